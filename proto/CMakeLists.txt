@@ -1,0 +1,12 @@
+# All that the client library needs, on msgpack-c alone.
+wg_library(wg_wire
+  SOURCES base/arena.c base/buffer.c base/error.c base/table.c base/text.c
+          address.c coords.c frame.c geometry.c layer_names.c pack.c read.c
+  USES PkgConfig::msgpack m)
+
+wg_library(wg_proto
+  SOURCES base/hash.c chunk.c feature.c json.c limits.c roles.c rule_set.c
+  USES wg_wire PkgConfig::jansson
+  HIDES PkgConfig::xxhash)
+
+wg_library(wg_command SOURCES base/command.c USES wg_wire)

@@ -1,0 +1,114 @@
+#include "proto/base/buffer.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_CAPACITY = 256, READ_SIZE = 64 << 10 };
+
+uint8_t *wg_buffer_reserve(wg_buffer *buffer, size_t size)
+{
+    if (buffer->failed)
+        return NULL;
+    if (!buffer->data || size > buffer->capacity - buffer->size) {
+        size_t capacity = buffer->capacity ? buffer->capacity * 2 : FIRST_CAPACITY;
+        if (capacity - buffer->size < size)
+            capacity = buffer->size + size;
+        uint8_t *data = size < SIZE_MAX / 4 ? realloc(buffer->data, capacity) : NULL;
+        if (!data) {
+            buffer->failed = true;
+            return NULL;
+        }
+        buffer->data = data;
+        buffer->capacity = capacity;
+    }
+    return buffer->data + buffer->size;
+}
+
+uint8_t *wg_buffer_extend(wg_buffer *buffer, size_t size)
+{
+    uint8_t *room = wg_buffer_reserve(buffer, size);
+    if (room)
+        buffer->size += size;
+    return room;
+}
+
+void wg_buffer_append(wg_buffer *buffer, const void *bytes, size_t size)
+{
+    uint8_t *room = size ? wg_buffer_extend(buffer, size) : NULL;
+    if (room)
+        memcpy(room, bytes, size);
+}
+
+void wg_buffer_join(wg_buffer *buffer, const wg_buffer *more)
+{
+    buffer->failed |= more->failed;
+    wg_buffer_append(buffer, more->data, more->size);
+}
+
+void wg_buffer_print(wg_buffer *buffer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    char *room = (char *)wg_buffer_reserve(buffer, size + 1);
+    if (!room)
+        return;
+    va_start(arguments, format);
+    vsnprintf(room, size + 1, format, arguments);
+    va_end(arguments);
+    buffer->size += size;
+}
+
+const char *wg_buffer_text(wg_buffer *buffer)
+{
+    uint8_t *end = wg_buffer_reserve(buffer, 1);
+    if (!end)
+        return "";
+    *end = '\0';
+    return (const char *)buffer->data;
+}
+
+void wg_buffer_consume(wg_buffer *buffer, size_t size)
+{
+    buffer->size -= size;
+    if (size && buffer->size)
+        memmove(buffer->data, buffer->data + size, buffer->size);
+}
+
+void wg_buffer_clear(wg_buffer *buffer)
+{
+    buffer->size = 0;
+    buffer->failed = false;
+}
+
+void wg_buffer_free(wg_buffer *buffer)
+{
+    free(buffer->data);
+    *buffer = (wg_buffer){0};
+}
+
+wg_status wg_buffer_read_file(wg_buffer *buffer, const char *path, size_t max_size, wg_error *error)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return wg_fail(error, WG_NOT_FOUND, "cannot be opened: %s", strerror(errno));
+    size_t total = 0;
+    while (error->status == WG_OK && !feof(file)) {
+        uint8_t *room = wg_buffer_reserve(buffer, READ_SIZE);
+        size_t size = room ? fread(room, 1, READ_SIZE, file) : 0;
+        buffer->size += size;
+        total += size;
+        if (!room)
+            wg_fail_memory(error);
+        else if (ferror(file))
+            wg_fail(error, WG_INVALID, "cannot be read: %s", strerror(errno));
+        else if (total > max_size)
+            wg_fail(error, WG_LIMIT, "is larger than the limit of %zu bytes", max_size);
+    }
+    fclose(file);
+    return error->status;
+}

@@ -1,0 +1,76 @@
+/* The command line of a program with subcommands. Parsing and --help read the same rows.
+ * This is for programs, not libraries: it prints. */
+#ifndef WG_COMMAND_H
+#define WG_COMMAND_H
+
+#include "proto/base/buffer.h"
+
+enum { WG_EXIT_DONE, WG_EXIT_FAILED, WG_EXIT_USAGE };
+
+typedef struct wg_option {
+    const char *name;  /* with its dashes */
+    const char *value; /* what to call its value in the help; NULL for a flag */
+    const char *help;
+    bool required;
+    bool repeatable;
+    const char *alias;
+} wg_option;
+
+enum { WG_MAX_OPTIONS = 24, WG_MAX_GIVEN = 64, WG_MAX_OPERANDS = 4 };
+
+/* Reading an option that is wrong records that in `error`, and gives the fallback. */
+typedef struct wg_arguments {
+    const char *program;
+    const struct wg_command *command;
+    const char *operands[WG_MAX_OPERANDS];
+    size_t operand_count;
+    struct {
+        const wg_option *option;
+        const char *value;
+    } given[WG_MAX_GIVEN];
+    size_t given_count;
+    wg_error error;
+} wg_arguments;
+
+typedef struct wg_command {
+    const char *name;
+    const char *operands; /* as the help shows them */
+    size_t least_operands, most_operands;
+    const char *summary;
+    int (*run)(wg_arguments *arguments); /* returns the exit status */
+    const wg_option *options[WG_MAX_OPTIONS];
+    void (*more_help)(wg_buffer *out); /* may be NULL */
+} wg_command;
+
+typedef struct wg_program {
+    const char *name;
+    const char *summary;
+    const wg_command *const *commands; /* ending with NULL */
+} wg_program;
+
+/* Parses, runs the command, and returns the exit status. Options may come before the command's name. */
+int wg_program_run(const wg_program *program, int argc, char **argv);
+
+/* The value of the option's `nth` use, "" for a flag, or NULL. */
+const char *wg_argument_at(const wg_arguments *arguments, const wg_option *option, size_t nth);
+const char *wg_argument(const wg_arguments *arguments, const wg_option *option);
+
+double wg_argument_number(wg_arguments *arguments, const wg_option *option, double fallback, double least,
+                          double most);
+size_t wg_argument_count(wg_arguments *arguments, const wg_option *option, size_t fallback, size_t least,
+                         size_t most);
+
+/* From `least` to `most` numbers with commas between. Returns how many; 0 if the option is absent or wrong.
+ */
+size_t wg_argument_numbers(wg_arguments *arguments, const wg_option *option, double *numbers, size_t least,
+                           size_t most);
+
+/* Each prints an error, and returns the exit status for it. */
+int wg_exit_usage(const wg_arguments *arguments);
+int wg_exit_with(const wg_arguments *arguments, const wg_error *error); /* or WG_EXIT_DONE, if it is clean */
+
+/* From now on SIGINT and SIGTERM only make wg_interrupted true, the first time. */
+void wg_catch_interrupts(void);
+bool wg_interrupted(void);
+
+#endif

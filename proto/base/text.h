@@ -1,0 +1,45 @@
+/* UTF-8, names and numbers as text. Nothing here depends on the locale. */
+#ifndef WG_TEXT_H
+#define WG_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { WG_NAME_MAX = 96, WG_ASSET_MAX = 255, WG_NUMBER_TEXT_SIZE = 32 };
+
+/* Reads one character and returns its length in bytes, or 0 if it is malformed. */
+size_t wg_utf8_next(const char *text, size_t size, uint32_t *character);
+
+/* True for well-formed UTF-8 without a NUL. */
+bool wg_utf8_valid(const char *text, size_t size);
+
+/* Replaces each malformed byte with '?'. */
+void wg_utf8_repair(char *text);
+
+/* Letters of any script, digits, '_' and '-': 1 to WG_NAME_MAX bytes. */
+bool wg_name_valid(const char *text);
+
+/* Any text without control characters, so that an engine's resource path will do: 1 to WG_ASSET_MAX bytes. */
+bool wg_asset_valid(const char *text);
+
+/* Parses the whole of `text` as a finite decimal number. */
+bool wg_number_parse(const char *text, double *number);
+
+/* The fewest digits, from 15 to 17, at which `number` reads back exactly. */
+int wg_number_digits(double number);
+const char *wg_number_format(double number, char text[WG_NUMBER_TEXT_SIZE]);
+
+/* The index of `text` in a list that ends with NULL, or -1. */
+int wg_text_index(const char *const *list, const char *text);
+
+/* Finds what a misspelt word was meant to be: set `word`, offer every known word, and read `best`. */
+typedef struct wg_suggestion {
+    const char *word;
+    const char *best; /* NULL while nothing is close */
+    size_t distance;
+} wg_suggestion;
+
+void wg_suggestion_offer(wg_suggestion *suggestion, const char *known);
+
+#endif

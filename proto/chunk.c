@@ -1,0 +1,164 @@
+#include "proto/chunk.h"
+
+#include "proto/pack.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+int wg_batch_type_compare(const wg_batch_type *a, const wg_batch_type *b)
+{
+    int order = strcmp(a->source, b->source);
+    if (order == 0)
+        order = strcmp(a->asset, b->asset);
+    return order != 0 ? order : strcmp(wg_kind_names[a->kind], wg_kind_names[b->kind]);
+}
+
+static int compare_batches(const void *a, const void *b)
+{
+    return wg_batch_type_compare(&((const wg_batch *)a)->type, &((const wg_batch *)b)->type);
+}
+
+void wg_chunk_sort_batches(wg_chunk *chunk)
+{
+    if (chunk->batch_count > 1)
+        qsort(chunk->batches, chunk->batch_count, sizeof *chunk->batches, compare_batches);
+}
+
+wg_placement wg_placement_make(uint32_t key, wg_vec3 position, wg_quat rotation, double scale)
+{
+    return (wg_placement){
+        .key = key,
+        .position = {wg_round(position.x * WG_POSITION_STEPS), wg_round(position.y * WG_POSITION_STEPS),
+                     wg_round(position.z * WG_POSITION_STEPS)},
+        .rotation = {wg_round(rotation.x * WG_ROTATION_STEPS), wg_round(rotation.y * WG_ROTATION_STEPS),
+                     wg_round(rotation.z * WG_ROTATION_STEPS), wg_round(rotation.w * WG_ROTATION_STEPS)},
+        .scale = wg_round(scale * WG_SCALE_STEPS),
+    };
+}
+
+static int compare_key(const void *key, const void *row)
+{
+    uint32_t a = *(const uint32_t *)key;
+    uint32_t b = ((const wg_placement *)row)->key;
+    return (a > b) - (a < b);
+}
+
+const wg_placement *wg_batch_find(const wg_batch *batch, uint32_t key)
+{
+    return bsearch(&key, batch->rows, batch->count, sizeof *batch->rows, compare_key);
+}
+
+wg_feature wg_batch_feature(const wg_batch *batch, const wg_placement *row, wg_chunk_coord home,
+                            double chunk_size, char id[WG_ID_SIZE])
+{
+    wg_feature feature = {
+        .id = wg_id_format(batch->type.source, home, row->key, id),
+        .rule = batch->type.rule,
+        .asset = batch->type.asset,
+        .kind = batch->type.kind,
+        .position = {home.x * chunk_size, 0, home.z * chunk_size},
+        .scale = (double)row->scale / WG_SCALE_STEPS,
+    };
+    for (size_t i = 0; i < 3; i++)
+        feature.position[i] += (double)row->position[i] / WG_POSITION_STEPS;
+    for (size_t i = 0; i < 4; i++)
+        feature.rotation[i] = (double)row->rotation[i] / WG_ROTATION_STEPS;
+    return feature;
+}
+
+void wg_pack_heights(wg_buffer *out, const wg_ground *ground)
+{
+    if (ground->heights)
+        wg_pack_bin(wg_pack_key(out, "heights"), ground->heights,
+                    ground->columns * ground->rows * sizeof(float));
+}
+
+void wg_pack_biomes(wg_buffer *out, const wg_ground *ground)
+{
+    size_t size = ground->columns * ground->rows * WG_BIOMES_PER_SAMPLE;
+    wg_pack_bin(wg_pack_key(out, "biome_ids"), ground->biome_ids, size);
+    wg_pack_bin(wg_pack_key(out, "biome_weights"), ground->biome_weights, size);
+}
+
+/* One f32 column, from `width` integers at `offset` in each row. */
+static inline void pack_column(wg_buffer *out, const wg_batch *batch, size_t offset, size_t width,
+                               float steps)
+{
+    uint8_t *room = wg_pack_bin_room(out, batch->count * width * sizeof(float));
+    for (size_t i = 0; room && i < batch->count; i++) {
+        const int32_t *values = (const void *)((const char *)&batch->rows[i] + offset);
+        for (size_t j = 0; j < width; j++, room += sizeof(float)) {
+            float value = (float)values[j] / steps;
+            memcpy(room, &value, sizeof value);
+        }
+    }
+}
+
+static void pack_batch(wg_buffer *out, const wg_batch *batch, wg_chunk_coord home)
+{
+    char prefix[WG_ID_SIZE];
+    wg_pack_map(out, 8);
+    wg_pack_text(wg_pack_key(out, "rule"), batch->type.rule);
+    wg_pack_text(wg_pack_key(out, "asset"), batch->type.asset);
+    wg_pack_text(wg_pack_key(out, "kind"), wg_kind_names[batch->type.kind]);
+    wg_pack_text(wg_pack_key(out, "prefix"), wg_id_prefix(batch->type.source, home, prefix));
+    uint8_t *keys = wg_pack_bin_room(wg_pack_key(out, "keys"), batch->count * sizeof(uint32_t));
+    for (size_t i = 0; keys && i < batch->count; i++)
+        memcpy(keys + i * sizeof(uint32_t), &batch->rows[i].key, sizeof(uint32_t));
+    pack_column(wg_pack_key(out, "positions"), batch, offsetof(wg_placement, position), 3, WG_POSITION_STEPS);
+    pack_column(wg_pack_key(out, "rotations"), batch, offsetof(wg_placement, rotation), 4, WG_ROTATION_STEPS);
+    pack_column(wg_pack_key(out, "scales"), batch, offsetof(wg_placement, scale), 1, WG_SCALE_STEPS);
+}
+
+static void pack_features(wg_buffer *out, const wg_chunk *chunk)
+{
+    wg_pack_array(wg_pack_key(out, "batches"), chunk->batch_count);
+    for (size_t i = 0; i < chunk->batch_count; i++)
+        pack_batch(out, &chunk->batches[i], chunk->at);
+    wg_pack_array(wg_pack_key(out, "features"), chunk->feature_count);
+    for (size_t i = 0; i < chunk->feature_count; i++)
+        wg_pack_feature(out, &chunk->features[i], WG_FOR_VIEWERS);
+}
+
+wg_encoded_chunk *wg_chunk_encode(const wg_chunk *chunk, unsigned layers, wg_buffer *scratch)
+{
+    wg_encoded_chunk header = {.at = chunk->at, .rev = chunk->rev, .layers = layers};
+    wg_buffer_clear(scratch);
+    if (layers & WG_LAYER_TERRAIN)
+        wg_pack_heights(scratch, &chunk->ground);
+    header.ends[0] = scratch->size;
+    if (layers & WG_LAYER_BIOMES)
+        wg_pack_biomes(scratch, &chunk->ground);
+    header.ends[1] = scratch->size;
+    if (layers & WG_LAYER_FEATURES)
+        pack_features(scratch, chunk);
+    header.ends[2] = scratch->size;
+
+    wg_encoded_chunk *encoded = scratch->failed ? NULL : malloc(sizeof header + scratch->size);
+    if (!encoded)
+        return NULL;
+    *encoded = header;
+    if (scratch->size)
+        memcpy(encoded->bytes, scratch->data, scratch->size);
+    return encoded;
+}
+
+size_t wg_encoded_chunk_size(const wg_encoded_chunk *chunk)
+{
+    return sizeof *chunk + chunk->ends[WG_LAYER_COUNT - 1];
+}
+
+void wg_pack_chunk(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers)
+{
+    const size_t entries[WG_LAYER_COUNT] = {chunk->ends[0] > 0, 2, 2};
+    size_t count = 3;
+    for (size_t i = 0; i < WG_LAYER_COUNT; i++)
+        count += (layers >> i & 1) * entries[i];
+    wg_pack_map(out, count);
+    wg_pack_int(wg_pack_key(out, "cx"), chunk->at.x);
+    wg_pack_int(wg_pack_key(out, "cz"), chunk->at.z);
+    wg_pack_int(wg_pack_key(out, "rev"), chunk->rev);
+    for (size_t i = 0, start = 0; i < WG_LAYER_COUNT; start = chunk->ends[i++])
+        if (layers >> i & 1)
+            wg_buffer_append(out, chunk->bytes + start, chunk->ends[i] - start);
+}

@@ -1,0 +1,96 @@
+/* A chunk in memory, and its msgpack form. */
+#ifndef WG_CHUNK_H
+#define WG_CHUNK_H
+
+#include "proto/feature.h"
+#include "proto/geometry.h"
+#include "proto/layer_names.h"
+#include "proto/rule_set.h"
+
+/* Generated features are quantised as they are made, so that a fresh chunk and a stored one agree to the bit.
+ * These are the steps in a metre, in a quaternion's unit and in a scale of 1. */
+enum { WG_POSITION_STEPS = 1024, WG_ROTATION_STEPS = 32768, WG_SCALE_STEPS = 10000 };
+
+enum { WG_BIOMES_PER_SAMPLE = 4, WG_NO_BIOME = 255 };
+
+/* One generated feature. x and z count from the corner of the chunk that generated it. */
+typedef struct wg_placement {
+    uint32_t key;
+    int32_t position[3];
+    int32_t rotation[4];
+    int32_t scale;
+} wg_placement;
+
+/* What the features of a batch have in common. */
+typedef struct wg_batch_type {
+    const char *source; /* the first part of their ids */
+    const char *rule;
+    const char *asset;
+    wg_kind kind;
+} wg_batch_type;
+
+typedef enum wg_batch_origin { WG_BATCH_STORED, WG_BATCH_NEW, WG_BATCH_DECORATION } wg_batch_origin;
+
+typedef struct wg_batch {
+    wg_batch_type type;
+    wg_batch_origin origin;
+    wg_placement *rows; /* by ascending key */
+    size_t count;
+} wg_batch;
+
+/* Samples on a grid, in rows along x. */
+typedef struct wg_ground {
+    size_t columns, rows;
+    float *heights;         /* NULL without terrain */
+    uint8_t *biome_ids;     /* four a sample, heaviest first */
+    uint8_t *biome_weights; /* four a sample, summing to 255 */
+} wg_ground;
+
+/* All its memory belongs to the arena that it was made in, or to the world. */
+typedef struct wg_chunk {
+    wg_chunk_coord at;
+    int64_t rev;
+    wg_ground ground;
+    wg_batch *batches; /* in the order of wg_batch_type_compare */
+    size_t batch_count;
+    wg_feature *features; /* added or edited, by id */
+    size_t feature_count;
+    bool stored;
+    wg_rule_set rules_run; /* the stored rules that have run here */
+} wg_chunk;
+
+int wg_batch_type_compare(const wg_batch_type *a, const wg_batch_type *b);
+void wg_chunk_sort_batches(wg_chunk *chunk);
+
+wg_placement wg_placement_make(uint32_t key, wg_vec3 position, wg_quat rotation, double scale);
+
+/* The row with this key, or NULL. */
+const wg_placement *wg_batch_find(const wg_batch *batch, uint32_t key);
+
+/* A row in full. The feature points at `id`, where its id is written, and at the batch's text. */
+wg_feature wg_batch_feature(const wg_batch *batch, const wg_placement *row, wg_chunk_coord home,
+                            double chunk_size, char id[WG_ID_SIZE]);
+
+/* A chunk encoded once, layer by layer, so that any choice of layers is a few copies. */
+typedef struct wg_encoded_chunk {
+    wg_chunk_coord at;
+    int64_t rev;
+    unsigned layers;
+    size_t ends[WG_LAYER_COUNT]; /* where each layer's bytes end */
+    uint8_t bytes[];
+} wg_encoded_chunk;
+
+/* Returns memory for free(), or NULL if there is none. `scratch` is overwritten. */
+wg_encoded_chunk *wg_chunk_encode(const wg_chunk *chunk, unsigned layers, wg_buffer *scratch);
+
+/* The bytes that it occupies. */
+size_t wg_encoded_chunk_size(const wg_encoded_chunk *chunk);
+
+/* Writes the chunk's map with `layers`, all of which it holds. */
+void wg_pack_chunk(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers);
+
+/* Each writes entries of a map: `heights`, if there are any; `biome_ids` and `biome_weights`. */
+void wg_pack_heights(wg_buffer *out, const wg_ground *ground);
+void wg_pack_biomes(wg_buffer *out, const wg_ground *ground);
+
+#endif

@@ -1,0 +1,109 @@
+#include "proto/coords.h"
+
+#include "proto/geometry.h"
+
+static const wg_span empty_span = {0, -1};
+
+wg_chunk_coord wg_chunk_at(double x, double z, double chunk_size)
+{
+    return (wg_chunk_coord){wg_floor(x / chunk_size), wg_floor(z / chunk_size)};
+}
+
+bool wg_chunk_in_world(wg_chunk_coord at, double chunk_size)
+{
+    wg_chunk_coord ends = wg_chunk_at(-WG_WORLD_EXTENT, WG_WORLD_EXTENT, chunk_size);
+    return at.x >= ends.x && at.x <= ends.z && at.z >= ends.x && at.z <= ends.z;
+}
+
+wg_status wg_check_in_world(const char *what, double x, double z, wg_error *error)
+{
+    if (fabs(x) <= WG_WORLD_EXTENT && fabs(z) <= WG_WORLD_EXTENT)
+        return error->status;
+    return wg_fail(error, WG_INVALID, "%s (x %.12g, z %.12g) is beyond the world's edge at %.0f m", what, x,
+                   z, WG_WORLD_EXTENT);
+}
+
+static double gap(int32_t chunk, double chunk_size, double point)
+{
+    double low = chunk * chunk_size;
+    return wg_max(wg_max(low - point, point - (low + chunk_size)), 0);
+}
+
+double wg_chunk_distance2(wg_chunk_coord at, double chunk_size, double x, double z)
+{
+    double dx = gap(at.x, chunk_size, x);
+    double dz = gap(at.z, chunk_size, z);
+    return dx * dx + dz * dz;
+}
+
+bool wg_disc_holds(const wg_disc *disc, wg_chunk_coord at)
+{
+    return disc->radius >= 0 && wg_chunk_in_world(at, disc->chunk_size) &&
+           wg_chunk_distance2(at, disc->chunk_size, disc->x, disc->z) <= disc->radius * disc->radius;
+}
+
+/* The chunks that an interval touches, and one more each way against rounding. */
+static wg_span span_around(const wg_disc *disc, double center, double reach)
+{
+    double low = wg_max(center - reach - disc->chunk_size, -WG_WORLD_EXTENT);
+    double high = wg_min(center + reach + disc->chunk_size, WG_WORLD_EXTENT);
+    return (wg_span){wg_floor(low / disc->chunk_size), wg_floor(high / disc->chunk_size)};
+}
+
+wg_span wg_disc_rows(const wg_disc *disc)
+{
+    return disc->radius < 0 ? empty_span : span_around(disc, disc->z, disc->radius);
+}
+
+wg_span wg_disc_row(const wg_disc *disc, int32_t cz)
+{
+    double size = disc->chunk_size;
+    double dz = gap(cz, size, disc->z);
+    double radius2 = disc->radius * disc->radius;
+    if (disc->radius < 0 || dz * dz > radius2)
+        return empty_span;
+    /* The ends are settled by the test of wg_disc_holds, so that the two always agree. */
+    wg_span row = span_around(disc, disc->x, sqrt(radius2 - dz * dz));
+    while (row.first <= row.last &&
+           wg_chunk_distance2((wg_chunk_coord){row.first, cz}, size, disc->x, disc->z) > radius2)
+        row.first++;
+    while (row.first <= row.last &&
+           wg_chunk_distance2((wg_chunk_coord){row.last, cz}, size, disc->x, disc->z) > radius2)
+        row.last--;
+    return row;
+}
+
+uint64_t wg_disc_count(const wg_disc *disc)
+{
+    uint64_t count = 0;
+    wg_span rows = wg_disc_rows(disc);
+    for (int32_t cz = rows.first; cz <= rows.last; cz++) {
+        wg_span row = wg_disc_row(disc, cz);
+        count += (uint64_t)(row.last - row.first + 1);
+    }
+    return count;
+}
+
+wg_disc_walk wg_disc_walk_start(const wg_disc *disc, const wg_disc *except)
+{
+    wg_disc_walk walk = {.disc = *disc, .rows = wg_disc_rows(disc), .row = empty_span, .skipped = empty_span};
+    walk.except = except ? *except : (wg_disc){.radius = -1, .chunk_size = disc->chunk_size};
+    return walk;
+}
+
+bool wg_disc_walk_next(wg_disc_walk *walk)
+{
+    for (;;) {
+        if (walk->row.first >= walk->skipped.first && walk->row.first <= walk->skipped.last)
+            walk->row.first = walk->skipped.last + 1;
+        if (walk->row.first <= walk->row.last) {
+            walk->at.x = walk->row.first++;
+            return true;
+        }
+        if (walk->rows.first > walk->rows.last)
+            return false;
+        walk->at.z = walk->rows.first++;
+        walk->row = wg_disc_row(&walk->disc, walk->at.z);
+        walk->skipped = wg_disc_row(&walk->except, walk->at.z);
+    }
+}

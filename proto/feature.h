@@ -1,0 +1,62 @@
+/* A placed thing in full, as edits and the protocol's feature maps describe it, and the ids that name one. */
+#ifndef WG_FEATURE_H
+#define WG_FEATURE_H
+
+#include "proto/base/arena.h"
+#include "proto/base/buffer.h"
+#include "proto/base/text.h"
+#include "proto/coords.h"
+
+#define WG_KIND_LIST(X) \
+    X(WG_PROP, "prop")  \
+    X(WG_LIGHT, "light")
+
+#define WG_KIND_ENUM(kind, name) kind,
+typedef enum wg_kind { WG_KIND_LIST(WG_KIND_ENUM) WG_KIND_COUNT } wg_kind;
+
+/* By kind, and ending with NULL. */
+extern const char *const wg_kind_names[];
+
+/* It owns none of its text. */
+typedef struct wg_feature {
+    const char *id;
+    const char *rule; /* NULL for one that was added by its asset alone */
+    const char *asset;
+    wg_kind kind;
+    double position[3];
+    double rotation[4];
+    double scale;
+    const char *state;         /* a JSON object, or NULL for an empty one */
+    const char *private_state; /* likewise; only editors see it */
+    int64_t rev;
+} wg_feature;
+
+typedef enum wg_audience { WG_FOR_VIEWERS, WG_FOR_EDITORS } wg_audience;
+
+void wg_pack_feature(wg_buffer *out, const wg_feature *feature, wg_audience audience);
+
+/* The editors' feature map as JSON text in `arena`, and back. NULL or false if memory runs out. */
+char *wg_feature_to_json(const wg_feature *feature, wg_arena *arena);
+bool wg_feature_from_json(const char *text, wg_arena *arena, wg_feature *feature);
+
+/* Points `feature` at copies of its text. False if memory runs out. */
+bool wg_feature_keep(wg_feature *feature, wg_arena *arena);
+
+/* A generated feature's id is "SOURCE:CX:CZ:KEY". The source is the rule's name, the chunk is the one that
+ * generated it, and the key names a slot there. An added feature's id is "added:REV:OP", one part shorter. */
+enum { WG_SOURCE_MAX = 3 * WG_NAME_MAX + 2, WG_ID_SIZE = WG_SOURCE_MAX + 36 };
+
+typedef struct wg_slot_id {
+    char source[WG_SOURCE_MAX + 1];
+    wg_chunk_coord home;
+    uint32_t key;
+} wg_slot_id;
+
+/* Each returns `text`. */
+const char *wg_id_prefix(const char *source, wg_chunk_coord home, char text[WG_ID_SIZE]);
+const char *wg_id_format(const char *source, wg_chunk_coord home, uint32_t key, char text[WG_ID_SIZE]);
+
+/* False unless `id` is exactly what wg_id_format writes for some slot. */
+bool wg_id_parse(const char *id, wg_slot_id *slot);
+
+#endif

@@ -1,0 +1,26 @@
+/* Between msgpack and JSON. A feature's `state` travels as the one and is stored as the other. */
+#ifndef WG_JSON_H
+#define WG_JSON_H
+
+#include "proto/base/buffer.h"
+#include "proto/read.h"
+
+#include <jansson.h>
+
+/* A new reference, or NULL with the cause in `value.error`: JSON has no NaN, no extension types, no keys but
+ * text and none of them twice. */
+json_t *wg_json_from_value(wg_value value);
+
+void wg_pack_json(wg_buffer *out, const json_t *json);
+
+/* Packs JSON text that this program wrote. NULL is an empty map. */
+void wg_pack_json_text(wg_buffer *out, const char *text);
+
+/* Appends `json` with jansson's `flags`, and with the fewest digits at which its numbers read back exactly.
+ */
+void wg_json_print(wg_buffer *out, const json_t *json, size_t flags);
+
+/* Compact text with sorted keys, in `arena`. Releases `json`. NULL if that was NULL, or memory ran out. */
+char *wg_json_finish(json_t *json, wg_arena *arena);
+
+#endif

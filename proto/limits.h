@@ -1,0 +1,52 @@
+/* Every configurable cap. `--limit NAME=VALUE`, `--help` and `hello` all read this one list. */
+#ifndef WG_LIMITS_H
+#define WG_LIMITS_H
+
+#include "proto/base/buffer.h"
+
+/* Name, default, least, most, meaning. */
+/* clang-format off */
+#define WG_LIMIT_LIST(X) \
+    X(radius,            1024,     1,    65536,      "metres, of a view or a find") \
+    X(viewers,           16,       1,    65535,      "viewers on one connection") \
+    X(chunks,            4096,     1,    1 << 24,    "chunks kept for one connection") \
+    X(new_chunks,        2000,     1,    1 << 24,    "unexplored chunks a second for one connection") \
+    X(editor_viewers,    1024,     1,    65535,      "`viewers`, for editors and admins") \
+    X(editor_chunks,     131072,   1,    1 << 24,    "`chunks`, for editors and admins") \
+    X(editor_new_chunks, 64000,    1,    1 << 24,    "`new_chunks`, for editors and admins") \
+    X(connections,       4096,     1,    1 << 20,    "open connections") \
+    X(request_bytes,     1 << 20,  256,  1 << 28,    "bytes in a request") \
+    X(request_depth,     16,       6,    28,         "levels of nesting in a request") \
+    X(hello_bytes,       16 << 10, 256,  1 << 20,    "bytes in a request before a needed hello") \
+    X(hello_ms,          5000,     10,   600000,     "milliseconds to send a needed hello") \
+    X(unsent_bytes,      16 << 20, 4096, 1 << 30,    "bytes waiting for a slow reader before it is dropped") \
+    X(biome_map_samples, 512 * 512, 1,   2048 * 2048, "samples in a biome_map") \
+    X(sample_points,     4096,     1,    1 << 20,    "points in a sample") \
+    X(find_features,     10000,    1,    1 << 20,    "features from a find or a get") \
+    X(edit_ops,          1000,     1,    1 << 20,    "ops in an edit") \
+    X(revert_features,   10000,    1,    1 << 20,    "features that one revert changes") \
+    X(state_bytes,       16 << 10, 2,    1 << 24,    "bytes of msgpack in a state or a private") \
+    X(per_cell,          16,       1,    1024,       "a rule's tries in a cell") \
+    X(database_mb,       16384,    1,    1 << 23,    "MiB in the database file")
+/* clang-format on */
+
+#define WG_LIMIT_FIELD(name, initial, least, most, meaning) size_t name;
+typedef struct wg_limits {
+    WG_LIMIT_LIST(WG_LIMIT_FIELD)
+} wg_limits;
+
+wg_limits wg_limits_default(void);
+
+/* Applies "NAME=VALUE". */
+wg_status wg_limits_set(wg_limits *limits, const char *assignment, wg_error *error);
+
+/* One line of help for each limit. */
+void wg_limits_describe(wg_buffer *out);
+
+void wg_pack_limits(wg_buffer *out, const wg_limits *limits);
+
+/* Fails with WG_LIMIT: "radius 9000 is over the limit of 1024". Returns the status that `error` then holds.
+ */
+wg_status wg_check_limit(const char *what, double value, size_t limit, wg_error *error);
+
+#endif
