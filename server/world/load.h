@@ -1,0 +1,18 @@
+/* From a world file to a definition. */
+#ifndef WG_LOAD_H
+#define WG_LOAD_H
+
+#include "proto/limits.h"
+#include "server/world/problems.h"
+#include "server/world/world.h"
+
+enum { WG_WORLD_FILE_MAX_BYTES = 32 << 20 };
+
+/* Returns a world for wg_world_free, or NULL with at least one problem added. */
+wg_world *wg_world_load(const char *file, const wg_limits *limits, wg_problems *problems);
+
+/* The same for text in memory. `file` names it in problems. */
+wg_world *wg_world_parse(const char *file, const void *text, size_t size, const wg_limits *limits,
+                         wg_problems *problems);
+
+#endif

@@ -1,0 +1,92 @@
+/* Reads nodes into structs by tables of keys. Reading goes on after a problem, so that one run reports them
+ * all. */
+#ifndef WG_SCHEMA_H
+#define WG_SCHEMA_H
+
+#include "proto/limits.h"
+#include "server/world/node.h"
+#include "server/world/world.h"
+
+typedef struct wg_reading {
+    wg_world *world; /* filled in the order of its table, so a key may refer to those before it */
+    const wg_limits *limits;
+    wg_problems *problems;
+    wg_buffer path;       /* of the key being read: "features.pine.chance" */
+    wg_buffer value;      /* what has been read of it, in one spelling for each meaning */
+    unsigned effect;      /* WG_GROUND, WG_PLACING or 0: what it bears on */
+    uint64_t item_digest; /* of the WG_PLACING keys of the named thing being read */
+} wg_reading;
+
+typedef struct wg_key wg_key;
+
+typedef struct wg_type {
+    size_t size;
+    /* `node` is not empty. On a problem it reports it, leaves the field usable and returns false. */
+    bool (*read)(wg_reading *reading, const wg_key *key, const wg_node *node, void *field);
+} wg_type;
+
+/* A map with fixed keys, and the struct that it fills. */
+typedef struct wg_section {
+    const wg_key *keys;
+    size_t key_count;
+    size_t size;
+    const void *defaults;
+    /* Checks the keys against each other, and derives what follows from them. May be NULL. */
+    void (*finish)(wg_reading *reading, const wg_node *node, void *item);
+} wg_section;
+
+enum {
+    WG_REQUIRED = 1,
+    WG_GROUND = 2,   /* it, and all beneath it, shapes the ground */
+    WG_PLACING = 4,  /* it, and all beneath it, decides where features go */
+    WG_COSMETIC = 8, /* an exception beneath either */
+};
+
+struct wg_key {
+    const char *name;
+    const wg_type *type;
+    size_t offset;
+    const char *help;
+    unsigned flags;
+    double min, max;            /* of a number, or of how many */
+    const char *const *choices; /* ending with NULL */
+    const wg_section *section;
+    const char *alias;
+};
+
+/* The start of a row whose name is its member's. */
+#define WG_KEY(owner, member, kind) \
+    .name = #member, .type = &wg_##kind##_type, .offset = offsetof(owner, member)
+
+#define WG_SECTION(type, keys, defaults, finish)                \
+    {                                                           \
+        keys, WG_COUNT(keys), sizeof(type), &(defaults), finish \
+    }
+
+extern const wg_type wg_section_type; /* the struct of `key->section`, in place */
+extern const wg_type wg_named_type;   /* a WG_NAMED of them, from a map keyed by name */
+
+/* Fills `item`, which already holds its defaults. */
+void wg_read_section(wg_reading *reading, const wg_section *section, const wg_node *node, void *item);
+
+/* Reports a problem with the key being read, and returns false. */
+bool wg_reject(wg_reading *reading, const wg_node *node, const char *format, ...) WG_PRINTF(3);
+
+/* "expected ..., got ...". */
+bool wg_reject_kind(wg_reading *reading, const wg_node *node, const char *expected);
+
+/* "unknown ...", with the suggestion if there is one. */
+bool wg_reject_unknown(wg_reading *reading, const wg_node *node, const char *noun,
+                       const wg_suggestion *suggestion);
+
+/* The index of the item that `node` names in a WG_NAMED, or -1 after a problem. */
+#define WG_RESOLVE(reading, node, noun, named) \
+    wg_resolve(reading, node, noun, (named).items, (named).count, sizeof *(named).items)
+int wg_resolve(wg_reading *reading, const wg_node *node, const char *noun, const void *items, size_t count,
+               size_t item_size);
+
+/* Lets one thing stand for a list of one. */
+size_t wg_list_count(const wg_node *node);
+const wg_node *wg_list_item(const wg_node *node, size_t index);
+
+#endif

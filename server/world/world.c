@@ -1,0 +1,22 @@
+#include "server/world/world.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int compare_name(const void *name, const void *item)
+{
+    return strcmp(name, *(const char *const *)item);
+}
+
+const void *wg_find_named(const void *items, size_t count, size_t item_size, const char *name)
+{
+    return count ? bsearch(name, items, count, item_size, compare_name) : NULL;
+}
+
+void wg_world_free(wg_world *world)
+{
+    if (!world)
+        return;
+    wg_arena_free(&world->arena);
+    free(world);
+}

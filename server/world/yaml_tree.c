@@ -1,0 +1,248 @@
+#include "server/world/yaml_tree.h"
+
+#include "proto/base/hash.h"
+#include "proto/base/table.h"
+#include "proto/base/text.h"
+
+#include <string.h>
+#include <yaml.h>
+
+typedef struct parsing {
+    yaml_parser_t parser;
+    yaml_event_t event;
+    const char *file;
+    const uint8_t *text;
+    size_t size;
+    wg_table
+        anchors; /* by the hash of the name; a node is entered once it is whole, which rules out cycles */
+    wg_arena *arena;
+    wg_problems *problems;
+} parsing;
+
+static wg_place place_of(const parsing *p, yaml_mark_t mark)
+{
+    return (wg_place){p->file, (uint32_t)mark.line + 1, (uint32_t)mark.column + 1};
+}
+
+static wg_place place_of_byte(const parsing *p, size_t offset)
+{
+    wg_place at = {p->file, 1, 1};
+    for (size_t i = 0; i < offset && i < p->size; i++) {
+        at.line += p->text[i] == '\n';
+        at.column = p->text[i] == '\n' ? 1 : at.column + ((p->text[i] & 0xc0) != 0x80);
+    }
+    return at;
+}
+
+static bool line_has_tab(const parsing *p, uint32_t line)
+{
+    for (size_t i = 0; i < p->size && line > 0; i++) {
+        if (line == 1 && p->text[i] == '\t')
+            return true;
+        line -= p->text[i] == '\n';
+    }
+    return false;
+}
+
+static void report_syntax(parsing *p)
+{
+    const yaml_parser_t *parser = &p->parser;
+    wg_place at = place_of(p, parser->problem_mark);
+    if (parser->error == YAML_MEMORY_ERROR)
+        p->arena->failed = true;
+    else if (parser->error == YAML_READER_ERROR)
+        wg_problem_add(p->problems, place_of_byte(p, parser->problem_offset),
+                       "%s; save the file as UTF-8 text", parser->problem);
+    else if (line_has_tab(p, at.line))
+        wg_problem_add(p->problems, at, "%s; this line has a tab, and YAML is indented with spaces",
+                       parser->problem);
+    else if (parser->context)
+        wg_problem_add(p->problems, at, "%s, %s that starts on line %zu", parser->problem, parser->context,
+                       parser->context_mark.line + 1);
+    else
+        wg_problem_add(p->problems, at, "%s", parser->problem);
+}
+
+static bool advance(parsing *p)
+{
+    yaml_event_delete(&p->event);
+    if (yaml_parser_parse(&p->parser, &p->event))
+        return true;
+    report_syntax(p);
+    return false;
+}
+
+static const wg_node *parse_node(parsing *p, size_t depth);
+
+static bool add_entry(parsing *p, wg_node *node, wg_entry entry)
+{
+    node->entries = wg_arena_grow(p->arena, node->entries, node->count, sizeof entry);
+    if (!node->entries)
+        return false;
+    node->entries[node->count++] = entry;
+    node->weight += entry.value->weight;
+    if (node->depth <= entry.value->depth)
+        node->depth = entry.value->depth + 1;
+    if (node->weight <= WG_YAML_MAX_NODES)
+        return true;
+    wg_problem_add(p->problems, node->at, "with its aliases written out this is over the limit of %d values",
+                   WG_YAML_MAX_NODES);
+    return false;
+}
+
+/* Gives `map` those entries of `from` that it lacks. */
+static bool merge(parsing *p, wg_node *map, const wg_node *from)
+{
+    if (from->kind != WG_NODE_MAP) {
+        wg_problem_add(p->problems, from->at, "\"<<\" takes a map, or a list of maps");
+        return true;
+    }
+    wg_node own = *map;
+    for (size_t i = 0; i < from->count; i++)
+        if (!wg_node_entry(&own, from->entries[i].key->text) && !add_entry(p, map, from->entries[i]))
+            return false;
+    wg_node_sort(map, p->problems);
+    return true;
+}
+
+static bool parse_map(parsing *p, wg_node *map, size_t depth)
+{
+    wg_node merged = {.at = map->at};
+    while (advance(p) && p->event.type != YAML_MAPPING_END_EVENT) {
+        const wg_node *key = parse_node(p, depth + 1);
+        const wg_node *value = key && advance(p) ? parse_node(p, depth + 1) : NULL;
+        if (!value)
+            return false;
+        if (!key->text) {
+            wg_problem_add(p->problems, key->at, "a key must be text");
+        } else if (key->quoted || strcmp(key->text, "<<") != 0) {
+            if (!add_entry(p, map, (wg_entry){key, value}))
+                return false;
+        } else {
+            bool list = value->kind == WG_NODE_LIST;
+            for (size_t i = 0; i < (list ? value->count : 1); i++)
+                if (!add_entry(p, &merged, list ? value->entries[i] : (wg_entry){NULL, value}))
+                    return false;
+        }
+    }
+    if (p->event.type != YAML_MAPPING_END_EVENT)
+        return false;
+    wg_node_sort(map, p->problems);
+    for (size_t i = 0; i < merged.count; i++)
+        if (!merge(p, map, merged.entries[i].value))
+            return false;
+    return true;
+}
+
+static bool parse_list(parsing *p, wg_node *list, size_t depth)
+{
+    while (advance(p) && p->event.type != YAML_SEQUENCE_END_EVENT) {
+        const wg_node *item = parse_node(p, depth + 1);
+        if (!item || !add_entry(p, list, (wg_entry){NULL, item}))
+            return false;
+    }
+    return p->event.type == YAML_SEQUENCE_END_EVENT;
+}
+
+static bool parse_scalar(parsing *p, wg_node *node)
+{
+    static const char *const nulls[] = {"", "~", "null", "Null", "NULL", NULL};
+    const char *tag = (const char *)p->event.data.scalar.tag;
+    node->quoted =
+        p->event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE || (tag && strcmp(tag, YAML_STR_TAG) == 0);
+    node->text =
+        wg_arena_text(p->arena, (const char *)p->event.data.scalar.value, p->event.data.scalar.length);
+    if (!node->text)
+        return false;
+    if (strlen(node->text) != p->event.data.scalar.length)
+        wg_problem_add(p->problems, node->at, "text cannot hold a NUL");
+    node->kind = !node->quoted && wg_text_index(nulls, node->text) >= 0 ? WG_NODE_EMPTY : WG_NODE_TEXT;
+    return true;
+}
+
+static const wg_node *too_deep(parsing *p)
+{
+    wg_problem_add(p->problems, place_of(p, p->event.start_mark), "nested deeper than the limit of %d levels",
+                   WG_YAML_MAX_DEPTH);
+    return NULL;
+}
+
+static const wg_node *parse_alias(parsing *p, size_t depth)
+{
+    const char *name = (const char *)p->event.data.alias.anchor;
+    const wg_node *node = wg_table_get(&p->anchors, wg_hash_text(0, name));
+    if (!node)
+        wg_problem_add(p->problems, place_of(p, p->event.start_mark),
+                       "*%s names no anchor that ends above it", name);
+    return node && depth + node->depth > WG_YAML_MAX_DEPTH ? too_deep(p) : node;
+}
+
+/* Starts at the node's first event and stops at its last. `depth` counts the lists and maps around it. */
+static const wg_node *parse_node(parsing *p, size_t depth)
+{
+    yaml_event_type_t type = p->event.type;
+    if (type == YAML_ALIAS_EVENT)
+        return parse_alias(p, depth);
+    if (type != YAML_SCALAR_EVENT && depth >= WG_YAML_MAX_DEPTH)
+        return too_deep(p);
+    const yaml_char_t *anchor = type == YAML_SCALAR_EVENT           ? p->event.data.scalar.anchor
+                                : type == YAML_SEQUENCE_START_EVENT ? p->event.data.sequence_start.anchor
+                                                                    : p->event.data.mapping_start.anchor;
+    bool anchored = anchor != NULL;
+    uint64_t anchor_hash = anchored ? wg_hash_text(0, (const char *)anchor) : 0;
+
+    wg_node *node = WG_ZEROED(p->arena, wg_node, 1);
+    if (!node)
+        return NULL;
+    node->at = place_of(p, p->event.start_mark);
+    node->weight = 1;
+    node->depth = type != YAML_SCALAR_EVENT;
+    node->kind = type == YAML_SEQUENCE_START_EVENT ? WG_NODE_LIST : WG_NODE_MAP;
+    bool whole = type == YAML_SCALAR_EVENT    ? parse_scalar(p, node)
+                 : node->kind == WG_NODE_LIST ? parse_list(p, node, depth)
+                                              : parse_map(p, node, depth);
+    if (whole && anchored && !wg_table_put(&p->anchors, anchor_hash, node))
+        p->arena->failed = true;
+    return whole && !p->arena->failed ? node : NULL;
+}
+
+static const wg_node *parse_stream(parsing *p)
+{
+    const wg_node *root = NULL;
+    while (advance(p) && p->event.type != YAML_STREAM_END_EVENT) {
+        if (p->event.type != YAML_DOCUMENT_START_EVENT)
+            continue;
+        const wg_node *document = advance(p) ? parse_node(p, 0) : NULL;
+        if (!document)
+            return NULL;
+        if (document->kind == WG_NODE_EMPTY)
+            continue;
+        if (root)
+            wg_problem_add(p->problems, document->at,
+                           "a second YAML document starts here; remove the \"---\" above");
+        else
+            root = document;
+    }
+    if (p->event.type != YAML_STREAM_END_EVENT)
+        return NULL;
+    if (!root)
+        wg_problem_add(p->problems, (wg_place){p->file, 1, 1},
+                       "the file is empty; `worldgen init` writes one to start from");
+    return root;
+}
+
+const wg_node *wg_yaml_parse(const char *file, const uint8_t *text, size_t size, wg_arena *arena,
+                             wg_problems *problems)
+{
+    parsing p = {.file = file, .text = text, .size = size, .arena = arena, .problems = problems};
+    if (!yaml_parser_initialize(&p.parser)) {
+        arena->failed = true;
+        return NULL;
+    }
+    yaml_parser_set_input_string(&p.parser, text, size);
+    const wg_node *root = parse_stream(&p);
+    yaml_event_delete(&p.event);
+    yaml_parser_delete(&p.parser);
+    wg_table_free(&p.anchors);
+    return root;
+}
