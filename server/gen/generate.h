@@ -1,0 +1,22 @@
+/* A whole chunk, from its coordinates and whatever is already stored of it. */
+#ifndef WG_GENERATE_H
+#define WG_GENERATE_H
+
+#include "proto/chunk.h"
+#include "server/gen/generator.h"
+
+enum {
+    WG_MAKE_GROUND = 1,
+    WG_MAKE_STORED = 2,                      /* the features of stored rules that have not run here yet */
+    WG_MAKE_DECORATION = 4 | WG_MAKE_STORED, /* which goes around those */
+    WG_MAKE_ALL = WG_MAKE_GROUND | WG_MAKE_DECORATION,
+};
+
+/* Completes `chunk`, which comes with `at`, `rules_run` and its stored batches: "" and none for a fresh one.
+ * The new batches are marked by their origin, and `rules_run` is left as it was. False if memory runs out. */
+bool wg_chunk_generate(const wg_generator *generator, unsigned parts, wg_chunk *chunk);
+
+/* Whether a stored rule of the world has yet to run in a chunk with this set. */
+bool wg_rules_pending(const wg_world *world, const char *rules_run);
+
+#endif

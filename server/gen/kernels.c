@@ -1,0 +1,322 @@
+/* Compiled with WG_LANES and WG_KERNELS set by the build: see simd.c for the instruction sets. */
+#include "server/gen/kernels.h"
+
+#include "server/gen/wide.h"
+
+enum { KEPT = 4 };
+
+/* Where the columns or rows of a tile fall on one octave's lattice. */
+typedef struct axis {
+    int32_t cell[WG_TILE_SIDE];
+    float within[WG_TILE_SIDE];
+    float eased[WG_TILE_SIDE];
+} axis;
+
+/* Doubles hold the position until it is split into a cell and a fraction, so distant tiles lose nothing. */
+static void locate(const double *positions, size_t count, double frequency, double phase, axis *out)
+{
+    typedef double wd __attribute__((vector_size(WG_LANES * 8)));
+    for (size_t i = 0; i < count; i += WG_LANES) {
+        wd u;
+        memcpy(&u, positions + i, sizeof u);
+        u = u * frequency + phase;
+        wi cell = __builtin_convertvector(u, wi);
+        wf t = __builtin_convertvector(u - __builtin_convertvector(cell, wd), wf);
+        wi below = t < 0;
+        t = t - wf_from(below);
+        wf_store(out->cell + i, (wf)(cell + below));
+        wf_store(out->within + i, t);
+        wf_store(out->eased + i, t * t * t * (t * (t * 6 - 15) + 10));
+    }
+}
+
+/* Noise along one line of the lattice, already blended in x: at a distance t from the line it is level +
+ * slope * t. */
+typedef struct lattice_line {
+    wf level, slope;
+} lattice_line;
+
+/* A corner has a gradient, and a height of its own. With gradients alone the noise would be zero at every
+ * corner, and that shows as a grid. */
+static inline lattice_line corner(wu hash, wf dx)
+{
+    hash = (hash ^ hash >> 15) * 0x2c1b3c6dU;
+    hash = (hash ^ hash >> 13) * 0x297a2d39U;
+    hash ^= hash >> 16;
+    wf gx = wf_from((wi)hash >> 21) + 0.5F;
+    wf gz = wf_from((wi)(hash << 11) >> 21) + 0.5F;
+    wf own = wf_from((wi)(hash << 22) >> 22) + 0.5F;
+    return (lattice_line){gx * dx + own * 0.75F, gz};
+}
+
+static const uint32_t x_prime = 0x9e3779b1U;
+static const uint32_t z_prime = 0x85ebca77U;
+
+static inline lattice_line line_at(wu x_hash, wf within, wf eased, int32_t cell_z, uint32_t seed,
+                                   float strength)
+{
+    uint32_t z_hash = (uint32_t)cell_z * z_prime + seed;
+    z_hash ^= z_hash >> 15;
+    lattice_line left = corner(x_hash ^ z_hash, within);
+    lattice_line right = corner((x_hash + x_prime) ^ z_hash, within - 1);
+    return (lattice_line){(left.level + (right.level - left.level) * eased) * strength,
+                          (left.slope + (right.slope - left.slope) * eased) * strength};
+}
+
+/* Goes down a strip of columns, so that each lattice line is worked out once and then stays in registers. */
+static inline void add_octave(const axis *x, const axis *z, const wg_grid *tile, uint32_t seed,
+                              float strength, bool first, wf *sums)
+{
+    size_t rows = tile->rows;
+    for (size_t column = 0; column < tile->columns; column += WG_LANES, sums += rows) {
+        wu x_hash = (wu)wf_load(x->cell + column) * x_prime;
+        wf within = wf_load(x->within + column);
+        wf eased = wf_load(x->eased + column);
+        lattice_line far = {0};
+        for (size_t row = 0; row < rows;) {
+            int32_t cell = z->cell[row];
+            lattice_line near = row > 0 && cell == z->cell[row - 1] + 1
+                                    ? far
+                                    : line_at(x_hash, within, eased, cell, seed, strength);
+            far = line_at(x_hash, within, eased, cell + 1, seed, strength);
+            wf level_change = far.level - far.slope - near.level;
+            wf slope_change = far.slope - near.slope;
+            do {
+                float t = z->within[row];
+                wf value = near.level + near.slope * t + (level_change + slope_change * t) * z->eased[row];
+                sums[row] = first ? value : sums[row] + value;
+            } while (++row < rows && z->cell[row] == cell);
+        }
+    }
+}
+
+/* The lanes past the end repeat the last position, so they add no new extreme. */
+static void pad(const double *positions, size_t count, double *padded)
+{
+    memcpy(padded, positions, count * sizeof *padded);
+    for (size_t i = count; i % WG_LANES != 0; i++)
+        padded[i] = positions[count - 1];
+}
+
+/* The strength of the first octave at which their sum has a standard deviation of 1. */
+static double first_strength(const wg_noise *noise)
+{
+    /* Of one octave at a strength of 1, measured. */
+    const double deviation = 249;
+    double variance = 0;
+    double strength = 1;
+    for (int i = 0; i < noise->octaves; i++) {
+        variance += strength * strength;
+        strength *= noise->gain;
+    }
+    return 1 / (deviation * __builtin_sqrt(variance));
+}
+
+static wg_bounds ease_into_rows(const wf *sums, const wg_grid *tile, float *values)
+{
+    size_t columns = tile->columns;
+    size_t rows = tile->rows;
+    size_t strips = (columns + WG_LANES - 1) / WG_LANES;
+    wf least = wf_all(1);
+    wf most = wf_all(0);
+    wf value = least;
+    for (size_t row = 0; row < rows; row++) {
+        for (size_t strip = 0; strip < strips; strip++) {
+            /* This quintic is close to the normal distribution's integral, and level at both ends. */
+            wf t = wf_clamp(sums[strip * rows + row], -1, 1);
+            wf square = t * t;
+            value = wf_clamp(0.5F + t * (0.9375F + square * (square * 0.1875F - 0.625F)), 0, 1);
+            least = wf_min(least, value);
+            most = wf_max(most, value);
+            /* What spills past the row's end is overwritten by the next row. */
+            wf_store(values + row * columns + strip * WG_LANES, value);
+        }
+    }
+    wf_store(values + rows * columns, wf_all(value[0]));
+    wg_bounds bounds = {1, 0};
+    for (size_t lane = 0; lane < WG_LANES; lane++) {
+        bounds.min = least[lane] < bounds.min ? least[lane] : bounds.min;
+        bounds.max = most[lane] > bounds.max ? most[lane] : bounds.max;
+    }
+    return bounds;
+}
+
+static wg_bounds noise(const wg_noise *noise, float reach, const wg_grid *tile, float *values)
+{
+    double xs[WG_TILE_SIDE], zs[WG_TILE_SIDE];
+    pad(tile->xs, tile->columns, xs);
+    pad(tile->zs, tile->rows, zs);
+    wf sums[WG_TILE_SIDE * WG_TILE_SIDE / WG_LANES];
+    double frequency = 1 / noise->wavelength;
+    double strength = first_strength(noise) / reach;
+    int octave = 0;
+    do {
+        /* Each octave's lattice is shifted by its own amount, so that their lines do not coincide. */
+        uint64_t seed = wg_hash_number(noise->seed, (uint64_t)octave);
+        axis x, z;
+        locate(xs, tile->columns, frequency, (double)(seed >> 48) / 65536, &x);
+        locate(zs, tile->rows, frequency, (double)(seed >> 32 & 0xffff) / 65536, &z);
+        if (octave == 0)
+            add_octave(&x, &z, tile, (uint32_t)seed, (float)strength, true, sums);
+        else
+            add_octave(&x, &z, tile, (uint32_t)seed, (float)strength, false, sums);
+        frequency *= 2;
+        strength *= noise->gain;
+    } while (++octave < noise->octaves);
+    return ease_into_rows(sums, tile, values);
+}
+
+static inline wf cubic_at(const wg_curve_segment *segment, wf time)
+{
+    wf u = (time - segment->start) * segment->rate;
+    return ((u * segment->cubic[3] + segment->cubic[2]) * u + segment->cubic[1]) * u + segment->cubic[0];
+}
+
+static inline wf curve_at(const wg_curve *curve, wf base)
+{
+    wf time = wf_clamp(base, curve->segments[0].start, curve->end);
+    wf value = cubic_at(&curve->segments[0], time);
+    for (size_t i = 1; i < curve->count; i++)
+        value = wf_pick(time >= curve->segments[i].start, cubic_at(&curve->segments[i], time), value);
+    return value;
+}
+
+static inline wf climate_distance(const wg_blend_task *task, const wg_climate_point *point, size_t at)
+{
+    wf sum = {0};
+    for (size_t i = 0; i < point->count; i++) {
+        wf difference = wf_load(task->climate[point->fields[i]] + at) - point->values[i];
+        sum += difference * difference;
+    }
+    return wf_sqrt(sum);
+}
+
+/* Keeps the `count` greatest values seen in each lane, greatest first. */
+static inline void rank(wf *top, size_t count, wf value)
+{
+#pragma GCC unroll 5
+    for (size_t i = 0; i < count; i++) {
+        wf greater = wf_max(top[i], value);
+        value = wf_min(top[i], value);
+        top[i] = greater;
+    }
+}
+
+/* Fills `claims`, and returns their sum. */
+static inline wf weigh(const wg_blend_task *task, size_t at, wf *claims)
+{
+    size_t count = task->contender_count;
+    wf nearest = wf_all(1e9F);
+    for (size_t i = 0; i < count; i++) {
+        claims[i] = climate_distance(task, task->contenders[i].climate, at);
+        nearest = wf_min(nearest, claims[i]);
+    }
+    wf sum = {0};
+    for (size_t i = 0; i < count; i++) {
+        wf s = wf_max(1 - (claims[i] - nearest) * task->inverse_width, wf_all(0));
+        claims[i] = wf_max(s * s - task->threshold, wf_all(0));
+        sum += claims[i];
+    }
+    if (count <= KEPT)
+        return sum;
+
+    wf top[KEPT + 1] = {{0}};
+    for (size_t i = 0; i < count; i++)
+        rank(top, KEPT + 1, claims[i] * task->contenders[i].priority);
+    if (!wi_any(top[KEPT] > 0))
+        return sum;
+    sum = wf_all(0);
+    for (size_t i = 0; i < count; i++) {
+        float priority = task->contenders[i].priority;
+        wf rest = wf_max(claims[i] - top[KEPT] / priority, wf_all(1e-30F));
+        claims[i] = wf_pick((claims[i] * priority > top[KEPT]) |
+                                ((claims[i] * priority == top[0]) & (top[0] == top[KEPT])),
+                            rest, wf_all(0));
+        sum += claims[i];
+    }
+    return sum;
+}
+
+/* A weight and an id in one number, which a float holds exactly and which sorts by weight, then by lower id.
+ */
+static inline wf ranking_key(wf weight, uint8_t id)
+{
+    return wf_from(wi_from(weight * (255 * 128)) << 8 | (255 - id));
+}
+
+static inline void store_top(const wg_blend_task *task, size_t at, const wf *top)
+{
+    wi ids = 255 - (wi_from(top[0]) & 255);
+    wi weights = {0};
+    wi rest = 255 - weights;
+#pragma GCC unroll 3
+    for (int slot = 1; slot < KEPT; slot++) {
+        /* The lesser weights round down and the heaviest takes what is left, so it stays the heaviest. */
+        wi key = wi_from(top[slot]);
+        wi weight = key >> 15;
+        ids |= (wi)((wu)((~key | (weight == 0)) & 255) << (8 * slot));
+        weights |= (wi)((wu)weight << (8 * slot));
+        rest -= weight;
+    }
+    wf_store(task->ids + at, (wf)ids);
+    wf_store(task->weights + at, (wf)(weights | rest));
+}
+
+static void blend_alone(const wg_blend_task *task)
+{
+    const wg_contender *biome = &task->contenders[0];
+    wu ids = (0xffffff00U | biome->id) + (wu){0};
+    for (size_t at = 0; at < task->count; at += WG_LANES) {
+        wf base = wf_load(task->base + at);
+        wf_store(task->heights + at, base * task->height * curve_at(&biome->curve, base) + 0);
+        wf_store(task->ids + at, (wf)ids);
+        wf_store(task->weights + at, (wf)(255 + (wi){0}));
+    }
+}
+
+static void blend(const wg_blend_task *shared)
+{
+    /* A copy that the stores below cannot alias. */
+    const wg_blend_task task = *shared;
+    if (task.contender_count == 1) {
+        blend_alone(&task);
+        return;
+    }
+    wf claims[WG_MAX_BIOMES];
+    for (size_t at = 0; at < task.count; at += WG_LANES) {
+        wf sum = weigh(&task, at, claims);
+        wf base = wf_load(task.base + at);
+        wf shape = {0};
+        wf top[KEPT] = {{0}};
+        for (size_t i = 0; i < task.contender_count; i++) {
+            if (!wi_any(claims[i] > 0))
+                continue;
+            wf weight = claims[i] / sum;
+            shape += weight * curve_at(&task.contenders[i].curve, base);
+            rank(top, KEPT, ranking_key(weight, task.contenders[i].id));
+        }
+        /* Adding zero turns -0 into 0, whichever way it came about. */
+        wf_store(task.heights + at, base * task.height * shape + 0);
+        store_top(&task, at, top);
+    }
+}
+
+static void pack(const uint8_t *ids, const uint8_t *weights, size_t count, float *packed)
+{
+    typedef uint8_t wb __attribute__((vector_size(WG_LANES)));
+    for (size_t at = 0; at < count; at += WG_LANES) {
+        size_t lanes = count - at < WG_LANES ? count - at : WG_LANES;
+        wb id = {0}, weight = {0};
+        memcpy(&id, ids + at, lanes);
+        memcpy(&weight, weights + at, lanes);
+        wf share = wf_min(wf_from(__builtin_convertvector(weight, wi)) / 255, wf_all(255.0F / 256));
+        wf value = wf_pick(share > 0, wf_from(__builtin_convertvector(id, wi)) + share, wf_all(0));
+        memcpy(packed + at, &value, lanes * sizeof(float));
+    }
+}
+
+#define WG_QUOTE(name) #name
+#define WG_DEFINE_KERNELS_NAMED(name) \
+    const wg_kernels wg_kernels_##name = {WG_QUOTE(name), noise, blend, pack}
+#define WG_DEFINE_KERNELS(name) WG_DEFINE_KERNELS_NAMED(name)
+WG_DEFINE_KERNELS(WG_KERNELS);
