@@ -1,0 +1,162 @@
+/* Opening, closing and transactions. */
+#include "storage/sql.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+enum { APPLICATION_ID = 0x5747656e /* "WGen" */, FORMAT = 1 };
+
+/* A writer gives up soon, since edits are waiting for its answer. A reader only ever waits for a recovery. */
+enum { WRITER_PATIENCE_MS = 500, READER_PATIENCE_MS = 5000 };
+
+/* schema.sql, embedded by the build. */
+extern const char wg_schema_sql[];
+
+/* The lock is a file of its own: closing any descriptor of the database would drop SQLite's locks on it. */
+static wg_status take_lock(wg_registry *registry, wg_error *error)
+{
+    wg_buffer path = {0};
+    wg_buffer_print(&path, "%s.lock", sqlite3_db_filename(registry->db, "main"));
+    if (path.failed)
+        return wg_fail_memory(error);
+    registry->lock = open(wg_buffer_text(&path), O_RDWR | O_CREAT | O_CLOEXEC, 0644);
+    if (registry->lock < 0) {
+        wg_fail(error, WG_STORAGE, "cannot create %s: %s", wg_buffer_text(&path), strerror(errno));
+    } else if (flock(registry->lock, LOCK_EX | LOCK_NB) != 0) {
+        char holder[24] = "";
+        if (errno != EWOULDBLOCK || read(registry->lock, holder, sizeof holder - 1) < 0)
+            wg_fail(error, WG_STORAGE, "cannot lock %s: %s", wg_buffer_text(&path), strerror(errno));
+        wg_fail(error, WG_BUSY, "already in use by another worldgen (process %.*s); stop that one first",
+                (int)strcspn(holder, "\n"), holder);
+    } else if (ftruncate(registry->lock, 0) == 0) {
+        dprintf(registry->lock, "%ld\n", (long)getpid());
+    }
+    wg_buffer_free(&path);
+    return error->status;
+}
+
+/* Whether the database has its tables. It fails unless it has, or is empty. */
+static bool identify(wg_registry *registry, wg_error *error)
+{
+    int64_t application = wg_query_number(WG_QUERY_PLAIN(registry, error, "PRAGMA application_id"));
+    int64_t format = wg_query_number(WG_QUERY_PLAIN(registry, error, "PRAGMA user_version"));
+    int64_t objects = wg_query_number(WG_QUERY_PLAIN(registry, error, "SELECT count(*) FROM sqlite_schema"));
+    if (application == 0 && format == 0 && objects == 0)
+        return false;
+    if (application != APPLICATION_ID || format < 1)
+        wg_fail(error, WG_STORAGE, "this SQLite database is not one of worldgen's");
+    if (format > FORMAT)
+        wg_fail(error, WG_STORAGE, "database format %lld is newer than this worldgen, which reads format %d",
+                (long long)format, FORMAT);
+    return true;
+}
+
+static wg_status create_tables(wg_registry *registry, wg_error *error)
+{
+    char stamp[96];
+    snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID,
+             FORMAT);
+    wg_registry_begin(registry, error);
+    wg_sql_script(registry, error, wg_schema_sql);
+    wg_sql_script(registry, error, stamp);
+    return wg_registry_end(registry, error);
+}
+
+static wg_status prepare_to_write(wg_registry *registry, wg_error *error)
+{
+    if (sqlite3_db_readonly(registry->db, "main"))
+        return wg_fail(error, WG_STORAGE, "the file is read-only");
+    if (take_lock(registry, error) != WG_OK)
+        return error->status;
+    bool has_tables = identify(registry, error);
+    wg_query mode = WG_QUERY_PLAIN(registry, error, "PRAGMA journal_mode = WAL");
+    while (wg_query_row(&mode))
+        if (sqlite3_stricmp((const char *)sqlite3_column_text(mode.statement, 0), "wal") != 0)
+            wg_fail(error, WG_STORAGE,
+                    "SQLite cannot keep a write-ahead log here; use a file on a local disk");
+    wg_sql_script(
+        registry, error,
+        "PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16777216; PRAGMA cache_size = -8192");
+    if (!has_tables)
+        create_tables(registry, error);
+    if (error->status == WG_OK)
+        sqlite3_db_config(registry->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    return error->status;
+}
+
+static wg_status open_connection(wg_registry *registry, const char *path, wg_error *error)
+{
+    bool writing = registry->access == WG_WRITE;
+    if (!writing && access(path, F_OK) != 0 && errno == ENOENT)
+        return wg_fail(error, WG_NOT_FOUND, "no such database");
+    /* Debian's SQLite would take a name that starts with "file:" for a URI. */
+    char *name = sqlite3_mprintf("%s%s", path[0] == '/' ? "" : "./", path);
+    int flags =
+        SQLITE_OPEN_NOMUTEX | (writing ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY);
+    int result = name ? sqlite3_open_v2(name, &registry->db, flags, NULL) : SQLITE_NOMEM;
+    sqlite3_free(name);
+    if (result != SQLITE_OK)
+        return wg_sql_fail(registry->db, error);
+
+    sqlite3_busy_timeout(registry->db, writing ? WRITER_PATIENCE_MS : READER_PATIENCE_MS);
+    /* A file that is refused stays untouched, its log included. */
+    sqlite3_db_config(registry->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    if (writing)
+        return prepare_to_write(registry, error);
+    return identify(registry, error) ? error->status : wg_fail(error, WG_NOT_FOUND, "the database is empty");
+}
+
+wg_status wg_registry_open(const char *path, wg_access access, wg_registry **registry, wg_error *error)
+{
+    *registry = NULL;
+    if (error->status != WG_OK)
+        return error->status;
+    wg_registry *opened = malloc(sizeof *opened);
+    if (!opened)
+        return wg_fail_memory(error);
+    *opened = (wg_registry){.access = access, .lock = -1};
+    if (open_connection(opened, path, error) == WG_OK) {
+        *registry = opened;
+    } else {
+        wg_error_prefix(error, "%s: ", path);
+        wg_registry_close(opened);
+    }
+    return error->status;
+}
+
+void wg_registry_close(wg_registry *registry)
+{
+    if (!registry)
+        return;
+    size_t cursor = 0;
+    for (sqlite3_stmt *statement; (statement = wg_table_next(&registry->statements, &cursor));)
+        sqlite3_finalize(statement);
+    wg_table_free(&registry->statements);
+    wg_sql_forget_names(registry);
+    sqlite3_close(registry->db);
+    if (registry->lock >= 0)
+        close(registry->lock);
+    free(registry);
+}
+
+wg_status wg_registry_begin(wg_registry *registry, wg_error *error)
+{
+    return wg_query_run(
+        WG_QUERY_PLAIN(registry, error, registry->access == WG_WRITE ? "BEGIN IMMEDIATE" : "BEGIN"));
+}
+
+wg_status wg_registry_end(wg_registry *registry, wg_error *error)
+{
+    if (wg_query_run(WG_QUERY_PLAIN(registry, error, "COMMIT")) == WG_OK)
+        return WG_OK;
+    /* SQLite rolls back by itself after some failures. */
+    if (!sqlite3_get_autocommit(registry->db))
+        sqlite3_exec(registry->db, "ROLLBACK", NULL, NULL, NULL);
+    wg_sql_forget_names(registry);
+    return error->status;
+}

@@ -1,0 +1,181 @@
+/* The registry: a world's database. Every line of SQL is behind this header.
+ *
+ * A registry belongs to one thread at a time. One, in one process, may write; any number may read meanwhile.
+ * A function that takes `error` does nothing if that already holds a failure, and returns the status that it
+ * holds afterwards, so a run of calls is checked once. Failures are WG_STORAGE, WG_BUSY or WG_NO_MEMORY
+ * unless noted. What is read goes into the caller's arena. */
+#ifndef WG_REGISTRY_H
+#define WG_REGISTRY_H
+
+#include "proto/chunk.h"
+#include "proto/setting.h"
+
+typedef struct wg_registry wg_registry;
+
+typedef enum wg_access { WG_READ, WG_WRITE } wg_access;
+
+/* For writing, it creates the database if need be, and is WG_BUSY while another process writes. For reading,
+ * a database that does not exist yet is WG_NOT_FOUND. A file that is foreign, newer or damaged is refused
+ * untouched. */
+wg_status wg_registry_open(const char *path, wg_access access, wg_registry **registry, wg_error *error);
+void wg_registry_close(wg_registry *registry);
+
+/* A reader's transaction sees one snapshot. A writer's is on disk once it has ended with WG_OK.
+ * wg_registry_end commits if `error` is clean, and otherwise rolls back. */
+wg_status wg_registry_begin(wg_registry *registry, wg_error *error);
+wg_status wg_registry_end(wg_registry *registry, wg_error *error);
+
+/* ---- Upkeep ---- */
+
+typedef struct wg_registry_size {
+    int64_t database_bytes; /* in use: free pages are not counted */
+    int64_t log_bytes;      /* of the write-ahead log, which grows while a long read is open */
+} wg_registry_size;
+
+wg_status wg_registry_measure(wg_registry *registry, wg_registry_size *size, wg_error *error);
+
+/* Writes that would make the file larger than this fail. */
+wg_status wg_registry_set_cap(wg_registry *registry, int64_t bytes, wg_error *error);
+
+/* Empties an overgrown log, unless a reader still needs it. It never waits. */
+void wg_registry_trim_log(wg_registry *registry);
+
+/* Copies one snapshot to `path`, which appears whole or not at all. */
+wg_status wg_registry_backup(wg_registry *registry, const char *path, wg_error *error);
+
+/* Reads every page, and fails with the first damage found. */
+wg_status wg_registry_check(wg_registry *registry, wg_error *error);
+
+/* ---- The definition that the world was made with ---- */
+
+typedef struct wg_definition {
+    int generator;
+    double chunk_size, cell_size;
+    wg_settings ground;
+    wg_settings rules;     /* each rule's name, and its entry for `hello` as JSON */
+    const uint8_t *source; /* the world file; written, but not read back */
+    size_t source_size;
+} wg_definition;
+
+/* `generator` is 0 if none has been recorded. `rules` includes deleted rules that still have features. */
+wg_status wg_registry_get_definition(wg_registry *registry, wg_arena *arena, wg_definition *definition,
+                                     wg_error *error);
+wg_status wg_registry_put_definition(wg_registry *registry, const wg_definition *definition, wg_error *error);
+
+/* ---- Chunks, as they were generated. Edits never touch these rows. ---- */
+
+/* Given `chunk->at`, fills in `stored`, `rev` and `rules_run`, and the stored batches too if `with_batches`.
+ */
+wg_status wg_registry_get_chunk(wg_registry *registry, bool with_batches, wg_arena *arena, wg_chunk *chunk,
+                                wg_error *error);
+
+/* Records that `rules` have run in the chunk, and adds its WG_BATCH_NEW batches, except those of rules that
+ * had run there already. So storing a chunk twice is harmless. */
+wg_status wg_registry_add_chunk(wg_registry *registry, const wg_chunk *chunk, wg_rule_set rules,
+                                wg_error *error);
+
+/* Makes those batches and `rules` all that a stored chunk has. Its `rev` stays. */
+wg_status wg_registry_replace_chunk(wg_registry *registry, const wg_chunk *chunk, wg_rule_set rules,
+                                    wg_error *error);
+
+/* The stored chunks, in the order in which they arrived. */
+wg_status wg_registry_list_chunks(wg_registry *registry, wg_arena *arena, wg_chunk_coord **chunks,
+                                  size_t *count, wg_error *error);
+
+wg_status wg_registry_remove_chunks(wg_registry *registry, wg_error *error);
+
+/* Forgets the names that no stored row uses any more. It reads every row. */
+wg_status wg_registry_sweep(wg_registry *registry, wg_error *error);
+
+/* ---- Edits ---- */
+
+/* An added or ever-edited feature. It hides the generated row with the same id, if there is one. */
+typedef struct wg_edited {
+    wg_feature feature;
+    wg_chunk_coord chunk; /* where it stands, or last stood */
+    bool removed;
+    int64_t restore_at_ms; /* Unix time, or 0 */
+    double ground;         /* the ground's height beneath it when it was last placed; NaN if there was none */
+} wg_edited;
+
+typedef struct wg_edited_list {
+    wg_edited *items; /* by id */
+    size_t count;
+} wg_edited_list;
+
+/* The list has one item or none. */
+wg_status wg_registry_get_edited(wg_registry *registry, const char *id, wg_arena *arena, wg_edited_list *list,
+                                 wg_error *error);
+
+/* Those that stand in a chunk, and those that it generated, wherever they are now. */
+wg_status wg_registry_edited_around(wg_registry *registry, wg_chunk_coord at, wg_arena *arena,
+                                    wg_edited_list *list, wg_error *error);
+
+/* The next `most` with an id after `id`. */
+wg_status wg_registry_edited_after(wg_registry *registry, const char *id, size_t most, wg_arena *arena,
+                                   wg_edited_list *list, wg_error *error);
+
+/* Up to `most` whose time to be restored has come; soonest first, not by id. */
+wg_status wg_registry_edited_due(wg_registry *registry, int64_t now_ms, size_t most, wg_arena *arena,
+                                 wg_edited_list *list, wg_error *error);
+
+/* The earliest `restore_at_ms`, or 0. */
+wg_status wg_registry_next_restore(wg_registry *registry, int64_t *at_ms, wg_error *error);
+
+wg_status wg_registry_put_edited(wg_registry *registry, const wg_edited *edited, wg_error *error);
+
+/* The chunk is stored. */
+wg_status wg_registry_set_chunk_rev(wg_registry *registry, wg_chunk_coord at, int64_t rev, wg_error *error);
+
+/* ---- History ---- */
+
+typedef struct wg_history_entry {
+    int64_t number; /* given by the registry, and rising */
+    int64_t rev;
+    int64_t at_ms;
+    const char *actor;
+    const char *op;
+    const char *id;
+    const char *before, *after; /* feature maps as JSON; NULL where the feature did not exist */
+    bool cancelled;             /* a revert, or an entry that one undid */
+} wg_history_entry;
+
+typedef struct wg_history {
+    wg_history_entry *entries;
+    size_t count;
+} wg_history;
+
+/* The last edit's rev, or 0. */
+wg_status wg_registry_get_rev(wg_registry *registry, int64_t *rev, wg_error *error);
+
+wg_status wg_registry_add_history(wg_registry *registry, const wg_history_entry *entry, wg_error *error);
+wg_status wg_registry_cancel_history(wg_registry *registry, int64_t number, wg_error *error);
+
+/* Both leave out cancelled entries, and `after`. The first gives the `number` and `id` of the actor's first
+ * entry for each feature, from that rev and time on. The second gives a feature's entries from `number` on,
+ * newest first. */
+wg_status wg_registry_history_by(wg_registry *registry, const char *actor, int64_t since_rev,
+                                 int64_t since_ms, wg_arena *arena, wg_history *history, wg_error *error);
+wg_status wg_registry_history_of(wg_registry *registry, const char *id, int64_t number, wg_arena *arena,
+                                 wg_history *history, wg_error *error);
+
+/* ---- Receipts: what an edit with a `key` was answered ---- */
+
+typedef struct wg_receipt {
+    const char *owner; /* the token's name */
+    const char *key;
+    int64_t at_ms;
+    uint64_t digest;       /* of its ops */
+    const uint8_t *result; /* msgpack */
+    size_t result_size;
+} wg_receipt;
+
+/* Given `owner` and `key`, fills in the rest. `result` stays NULL if there is no such receipt. */
+wg_status wg_registry_get_receipt(wg_registry *registry, wg_arena *arena, wg_receipt *receipt,
+                                  wg_error *error);
+
+/* Also forgets a few receipts from before `expired_ms`, more than it adds. */
+wg_status wg_registry_add_receipt(wg_registry *registry, const wg_receipt *receipt, int64_t expired_ms,
+                                  wg_error *error);
+
+#endif

@@ -1,0 +1,130 @@
+-- Database format 1. The four views at the end are public; the tables are not.
+
+-- One row: what the world was last served or applied with.
+CREATE TABLE definition (
+    generator INTEGER NOT NULL,
+    chunk_size REAL NOT NULL,
+    cell_size REAL NOT NULL,
+    source BLOB NOT NULL
+);
+
+CREATE TABLE ground_settings (path TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE rules (name TEXT PRIMARY KEY, info TEXT NOT NULL) WITHOUT ROWID;
+
+-- A ledger row for each rule and chunk would cost a quarter of the insert rate, so chunks share sets.
+CREATE TABLE rule_sets (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    digest INTEGER NOT NULL,
+    names TEXT NOT NULL
+);
+
+CREATE TABLE rule_set_members (rule_set INTEGER, rule TEXT, PRIMARY KEY (rule_set, rule)) WITHOUT ROWID;
+
+CREATE TABLE batch_types (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    source TEXT NOT NULL,
+    rule TEXT NOT NULL,
+    asset TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    UNIQUE (source, asset, kind)
+);
+
+-- Numbered as they arrive, so that new placements always go at the end of their table.
+CREATE TABLE stored_chunks (
+    number INTEGER PRIMARY KEY,
+    cx INTEGER NOT NULL,
+    cz INTEGER NOT NULL,
+    rule_set INTEGER NOT NULL,
+    rev INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (cx, cz)
+);
+
+-- Generated features, in steps of 1/1024 m from the chunk's corner, 1/32768 and 1/10000.
+-- A second index would halve the insert rate; an id names its chunk instead.
+CREATE TABLE placements (
+    chunk INTEGER, type INTEGER, key INTEGER,
+    x INTEGER, y INTEGER, z INTEGER,
+    qx INTEGER, qy INTEGER, qz INTEGER, qw INTEGER,
+    scale INTEGER,
+    PRIMARY KEY (chunk, type, key)
+) WITHOUT ROWID;
+
+-- Added and ever-edited features, removed ones included. Each hides the placement with its id.
+CREATE TABLE edited (
+    id TEXT NOT NULL UNIQUE,
+    rule TEXT,
+    asset TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    x REAL NOT NULL, y REAL NOT NULL, z REAL NOT NULL,
+    qx REAL NOT NULL, qy REAL NOT NULL, qz REAL NOT NULL, qw REAL NOT NULL,
+    scale REAL NOT NULL,
+    state TEXT,
+    private TEXT,
+    rev INTEGER NOT NULL,
+    cx INTEGER NOT NULL, cz INTEGER NOT NULL,
+    removed INTEGER NOT NULL,
+    restore_at_ms INTEGER,
+    ground REAL,
+    home_cx INTEGER, home_cz INTEGER
+);
+CREATE INDEX edited_by_chunk ON edited (cx, cz);
+CREATE INDEX edited_by_home ON edited (home_cx, home_cz) WHERE home_cx IS NOT NULL;
+CREATE INDEX edited_by_restore ON edited (restore_at_ms) WHERE restore_at_ms IS NOT NULL;
+
+CREATE TABLE history (
+    number INTEGER PRIMARY KEY,
+    rev INTEGER NOT NULL,
+    at_ms INTEGER NOT NULL,
+    actor TEXT NOT NULL,
+    op TEXT NOT NULL,
+    id TEXT NOT NULL,
+    cancelled INTEGER NOT NULL,
+    before TEXT,
+    after TEXT
+);
+CREATE INDEX history_by_id ON history (id);
+CREATE INDEX history_by_actor ON history (actor);
+
+CREATE TABLE receipts (
+    number INTEGER PRIMARY KEY,
+    owner TEXT NOT NULL,
+    key TEXT NOT NULL,
+    at_ms INTEGER NOT NULL,
+    digest INTEGER NOT NULL,
+    result BLOB NOT NULL,
+    UNIQUE (owner, key)
+);
+
+-- The casts give both halves the same column types, without which SQLite would not push a WHERE into them.
+CREATE VIEW features (id, rule, asset, kind, cx, cz, x, y, z, qx, qy, qz, qw, scale, state, private, rev) AS
+SELECT CAST(t.source || ':' || c.cx || ':' || c.cz || ':' || p.key AS TEXT), t.rule, t.asset, t.kind, c.cx, c.cz,
+       CAST(c.cx * (SELECT chunk_size FROM definition) + p.x / 1024.0 AS REAL),
+       CAST(p.y / 1024.0 AS REAL),
+       CAST(c.cz * (SELECT chunk_size FROM definition) + p.z / 1024.0 AS REAL),
+       CAST(p.qx / 32768.0 AS REAL), CAST(p.qy / 32768.0 AS REAL),
+       CAST(p.qz / 32768.0 AS REAL), CAST(p.qw / 32768.0 AS REAL),
+       CAST(p.scale / 10000.0 AS REAL), '{}', '{}', CAST(0 AS INTEGER)
+FROM stored_chunks c
+CROSS JOIN placements p ON p.chunk = c.number
+CROSS JOIN batch_types t ON t.number = p.type
+WHERE c.rev = 0
+   OR NOT EXISTS (SELECT 1 FROM edited e WHERE e.id = t.source || ':' || c.cx || ':' || c.cz || ':' || p.key)
+UNION ALL
+SELECT id, rule, asset, kind, cx, cz, x, y, z, qx, qy, qz, qw, scale,
+       coalesce(state, '{}'), coalesce(private, '{}'), rev
+FROM edited
+WHERE NOT removed;
+
+CREATE VIEW chunks (cx, cz, rev) AS
+SELECT cx, cz, rev FROM stored_chunks;
+
+CREATE VIEW generated (rule, cx, cz) AS
+SELECT m.rule, c.cx, c.cz
+FROM stored_chunks c
+CROSS JOIN rule_set_members m ON m.rule_set = c.rule_set;
+
+CREATE VIEW edits (rev, at, actor, op, id, before, after) AS
+SELECT rev, strftime('%Y-%m-%dT%H:%M:%S', at_ms / 1000, 'unixepoch') || printf('.%03dZ', at_ms % 1000),
+       actor, op, id, before, after
+FROM history;

@@ -1,0 +1,126 @@
+/* The database as a file: its size, its log, its health and its backups. */
+#include "storage/sql.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { OVERGROWN_LOG_BYTES = 16 << 20 };
+
+static int64_t log_size(wg_registry *registry)
+{
+    struct stat file;
+    return stat(sqlite3_filename_wal(sqlite3_db_filename(registry->db, "main")), &file) == 0 ? file.st_size
+                                                                                             : 0;
+}
+
+static int64_t page_size(wg_registry *registry, wg_error *error)
+{
+    return wg_query_number(WG_QUERY_PLAIN(registry, error, "PRAGMA page_size"));
+}
+
+wg_status wg_registry_measure(wg_registry *registry, wg_registry_size *size, wg_error *error)
+{
+    int64_t pages = wg_query_number(WG_QUERY_PLAIN(registry, error, "PRAGMA page_count"));
+    pages -= wg_query_number(WG_QUERY_PLAIN(registry, error, "PRAGMA freelist_count"));
+    *size = (wg_registry_size){pages * page_size(registry, error), log_size(registry)};
+    return error->status;
+}
+
+wg_status wg_registry_set_cap(wg_registry *registry, int64_t bytes, wg_error *error)
+{
+    int64_t page = page_size(registry, error);
+    char sql[64];
+    snprintf(sql, sizeof sql, "PRAGMA max_page_count = %lld", (long long)(page ? bytes / page : 0));
+    return wg_sql_script(registry, error, sql);
+}
+
+void wg_registry_trim_log(wg_registry *registry)
+{
+    if (log_size(registry) <= OVERGROWN_LOG_BYTES)
+        return;
+    wg_error ignored = {0};
+    int64_t patience_ms = wg_query_number(WG_QUERY_PLAIN(registry, &ignored, "PRAGMA busy_timeout"));
+    if (ignored.status != WG_OK)
+        return;
+    sqlite3_busy_timeout(registry->db, 0);
+    sqlite3_wal_checkpoint_v2(registry->db, "main", SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    sqlite3_busy_timeout(registry->db, (int)patience_ms);
+}
+
+wg_status wg_registry_check(wg_registry *registry, wg_error *error)
+{
+    wg_query query = WG_QUERY_PLAIN(registry, error, "PRAGMA integrity_check(1)");
+    while (wg_query_row(&query)) {
+        const char *finding = (const char *)sqlite3_column_text(query.statement, 0);
+        if (!finding)
+            wg_fail_memory(error);
+        else if (strcmp(finding, "ok") != 0)
+            wg_sql_damaged(error, finding);
+    }
+    return error->status;
+}
+
+static wg_status copy_to(wg_registry *registry, const char *path, wg_error *error)
+{
+    sqlite3 *copy;
+    int result = sqlite3_open_v2(path, &copy, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, NULL);
+    sqlite3_backup *backup =
+        result == SQLITE_OK ? sqlite3_backup_init(copy, "main", registry->db, "main") : NULL;
+    /* One step is one snapshot. Several would start over at every commit of the daemon's. */
+    result = backup ? sqlite3_backup_step(backup, -1) : SQLITE_ERROR;
+    /* Without a log the copy is one file, which opens even from read-only media. */
+    if (sqlite3_backup_finish(backup) != SQLITE_OK || result != SQLITE_DONE ||
+        sqlite3_exec(copy, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL) != SQLITE_OK)
+        wg_sql_fail(copy, error);
+    sqlite3_close(copy);
+    return error->status;
+}
+
+/* A new name is only on disk once its folder is. `path` is overwritten. */
+static bool sync_folder_of(char *path)
+{
+    int folder = open(dirname(path), O_RDONLY | O_CLOEXEC);
+    bool synced = folder >= 0 && fsync(folder) == 0;
+    if (folder >= 0)
+        close(folder);
+    return synced;
+}
+
+static bool is_this_database(wg_registry *registry, const char *path)
+{
+    struct stat own, other;
+    return stat(sqlite3_db_filename(registry->db, "main"), &own) == 0 && stat(path, &other) == 0 &&
+           own.st_dev == other.st_dev && own.st_ino == other.st_ino;
+}
+
+wg_status wg_registry_backup(wg_registry *registry, const char *path, wg_error *error)
+{
+    if (error->status != WG_OK)
+        return error->status;
+    char *partial = sqlite3_mprintf("%s%s.%d.partial", path[0] == '/' ? "" : "./", path, (int)getpid());
+    char *log = sqlite3_mprintf("%s-wal", path);
+    struct stat file;
+    if (!partial || !log)
+        wg_fail_memory(error);
+    else if (is_this_database(registry, path))
+        wg_fail(error, WG_INVALID, "that is the world's own database");
+    else if (access(log, F_OK) == 0)
+        wg_fail(error, WG_INVALID, "that database has a log beside it, so it may be in use");
+    else if (stat(path, &file) == 0 && !S_ISREG(file.st_mode))
+        wg_fail(error, WG_INVALID, "that is not a file");
+    else if (copy_to(registry, partial, error) != WG_OK || rename(partial, path) != 0) {
+        wg_fail(error, WG_STORAGE, "%s", strerror(errno));
+        unlink(partial);
+    } else if (!sync_folder_of(partial))
+        wg_fail(error, WG_STORAGE, "%s", strerror(errno));
+    if (error->status != WG_OK)
+        wg_error_prefix(error, "cannot write %s: ", path);
+    sqlite3_free(partial);
+    sqlite3_free(log);
+    return error->status;
+}
