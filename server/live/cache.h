@@ -1,0 +1,57 @@
+/* An entry for every chunk that is cached, being made, or of interest to a session. */
+#ifndef WG_CACHE_H
+#define WG_CACHE_H
+
+#include "proto/base/list.h"
+#include "proto/base/table.h"
+#include "proto/chunk.h"
+
+typedef struct wg_cache_entry {
+    wg_chunk_coord at;
+    wg_encoded_chunk *encoded; /* or NULL; always up to date with the edits published so far */
+    wg_link recency;           /* in the cache's list while `encoded` may be evicted */
+    wg_link interests;         /* of wg_interest */
+    wg_link waiters;           /* of wg_waiter */
+    struct wg_chunk_job *job;  /* that is making it, or NULL */
+    int64_t rev;               /* of the last edit to touch it since this entry was made */
+    uint32_t pins;             /* writes that are pending: it stays until they are done */
+    bool unstored;             /* its write was given up, so it must be generated again to be stored */
+} wg_cache_entry;
+
+typedef struct wg_cache {
+    wg_table entries;
+    wg_link recency; /* least recently used first */
+    size_t max_bytes;
+    size_t bytes, pinned_bytes, chunks;
+} wg_cache;
+
+void wg_cache_init(wg_cache *cache, size_t max_bytes);
+void wg_cache_free(wg_cache *cache);
+
+wg_cache_entry *wg_cache_find(const wg_cache *cache, wg_chunk_coord at);
+
+/* Finds the entry or makes it. NULL if memory runs out. */
+wg_cache_entry *wg_cache_enter(wg_cache *cache, wg_chunk_coord at);
+
+/* Frees the entry if nothing is left in it. Whoever takes something out of one calls this. */
+void wg_cache_release(wg_cache *cache, wg_cache_entry *entry);
+
+/* Replaces the entry's bytes, and takes ownership of them. NULL empties it. */
+void wg_cache_fill(wg_cache *cache, wg_cache_entry *entry, wg_encoded_chunk *encoded);
+
+static inline bool wg_cache_has(const wg_cache_entry *entry, unsigned layers)
+{
+    return entry->encoded && (layers & ~entry->encoded->layers) == 0;
+}
+
+void wg_cache_touch(wg_cache *cache, wg_cache_entry *entry);
+
+/* `change` is 1 or -1. */
+void wg_cache_pin(wg_cache *cache, wg_cache_entry *entry, int change);
+
+/* Evicts until the cache is within its size. */
+void wg_cache_trim(wg_cache *cache);
+
+void wg_cache_evict_unstored(wg_cache *cache);
+
+#endif

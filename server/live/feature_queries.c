@@ -1,0 +1,196 @@
+/* `find` and `get`. Each sees one snapshot of the world. */
+#include "server/live/queries.h"
+
+#include "proto/pack.h"
+#include "server/live/request.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Roughly, in bytes. */
+enum { FEATURE_COST = 256 };
+
+static void check_size(wg_request *request, const wg_worker *worker, size_t size)
+{
+    wg_check_limit("the reply's size in bytes", (double)size, worker->setup->limits.unsent_bytes,
+                   &request->job.error);
+}
+
+typedef struct match {
+    wg_feature feature;
+    double distance2;
+} match;
+
+typedef struct find_request {
+    wg_request request;
+    wg_find_query query;
+    match *matches;
+    size_t count;
+    double reach2; /* shrinks once there are enough */
+    bool more;
+} find_request;
+
+static bool passes(const wg_name_filter *filter, const char *name)
+{
+    for (size_t i = 0; name && i < filter->count; i++)
+        if (strcmp(filter->names[i], name) == 0)
+            return true;
+    return filter->count == 0;
+}
+
+static bool passes_all(const wg_find_query *query, const char *rule, const char *asset, wg_kind kind)
+{
+    return passes(&query->rules, rule) && passes(&query->assets, asset) &&
+           passes(&query->kinds, wg_kind_names[kind]);
+}
+
+static void consider(find_request *self, wg_feature feature)
+{
+    double dx = feature.position[0] - self->query.position[0];
+    double dz = feature.position[2] - self->query.position[2];
+    if (dx * dx + dz * dz > self->reach2)
+        return;
+    match *matches = wg_arena_grow(&self->request.arena, self->matches, self->count, sizeof *matches);
+    if (!matches || !wg_feature_keep(&feature, &self->request.arena)) {
+        wg_fail_memory(&self->request.job.error);
+        return;
+    }
+    self->matches = matches;
+    matches[self->count++] = (match){feature, dx * dx + dz * dz};
+}
+
+static void search_chunk(find_request *self, wg_worker *worker, wg_chunk_coord at)
+{
+    wg_error *error = &self->request.job.error;
+    wg_chunk chunk;
+    if (wg_worker_load(worker, at, WG_MAKE_STORED, &chunk, error) != WG_OK ||
+        wg_worker_overlay(worker, &chunk, error) != WG_OK)
+        return;
+    for (const wg_batch *batch = chunk.batches; batch < chunk.batches + chunk.batch_count; batch++) {
+        if (!passes_all(&self->query, batch->type.rule, batch->type.asset, batch->type.kind))
+            continue;
+        char id[WG_ID_SIZE];
+        for (size_t i = 0; i < batch->count; i++)
+            consider(self,
+                     wg_batch_feature(batch, &batch->rows[i], at, worker->setup->world->chunk_size, id));
+    }
+    for (size_t i = 0; i < chunk.feature_count; i++) {
+        const wg_feature *feature = &chunk.features[i];
+        if (passes_all(&self->query, feature->rule, feature->asset, feature->kind))
+            consider(self, *feature);
+    }
+}
+
+static int compare_matches(const void *left, const void *right)
+{
+    const match *a = left;
+    const match *b = right;
+    return a->distance2 != b->distance2 ? (a->distance2 < b->distance2 ? -1 : 1)
+                                        : strcmp(a->feature.id, b->feature.id);
+}
+
+static void keep_nearest(find_request *self)
+{
+    if (self->count > 1)
+        qsort(self->matches, self->count, sizeof *self->matches, compare_matches);
+    if (self->count <= self->query.most)
+        return;
+    self->count = self->query.most;
+    self->reach2 = self->matches[self->count - 1].distance2;
+    self->more = true;
+}
+
+/* Outward ring by ring, so that a small `most` ends the search early. A feature may overhang its chunk by
+ * one. */
+static void search(find_request *self, wg_worker *worker)
+{
+    double size = worker->setup->world->chunk_size;
+    wg_disc searched = {self->query.position[0], self->query.position[2], -1, size};
+    while (self->request.job.error.status == WG_OK && searched.radius < sqrt(self->reach2) + 1.5 * size) {
+        wg_disc next = searched;
+        next.radius = wg_min(searched.radius + size, sqrt(self->reach2) + 1.5 * size);
+        for (wg_disc_walk walk = wg_disc_walk_start(&next, &searched); wg_disc_walk_next(&walk);)
+            search_chunk(self, worker, walk.at);
+        keep_nearest(self);
+        searched = next;
+    }
+}
+
+static void run_find(wg_job *job, wg_worker *worker)
+{
+    find_request *self = (find_request *)job;
+    self->reach2 = self->query.radius * self->query.radius;
+    wg_registry_begin(worker->registry, &job->error);
+    search(self, worker);
+    wg_registry_end(worker->registry, &job->error);
+    wg_buffer *out = &self->request.result;
+    wg_pack_map(out, 2);
+    wg_pack_array(wg_pack_key(out, "features"), self->count);
+    for (size_t i = 0; i < self->count && job->error.status == WG_OK; i++) {
+        wg_pack_feature(out, &self->matches[i].feature, WG_FOR_EDITORS);
+        check_size(&self->request, worker, out->size);
+    }
+    wg_pack_bool(wg_pack_key(out, "more"), self->more);
+}
+
+wg_status wg_session_find(wg_session *session, int64_t request, const wg_find_query *query, wg_arena *params,
+                          wg_error *error)
+{
+    const wg_limits *limits = &session->live->setup->limits;
+    wg_disc disc = {query->position[0], query->position[2], query->radius,
+                    session->live->setup->world->chunk_size};
+    if (wg_check_limit("radius", query->radius, limits->radius, error) != WG_OK ||
+        wg_check_limit("the count of chunks to search", (double)wg_disc_count(&disc), limits->editor_chunks,
+                       error) != WG_OK)
+        return error->status;
+    find_request *self = wg_request_make(session, request, sizeof *self, 0, params, error);
+    if (!self)
+        return error->status;
+    self->query = *query;
+    wg_request_queue_query(session, &self->request, run_find);
+    return WG_OK;
+}
+
+typedef struct get_request {
+    wg_request request;
+    wg_get_query query;
+} get_request;
+
+static void run_get(wg_job *job, wg_worker *worker)
+{
+    get_request *self = (get_request *)job;
+    wg_buffer features = {0};
+    wg_arena arena = {0};
+    size_t count = 0;
+    wg_registry_begin(worker->registry, &job->error);
+    for (size_t i = 0; i < self->query.count && job->error.status == WG_OK; i++) {
+        wg_edited found;
+        wg_arena_reset(&arena);
+        wg_status status = wg_worker_find(worker, self->query.ids[i], &arena, &found, &job->error);
+        if (status == WG_NOT_FOUND)
+            job->error.status = WG_OK;
+        if (status != WG_OK || found.removed)
+            continue;
+        wg_pack_feature(&features, &found.feature, WG_FOR_EDITORS);
+        check_size(&self->request, worker, features.size);
+        count++;
+    }
+    wg_registry_end(worker->registry, &job->error);
+    wg_pack_map(&self->request.result, 1);
+    wg_pack_array(wg_pack_key(&self->request.result, "features"), count);
+    wg_buffer_join(&self->request.result, &features);
+    wg_buffer_free(&features);
+    wg_arena_free(&arena);
+}
+
+wg_status wg_session_get(wg_session *session, int64_t request, const wg_get_query *query, wg_arena *params,
+                         wg_error *error)
+{
+    get_request *self =
+        wg_request_make(session, request, sizeof *self, query->count * FEATURE_COST, params, error);
+    if (!self)
+        return error->status;
+    self->query = *query;
+    wg_request_queue_query(session, &self->request, run_get);
+    return WG_OK;
+}

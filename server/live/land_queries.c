@@ -1,0 +1,106 @@
+/* `biome_map` and `sample`. */
+#include "server/live/queries.h"
+
+#include "proto/pack.h"
+#include "server/gen/ground.h"
+#include "server/live/request.h"
+
+typedef struct map_request {
+    wg_request request;
+    wg_map_query query;
+} map_request;
+
+static void run_biome_map(wg_job *job, wg_worker *worker)
+{
+    map_request *self = (map_request *)job;
+    const wg_map_query *query = &self->query;
+    size_t slots = query->columns * query->rows * WG_BIOMES_PER_SAMPLE;
+    wg_arena_reset(&worker->arena);
+    float *packed = WG_ARRAY(&worker->arena, float, query->packed ? slots : 0);
+    wg_ground ground;
+    if (!packed || !wg_ground_map(&worker->generator, query->origin[0], query->origin[1], query->step,
+                                  query->columns, query->rows, &ground)) {
+        wg_fail_memory(&job->error);
+        return;
+    }
+    wg_buffer *out = &self->request.result;
+    wg_pack_map(out, 2U + (ground.heights != NULL) + query->packed);
+    wg_pack_heights(out, &ground);
+    wg_pack_biomes(out, &ground);
+    if (query->packed) {
+        worker->generator.kernels->pack(ground.biome_ids, ground.biome_weights, slots, packed);
+        wg_pack_bin(wg_pack_key(out, "packed"), packed, slots * sizeof *packed);
+    }
+}
+
+wg_status wg_session_biome_map(wg_session *session, int64_t request, const wg_map_query *query,
+                               wg_arena *params, wg_error *error)
+{
+    map_request *self =
+        wg_request_make(session, request, sizeof *self,
+                        query->columns * query->rows * (query->packed ? 28 : 12), params, error);
+    if (!self)
+        return error->status;
+    self->query = *query;
+    wg_request_queue_query(session, &self->request, run_biome_map);
+    return WG_OK;
+}
+
+typedef struct sample_request {
+    wg_request request;
+    wg_sample_query query;
+} sample_request;
+
+static void pack_biome_shares(wg_buffer *out, const wg_world *world, const wg_ground *ground, size_t sample)
+{
+    const uint8_t *ids = ground->biome_ids + sample * WG_BIOMES_PER_SAMPLE;
+    const uint8_t *weights = ground->biome_weights + sample * WG_BIOMES_PER_SAMPLE;
+    size_t count = 0;
+    while (count < WG_BIOMES_PER_SAMPLE && weights[count] > 0)
+        count++;
+    wg_pack_map(out, count);
+    for (size_t i = 0; i < count; i++)
+        wg_pack_double(wg_pack_key(out, world->biomes.items[ids[i]].name), weights[i] / 255.0);
+}
+
+static void run_sample(wg_job *job, wg_worker *worker)
+{
+    sample_request *self = (sample_request *)job;
+    const wg_world *world = worker->setup->world;
+    static const char *const keys[] = {"biomes", "heights", "normals"};
+    wg_buffer columns[WG_COUNT(keys)] = {{0}};
+    size_t column_count = world->terrain.exists ? WG_COUNT(keys) : 1;
+    for (size_t i = 0; i < self->query.count; i++) {
+        double x = self->query.points[2 * i];
+        double z = self->query.points[2 * i + 1];
+        wg_patch patch;
+        wg_arena_reset(&worker->arena);
+        if (!wg_patch_under(&worker->generator, &x, &z, &patch)) {
+            wg_fail_memory(&job->error);
+            break;
+        }
+        pack_biome_shares(&columns[0], world, &patch.ground, wg_patch_nearest(&patch, x, z));
+        if (!world->terrain.exists)
+            continue;
+        wg_ground_point point = wg_patch_point(&patch, x, z);
+        wg_pack_double(&columns[1], point.y);
+        wg_pack_doubles(&columns[2], (double[]){point.normal.x, point.normal.y, point.normal.z}, 3);
+    }
+    wg_pack_map(&self->request.result, column_count);
+    for (size_t i = 0; i < column_count; i++) {
+        wg_pack_array(wg_pack_key(&self->request.result, keys[i]), self->query.count);
+        wg_buffer_join(&self->request.result, &columns[i]);
+        wg_buffer_free(&columns[i]);
+    }
+}
+
+wg_status wg_session_sample(wg_session *session, int64_t request, const wg_sample_query *query,
+                            wg_arena *params, wg_error *error)
+{
+    sample_request *self = wg_request_make(session, request, sizeof *self, query->count * 100, params, error);
+    if (!self)
+        return error->status;
+    self->query = *query;
+    wg_request_queue_query(session, &self->request, run_sample);
+    return WG_OK;
+}

@@ -1,0 +1,112 @@
+#include "server/live/lineage.h"
+
+#include "proto/json.h"
+
+#include <string.h>
+
+enum { CHANGES_NAMED = 5 };
+
+static const char present[] = "present";
+
+static bool lies_under(const char *path, const char *parent)
+{
+    size_t size = parent ? strlen(parent) : 0;
+    return parent && strncmp(path, parent, size) == 0 && path[size] == '.';
+}
+
+static void describe(wg_buffer *lines, const char *path, const char *before, const char *after)
+{
+    if (!before && strcmp(after, present) == 0)
+        wg_buffer_print(lines, "  %s is new\n", path);
+    else if (!after && strcmp(before, present) == 0)
+        wg_buffer_print(lines, "  %s is gone\n", path);
+    else
+        wg_buffer_print(lines, "  %s was %.40s, and is now %.40s\n", path, before ? before : "left out",
+                        after ? after : "left out");
+}
+
+size_t wg_lineage_compare(const wg_world *world, const wg_definition *stored, size_t most, wg_buffer *lines)
+{
+    size_t changes = 0;
+    const char *whole_item = NULL; /* one that is new or gone: its keys need no lines of their own */
+    const wg_settings *before = &stored->ground;
+    const wg_settings *after = &world->ground;
+    for (size_t b = 0, a = 0; b < before->count || a < after->count;) {
+        int order = b == before->count  ? 1
+                    : a == after->count ? -1
+                                        : strcmp(before->items[b].path, after->items[a].path);
+        const char *path = order <= 0 ? before->items[b].path : after->items[a].path;
+        const char *old_value = order <= 0 ? before->items[b++].value : NULL;
+        const char *new_value = order >= 0 ? after->items[a++].value : NULL;
+        if ((order == 0 && strcmp(old_value, new_value) == 0) || lies_under(path, whole_item))
+            continue;
+        if (order != 0 && strcmp(order < 0 ? old_value : new_value, present) == 0)
+            whole_item = path;
+        if (changes++ < most)
+            describe(lines, path, old_value, new_value);
+    }
+    if (changes > most)
+        wg_buffer_print(lines, "  and %zu more\n", changes - most);
+    return changes;
+}
+
+wg_status wg_lineage_check(wg_worker *worker, wg_error *error)
+{
+    wg_definition stored;
+    wg_arena_reset(&worker->arena);
+    if (!worker->registry ||
+        wg_registry_get_definition(worker->registry, &worker->arena, &stored, error) != WG_OK ||
+        stored.generator == 0)
+        return error->status;
+    const char *database = worker->setup->database;
+    if (stored.generator != WG_GENERATOR_VERSION)
+        return wg_fail(error, WG_STORAGE,
+                       "%s was made by generator version %d, and this worldgen has version %d", database,
+                       stored.generator, WG_GENERATOR_VERSION);
+    wg_buffer lines = {0};
+    if (wg_lineage_compare(worker->setup->world, &stored, CHANGES_NAMED, &lines) > 0)
+        wg_fail(error, WG_CONFLICT,
+                "the ground has changed since %s was made:\n%s`worldgen apply` brings the stored world up to "
+                "date and keeps its edits",
+                database, wg_buffer_text(&lines));
+    wg_buffer_free(&lines);
+    return error->status;
+}
+
+/* The rule's entry in the result of `hello`. */
+static const char *rule_info(const wg_rule *rule, wg_arena *arena)
+{
+    json_t *info = json_pack("{ss}", "kind", wg_kind_names[rule->kind]);
+    bool whole = !rule->data || json_object_set_new(info, "data", json_loads(rule->data, 0, NULL)) == 0;
+    const char *text = wg_json_finish(info, arena);
+    return whole ? text : NULL;
+}
+
+wg_status wg_lineage_record(wg_worker *writer, wg_error *error)
+{
+    const wg_world *world = writer->setup->world;
+    wg_arena_reset(&writer->arena);
+    wg_settings rules = {WG_ARRAY(&writer->arena, wg_setting, world->rules.count), world->rules.count};
+    if (!rules.items)
+        return wg_fail_memory(error);
+    for (size_t i = 0; i < rules.count; i++) {
+        rules.items[i] =
+            (wg_setting){world->rules.items[i].name, rule_info(&world->rules.items[i], &writer->arena)};
+        if (!rules.items[i].value)
+            return wg_fail_memory(error);
+    }
+    wg_definition definition = {
+        WG_GENERATOR_VERSION, world->chunk_size, world->cell_size, world->ground, rules,
+        world->source,        world->source_size};
+    return wg_registry_put_definition(writer->registry, &definition, error);
+}
+
+wg_status wg_lineage_adopt(wg_worker *writer, wg_error *error)
+{
+    if (error->status != WG_OK)
+        return error->status;
+    wg_registry_begin(writer->registry, error);
+    wg_lineage_check(writer, error);
+    wg_lineage_record(writer, error);
+    return wg_registry_end(writer->registry, error);
+}

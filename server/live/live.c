@@ -1,0 +1,156 @@
+#include "proto/json.h"
+#include "proto/pack.h"
+#include "server/live/flow.h"
+#include "server/live/lineage.h"
+#include "server/live/storing.h"
+#include "server/live/stream.h"
+#include "server/live/timers.h"
+
+#include <stdlib.h>
+
+/* Enough that a worker is never idle while the loop is busy, and few enough that the order is the latest. */
+enum { JOBS_PER_WORKER = 16 };
+enum { REST_MS = 20 };
+
+static wg_status read_registry(wg_live *live, wg_worker *writer, wg_error *error)
+{
+    wg_definition definition;
+    if (wg_lineage_adopt(writer, error) != WG_OK ||
+        wg_registry_get_definition(writer->registry, &writer->arena, &definition, error) != WG_OK)
+        return error->status;
+    wg_pack_map(&live->rules, definition.rules.count);
+    for (size_t i = 0; i < definition.rules.count; i++)
+        wg_pack_json_text(wg_pack_key(&live->rules, definition.rules.items[i].path),
+                          definition.rules.items[i].value);
+    if (live->rules.failed)
+        wg_fail_memory(error);
+    wg_registry_get_rev(writer->registry, &live->rev, error);
+    wg_registry_measure(writer->registry, &live->storing.size, error);
+    return wg_registry_next_restore(writer->registry, &live->next_restore_ms, error);
+}
+
+wg_status wg_live_open(const wg_live_options *options, wg_live **live, wg_error *error)
+{
+    *live = NULL;
+    wg_live *made = malloc(sizeof *made);
+    if (!made)
+        return wg_fail_memory(error);
+    *made = (wg_live){
+        .setup = options->writer->setup,
+        .epoch = options->epoch,
+        .log = options->log,
+        .now = options->now,
+        .started = options->now,
+        .max_worker_jobs = options->workers * JOBS_PER_WORKER,
+    };
+    wg_cache_init(&made->cache, options->cache_bytes);
+    wg_lanes_init(&made->lanes);
+    wg_link *lists[] = {&made->stirred, &made->dirty, &made->hungry, &made->resting, &made->storing.parked};
+    for (size_t i = 0; i < WG_COUNT(lists); i++)
+        wg_list_init(lists[i]);
+    if (read_registry(made, options->writer, error) == WG_OK)
+        *live = made;
+    else
+        wg_live_close(made, error);
+    return error->status;
+}
+
+static int64_t sooner(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+void wg_live_set_time(wg_live *live, wg_time now)
+{
+    live->now = now;
+}
+
+int64_t wg_live_step(wg_live *live)
+{
+    wg_wake_rested(live);
+    wg_stream_step(live);
+    if (live->stopping)
+        return REST_MS;
+    int64_t wait_ms = sooner(wg_storing_step(live), wg_timers_step(live));
+    return wg_list_empty(&live->resting) ? wait_ms : sooner(wait_ms, REST_MS);
+}
+
+wg_lanes *wg_live_jobs(wg_live *live)
+{
+    return &live->lanes;
+}
+
+void *wg_live_next_stirred(wg_live *live)
+{
+    wg_link *link = wg_list_pop(&live->stirred);
+    return link ? WG_OWNER(link, wg_session, in_stirred)->owner : NULL;
+}
+
+void wg_live_stop(wg_live *live)
+{
+    if (live->stopping)
+        return;
+    live->stopping = true;
+    /* If these go through, the rest follow them. */
+    wg_storing_retry(live, JOBS_PER_WORKER);
+}
+
+bool wg_live_idle(const wg_live *live)
+{
+    return live->jobs == 0;
+}
+
+wg_status wg_live_close(wg_live *live, wg_error *error)
+{
+    if (!live)
+        return error->status;
+    wg_storing_close(live, error);
+    wg_cache_free(&live->cache);
+    wg_table_free(&live->sessions);
+    wg_buffer_free(&live->rules);
+    free(live);
+    return error->status;
+}
+
+const wg_setup *wg_live_setup(const wg_live *live)
+{
+    return live->setup;
+}
+
+void wg_live_pack_stats(const wg_live *live, wg_buffer *out)
+{
+    const wg_counters *counters = &live->counters;
+    const wg_storing *storing = &live->storing;
+    const struct {
+        const char *name;
+        uint64_t value;
+    } figures[] = {
+        {"uptime_ms", (uint64_t)(live->now.steady_ms - live->started.steady_ms)},
+        {"rev", (uint64_t)live->rev},
+        {"workers", live->max_worker_jobs / JOBS_PER_WORKER},
+        {"connections", live->sessions.count},
+        {"viewers", live->viewer_count},
+        {"jobs", live->jobs},
+        {"cache_bytes", live->cache.bytes},
+        {"cache_chunks", live->cache.chunks},
+        {"chunks_generated", counters->generated},
+        {"chunks_loaded", counters->loaded},
+        {"chunks_cancelled", counters->cancelled},
+        {"chunks_sent", counters->sent},
+        {"chunks_stored", counters->stored},
+        {"chunks_pending", storing->pending + storing->parked_count},
+        {"chunks_not_stored", counters->unstored},
+        {"bytes_sent", counters->bytes_sent},
+        {"edits", counters->edits},
+        {"edits_not_stored", counters->failed_edits},
+        {"slow_readers_dropped", counters->slow_readers},
+        {"database_bytes", (uint64_t)storing->size.database_bytes},
+        {"log_bytes", (uint64_t)storing->size.log_bytes},
+    };
+    wg_pack_map(out, WG_COUNT(figures) + 2);
+    for (size_t i = 0; i < WG_COUNT(figures); i++)
+        wg_pack_int(wg_pack_key(out, figures[i].name), (int64_t)figures[i].value);
+    wg_pack_text(wg_pack_key(out, "simd"), live->setup->kernels->name);
+    wg_pack_text(wg_pack_key(out, "storage_error"),
+                 storing->failure.status == WG_OK ? NULL : storing->failure.message);
+}

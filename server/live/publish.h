@@ -1,0 +1,22 @@
+/* A change to the world, from the writer's commit to the deltas and the reply. */
+#ifndef WG_PUBLISH_H
+#define WG_PUBLISH_H
+
+#include "server/live/changeset.h"
+#include "server/live/request.h"
+
+/* The first member of each kind of request that edits. */
+typedef struct wg_write_request {
+    wg_request request;
+    int64_t at_ms;
+    wg_delta delta;          /* set by `run` */
+    int64_t next_restore_ms; /* likewise: the soonest timer that it knows of, or 0 */
+} wg_write_request;
+
+/* Hands it to the writer. Once it is on disk its delta is published, and then it is answered. */
+void wg_write_start(wg_write_request *write, void (*run)(wg_job *, wg_worker *));
+
+/* What then happens, for a request that sets a `finish` of its own. */
+void wg_write_finish(wg_job *job);
+
+#endif

@@ -1,0 +1,144 @@
+#include "server/live/worker.h"
+
+#include "server/gen/ground.h"
+
+#include <string.h>
+
+wg_status wg_worker_open(wg_worker *worker, const wg_setup *setup, wg_access access, wg_error *error)
+{
+    *worker = (wg_worker){.setup = setup, .generator = {setup->world, setup->kernels, &worker->arena}};
+    if (error->status != WG_OK || !setup->database)
+        return error->status;
+    if (wg_registry_open(setup->database, access, &worker->registry, error) == WG_NOT_FOUND)
+        *error = (wg_error){0};
+    if (worker->registry && access == WG_WRITE)
+        wg_registry_set_cap(worker->registry, (int64_t)setup->limits.database_mb << 20, error);
+    return error->status;
+}
+
+void wg_worker_close(wg_worker *worker)
+{
+    wg_registry_close(worker->registry);
+    worker->registry = NULL;
+    wg_arena_free(&worker->arena);
+    wg_buffer_free(&worker->scratch);
+}
+
+wg_status wg_worker_load(wg_worker *worker, wg_chunk_coord at, unsigned parts, wg_chunk *chunk,
+                         wg_error *error)
+{
+    wg_arena_reset(&worker->arena);
+    *chunk = (wg_chunk){.at = at, .rules_run = {""}};
+    if (worker->registry)
+        wg_registry_get_chunk(worker->registry, parts & WG_MAKE_STORED, &worker->arena, chunk, error);
+    if (error->status == WG_OK && !wg_chunk_generate(&worker->generator, parts, chunk))
+        wg_fail_memory(error);
+    return error->status;
+}
+
+static void hide(wg_chunk *chunk, const wg_slot_id *slot)
+{
+    for (wg_batch *batch = chunk->batches; batch < chunk->batches + chunk->batch_count; batch++) {
+        const wg_placement *row =
+            strcmp(batch->type.source, slot->source) == 0 ? wg_batch_find(batch, slot->key) : NULL;
+        if (!row)
+            continue;
+        size_t index = (size_t)(row - batch->rows);
+        memmove(batch->rows + index, row + 1, (--batch->count - index) * sizeof *row);
+    }
+}
+
+wg_status wg_worker_overlay(wg_worker *worker, wg_chunk *chunk, wg_error *error)
+{
+    /* A feature's first edit touches the chunk that generated it, so a chunk at rev 0 has nothing to hide. */
+    wg_edited_list edited;
+    if (chunk->rev == 0 ||
+        wg_registry_edited_around(worker->registry, chunk->at, &worker->arena, &edited, error) != WG_OK)
+        return error->status;
+    chunk->features = WG_ARRAY(&worker->arena, wg_feature, edited.count);
+    if (!chunk->features)
+        return wg_fail_memory(error);
+    for (const wg_edited *item = edited.items; item < edited.items + edited.count; item++) {
+        wg_slot_id slot;
+        if (wg_id_parse(item->feature.id, &slot) && wg_chunk_same(slot.home, chunk->at))
+            hide(chunk, &slot);
+        if (!item->removed && wg_chunk_same(item->chunk, chunk->at))
+            chunk->features[chunk->feature_count++] = item->feature;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < chunk->batch_count; i++)
+        if (chunk->batches[i].count > 0)
+            chunk->batches[kept++] = chunk->batches[i];
+    chunk->batch_count = kept;
+    return WG_OK;
+}
+
+wg_status wg_worker_view(wg_worker *worker, wg_chunk_coord at, unsigned parts, wg_chunk *chunk,
+                         wg_error *error)
+{
+    if (worker->registry)
+        wg_registry_begin(worker->registry, error);
+    wg_worker_load(worker, at, parts, chunk, error);
+    if (parts & WG_MAKE_STORED)
+        wg_worker_overlay(worker, chunk, error);
+    return worker->registry ? wg_registry_end(worker->registry, error) : error->status;
+}
+
+bool wg_chunk_needs_storing(const wg_world *world, const wg_chunk *chunk)
+{
+    return !chunk->stored || wg_rules_pending(world, chunk->rules_run.names);
+}
+
+static bool find_generated(wg_worker *worker, const wg_slot_id *slot, char id[WG_ID_SIZE], wg_edited *found,
+                           wg_error *error)
+{
+    double chunk_size = worker->setup->world->chunk_size;
+    wg_chunk chunk;
+    if (!wg_chunk_in_world(slot->home, chunk_size) ||
+        wg_worker_load(worker, slot->home, WG_MAKE_STORED, &chunk, error) != WG_OK)
+        return false;
+    for (const wg_batch *batch = chunk.batches; batch < chunk.batches + chunk.batch_count; batch++) {
+        const wg_placement *row =
+            strcmp(batch->type.source, slot->source) == 0 ? wg_batch_find(batch, slot->key) : NULL;
+        if (row) {
+            *found = (wg_edited){.feature = wg_batch_feature(batch, row, slot->home, chunk_size, id),
+                                 .chunk = slot->home};
+            return true;
+        }
+    }
+    return false;
+}
+
+wg_status wg_worker_find(wg_worker *worker, const char *id, wg_arena *arena, wg_edited *found,
+                         wg_error *error)
+{
+    wg_edited_list edited = {0};
+    if (worker->registry && wg_registry_get_edited(worker->registry, id, arena, &edited, error) != WG_OK)
+        return error->status;
+    if (edited.count > 0) {
+        *found = edited.items[0];
+        return WG_OK;
+    }
+    wg_slot_id slot;
+    char own_id[WG_ID_SIZE];
+    bool generated = wg_id_parse(id, &slot);
+    if (generated && find_generated(worker, &slot, own_id, found, error))
+        return wg_feature_keep(&found->feature, arena) ? WG_OK : wg_fail_memory(error);
+    const wg_rule *rule = generated ? WG_FIND(worker->setup->world->rules, slot.source) : NULL;
+    if (rule && !rule->persist)
+        return wg_fail(error, WG_NOT_FOUND, "\"%s\" is not stored: its rule is decoration (persist: false)",
+                       id);
+    return wg_fail(error, WG_NOT_FOUND, "no feature has the id \"%s\"", id);
+}
+
+double wg_worker_ground(wg_worker *worker, double x, double z, wg_error *error)
+{
+    if (!worker->setup->world->terrain.exists)
+        return NAN;
+    wg_arena_reset(&worker->arena);
+    wg_patch patch;
+    if (wg_patch_under(&worker->generator, &x, &z, &patch))
+        return wg_patch_point(&patch, x, z).y;
+    wg_fail_memory(error);
+    return NAN;
+}
