@@ -1,0 +1,21 @@
+/* The daemon: one loop thread between the sockets, the live world and its crew. */
+#ifndef WG_SERVER_H
+#define WG_SERVER_H
+
+#include "server/live/worker.h"
+#include "server/net/tokens.h"
+
+typedef struct wg_server_options {
+    const wg_setup *setup;
+    const char *listen;      /* HOST:PORT; port 0 picks one */
+    const wg_tokens *tokens; /* NULL: loopback only, and everyone is an admin */
+    size_t workers;
+    size_t cache_bytes;
+    void (*on_listening)(const char *address);
+    void (*log)(const char *message);
+} wg_server_options;
+
+/* Serves until SIGINT or SIGTERM, and then stores all that is pending. */
+wg_status wg_serve(const wg_server_options *options, wg_error *error);
+
+#endif

@@ -1,0 +1,89 @@
+#include "server/net/tokens.h"
+
+#include "proto/base/buffer.h"
+#include "proto/base/text.h"
+
+#include <string.h>
+
+enum { FILE_MAX_BYTES = 1 << 20 };
+
+static wg_status parse_line(wg_tokens *tokens, char *line, wg_error *error)
+{
+    char *words[4];
+    size_t count = 0;
+    char *rest;
+    for (char *word = strtok_r(line, " \t\r", &rest); word && count < WG_COUNT(words);
+         word = strtok_r(NULL, " \t\r", &rest)) {
+        /* A token may itself start with #. */
+        if (word[0] == '#' && count != 2)
+            break;
+        words[count++] = word;
+    }
+    if (count == 0)
+        return WG_OK;
+    if (count != 3)
+        return wg_fail(error, WG_INVALID, "expected three words: name, role and token");
+    int role = wg_text_index(wg_role_names, words[1]);
+    if (!wg_name_valid(words[0]))
+        return wg_fail(error, WG_INVALID, "the first word is not a name: use letters, digits, _ and -");
+    if (role < WG_ROLE_VIEWER)
+        return wg_fail(error, WG_INVALID, "the second word must be viewer, editor or admin");
+    size_t size = strlen(words[2]);
+    if (size > WG_TOKEN_MAX)
+        return wg_fail(error, WG_INVALID, "the token is longer than %d bytes", WG_TOKEN_MAX);
+    if (wg_tokens_match(tokens, words[2]))
+        return wg_fail(error, WG_INVALID, "an earlier line has the same token");
+
+    wg_token token = {.name = wg_arena_string(&tokens->arena, words[0]), .role = (wg_role)role};
+    memcpy(token.secret, words[2], size);
+    wg_token *items = wg_arena_grow(&tokens->arena, tokens->items, tokens->count, sizeof token);
+    if (!items || !token.name)
+        return wg_fail_memory(error);
+    items[tokens->count++] = token;
+    tokens->items = items;
+    return WG_OK;
+}
+
+wg_status wg_tokens_load(wg_tokens *tokens, const char *path, wg_error *error)
+{
+    wg_buffer file = {0};
+    wg_buffer_read_file(&file, path, FILE_MAX_BYTES, error);
+    char *text = (char *)wg_buffer_text(&file);
+    if (!wg_utf8_valid(text, file.failed ? 0 : file.size))
+        wg_fail(error, WG_INVALID, "is not UTF-8 text");
+    if (error->status != WG_OK)
+        wg_error_prefix(error, "%s ", path);
+    if (strncmp(text, "\xef\xbb\xbf", 3) == 0)
+        text += 3;
+    for (size_t number = 1; text && error->status == WG_OK; number++) {
+        if (parse_line(tokens, strsep(&text, "\n"), error) != WG_OK)
+            wg_error_prefix(error, "%s:%zu: ", path, number);
+    }
+    if (tokens->count == 0)
+        wg_fail(error, WG_INVALID, "%s has no tokens, so nobody could connect", path);
+    wg_buffer_free(&file);
+    return error->status;
+}
+
+void wg_tokens_free(wg_tokens *tokens)
+{
+    wg_arena_free(&tokens->arena);
+    *tokens = (wg_tokens){0};
+}
+
+const wg_token *wg_tokens_match(const wg_tokens *tokens, const char *secret)
+{
+    /* One that is too long fills the last byte, which no token does. */
+    char padded[WG_TOKEN_MAX + 1] = {0};
+    memcpy(padded, secret, strnlen(secret, sizeof padded));
+    size_t found = 0;
+    for (size_t i = 0; i < tokens->count; i++) {
+        /* Volatile, so that the compiler cannot stop at the first difference. */
+        const volatile char *own = tokens->items[i].secret;
+        unsigned difference = 0;
+        for (size_t at = 0; at < sizeof padded; at++)
+            difference |= (unsigned char)(own[at] ^ padded[at]);
+        found |= (i + 1) * ((difference - 1) >> 8 & 1);
+    }
+    return found ? &tokens->items[found - 1] : NULL;
+}
