@@ -1,0 +1,130 @@
+#include "client/c/call.h"
+
+#include "proto/pack.h"
+
+#include <stdlib.h>
+
+wg_call *wg_call_begin(wg_client *client, const char *method, wg_on_break on_break,
+                       wg_reply_reader *read_reply)
+{
+    wg_call *call = malloc(sizeof *call);
+    if (!call)
+        return NULL;
+    *call =
+        (wg_call){.client = client, .id = ++client->last_id, .on_break = on_break, .read_reply = read_reply};
+    wg_pack_request(&call->request, call->id, method);
+    return call;
+}
+
+static void complete(wg_call *call)
+{
+    wg_link_remove(&call->link);
+    wg_table_remove(&call->client->calls_by_id, (uint64_t)call->id);
+    wg_buffer_free(&call->request);
+    call->client = NULL;
+}
+
+static void finish(wg_call *call)
+{
+    complete(call);
+    if (call->freed)
+        wg_call_free(call);
+}
+
+static void transmit(wg_call *call)
+{
+    wg_buffer_join(&call->client->out, &call->request);
+    call->sent = true;
+}
+
+wg_call *wg_call_send(wg_call *call)
+{
+    wg_client *client = call->client;
+    if (client->phase == WG_PHASE_ENDED)
+        call->error = client->error;
+    else if (call->request.failed || !wg_table_put(&client->calls_by_id, (uint64_t)call->id, call))
+        wg_fail_memory(&call->error);
+    if (call->error.status != WG_OK) {
+        complete(call);
+        return call;
+    }
+    wg_list_push(&client->calls, &call->link);
+    if (client->phase == WG_PHASE_CONNECTED) {
+        transmit(call);
+        wg_transport_send(&client->transport, &client->out);
+    }
+    return call;
+}
+
+void wg_calls_send_all(wg_client *client)
+{
+    WG_LIST_EACH (link, &client->calls) {
+        wg_call *call = WG_OWNER(link, wg_call, link);
+        if (!call->sent)
+            transmit(call);
+    }
+}
+
+void wg_read_failure(wg_value value, wg_error *failure)
+{
+    wg_arena arena = {0};
+    wg_fields fields = wg_read_map(value);
+    wg_status status = wg_status_from_code(wg_read_text(wg_field(&fields, "code"), SIZE_MAX, &arena));
+    wg_fail(failure, status, "%s", wg_read_text(wg_field(&fields, "message"), SIZE_MAX, &arena));
+    wg_arena_free(&arena);
+}
+
+void wg_calls_receive(wg_client *client, int64_t id, wg_value failure, wg_value result)
+{
+    wg_call *call = wg_table_get(&client->calls_by_id, (uint64_t)id);
+    if (!call)
+        return;
+    if (wg_given(failure))
+        wg_read_failure(failure, &call->error);
+    if (!wg_given(failure) || call->on_break == WG_FORGET_ON_BREAK)
+        call->read_reply(call, result);
+    if (result.error->status != WG_OK)
+        wg_fail(&call->error, result.error->status == WG_NO_MEMORY ? WG_NO_MEMORY : WG_PROTOCOL,
+                "the reply cannot be read: %s", result.error->message);
+    finish(call);
+}
+
+void wg_calls_break(wg_client *client)
+{
+    WG_LIST_EACH (link, &client->calls) {
+        wg_call *call = WG_OWNER(link, wg_call, link);
+        bool lives = client->phase != WG_PHASE_ENDED && (call->on_break == WG_REPEAT_ON_BREAK ||
+                                                         (call->on_break == WG_FAIL_ON_BREAK && !call->sent));
+        call->sent = false;
+        if (lives)
+            continue;
+        call->error = client->error;
+        finish(call);
+    }
+}
+
+bool wg_call_done(const wg_call *call)
+{
+    return !call || !call->client;
+}
+
+const wg_result *wg_call_result(const wg_call *call)
+{
+    return call && !call->client && call->error.status == WG_OK ? &call->result : NULL;
+}
+
+const char *wg_call_error(const wg_call *call)
+{
+    return !call ? "out of memory" : call->client ? "no reply yet" : call->error.message;
+}
+
+void wg_call_free(wg_call *call)
+{
+    if (!call)
+        return;
+    call->freed = true;
+    if (call->client)
+        return;
+    wg_arena_free(&call->arena);
+    free(call);
+}

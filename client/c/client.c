@@ -1,0 +1,297 @@
+/* The connection's life: connecting, reading messages, breaking and coming back. */
+#include "client/c/call.h"
+#include "client/c/decode.h"
+#include "client/c/held.h"
+#include "client/c/views.h"
+#include "proto/base/clock.h"
+#include "proto/pack.h"
+
+#include <stdlib.h>
+
+enum { FIRST_RETRY_MS = 50, LAST_RETRY_MS = 2000, HELLO_ID = 0, MESSAGE_MAX_BYTES = 1 << 30 };
+
+wg_client *wg_client_create(const wg_client_options *options)
+{
+    wg_client *client = malloc(sizeof *client);
+    if (!client)
+        return NULL;
+    *client = (wg_client){.options = wg_client_options_default(),
+                          .retry_ms = FIRST_RETRY_MS,
+                          .transport = WG_TRANSPORT_CLOSED,
+                          .nonce = wg_transport_nonce()};
+    wg_client_options *own = &client->options;
+    if (options)
+        wg_take_fields(own, sizeof *own, options);
+    own->address = wg_arena_string(&client->option_text,
+                                   own->address ? own->address : wg_client_options_default().address);
+    own->token = wg_arena_string(&client->option_text, own->token);
+    own->name = wg_arena_string(&client->option_text, own->name);
+    own->mirror |= own->on_feature != NULL;
+    client->mirror.options = own;
+    wg_list_init(&client->calls);
+    if (!client->option_text.failed && msgpack_zone_init(&client->zone, MSGPACK_ZONE_CHUNK_SIZE))
+        return client;
+    wg_arena_free(&client->option_text);
+    free(client);
+    return NULL;
+}
+
+void wg_client_destroy(wg_client *client)
+{
+    if (!client)
+        return;
+    client->phase = WG_PHASE_ENDED;
+    client->error = (wg_error){WG_NETWORK, "the client was destroyed"};
+    wg_calls_break(client);
+    wg_table_free(&client->calls_by_id);
+    wg_views_free(client);
+    wg_held_free(client);
+    wg_transport_free(&client->transport);
+    wg_buffer_free(&client->in);
+    wg_buffer_free(&client->out);
+    msgpack_zone_destroy(&client->zone);
+    wg_arena_free(&client->scratch);
+    wg_arena_free(&client->world_arena);
+    wg_arena_free(&client->option_text);
+    free(client);
+}
+
+static void tell_connection(const wg_client *client, bool connected)
+{
+    if (client->options.on_connection)
+        client->options.on_connection(client->options.user, connected);
+}
+
+static void start_connecting(wg_client *client, wg_error *error)
+{
+    client->phase = WG_PHASE_GREETING;
+    client->deadline_ms = wg_steady_ms() + client->options.timeout_ms;
+    wg_buffer *out = &client->out;
+    wg_pack_request(out, HELLO_ID, "hello");
+    wg_pack_map(out, 3);
+    wg_pack_int(wg_pack_key(out, "protocol"), WG_PROTOCOL_VERSION);
+    wg_pack_text(wg_pack_key(out, "token"), client->options.token);
+    wg_pack_text(wg_pack_key(out, "name"), client->options.name);
+    wg_transport_open(&client->transport, client->options.address, error);
+}
+
+static void break_connection(wg_client *client, const wg_error *cause)
+{
+    /* Trying again cannot mend a wrong token, or a request that makes the daemon hang up. A full daemon may
+     * empty. */
+    bool was_connected = client->phase == WG_PHASE_CONNECTED;
+    bool passing = cause->status == WG_NETWORK || cause->status == WG_TIMEOUT || cause->status == WG_BUSY ||
+                   (cause->status == WG_LIMIT && !was_connected);
+    client->error = *cause;
+    wg_error_prefix(&client->error, "%s: ", client->options.address);
+    client->phase = client->options.reconnect && passing ? WG_PHASE_WAITING : WG_PHASE_ENDED;
+    client->breaks++;
+    /* At random, so that a restarted daemon is not met by all its clients at once. */
+    uint32_t half = (uint32_t)client->retry_ms / 2;
+    client->deadline_ms =
+        wg_steady_ms() + half + wg_hash_below(wg_hash_number(client->nonce, client->breaks), half);
+    client->retry_ms = client->retry_ms * 2 < LAST_RETRY_MS ? client->retry_ms * 2 : LAST_RETRY_MS;
+    wg_transport_close(&client->transport);
+    wg_buffer_clear(&client->in);
+    wg_buffer_clear(&client->out);
+    client->scanner = (wg_frame_scanner){0};
+    wg_calls_break(client);
+    if (was_connected)
+        tell_connection(client, false);
+}
+
+static void receive_hello(wg_client *client, wg_value result)
+{
+    wg_arena arena = {0};
+    const wg_client_world *world = wg_decode_world(result, &arena);
+    if (!world) {
+        wg_arena_free(&arena);
+        return;
+    }
+    if (client->world && strcmp(client->world->epoch, world->epoch) != 0)
+        wg_held_outdate(client);
+    wg_arena_free(&client->world_arena);
+    client->world_arena = arena;
+    client->world = world;
+    client->phase = WG_PHASE_CONNECTED;
+    client->retry_ms = FIRST_RETRY_MS;
+    wg_calls_send_all(client);
+    wg_views_resume(client, result.error);
+    tell_connection(client, true);
+}
+
+/* `refusal` gets a failure that concerns the whole connection. */
+static void receive_reply(wg_client *client, wg_value message, wg_error *refusal)
+{
+    wg_value id = wg_item(message, 1);
+    wg_value failure = wg_item(message, 2);
+    bool greeting = client->phase == WG_PHASE_GREETING;
+    if (wg_given(failure) && (greeting || !wg_given(id)))
+        wg_read_failure(failure, refusal);
+    else if (greeting)
+        receive_hello(client, wg_item(message, 3));
+    else
+        wg_calls_receive(client, wg_read_int(id, 0, WG_INTEGER_MAX), failure, wg_item(message, 3));
+}
+
+static void receive_notification(wg_client *client, wg_value message)
+{
+    static const struct {
+        const char *name;
+        void (*receive)(wg_client *, wg_value);
+    } notifications[] = {{"chunk", wg_receive_chunk},
+                         {"drop", wg_receive_drop},
+                         {"delta", wg_receive_delta},
+                         {"ready", wg_receive_ready}};
+    const char *name = wg_read_text(wg_item(message, 1), SIZE_MAX, &client->scratch);
+    for (size_t i = 0; i < WG_COUNT(notifications) && client->phase == WG_PHASE_CONNECTED; i++)
+        if (strcmp(name, notifications[i].name) == 0)
+            notifications[i].receive(client, wg_item(wg_item(message, 2), 0));
+}
+
+/* Returns the size of the message that it handled, or 0. */
+static size_t receive_one(wg_client *client, const uint8_t *bytes, size_t size, wg_error *error)
+{
+    wg_error reading;
+    reading.status = WG_OK;
+    size_t frame_size;
+    msgpack_object object;
+    if (wg_frame_scan(&client->scanner, bytes, size, (wg_frame_limits){MESSAGE_MAX_BYTES, WG_FRAME_MAX_DEPTH},
+                      &frame_size, &reading) == WG_OK &&
+        frame_size > 0 && wg_frame_unpack(bytes, frame_size, &client->zone, &object, &reading) == WG_OK) {
+        wg_value message = wg_value_of(&object, "a message", &reading);
+        wg_read_array(message);
+        int64_t type = wg_read_int(wg_item(message, 0), WG_MESSAGE_REPLY, WG_MESSAGE_NOTIFICATION);
+        if (reading.status == WG_OK && type == WG_MESSAGE_REPLY)
+            receive_reply(client, message, error);
+        else if (reading.status == WG_OK)
+            receive_notification(client, message);
+    }
+    msgpack_zone_clear(&client->zone);
+    wg_arena_reset(&client->scratch);
+    if (client->mirror.failed)
+        wg_fail_memory(error);
+    if (reading.status == WG_INVALID || reading.status == WG_LIMIT)
+        wg_fail(error, WG_PROTOCOL, "this is not worldgen's protocol: %s", reading.message);
+    else if (reading.status != WG_OK)
+        wg_fail(error, reading.status, "%s", reading.message);
+    return frame_size;
+}
+
+static void receive_all(wg_client *client, wg_error *error)
+{
+    size_t done = 0;
+    for (size_t size = 1; size > 0 && done < client->in.size && error->status == WG_OK; done += size)
+        size = receive_one(client, client->in.data + done, client->in.size - done, error);
+    wg_buffer_consume(&client->in, done);
+}
+
+static void pump(wg_client *client, int64_t timeout_ms)
+{
+    wg_error error = {0};
+    wg_error transport = {0};
+    client->polling = true;
+    if (client->phase == WG_PHASE_WAITING && wg_steady_ms() >= client->deadline_ms)
+        start_connecting(client, &transport);
+    int64_t left_ms = client->deadline_ms - wg_steady_ms();
+    if (client->phase != WG_PHASE_CONNECTED && left_ms < timeout_ms)
+        timeout_ms = left_ms;
+    if (transport.status == WG_OK)
+        wg_transport_exchange(&client->transport, timeout_ms > 0 ? (int)timeout_ms : 0, &client->out,
+                              &client->in, &transport);
+    /* What came before a hang-up may say why, so it is read first. */
+    receive_all(client, &error);
+    if (transport.status != WG_OK && error.status == WG_OK)
+        error = transport;
+    if (client->phase == WG_PHASE_GREETING && wg_steady_ms() >= client->deadline_ms)
+        wg_fail(&error, WG_TIMEOUT, "no answer within %d ms", client->options.timeout_ms);
+    if (error.status != WG_OK)
+        break_connection(client, &error);
+    wg_transport_send(&client->transport, &client->out);
+    client->polling = false;
+}
+
+static wg_status note(wg_client *client, wg_status status, const char *message)
+{
+    client->error.status = WG_OK;
+    return wg_fail(&client->error, status, "%s", message);
+}
+
+/* Polls once, for a function that began to wait at `since_ms`. */
+static wg_status wait_more(wg_client *client, int64_t since_ms, int timeout_ms, bool first)
+{
+    if (client->phase == WG_PHASE_ENDED)
+        return client->error.status;
+    if (client->polling)
+        return note(client, WG_INVALID, "a callback may not poll or wait");
+    int64_t left_ms = since_ms + timeout_ms - wg_steady_ms();
+    if (left_ms <= 0 && !first)
+        return note(client, WG_TIMEOUT, "timed out while waiting for the daemon");
+    pump(client, left_ms);
+    return client->phase == WG_PHASE_ENDED ? client->error.status : WG_OK;
+}
+
+static wg_status or_deferred(wg_client *client, wg_status status)
+{
+    if (status == WG_OK)
+        status = client->deferred;
+    client->deferred = WG_OK;
+    return status;
+}
+
+wg_status wg_client_poll(wg_client *client, int timeout_ms)
+{
+    return or_deferred(client, wait_more(client, wg_steady_ms(), timeout_ms, true));
+}
+
+wg_status wg_client_connect(wg_client *client)
+{
+    int64_t since_ms = wg_steady_ms();
+    unsigned breaks = client->breaks;
+    wg_status status = WG_OK;
+    while (status == WG_OK && client->phase != WG_PHASE_CONNECTED)
+        status = client->breaks == breaks
+                     ? wait_more(client, since_ms, client->options.timeout_ms + LAST_RETRY_MS, false)
+                     : client->error.status;
+    return status;
+}
+
+wg_status wg_client_wait_ready(wg_client *client, int64_t viewer)
+{
+    int64_t since_ms = wg_steady_ms();
+    wg_status status = WG_OK;
+    while (status == WG_OK && client->deferred == WG_OK && !wg_viewer_ready(client, viewer))
+        status = wait_more(client, since_ms, client->options.timeout_ms, false);
+    return or_deferred(client, status);
+}
+
+wg_status wg_call_wait(wg_call *call)
+{
+    if (!call)
+        return WG_NO_MEMORY;
+    int64_t since_ms = wg_steady_ms();
+    wg_status status = WG_OK;
+    while (status == WG_OK && call->client)
+        status = wait_more(call->client, since_ms, call->client->options.timeout_ms, false);
+    return call->client ? status : call->error.status;
+}
+
+const char *wg_client_error(const wg_client *client)
+{
+    return client ? client->error.message : "out of memory";
+}
+
+const wg_client_world *wg_client_get_world(const wg_client *client)
+{
+    return client->world;
+}
+
+intptr_t wg_client_socket(const wg_client *client)
+{
+    return client->transport.socket;
+}
+
+const char *wg_status_name(wg_status status)
+{
+    return wg_status_code(status);
+}

@@ -1,0 +1,258 @@
+#include "client/c/decode.h"
+
+#include "proto/pack.h"
+
+static void *make(wg_value value, wg_arena *arena, size_t count, size_t item_size)
+{
+    void *memory = wg_arena_zeroed(arena, count, item_size);
+    if (!memory)
+        wg_fail_memory(value.error);
+    return memory;
+}
+
+static void *if_whole(wg_value value, void *result)
+{
+    return value.error->status == WG_OK ? result : NULL;
+}
+
+static const char *text(wg_fields *fields, const char *key, wg_arena *arena)
+{
+    return wg_read_text(wg_field(fields, key), SIZE_MAX, arena);
+}
+
+static int64_t rev(wg_fields *fields)
+{
+    return wg_read_int(wg_field(fields, "rev"), 0, WG_INTEGER_MAX);
+}
+
+int32_t wg_decode_coordinate(wg_value value)
+{
+    return (int32_t)wg_read_int(value, INT32_MIN, INT32_MAX);
+}
+
+wg_bytes wg_decode_bytes(wg_value value, wg_arena *arena)
+{
+    if (!wg_given(value))
+        return (wg_bytes){0};
+    wg_buffer packed = {0};
+    wg_pack_object(&packed, value.object);
+    wg_bytes bytes = {wg_arena_copy(arena, packed.data, packed.size, 1), packed.size};
+    if (packed.failed || !bytes.data)
+        wg_fail_memory(value.error);
+    wg_buffer_free(&packed);
+    return bytes;
+}
+
+/* An array, which may be left out, as a list of pointers. */
+static void *list(wg_value array, const void *(*decode_item)(wg_value, wg_arena *), wg_arena *arena,
+                  size_t *count)
+{
+    *count = wg_given(array) ? wg_read_array(array) : 0;
+    const void **items = make(array, arena, *count, sizeof *items);
+    for (size_t i = 0; items && i < *count && array.error->status == WG_OK; i++)
+        items[i] = decode_item(wg_item(array, i), arena);
+    return items;
+}
+
+/* A bin of exactly `count` items, or NULL if it is left out. */
+static const void *column(wg_value value, size_t count, size_t item_size, wg_arena *arena)
+{
+    if (!wg_given(value))
+        return NULL;
+    size_t size;
+    const void *bytes = wg_read_bin(value, &size);
+    if (size % item_size != 0 || size / item_size != count)
+        wg_fail(value.error, WG_INVALID, "%s has %zu bytes, for %zu items of %zu", value.name, size, count,
+                item_size);
+    const void *copy = wg_arena_copy(arena, bytes, size, 1);
+    if (!copy)
+        wg_fail_memory(value.error);
+    return copy;
+}
+
+static const void *decode_text(wg_value value, wg_arena *arena)
+{
+    return wg_read_text(value, SIZE_MAX, arena);
+}
+
+static const void *decode_feature(wg_value value, wg_arena *arena)
+{
+    wg_fields fields = wg_read_map(value);
+    wg_client_feature *feature = make(value, arena, 1, sizeof *feature);
+    if (!feature)
+        return NULL;
+    feature->id = text(&fields, "id", arena);
+    feature->rule = wg_given(wg_field(&fields, "rule")) ? text(&fields, "rule", arena) : NULL;
+    feature->asset = text(&fields, "asset", arena);
+    feature->kind = text(&fields, "kind", arena);
+    wg_read_numbers(wg_field(&fields, "position"), feature->position, 3);
+    wg_read_numbers(wg_field(&fields, "rotation"), feature->rotation, 4);
+    feature->scale = wg_read_number(wg_field(&fields, "scale"));
+    feature->state = wg_decode_bytes(wg_field(&fields, "state"), arena);
+    feature->private_state = wg_decode_bytes(wg_field(&fields, "private"), arena);
+    feature->rev = rev(&fields);
+    return feature;
+}
+
+static const void *decode_batch(wg_value value, wg_arena *arena)
+{
+    wg_fields fields = wg_read_map(value);
+    wg_client_batch *batch = make(value, arena, 1, sizeof *batch);
+    if (!batch)
+        return NULL;
+    batch->rule = text(&fields, "rule", arena);
+    batch->asset = text(&fields, "asset", arena);
+    batch->kind = text(&fields, "kind", arena);
+    batch->prefix = text(&fields, "prefix", arena);
+    wg_read_bin(wg_field(&fields, "keys"), &batch->count);
+    batch->count /= sizeof(uint32_t);
+    batch->keys = column(wg_field(&fields, "keys"), batch->count, sizeof(uint32_t), arena);
+    batch->positions = column(wg_field(&fields, "positions"), batch->count, 3 * sizeof(float), arena);
+    batch->rotations = column(wg_field(&fields, "rotations"), batch->count, 4 * sizeof(float), arena);
+    batch->scales = column(wg_field(&fields, "scales"), batch->count, sizeof(float), arena);
+    if (!batch->positions || !batch->rotations || !batch->scales)
+        wg_fail(value.error, WG_INVALID, "a batch lacks a column");
+    return batch;
+}
+
+wg_client_ground *wg_decode_ground(wg_value value, size_t columns, size_t rows, wg_arena *arena)
+{
+    wg_fields fields = wg_read_map(value);
+    wg_client_ground *ground = make(value, arena, 1, sizeof *ground);
+    if (!ground)
+        return NULL;
+    ground->columns = columns;
+    ground->rows = rows;
+    ground->heights = column(wg_field(&fields, "heights"), columns * rows, sizeof(float), arena);
+    ground->biome_ids = column(wg_field(&fields, "biome_ids"), columns * rows, 4, arena);
+    ground->biome_weights = column(wg_field(&fields, "biome_weights"), columns * rows, 4, arena);
+    ground->packed = column(wg_field(&fields, "packed"), columns * rows, 4 * sizeof(float), arena);
+    return if_whole(value, ground);
+}
+
+wg_client_chunk *wg_decode_chunk(wg_value value, const wg_client_world *world, wg_arena *arena)
+{
+    wg_fields fields = wg_read_map(value);
+    size_t side = (size_t)(world->chunk_size / world->sample_size + 0.5) + 1;
+    wg_client_chunk *chunk = make(value, arena, 1, sizeof *chunk);
+    const wg_client_ground *ground = wg_decode_ground(value, side, side, arena);
+    if (!chunk || !ground)
+        return NULL;
+    chunk->cx = wg_decode_coordinate(wg_field(&fields, "cx"));
+    chunk->cz = wg_decode_coordinate(wg_field(&fields, "cz"));
+    chunk->corner_x = chunk->cx * world->chunk_size;
+    chunk->corner_z = chunk->cz * world->chunk_size;
+    chunk->rev = rev(&fields);
+    chunk->ground = ground;
+    wg_value batches = wg_field(&fields, "batches");
+    chunk->batches = list(batches, decode_batch, arena, &chunk->batch_count);
+    chunk->features = list(wg_field(&fields, "features"), decode_feature, arena, &chunk->feature_count);
+    chunk->layers = (ground->heights ? WG_LAYER_TERRAIN : 0U) | (ground->biome_ids ? WG_LAYER_BIOMES : 0U) |
+                    (wg_given(batches) ? WG_LAYER_FEATURES : 0U);
+    return if_whole(value, chunk);
+}
+
+static const void *decode_delta_chunk(wg_value value, wg_arena *arena)
+{
+    wg_fields fields = wg_read_map(value);
+    wg_client_delta_chunk *chunk = make(value, arena, 1, sizeof *chunk);
+    if (!chunk)
+        return NULL;
+    chunk->cx = wg_decode_coordinate(wg_field(&fields, "cx"));
+    chunk->cz = wg_decode_coordinate(wg_field(&fields, "cz"));
+    chunk->removes = list(wg_field(&fields, "remove"), decode_text, arena, &chunk->remove_count);
+    chunk->upserts = list(wg_field(&fields, "upsert"), decode_feature, arena, &chunk->upsert_count);
+    return chunk;
+}
+
+wg_client_delta *wg_decode_delta(wg_value value, wg_arena *arena)
+{
+    wg_fields fields = wg_read_map(value);
+    wg_client_delta *delta = make(value, arena, 1, sizeof *delta);
+    if (!delta)
+        return NULL;
+    delta->rev = rev(&fields);
+    delta->chunks = list(wg_field(&fields, "chunks"), decode_delta_chunk, arena, &delta->chunk_count);
+    return if_whole(value, delta);
+}
+
+static void decode_biomes(wg_value array, wg_arena *arena, wg_client_world *world)
+{
+    world->biome_count = wg_read_array(array);
+    const char **names = make(array, arena, world->biome_count, sizeof *names);
+    uint32_t *colors = make(array, arena, world->biome_count, sizeof *colors);
+    for (size_t i = 0; names && colors && i < world->biome_count; i++) {
+        wg_fields biome = wg_read_map(wg_item(array, i));
+        const char *color = text(&biome, "color", arena);
+        names[i] = text(&biome, "name", arena);
+        colors[i] = (uint32_t)strtoul(color + (color[0] == '#'), NULL, 16);
+    }
+    world->biome_names = names;
+    world->biome_colors = colors;
+}
+
+wg_client_world *wg_decode_world(wg_value value, wg_arena *arena)
+{
+    wg_fields fields = wg_read_map(value);
+    wg_client_world *world = make(value, arena, 1, sizeof *world);
+    if (!world)
+        return NULL;
+    world->epoch = text(&fields, "epoch", arena);
+    world->role = text(&fields, "role", arena);
+    world->chunk_size = wg_read_number_in(wg_field(&fields, "chunk_size"), 1, 1e6);
+    world->cell_size = wg_read_number(wg_field(&fields, "cell_size"));
+    world->sample_size = wg_read_number_in(wg_field(&fields, "sample_size"), world->chunk_size / 4096, 1e6);
+    world->keep_margin = wg_read_number(wg_field(&fields, "keep_margin"));
+    world->has_terrain = wg_read_bool(wg_field(&fields, "terrain"));
+    world->has_sea = wg_given(wg_field(&fields, "sea_level"));
+    world->sea_level = world->has_sea ? wg_read_number(wg_field(&fields, "sea_level")) : 0;
+    decode_biomes(wg_field(&fields, "biomes"), arena, world);
+    world->rules = wg_decode_bytes(wg_field(&fields, "rules"), arena);
+    world->limits = wg_decode_bytes(wg_field(&fields, "limits"), arena);
+    return if_whole(value, world);
+}
+
+/* Its height and normal are filled in afterwards. */
+static const void *decode_sample(wg_value value, wg_arena *arena)
+{
+    wg_fields shares = wg_read_map(value);
+    wg_client_sample *sample = make(value, arena, 1, sizeof *sample);
+    for (size_t i = 0; sample && i < shares.count && i < WG_COUNT(sample->biomes); i++) {
+        sample->biomes[i] = decode_text(wg_value_of(&shares.entries[i].key, value.name, value.error), arena);
+        sample->weights[i] = wg_read_number(wg_value_of(&shares.entries[i].val, value.name, value.error));
+        sample->biome_count++;
+    }
+    return sample;
+}
+
+void wg_decode_samples(wg_value value, wg_arena *arena, wg_result *result)
+{
+    wg_fields fields = wg_read_map(value);
+    wg_value heights = wg_field(&fields, "heights");
+    result->samples = list(wg_field(&fields, "biomes"), decode_sample, arena, &result->sample_count);
+    for (size_t i = 0; wg_given(heights) && value.error->status == WG_OK && i < result->sample_count; i++) {
+        wg_client_sample *sample = (wg_client_sample *)result->samples[i];
+        sample->height = wg_read_number(wg_item(heights, i));
+        wg_read_numbers(wg_item(wg_field(&fields, "normals"), i), sample->normal, 3);
+    }
+}
+
+static const void *decode_conflict(wg_value value, wg_arena *arena)
+{
+    wg_fields fields = wg_read_map(value);
+    wg_client_conflict *conflict = make(value, arena, 1, sizeof *conflict);
+    if (conflict)
+        *conflict = (wg_client_conflict){text(&fields, "id", arena), text(&fields, "actor", arena),
+                                         text(&fields, "op", arena), rev(&fields)};
+    return conflict;
+}
+
+void wg_decode_lists(wg_value value, wg_arena *arena, wg_result *result)
+{
+    wg_fields fields = wg_read_map(value);
+    result->features = list(wg_field(&fields, "features"), decode_feature, arena, &result->feature_count);
+    result->ids = list(wg_field(&fields, "ids"), decode_text, arena, &result->id_count);
+    result->conflicts = list(wg_field(&fields, "conflicts"), decode_conflict, arena, &result->conflict_count);
+    result->rev = wg_given(wg_field(&fields, "rev")) ? rev(&fields) : 0;
+    result->more = wg_given(wg_field(&fields, "more")) && wg_read_bool(wg_field(&fields, "more"));
+}

@@ -1,0 +1,27 @@
+/* Which chunks the client holds: the daemon's `chunk`, `drop` and `delta`. */
+#ifndef WG_HELD_H
+#define WG_HELD_H
+
+#include "client/c/state.h"
+#include "proto/coords.h"
+#include "proto/read.h"
+
+typedef struct wg_held {
+    wg_chunk_coord at;
+    int64_t rev; /* -1 once it is from an earlier epoch */
+    unsigned layers;
+} wg_held;
+
+/* A failure is left in the value's error. */
+void wg_receive_chunk(wg_client *client, wg_value params);
+void wg_receive_drop(wg_client *client, wg_value params);
+void wg_receive_delta(wg_client *client, wg_value params);
+
+void wg_held_drop(wg_client *client, wg_chunk_coord at);
+
+/* The daemon has restarted, so no chunk can be trusted until it has come again. */
+void wg_held_outdate(wg_client *client);
+
+void wg_held_free(wg_client *client);
+
+#endif

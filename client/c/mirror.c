@@ -1,0 +1,322 @@
+#include "client/c/mirror.h"
+
+#include "proto/base/hash.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { ID_SIZE = 512 };
+
+typedef struct held_chunk held_chunk;
+
+/* Both begin with the public struct, so that a chunk's lists can point straight at them. */
+typedef struct held_feature {
+    wg_client_feature feature;
+    held_chunk *chunk;
+    size_t index;
+    char bytes[];
+} held_feature;
+
+typedef struct held_batch {
+    wg_client_batch batch;
+    held_chunk *chunk;
+    struct held_batch *next; /* with the same prefix: a rule has a batch for each of its assets */
+} held_batch;
+
+struct held_chunk {
+    wg_client_chunk chunk;
+    const wg_client_feature **features;
+    size_t feature_capacity;
+    wg_arena arena;
+};
+
+/* Where an id is held: in `feature`, in a row of `batch`, or in neither. */
+typedef struct location {
+    held_feature *feature;
+    held_batch *batch;
+    size_t row;
+} location;
+
+static uint64_t hash_of(const char *text, size_t size)
+{
+    uint64_t hash = size;
+    for (size_t at = 0; at < size; at += sizeof hash) {
+        uint64_t word = 0;
+        memcpy(&word, text + at, size - at < sizeof word ? size - at : sizeof word);
+        hash = wg_hash_number(hash, word);
+    }
+    return hash;
+}
+
+static uint64_t key_of(const char *text)
+{
+    return hash_of(text, strlen(text));
+}
+
+static location locate(const wg_mirror *mirror, const char *id)
+{
+    held_feature *feature = wg_table_get(&mirror->features, key_of(id));
+    if (feature && strcmp(feature->feature.id, id) == 0)
+        return (location){.feature = feature};
+    /* A prefix never ends in a digit. */
+    size_t size = strlen(id);
+    while (size > 0 && id[size - 1] >= '0' && id[size - 1] <= '9')
+        size--;
+    unsigned long long key = strtoull(id + size, NULL, 10);
+    for (held_batch *batch = wg_table_get(&mirror->batches, hash_of(id, size)); batch; batch = batch->next)
+        for (size_t row = 0; row < batch->batch.count; row++)
+            if (batch->batch.keys[row] == key)
+                return (location){.batch = batch, .row = row};
+    return (location){0};
+}
+
+static wg_client_feature row_feature(const wg_client_chunk *chunk, const wg_client_batch *batch, size_t row,
+                                     char id[ID_SIZE])
+{
+    static const uint8_t empty_map = 0x80;
+    const float *p = batch->positions + 3 * row;
+    const float *q = batch->rotations + 4 * row;
+    snprintf(id, ID_SIZE, "%s%" PRIu32, batch->prefix, batch->keys[row]);
+    return (wg_client_feature){id,
+                               batch->rule,
+                               batch->asset,
+                               batch->kind,
+                               {chunk->corner_x + p[0], p[1], chunk->corner_z + p[2]},
+                               {q[0], q[1], q[2], q[3]},
+                               batch->scales[row],
+                               .state = {&empty_map, 1}};
+}
+
+static wg_client_feature feature_at(location at, char id[ID_SIZE])
+{
+    return at.feature ? at.feature->feature
+                      : row_feature(&at.batch->chunk->chunk, &at.batch->batch, at.row, id);
+}
+
+/* The last row takes the place of the one that goes. The columns are the mirror's own, whatever their type
+ * says. */
+static void remove_row(wg_client_batch *batch, size_t row)
+{
+    size_t last = --batch->count;
+    memmove((void *)(batch->keys + row), batch->keys + last, sizeof(uint32_t));
+    memmove((void *)(batch->positions + 3 * row), batch->positions + 3 * last, 3 * sizeof(float));
+    memmove((void *)(batch->rotations + 4 * row), batch->rotations + 4 * last, 4 * sizeof(float));
+    memmove((void *)(batch->scales + row), batch->scales + last, sizeof(float));
+}
+
+static void take_out(wg_mirror *mirror, location at)
+{
+    if (at.batch)
+        remove_row(&at.batch->batch, at.row);
+    if (!at.feature)
+        return;
+    held_chunk *chunk = at.feature->chunk;
+    held_feature *last = (held_feature *)chunk->features[--chunk->chunk.feature_count];
+    last->index = at.feature->index;
+    chunk->features[last->index] = &last->feature;
+    wg_table_remove(&mirror->features, key_of(at.feature->feature.id));
+    free(at.feature);
+}
+
+static void report(const wg_mirror *mirror, wg_client_event event, const wg_client_feature *feature)
+{
+    if (mirror->options->on_feature)
+        mirror->options->on_feature(mirror->options->user, event, feature);
+}
+
+static void leave(wg_mirror *mirror, location at)
+{
+    if (!at.feature && !at.batch)
+        return;
+    char id[ID_SIZE];
+    wg_client_feature feature = feature_at(at, id);
+    report(mirror, WG_FEATURE_LEFT, &feature);
+    take_out(mirror, at);
+}
+
+static bool differs(const wg_client_feature *a, const wg_client_feature *b)
+{
+    bool different = a->rev != b->rev || a->scale != b->scale || strcmp(a->asset, b->asset) != 0 ||
+                     strcmp(a->kind, b->kind) != 0;
+    for (size_t i = 0; i < 4; i++)
+        different |= a->rotation[i] != b->rotation[i] || a->position[i % 3] != b->position[i % 3];
+    return different;
+}
+
+/* Takes out whatever holds the feature's id, and reports the news. */
+static void supersede(wg_mirror *mirror, const wg_client_feature *feature)
+{
+    location at = locate(mirror, feature->id);
+    if (!at.feature && !at.batch) {
+        report(mirror, WG_FEATURE_APPEARED, feature);
+        return;
+    }
+    char id[ID_SIZE];
+    wg_client_feature old = feature_at(at, id);
+    if (differs(&old, feature))
+        report(mirror, WG_FEATURE_CHANGED, feature);
+    take_out(mirror, at);
+}
+
+static held_feature *copy_feature(const wg_client_feature *feature)
+{
+    const char *texts[] = {feature->id, feature->rule, feature->asset, feature->kind};
+    size_t size = feature->state.size;
+    for (size_t i = 0; i < WG_COUNT(texts); i++)
+        size += texts[i] ? strlen(texts[i]) + 1 : 0;
+    held_feature *copy = malloc(sizeof *copy + size);
+    if (!copy)
+        return NULL;
+    copy->feature = *feature;
+    const char **own[] = {&copy->feature.id, &copy->feature.rule, &copy->feature.asset, &copy->feature.kind};
+    char *end = copy->bytes;
+    for (size_t i = 0; i < WG_COUNT(texts); i++) {
+        if (!texts[i])
+            continue;
+        *own[i] = memcpy(end, texts[i], strlen(texts[i]) + 1);
+        end += strlen(texts[i]) + 1;
+    }
+    if (feature->state.size)
+        copy->feature.state.data = memcpy(end, feature->state.data, feature->state.size);
+    copy->feature.private_state = (wg_bytes){0};
+    return copy;
+}
+
+static bool make_room(held_chunk *chunk)
+{
+    if (chunk->chunk.feature_count < chunk->feature_capacity)
+        return true;
+    size_t capacity = chunk->feature_capacity * 2 + 4;
+    const wg_client_feature **features =
+        realloc(chunk->features, capacity * sizeof(const wg_client_feature *));
+    if (!features)
+        return false;
+    chunk->chunk.features = chunk->features = features;
+    chunk->feature_capacity = capacity;
+    return true;
+}
+
+static void upsert(wg_mirror *mirror, held_chunk *chunk, const wg_client_feature *feature)
+{
+    supersede(mirror, feature);
+    held_feature *copy = make_room(chunk) ? copy_feature(feature) : NULL;
+    if (!copy || !wg_table_put(&mirror->features, key_of(feature->id), copy)) {
+        free(copy);
+        mirror->failed = true;
+        return;
+    }
+    copy->chunk = chunk;
+    copy->index = chunk->chunk.feature_count++;
+    chunk->features[copy->index] = &copy->feature;
+}
+
+static void free_chunk(held_chunk *chunk)
+{
+    for (size_t i = 0; i < chunk->chunk.feature_count; i++)
+        free((void *)chunk->features[i]);
+    free(chunk->features);
+    wg_arena_free(&chunk->arena);
+    free(chunk);
+}
+
+/* All that is still in it leaves. */
+static void retire(wg_mirror *mirror, held_chunk *chunk)
+{
+    if (!chunk)
+        return;
+    while (chunk->chunk.feature_count > 0)
+        leave(mirror, (location){.feature = (held_feature *)chunk->features[chunk->chunk.feature_count - 1]});
+    for (size_t i = 0; i < chunk->chunk.batch_count; i++) {
+        held_batch *batch = (held_batch *)chunk->chunk.batches[i];
+        while (mirror->options->on_feature && batch->batch.count > 0)
+            leave(mirror, (location){.batch = batch, .row = batch->batch.count - 1});
+        wg_table_remove(&mirror->batches, key_of(batch->batch.prefix));
+    }
+    free_chunk(chunk);
+}
+
+static void adopt_batches(wg_mirror *mirror, held_chunk *chunk, const wg_client_chunk *from)
+{
+    const wg_client_batch **list = (const wg_client_batch **)from->batches;
+    held_batch *batches = WG_ARRAY(&chunk->arena, held_batch, from->batch_count);
+    mirror->failed |= !batches;
+    for (size_t i = 0; batches && i < from->batch_count; i++) {
+        uint64_t key = key_of(list[i]->prefix);
+        batches[i] = (held_batch){*list[i], chunk, wg_table_get(&mirror->batches, key)};
+        mirror->failed |= !wg_table_put(&mirror->batches, key, &batches[i]);
+        list[i] = &batches[i].batch;
+        chunk->chunk.batch_count++;
+    }
+}
+
+void wg_mirror_put(wg_mirror *mirror, const wg_client_chunk *chunk, wg_arena *arena)
+{
+    uint64_t key = wg_pair(chunk->cx, chunk->cz);
+    held_chunk *old = wg_table_get(&mirror->chunks, key);
+    held_chunk *held = malloc(sizeof *held);
+    if (!held || !wg_table_put(&mirror->chunks, key, held)) {
+        free(held);
+        mirror->failed = true;
+        return;
+    }
+    *held = (held_chunk){.chunk = *chunk, .arena = *arena};
+    *arena = (wg_arena){0};
+    held->chunk.batch_count = held->chunk.feature_count = 0;
+
+    for (size_t i = 0; mirror->options->on_feature && i < chunk->batch_count; i++) {
+        for (size_t row = 0; row < chunk->batches[i]->count; row++) {
+            char id[ID_SIZE];
+            wg_client_feature feature = row_feature(chunk, chunk->batches[i], row, id);
+            supersede(mirror, &feature);
+        }
+    }
+    for (size_t i = 0; i < chunk->feature_count; i++)
+        upsert(mirror, held, chunk->features[i]);
+    retire(mirror, old);
+    adopt_batches(mirror, held, chunk);
+}
+
+void wg_mirror_drop(wg_mirror *mirror, int32_t cx, int32_t cz)
+{
+    held_chunk *chunk = wg_table_get(&mirror->chunks, wg_pair(cx, cz));
+    wg_table_remove(&mirror->chunks, wg_pair(cx, cz));
+    retire(mirror, chunk);
+}
+
+/* Upserts go first here: each takes its feature from wherever it was, so that a move is one change. A remove
+ * of one that has this rev by then was the first half of a move. */
+void wg_mirror_apply(wg_mirror *mirror, const wg_client_delta *delta)
+{
+    for (int removing = 0; removing < 2; removing++) {
+        for (size_t i = 0; i < delta->chunk_count; i++) {
+            const wg_client_delta_chunk *part = delta->chunks[i];
+            held_chunk *chunk = wg_table_get(&mirror->chunks, wg_pair(part->cx, part->cz));
+            if (!chunk)
+                continue;
+            chunk->chunk.rev = delta->rev;
+            for (size_t j = 0; !removing && j < part->upsert_count; j++)
+                upsert(mirror, chunk, part->upserts[j]);
+            for (size_t j = 0; removing && j < part->remove_count; j++) {
+                location at = locate(mirror, part->removes[j]);
+                if (!at.feature || at.feature->feature.rev != delta->rev)
+                    leave(mirror, at);
+            }
+        }
+    }
+}
+
+const wg_client_chunk *wg_mirror_get(const wg_mirror *mirror, int32_t cx, int32_t cz)
+{
+    return wg_table_get(&mirror->chunks, wg_pair(cx, cz));
+}
+
+void wg_mirror_free(wg_mirror *mirror)
+{
+    size_t cursor = 0;
+    for (held_chunk *chunk; (chunk = wg_table_next(&mirror->chunks, &cursor));)
+        free_chunk(chunk);
+    wg_table_free(&mirror->chunks);
+    wg_table_free(&mirror->batches);
+    wg_table_free(&mirror->features);
+}

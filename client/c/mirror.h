@@ -1,0 +1,28 @@
+/* The client's own copy of the chunks that it holds, and what each message means for single features. */
+#ifndef WG_MIRROR_H
+#define WG_MIRROR_H
+
+#include "client/c/worldgen_client.h"
+#include "proto/base/arena.h"
+#include "proto/base/table.h"
+
+/* Starts zeroed, but for `options`. Features are found by id across all chunks, since after a break the chunk
+ * that one has moved to may arrive before the chunk that it has left. */
+typedef struct wg_mirror {
+    const wg_client_options *options;
+    wg_table chunks;
+    wg_table batches;  /* by the hash of their prefix */
+    wg_table features; /* by the hash of their id */
+    bool failed;       /* memory ran out, so it is no longer true */
+} wg_mirror;
+
+/* `chunk` lives in `arena`, which the mirror takes over. */
+void wg_mirror_put(wg_mirror *mirror, const wg_client_chunk *chunk, wg_arena *arena);
+void wg_mirror_drop(wg_mirror *mirror, int32_t cx, int32_t cz);
+void wg_mirror_apply(wg_mirror *mirror, const wg_client_delta *delta);
+const wg_client_chunk *wg_mirror_get(const wg_mirror *mirror, int32_t cx, int32_t cz);
+
+/* It reports nothing. */
+void wg_mirror_free(wg_mirror *mirror);
+
+#endif

@@ -1,0 +1,56 @@
+/* Inside the client: the state that its files share. */
+#ifndef WG_CLIENT_STATE_H
+#define WG_CLIENT_STATE_H
+
+#include "client/c/mirror.h"
+#include "client/c/transport.h"
+#include "proto/base/list.h"
+#include "proto/frame.h"
+
+typedef enum wg_phase {
+    WG_PHASE_WAITING, /* to connect, until the deadline */
+    WG_PHASE_GREETING,
+    WG_PHASE_CONNECTED,
+    WG_PHASE_ENDED,
+} wg_phase;
+
+struct wg_client {
+    wg_client_options options;
+    wg_arena option_text;
+
+    wg_phase phase;
+    int64_t deadline_ms; /* of the first two phases */
+    int retry_ms;
+    unsigned breaks;
+    wg_transport transport;
+    wg_buffer in, out;
+    wg_frame_scanner scanner;
+    msgpack_zone zone;
+    wg_arena scratch; /* for one message */
+    bool polling;
+
+    wg_error error;     /* the last failure */
+    wg_status deferred; /* a refused view that no poll has returned yet */
+
+    const wg_client_world *world;
+    wg_arena world_arena;
+
+    int64_t last_id;
+    uint64_t nonce;
+    wg_link calls; /* that are under way, in the order made */
+    wg_table calls_by_id;
+
+    wg_table viewers;
+    wg_table held; /* chunks: their revs, for resuming */
+    wg_mirror mirror;
+};
+
+/* Copies a struct that begins with its size over one that holds this release's defaults. */
+static inline void wg_take_fields(void *own, size_t own_size, const void *given)
+{
+    size_t size;
+    memcpy(&size, given, sizeof size);
+    memcpy(own, given, size < own_size ? size : own_size);
+}
+
+#endif

@@ -1,0 +1,141 @@
+#include "client/c/tool/tool.h"
+
+#include "proto/base/clock.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static const wg_option position_option = {"--position", "X,[Y,]Z", "where to stand (default 0,0)",
+                                          .alias = "--center"};
+static const wg_option radius_option = {"--radius", "M", .help = "how far to see (default 64)"};
+static const wg_option once_option = {"--once", .help = "stop once the whole view has arrived"};
+static const wg_option seconds_option = {"--seconds", "S", .help = "stop after this long"};
+
+typedef struct watcher {
+    wg_client *client;
+    bool json;
+    bool ready;
+    size_t chunks;
+} watcher;
+
+static void on_chunk(void *user, const wg_client_chunk *chunk)
+{
+    watcher *self = user;
+    size_t features = chunk->feature_count;
+    for (size_t i = 0; i < chunk->batch_count; i++)
+        features += chunk->batches[i]->count;
+    self->chunks++;
+    if (self->json)
+        wg_tool_print(json_pack("{ss si si sI sI}", "event", "chunk", "cx", chunk->cx, "cz", chunk->cz, "rev",
+                                (json_int_t)chunk->rev, "features", (json_int_t)features));
+    else
+        printf("chunk %d,%d rev %" PRId64 ": %zu features\n", chunk->cx, chunk->cz, chunk->rev, features);
+}
+
+static void on_drop(void *user, int32_t cx, int32_t cz)
+{
+    if (((watcher *)user)->json)
+        wg_tool_print(json_pack("{ss si si}", "event", "drop", "cx", cx, "cz", cz));
+    else
+        printf("drop %d,%d\n", cx, cz);
+}
+
+static void print_upsert(const watcher *self, const wg_client_feature *feature)
+{
+    const double *p = feature->position;
+    const double *q = feature->rotation;
+    if (self->json)
+        wg_tool_print(json_pack("{ss sI ss ss s[fff] s[ffff] sf so}", "event", "upsert", "rev",
+                                (json_int_t)feature->rev, "id", feature->id, "asset", feature->asset,
+                                "position", p[0], p[1], p[2], "rotation", q[0], q[1], q[2], q[3], "scale",
+                                feature->scale, "state", wg_tool_json_of(feature->state)));
+    else
+        printf("delta rev %" PRId64 ": upsert %s, %s at %.2f,%.2f,%.2f\n", feature->rev, feature->id,
+               feature->asset, p[0], p[1], p[2]);
+}
+
+static void on_delta(void *user, const wg_client_delta *delta)
+{
+    const watcher *self = user;
+    for (size_t i = 0; i < delta->chunk_count; i++) {
+        for (size_t j = 0; j < delta->chunks[i]->remove_count; j++) {
+            const char *id = delta->chunks[i]->removes[j];
+            if (self->json)
+                wg_tool_print(
+                    json_pack("{ss sI ss}", "event", "remove", "rev", (json_int_t)delta->rev, "id", id));
+            else
+                printf("delta rev %" PRId64 ": remove %s\n", delta->rev, id);
+        }
+    }
+    for (size_t i = 0; i < delta->chunk_count; i++)
+        for (size_t j = 0; j < delta->chunks[i]->upsert_count; j++)
+            print_upsert(self, delta->chunks[i]->upserts[j]);
+}
+
+static void on_ready(void *user, int64_t viewer)
+{
+    (void)viewer;
+    watcher *self = user;
+    if (self->json)
+        wg_tool_print(json_pack("{ss sI}", "event", "ready", "chunks", (json_int_t)self->chunks));
+    else
+        printf("ready: %zu chunks\n", self->chunks);
+    self->ready = true;
+    self->chunks = 0;
+}
+
+static void on_connection(void *user, bool connected)
+{
+    const watcher *self = user;
+    if (self->client)
+        fprintf(stderr, "worldgen-client: %s\n",
+                connected ? "connected again" : wg_client_error(self->client));
+}
+
+static int run(wg_arguments *arguments)
+{
+    watcher self = {.json = wg_argument(arguments, &wg_json_option)};
+    bool once = wg_argument(arguments, &once_option);
+    double seconds = wg_argument_number(arguments, &seconds_option, 1e9, 0, 1e9);
+    wg_client_view view = wg_client_view_default();
+    view.radius = wg_argument_number(arguments, &radius_option, 64, 0, 1e7);
+    if (wg_argument_numbers(arguments, &position_option, view.position, 2, 3) == 2) {
+        view.position[2] = view.position[1];
+        view.position[1] = 0;
+    }
+    wg_client_options options = wg_tool_options(arguments);
+    if (arguments->error.status != WG_OK)
+        return wg_exit_usage(arguments);
+    options.reconnect = !once;
+    options.user = &self;
+    options.on_chunk = on_chunk;
+    options.on_drop = on_drop;
+    options.on_delta = on_delta;
+    options.on_ready = on_ready;
+    options.on_connection = once ? NULL : on_connection;
+
+    wg_error error = {0};
+    self.client = wg_tool_connect(&options, &error);
+    if (!self.client)
+        return wg_exit_with(arguments, &error);
+    wg_catch_interrupts();
+    double end_s = wg_steady_seconds() + seconds;
+    wg_status status = wg_client_set_view(self.client, &view);
+    while (status == WG_OK && !wg_interrupted() && !(once && self.ready) && wg_steady_seconds() < end_s &&
+           fflush(stdout) == 0)
+        status = wg_client_poll(self.client, 50);
+    if (status != WG_OK)
+        wg_fail(&error, status, "%s: %s", wg_status_name(status), wg_client_error(self.client));
+    wg_client_destroy(self.client);
+    return wg_exit_with(arguments, &error);
+}
+
+const wg_command wg_watch_command = {"watch",
+                                     "",
+                                     0,
+                                     0,
+                                     "Follow the stream around a point, a line for each event",
+                                     run,
+                                     {&position_option, &radius_option, &once_option, &seconds_option,
+                                      &wg_connect_option, &wg_token_option, &wg_json_option},
+                                     NULL};

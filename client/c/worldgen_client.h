@@ -1,0 +1,347 @@
+/* libworldgen-client: streams a world from a worldgen daemon, and edits it.
+ *
+ * Metres, right-handed, Y up; quaternions are x, y, z, w. docs/protocol.md says what the fields mean.
+ *
+ * Threads. A client, and its calls, belong to one thread at a time. The library starts none. Callbacks run
+ * inside wg_client_poll and the three functions that wait. A callback may start calls and change views, but
+ * may not poll, wait or destroy the client.
+ *
+ * Memory. What a callback is handed lasts until it returns. What is passed in is copied before the function
+ * returns.
+ *
+ * Growth. Later releases add fields at the ends of structs. So get each struct that you fill from its
+ * _default function, which records its size; and lists that the library fills are lists of pointers. */
+#ifndef WORLDGEN_CLIENT_H
+#define WORLDGEN_CLIENT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "proto/base/status.h"
+#include "proto/layers.h"
+
+#define WG_API __attribute__((visibility("default")))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- What the daemon sends ---- */
+
+/* One msgpack value. */
+typedef struct wg_bytes {
+    const void *data;
+    size_t size;
+} wg_bytes;
+
+typedef struct wg_client_feature {
+    const char *id;
+    const char *rule; /* NULL if it was added by its asset alone */
+    const char *asset;
+    const char *kind;
+    double position[3];
+    double rotation[4];
+    double scale;
+    wg_bytes state;         /* a map */
+    wg_bytes private_state; /* a map, from find and get; elsewhere of size 0 */
+    int64_t rev;
+} wg_client_feature;
+
+/* Untouched generated features of one asset. A row's id is `prefix` followed by its key in decimal. */
+typedef struct wg_client_batch {
+    const char *rule;
+    const char *asset;
+    const char *kind;
+    const char *prefix;
+    size_t count;
+    const uint32_t *keys;
+    const float *positions; /* three each; x and z count from the chunk's corner */
+    const float *rotations; /* four each */
+    const float *scales;
+} wg_client_batch;
+
+/* Samples in rows along x. A layer that was not asked for is NULL. */
+typedef struct wg_client_ground {
+    size_t columns, rows;
+    const float *heights;
+    const uint8_t *biome_ids;     /* four each, heaviest first; 255 in an unused slot */
+    const uint8_t *biome_weights; /* four each, summing to 255 */
+    const float *packed;          /* four each; only from a biome map that asks for it */
+} wg_client_ground;
+
+typedef struct wg_client_chunk {
+    int32_t cx, cz;
+    double corner_x, corner_z;
+    int64_t rev;
+    unsigned layers; /* WG_LAYER_ bits */
+    const wg_client_ground *ground;
+    const wg_client_batch *const *batches;
+    size_t batch_count;
+    const wg_client_feature *const *features; /* added or edited */
+    size_t feature_count;
+} wg_client_chunk;
+
+typedef struct wg_client_delta_chunk {
+    int32_t cx, cz;
+    const char *const *removes;
+    size_t remove_count;
+    const wg_client_feature *const *upserts;
+    size_t upsert_count;
+} wg_client_delta_chunk;
+
+/* One edit. Apply the removes of all its chunks, then the upserts. An upsert replaces a batch row with its
+ * id. */
+typedef struct wg_client_delta {
+    int64_t rev;
+    const wg_client_delta_chunk *const *chunks;
+    size_t chunk_count;
+} wg_client_delta;
+
+typedef struct wg_client_world {
+    const char *epoch;
+    const char *role;
+    double chunk_size, cell_size, sample_size, keep_margin;
+    bool has_terrain, has_sea;
+    double sea_level;
+    size_t biome_count;
+    const char *const *biome_names;
+    const uint32_t *biome_colors; /* 0xRRGGBB */
+    wg_bytes rules;               /* a map from each rule's name to its kind and data */
+    wg_bytes limits;
+} wg_client_world;
+
+/* Such as "not_found". */
+WG_API const char *wg_status_name(wg_status status);
+
+/* ---- The connection ---- */
+
+typedef struct wg_client wg_client;
+
+typedef enum wg_client_event { WG_FEATURE_APPEARED, WG_FEATURE_CHANGED, WG_FEATURE_LEFT } wg_client_event;
+
+/* Any callback may be NULL. */
+typedef struct wg_client_options {
+    size_t size;
+    const char *address; /* HOST:PORT */
+    const char *token;
+    const char *name; /* the actor of its edits, where the daemon has no tokens */
+    int timeout_ms;   /* of connecting, and of each function that waits */
+
+    /* Connects again after a break, and resumes: only chunks that have changed meanwhile arrive again, and
+     * calls that were under way are repeated safely. */
+    bool reconnect;
+
+    /* Keeps each chunk, up to date with its edits, for wg_client_chunk_at. `on_feature` implies it. */
+    bool mirror;
+
+    void *user;
+    void (*on_chunk)(void *user, const wg_client_chunk *chunk); /* replaces any copy that you hold */
+    void (*on_drop)(void *user, int32_t cx, int32_t cz);
+    void (*on_delta)(void *user, const wg_client_delta *delta);
+    void (*on_ready)(void *user, int64_t viewer);      /* all of its latest view has arrived */
+    void (*on_connection)(void *user, bool connected); /* after a break, wg_client_error says why */
+
+    /* All that chunks, drops and deltas mean for single features, batch rows included. An id appears once
+     * before it changes or leaves, and a move between held chunks is a change. The mirror is in flux while
+     * this runs. */
+    void (*on_feature)(void *user, wg_client_event event, const wg_client_feature *feature);
+} wg_client_options;
+
+static inline wg_client_options wg_client_options_default(void)
+{
+    wg_client_options options;
+    memset(&options, 0, sizeof options);
+    options.size = sizeof options;
+    options.address = "127.0.0.1:7460";
+    options.timeout_ms = 10000;
+    return options;
+}
+
+/* NULL if memory runs out. The first poll starts to connect; views and calls may be made before that. */
+WG_API wg_client *wg_client_create(const wg_client_options *options);
+
+/* Calls that are still under way fail, and must still be freed. */
+WG_API void wg_client_destroy(wg_client *client);
+
+/* Sends what is queued and handles what has arrived, a megabyte at most. It waits up to `timeout_ms` for
+ * something to happen: with 0 it suits a frame loop. It returns, once, the failure of a view that the daemon
+ * has refused; and, every time, the failure that has ended the client. A break that `reconnect` will mend is
+ * no failure. */
+WG_API wg_status wg_client_poll(wg_client *client, int timeout_ms);
+
+/* Polls until the daemon has answered `hello`, or one attempt to connect has failed. */
+WG_API wg_status wg_client_connect(wg_client *client);
+
+/* The last failure in words. Never NULL. */
+WG_API const char *wg_client_error(const wg_client *client);
+
+/* NULL until it has connected. It lasts until the next connection. */
+WG_API const wg_client_world *wg_client_get_world(const wg_client *client);
+
+/* For an event loop of your own: poll when this is readable, and several times a second anyway. It is -1
+ * during a break, and may differ after one. */
+WG_API intptr_t wg_client_socket(const wg_client *client);
+
+/* ---- Views ---- */
+
+typedef struct wg_client_view {
+    size_t size;
+    int64_t viewer;
+    double position[3];
+    double radius;
+    unsigned layers;
+} wg_client_view;
+
+static inline wg_client_view wg_client_view_default(void)
+{
+    wg_client_view view;
+    memset(&view, 0, sizeof view);
+    view.size = sizeof view;
+    view.radius = 128;
+    view.layers = WG_ALL_LAYERS;
+    return view;
+}
+
+/* Neither waits. If the daemon refuses a view, a later poll says so, and the one before it stays in force. */
+WG_API wg_status wg_client_set_view(wg_client *client, const wg_client_view *view);
+WG_API wg_status wg_client_unview(wg_client *client, int64_t viewer);
+
+/* Polls until all of the viewer's latest view has arrived. */
+WG_API wg_status wg_client_wait_ready(wg_client *client, int64_t viewer);
+
+/* From the mirror; NULL if the chunk is not held. It lasts until the next poll. */
+WG_API const wg_client_chunk *wg_client_chunk_at(const wg_client *client, int32_t cx, int32_t cz);
+
+/* ---- Calls ----
+ *
+ * Each function that starts a call returns at once, with a handle to free. A frame loop checks wg_call_done
+ * after each poll; other code calls wg_call_wait. If memory runs out the handle is NULL, which the wg_call
+ * functions take for a call that has failed. */
+
+typedef struct wg_call wg_call;
+
+typedef struct wg_client_sample {
+    double height; /* this and the normal are 0 without terrain */
+    double normal[3];
+    size_t biome_count;
+    const char *biomes[4]; /* heaviest first */
+    double weights[4];
+} wg_client_sample;
+
+/* Someone else's edit, which a revert has left alone along with all that lies under it. */
+typedef struct wg_client_conflict {
+    const char *id;
+    const char *actor;
+    const char *op;
+    int64_t rev;
+} wg_client_conflict;
+
+/* Each call fills the fields that its comment names. */
+typedef struct wg_result {
+    wg_bytes raw;
+    const wg_client_chunk *chunk;
+    const wg_client_ground *ground;
+    const wg_client_sample *const *samples;
+    size_t sample_count;
+    const wg_client_feature *const *features;
+    size_t feature_count;
+    int64_t rev;
+    const char *const *ids;
+    size_t id_count;
+    const wg_client_conflict *const *conflicts;
+    size_t conflict_count;
+    bool more;
+} wg_result;
+
+WG_API bool wg_call_done(const wg_call *call);
+
+/* Polls until the call is done, and returns how it went. After WG_TIMEOUT it is still under way. */
+WG_API wg_status wg_call_wait(wg_call *call);
+
+/* NULL unless it is done and has succeeded. It lasts until the call is freed. */
+WG_API const wg_result *wg_call_result(const wg_call *call);
+
+/* Why it has failed. Never NULL. */
+WG_API const char *wg_call_error(const wg_call *call);
+
+/* A call that is freed before it is done is still made. */
+WG_API void wg_call_free(wg_call *call);
+
+/* Any method: `raw`. `params` is a map, or of size 0. This call is not repeated after a break: it fails. */
+WG_API wg_call *wg_client_call(wg_client *client, const char *method, wg_bytes params);
+
+/* `chunk`. */
+WG_API wg_call *wg_client_get_chunk(wg_client *client, int32_t cx, int32_t cz, unsigned layers);
+
+/* `ground`: points `step` apart from (x, z). */
+WG_API wg_call *wg_client_biome_map(wg_client *client, double x, double z, size_t columns, size_t rows,
+                                    double step, bool packed);
+
+/* `samples`. `points` holds an x and a z for each. */
+WG_API wg_call *wg_client_sample_points(wg_client *client, const double *points, size_t count);
+
+/* `features`: those of them that exist. */
+WG_API wg_call *wg_client_get(wg_client *client, const char *const *ids, size_t count);
+
+typedef struct wg_client_search {
+    size_t size;
+    double position[3];
+    double radius;
+    const char *rule, *asset, *kind; /* NULL for any */
+    size_t limit;                    /* 0 for the daemon's */
+} wg_client_search;
+
+static inline wg_client_search wg_client_search_default(void)
+{
+    wg_client_search search;
+    memset(&search, 0, sizeof search);
+    search.size = sizeof search;
+    return search;
+}
+
+/* `features`, nearest first, and `more`. */
+WG_API wg_call *wg_client_find(wg_client *client, const wg_client_search *search);
+
+typedef enum wg_client_op_type { WG_ADD, WG_UPDATE, WG_REMOVE, WG_RESTORE } wg_client_op_type;
+
+/* What is NULL, of size 0 or negative is left out. */
+typedef struct wg_client_op {
+    size_t size;
+    wg_client_op_type type;
+    const char *id;
+    const char *rule, *asset;
+    const double *position; /* three */
+    const double *rotation; /* four */
+    double scale;
+    wg_bytes state, private_state;
+    int64_t if_rev;
+    double restore_after_s;
+} wg_client_op;
+
+static inline wg_client_op wg_client_op_default(wg_client_op_type type, const char *id)
+{
+    wg_client_op op;
+    memset(&op, 0, sizeof op);
+    op.size = sizeof op;
+    op.type = type;
+    op.id = id;
+    op.scale = op.restore_after_s = -1;
+    op.if_rev = -1;
+    return op;
+}
+
+/* `rev` and `ids`, once the edit is on disk. `actor` and `key` may be NULL. With `reconnect`, an edit without
+ * a key is given one, so that repeating it changes nothing twice. */
+WG_API wg_call *wg_client_edit(wg_client *client, const wg_client_op *ops, size_t count, const char *actor,
+                               const char *key);
+
+/* `rev`, `ids`, `conflicts` and `more`. It is not repeated after a break: it fails. */
+WG_API wg_call *wg_client_revert(wg_client *client, const char *actor, int64_t since_rev, bool dry_run);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
