@@ -1,0 +1,25 @@
+# wg_library(name SOURCES ... [USES ...] [HIDES ...])
+# USES is what its headers show; HIDES is what only its sources may include.
+function(wg_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;HIDES")
+  add_library(${name} STATIC ${arg_SOURCES})
+  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_compile_options(${name} PRIVATE -Wconversion)
+  target_link_libraries(${name} PUBLIC ${arg_USES} PRIVATE ${arg_HIDES})
+endfunction()
+
+# wg_program(name SOURCES ... USES ...)
+function(wg_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  add_executable(${name} ${arg_SOURCES})
+  target_compile_options(${name} PRIVATE -Wconversion)
+  target_link_libraries(${name} PRIVATE ${arg_USES})
+endfunction()
+
+# Sets `result` to a C string literal of the file's bytes, and has the build follow changes to the file.
+function(wg_file_literal path result)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} hex HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
+  set(${result} "\"${escaped}\"" PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,100 @@
+# Seas, coasts, lowlands and ranges. Change anything, then look:
+#   worldgen map . --center 0,0 --radius 3000 -o map.png
+format: 1
+seed: 41
+
+terrain:
+  height: 400
+  noise: {wavelength: 1700, octaves: 8, gain: 0.48}
+  sea_level: 30
+
+climate:
+  elevation: {source: terrain}   # puts beaches on the coast, and snow on the peaks
+  temperature: {wavelength: 1900, octaves: 4}
+  moisture: {wavelength: 900, octaves: 5}
+
+blend: {width: 0.08, threshold: 0.05}
+
+# A biome is indifferent to the climate fields that it leaves out.
+biomes:
+  shore:
+    climate: {elevation: 0.08}
+    curve: [[0, 0.1, 0, 0.6], [0.3, 0.245], [0.5, 0.21, -0.1, 0]]
+    color: "#d9cb9c"
+  plains:
+    climate: {elevation: 0.52, temperature: 0.58, moisture: 0.3}
+    curve: [[0.3, 0.25, 0, -0.2], [0.6, 0.21], [0.8, 0.36, 1.4, 1.4]]
+    color: "#a2bb66"
+  forest:
+    climate: {elevation: 0.56, temperature: 0.6, moisture: 0.74}
+    curve: [[0.3, 0.25, 0, -0.1], [0.55, 0.24], [0.8, 0.4, 1.2, 1.2]]
+    color: "#5f9448"
+  marsh:
+    climate: {elevation: 0.38, temperature: 0.85, moisture: 1}
+    curve: [[0.3, 0.25, 0, -0.75], [0.45, 0.173, -0.35, -0.35], [0.6, 0.16], [0.8, 0.34, 1.4, 1.4]]
+    color: "#6f9468"
+  desert:
+    climate: {elevation: 0.52, temperature: 1, moisture: 0.02}
+    curve: [[0.3, 0.25], [0.5, 0.21], [0.56, 0.25], [0.64, 0.24], [0.8, 0.38, 1.4, 1.4]]
+    color: "#dcb877"
+  taiga:
+    climate: {elevation: 0.54, temperature: 0.12, moisture: 0.75}
+    curve: [[0.3, 0.25], [0.55, 0.26, 0.2, 0.2], [0.8, 0.42, 1.2, 1.2]]
+    color: "#4d7f5c"
+  heath:
+    climate: {elevation: 0.52, temperature: 0.08, moisture: 0.2}
+    curve: [[0.3, 0.25], [0.55, 0.24], [0.8, 0.4, 1.2, 1.2]]
+    color: "#9aa077"
+  mountains:
+    climate: {elevation: 0.89}
+    # The corner at 0.84 folds the slope over into a ridge.
+    curve: &ridges [[0.66, 0.27, 0, 0.8], [0.84, 0.64, 3.4, -1.2], [0.87, 0.62, 0, 3], [1, 1.1, 4, 0]]
+    color: "#8d8779"
+  peaks:
+    climate: {elevation: 0.95}
+    curve: *ridges
+    color: "#eef1f4"
+
+features:
+  boulder: {asset: boulder, chance: 0.4%, order: -1, rotation: random, scale: [0.6, 2.2], offset: -0.2}
+  crag: {asset: crag, chance: 5%, biomes: [mountains, peaks], rotation: yaw8, scale: [0.8, 2.5], align: 0.6}
+  oak: {asset: oak, chance: 15%, biomes: [forest], rotation: random_yaw, scale: [0.8, 1.4], slope: [0, 32]}
+  birch: {asset: birch, chance: 6%, biomes: [forest, marsh], rotation: random_yaw, scale: [0.7, 1.2]}
+  lone_oak: {asset: oak, chance: 0.4%, biomes: [plains], rotation: random_yaw, scale: [1.1, 1.7]}
+  pine: {asset: pine, chance: 20%, biomes: [taiga], rotation: random_yaw, scale: [0.7, 1.5], slope: [0, 38]}
+  mountain_pine:
+    asset: pine
+    chance: 6%
+    biomes: [mountains]
+    rotation: random_yaw
+    scale: [0.5, 1]
+    slope: [0, 40]
+    altitude: [30, 150]
+  bush: {asset: bush, chance: 8%, biomes: [plains, heath, marsh], rotation: random_yaw, scale: [0.35, 0.7]}
+  cactus: {asset: cactus, chance: 2.5%, biomes: [desert], rotation: yaw4, scale: [0.6, 1.2]}
+  driftwood: {asset: log, chance: 1.5%, biomes: [shore], rotation: random_yaw, align: 1}
+  coral: {asset: coral, chance: 2%, biomes: [shore], rotation: random_yaw, scale: [0.2, 0.5], altitude: [18, 27]}
+
+  # Decoration is streamed, but never stored.
+  grass:
+    asset: grass
+    chance: 45%
+    per_cell: 2
+    biomes: [plains, forest, marsh, heath, taiga]
+    on_occupied: alongside
+    rotation: random_yaw
+    scale: [0.7, 1.3]
+    persist: false
+  flower: {asset: flower, chance: 18%, biomes: [plains, heath], rotation: random_yaw, persist: false}
+  fern: {asset: fern, chance: 20%, biomes: [forest, taiga], rotation: toward_origin, persist: false}
+  reed: {asset: reed, chance: 40%, biomes: [marsh], altitude: [29.5, 33], rotation: random_yaw, persist: false}
+  pebble:
+    asset: pebble
+    chance: 50%
+    per_cell: 2
+    biomes: [shore, desert, mountains, peaks]
+    on_occupied: alongside
+    rotation: random_yaw
+    align: 1
+    scale: [0.5, 1.5]
+    persist: false

@@ -1,0 +1,6 @@
+add_subdirectory(world)
+add_subdirectory(gen)
+add_subdirectory(live)
+add_subdirectory(net)
+add_subdirectory(export)
+add_subdirectory(cli)

@@ -1,0 +1,18 @@
+# The files that `worldgen init` writes.
+set(template_files demo/world.yaml minimal/world.yaml)
+
+set(rows "")
+foreach(path IN LISTS template_files)
+  cmake_path(GET path PARENT_PATH template)
+  cmake_path(GET path FILENAME name)
+  wg_file_literal(${PROJECT_SOURCE_DIR}/examples/${path} bytes)
+  file(SIZE ${PROJECT_SOURCE_DIR}/examples/${path} size)
+  string(APPEND rows "{\"${template}\", \"${name}\", ${bytes}, ${size}},\n")
+endforeach()
+file(CONFIGURE OUTPUT templates.c @ONLY CONTENT
+  "#include \"server/cli/templates.h\"\nconst wg_template_file wg_template_files[] = {\n@rows@{0}};\n")
+
+wg_program(worldgen
+  SOURCES main.c cli.c progress.c apply.c backup.c check.c init.c map.c pregen.c serve.c verify.c
+          ${CMAKE_CURRENT_BINARY_DIR}/templates.c
+  USES wg_command wg_net wg_export PkgConfig::uv)

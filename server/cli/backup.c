@@ -1,0 +1,32 @@
+#include "server/cli/cli.h"
+
+#include <stdio.h>
+
+/* It does not read the world file: a backup must work while someone has that broken. */
+static int run(wg_arguments *arguments)
+{
+    const char *path = wg_argument(arguments, &wg_output_option);
+    wg_project project;
+    wg_worker worker = {0};
+    wg_error error = {0};
+    if (wg_project_locate(arguments, &project, &error) == WG_OK &&
+        wg_project_open_stored(&project, &worker, &error) == WG_OK &&
+        wg_registry_backup(worker.registry, path, &error) == WG_OK) {
+        if (wg_argument(arguments, &wg_json_option))
+            wg_print_json(json_pack("{ss}", "file", path), &error);
+        else
+            printf("copied %s to %s\n", project.setup.database, path);
+    }
+    wg_worker_close(&worker);
+    wg_arena_free(&project.arena);
+    return wg_exit_with(arguments, &error);
+}
+
+const wg_command wg_backup_command = {"backup",
+                                      "WORLD",
+                                      1,
+                                      1,
+                                      "Copy the database; safe while a daemon serves",
+                                      run,
+                                      {&wg_output_option, &wg_db_option, &wg_json_option},
+                                      NULL};

@@ -1,0 +1,46 @@
+/* What the subcommands of `worldgen` share. */
+#ifndef WG_CLI_H
+#define WG_CLI_H
+
+#include "proto/base/command.h"
+#include "server/live/worker.h"
+
+#include <jansson.h>
+
+extern const wg_option wg_db_option, wg_limit_option, wg_json_option, wg_center_option, wg_radius_option,
+    wg_workers_option, wg_output_option;
+
+/* The WORLD operand, with --db and --limit. */
+typedef struct wg_project {
+    wg_setup setup;
+    const char *file;
+    wg_arena arena;
+} wg_project;
+
+/* What a command does with its project. `context` is what it has read of its own options. */
+typedef wg_status wg_project_action(const wg_project *project, void *context, wg_error *error);
+
+/* Finds the files without reading them. A wrong option is left in `arguments->error`. Free `project->arena`.
+ */
+wg_status wg_project_locate(wg_arguments *arguments, wg_project *project, wg_error *error);
+
+/* Loads the world, runs `action`, and prints what went wrong at any step, wrong options included. Returns the
+ * exit status. */
+int wg_project_run(wg_arguments *arguments, wg_project_action *action, void *context);
+
+/* Opens a worker that shows the stored world. If that was made with other ground, it warns and shows the
+ * definition alone, which is what someone who is tuning it wants to see. */
+wg_status wg_project_open_view(const wg_project *project, wg_worker *worker, wg_error *error);
+
+/* Opens a worker to read a database that must exist. */
+wg_status wg_project_open_stored(const wg_project *project, wg_worker *worker, wg_error *error);
+
+/* --center and --radius. The chunk size is left 0. */
+wg_disc wg_argument_disc(wg_arguments *arguments);
+
+size_t wg_argument_workers(wg_arguments *arguments);
+
+/* Prints one line on stdout, and releases `json`. */
+wg_status wg_print_json(json_t *json, wg_error *error);
+
+#endif

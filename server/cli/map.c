@@ -1,0 +1,148 @@
+#include "server/cli/cli.h"
+
+#include "server/export/map.h"
+#include "server/gen/ground.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { ROWS_AT_ONCE = 62, MOST_CHUNKS = 70000, MOST_IN_LEGEND = 256 };
+
+static const wg_option size_option = {"--size", "PIXELS", .help = "the picture's side (default 1024)"};
+
+typedef struct mapping {
+    wg_disc area;
+    size_t side;
+    const char *path;
+    bool json;
+    wg_worker worker;
+    wg_map map;
+    json_t *assets; /* the legend: colours by name */
+    uint64_t features;
+} mapping;
+
+static void paint_ground(mapping *self, wg_error *error)
+{
+    wg_map *map = &self->map;
+    double step = map->pixel_size;
+    for (size_t row = 0; row < self->side && error->status == WG_OK; row += ROWS_AT_ONCE) {
+        size_t rows = self->side - row < ROWS_AT_ONCE ? self->side - row : ROWS_AT_ONCE;
+        wg_ground ground;
+        wg_arena_reset(&self->worker.arena);
+        if (wg_ground_map(&self->worker.generator, map->left - step / 2,
+                          map->top + ((double)row - 0.5) * step, step, self->side + 2, rows + 2, &ground))
+            wg_map_paint_ground(map, &ground, row);
+        else
+            wg_fail_memory(error);
+    }
+}
+
+static void note_asset(mapping *self, const char *asset, size_t count)
+{
+    self->features += count;
+    if (wg_map_is_close(&self->map) && !json_object_get(self->assets, asset) &&
+        json_object_size(self->assets) < MOST_IN_LEGEND)
+        json_object_set_new(self->assets, asset, json_sprintf("#%06x", wg_color_for(asset)));
+}
+
+static void paint_features(mapping *self, wg_error *error)
+{
+    const wg_disc *area = &self->area;
+    double size = self->map.chunk_size;
+    wg_chunk_coord first = wg_chunk_at(area->x - area->radius - size, area->z - area->radius - size, size);
+    wg_chunk_coord last = wg_chunk_at(area->x + area->radius + size, area->z + area->radius + size, size);
+    if ((last.x - first.x + 1.0) * (last.z - first.z + 1.0) > MOST_CHUNKS) {
+        fprintf(stderr, "worldgen: features are left out of a map of more than %d chunks\n", MOST_CHUNKS);
+        return;
+    }
+    unsigned parts = wg_map_is_close(&self->map) ? WG_MAKE_DECORATION : WG_MAKE_STORED;
+    for (wg_chunk_coord at = first; at.z <= last.z; at.z++) {
+        for (at.x = first.x; at.x <= last.x; at.x++) {
+            wg_chunk chunk;
+            if (!wg_chunk_in_world(at, size))
+                continue;
+            if (wg_worker_view(&self->worker, at, parts, &chunk, error) != WG_OK)
+                return;
+            wg_map_paint_features(&self->map, &chunk);
+            for (size_t i = 0; i < chunk.batch_count; i++)
+                note_asset(self, chunk.batches[i].type.asset, chunk.batches[i].count);
+            for (size_t i = 0; i < chunk.feature_count; i++)
+                note_asset(self, chunk.features[i].asset, 1);
+        }
+    }
+}
+
+static wg_status report(const mapping *self, wg_error *error)
+{
+    if (self->json)
+        return wg_print_json(json_pack("{ss si sf sI sO}", "file", self->path, "pixels", (int)self->side,
+                                       "metres_per_pixel", self->map.pixel_size, "features",
+                                       (json_int_t)self->features, "colors", self->assets),
+                             error);
+    printf("wrote %s: %zu pixels square, %.3g m each, with +X to the right and +Z down\n", self->path,
+           self->side, self->map.pixel_size);
+    const char *asset;
+    json_t *color;
+    json_object_foreach (self->assets, asset, color)
+        printf("  %s %s\n", json_string_value(color), asset);
+    return WG_OK;
+}
+
+static wg_status draw(const wg_project *project, void *context, wg_error *error)
+{
+    mapping *self = context;
+    const wg_world *world = project->setup.world;
+    uint32_t colors[WG_MAX_BIOMES];
+    for (size_t i = 0; i < world->biomes.count; i++)
+        colors[i] = world->biomes.items[i].color;
+    self->map = (wg_map){
+        .picture = {self->side, self->side, calloc(self->side * self->side, 3)},
+        .left = self->area.x - self->area.radius,
+        .top = self->area.z - self->area.radius,
+        .pixel_size = 2 * self->area.radius / (double)self->side,
+        .chunk_size = world->chunk_size,
+        .sea_level = world->terrain.sea_level,
+        .biome_colors = colors,
+    };
+    self->assets = json_object();
+    if (!self->map.picture.pixels || !self->assets)
+        wg_fail_memory(error);
+    if (wg_project_open_view(project, &self->worker, error) == WG_OK) {
+        paint_ground(self, error);
+        paint_features(self, error);
+    }
+    if (error->status == WG_OK && wg_picture_write_png(&self->map.picture, self->path, error) == WG_OK)
+        report(self, error);
+    wg_worker_close(&self->worker);
+    json_decref(self->assets);
+    free(self->map.picture.pixels);
+    return error->status;
+}
+
+static int run(wg_arguments *arguments)
+{
+    mapping self = {
+        .area = wg_argument_disc(arguments),
+        .side = wg_argument_count(arguments, &size_option, 1024, 16, 8192),
+        .path = wg_argument(arguments, &wg_output_option),
+        .json = wg_argument(arguments, &wg_json_option),
+    };
+    const char *extension = strrchr(self.path, '.');
+    if (!extension || strcasecmp(extension, ".png") != 0)
+        wg_fail(&arguments->error, WG_INVALID, "a map is a PNG, so -o must end in .png");
+    if (self.area.radius < 0.1)
+        wg_fail(&arguments->error, WG_INVALID, "--radius must be at least 0.1");
+    return wg_project_run(arguments, draw, &self);
+}
+
+const wg_command wg_map_command = {"map",
+                                   "WORLD",
+                                   1,
+                                   1,
+                                   "Draw biomes, relief and features from above",
+                                   run,
+                                   {&wg_center_option, &wg_radius_option, &wg_output_option, &size_option,
+                                    &wg_db_option, &wg_limit_option, &wg_json_option},
+                                   NULL};

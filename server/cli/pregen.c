@@ -1,0 +1,73 @@
+#include "server/cli/cli.h"
+
+#include "server/cli/progress.h"
+#include "server/live/pregen.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+typedef struct pregenerating {
+    wg_pregen_options options;
+    wg_progress progress;
+    bool json;
+} pregenerating;
+
+static bool on_progress(const wg_pregen_progress *done, void *context)
+{
+    wg_progress_show(&((pregenerating *)context)->progress, done->stored + done->skipped, done->stored,
+                     done->total);
+    return !wg_interrupted();
+}
+
+static wg_status pregenerate(const wg_project *project, void *context, wg_error *error)
+{
+    pregenerating *self = context;
+    wg_worker writer;
+    wg_pregen_progress done = {0};
+    wg_pregen_options options = self->options;
+    options.writer = &writer;
+    options.disc.chunk_size = project->setup.world->chunk_size;
+    wg_catch_interrupts();
+    self->progress = wg_progress_start();
+    if (wg_worker_open(&writer, &project->setup, WG_WRITE, error) == WG_OK)
+        wg_pregen(&options, &done, error);
+    wg_worker_close(&writer);
+    double seconds = wg_progress_end(&self->progress);
+    if (done.stored + done.skipped < done.total)
+        wg_fail(error, WG_CONFLICT,
+                "interrupted with %" PRIu64 " of %" PRIu64 " chunks stored; the same command resumes",
+                done.stored + done.skipped, done.total);
+    if (error->status != WG_OK)
+        return error->status;
+    if (self->json)
+        return wg_print_json(json_pack("{sI sI sI sI sf}", "chunks", (json_int_t)done.total, "stored",
+                                       (json_int_t)done.stored, "skipped", (json_int_t)done.skipped,
+                                       "features", (json_int_t)done.features, "seconds", seconds),
+                             error);
+    printf("stored %" PRIu64 " chunks with %" PRIu64 " features in %.1f s (%.0f chunks/s); %" PRIu64
+           " were there already\n",
+           done.stored, done.features, seconds, (double)done.stored / seconds, done.skipped);
+    return WG_OK;
+}
+
+static int run(wg_arguments *arguments)
+{
+    pregenerating self = {
+        .options = {.workers = wg_argument_workers(arguments),
+                    .disc = wg_argument_disc(arguments),
+                    .on_progress = on_progress,
+                    .context = &self},
+        .json = wg_argument(arguments, &wg_json_option),
+    };
+    return wg_project_run(arguments, pregenerate, &self);
+}
+
+const wg_command wg_pregen_command = {"pregen",
+                                      "WORLD",
+                                      1,
+                                      1,
+                                      "Generate and store an area ahead of time",
+                                      run,
+                                      {&wg_center_option, &wg_radius_option, &wg_workers_option,
+                                       &wg_db_option, &wg_limit_option, &wg_json_option},
+                                      NULL};

@@ -1,0 +1,59 @@
+#include "server/cli/cli.h"
+
+#include "server/live/verify.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static void print_report(const wg_verify_report *report)
+{
+    printf("the file is sound, and its %" PRIu64 " chunks load\n", report->chunks);
+    printf("%" PRIu64 " are exactly what this machine generates\n",
+           report->chunks - report->older - report->differing);
+    if (report->older > 0)
+        printf("%" PRIu64
+               " were made under other rules, so cannot be compared; `worldgen apply` redoes them\n",
+               report->older);
+    for (const wg_rule_difference *rule = report->difference.rules;
+         rule < report->difference.rules + report->difference.count; rule++)
+        printf("%s: %" PRIu64 " missing, %" PRIu64 " different, %" PRIu64 " unexpected\n", rule->rule,
+               rule->added, rule->moved, rule->removed);
+}
+
+static wg_status verify(const wg_project *project, void *arguments, wg_error *error)
+{
+    wg_worker worker;
+    wg_verify_report report = {0};
+    if (wg_project_open_stored(project, &worker, error) == WG_OK &&
+        wg_verify(&worker, &report, error) == WG_OK) {
+        if (!wg_argument(arguments, &wg_json_option))
+            print_report(&report);
+        else
+            wg_print_json(json_pack("{sb sI sI sI}", "ok", report.differing == 0, "chunks",
+                                    (json_int_t)report.chunks, "older", (json_int_t)report.older, "differing",
+                                    (json_int_t)report.differing),
+                          error);
+    }
+    if (report.differing > 0)
+        wg_fail(error, WG_STORAGE,
+                "%" PRIu64 " stored chunks differ from what their rules generate, the first at %d, %d; "
+                           "`worldgen apply` redoes them",
+                report.differing, report.first_differing.x, report.first_differing.z);
+    wg_worker_close(&worker);
+    wg_arena_free(&report.difference.arena);
+    return error->status;
+}
+
+static int run(wg_arguments *arguments)
+{
+    return wg_project_run(arguments, verify, arguments);
+}
+
+const wg_command wg_verify_command = {"verify",
+                                      "WORLD",
+                                      1,
+                                      1,
+                                      "Check the database, and that stored chunks match the generator",
+                                      run,
+                                      {&wg_db_option, &wg_limit_option, &wg_json_option},
+                                      NULL};

@@ -1,0 +1,28 @@
+/* Draws a world from above: +X is to the right, and +Z is down the page. */
+#ifndef WG_MAP_H
+#define WG_MAP_H
+
+#include "proto/chunk.h"
+#include "server/export/picture.h"
+
+typedef struct wg_map {
+    wg_picture picture;
+    double left, top;  /* x and z at the picture's corner */
+    double pixel_size; /* metres */
+    double chunk_size;
+    double sea_level;
+    const uint32_t *biome_colors; /* by id */
+} wg_map;
+
+/* Paints rows from `first_row` on. `ground` has a sample at the centre of each of their pixels, and one more
+ * all round, from which slopes are taken. */
+void wg_map_paint_ground(wg_map *map, const wg_ground *ground, size_t first_row);
+
+/* Whether features are drawn large enough to tell apart, each in the wg_color_for its asset. From farther off
+ * they only darken the ground, as a wood does. */
+bool wg_map_is_close(const wg_map *map);
+
+/* Added and edited features get a white ring. */
+void wg_map_paint_features(wg_map *map, const wg_chunk *chunk);
+
+#endif

@@ -1,0 +1,298 @@
+"""Runs the real programs, and talks to them with Debian's msgpack over a plain socket."""
+
+import array
+import json
+import math
+import os
+import pathlib
+import random
+import select
+import signal
+import socket
+import sqlite3
+import subprocess
+import tempfile
+import time
+import unittest
+
+import msgpack
+
+ROOT = pathlib.Path(__file__).resolve().parents[2]
+BIN = pathlib.Path(os.environ.get("WORLDGEN_BIN", ROOT / "build" / "bin"))
+DEMO = (ROOT / "examples" / "demo" / "world.yaml").read_text()
+PATIENCE_S = 60
+
+# Small, so that a test can reason about all of it.
+WOODS = """\
+seed: 7
+terrain: {height: 40, noise: {wavelength: 200, octaves: 4}}
+features:
+  tree: {asset: tree, chance: 5%, rotation: random_yaw, scale: [0.8, 1.2]}
+  grass: {asset: grass, chance: 10%, on_occupied: alongside, persist: false}
+"""
+
+
+class RpcError(Exception):
+    def __init__(self, error):
+        super().__init__(f"{error['code']}: {error['message']}")
+        self.code = error["code"]
+        self.message = error["message"]
+
+
+def numbers(code, data):
+    return array.array(code, data).tolist()
+
+
+def features_of(chunk, chunk_size=32):
+    """Every feature of a chunk as a feature map, by id."""
+    found = {}
+    for batch in chunk["batches"]:
+        p, q, scales = (numbers("f", batch[k]) for k in ("positions", "rotations", "scales"))
+        for i, key in enumerate(numbers("I", batch["keys"])):
+            x, y, z = p[3 * i : 3 * i + 3]
+            feature = {k: batch[k] for k in ("rule", "asset", "kind")}
+            feature.update(
+                id=f"{batch['prefix']}{key}",
+                position=[chunk["cx"] * chunk_size + x, y, chunk["cz"] * chunk_size + z],
+                rotation=q[4 * i : 4 * i + 4],
+                scale=scales[i],
+                state={},
+                rev=0,
+            )
+            assert feature["id"] not in found
+            found[feature["id"]] = feature
+    for feature in chunk["features"]:
+        assert feature["id"] not in found
+        found[feature["id"]] = feature
+    return found
+
+
+def distance_to(at, x, z, size=32):
+    cx, cz = at
+    dx = max(cx * size - x, x - (cx + 1) * size, 0)
+    dz = max(cz * size - z, z - (cz + 1) * size, 0)
+    return math.hypot(dx, dz)
+
+
+def disc(x, z, radius, size=32):
+    """The chunks whose square comes within `radius` of a point."""
+    reach = int(radius // size) + 2
+    cx, cz = int(x // size), int(z // size)
+    around = range(-reach, reach + 1)
+    square = ((cx + i, cz + j) for i in around for j in around)
+    return {at for at in square if distance_to(at, x, z, size) <= radius}
+
+
+def eventually(condition, what):
+    deadline = time.monotonic() + PATIENCE_S
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.02)
+    return result
+
+
+class Client:
+    """Holds what the stream tells it to, and checks the stream's promises as it goes."""
+
+    def __init__(self, port, receive_buffer=None):
+        self.chunks = {}
+        self.features = {}
+        self.events = []
+        self.socket = None
+        self.connect(port, receive_buffer)
+
+    def connect(self, port, receive_buffer=None):
+        self.close()
+        self.socket = socket.socket()
+        if receive_buffer:
+            self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
+        self.socket.settimeout(PATIENCE_S)
+        self.socket.connect(("127.0.0.1", port))
+        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.unpacker = msgpack.Unpacker()
+        self.last_id = 0
+        self.replies = {}
+        self.ready = {}
+
+    def close(self):
+        if self.socket:
+            self.socket.close()
+
+    def send(self, method, **params):
+        self.last_id += 1
+        self.socket.sendall(msgpack.packb([0, self.last_id, method, [params]]))
+        return self.last_id
+
+    def pump(self):
+        data = self.socket.recv(1 << 20)
+        if not data:
+            raise EOFError
+        self.unpacker.feed(data)
+        for message in self.unpacker:
+            if message[0] == 1:
+                self.replies[message[1]] = message[2:]
+            else:
+                self.events.append((message[1], message[2][0]))
+                getattr(self, "on_" + message[1])(**message[2][0])
+
+    def wait(self, request):
+        while request not in self.replies:
+            self.pump()
+        error, result = self.replies.pop(request)
+        if error:
+            raise RpcError(error)
+        return result
+
+    def call(self, method, **params):
+        return self.wait(self.send(method, **params))
+
+    def edit(self, *ops, **params):
+        return self.call("edit", ops=list(ops), **params)
+
+    def wait_ready(self, seq, viewer=0):
+        while self.ready.get(viewer) != seq:
+            self.pump()
+
+    def view(self, x, z, radius, viewer=0, **params):
+        """Waits for `ready`, and returns the notifications up to it."""
+        self.events = []
+        reply = self.call("view", position=[x, 0, z], radius=radius, viewer=viewer, **params)
+        self.wait_ready(reply["seq"], viewer)
+        return self.events
+
+    def snapshot(self, at):
+        return features_of(self.call("get_chunk", cx=at[0], cz=at[1]))
+
+    def ids(self, rule):
+        return sorted(i for held in self.features.values() for i, f in held.items() if f["rule"] == rule)
+
+    def holds(self, feature_id):
+        return next((held[feature_id] for held in self.features.values() if feature_id in held), None)
+
+    def on_chunk(self, **chunk):
+        at = chunk["cx"], chunk["cz"]
+        self.chunks[at] = chunk
+        self.features[at] = features_of(chunk) if "batches" in chunk else {}
+
+    def on_drop(self, chunks):
+        for cx, cz in chunks:
+            del self.chunks[cx, cz], self.features[cx, cz]
+
+    def on_delta(self, rev, chunks):
+        for part in chunks:
+            at = part["cx"], part["cz"]
+            assert rev > self.chunks[at]["rev"]
+            self.chunks[at]["rev"] = rev
+            for feature_id in part["remove"]:
+                del self.features[at][feature_id]
+        for part in chunks:
+            self.features[part["cx"], part["cz"]].update((f["id"], f) for f in part["upsert"])
+
+    def on_ready(self, viewer, seq):
+        self.ready[viewer] = seq
+
+
+class Daemon:
+    def __init__(self, world, *options, port=0, **popen):
+        self.log_path = world / "daemon.log"
+        command = [BIN / "worldgen", "serve", world, "--listen", f"127.0.0.1:{port}", *map(str, options)]
+        with open(self.log_path, "a") as log:
+            self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True, **popen)
+        answered = select.select([self.process.stdout], [], [], PATIENCE_S)[0]
+        line = self.process.stdout.readline() if answered else ""
+        if not line.startswith("listening on 127.0.0.1:"):
+            self.kill()
+            raise AssertionError(f"the daemon did not start: {line}{self.log()}")
+        self.port = int(line.split(":")[1])
+        self.address = f"127.0.0.1:{self.port}"
+        self.clients = []
+
+    def log(self):
+        return self.log_path.read_text()
+
+    def client(self, token=None, **options):
+        client = Client(self.port, **options)
+        self.clients.append(client)
+        if token:
+            client.call("hello", protocol=1, token=token)
+        return client
+
+    def memory_mb(self):
+        status = pathlib.Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(status.split("VmRSS:")[1].split()[0]) / 1024
+
+    def stop(self, how=signal.SIGTERM, expect=0):
+        if self.process.stdout.closed:
+            return
+        for client in self.clients:
+            client.close()
+        self.process.send_signal(how)
+        try:
+            status = self.process.wait(PATIENCE_S)
+        finally:
+            self.kill()
+        assert status == expect, f"the daemon ended with {status}:\n{self.log()}"
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        self.process.stdout.close()
+        for client in getattr(self, "clients", []):
+            client.close()
+
+
+class WorldTest(unittest.TestCase):
+    """Each test has a folder with a world file, and every daemon that it starts must stop cleanly."""
+
+    text = WOODS
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.world = pathlib.Path(folder.name)
+        self.db = self.world / "world.db"
+        self.write(self.text)
+
+    def write(self, text):
+        (self.world / "world.yaml").write_text(text)
+
+    def serve(self, *options, **more):
+        daemon = Daemon(self.world, *options, **more)
+        self.addCleanup(daemon.stop)
+        return daemon
+
+    def random(self):
+        seed = int(os.environ.get("WORLDGEN_TEST_SEED", 1))
+        print(f"{self.id()}: WORLDGEN_TEST_SEED={seed}")
+        return random.Random(seed)
+
+    def run_program(self, program, *arguments, expect=0, **options):
+        command = [BIN / program, *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S, **options)
+        self.assertEqual(done.returncode, expect, done.stdout + done.stderr)
+        return done
+
+    def tool(self, command, *arguments, **options):
+        return self.run_program("worldgen", command, self.world, *arguments, **options)
+
+    def tool_json(self, command, *arguments):
+        return json.loads(self.tool(command, *arguments, "--json").stdout)
+
+    def refused_to_serve(self, *options):
+        return self.tool("serve", "--listen", "127.0.0.1:0", *options, expect=1).stderr
+
+    def sql(self, query, *values, db=None):
+        connection = sqlite3.connect(f"file:{db or self.db}?mode=ro", uri=True)
+        try:
+            return connection.execute(query, values).fetchall()
+        finally:
+            connection.close()
+
+    def count(self, view):
+        return self.sql(f"SELECT count(*) FROM {view}")[0][0]
+
+    def fails(self, code, words, function, *arguments, **params):
+        with self.assertRaises(RpcError) as caught:
+            function(*arguments, **params)
+        self.assertEqual(caught.exception.code, code, caught.exception.message)
+        self.assertIn(words, caught.exception.message)
