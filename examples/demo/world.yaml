@@ -13,7 +13,7 @@ climate:
   temperature: {wavelength: 1900, octaves: 4}
   moisture: {wavelength: 900, octaves: 5}
 
-blend: {width: 0.08, threshold: 0.05}
+blend: {width: 0.09, threshold: 0.05}
 
 # A biome is indifferent to the climate fields that it leaves out.
 biomes:
@@ -27,11 +27,11 @@ biomes:
     color: "#a2bb66"
   forest:
     climate: {elevation: 0.56, temperature: 0.6, moisture: 0.74}
-    curve: [[0.3, 0.25, 0, -0.1], [0.55, 0.24], [0.8, 0.4, 1.2, 1.2]]
+    curve: [[0.3, 0.25, 0, -0.2], [0.58, 0.22], [0.8, 0.38, 1.3, 1.3]]
     color: "#5f9448"
   marsh:
     climate: {elevation: 0.38, temperature: 0.85, moisture: 1}
-    curve: [[0.3, 0.25, 0, -0.75], [0.45, 0.173, -0.35, -0.35], [0.6, 0.16], [0.8, 0.34, 1.4, 1.4]]
+    curve: [[0.3, 0.25, 0, -0.75], [0.45, 0.173, -0.35, -0.35], [0.6, 0.19], [0.8, 0.34, 1.4, 1.4]]
     color: "#6f9468"
   desert:
     climate: {elevation: 0.52, temperature: 1, moisture: 0.02}
@@ -39,11 +39,11 @@ biomes:
     color: "#dcb877"
   taiga:
     climate: {elevation: 0.54, temperature: 0.12, moisture: 0.75}
-    curve: [[0.3, 0.25], [0.55, 0.26, 0.2, 0.2], [0.8, 0.42, 1.2, 1.2]]
+    curve: [[0.3, 0.25, 0, -0.2], [0.56, 0.228], [0.8, 0.39, 1.3, 1.3]]
     color: "#4d7f5c"
   heath:
     climate: {elevation: 0.52, temperature: 0.08, moisture: 0.2}
-    curve: [[0.3, 0.25], [0.55, 0.24], [0.8, 0.4, 1.2, 1.2]]
+    curve: [[0.3, 0.25, 0, -0.2], [0.58, 0.22], [0.8, 0.37, 1.3, 1.3]]
     color: "#9aa077"
   mountains:
     climate: {elevation: 0.89}

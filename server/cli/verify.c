@@ -37,7 +37,7 @@ static wg_status verify(const wg_project *project, void *arguments, wg_error *er
     if (report.differing > 0)
         wg_fail(error, WG_STORAGE,
                 "%" PRIu64 " stored chunks differ from what their rules generate, the first at %d, %d; "
-                           "`worldgen apply` redoes them",
+                "`worldgen apply` redoes them",
                 report.differing, report.first_differing.x, report.first_differing.z);
     wg_worker_close(&worker);
     wg_arena_free(&report.difference.arena);

@@ -1,0 +1,9 @@
+# Each test_*.py runs the built programs. They need Debian's python3-msgpack, which only the system's Python sees.
+find_program(WORLDGEN_PYTHON python3 HINTS /usr/bin)
+file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
+foreach(file IN LISTS files)
+  string(REGEX REPLACE "^test_(.*)\\.py$" "\\1" name ${file})
+  add_test(NAME e2e.${name} COMMAND ${WORLDGEN_PYTHON} -B -m unittest --buffer test_${name}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(e2e.${name} PROPERTIES TIMEOUT 300 ENVIRONMENT WORLDGEN_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endforeach()
