@@ -11,7 +11,7 @@ typedef struct name {
 
 enum { TYPE, RULE_SET };
 
-static const name nothing = {.type = {"", "", "", WG_PROP}, .rules = {""}};
+static const name nothing = {.type = {"", "", "", WG_PROP}, .rules = {.names = ""}};
 
 static uint64_t hash_of_type(const wg_batch_type *type)
 {

@@ -283,14 +283,14 @@ static void free_viewer(wg_session *session, wg_viewer *viewer)
     free(viewer);
 }
 
-void wg_session_unview(wg_session *session, int64_t request, int64_t id)
+void wg_session_unview(wg_session *session, int64_t request, int64_t viewer_id)
 {
-    wg_viewer *viewer = wg_table_get(&session->viewers, (uint64_t)id);
+    wg_viewer *viewer = wg_table_get(&session->viewers, (uint64_t)viewer_id);
     if (viewer) {
         wg_viewer from = *viewer;
         viewer->radius = -1;
         make_move(&(move){.session = session, .from = &from, .to = viewer}, NULL);
-        wg_table_remove(&session->viewers, (uint64_t)id);
+        wg_table_remove(&session->viewers, (uint64_t)viewer_id);
         free_viewer(session, viewer);
         wg_session_wake(session);
     }

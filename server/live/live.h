@@ -110,7 +110,7 @@ typedef struct wg_view {
 } wg_view;
 
 wg_status wg_session_view(wg_session *session, int64_t request, const wg_view *view, wg_error *error);
-void wg_session_unview(wg_session *session, int64_t request, int64_t viewer);
+void wg_session_unview(wg_session *session, int64_t request, int64_t viewer_id);
 wg_status wg_session_get_chunk(wg_session *session, int64_t request, wg_chunk_coord at, unsigned layers,
                                wg_error *error);
 

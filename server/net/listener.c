@@ -19,9 +19,9 @@ wg_status wg_endpoint_resolve(const char *text, wg_endpoint *endpoint, wg_error 
         return wg_fail(error, WG_NETWORK, "cannot listen on %s: %s", text, gai_strerror(result));
     /* Of a name with both kinds of address, such as localhost, IPv4 is the one that every client tries. */
     const struct addrinfo *chosen = found;
-    while (chosen && chosen->ai_family != AF_INET)
+    while (chosen->ai_family != AF_INET && chosen->ai_next)
         chosen = chosen->ai_next;
-    if (!chosen)
+    if (chosen->ai_family != AF_INET)
         chosen = found;
     memcpy(&endpoint->address, chosen->ai_addr, chosen->ai_addrlen);
     freeaddrinfo(found);
