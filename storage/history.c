@@ -37,6 +37,7 @@ static wg_status read_history(wg_query query, wg_arena *arena, wg_history *histo
             .actor = wg_query_text(&query, 3, arena),
             .op = wg_query_text(&query, 4, arena),
             .before = wg_query_text(&query, 5, arena),
+            .after = wg_query_text(&query, 6, arena),
         };
     }
     if (query.error->status != WG_OK)
@@ -49,7 +50,8 @@ wg_status wg_registry_history_by(wg_registry *registry, const char *actor, int64
 {
     return read_history(
         WG_QUERY(registry, error,
-                 "SELECT min(number), id, NULL, NULL, NULL, NULL FROM history INDEXED BY history_by_actor "
+                 "SELECT min(number), id, NULL, NULL, NULL, NULL, NULL FROM history "
+                 "INDEXED BY history_by_actor "
                  "WHERE actor = ? AND rev >= ? AND at_ms >= ? AND NOT cancelled GROUP BY id ORDER BY 1",
                  SQL_TEXT(actor), SQL_INT(since_rev), SQL_INT(since_ms)),
         arena, history);
@@ -59,7 +61,7 @@ wg_status wg_registry_history_of(wg_registry *registry, const char *id, int64_t 
                                  wg_history *history, wg_error *error)
 {
     return read_history(WG_QUERY(registry, error,
-                                 "SELECT number, id, rev, actor, op, before FROM history "
+                                 "SELECT number, id, rev, actor, op, before, after FROM history "
                                  "WHERE id = ? AND number >= ? AND NOT cancelled ORDER BY number DESC",
                                  SQL_TEXT(id), SQL_INT(number)),
                         arena, history);
