@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -91,11 +92,33 @@ static bool sync_folder_of(char *path)
     return synced;
 }
 
+/* The database, or one of the files beside it that it depends on. */
 static bool is_this_database(wg_registry *registry, const char *path)
 {
+    static const char *const suffixes[] = {"", "-wal", "-shm", ".lock"};
     struct stat own, other;
-    return stat(sqlite3_db_filename(registry->db, "main"), &own) == 0 && stat(path, &other) == 0 &&
-           own.st_dev == other.st_dev && own.st_ino == other.st_ino;
+    if (stat(path, &other) != 0)
+        return false;
+    for (size_t i = 0; i < WG_COUNT(suffixes); i++) {
+        char name[PATH_MAX];
+        snprintf(name, sizeof name, "%s%s", sqlite3_db_filename(registry->db, "main"), suffixes[i]);
+        if (stat(name, &own) == 0 && own.st_dev == other.st_dev && own.st_ino == other.st_ino)
+            return true;
+    }
+    return false;
+}
+
+/* Whether a file has something in it that cannot be an earlier backup. */
+static bool holds_something_else(const char *path)
+{
+    static const char magic[] = "SQLite format 3";
+    char start[sizeof magic] = {0};
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return false;
+    size_t size = fread(start, 1, sizeof start, file);
+    fclose(file);
+    return size > 0 && memcmp(start, magic, sizeof magic) != 0;
 }
 
 wg_status wg_registry_backup(wg_registry *registry, const char *path, wg_error *error)
@@ -113,6 +136,8 @@ wg_status wg_registry_backup(wg_registry *registry, const char *path, wg_error *
         wg_fail(error, WG_INVALID, "that database has a log beside it, so it may be in use");
     else if (stat(path, &file) == 0 && !S_ISREG(file.st_mode))
         wg_fail(error, WG_INVALID, "that is not a file");
+    else if (holds_something_else(path))
+        wg_fail(error, WG_INVALID, "that file is not a database, and a backup replaces only an earlier one");
     else if (copy_to(registry, partial, error) != WG_OK || rename(partial, path) != 0) {
         wg_fail(error, WG_STORAGE, "%s", strerror(errno));
         unlink(partial);
