@@ -1,6 +1,6 @@
 #include "server/live/job.h"
 
-enum { EDITS_PER_COMMIT = 256, STORES_BESIDE_EDITS = 32 };
+enum { EDITS_PER_COMMIT = 256, STORES_BESIDE_EDITS = 32, SMALL_CAP_MB = 8192 };
 
 void wg_lanes_init(wg_lanes *lanes)
 {
@@ -34,18 +34,6 @@ bool wg_is_storage_failure(wg_status status)
     return status == WG_STORAGE || status == WG_BUSY || status == WG_NO_MEMORY;
 }
 
-static void run_inside(wg_worker *writer, wg_link *jobs, wg_error *transaction)
-{
-    WG_LIST_EACH (link, jobs) {
-        wg_job *job = WG_OWNER(link, wg_job, link);
-        if (transaction->status != WG_OK)
-            return;
-        job->run(job, writer);
-        if (wg_is_storage_failure(job->error.status))
-            *transaction = job->error;
-    }
-}
-
 /* New chunks stop a sixteenth short of the cap, which leaves that much for edits. */
 static void check_room_for_chunks(wg_worker *writer, wg_error *transaction, wg_error *refusal)
 {
@@ -58,6 +46,26 @@ static void check_room_for_chunks(wg_worker *writer, wg_error *transaction, wg_e
                 (double)size.database_bytes / (1 << 20), cap_mb);
 }
 
+static void run_inside(wg_worker *writer, wg_link *jobs, wg_error *transaction)
+{
+    /* Under a small cap one batch can outgrow the edits' share, so room is checked for each chunk. */
+    bool small_cap = writer->setup->limits.database_mb < SMALL_CAP_MB;
+    wg_error refusal = {0};
+    WG_LIST_EACH (link, jobs) {
+        wg_job *job = WG_OWNER(link, wg_job, link);
+        if (job->lane == WG_LANE_STORE && (small_cap || link == jobs->next))
+            check_room_for_chunks(writer, transaction, &refusal);
+        if (transaction->status != WG_OK)
+            return;
+        if (refusal.status == WG_OK)
+            job->run(job, writer);
+        else
+            job->error = refusal;
+        if (wg_is_storage_failure(job->error.status))
+            *transaction = job->error;
+    }
+}
+
 static void fail_all(wg_link *jobs, const wg_error *error)
 {
     WG_LIST_EACH (link, jobs)
@@ -67,15 +75,9 @@ static void fail_all(wg_link *jobs, const wg_error *error)
 static void run_transaction(wg_worker *writer, wg_link *edits, wg_link *stores)
 {
     wg_error transaction = {0};
-    wg_error refusal = {0};
     wg_registry_begin(writer->registry, &transaction);
     run_inside(writer, edits, &transaction);
-    if (!wg_list_empty(stores))
-        check_room_for_chunks(writer, &transaction, &refusal);
-    if (refusal.status == WG_OK)
-        run_inside(writer, stores, &transaction);
-    else
-        fail_all(stores, &refusal);
+    run_inside(writer, stores, &transaction);
     if (wg_registry_end(writer->registry, &transaction) == WG_OK)
         return;
     /* Even an edit that was refused gets this error: it may have lost to one that has just been rolled back.
