@@ -1,11 +1,13 @@
 """Runs the real programs, and talks to them with Debian's msgpack over a plain socket."""
 
 import array
+import contextlib
 import json
 import math
 import os
 import pathlib
 import random
+import re
 import select
 import signal
 import socket
@@ -30,6 +32,25 @@ features:
   tree: {asset: tree, chance: 5%, rotation: random_yaw, scale: [0.8, 1.2]}
   grass: {asset: grass, chance: 10%, on_occupied: alongside, persist: false}
 """
+
+# Its biomes meet within a few chunks of the origin.
+MEADOWS = """\
+seed: 11
+terrain: {height: 60, noise: {wavelength: 150, octaves: 5}}
+climate:
+  wet: {wavelength: 120}
+  warm: {wavelength: 170}
+biomes:
+  bog: {climate: {wet: 0.8, warm: 0.3}, curve: 0.3}
+  heath: {climate: {wet: 0.2, warm: 0.3}, curve: [[0, 0.2], [1, 1, 2, 0]]}
+  wood: {climate: {wet: 0.5, warm: 0.8}, curve: 0.7}
+features:
+  tree: {asset: tree, chance: 10%, biomes: [wood, bog], rotation: random_yaw, scale: [0.8, 1.2]}
+  rock: {asset: rock, chance: 3%, rotation: random, align: 0.5}
+  grass: {asset: grass, chance: 10%, on_occupied: alongside, persist: false}
+"""
+
+TOKENS = {"viewer": "token-of-players", "editor": "token-of-shard", "admin": "token-of-ops"}
 
 
 class RpcError(Exception):
@@ -83,6 +104,26 @@ def disc(x, z, radius, size=32):
     return {at for at in square if distance_to(at, x, z, size) <= radius}
 
 
+def add(x=1, z=1, **more):
+    return {"op": "add", "asset": "crate", "position": [x, 0, z], **more}
+
+
+def update(feature_id, **more):
+    return {"op": "update", "id": feature_id, **more}
+
+
+def remove(feature_id, **more):
+    return {"op": "remove", "id": feature_id, **more}
+
+
+def restore(feature_id, **more):
+    return {"op": "restore", "id": feature_id, **more}
+
+
+def chunks_in(events):
+    return [(body["cx"], body["cz"]) for name, body in events if name == "chunk"]
+
+
 def eventually(condition, what):
     deadline = time.monotonic() + PATIENCE_S
     while not (result := condition()):
@@ -133,7 +174,8 @@ class Client:
                 self.replies[message[1]] = message[2:]
             else:
                 self.events.append((message[1], message[2][0]))
-                getattr(self, "on_" + message[1])(**message[2][0])
+                if handler := getattr(self, "on_" + message[1], None):
+                    handler(**message[2][0])
 
     def wait(self, request):
         while request not in self.replies:
@@ -159,6 +201,18 @@ class Client:
         reply = self.call("view", position=[x, 0, z], radius=radius, viewer=viewer, **params)
         self.wait_ready(reply["seq"], viewer)
         return self.events
+
+    def get(self, *ids):
+        return self.call("get", ids=ids)["features"]
+
+    def stat(self, name):
+        return self.call("stats")[name]
+
+    def wait_closed(self):
+        """Reads until the daemon hangs up."""
+        with contextlib.suppress(EOFError, ConnectionResetError):
+            while True:
+                self.pump()
 
     def snapshot(self, at):
         return features_of(self.call("get_chunk", cx=at[0], cz=at[1]))
@@ -221,6 +275,11 @@ class Daemon:
         status = pathlib.Path(f"/proc/{self.process.pid}/status").read_text()
         return int(status.split("VmRSS:")[1].split()[0]) / 1024
 
+    def sanitized(self):
+        return (
+            re.search(r"lib[at]san", pathlib.Path(f"/proc/{self.process.pid}/maps").read_text()) is not None
+        )
+
     def stop(self, how=signal.SIGTERM, expect=0):
         if self.process.stdout.closed:
             return
@@ -260,6 +319,28 @@ class WorldTest(unittest.TestCase):
         daemon = Daemon(self.world, *options, **more)
         self.addCleanup(daemon.stop)
         return daemon
+
+    def tokens(self):
+        """The options for a daemon with a token for each role."""
+        path = self.world / "tokens.txt"
+        path.write_text("".join(f"{role}-1 {role} {token}\n" for role, token in TOKENS.items()))
+        return "--tokens", path
+
+    def start_program(self, program, *arguments):
+        command = [BIN / program, *map(str, arguments)]
+        process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        self.addCleanup(process.__exit__, None, None, None)
+        self.addCleanup(process.kill)
+        return process
+
+    def open_database(self):
+        """A connection that may write, as another program would have."""
+        connection = sqlite3.connect(self.db, isolation_level=None, timeout=PATIENCE_S)
+        self.addCleanup(connection.close)
+        return connection
+
+    def stored(self):
+        return {row[0]: row for row in self.sql("SELECT * FROM features")}
 
     def random(self):
         seed = int(os.environ.get("WORLDGEN_TEST_SEED", 1))

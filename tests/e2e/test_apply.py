@@ -1,0 +1,96 @@
+"""Bringing a stored world up to a changed world file."""
+
+import signal
+
+from harness import WOODS, WorldTest, add, eventually, remove, update
+
+
+class Apply(WorldTest):
+    def edit_some(self):
+        daemon = self.serve()
+        client = daemon.client()
+        client.view(0, 0, 100)
+        self.felled, self.moved = client.ids("tree")[:2]
+        ops = add(), remove(self.felled), update(self.moved, position=[50, 1, 50], state={"a": 1})
+        self.crate = client.edit(*ops)["ids"][0]
+        daemon.stop()
+        return self.stored()
+
+    def test_a_raised_chance_leaves_every_feature_and_edit_where_it_was(self):
+        before = self.edit_some()
+        self.write(WOODS.replace("5%", "15%"))
+        report = self.tool_json("apply")
+        after = self.stored()
+        self.assertLess(before.items(), after.items())
+        self.assertNotIn(self.felled, after)
+        self.assertEqual(
+            report["rules"], {"tree": {"added": len(after) - len(before), "moved": 0, "removed": 0}}
+        )
+        self.assertEqual((report["lost_rule"], report["lost_ground"]), ([], []))
+        self.assertEqual(self.tool_json("verify")["older"], 0)
+        self.assertEqual(self.tool_json("apply")["rules"], {})
+        client = self.serve().client()
+        client.view(0, 0, 100)
+        self.assertEqual(client.ids("tree"), sorted(set(after) - {self.crate}))
+
+    def test_only_a_dry_run_works_beside_a_daemon_and_it_tells_the_truth(self):
+        before = self.edit_some()
+        daemon = self.serve()
+        self.write(WOODS.replace("5%", "2%, jitter: 0.5"))
+        dry = self.tool_json("apply", "--dry-run")
+        self.assertIn("in use", self.tool("apply", expect=1).stderr)
+        self.assertEqual(self.stored(), before)
+        daemon.stop()
+        self.assertEqual(self.tool_json("apply"), {**dry, "dry_run": False})
+        after = self.stored()
+        moved = sum(after[i] != before[i] for i in after)
+        self.assertEqual(
+            dry["rules"]["tree"], {"added": 0, "moved": moved, "removed": len(before) - len(after)}
+        )
+        self.assertGreater(moved, 100)
+
+    def test_edits_that_lose_their_rule_stay_and_are_listed(self):
+        before = self.edit_some()
+        self.write(WOODS.replace("  tree:", "  # tree:"))
+        self.assertIn(f"{self.moved}: lost its rule, tree", self.tool("apply").stdout)
+        self.assertEqual(self.stored(), {i: before[i] for i in (self.crate, self.moved)})
+        self.assertIn("tree", self.serve().client().call("hello", protocol=1)["rules"])
+
+    def test_edits_that_lose_their_ground_stay_and_are_listed(self):
+        before = self.edit_some()
+        self.write(WOODS.replace("height: 40", "height: 80"))
+        self.assertCountEqual(self.tool_json("apply")["lost_ground"], [self.crate, self.moved])
+        self.assertEqual(self.stored()[self.moved], before[self.moved])
+        self.assertEqual(self.serve().client().get(self.felled), [])
+
+    def test_new_sizes_are_refused_once_edits_exist(self):
+        before = self.edit_some()
+        for line in "chunk_size: 16", "cell_size: 4":
+            self.write(f"{WOODS}{line}\n")
+            self.assertIn("once edits exist", self.tool("apply", expect=1).stderr)
+        self.assertEqual(self.stored(), before)
+
+    def test_a_new_chunk_size_covers_the_same_ground(self):
+        chunks = self.tool_json("pregen", "--center", "0,0", "--radius", 100)["chunks"]
+        self.write(WOODS + "chunk_size: 16\n")
+        self.tool("apply")
+        self.assertEqual(
+            self.tool_json("verify"), {"ok": True, "chunks": 4 * chunks, "older": 0, "differing": 0}
+        )
+        self.assertEqual(self.sql("SELECT id FROM features WHERE x < cx * 16 OR x > cx * 16 + 16"), [])
+
+    def test_an_apply_that_is_stopped_midway_leaves_the_old_world(self):
+        self.edit_some()
+        self.tool("pregen", "--center", "0,0", "--radius", 1000)
+        before = self.stored()
+        log = self.world / "world.db-wal"
+        for how in signal.SIGINT, signal.SIGKILL:
+            self.write(WOODS.replace("5%", "100%, per_cell: 8").replace("seed: 7", "seed: 8"))
+            process = self.start_program("worldgen", "apply", self.world)
+            eventually(lambda: log.exists() and log.stat().st_size > 1 << 20, "uncommitted pages in the log")
+            process.send_signal(how)
+            self.assertNotEqual(process.wait(60), 0)
+            self.write(WOODS)
+            self.assertEqual(self.stored(), before)
+            self.serve().stop()
+        self.tool("verify")

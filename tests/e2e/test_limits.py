@@ -1,0 +1,92 @@
+"""Everything has a cap, and a defined response when it is reached."""
+
+import time
+
+from harness import TOKENS, WorldTest, add, disc, eventually, update
+
+
+class Limits(WorldTest):
+    def test_the_default_limits_name_the_value_and_the_limit(self):
+        client = self.serve().client()
+        self.fails("limit", "1025 is over the limit of 1024", client.view, 0, 0, 1025)
+        self.fails("limit", "1001 is over the limit of 1000", client.edit, *[add()] * 1001)
+        self.fails("limit", "limit of 16384", client.edit, add(state={"a": "x" * 16384}))
+        self.fails("limit", "limit of 4096", client.call, "sample", points=[[0, 0]] * 4097)
+        self.fails(
+            "limit", "limit of 262144", client.call, "biome_map", origin=[0, 0], size=[513, 512], step=1
+        )
+        self.assertEqual(len(set(client.edit(*[add()] * 1000)["ids"])), 1000)
+
+    def test_a_refused_view_changes_nothing_and_editors_get_more(self):
+        daemon = self.serve(*self.tokens(), "--limit", "viewers=2", "--limit", "chunks=60")
+        viewer, editor = daemon.client(TOKENS["viewer"]), daemon.client(TOKENS["editor"])
+        viewer.view(0, 0, 20)
+        viewer.view(0, 0, 20, viewer=1)
+        self.fails("limit", "3 is over the limit of 2", viewer.view, 0, 0, 20, viewer=2)
+        self.fails("limit", "limit of 60", viewer.view, 900, 0, 200)
+        viewer.wait_ready(viewer.call("view")["seq"])
+        self.assertEqual(set(viewer.chunks), disc(0, 0, 20))
+        for number in range(3):
+            editor.view(900, 0, 200, viewer=number)
+
+    def test_a_connection_too_many_is_told_so(self):
+        daemon = self.serve("--limit", "connections=2")
+        first, second = daemon.client(), daemon.client()
+        second.call("ping")
+        self.fails("limit", "limit of 2", daemon.client().wait, None)
+        second.close()
+        eventually(lambda: first.stat("connections") == 1, "the connection to close")
+        self.assertEqual(daemon.client().call("ping"), {})
+
+    def test_new_chunks_wait_for_their_allowance(self):
+        client = self.serve("--workers", 1, "--limit", "editor_new_chunks=100").client()
+        started = time.monotonic()
+        client.view(0, 0, 300)
+        self.assertEqual(set(client.chunks), disc(0, 0, 300))
+        saved_up, under_way = 200, 20
+        self.assertGreater(time.monotonic() - started, (len(client.chunks) - saved_up - under_way) / 100)
+
+    def test_the_cache_keeps_to_its_cap(self):
+        client = self.serve("--cache-mb", 1).client()
+        client.view(0, 0, 400)
+        eventually(lambda: client.stat("chunks_pending") == 0, "the chunks to be stored")
+        self.assertTrue(0 < client.stat("cache_bytes") <= 1 << 20 < client.stat("bytes_sent") / 4)
+
+    def test_one_of_fifty_that_stops_reading_costs_little_and_delays_nobody(self):
+        daemon = self.serve("--cache-mb", 2, "--workers", 2)
+        others = [daemon.client() for _ in range(49)]
+        for client in others:
+            client.view(0, 0, 20)
+        crate = others[0].edit(add(500, 500))["ids"][0]
+        stuck = daemon.client(receive_buffer=4096)
+        stuck.view(500, 500, 1)
+        before = daemon.memory_mb()
+        for viewer in range(1, 9):
+            stuck.send("view", viewer=viewer, position=[viewer * 3000, 0, 0], radius=1024)
+        for client in others:
+            client.view(100, 0, 40)
+            self.assertLessEqual(disc(100, 0, 40), set(client.chunks))
+        self.assertEqual(others[0].stat("slow_readers_dropped"), 0)
+        self.assertLess(others[0].stat("chunks_generated"), 2000)
+
+        peak = before
+        for i in range(3000):
+            others[0].edit(update(crate, state={"text": f"{i:16000}"}))
+            peak = max(peak, daemon.memory_mb())
+            if others[0].stat("slow_readers_dropped"):
+                break
+        self.assertEqual(others[0].stat("slow_readers_dropped"), 1)
+        self.assertIn("reads too slowly", daemon.log())
+        print(f"memory: {before:.0f} MiB before, {peak:.0f} MiB at most")
+        if not daemon.sanitized():
+            self.assertLess(peak - before, 80)
+        for client in others:
+            client.view(0, 100, 20)
+
+    def test_requests_wait_for_a_client_that_does_not_read_its_replies(self):
+        daemon = self.serve()
+        client, admin = daemon.client(receive_buffer=65536), daemon.client()
+        requests = [client.send("get_chunk", cx=0, cz=0) for _ in range(3000)]
+        eventually(lambda: admin.stat("chunks_sent") > 100, "the first replies")
+        self.assertLess(admin.stat("chunks_sent"), 3000)
+        self.assertEqual({client.wait(request)["cx"] for request in requests}, {0})
