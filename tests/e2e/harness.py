@@ -228,11 +228,11 @@ class Client:
         self.chunks[at] = chunk
         self.features[at] = features_of(chunk) if "batches" in chunk else {}
 
-    def on_drop(self, chunks):
+    def on_drop(self, chunks, **_):
         for cx, cz in chunks:
             del self.chunks[cx, cz], self.features[cx, cz]
 
-    def on_delta(self, rev, chunks):
+    def on_delta(self, rev, chunks, **_):
         for part in chunks:
             at = part["cx"], part["cz"]
             assert rev > self.chunks[at]["rev"]
@@ -242,7 +242,7 @@ class Client:
         for part in chunks:
             self.features[part["cx"], part["cz"]].update((f["id"], f) for f in part["upsert"])
 
-    def on_ready(self, viewer, seq):
+    def on_ready(self, viewer, seq, **_):
         self.ready[viewer] = seq
 
 

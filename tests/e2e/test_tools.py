@@ -21,7 +21,8 @@ class Tools(WorldTest):
 
     def test_check_lists_every_error_with_its_place(self):
         self.write(
-            "terrain: {height: 0}\nfeatures:\n  a: {asset: a, chance: 8}\n  b: {asset: b, chance: 1%, jiter: 0}\n"
+            "terrain: {height: 0}\nfeatures:\n  a: {asset: a, chance: 8}\n"
+            "  b: {asset: b, chance: 1%, jiter: 0}\n"
         )
         complaint = self.tool("check", expect=1).stderr
         self.assertRegex(complaint, r"world.yaml:3:25: .*8%")
