@@ -47,6 +47,8 @@ static wg_span span_around(const wg_disc *disc, double center, double reach)
 {
     double low = wg_max(center - reach - disc->chunk_size, -WG_WORLD_EXTENT);
     double high = wg_min(center + reach + disc->chunk_size, WG_WORLD_EXTENT);
+    if (low > high)
+        return empty_span;
     return (wg_span){wg_floor(low / disc->chunk_size), wg_floor(high / disc->chunk_size)};
 }
 

@@ -138,22 +138,23 @@ void wg_pack_json_text(wg_buffer *out, const char *text)
     json_decref(json);
 }
 
-static int digits_needed(const json_t *json, int digits)
+static bool reads_back(const json_t *json, int digits)
 {
     const char *key;
     json_t *item;
     size_t index;
-    if (digits == 17)
-        return digits;
-    if (json_is_real(json)) {
-        int own = wg_number_digits(json_real_value(json));
-        return own > digits ? own : digits;
-    }
+    bool exact = !json_is_real(json) || wg_number_reads_back(json_real_value(json), digits);
     json_array_foreach (json, index, item)
-        digits = digits_needed(item, digits);
+        exact = exact && reads_back(item, digits);
     json_object_foreach ((json_t *)json, key, item)
-        digits = digits_needed(item, digits);
-    return digits;
+        exact = exact && reads_back(item, digits);
+    return exact;
+}
+
+/* Each count is tried on every number: some powers of two read back at 15 digits, but not at 16. */
+static int digits_needed(const json_t *json)
+{
+    return reads_back(json, 15) ? 15 : reads_back(json, 16) ? 16 : 17;
 }
 
 static int append(const char *text, size_t size, void *out)
@@ -164,9 +165,9 @@ static int append(const char *text, size_t size, void *out)
 
 void wg_json_print(wg_buffer *out, const json_t *json, size_t flags)
 {
-    if (!json || json_dump_callback(json, append, out,
-                                    flags | JSON_ENCODE_ANY |
-                                        (size_t)JSON_REAL_PRECISION(digits_needed(json, 15))) != 0)
+    if (!json ||
+        json_dump_callback(json, append, out,
+                           flags | JSON_ENCODE_ANY | (size_t)JSON_REAL_PRECISION(digits_needed(json))) != 0)
         out->failed = true;
 }
 

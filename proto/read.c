@@ -106,6 +106,10 @@ int64_t wg_read_int(wg_value value, double least, double most)
     double number = wg_read_number_in(value, least, most);
     if (number != floor(number))
         wg_read_refuse(value, "a whole number");
+    /* As a double, 2^53 + 1 passes for 2^53. */
+    bool integer = is(value, MSGPACK_OBJECT_POSITIVE_INTEGER) || is(value, MSGPACK_OBJECT_NEGATIVE_INTEGER);
+    if (integer && (int64_t)number != value.object->via.i64)
+        wg_read_refuse(value, "an integer within 2^53");
     return (int64_t)number;
 }
 

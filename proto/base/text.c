@@ -104,15 +104,18 @@ bool wg_number_parse(const char *text, double *number)
     return *end == '\0' && isfinite(*number);
 }
 
+bool wg_number_reads_back(double number, int digits)
+{
+    char text[WG_NUMBER_TEXT_SIZE];
+    snprintf(text, sizeof text, "%.*g", digits, number);
+    return strtod(text, NULL) == number;
+}
+
 int wg_number_digits(double number)
 {
     int digits = 15;
-    for (; digits < 17; digits++) {
-        char text[WG_NUMBER_TEXT_SIZE];
-        snprintf(text, sizeof text, "%.*g", digits, number);
-        if (strtod(text, NULL) == number)
-            break;
-    }
+    while (digits < 17 && !wg_number_reads_back(number, digits))
+        digits++;
     return digits;
 }
 

@@ -1,4 +1,4 @@
-/* UTF-8, names and numbers as text. Nothing here depends on the locale. */
+/* UTF-8, names and numbers as text. Numbers need the "C" locale, which the programs never leave. */
 #ifndef WG_TEXT_H
 #define WG_TEXT_H
 
@@ -25,6 +25,9 @@ bool wg_asset_valid(const char *text);
 
 /* Parses the whole of `text` as a finite decimal number. */
 bool wg_number_parse(const char *text, double *number);
+
+/* Whether `number` is exact with so many significant digits, at most 17. */
+bool wg_number_reads_back(double number, int digits);
 
 /* The fewest digits, from 15 to 17, at which `number` reads back exactly. */
 int wg_number_digits(double number);

@@ -1,8 +1,9 @@
 # Each test_*.c is a program of its own. The other files here are shared between them.
-add_library(wg_test_support STATIC scene.c)
+add_library(wg_test_support STATIC daemon.c scene.c wire.c)
 target_compile_definitions(wg_test_support PUBLIC WG_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            WG_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 target_link_libraries(wg_test_support PUBLIC wg_net wg_export wg_client PkgConfig::cmocka)
+add_dependencies(wg_test_support worldgen)
 
 file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
 foreach(file IN LISTS files)
@@ -13,3 +14,17 @@ foreach(file IN LISTS files)
   add_test(NAME unit.${name} COMMAND test_${name})
   set_tests_properties(unit.${name} PROPERTIES TIMEOUT 300)
 endforeach()
+
+# What a user of the shared library gets. Each header check runs if its compiler is there.
+set(public_header ${PROJECT_BINARY_DIR}/include/worldgen_client.h)
+set(strict -fsyntax-only -pedantic -Wall -Wextra -Werror)
+add_test(NAME unit.header_as_c99 COMMAND ${CMAKE_C_COMPILER} -std=c99 ${strict} -x c ${public_header})
+find_program(WG_CXX NAMES c++ g++ clang++)
+if(WG_CXX)
+  add_test(NAME unit.header_as_cxx COMMAND ${WG_CXX} -std=c++11 ${strict} -x c++ ${public_header})
+endif()
+if(CMAKE_NM AND CMAKE_READELF AND NOT WORLDGEN_SANITIZE)
+  add_test(NAME unit.exports
+    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DREADELF=${CMAKE_READELF} -DHEADER=${public_header}
+            -DLIBRARY=$<TARGET_FILE:worldgen_client> -P ${CMAKE_CURRENT_SOURCE_DIR}/exports.cmake)
+endif()
