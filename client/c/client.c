@@ -103,6 +103,9 @@ static void break_connection(wg_client *client, const wg_error *cause)
 static void receive_hello(wg_client *client, wg_value result)
 {
     wg_arena arena = {0};
+    wg_fields fields = wg_read_map(result);
+    wg_fields limits = wg_read_map(wg_field(&fields, "limits"));
+    client->request_bytes = (size_t)wg_read_int(wg_field(&limits, "request_bytes"), 1, INT32_MAX);
     const wg_client_world *world = wg_decode_world(result, &arena);
     if (!world) {
         wg_arena_free(&arena);
@@ -217,13 +220,18 @@ static wg_status note(wg_client *client, wg_status status, const char *message)
     return wg_fail(&client->error, status, "%s", message);
 }
 
-/* Polls once, for a function that began to wait at `since_ms`. */
-static wg_status wait_more(wg_client *client, int64_t since_ms, int timeout_ms, bool first)
+static wg_status may_wait(wg_client *client)
 {
     if (client->phase == WG_PHASE_ENDED)
         return client->error.status;
-    if (client->polling)
-        return note(client, WG_INVALID, "a callback may not poll or wait");
+    return client->polling ? note(client, WG_INVALID, "a callback may not poll or wait") : WG_OK;
+}
+
+/* Polls once, for a function that began to wait at `since_ms`. */
+static wg_status wait_more(wg_client *client, int64_t since_ms, int64_t timeout_ms, bool first)
+{
+    if (may_wait(client) != WG_OK)
+        return client->error.status;
     int64_t left_ms = since_ms + timeout_ms - wg_steady_ms();
     if (left_ms <= 0 && !first)
         return note(client, WG_TIMEOUT, "timed out while waiting for the daemon");
@@ -231,17 +239,19 @@ static wg_status wait_more(wg_client *client, int64_t since_ms, int timeout_ms, 
     return client->phase == WG_PHASE_ENDED ? client->error.status : WG_OK;
 }
 
-static wg_status or_deferred(wg_client *client, wg_status status)
+/* A refusal waits while there is another failure to return. */
+static wg_status or_refusal(wg_client *client, wg_status status)
 {
-    if (status == WG_OK)
-        status = client->deferred;
-    client->deferred = WG_OK;
-    return status;
+    if (status != WG_OK || client->refusal.status == WG_OK)
+        return status;
+    client->error = client->refusal;
+    client->refusal.status = WG_OK;
+    return client->error.status;
 }
 
 wg_status wg_client_poll(wg_client *client, int timeout_ms)
 {
-    return or_deferred(client, wait_more(client, wg_steady_ms(), timeout_ms, true));
+    return or_refusal(client, wait_more(client, wg_steady_ms(), timeout_ms, true));
 }
 
 wg_status wg_client_connect(wg_client *client)
@@ -251,7 +261,7 @@ wg_status wg_client_connect(wg_client *client)
     wg_status status = WG_OK;
     while (status == WG_OK && client->phase != WG_PHASE_CONNECTED)
         status = client->breaks == breaks
-                     ? wait_more(client, since_ms, client->options.timeout_ms + LAST_RETRY_MS, false)
+                     ? wait_more(client, since_ms, (int64_t)client->options.timeout_ms + LAST_RETRY_MS, false)
                      : client->error.status;
     return status;
 }
@@ -259,10 +269,10 @@ wg_status wg_client_connect(wg_client *client)
 wg_status wg_client_wait_ready(wg_client *client, int64_t viewer)
 {
     int64_t since_ms = wg_steady_ms();
-    wg_status status = WG_OK;
-    while (status == WG_OK && client->deferred == WG_OK && !wg_viewer_ready(client, viewer))
+    wg_status status = may_wait(client);
+    while (status == WG_OK && client->refusal.status == WG_OK && !wg_viewer_ready(client, viewer))
         status = wait_more(client, since_ms, client->options.timeout_ms, false);
-    return or_deferred(client, status);
+    return or_refusal(client, status);
 }
 
 wg_status wg_call_wait(wg_call *call)

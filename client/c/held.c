@@ -6,7 +6,7 @@
 
 static bool remember(wg_client *client, const wg_client_chunk *chunk)
 {
-    wg_held now = {{chunk->cx, chunk->cz}, chunk->rev, chunk->layers};
+    wg_held now = {{chunk->cx, chunk->cz}, chunk->rev, chunk->layers, .claimed_by = 0};
     wg_held *held = wg_table_get(&client->held, wg_chunk_key(now.at));
     if (!held) {
         held = malloc(sizeof *held);
@@ -46,6 +46,21 @@ void wg_held_drop(wg_client *client, wg_chunk_coord at)
     wg_mirror_drop(&client->mirror, at.x, at.z);
     if (client->options.on_drop)
         client->options.on_drop(client->options.user, at.x, at.z);
+}
+
+void wg_held_drop_claimed(wg_client *client, int64_t call, wg_error *error)
+{
+    wg_buffer found = {0};
+    size_t cursor = 0;
+    for (const wg_held *held; (held = wg_table_next(&client->held, &cursor));)
+        if (held->claimed_by == call)
+            wg_buffer_append(&found, &held->at, sizeof held->at);
+    if (found.failed)
+        wg_fail_memory(error);
+    const wg_chunk_coord *chunks = (const wg_chunk_coord *)(const void *)found.data;
+    for (size_t i = 0; i < found.size / sizeof *chunks; i++)
+        wg_held_drop(client, chunks[i]);
+    wg_buffer_free(&found);
 }
 
 void wg_receive_drop(wg_client *client, wg_value params)

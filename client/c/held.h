@@ -10,7 +10,10 @@ typedef struct wg_held {
     wg_chunk_coord at;
     int64_t rev; /* -1 once it is from an earlier epoch */
     unsigned layers;
+    int64_t claimed_by; /* the view call that has claimed it; 0 if it came on this connection */
 } wg_held;
+
+enum { WG_UNCLAIMED = -1 };
 
 /* A failure is left in the value's error. */
 void wg_receive_chunk(wg_client *client, wg_value params);
@@ -18,6 +21,9 @@ void wg_receive_drop(wg_client *client, wg_value params);
 void wg_receive_delta(wg_client *client, wg_value params);
 
 void wg_held_drop(wg_client *client, wg_chunk_coord at);
+
+/* Drops every chunk with this `claimed_by`. */
+void wg_held_drop_claimed(wg_client *client, int64_t call, wg_error *error);
 
 /* The daemon has restarted, so no chunk can be trusted until it has come again. */
 void wg_held_outdate(wg_client *client);

@@ -88,10 +88,16 @@ static wg_client_feature row_feature(const wg_client_chunk *chunk, const wg_clie
                                .state = {&empty_map, 1}};
 }
 
-static wg_client_feature feature_at(location at, char id[ID_SIZE])
+/* False if it is held nowhere. */
+static bool feature_at(location at, char id[ID_SIZE], wg_client_feature *feature)
 {
-    return at.feature ? at.feature->feature
-                      : row_feature(&at.batch->chunk->chunk, &at.batch->batch, at.row, id);
+    if (at.feature)
+        *feature = at.feature->feature;
+    else if (at.batch)
+        *feature = row_feature(&at.batch->chunk->chunk, &at.batch->batch, at.row, id);
+    else
+        return false;
+    return true;
 }
 
 /* The last row takes the place of the one that goes. The columns are the mirror's own, whatever their type
@@ -127,18 +133,20 @@ static void report(const wg_mirror *mirror, wg_client_event event, const wg_clie
 
 static void leave(wg_mirror *mirror, location at)
 {
-    if (!at.feature && !at.batch)
-        return;
     char id[ID_SIZE];
-    wg_client_feature feature = feature_at(at, id);
+    wg_client_feature feature;
+    if (!feature_at(at, id, &feature))
+        return;
     report(mirror, WG_FEATURE_LEFT, &feature);
     take_out(mirror, at);
 }
 
+/* The rev is not enough: a daemon that has been restored from a backup uses its revs again. */
 static bool differs(const wg_client_feature *a, const wg_client_feature *b)
 {
     bool different = a->rev != b->rev || a->scale != b->scale || strcmp(a->asset, b->asset) != 0 ||
-                     strcmp(a->kind, b->kind) != 0;
+                     strcmp(a->kind, b->kind) != 0 || a->state.size != b->state.size ||
+                     (a->state.size > 0 && memcmp(a->state.data, b->state.data, a->state.size) != 0);
     for (size_t i = 0; i < 4; i++)
         different |= a->rotation[i] != b->rotation[i] || a->position[i % 3] != b->position[i % 3];
     return different;
@@ -148,13 +156,11 @@ static bool differs(const wg_client_feature *a, const wg_client_feature *b)
 static void supersede(wg_mirror *mirror, const wg_client_feature *feature)
 {
     location at = locate(mirror, feature->id);
-    if (!at.feature && !at.batch) {
-        report(mirror, WG_FEATURE_APPEARED, feature);
-        return;
-    }
     char id[ID_SIZE];
-    wg_client_feature old = feature_at(at, id);
-    if (differs(&old, feature))
+    wg_client_feature old;
+    if (!feature_at(at, id, &old))
+        report(mirror, WG_FEATURE_APPEARED, feature);
+    else if (differs(&old, feature))
         report(mirror, WG_FEATURE_CHANGED, feature);
     take_out(mirror, at);
 }

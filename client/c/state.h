@@ -29,11 +29,12 @@ struct wg_client {
     wg_arena scratch; /* for one message */
     bool polling;
 
-    wg_error error;     /* the last failure */
-    wg_status deferred; /* a refused view that no poll has returned yet */
+    wg_error error;   /* the last failure */
+    wg_error refusal; /* of a view, that no poll has returned yet */
 
     const wg_client_world *world;
     wg_arena world_arena;
+    size_t request_bytes; /* the daemon's limit */
 
     int64_t last_id;
     uint64_t nonce;

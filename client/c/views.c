@@ -7,14 +7,26 @@
 
 #include <stdlib.h>
 
+/* The most that a view takes on the wire besides its claims and their epoch, and the most that a claim takes.
+ */
+enum { VIEW_BYTES = 200, CLAIM_BYTES = 20 };
+
 typedef struct viewer {
     wg_client_view latest;
     wg_client_view accepted; /* the last that the daemon took; of size 0 if none */
+    int64_t born_after;      /* calls up to this one were about an earlier viewer with its id */
     int64_t latest_call;     /* until it is answered, and then 0 */
-    int64_t seq;             /* of the last accepted view */
+    int64_t seq;             /* of the last view accepted on this connection, or 0 */
     int64_t ready_seq;
-    wg_buffer claims; /* of wg_held, only while resuming */
+    wg_buffer claims[WG_ALL_LAYERS + 1]; /* of wg_held pointers, by their layers; only while resuming */
 } viewer;
+
+/* What one view says that the client has. */
+typedef struct have {
+    unsigned layers;
+    wg_held *const *chunks;
+    size_t count;
+} have;
 
 static viewer *find_viewer(const wg_client *client, int64_t id)
 {
@@ -32,52 +44,71 @@ static bool is_ready(const viewer *self)
     return self->latest_call == 0 && self->seq > 0 && self->ready_seq == self->seq;
 }
 
+static void tell_if_ready(const wg_client *client, const viewer *self)
+{
+    if (is_ready(self) && client->options.on_ready)
+        client->options.on_ready(client->options.user, self->latest.viewer);
+}
+
+static wg_status send_view(wg_client *client, viewer *self, have claims);
+
+/* The viewer's latest view has been refused. A new connection has yet to be told of the one before it; if
+ * that is refused in its turn, the viewer goes. */
+static void fall_back(wg_client *client, viewer *self, wg_error *error)
+{
+    if (self->accepted.size == 0) {
+        remove_viewer(client, self->latest.viewer);
+        return;
+    }
+    self->latest = self->accepted;
+    if (self->seq > 0) {
+        tell_if_ready(client, self);
+        return;
+    }
+    self->accepted.size = 0;
+    if (send_view(client, self, (have){0}) != WG_OK)
+        wg_fail_memory(error);
+}
+
 static void read_view_reply(wg_call *call, wg_value result)
 {
     wg_client *client = call->client;
+    bool refused = call->error.status != WG_OK;
+    /* The daemon has not heard of these chunks, so it would neither update them nor drop them. */
+    if (refused && call->asked.resuming)
+        wg_held_drop_claimed(client, call->id, result.error);
     viewer *self = find_viewer(client, call->asked.view.viewer);
-    if (!self)
+    if (!self || call->id <= self->born_after)
         return;
     bool latest = self->latest_call == call->id;
     if (latest)
         self->latest_call = 0;
-    if (call->error.status == WG_OK) {
+    if (!refused) {
         wg_fields fields = wg_read_map(result);
         self->seq = wg_read_int(wg_field(&fields, "seq"), 1, WG_INTEGER_MAX);
         self->accepted = call->asked.view;
         return;
     }
-    client->error = call->error;
-    client->deferred = call->error.status;
-    if (latest && self->accepted.size > 0)
-        self->latest = self->accepted;
-    else if (latest)
-        remove_viewer(client, call->asked.view.viewer);
-    /* The daemon has not heard of the chunks that a refused resume claimed, so only a new connection mends
-     * that. Each time round, the viewer falls back further: to its last good view, and then to none. */
-    if (call->asked.resuming) {
-        self = find_viewer(client, call->asked.view.viewer);
-        if (self)
-            self->accepted.size = 0;
-        wg_fail(result.error, WG_NETWORK, "%s", call->error.message);
-    }
+    client->refusal = call->error;
+    if (latest)
+        fall_back(client, self, result.error);
 }
 
-static void pack_have(wg_buffer *out, const wg_client *client, const viewer *self)
+static void pack_have(wg_call *call, have claims)
 {
-    const wg_held *claims = (const wg_held *)(const void *)self->claims.data;
-    size_t count = self->claims.size / sizeof *claims;
+    wg_buffer *out = wg_pack_key(&call->request, "have");
     wg_pack_map(out, 3);
-    wg_pack_text(wg_pack_key(out, "epoch"), client->world->epoch);
-    wg_pack_layers(wg_pack_key(out, "layers"), self->latest.layers);
-    wg_pack_array(wg_pack_key(out, "chunks"), count);
-    for (size_t i = 0; i < count; i++) {
+    wg_pack_text(wg_pack_key(out, "epoch"), call->client->world->epoch);
+    wg_pack_layers(wg_pack_key(out, "layers"), claims.layers);
+    wg_pack_array(wg_pack_key(out, "chunks"), claims.count);
+    for (size_t i = 0; i < claims.count; i++) {
+        wg_held *held = claims.chunks[i];
+        held->claimed_by = call->id;
         wg_pack_array(out, 3);
-        wg_pack_int(out, claims[i].at.x);
-        wg_pack_int(out, claims[i].at.z);
-        wg_pack_int(out, claims[i].rev);
+        wg_pack_int(out, held->at.x);
+        wg_pack_int(out, held->at.z);
+        wg_pack_int(out, held->rev);
     }
-    out->failed |= self->claims.failed;
 }
 
 /* Sends one of the library's own calls, whose reply nobody waits for. */
@@ -88,7 +119,7 @@ static wg_status send_and_free(wg_call *call)
     return status;
 }
 
-static wg_status send_view(wg_client *client, viewer *self)
+static wg_status send_view(wg_client *client, viewer *self, have claims)
 {
     wg_call *call = wg_call_begin(client, "view", WG_FORGET_ON_BREAK, read_view_reply);
     if (!call)
@@ -96,7 +127,7 @@ static wg_status send_view(wg_client *client, viewer *self)
     call->asked.view = self->latest;
     self->latest_call = call->id;
     wg_buffer *out = &call->request;
-    bool resuming = self->claims.size > 0 || self->claims.failed;
+    bool resuming = claims.count > 0;
     call->asked.resuming = resuming;
     wg_pack_map(out, 4U + resuming);
     wg_pack_int(wg_pack_key(out, "viewer"), self->latest.viewer);
@@ -104,8 +135,7 @@ static wg_status send_view(wg_client *client, viewer *self)
     wg_pack_double(wg_pack_key(out, "radius"), self->latest.radius);
     wg_pack_layers(wg_pack_key(out, "layers"), self->latest.layers);
     if (resuming)
-        pack_have(wg_pack_key(out, "have"), client, self);
-    wg_buffer_free(&self->claims);
+        pack_have(call, claims);
     return send_and_free(call);
 }
 
@@ -122,9 +152,10 @@ wg_status wg_client_set_view(wg_client *client, const wg_client_view *view)
             free(self);
             return WG_NO_MEMORY;
         }
+        self->born_after = client->last_id;
     }
     self->latest = own;
-    return client->phase == WG_PHASE_CONNECTED ? send_view(client, self) : WG_OK;
+    return client->phase == WG_PHASE_CONNECTED ? send_view(client, self, (have){0}) : WG_OK;
 }
 
 static void ignore_reply(wg_call *call, wg_value result)
@@ -154,8 +185,7 @@ void wg_receive_ready(wg_client *client, wg_value params)
     if (!self)
         return;
     self->ready_seq = wg_read_int(wg_field(&fields, "seq"), 1, WG_INTEGER_MAX);
-    if (is_ready(self) && client->options.on_ready)
-        client->options.on_ready(client->options.user, id);
+    tell_if_ready(client, self);
 }
 
 bool wg_viewer_ready(const wg_client *client, int64_t id)
@@ -164,52 +194,56 @@ bool wg_viewer_ready(const wg_client *client, int64_t id)
     return !self || (client->phase == WG_PHASE_CONNECTED && is_ready(self));
 }
 
-/* The daemon drops a claim that no viewer keeps yet, so each chunk is claimed by a viewer that keeps it. The
- * claim only counts if that viewer's layers are the chunk's. False if no viewer keeps it. */
-static bool assign_claim(wg_client *client, wg_held claim)
+/* The daemon drops a claim that no viewer keeps yet, so each chunk is claimed by a viewer that keeps it. */
+static void assign_claim(wg_client *client, wg_held *held)
 {
     const wg_client_world *world = client->world;
-    unsigned existing = world->has_terrain ? WG_ALL_LAYERS : WG_ALL_LAYERS & ~(unsigned)WG_LAYER_TERRAIN;
-    viewer *keeper = NULL;
+    /* Without terrain, a chunk has all that there is of that layer. */
+    unsigned layers = world->has_terrain ? held->layers : held->layers | WG_LAYER_TERRAIN;
+    held->claimed_by = WG_UNCLAIMED;
     size_t cursor = 0;
-    for (viewer *self; (self = wg_table_next(&client->viewers, &cursor));) {
+    for (viewer *self; layers && (self = wg_table_next(&client->viewers, &cursor));) {
         const wg_client_view *view = &self->latest;
-        if (!wg_disc_holds(&(wg_disc){view->position[0], view->position[2], view->radius + world->keep_margin,
-                                      world->chunk_size},
-                           claim.at))
-            continue;
-        keeper = self;
-        if ((view->layers & existing) == claim.layers)
-            break;
+        wg_disc kept = {view->position[0], view->position[2], view->radius + world->keep_margin,
+                        world->chunk_size};
+        if (wg_disc_holds(&kept, held->at)) {
+            wg_buffer_append(&self->claims[layers], &held, sizeof held);
+            return;
+        }
     }
-    if (!keeper)
-        return false;
-    if ((keeper->latest.layers & existing) != claim.layers)
-        claim.rev = -1;
-    wg_buffer_append(&keeper->claims, &claim, sizeof claim);
-    return true;
+}
+
+/* A view claims chunks of one set of layers, and must fit in a request, so it is repeated as often as needed.
+ */
+static void resume_viewer(wg_client *client, viewer *self, wg_error *error)
+{
+    size_t fixed = VIEW_BYTES + strlen(client->world->epoch);
+    size_t most =
+        client->request_bytes > fixed + CLAIM_BYTES ? (client->request_bytes - fixed) / CLAIM_BYTES : 1;
+    self->seq = self->ready_seq = self->latest_call = 0;
+    for (unsigned layers = 1; layers <= WG_ALL_LAYERS; layers++) {
+        wg_held *const *chunks = (wg_held *const *)(const void *)self->claims[layers].data;
+        size_t count = self->claims[layers].size / sizeof *chunks;
+        for (size_t at = 0; at < count; at += most)
+            if (send_view(client, self, (have){layers, chunks + at, count - at < most ? count - at : most}) !=
+                WG_OK)
+                wg_fail_memory(error);
+        wg_buffer_free(&self->claims[layers]);
+    }
+    if (self->latest_call == 0 && send_view(client, self, (have){0}) != WG_OK)
+        wg_fail_memory(error);
 }
 
 void wg_views_resume(wg_client *client, wg_error *error)
 {
-    wg_buffer unkept = {0};
     size_t cursor = 0;
-    for (const wg_held *held; (held = wg_table_next(&client->held, &cursor));)
-        if (!assign_claim(client, *held))
-            wg_buffer_append(&unkept, &held->at, sizeof held->at);
+    for (wg_held *held; (held = wg_table_next(&client->held, &cursor));)
+        assign_claim(client, held);
     cursor = 0;
-    for (viewer *self; (self = wg_table_next(&client->viewers, &cursor));) {
-        self->seq = self->ready_seq = 0;
-        if (send_view(client, self) != WG_OK)
-            wg_fail_memory(error);
-    }
+    for (viewer *self; (self = wg_table_next(&client->viewers, &cursor));)
+        resume_viewer(client, self, error);
     /* Last, since the callbacks may change views. */
-    if (unkept.failed)
-        wg_fail_memory(error);
-    const wg_chunk_coord *chunks = (const wg_chunk_coord *)(const void *)unkept.data;
-    for (size_t i = 0; i < unkept.size / sizeof *chunks; i++)
-        wg_held_drop(client, chunks[i]);
-    wg_buffer_free(&unkept);
+    wg_held_drop_claimed(client, WG_UNCLAIMED, error);
 }
 
 void wg_views_free(wg_client *client)
