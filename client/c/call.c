@@ -31,9 +31,16 @@ static void finish(wg_call *call)
         wg_call_free(call);
 }
 
+/* The daemon would hang up on a request that is too large, and so fail all the others with it. */
 static void transmit(wg_call *call)
 {
-    wg_buffer_join(&call->client->out, &call->request);
+    wg_client *client = call->client;
+    if (call->request.size > client->request_bytes) {
+        wg_fail(&call->error, WG_LIMIT, "a request of %zu bytes is over the limit of %zu", call->request.size,
+                client->request_bytes);
+        return;
+    }
+    wg_buffer_join(&client->out, &call->request);
     call->sent = true;
 }
 
@@ -44,15 +51,14 @@ wg_call *wg_call_send(wg_call *call)
         call->error = client->error;
     else if (call->request.failed || !wg_table_put(&client->calls_by_id, (uint64_t)call->id, call))
         wg_fail_memory(&call->error);
-    if (call->error.status != WG_OK) {
-        complete(call);
-        return call;
-    }
-    wg_list_push(&client->calls, &call->link);
-    if (client->phase == WG_PHASE_CONNECTED) {
+    if (call->error.status == WG_OK && client->phase == WG_PHASE_CONNECTED) {
         transmit(call);
         wg_transport_send(&client->transport, &client->out);
     }
+    if (call->error.status == WG_OK)
+        wg_list_push(&client->calls, &call->link);
+    else
+        complete(call);
     return call;
 }
 
@@ -62,6 +68,8 @@ void wg_calls_send_all(wg_client *client)
         wg_call *call = WG_OWNER(link, wg_call, link);
         if (!call->sent)
             transmit(call);
+        if (call->error.status != WG_OK)
+            finish(call);
     }
 }
 

@@ -127,6 +127,8 @@ wg_client_ground *wg_decode_ground(wg_value value, size_t columns, size_t rows, 
     ground->biome_ids = column(wg_field(&fields, "biome_ids"), columns * rows, 4, arena);
     ground->biome_weights = column(wg_field(&fields, "biome_weights"), columns * rows, 4, arena);
     ground->packed = column(wg_field(&fields, "packed"), columns * rows, 4 * sizeof(float), arena);
+    if (!ground->biome_ids != !ground->biome_weights)
+        wg_fail(value.error, WG_INVALID, "biome_ids and biome_weights must come together");
     return if_whole(value, ground);
 }
 

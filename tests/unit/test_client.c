@@ -222,11 +222,14 @@ static void a_failed_call_leaves_the_connection_usable(void **state)
     ping();
 }
 
-static void a_request_over_the_size_limit_fails_and_is_not_repeated(void **state)
+static void a_request_over_the_size_limit_fails_alone(void **state)
 {
     static const double points[2 << 18];
-    start(*state, NULL, true);
-    assert_int_equal(status_of(wg_client_sample_points(client, points, 1 << 18)), WG_LIMIT);
+    daemon_start(*state, NULL);
+    create(daemon_options(*state), false);
+    /* Once before it has connected, and once after. */
+    for (int i = 0; i < 2; i++)
+        assert_int_equal(status_of(wg_client_sample_points(client, points, 1 << 18)), WG_LIMIT);
     result_of(find_crates());
 }
 
@@ -281,7 +284,7 @@ static void tokens_give_roles_and_a_wrong_one_ends_the_client(void **state)
     assert_int_equal(status_of(find_crates()), WG_UNAUTHORIZED);
 }
 
-/* How connecting goes when the peer answers with `answer`. */
+/* What ends a client whose peer sends `answer`, and hangs up if the client takes that for a hello. */
 static wg_status meet_mock(wg_bytes answer, int timeout_ms)
 {
     struct sockaddr_in at = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
@@ -297,6 +300,9 @@ static wg_status meet_mock(wg_bytes answer, int timeout_ms)
     int peer = accept(listener, NULL, NULL);
     send(peer, answer.data, answer.size, MSG_NOSIGNAL);
     wg_status status = wg_client_connect(client);
+    shutdown(peer, SHUT_WR);
+    for (int polls = 0; status == WG_OK && polls < 300; polls++)
+        status = wg_client_poll(client, 100);
     close(peer);
     close(listener);
     assert_contains(wg_client_error(client), address);
@@ -315,6 +321,41 @@ static void a_peer_that_is_not_worldgen_is_told_apart(void **state)
     for (size_t i = 0; i < WG_COUNT(answers); i++)
         assert_int_equal(meet_mock(answers[i], 30000), WG_PROTOCOL);
     assert_int_equal(meet_mock(TEXT_BYTES("\x94\x01"), 100), WG_TIMEOUT);
+}
+
+static wg_status after_hello(const char *message)
+{
+    wg_buffer bytes = {0};
+    wg_error error;
+    const char *hello = "[1, 0, null, {'epoch': 'e', 'role': 'admin', 'chunk_size': 1, 'cell_size': 1, "
+                        "'sample_size': 1, 'keep_margin': 1, 'terrain': true, 'biomes': [], 'later': 1, "
+                        "'limits': {'request_bytes': 1000}}]";
+    wg_pack_object(&bytes, value_of_json(hello, &error).object);
+    wg_pack_object(&bytes, value_of_json(message, &error).object);
+    wg_status status = meet_mock((wg_bytes){bytes.data, bytes.size}, 30000);
+    wg_buffer_free(&bytes);
+    return status;
+}
+
+static void news_is_ignored_and_malformed_messages_reach_no_callback(void **state)
+{
+    (void)state;
+    assert_int_equal(after_hello("[2, 'weather', [{}]]"), WG_NETWORK);
+    assert_int_equal(after_hello("[1, 99, null, {}]"), WG_NETWORK);
+    assert_int_equal(after_hello("[2, 'chunk', [{'cx': 0, 'cz': 0, 'rev': 0, 'later': 1}]]"), WG_NETWORK);
+    assert_int_equal(seen.chunks, 1);
+    const char *malformed[] = {
+        "[2, 'chunk', []]",
+        "[2, 'chunk', [{'cx': 0, 'cz': 0, 'rev': 0, 'heights': 'short'}]]",
+        "[2, 'chunk', [{'cx': 0, 'cz': 0, 'rev': 0, 'biome_ids': 'without weights.'}]]",
+        "[2, 'chunk', [{'cx': 0, 'cz': 0, 'rev': 0, 'batches': [{'keys': 'four'}]}]]",
+        "[2, 'delta', [{'rev': 1, 'chunks': [{'cx': 0, 'cz': 0, 'upsert': [7]}]}]]",
+        "[2, 'drop', [{'chunks': [[0]]}]]",
+    };
+    for (size_t i = 0; i < WG_COUNT(malformed); i++) {
+        assert_int_equal(after_hello(malformed[i]), WG_PROTOCOL);
+        assert_int_equal(seen.chunks + seen.deltas + seen.drops, 0);
+    }
 }
 
 static void without_reconnect_a_break_ends_the_client(void **state)
@@ -451,8 +492,7 @@ int main(void)
         cmocka_unit_test_setup_teardown(queries_fill_their_results, daemon_set_up, tear_down),
         cmocka_unit_test_setup_teardown(edits_are_seen_by_get_and_undone_by_revert, daemon_set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_failed_call_leaves_the_connection_usable, daemon_set_up, tear_down),
-        cmocka_unit_test_setup_teardown(a_request_over_the_size_limit_fails_and_is_not_repeated,
-                                        daemon_set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_request_over_the_size_limit_fails_alone, daemon_set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_call_freed_early_is_still_made, daemon_set_up, tear_down),
         cmocka_unit_test_setup_teardown(destroying_fails_the_calls_under_way, daemon_set_up, tear_down),
         cmocka_unit_test_setup_teardown(waiting_inside_a_callback_is_refused_and_loses_no_refusal,
@@ -460,6 +500,8 @@ int main(void)
         cmocka_unit_test_setup_teardown(tokens_give_roles_and_a_wrong_one_ends_the_client, daemon_set_up,
                                         tear_down),
         cmocka_unit_test_setup_teardown(a_peer_that_is_not_worldgen_is_told_apart, daemon_set_up, tear_down),
+        cmocka_unit_test_setup_teardown(news_is_ignored_and_malformed_messages_reach_no_callback,
+                                        daemon_set_up, tear_down),
         cmocka_unit_test_setup_teardown(without_reconnect_a_break_ends_the_client, daemon_set_up, tear_down),
         cmocka_unit_test_setup_teardown(resuming_sends_only_the_chunks_that_changed, daemon_set_up,
                                         tear_down),
