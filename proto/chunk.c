@@ -24,18 +24,6 @@ void wg_chunk_sort_batches(wg_chunk *chunk)
         qsort(chunk->batches, chunk->batch_count, sizeof *chunk->batches, compare_batches);
 }
 
-wg_placement wg_placement_make(uint32_t key, wg_vec3 position, wg_quat rotation, double scale)
-{
-    return (wg_placement){
-        .key = key,
-        .position = {wg_round(position.x * WG_POSITION_STEPS), wg_round(position.y * WG_POSITION_STEPS),
-                     wg_round(position.z * WG_POSITION_STEPS)},
-        .rotation = {wg_round(rotation.x * WG_ROTATION_STEPS), wg_round(rotation.y * WG_ROTATION_STEPS),
-                     wg_round(rotation.z * WG_ROTATION_STEPS), wg_round(rotation.w * WG_ROTATION_STEPS)},
-        .scale = wg_round(scale * WG_SCALE_STEPS),
-    };
-}
-
 static int compare_key(const void *key, const void *row)
 {
     uint32_t a = *(const uint32_t *)key;

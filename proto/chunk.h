@@ -62,7 +62,36 @@ typedef struct wg_chunk {
 int wg_batch_type_compare(const wg_batch_type *a, const wg_batch_type *b);
 void wg_chunk_sort_batches(wg_chunk *chunk);
 
-wg_placement wg_placement_make(uint32_t key, wg_vec3 position, wg_quat rotation, double scale);
+/* The nearest whole number, for a value under 2^51: adding this much leaves a double no bits for a fraction.
+ */
+static inline double wg_nearest(double value)
+{
+    return value + 0x1.8p52 - 0x1.8p52;
+}
+
+/* The nearest coordinate that a placement can hold. */
+static inline double wg_snap(double metres)
+{
+    return wg_nearest(metres * WG_POSITION_STEPS) / WG_POSITION_STEPS;
+}
+
+static inline int32_t wg_steps_in(double value, int steps)
+{
+    return (int32_t)wg_nearest(value * steps);
+}
+
+/* A scale is never rounded down to nothing. */
+static inline wg_placement wg_placement_make(uint32_t key, wg_vec3 position, wg_quat rotation, double scale)
+{
+    return (wg_placement){
+        .key = key,
+        .position = {wg_steps_in(position.x, WG_POSITION_STEPS), wg_steps_in(position.y, WG_POSITION_STEPS),
+                     wg_steps_in(position.z, WG_POSITION_STEPS)},
+        .rotation = {wg_steps_in(rotation.x, WG_ROTATION_STEPS), wg_steps_in(rotation.y, WG_ROTATION_STEPS),
+                     wg_steps_in(rotation.z, WG_ROTATION_STEPS), wg_steps_in(rotation.w, WG_ROTATION_STEPS)},
+        .scale = wg_steps_in(wg_clamp(scale, 1.0 / WG_SCALE_STEPS, 1e5), WG_SCALE_STEPS),
+    };
+}
 
 /* The row with this key, or NULL. */
 const wg_placement *wg_batch_find(const wg_batch *batch, uint32_t key);

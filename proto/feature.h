@@ -7,12 +7,29 @@
 #include "proto/base/text.h"
 #include "proto/coords.h"
 
-#define WG_KIND_LIST(X) \
-    X(WG_PROP, "prop")  \
-    X(WG_LIGHT, "light")
+#define WG_KIND_LIST(X)            \
+    X(WG_PROP, "prop")             \
+    X(WG_LIGHT, "light")           \
+    X(WG_WALL, "wall")             \
+    X(WG_WINDOW, "window")         \
+    X(WG_DOOR, "door")             \
+    X(WG_FLOOR, "floor")           \
+    X(WG_CEILING, "ceiling")       \
+    X(WG_ROOF, "roof")             \
+    X(WG_CORNER, "corner")         \
+    X(WG_PARAPET, "parapet")       \
+    X(WG_STAIRS, "stairs")         \
+    X(WG_INNER_WALL, "inner_wall") \
+    X(WG_INNER_DOOR, "inner_door")
 
 #define WG_KIND_ENUM(kind, name) kind,
 typedef enum wg_kind { WG_KIND_LIST(WG_KIND_ENUM) WG_KIND_COUNT } wg_kind;
+
+/* Whether it is a class of building piece. */
+static inline bool wg_is_piece(wg_kind kind)
+{
+    return kind >= WG_WALL;
+}
 
 /* By kind, and ending with NULL. */
 extern const char *const wg_kind_names[];
@@ -42,8 +59,9 @@ bool wg_feature_from_json(const char *text, wg_arena *arena, wg_feature *feature
 /* Points `feature` at copies of its text. False if memory runs out. */
 bool wg_feature_keep(wg_feature *feature, wg_arena *arena);
 
-/* A generated feature's id is "SOURCE:CX:CZ:KEY". The source is the rule's name, the chunk is the one that
- * generated it, and the key names a slot there. An added feature's id is "added:REV:OP", one part shorter. */
+/* A generated feature's id is "SOURCE:CX:CZ:KEY". The source is the rule's name, and "@TARGET" unless that is
+ * the terrain; the chunk is the one that generated it, and the key names a slot there. An added feature's id
+ * is "added:REV:OP", one part shorter. */
 enum { WG_SOURCE_MAX = 3 * WG_NAME_MAX + 2, WG_ID_SIZE = WG_SOURCE_MAX + 36 };
 
 typedef struct wg_slot_id {

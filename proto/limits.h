@@ -27,6 +27,9 @@
     X(revert_features,   10000,    1,    1 << 20,    "features that one revert changes") \
     X(state_bytes,       16 << 10, 2,    1 << 24,    "bytes of msgpack in a state or a private") \
     X(per_cell,          16,       1,    1024,       "a rule's tries in a cell") \
+    X(spacing,           32,       1,    1024,       "metres, of a rule's spacing") \
+    X(lights,            1000000,  1,    1 << 30,    "lights whose tiers are followed, in all held and cached chunks") \
+    X(building_pieces,   50000,    1,    1 << 20,    "pieces in the reply to building") \
     X(database_mb,       16384,    1,    1 << 23,    "MiB in the database file")
 /* clang-format on */
 

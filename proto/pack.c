@@ -46,6 +46,11 @@ void wg_pack_doubles(wg_buffer *out, const double *values, size_t count)
         wg_pack_double(out, values[i]);
 }
 
+void wg_pack_vec3(wg_buffer *out, wg_vec3 value)
+{
+    wg_pack_doubles(out, (double[]){value.x, value.y, value.z}, 3);
+}
+
 void wg_pack_array(wg_buffer *out, size_t count)
 {
     msgpack_pack_array(PACKER(out), count);

@@ -4,6 +4,7 @@
 #define WG_PACK_H
 
 #include "proto/base/buffer.h"
+#include "proto/geometry.h"
 
 #include <msgpack.h>
 
@@ -24,6 +25,7 @@ void wg_pack_bool(wg_buffer *out, bool value);
 void wg_pack_int(wg_buffer *out, int64_t value);
 void wg_pack_double(wg_buffer *out, double value);
 void wg_pack_doubles(wg_buffer *out, const double *values, size_t count);
+void wg_pack_vec3(wg_buffer *out, wg_vec3 value);
 void wg_pack_array(wg_buffer *out, size_t count);
 void wg_pack_map(wg_buffer *out, size_t count);
 

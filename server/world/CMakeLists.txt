@@ -1,4 +1,5 @@
 wg_library(wg_world
-  SOURCES land_keys.c load.c node.c problems.c rule_keys.c schema.c values.c world.c yaml_tree.c
+  SOURCES cells.c collection_keys.c land_keys.c load.c node.c parts.c problems.c rule_keys.c rule_tables.c
+          schema.c sheet.c structure.c structure_keys.c values.c world.c yaml_tree.c zone.c zone_keys.c
   USES wg_proto
-  HIDES PkgConfig::yaml)
+  HIDES PkgConfig::yaml ${csv_LIBRARY})

@@ -1,9 +1,13 @@
 #include "server/world/load.h"
 
+#include "server/world/collection_keys.h"
 #include "server/world/land_keys.h"
 #include "server/world/rule_keys.h"
+#include "server/world/rule_tables.h"
+#include "server/world/structure_keys.h"
 #include "server/world/values.h"
 #include "server/world/yaml_tree.h"
+#include "server/world/zone_keys.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -28,6 +32,60 @@ static int compare_settings(const void *a, const void *b)
     return strcmp(((const wg_setting *)a)->path, ((const wg_setting *)b)->path);
 }
 
+static int compare_placers(const void *a, const void *b)
+{
+    return strcmp(((const wg_placer *)a)->name, ((const wg_placer *)b)->name);
+}
+
+/* Features, buildings and rooms share one namespace, and a rule's target may also be "terrain". */
+static void check_namespace(wg_reading *reading, const wg_node *root)
+{
+    static const char *const sections[] = {"buildings", "rooms", "features"};
+    for (size_t i = 0; i < WG_COUNT(sections); i++) {
+        const wg_node *section = wg_node_get(root, sections[i]);
+        for (size_t at = 0; section && section->kind == WG_NODE_MAP && at < section->count; at++) {
+            const wg_node *name = section->entries[at].key;
+            if (i + 1 < WG_COUNT(sections) && strcmp(name->text, "terrain") == 0)
+                wg_reject_at(reading, sections[i], name->text, name,
+                             "as a target, that name means the ground");
+            for (size_t other = 0; other < i; other++)
+                if (wg_node_get(root, sections[other]) &&
+                    wg_node_entry(wg_node_get(root, sections[other]), name->text))
+                    wg_reject_at(reading, sections[i], name->text, name,
+                                 "the name is taken in %s; features, buildings and rooms share one namespace",
+                                 sections[other]);
+        }
+    }
+}
+
+static void list_placers(wg_world *world)
+{
+    size_t count = world->buildings.count + world->rooms.count + world->features.count;
+    for (size_t i = 0; i < world->zones.count; i++)
+        count += world->zones.items[i].rules.count;
+    wg_placer *all = world->placers.items = WG_ARRAY(&world->arena, wg_placer, count);
+    const char **stored = WG_ARRAY(&world->arena, const char *, count);
+    if (!all || !stored)
+        return;
+    for (size_t i = 0; i < world->buildings.count; i++)
+        *all++ = (wg_placer){world->buildings.items[i].kit.name, .style = &world->buildings.items[i]};
+    for (size_t i = 0; i < world->rooms.count; i++)
+        *all++ = (wg_placer){world->rooms.items[i].kit.name, .rooms = &world->rooms.items[i]};
+    for (size_t i = 0; i < world->features.count; i++)
+        *all++ = (wg_placer){world->features.items[i].name, .rule = &world->features.items[i]};
+    for (const wg_zone *zone = world->zones.items; zone < world->zones.items + world->zones.count; zone++)
+        for (size_t i = 0; i < zone->rules.count; i++)
+            *all++ = (wg_placer){zone->rules.items[i].name, .rule = &zone->rules.items[i]};
+    world->placers.count = count;
+    qsort(world->placers.items, count, sizeof *all, compare_placers);
+
+    size_t stored_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (wg_placer_persists(&world->placers.items[i]))
+            stored[stored_count++] = world->placers.items[i].name;
+    world->stored_rules.names = wg_rule_set_make(stored, stored_count, &world->arena);
+}
+
 static void finish_world(wg_reading *reading, const wg_node *root, void *item)
 {
     wg_world *world = item;
@@ -38,7 +96,14 @@ static void finish_world(wg_reading *reading, const wg_node *root, void *item)
         divide_chunk(reading, root, "sample_size", world->sample_size, WG_MAX_QUADS_PER_SIDE);
     if (world->biomes.count == 0)
         wg_reject(reading, wg_node_near(root, "biomes"), "biomes is empty; leave it out for one plain biome");
-    wg_order_rules(world);
+    check_namespace(reading, root);
+    list_placers(world);
+    world->run_order = wg_order_rules(world->features.items, world->features.count, &world->arena);
+    for (int step = 0; step < WG_YAW_STEPS; step++) {
+        wg_quat yaw = wg_quat_yaw((double)step / WG_YAW_STEPS);
+        world->yaws[step][0] = (float)yaw.y;
+        world->yaws[step][1] = (float)yaw.w;
+    }
     if (world->ground.count)
         qsort(world->ground.items, world->ground.count, sizeof(wg_setting), compare_settings);
 }
@@ -58,8 +123,17 @@ static const wg_key world_keys[] = {
     {WG_KEY(wg_world, blend, section), "how biomes meet", WG_GROUND, .section = &wg_blend_section},
     {WG_KEY(wg_world, biomes, named), "biomes, by name", WG_GROUND, .max = WG_MAX_BIOMES,
      .section = &wg_biome_section},
-    {"features", &wg_named_type, offsetof(wg_world, rules), "rules that place features, by name", WG_PLACING,
-     .max = 65535, .section = &wg_rule_section},
+    {WG_KEY(wg_world, buildings, named), "styles of building, by name", WG_GROUND, .max = 1024,
+     .section = &wg_style_section},
+    {WG_KEY(wg_world, rooms, named), "endless interiors, by name", WG_GROUND, .max = WG_MAX_ROOM_KITS,
+     .section = &wg_rooms_section, .after = wg_join_rooms},
+    {WG_KEY(wg_world, collections, named), "picks and groups, by name", WG_PLACING, .max = 65535,
+     .section = &wg_collection_section, .after = wg_measure_collections},
+    {"tables", &wg_tables_type, 0, "CSV files of more rules", .flags = 0},
+    {WG_KEY(wg_world, features, named), "rules that place features, by name", WG_PLACING, .max = 65535,
+     .section = &wg_rule_section},
+    {WG_KEY(wg_world, zones, named), "areas with rules of their own, by name", WG_PLACING, .max = 65535,
+     .section = &wg_zone_section, .after = wg_index_zones},
 };
 
 static const wg_world world_defaults = {
@@ -92,7 +166,7 @@ static bool read_world(wg_world *world, const char *file, const wg_limits *limit
     wg_arena nodes = {0};
     wg_reading reading = {.world = world, .limits = limits, .problems = problems};
     const wg_node *root = wg_yaml_parse(file, world->source, world->source_size, &nodes, problems);
-    if (root && format_is_known(&reading, root))
+    if (root && format_is_known(&reading, root) && (root = wg_include_tables(root, file, &nodes, problems)))
         wg_read_section(&reading, &world_section, root, world);
     bool enough = !nodes.failed && !reading.path.failed && !reading.value.failed && !world->arena.failed;
     wg_buffer_free(&reading.path);

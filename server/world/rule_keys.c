@@ -1,20 +1,92 @@
 #include "server/world/rule_keys.h"
 
-#include "proto/geometry.h"
-#include "proto/rule_set.h"
-#include "server/world/values.h"
+#include "proto/base/table.h"
+#include "server/world/collection_keys.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static double cosine_of(double degrees)
+static const char terrain_name[] = "terrain";
+
+static const char *name_of(const wg_target *target)
 {
-    double sine, cosine;
-    wg_sincos(degrees / 360, &sine, &cosine);
-    return cosine;
+    return target->kit ? target->kit->name : terrain_name;
 }
 
-static void check_tries(wg_reading *reading, const wg_node *node, const wg_rule *rule)
+static int compare_targets(const void *a, const void *b)
+{
+    return strcmp(name_of(a), name_of(b));
+}
+
+static bool resolve_target(wg_reading *reading, const wg_node *node, wg_target *target)
+{
+    const wg_world *world = reading->world;
+    if (!node->text)
+        return wg_reject_kind(reading, node, "a name");
+    const wg_kit *building = WG_FIND(world->buildings, node->text);
+    *target = (wg_target){.kit = building ? building : WG_FIND(world->rooms, node->text)};
+    if (target->kit || strcmp(node->text, terrain_name) == 0)
+        return true;
+    wg_suggestion suggestion = {.word = node->text};
+    wg_suggestion_offer(&suggestion, terrain_name);
+    for (size_t i = 0; i < world->buildings.count; i++)
+        wg_suggestion_offer(&suggestion, world->buildings.items[i].kit.name);
+    for (size_t i = 0; i < world->rooms.count; i++)
+        wg_suggestion_offer(&suggestion, world->rooms.items[i].kit.name);
+    return wg_reject_unknown(reading, node, "target", &suggestion);
+}
+
+static bool read_targets(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
+{
+    (void)key;
+    if (wg_list_count(node) == 0)
+        return wg_reject(reading, node, "the list is empty");
+    WG_LIST(wg_target) targets = {WG_ARRAY(&reading->world->arena, wg_target, wg_list_count(node)), 0};
+    if (!targets.items)
+        return false;
+    for (size_t i = 0; i < wg_list_count(node); i++)
+        targets.count += resolve_target(reading, wg_list_item(node, i), &targets.items[targets.count]);
+    qsort(targets.items, targets.count, sizeof *targets.items, compare_targets);
+    for (size_t i = 0; i < targets.count; i++) {
+        if (i > 0 && targets.items[i].kit == targets.items[i - 1].kit)
+            wg_reject(reading, node, "\"%s\" is listed twice", name_of(&targets.items[i]));
+        if (targets.count > 1 || targets.items[i].kit)
+            wg_note_value(reading, name_of(&targets.items[i]));
+    }
+    memcpy(field, &targets, sizeof targets);
+    return true;
+}
+
+const wg_type wg_targets_type = {sizeof(wg_target *), read_targets};
+
+static void check_targets(wg_reading *reading, const wg_node *node, const wg_rule *rule)
+{
+    const wg_world *world = reading->world;
+    bool any_building = false;
+    for (const wg_target *target = rule->targets.items; target < rule->targets.items + rule->targets.count;
+         target++) {
+        any_building |= target->kit && WG_FIND(world->buildings, target->kit->name);
+        if (target->kit)
+            continue;
+        if (!world->terrain.exists)
+            wg_reject(reading, wg_node_near(node, "target"),
+                      "there is no terrain to place it on; give it a target, or add `terrain: {height: 0}`");
+        else if (rule->surface != WG_ON_FLOOR)
+            wg_reject(
+                reading, wg_node_near(node, "surface"),
+                "terrain is all floor; for walls and ceilings, give it a building or rooms as its target");
+    }
+    if (rule->side == WG_OUTSIDE && rule->targets.count > 0 && !any_building)
+        wg_reject(reading, wg_node_near(node, "side"), "only a building has an outside");
+    if (rule->side == WG_OUTSIDE && rule->surface == WG_ON_CEILING)
+        wg_reject(reading, wg_node_near(node, "side"),
+                  "a building has no ceiling outside; its roof is a floor");
+    if (rule->surface != WG_ON_WALL && wg_node_get(node, "height"))
+        wg_reject(reading, wg_node_get(node, "height"),
+                  "height is for walls; altitude limits world y, and offset lifts it off the surface");
+}
+
+static void check_limits(wg_reading *reading, const wg_node *node, const wg_rule *rule, double group_reach)
 {
     const wg_world *world = reading->world;
     double cells_per_side = floor(world->chunk_size / world->cell_size + 0.5);
@@ -23,50 +95,160 @@ static void check_tries(wg_reading *reading, const wg_node *node, const wg_rule 
     if (rule->per_cell > wg_max(most, 1))
         wg_reject(reading, wg_node_near(node, "per_cell"), "per_cell %d is over the limit of %.0f",
                   rule->per_cell, most);
+    if (rule->spacing > (double)reading->limits->spacing)
+        wg_reject(reading, wg_node_near(node, "spacing"), "spacing %g is over the limit of %zu",
+                  rule->spacing, reading->limits->spacing);
+    if (group_reach > world->chunk_size)
+        wg_reject(reading, wg_node_near(node, "collection"),
+                  "its members lie up to %.4g m from their anchor, over the limit of chunk_size, %g",
+                  group_reach, world->chunk_size);
+    /* What stands off a wall or a slope may stand in the next chunk, but no farther. */
+    else if (group_reach + fabs(rule->offset) > world->chunk_size)
+        wg_reject(reading, wg_node_near(node, "offset"),
+                  "offset %g may carry it more than chunk_size, %g, from its cell", rule->offset,
+                  world->chunk_size);
+}
+
+typedef struct gathering {
+    wg_reading *reading;
+    const wg_node *node;
+    wg_rule *rule;
+    wg_table seen; /* collections, with the light that they inherit */
+} gathering;
+
+static bool same_light(const wg_light *a, const wg_light *b)
+{
+    if (!a || !b)
+        return a == b;
+    return a->color == b->color && a->intensity == b->intensity && a->range == b->range &&
+           a->low_range == b->low_range && a->high_distance == b->high_distance &&
+           a->low_distance == b->low_distance;
+}
+
+static void add_product(gathering *g, wg_product product)
+{
+    wg_rule *rule = g->rule;
+    const wg_product *known = WG_FIND(rule->products, product.asset);
+    /* Clients look up a light by its rule and its asset. */
+    if (known && !same_light(known->light, product.light))
+        wg_reject(g->reading, g->node,
+                  "the asset \"%s\" comes with different lights; give each an asset of its own",
+                  product.asset);
+    wg_product *items = known ? NULL
+                              : wg_arena_grow(&g->reading->world->arena, rule->products.items,
+                                              rule->products.count, sizeof product);
+    if (!items)
+        return;
+    size_t at = rule->products.count++;
+    for (; at > 0 && strcmp(items[at - 1].asset, product.asset) > 0; at--)
+        items[at] = items[at - 1];
+    items[at] = product;
+    rule->products.items = items;
+}
+
+static void gather_products(gathering *g, const wg_thing *thing, const wg_light *inherited)
+{
+    const wg_light *light = thing->light ? thing->light : inherited;
+    const wg_collection *collection = thing->collection;
+    if (thing->asset)
+        add_product(g, (wg_product){thing->asset, light});
+    uint64_t key = wg_hash_number((uintptr_t)collection, (uintptr_t)light);
+    if (!collection || wg_table_get(&g->seen, key))
+        return;
+    if (!wg_table_put(&g->seen, key, g))
+        g->reading->world->arena.failed = true;
+    else
+        for (size_t i = 0; i < collection->members.count; i++)
+            gather_products(g, &collection->members.items[i].thing, light);
 }
 
 static void finish_rule(wg_reading *reading, const wg_node *node, void *item)
 {
     wg_rule *rule = item;
-    const wg_world *world = reading->world;
-    rule->seed = wg_hash_text(wg_hash_text(world->seed, "rule"), rule->name);
-    /* A unit vector's y may round to just over 1. */
-    rule->upness =
-        (wg_range){cosine_of(rule->slope.max), rule->slope.min > 0 ? cosine_of(rule->slope.min) : 2};
-    if (!wg_node_get(node, "altitude"))
-        rule->altitude.min = world->terrain.sea_level;
+    wg_world *world = reading->world;
+    if (!rule->targets.items) {
+        rule->targets.items = WG_ZEROED(&world->arena, wg_target, 1);
+        rule->targets.count = rule->targets.items != NULL;
+    }
+    double group_reach = rule->thing.collection ? rule->thing.collection->reach * rule->scale.max : 0;
+    wg_check_thing(reading, node);
+    check_targets(reading, node, rule);
+    check_limits(reading, node, rule, group_reach);
+    gathering g = {reading, wg_node_near(node, "collection"), rule, {0}};
+    gather_products(&g, &rule->thing, NULL);
+    wg_table_free(&g.seen);
+
+    rule->lowest_ground = wg_node_get(node, "altitude") ? -INFINITY : world->terrain.sea_level;
+    rule->reach = wg_max(rule->spacing > 0 ? rule->spacing + 2 * fabs(rule->offset) : 0, group_reach);
+    world->reach = wg_max(world->reach, rule->reach);
+    wg_name_rule(world, rule, rule->name);
     if (!rule->persist)
         reading->item_digest = 0;
-    check_tries(reading, node, rule);
-    if (!world->terrain.exists)
-        wg_reject(reading, node,
-                  "there is no terrain to place it on; `terrain: {height: 0}` gives flat ground");
 }
+
+void wg_name_rule(wg_world *world, wg_rule *rule, const char *name)
+{
+    if (!name)
+        return;
+    rule->name = name;
+    rule->seed = wg_hash_text(wg_hash_text(world->seed, "rule"), name);
+    for (wg_target *target = rule->targets.items; target < rule->targets.items + rule->targets.count;
+         target++)
+        target->source =
+            target->kit ? wg_arena_format(&world->arena, "%s@%s", name, target->kit->name) : name;
+}
+
+static const wg_key cluster_keys[] = {
+    {WG_KEY(wg_cluster, size, number), "metres from one patch to the next, roughly", .min = 1, .max = 1e6,
+     .alias = "wavelength"},
+    {WG_KEY(wg_cluster, cover, chance), "the share of the ground that patches cover", .flags = 0},
+};
+static const wg_cluster cluster_defaults = {.size = 40, .cover = 0.35};
+static const wg_section cluster_section = WG_SHORT_SECTION(wg_cluster, cluster_keys, cluster_defaults, NULL);
+
+static const wg_key sphere_keys[] = {
+    {WG_KEY(wg_sphere, center, xyz), "[x, y, z]", WG_REQUIRED, .min = -WG_WORLD_EXTENT,
+     .max = WG_WORLD_EXTENT},
+    {WG_KEY(wg_sphere, radius, number), "in metres", WG_REQUIRED, .max = WG_WORLD_EXTENT},
+};
+static const wg_sphere sphere_defaults = {{0, 0, 0}, 0};
+static const wg_section sphere_section = WG_SECTION(wg_sphere, sphere_keys, sphere_defaults, NULL);
 
 static const char *const rotations[] = {"none", "random",        "random_yaw", "yaw4",
                                         "yaw8", "toward_origin", NULL};
 static const char *const policies[] = {"abort", "override", "alongside", NULL};
+static const char *const surfaces[] = {"floor", "ceiling", "wall", NULL};
+static const char *const sides[] = {"inside", "outside", NULL};
 
 static const wg_key rule_keys[] = {
-    {WG_KEY(wg_rule, asset, asset), "the name that the game maps to a model", WG_REQUIRED},
+    WG_THING_KEYS(wg_rule),
     {WG_KEY(wg_rule, chance, chance), "per try, as 8% or 0.08", WG_REQUIRED, .alias = "rarity"},
-    {WG_KEY(wg_rule, biomes, biomes), "the biomes it appears in"},
+    {"target", &wg_targets_type, offsetof(wg_rule, targets), "terrain, or names of buildings and rooms",
+     .flags = 0},
+    {WG_KEY(wg_rule, side, choice), "of a building", .choices = sides},
+    {WG_KEY(wg_rule, surface, choice), "what it stands or hangs on", .choices = surfaces},
+    {WG_KEY(wg_rule, biomes, biomes), "the biomes it appears in", .flags = 0},
     {WG_KEY(wg_rule, rotation, choice), "how each one is turned", .choices = rotations},
     {WG_KEY(wg_rule, order, whole), "rules run by ascending order, then name", .min = -1e9, .max = 1e9},
     {WG_KEY(wg_rule, on_occupied, choice), "what to do where an earlier rule filled the cell",
      .choices = policies},
-    {WG_KEY(wg_rule, jitter, number), "1 is anywhere in the cell, 0 its centre", .min = 0, .max = 1},
+    {WG_KEY(wg_rule, jitter, number), "1 is anywhere in the cell, 0 its centre", .max = 1},
     {WG_KEY(wg_rule, per_cell, whole), "tries in each cell", .min = 1, .max = 1e9},
     {WG_KEY(wg_rule, every, whole), "only every Nth cell of the world's grid, both ways", .min = 1,
      .max = 1e6},
     {WG_KEY(wg_rule, scale, spread), "a number, or [min, max]", .min = 0.001, .max = 10000},
-    {WG_KEY(wg_rule, align, number), "0 stands upright, 1 follows the surface's normal", .min = 0, .max = 1},
-    {WG_KEY(wg_rule, offset, number), "metres along the normal", .min = -1000, .max = 1000},
-    {WG_KEY(wg_rule, slope, range), "[min, max] in degrees from level", .min = 0, .max = 90},
+    {WG_KEY(wg_rule, align, number), "0 stands upright, 1 follows the surface's normal", .max = 1},
+    {WG_KEY(wg_rule, offset, number), "metres along the normal", .min = -1024, .max = 1024},
+    {WG_KEY(wg_rule, slope, slope), "[min, max] in degrees from level", .max = 90},
     {WG_KEY(wg_rule, altitude, range), "[min, max] of world y", .min = -WG_WORLD_HEIGHT,
      .max = WG_WORLD_HEIGHT},
-    {WG_KEY(wg_rule, persist, flag), "true: stored and editable; false: decoration"},
-    {WG_KEY(wg_rule, data, data), "a free map handed to every client"},
+    {WG_KEY(wg_rule, height, spread), "on a wall, metres above the floor: a number, or [min, max]",
+     .max = 1000},
+    {WG_KEY(wg_rule, spacing, number), "the least distance between two of its own", .max = 1e9},
+    {WG_KEY(wg_rule, cluster, optional), "keeps it to patches", .section = &cluster_section},
+    {WG_KEY(wg_rule, within, list), "spheres that it stays inside", .max = 4096, .section = &sphere_section},
+    {WG_KEY(wg_rule, persist, flag), "true: stored and editable; false: decoration", .flags = 0},
+    {WG_KEY(wg_rule, data, data), "a free map handed to every client", WG_COSMETIC},
 };
 
 static const wg_rule rule_defaults = {
@@ -75,8 +257,9 @@ static const wg_rule rule_defaults = {
     .per_cell = 1,
     .every = 1,
     .scale = {1, 1},
-    .slope = {0, 90},
-    .altitude = {-INFINITY, INFINITY},
+    .slope = WG_ANY_SLOPE,
+    .altitude = WG_ANY_ALTITUDE,
+    .height = {0, INFINITY},
     .persist = true,
 };
 
@@ -91,20 +274,12 @@ static int compare_run_order(const void *left, const void *right)
     return a->order != b->order ? (a->order < b->order ? -1 : 1) : strcmp(a->name, b->name);
 }
 
-void wg_order_rules(wg_world *world)
+const wg_rule **wg_order_rules(const wg_rule *rules, size_t count, wg_arena *arena)
 {
-    size_t count = world->rules.count;
-    const char **stored = WG_ARRAY(&world->arena, const char *, count);
-    world->run_order = WG_ARRAY(&world->arena, const wg_rule *, count);
-    if (!stored || !world->run_order)
-        return;
-    size_t stored_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        const wg_rule *rule = &world->rules.items[i];
-        world->run_order[i] = rule;
-        if (rule->persist)
-            stored[stored_count++] = rule->name;
-    }
-    qsort(world->run_order, count, sizeof(const wg_rule *), compare_run_order);
-    world->stored_rules.names = wg_rule_set_make(stored, stored_count, &world->arena);
+    const wg_rule **order = WG_ARRAY(arena, const wg_rule *, count);
+    for (size_t i = 0; order && i < count; i++)
+        order[i] = &rules[i];
+    if (order)
+        qsort(order, count, sizeof(const wg_rule *), compare_run_order);
+    return order;
 }

@@ -16,6 +16,38 @@ bool wg_reject(wg_reading *reading, const wg_node *node, const char *format, ...
     return false;
 }
 
+bool wg_reject_at(wg_reading *reading, const char *section, const char *name, const wg_node *node,
+                  const char *format, ...)
+{
+    char cause[768];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    wg_problem_add(reading->problems, node->at, "%s.%s: %s", section, name, cause);
+    return false;
+}
+
+bool wg_expect_one_of(wg_reading *reading, const wg_node *map, const char *const *keys)
+{
+    const char *given = NULL;
+    for (const char *const *key = keys; *key; key++) {
+        const wg_entry *entry = wg_node_entry(map, *key);
+        if (entry && given)
+            return wg_reject(reading, entry->key, "\"%s\" and \"%s\" cannot both be given", given, *key);
+        if (entry)
+            given = *key;
+    }
+    if (given || map->kind == WG_NODE_TEXT || map->kind == WG_NODE_LIST)
+        return true;
+    wg_buffer names = {0};
+    for (size_t i = 0; keys[i]; i++)
+        wg_buffer_print(&names, "%s\"%s\"", i == 0 ? "" : keys[i + 1] ? ", " : " or ", keys[i]);
+    wg_reject(reading, map, "%s is missing", wg_buffer_text(&names));
+    wg_buffer_free(&names);
+    return false;
+}
+
 bool wg_reject_kind(wg_reading *reading, const wg_node *node, const char *expected)
 {
     switch (node->kind) {
@@ -109,6 +141,8 @@ static void read_key(wg_reading *reading, const wg_key *key, const wg_node *node
     reading->value.size = 0;
     reading->path.size = path_size;
     reading->effect = outer_effect;
+    if (key->after && !reading->world->arena.failed)
+        key->after(reading, node);
 }
 
 static bool is_key(const wg_key *key, const char *name)
@@ -146,6 +180,11 @@ static uint64_t reject_unknown_keys(wg_reading *reading, const wg_section *secti
 
 void wg_read_section(wg_reading *reading, const wg_section *section, const wg_node *node, void *item)
 {
+    wg_node first_key = {.kind = WG_NODE_TEXT, .at = node->at, .text = section->keys[0].name};
+    wg_node written_out = {
+        .kind = WG_NODE_MAP, .at = node->at, .entries = &(wg_entry){&first_key, node}, .count = 1};
+    if (node->kind == WG_NODE_TEXT && section->abbreviates)
+        node = &written_out;
     if (node->kind != WG_NODE_MAP && node->kind != WG_NODE_EMPTY) {
         wg_reject_kind(reading, node, "a map of keys");
         return;
@@ -208,6 +247,8 @@ static bool read_named(wg_reading *reading, const wg_key *key, const wg_node *no
     }
     memcpy(field, &named, sizeof named);
 
+    uint64_t outer_digest = reading->item_digest;
+    reading->item_digest = 0;
     for (size_t i = 0; i < count; i++) {
         size_t path_size = enter(reading, node->entries[i].key->text);
         record(reading, "present");
@@ -216,7 +257,45 @@ static bool read_named(wg_reading *reading, const wg_key *key, const wg_node *no
         reading->item_digest = 0;
         reading->path.size = path_size;
     }
+    reading->item_digest = outer_digest;
     return true;
 }
 
 const wg_type wg_named_type = {0, read_named};
+
+static bool read_list(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
+{
+    const wg_section *section = key->section;
+    size_t count = wg_list_count(node);
+    if (count == 0)
+        return wg_reject(reading, node, "the list is empty");
+    if ((double)count > key->max)
+        return wg_reject(reading, node, "%zu of them is over the limit of %.0f", count, key->max);
+    WG_LIST(char) list = {wg_arena_alloc(&reading->world->arena, count, section->size), count};
+    if (!list.items)
+        return false;
+    memcpy(field, &list, sizeof list);
+    for (size_t i = 0; i < count; i++) {
+        size_t path_size = reading->path.size;
+        wg_buffer_print(&reading->path, "[%zu]", i);
+        memcpy(list.items + i * section->size, section->defaults, section->size);
+        wg_read_section(reading, section, wg_list_item(node, i), list.items + i * section->size);
+        reading->path.size = path_size;
+    }
+    return true;
+}
+
+const wg_type wg_list_type = {0, read_list};
+
+static bool read_optional(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
+{
+    void *item = wg_arena_copy(&reading->world->arena, key->section->defaults, 1, key->section->size);
+    if (!item)
+        return false;
+    memcpy(field, &item, sizeof item);
+    record(reading, "present");
+    wg_read_section(reading, key->section, node, item);
+    return true;
+}
+
+const wg_type wg_optional_type = {0, read_optional};

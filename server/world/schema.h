@@ -33,6 +33,7 @@ typedef struct wg_section {
     const void *defaults;
     /* Checks the keys against each other, and derives what follows from them. May be NULL. */
     void (*finish)(wg_reading *reading, const wg_node *node, void *item);
+    bool abbreviates; /* plain text may stand for the map, and is then the value of its first key */
 } wg_section;
 
 enum {
@@ -52,25 +53,41 @@ struct wg_key {
     const char *const *choices; /* ending with NULL */
     const wg_section *section;
     const char *alias;
+    void (*after)(wg_reading *reading,
+                  const wg_node *node); /* once its whole value has been read; may be NULL */
 };
 
 /* The start of a row whose name is its member's. */
 #define WG_KEY(owner, member, kind) \
     .name = #member, .type = &wg_##kind##_type, .offset = offsetof(owner, member)
 
-#define WG_SECTION(type, keys, defaults, finish)                \
-    {                                                           \
-        keys, WG_COUNT(keys), sizeof(type), &(defaults), finish \
+#define WG_SECTION(type, keys, defaults, finish)                       \
+    {                                                                  \
+        keys, WG_COUNT(keys), sizeof(type), &(defaults), finish, false \
+    }
+#define WG_SHORT_SECTION(type, keys, defaults, finish)                \
+    {                                                                 \
+        keys, WG_COUNT(keys), sizeof(type), &(defaults), finish, true \
     }
 
 extern const wg_type wg_section_type; /* the struct of `key->section`, in place */
 extern const wg_type wg_named_type;   /* a WG_NAMED of them, from a map keyed by name */
+
+extern const wg_type wg_list_type;     /* a WG_LIST of them, from a list of 1 to `key->max` */
+extern const wg_type wg_optional_type; /* a pointer to one, which stays NULL if the key is left out */
 
 /* Fills `item`, which already holds its defaults. */
 void wg_read_section(wg_reading *reading, const wg_section *section, const wg_node *node, void *item);
 
 /* Reports a problem with the key being read, and returns false. */
 bool wg_reject(wg_reading *reading, const wg_node *node, const char *format, ...) WG_PRINTF(3);
+
+/* The same for a named thing that is no longer being read: `path` is "section.name". */
+bool wg_reject_at(wg_reading *reading, const char *section, const char *name, const wg_node *node,
+                  const char *format, ...) WG_PRINTF(5);
+
+/* Reports a problem unless exactly one of `keys`, a list that ends with NULL, is in the map. */
+bool wg_expect_one_of(wg_reading *reading, const wg_node *map, const char *const *keys);
 
 /* "expected ..., got ...". */
 bool wg_reject_kind(wg_reading *reading, const wg_node *node, const char *expected);

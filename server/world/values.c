@@ -1,5 +1,6 @@
 #include "server/world/values.h"
 
+#include "proto/geometry.h"
 #include "proto/json.h"
 #include "proto/pack.h"
 
@@ -8,7 +9,7 @@
 #include <string.h>
 #include <strings.h>
 
-static void note(wg_reading *reading, const char *text)
+void wg_note_value(wg_reading *reading, const char *text)
 {
     wg_buffer_print(&reading->value, "%s%s", reading->value.size ? " " : "", text);
 }
@@ -17,7 +18,7 @@ static void note_number(wg_reading *reading, double number)
 {
     char text[WG_NUMBER_TEXT_SIZE];
     if (reading->effect)
-        note(reading, wg_number_format(number, text));
+        wg_note_value(reading, wg_number_format(number, text));
 }
 
 static bool reject_number(wg_reading *reading, const wg_node *node, const char *expected)
@@ -123,6 +124,64 @@ static bool read_spread(wg_reading *reading, const wg_key *key, const wg_node *n
 
 const wg_type wg_spread_type = {sizeof(wg_range), read_spread};
 
+static bool read_counts(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
+{
+    wg_range range = {0};
+    if (!read_spread(reading, key, node, &range))
+        return false;
+    if (range.min != floor(range.min) || range.max != floor(range.max))
+        return wg_reject(reading, node, "expected whole numbers");
+    *(wg_range *)field = range;
+    return true;
+}
+
+const wg_type wg_counts_type = {sizeof(wg_range), read_counts};
+
+static bool read_slope(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
+{
+    wg_range degrees = {0};
+    if (!read_range(reading, key, node, &degrees))
+        return false;
+    wg_range upness = WG_ANY_SLOPE;
+    double sine;
+    if (degrees.max < 90)
+        wg_sincos(degrees.max / 360, &sine, &upness.min);
+    if (degrees.min > 0)
+        wg_sincos(degrees.min / 360, &sine, &upness.max);
+    *(wg_range *)field = upness;
+    return true;
+}
+
+const wg_type wg_slope_type = {sizeof(wg_range), read_slope};
+
+static bool read_point(wg_reading *reading, const wg_key *key, const wg_node *node, double *numbers,
+                       size_t count)
+{
+    if (node->kind != WG_NODE_LIST || node->count != count)
+        return wg_reject_kind(reading, node, count == 2 ? "[x, z]" : "[x, y, z]");
+    bool read = true;
+    for (size_t i = 0; i < count; i++)
+        read &= wg_read_node_number(reading, node->entries[i].value, key->min, key->max, &numbers[i]);
+    return read;
+}
+
+static bool read_xz(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
+{
+    return read_point(reading, key, node, field, 2);
+}
+
+const wg_type wg_xz_type = {2 * sizeof(double), read_xz};
+
+static bool read_xyz(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
+{
+    double numbers[3] = {0};
+    bool read = read_point(reading, key, node, numbers, 3);
+    *(wg_vec3 *)field = (wg_vec3){numbers[0], numbers[1], numbers[2]};
+    return read;
+}
+
+const wg_type wg_xyz_type = {sizeof(wg_vec3), read_xyz};
+
 static bool read_flag(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
     (void)key;
@@ -130,7 +189,7 @@ static bool read_flag(wg_reading *reading, const wg_key *key, const wg_node *nod
     for (size_t i = 0; node->text && i < WG_COUNT(words); i++) {
         if (strcasecmp(node->text, words[i]) == 0) {
             *(bool *)field = i % 2;
-            note(reading, words[i % 2]);
+            wg_note_value(reading, words[i % 2]);
             return true;
         }
     }
@@ -144,7 +203,7 @@ static bool read_choice(wg_reading *reading, const wg_key *key, const wg_node *n
     int choice = node->text ? wg_text_index(key->choices, node->text) : -1;
     if (choice >= 0) {
         memcpy(field, &choice, sizeof choice);
-        note(reading, node->text);
+        wg_note_value(reading, node->text);
         return true;
     }
     wg_suggestion suggestion = {.word = node->text ? node->text : ""};
@@ -164,12 +223,33 @@ static bool read_choice(wg_reading *reading, const wg_key *key, const wg_node *n
 _Static_assert(sizeof(wg_rotation) == sizeof(int), "a choice is stored as an int");
 const wg_type wg_choice_type = {sizeof(int), read_choice};
 
+static bool read_choices(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
+{
+    if (wg_list_count(node) == 0)
+        return wg_reject(reading, node, "the list is empty");
+    unsigned chosen = 0;
+    for (size_t i = 0; i < wg_list_count(node); i++) {
+        int choice = 0;
+        if (!read_choice(reading, key, wg_list_item(node, i), &choice))
+            return false;
+        chosen |= 1U << choice;
+    }
+    reading->value.size = 0;
+    for (size_t i = 0; key->choices[i]; i++)
+        if (chosen >> i & 1)
+            wg_note_value(reading, key->choices[i]);
+    *(unsigned *)field = chosen;
+    return true;
+}
+
+const wg_type wg_choices_type = {sizeof(unsigned), read_choices};
+
 static bool read_asset(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
     (void)key;
     if (node->kind != WG_NODE_TEXT || !wg_asset_valid(node->text))
         return wg_reject_kind(reading, node, "an asset's name, on one line of up to 255 bytes");
-    note(reading, node->text);
+    wg_note_value(reading, node->text);
     return (*(const char **)field = wg_arena_string(&reading->world->arena, node->text)) != NULL;
 }
 
@@ -205,7 +285,7 @@ static bool read_seed(wg_reading *reading, const wg_key *key, const wg_node *nod
                            ? wg_number_format(number, spelling)
                            : node->text;
     *(uint64_t *)field = wg_hash_text(0, text);
-    note(reading, text[0] ? text : "\"\"");
+    wg_note_value(reading, text[0] ? text : "\"\"");
     return true;
 }
 
@@ -261,7 +341,8 @@ static bool read_biomes(wg_reading *reading, const wg_key *key, const wg_node *n
 {
     (void)key;
     const wg_world *world = reading->world;
-    if (node->text && strcasecmp(node->text, "all") == 0 && !WG_FIND(world->biomes, node->text))
+    const char *only = wg_list_count(node) == 1 ? wg_list_item(node, 0)->text : NULL;
+    if (only && strcasecmp(only, "all") == 0 && !WG_FIND(world->biomes, only))
         return true;
     if (wg_list_count(node) == 0)
         return wg_reject(reading, node, "the list is empty; leave the key out to mean every biome");
@@ -273,7 +354,7 @@ static bool read_biomes(wg_reading *reading, const wg_key *key, const wg_node *n
     }
     for (size_t id = 0; id < world->biomes.count; id++)
         if (wg_biome_set_has(&set, (uint8_t)id))
-            note(reading, world->biomes.items[id].name);
+            wg_note_value(reading, world->biomes.items[id].name);
     *(wg_biome_set *)field = set;
     return true;
 }

@@ -3,14 +3,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int compare_name(const void *name, const void *item)
+wg_kind wg_placer_kind(const wg_placer *placer, const char *asset)
 {
-    return strcmp(name, *(const char *const *)item);
-}
-
-const void *wg_find_named(const void *items, size_t count, size_t item_size, const char *name)
-{
-    return count ? bsearch(name, items, count, item_size, compare_name) : NULL;
+    if (placer->rule) {
+        const wg_product *product = WG_FIND(placer->rule->products, asset);
+        return (product ? product->light : placer->rule->thing.light) ? WG_LIGHT : WG_PROP;
+    }
+    const wg_kit *kit = wg_placer_kit(placer);
+    for (size_t kind = 0; kind < WG_KIND_COUNT; kind++)
+        for (size_t i = 0; i < kit->pieces[kind].count; i++)
+            if (strcmp(kit->pieces[kind].items[i].asset, asset) == 0)
+                return (wg_kind)kind;
+    return WG_PROP;
 }
 
 void wg_world_free(wg_world *world)

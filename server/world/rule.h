@@ -1,0 +1,119 @@
+/* The definition of feature rules, and of the collections that they place. */
+#ifndef WG_RULE_H
+#define WG_RULE_H
+
+#include "proto/geometry.h"
+#include "server/world/landscape.h"
+#include "server/world/structure.h"
+
+/* What a slot's key has room for: one rule's tries in a chunk, and the features that one try places. */
+enum { WG_MAX_TRIES_PER_CHUNK = 1 << 18, WG_MAX_MEMBERS = 64 };
+
+typedef struct wg_light {
+    uint32_t color;
+    double intensity;
+    double range, low_range;
+    double high_distance, low_distance;
+} wg_light;
+
+typedef struct wg_collection wg_collection;
+
+/* One asset or a collection. */
+typedef struct wg_thing {
+    const char *asset;
+    const wg_collection *collection;
+    const wg_light *light; /* makes it a light; for a collection, all in it that have none of their own */
+} wg_thing;
+
+typedef struct wg_member {
+    wg_thing thing;
+    double weight; /* in a pick */
+    double chance; /* in a group */
+    wg_vec3 offset;
+    double yaw;
+    wg_range scale;
+} wg_member;
+
+struct wg_collection {
+    const char *name;
+    bool is_group;
+    WG_LIST(wg_member) members;
+
+    /* Each feature that it can place has a number, for its id. The members of a pick share theirs. */
+    uint32_t numbers;
+    double reach; /* the farthest that any lies from the anchor, at a scale of 1 */
+    int depth;    /* 0 until the three are known */
+};
+
+static inline uint32_t wg_thing_numbers(const wg_thing *thing)
+{
+    return thing->collection ? thing->collection->numbers : 1;
+}
+
+/* One asset that a rule can place. */
+typedef struct wg_product {
+    const char *asset;
+    const wg_light *light;
+} wg_product;
+
+typedef enum wg_rotation {
+    WG_ROTATE_NONE,
+    WG_ROTATE_RANDOM,
+    WG_ROTATE_RANDOM_YAW,
+    WG_ROTATE_YAW4,
+    WG_ROTATE_YAW8,
+    WG_ROTATE_TOWARD_ORIGIN
+} wg_rotation;
+typedef enum wg_on_occupied { WG_ABORT, WG_OVERRIDE, WG_ALONGSIDE } wg_on_occupied;
+typedef enum wg_surface { WG_ON_FLOOR, WG_ON_CEILING, WG_ON_WALL } wg_surface;
+typedef enum wg_side { WG_INSIDE, WG_OUTSIDE } wg_side;
+
+typedef struct wg_target {
+    const wg_kit *kit;  /* NULL for the terrain */
+    const char *source; /* the first part of the ids of what the rule places there */
+} wg_target;
+
+typedef struct wg_cluster {
+    double size;
+    double cover;
+} wg_cluster;
+
+typedef struct wg_sphere {
+    wg_vec3 center;
+    double radius;
+} wg_sphere;
+
+typedef struct wg_rule {
+    const char *name;
+    wg_thing thing;
+    double chance;
+    WG_LIST(wg_target) targets;
+    wg_side side;
+    wg_surface surface;
+    wg_biome_set biomes;
+    wg_rotation rotation;
+    int order;
+    wg_on_occupied on_occupied;
+    double jitter;
+    int per_cell;
+    int every;
+    wg_range scale;
+    double align;
+    double offset;
+    wg_range slope; /* as a range of the normal's y */
+    wg_range altitude;
+    wg_range height;
+    double spacing;
+    const wg_cluster *cluster;
+    WG_LIST(wg_sphere) within;
+    bool persist;
+    const char *data; /* a JSON object, or NULL */
+
+    const struct wg_zone *zone;    /* that it belongs to, or NULL */
+    WG_NAMED(wg_product) products; /* by asset */
+    double lowest_ground;          /* on terrain: the sea level, unless it gives an altitude */
+    double reach;                  /* how far beyond a chunk it has to look */
+    uint64_t seed;
+} wg_rule;
+
+#endif
