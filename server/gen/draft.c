@@ -1,94 +1,159 @@
 #include "server/gen/draft.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+wg_claimant wg_claimant_of(const wg_rule *rule, const char *source)
+{
+    const char *target = strchr(source, '@');
+    return (wg_claimant){rule, target ? wg_hash_text(0, target) : 0,
+                         !rule           ? WG_BATCH_STORED
+                         : rule->persist ? WG_BATCH_NEW
+                                         : WG_BATCH_DECORATION};
+}
+
+static void *enlarged(wg_arena *arena, const void *items, size_t count, size_t *capacity, size_t item_size)
+{
+    void *larger = wg_arena_alloc(arena, 2 * count, item_size);
+    if (larger)
+        *capacity = 2 * count;
+    return larger ? memcpy(larger, items, count * item_size) : NULL;
+}
+
+static inline void occupy(wg_draft *draft, wg_draft_batch *batch, uint32_t cell, size_t row)
+{
+    if (draft->occupant_count == draft->occupant_capacity) {
+        wg_occupant *larger = enlarged(draft->arena, draft->occupants, draft->occupant_count,
+                                       &draft->occupant_capacity, sizeof *larger);
+        if (!larger)
+            return;
+        draft->occupants = larger;
+    }
+    draft->occupants[draft->occupant_count++] = (wg_occupant){batch, (uint32_t)row, draft->cells[cell]};
+    draft->cells[cell] = (uint32_t)draft->occupant_count;
+}
 
 void wg_draft_begin(wg_draft *draft, const wg_generator *generator, const wg_chunk *chunk)
 {
-    uint32_t side = (uint32_t)generator->world->cells_per_side;
-    *draft = (wg_draft){.arena = generator->arena, .cell_count = side * side};
-    draft->cells = WG_ZEROED(draft->arena, wg_draft_feature *, draft->cell_count);
-    for (const wg_batch *batch = chunk->batches; batch < chunk->batches + chunk->batch_count; batch++) {
-        uint32_t type = wg_draft_add_type(draft, batch->type, WG_BATCH_STORED);
-        for (size_t i = 0; i < batch->count; i++)
-            wg_draft_add(draft, type, batch->rows[i]);
+    uint32_t cell_count = (uint32_t)(generator->world->cells_per_side * generator->world->cells_per_side);
+    *draft = (wg_draft){.arena = generator->arena, .occupant_capacity = 2 * (size_t)cell_count};
+    draft->cells = WG_ZEROED(draft->arena, uint32_t, cell_count);
+    draft->occupants = WG_ARRAY(draft->arena, wg_occupant, draft->occupant_capacity);
+    for (const wg_batch *stored = chunk->batches; stored < chunk->batches + chunk->batch_count; stored++) {
+        wg_draft_batch *batch =
+            wg_draft_add_batch(draft, stored->type, wg_claimant_of(NULL, stored->type.source), 0);
+        if (!batch)
+            return;
+        batch->batch = *stored;
+        for (size_t i = 0; i < stored->count && !wg_is_piece(stored->type.kind); i++)
+            occupy(draft, batch, stored->rows[i].key % WG_MAX_TRIES_PER_CHUNK % cell_count, i);
     }
 }
 
-uint32_t wg_draft_add_type(wg_draft *draft, wg_batch_type type, wg_batch_origin origin)
+wg_draft_batch *wg_draft_add_batch(wg_draft *draft, wg_batch_type type, wg_claimant claimant, size_t expected)
 {
-    wg_draft_type *types = wg_arena_grow(draft->arena, draft->types, draft->type_count, sizeof *types);
-    if (!types)
-        return 0;
-    draft->types = types;
-    types[draft->type_count] = (wg_draft_type){type, origin, 0};
-    return draft->type_count++;
+    wg_draft_batch *batch = WG_ARRAY(draft->arena, wg_draft_batch, 1);
+    wg_placement *rows = WG_ARRAY(draft->arena, wg_placement, expected + 1);
+    if (!batch || draft->arena->failed)
+        return NULL;
+    *batch = (wg_draft_batch){{type, claimant.origin, rows, 0}, claimant, expected + 1, 0, draft->batches};
+    draft->batch_count++;
+    return draft->batches = batch;
 }
 
-/* A key is try * cell_count + cell. Since it tells the cell, a stored chunk is occupied just as the fresh one
- * was. */
-static wg_draft_feature **cell_of(const wg_draft *draft, uint32_t key)
+static wg_placement *row_in_the_way(const wg_occupant *occupant, const wg_claimant *claimant, uint32_t key)
 {
-    return &draft->cells[key % WG_MAX_TRIES_PER_CHUNK % draft->cell_count];
+    const wg_claimant *other = &occupant->batch->claimant;
+    wg_placement *row = &occupant->batch->batch.rows[occupant->row];
+    return other->rule != claimant->rule && other->target == claimant->target &&
+                   wg_key_layer(row->key) == wg_key_layer(key) && row->scale != 0
+               ? row
+               : NULL;
 }
 
-static bool is_in_the_way(const wg_draft_feature *other, uint32_t type)
+/* A stage displaces only its own: a new rule nothing stored, and decoration only decoration. Within that, a
+ * zone's rule displaces whatever is not of its zone. */
+static bool displaces(const wg_claimant *claimant, const wg_claimant *other)
 {
-    return !other->displaced && other->type != type;
+    return claimant->origin == other->origin && other->rule &&
+           (claimant->rule->on_occupied == WG_OVERRIDE || claimant->rule->zone != other->rule->zone);
 }
 
-bool wg_draft_claim(wg_draft *draft, uint32_t type, uint32_t key, wg_on_occupied policy)
+bool wg_draft_claim(wg_draft *draft, const wg_claimant *claimant, uint32_t cell, uint32_t key)
 {
-    if (draft->arena->failed)
-        return false;
-    if (policy == WG_ALONGSIDE)
+    if (claimant->rule->on_occupied == WG_ALONGSIDE)
         return true;
-    wg_draft_feature *first = *cell_of(draft, key);
-    /* Stages only displace their own: a new rule nothing stored, and decoration only decoration. */
-    for (const wg_draft_feature *other = first; other; other = other->next_in_cell)
-        if (is_in_the_way(other, type) &&
-            (policy == WG_ABORT || draft->types[other->type].origin != draft->types[type].origin))
-            return false;
-    for (wg_draft_feature *other = first; other; other = other->next_in_cell) {
-        if (is_in_the_way(other, type)) {
-            other->displaced = true;
-            draft->types[other->type].standing--;
+    for (int displacing = 0; displacing < 2; displacing++) {
+        for (uint32_t at = draft->cells[cell]; at > 0; at = draft->occupants[at - 1].next) {
+            const wg_occupant *occupant = &draft->occupants[at - 1];
+            wg_placement *row = row_in_the_way(occupant, claimant, key);
+            if (row && !displaces(claimant, &occupant->batch->claimant))
+                return false;
+            if (row && displacing) {
+                row->scale = 0;
+                occupant->batch->displaced++;
+            }
         }
     }
     return true;
 }
 
-void wg_draft_add(wg_draft *draft, uint32_t type, wg_placement row)
+static inline bool append(wg_draft *draft, wg_draft_batch *to, const wg_placement *row)
 {
-    wg_draft_feature *feature = WG_ARRAY(draft->arena, wg_draft_feature, 1);
-    if (draft->arena->failed)
-        return;
-    wg_draft_feature **cell = cell_of(draft, row.key);
-    *feature = (wg_draft_feature){.row = row, .next_in_cell = *cell, .type = type};
-    *cell = feature;
-    *(draft->last ? &draft->last->next : &draft->first) = feature;
-    draft->last = feature;
-    draft->types[type].standing++;
+    wg_batch *batch = &to->batch;
+    if (batch->count == to->capacity) {
+        wg_placement *larger = enlarged(draft->arena, batch->rows, batch->count, &to->capacity, sizeof *row);
+        if (!larger)
+            return false;
+        batch->rows = larger;
+    }
+    batch->rows[batch->count++] = *row;
+    return true;
+}
+
+void wg_draft_add_piece(wg_draft *draft, wg_draft_batch *batch, const wg_placement *row)
+{
+    append(draft, batch, row);
+}
+
+void wg_draft_add(wg_draft *draft, wg_draft_batch *batch, uint32_t cell, const wg_placement *row)
+{
+    if (append(draft, batch, row))
+        occupy(draft, batch, cell, batch->batch.count - 1);
+}
+
+static int compare_rows(const void *a, const void *b)
+{
+    return (((const wg_placement *)a)->key > ((const wg_placement *)b)->key) -
+           (((const wg_placement *)a)->key < ((const wg_placement *)b)->key);
+}
+
+static wg_batch tidied(const wg_draft_batch *from)
+{
+    wg_batch batch = from->batch;
+    if (from->displaced > 0) {
+        batch.count = 0;
+        for (size_t i = 0; i < from->batch.count; i++)
+            if (batch.rows[i].scale != 0)
+                batch.rows[batch.count++] = batch.rows[i];
+    }
+    size_t sorted = 1;
+    while (sorted < batch.count && batch.rows[sorted - 1].key < batch.rows[sorted].key)
+        sorted++;
+    if (sorted < batch.count)
+        qsort(batch.rows, batch.count, sizeof *batch.rows, compare_rows);
+    return batch;
 }
 
 void wg_draft_finish(const wg_draft *draft, wg_chunk *chunk)
 {
-    wg_batch *batches = WG_ARRAY(draft->arena, wg_batch, draft->type_count);
-    for (uint32_t i = 0; batches && i < draft->type_count; i++) {
-        const wg_draft_type *type = &draft->types[i];
-        batches[i] =
-            (wg_batch){type->type, type->origin, WG_ARRAY(draft->arena, wg_placement, type->standing), 0};
-    }
-    if (!batches || draft->arena->failed)
+    wg_batch *batches = WG_ARRAY(draft->arena, wg_batch, draft->batch_count);
+    if (!batches)
         return;
-    for (const wg_draft_feature *feature = draft->first; feature; feature = feature->next) {
-        wg_batch *batch = &batches[feature->type];
-        if (!feature->displaced)
-            batch->rows[batch->count++] = feature->row;
-    }
     chunk->batches = batches;
     chunk->batch_count = 0;
-    for (uint32_t i = 0; i < draft->type_count; i++)
-        if (batches[i].count > 0)
-            batches[chunk->batch_count++] = batches[i];
+    for (const wg_draft_batch *from = draft->batches; from; from = from->next)
+        if (from->batch.count > from->displaced)
+            batches[chunk->batch_count++] = tidied(from);
     wg_chunk_sort_batches(chunk);
 }

@@ -1,44 +1,58 @@
-/* A chunk's features while rules are still running: who fills which cell, and who has been displaced. */
+/* A chunk's features while rules are still running: who fills which cell, and who has been displaced.
+ * Running out of memory fails the arena, and from then on nothing is added. */
 #ifndef WG_DRAFT_H
 #define WG_DRAFT_H
 
 #include "proto/chunk.h"
 #include "server/gen/generator.h"
+#include "server/gen/slot.h"
 
-typedef struct wg_draft_type {
-    wg_batch_type type;
+/* Who is placing, and on what. */
+typedef struct wg_claimant {
+    const wg_rule *rule; /* NULL for stored features and pieces */
+    uint64_t target;     /* the hash of the target's name */
     wg_batch_origin origin;
-    size_t standing; /* how many of its features have not been displaced */
-} wg_draft_type;
+} wg_claimant;
 
-typedef struct wg_draft_feature {
-    wg_placement row;
-    struct wg_draft_feature *next;         /* in the order of placing */
-    struct wg_draft_feature *next_in_cell; /* newest first */
-    uint32_t type;
-    bool displaced;
-} wg_draft_feature;
+typedef struct wg_draft_batch {
+    wg_batch batch;
+    wg_claimant claimant;
+    size_t capacity;
+    size_t displaced; /* how many of its rows have been, and have a scale of 0 to show it */
+    struct wg_draft_batch *next;
+} wg_draft_batch;
+
+typedef struct wg_occupant {
+    wg_draft_batch *batch;
+    uint32_t row;
+    uint32_t next; /* in the same cell: one more than its index, or 0 */
+} wg_occupant;
 
 typedef struct wg_draft {
     wg_arena *arena;
-    uint32_t cell_count;
-    wg_draft_feature **cells;
-    wg_draft_feature *first, *last;
-    wg_draft_type *types;
-    uint32_t type_count;
+    uint32_t *cells; /* the newest occupant of each, likewise */
+    wg_occupant *occupants;
+    size_t occupant_count, occupant_capacity;
+    wg_draft_batch *batches;
+    size_t batch_count;
 } wg_draft;
 
-/* Starts from the stored batches that `chunk` holds. Running out of memory, here or later, fails the arena.
- */
+/* Starts from the stored batches that `chunk` holds. */
 void wg_draft_begin(wg_draft *draft, const wg_generator *generator, const wg_chunk *chunk);
 
-/* Returns the number by which features name it. */
-uint32_t wg_draft_add_type(wg_draft *draft, wg_batch_type type, wg_batch_origin origin);
+/* `source` is the first part of a feature's id. */
+wg_claimant wg_claimant_of(const wg_rule *rule, const char *source);
 
-/* Whether a feature of `type` may go into the slot `key`. If so, whatever it overrides is displaced. */
-bool wg_draft_claim(wg_draft *draft, uint32_t type, uint32_t key, wg_on_occupied policy);
+/* `expected` is roughly how many rows it will get. NULL if memory runs out. */
+wg_draft_batch *wg_draft_add_batch(wg_draft *draft, wg_batch_type type, wg_claimant claimant,
+                                   size_t expected);
 
-void wg_draft_add(wg_draft *draft, uint32_t type, wg_placement row);
+/* Whether the claimant may fill the slot `key`, in `cell`. If so, whatever it overrides is displaced. */
+bool wg_draft_claim(wg_draft *draft, const wg_claimant *claimant, uint32_t cell, uint32_t key);
+
+/* A piece fills no cell. */
+void wg_draft_add_piece(wg_draft *draft, wg_draft_batch *batch, const wg_placement *row);
+void wg_draft_add(wg_draft *draft, wg_draft_batch *batch, uint32_t cell, const wg_placement *row);
 
 /* Replaces the chunk's batches with all that is left standing. */
 void wg_draft_finish(const wg_draft *draft, wg_chunk *chunk);

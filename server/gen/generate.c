@@ -1,6 +1,6 @@
 #include "server/gen/generate.h"
 
-#include "proto/rule_set.h"
+#include "server/gen/pieces.h"
 #include "server/gen/scatter.h"
 
 #include <string.h>
@@ -9,13 +9,83 @@ bool wg_rules_pending(const wg_world *world, const char *rules_run)
 {
     if (strcmp(rules_run, world->stored_rules.names) == 0)
         return false;
-    for (size_t i = 0; i < world->rules.count; i++)
-        if (world->rules.items[i].persist && !wg_rule_set_has(rules_run, world->rules.items[i].name))
+    for (const wg_placer *placer = world->placers.items; placer < world->placers.items + world->placers.count;
+         placer++)
+        if (wg_placer_persists(placer) && !wg_rule_set_has(rules_run, placer->name))
             return true;
     return false;
 }
 
-bool wg_chunk_generate(const wg_generator *generator, unsigned parts, wg_chunk *chunk)
+static void add_piece(void *context, const wg_piece *piece)
+{
+    wg_stage *stage = context;
+    const wg_rect *square = &stage->square;
+    wg_vec3 at = piece->position;
+    if (at.x < square->min_x || at.x >= square->max_x || at.z < square->min_z || at.z >= square->max_z)
+        return;
+    wg_batch_type type = {piece->kit->name, piece->kit->name, piece->asset, piece->kind};
+    wg_draft_batch *batch = stage->draft.batches;
+    while (batch && (batch->batch.type.kind != type.kind || batch->batch.type.rule != type.rule ||
+                     strcmp(batch->batch.type.asset, type.asset) != 0))
+        batch = batch->next;
+    if (!batch)
+        batch = wg_draft_add_batch(&stage->draft, type, (wg_claimant){.origin = WG_BATCH_NEW}, 31);
+    wg_chunk_coord home;
+    wg_placement row = wg_piece_row(piece, stage->around.generator->world->chunk_size, &home);
+    if (batch)
+        wg_draft_add_piece(&stage->draft, batch, &row);
+}
+
+/* Where rooms end, the wall on the chunk's low edge belongs to the block before. */
+static bool rooms_have_gaps(const wg_world *world)
+{
+    for (size_t i = 0; i < world->complexes.count; i++)
+        if (memchr(world->complexes.items[i].member_of, 0, world->biomes.count))
+            return true;
+    return false;
+}
+
+static void build_structures(wg_stage *stage)
+{
+    wg_rect rect = stage->square;
+    if (rooms_have_gaps(stage->around.generator->world)) {
+        rect.min_x -= 0.01;
+        rect.min_z -= 0.01;
+    }
+    wg_plans plans = wg_surroundings_plans(&stage->around, NULL, &rect);
+    for (size_t i = 0; i < plans.count; i++)
+        wg_plan_pieces(plans.items[i], add_piece, stage);
+}
+
+/* A rule that was stored once, and is decoration now, still has its features here: so neither kind runs
+ * twice. */
+static void run_rules(wg_stage *stage, const wg_rule *const *rules, size_t count, bool stored,
+                      const char *rules_run, const wg_rect *bounds)
+{
+    for (size_t i = 0; i < count; i++)
+        if (rules[i]->persist == stored && !wg_rule_set_has(rules_run, rules[i]->name))
+            wg_run_rule(stage, rules[i], bounds);
+}
+
+static void run_stage(wg_stage *stage, bool stored, const char *rules_run)
+{
+    const wg_world *world = stage->around.generator->world;
+    run_rules(stage, world->run_order, world->features.count, stored, rules_run, NULL);
+    const wg_rule *traced = stage->trace ? stage->trace->rule : NULL;
+    for (const wg_near_zone *near = stage->around.zones.zones.items;
+         near < stage->around.zones.zones.items + stage->around.zones.zones.count; near++) {
+        /* A wall may lie on the very edge of the cell that finds it. */
+        wg_rect bounds = wg_rect_grown(near->bounds, 0.01);
+        run_rules(stage, near->zone->run_order, near->zone->rules.count, stored, rules_run, &bounds);
+        if (traced && traced->zone == near->zone)
+            traced = NULL;
+    }
+    /* Far from its zone a rule places nothing, but its candidates still count. */
+    if (traced && traced->zone)
+        run_rules(stage, &traced, 1, stored, rules_run, NULL);
+}
+
+static bool generate(const wg_generator *generator, unsigned parts, wg_chunk *chunk, wg_trace *trace)
 {
     const wg_world *world = generator->world;
     bool storing = (parts & WG_MAKE_STORED) && wg_rules_pending(world, chunk->rules_run.names);
@@ -23,24 +93,44 @@ bool wg_chunk_generate(const wg_generator *generator, unsigned parts, wg_chunk *
     if (!storing && !decorating && !(parts & WG_MAKE_GROUND))
         return true;
 
-    wg_patch patch;
-    if (!wg_patch_of_chunk(generator, chunk->at, &patch))
+    double size = world->chunk_size;
+    wg_stage stage = {.at = chunk->at,
+                      .square = {chunk->at.x * size, chunk->at.z * size, (chunk->at.x + 1) * size,
+                                 (chunk->at.z + 1) * size},
+                      .trace = trace};
+    wg_rect bounds = wg_rect_grown(stage.square, world->reach > 0 && (storing || decorating)
+                                                     ? world->reach + 2 * world->cell_size
+                                                     : 0.01);
+    stage.around = wg_surroundings_of(generator, &bounds);
+    if (!wg_patch_of_chunk(generator, chunk->at, &stage.around.sites, &stage.around.patch))
         return false;
-    chunk->ground = patch.ground;
+    chunk->ground = stage.around.patch.ground;
     if (!storing && !decorating)
         return true;
 
-    wg_biome_set present = wg_ground_biomes(&patch.ground);
-    wg_draft draft;
-    wg_draft_begin(&draft, generator, chunk);
-    for (size_t i = 0; i < world->rules.count; i++) {
-        const wg_rule *rule = world->run_order[i];
-        if (!(rule->persist ? storing : decorating) || !wg_biome_sets_meet(&rule->biomes, &present))
-            continue;
-        /* A rule that was stored once, and is decoration now, still has its features here. */
-        if (!wg_rule_set_has(chunk->rules_run.names, rule->name))
-            wg_scatter(world, rule, chunk->at, &patch, &draft);
-    }
-    wg_draft_finish(&draft, chunk);
+    stage.around.zones = wg_zones_find(generator, &bounds);
+    stage.biomes = wg_ground_biomes(&chunk->ground);
+    wg_draft_begin(&stage.draft, generator, chunk);
+    /* Structures are part of the ground's definition, so a chunk gets them when it is first stored. */
+    if (storing && !chunk->stored)
+        build_structures(&stage);
+    if (storing)
+        run_stage(&stage, true, chunk->rules_run.names);
+    if (decorating)
+        run_stage(&stage, false, chunk->rules_run.names);
+    if (trace)
+        wg_trace_displaced(&stage);
+    wg_draft_finish(&stage.draft, chunk);
     return !generator->arena->failed;
+}
+
+bool wg_chunk_generate(const wg_generator *generator, unsigned parts, wg_chunk *chunk)
+{
+    return generate(generator, parts, chunk, NULL);
+}
+
+bool wg_chunk_trace(const wg_generator *generator, wg_chunk_coord at, wg_trace *trace)
+{
+    return generate(generator, trace->rule->persist ? WG_MAKE_STORED : WG_MAKE_DECORATION,
+                    &(wg_chunk){.at = at, .rules_run = {""}}, trace);
 }

@@ -1,57 +1,51 @@
 #include "server/gen/ground.h"
 
-#include "server/gen/land.h"
-
 #include <string.h>
 
-bool wg_ground_sample(const wg_generator *generator, const wg_grid *grid, wg_ground *ground)
+static bool sample(const wg_generator *generator, const wg_grid *grid, const wg_sites *sites,
+                   wg_ground *ground)
 {
-    return wg_land_sample(generator, grid, ground);
-}
-
-/* origin + (first + i) * step, for each i. */
-static const double *steps(wg_arena *arena, double origin, int32_t first, double step, size_t count)
-{
-    double *positions = WG_ARRAY(arena, double, count);
-    for (int32_t i = 0; positions && i < (int32_t)count; i++)
-        positions[i] = origin + (first + i) * step;
-    return positions;
+    if (!grid->xs || !grid->zs || !wg_land_sample(generator, grid, ground))
+        return false;
+    if (!sites)
+        wg_sites_level_grid(generator, grid, ground);
+    for (size_t i = 0; sites && i < sites->count; i++)
+        wg_site_level(&sites->items[i], generator->world->sample_size, grid, ground);
+    return !generator->arena->failed;
 }
 
 bool wg_ground_map(const wg_generator *generator, double x, double z, double step, size_t columns,
                    size_t rows, wg_ground *ground)
 {
-    wg_grid grid = {steps(generator->arena, x, 0, step, columns), steps(generator->arena, z, 0, step, rows),
-                    columns, rows};
-    return grid.xs && grid.zs && wg_ground_sample(generator, &grid, ground);
+    wg_grid grid = {wg_steps(generator->arena, x, 0, step, columns),
+                    wg_steps(generator->arena, z, 0, step, rows), columns, rows};
+    return sample(generator, &grid, NULL, ground);
 }
 
-bool wg_patch_sample(const wg_generator *generator, int32_t first_x, int32_t first_z, size_t columns,
-                     size_t rows, wg_patch *patch)
+static bool sample_patch(const wg_generator *generator, int32_t first_x, int32_t first_z, size_t side,
+                         const wg_sites *sites, wg_patch *patch)
 {
     /* Positions come from the sample's number in the world, so neighbours agree on their shared edge. */
     double size = generator->world->sample_size;
-    wg_grid grid = {steps(generator->arena, 0, first_x, size, columns),
-                    steps(generator->arena, 0, first_z, size, rows), columns, rows};
-    *patch = (wg_patch){.first_x = first_x, .first_z = first_z, .sample_size = size};
-    return grid.xs && grid.zs && wg_ground_sample(generator, &grid, &patch->ground);
+    wg_grid grid = {wg_steps(generator->arena, 0, first_x, size, side),
+                    wg_steps(generator->arena, 0, first_z, size, side), side, side};
+    *patch = (wg_patch){.first_x = first_x, .first_z = first_z, .sample_size = size, .per_metre = 1 / size};
+    return sample(generator, &grid, sites, &patch->ground);
 }
 
-bool wg_patch_of_chunk(const wg_generator *generator, wg_chunk_coord at, wg_patch *patch)
+bool wg_patch_of_chunk(const wg_generator *generator, wg_chunk_coord at, const wg_sites *sites,
+                       wg_patch *patch)
 {
     int32_t quads = generator->world->quads_per_side;
-    return wg_patch_sample(generator, at.x * quads, at.z * quads, (size_t)quads + 1, (size_t)quads + 1,
-                           patch);
+    return sample_patch(generator, at.x * quads, at.z * quads, (size_t)quads + 1, sites, patch);
 }
 
-bool wg_patch_under(const wg_generator *generator, double *x, double *z, wg_patch *patch)
+bool wg_spot_under(const wg_generator *generator, double x, double z, const wg_sites *sites, wg_patch *patch,
+                   wg_spot *spot)
 {
-    double size = generator->world->sample_size;
-    int32_t first_x = wg_floor(*x / size);
-    int32_t first_z = wg_floor(*z / size);
-    *x = wg_clamp(*x - first_x * size, 0, size);
-    *z = wg_clamp(*z - first_z * size, 0, size);
-    return wg_patch_sample(generator, first_x, first_z, 2, 2, patch);
+    double per_metre = 1 / generator->world->sample_size;
+    return sample_patch(generator, wg_floor(x * per_metre), wg_floor(z * per_metre), 2, sites, patch) &&
+           wg_patch_find(patch, x, z, spot);
 }
 
 wg_biome_set wg_ground_biomes(const wg_ground *ground)

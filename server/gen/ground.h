@@ -1,12 +1,11 @@
-/* The ground as clients get it: samples on the world's grid, joined into triangles. */
+/* The ground as clients get it: the land, levelled under buildings, sampled on the world's grid and joined
+ * into triangles. Every height that the product reports comes from here. Each function that samples returns
+ * false if memory runs out. */
 #ifndef WG_GROUND_H
 #define WG_GROUND_H
 
-#include "proto/chunk.h"
-#include "server/gen/generator.h"
-
-/* Every height that the product reports comes from here. Each returns false if memory runs out. */
-bool wg_ground_sample(const wg_generator *generator, const wg_grid *grid, wg_ground *ground);
+#include "server/gen/land.h"
+#include "server/gen/sites.h"
 
 /* `columns` by `rows` points, `step` apart, from (x, z). */
 bool wg_ground_map(const wg_generator *generator, double x, double z, double step, size_t columns,
@@ -15,58 +14,64 @@ bool wg_ground_map(const wg_generator *generator, double x, double z, double ste
 /* A block of the world's sample grid. */
 typedef struct wg_patch {
     int32_t first_x, first_z; /* in samples from the world's origin */
-    double sample_size;
+    double sample_size, per_metre;
     wg_ground ground;
 } wg_patch;
 
-bool wg_patch_sample(const wg_generator *generator, int32_t first_x, int32_t first_z, size_t columns,
-                     size_t rows, wg_patch *patch);
-bool wg_patch_of_chunk(const wg_generator *generator, wg_chunk_coord at, wg_patch *patch);
+/* `sites` has all the buildings near it, or is NULL to have them looked for. */
+bool wg_patch_of_chunk(const wg_generator *generator, wg_chunk_coord at, const wg_sites *sites,
+                       wg_patch *patch);
 
-/* The one quad that holds a point, with the point's place in it. */
-bool wg_patch_under(const wg_generator *generator, double *x, double *z, wg_patch *patch);
+/* A point's place on a patch. It is worked out from the world's origin, so every patch that holds the point
+ * gives the same bits for it. */
+typedef struct wg_spot {
+    const wg_patch *patch;
+    size_t sample; /* at the low corner of its quad */
+    double u, v;   /* within the quad, from 0 to 1 */
+} wg_spot;
 
-typedef struct wg_ground_point {
-    double y;
-    wg_vec3 normal;
-} wg_ground_point;
-
-/* In both of these, x and z are metres from the patch's first sample, and lie within it. */
-
-/* The point on the triangles. The patch has heights. */
-static inline wg_ground_point wg_patch_point(const wg_patch *patch, double x, double z)
+/* False if the patch lacks the point's quad. */
+static inline bool wg_patch_find(const wg_patch *patch, double x, double z, wg_spot *spot)
 {
-    const wg_ground *ground = &patch->ground;
-    double u = x / patch->sample_size;
-    double v = z / patch->sample_size;
-    int32_t column = (int32_t)wg_min(u, (double)(int32_t)ground->columns - 2);
-    int32_t row = (int32_t)wg_min(v, (double)(int32_t)ground->rows - 2);
-    u -= column;
-    v -= row;
-    const float *near = ground->heights + (size_t)row * ground->columns + column;
-    const float *far = near + ground->columns;
-    /* Each quad is split from (0, 0) to (1, 1). */
-    double rise_x = u >= v ? (double)near[1] - near[0] : (double)far[1] - far[0];
-    double rise_z = u >= v ? (double)far[1] - near[1] : (double)far[0] - near[0];
-    return (wg_ground_point){near[0] + rise_x * u + rise_z * v,
-                             wg_vec3_unit((wg_vec3){0 - rise_x, patch->sample_size, 0 - rise_z})};
+    double u = x * patch->per_metre;
+    double v = z * patch->per_metre;
+    int32_t column = wg_floor(u);
+    int32_t row = wg_floor(v);
+    size_t own_column = (uint32_t)(column - patch->first_x);
+    size_t own_row = (uint32_t)(row - patch->first_z);
+    *spot = (wg_spot){patch, own_row * patch->ground.columns + own_column, u - column, v - row};
+    return own_column + 1 < patch->ground.columns && own_row + 1 < patch->ground.rows;
+}
+
+/* Makes `patch` the one quad that holds a point, and finds the point there. */
+bool wg_spot_under(const wg_generator *generator, double x, double z, const wg_sites *sites, wg_patch *patch,
+                   wg_spot *spot);
+
+typedef struct wg_slant {
+    double y;
+    double rise_x, rise_z; /* of its triangle, over one sample */
+} wg_slant;
+
+/* The patch has heights. Each quad is split from (0, 0) to (1, 1). */
+static inline wg_slant wg_spot_slant(const wg_spot *spot)
+{
+    const float *near = spot->patch->ground.heights + spot->sample;
+    size_t columns = spot->patch->ground.columns;
+    bool by_x = spot->u >= spot->v;
+    double third = near[by_x ? 1 : columns];
+    const double rises[] = {near[columns + 1] - third, third - near[0]};
+    return (wg_slant){near[0] + rises[by_x] * spot->u + rises[!by_x] * spot->v, rises[by_x], rises[!by_x]};
+}
+
+static inline wg_vec3 wg_slant_normal(wg_slant slant, double sample_size)
+{
+    return wg_vec3_unit((wg_vec3){0 - slant.rise_x, sample_size, 0 - slant.rise_z});
 }
 
 /* The index of the nearest sample. */
-static inline size_t wg_patch_nearest(const wg_patch *patch, double x, double z)
+static inline size_t wg_spot_nearest(const wg_spot *spot)
 {
-    return (size_t)(int32_t)(z / patch->sample_size + 0.5) * patch->ground.columns +
-           (size_t)(int32_t)(x / patch->sample_size + 0.5);
-}
-
-/* How much of a sample belongs to these biomes, from 0 to 255. */
-static inline unsigned wg_ground_share(const wg_ground *ground, size_t sample, const wg_biome_set *biomes)
-{
-    unsigned share = 0;
-    for (size_t i = sample * WG_BIOMES_PER_SAMPLE;
-         i < (sample + 1) * WG_BIOMES_PER_SAMPLE && ground->biome_weights[i]; i++)
-        share += wg_biome_set_has(biomes, ground->biome_ids[i]) ? ground->biome_weights[i] : 0U;
-    return share;
+    return spot->sample + (spot->u >= 0.5) + (spot->v >= 0.5) * spot->patch->ground.columns;
 }
 
 /* The biomes that have weight anywhere in it. */

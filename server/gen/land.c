@@ -159,3 +159,28 @@ bool wg_land_sample(const wg_generator *generator, const wg_grid *grid, wg_groun
         ground->heights = NULL;
     return true;
 }
+
+const float *wg_even_noise(const wg_generator *generator, const wg_noise *noise, const wg_grid *grid)
+{
+    float *values = WG_ARRAY(generator->arena, float, grid->columns * grid->rows);
+    float part[WG_TILE_SIDE * WG_TILE_SIDE + WG_MAX_LANES];
+    for (size_t row = 0; values && row < grid->rows; row += WG_TILE_SIDE) {
+        for (size_t column = 0; column < grid->columns; column += WG_TILE_SIDE) {
+            wg_grid tile = {grid->xs + column, grid->zs + row, tile_side(grid->columns - column),
+                            tile_side(grid->rows - row)};
+            generator->kernels->noise(noise, climate_reach, &tile, part);
+            for (size_t i = 0; i < tile.rows; i++)
+                memcpy(values + (row + i) * grid->columns + column, part + i * tile.columns,
+                       tile.columns * sizeof *part);
+        }
+    }
+    return values;
+}
+
+const double *wg_steps(wg_arena *arena, double origin, int32_t first, double step, size_t count)
+{
+    double *positions = WG_ARRAY(arena, double, count);
+    for (int32_t i = 0; positions && i < (int32_t)count; i++)
+        positions[i] = origin + (first + i) * step;
+    return positions;
+}

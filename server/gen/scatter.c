@@ -1,107 +1,160 @@
 #include "server/gen/scatter.h"
 
-/* Each use of a slot's hash has its own number, so that changing one key of a rule leaves the others' draws
- * alone. */
-enum { DRAW_JITTER, DRAW_ROTATION, DRAW_SCALE };
+#include "server/gen/collection.h"
+#include "server/gen/dice.h"
+#include "server/gen/pose.h"
+#include "server/gen/spacing.h"
 
-typedef struct scattering {
-    const wg_world *world;
-    const wg_rule *rule;
-    const wg_patch *patch;
-    wg_draft *draft;
-    uint32_t type;
-} scattering;
+/* Turns the candidates of one target into rows. */
+typedef struct placing {
+    wg_stage *stage;
+    const wg_scatter *scatter;
+    const wg_target *target;
+    wg_claimant claimant;
+    wg_draft_batch **batches; /* for each of the rule's products, once it is needed */
+} placing;
 
-/* Uniform over all orientations, by Shoemake's method. */
-static wg_quat any_orientation(uint64_t draw)
+static inline void add_row(const placing *p, const wg_product *product, uint32_t cell, uint32_t key,
+                           wg_vec3 position, wg_quat rotation, double scale)
 {
-    double split = wg_hash_unit(draw);
-    double a = sqrt(1 - split);
-    double b = sqrt(split);
-    wg_quat q;
-    wg_sincos(wg_hash_unit(wg_hash_number(draw, 0)), &q.x, &q.y);
-    wg_sincos(wg_hash_unit(wg_hash_number(draw, 1)), &q.z, &q.w);
-    return (wg_quat){q.x * a, q.y * a, q.z * b, q.w * b};
-}
-
-static wg_quat turn(wg_rotation rotation, uint64_t draw, double to_center_x, double to_center_z)
-{
-    switch (rotation) {
-    case WG_ROTATE_RANDOM:
-        return any_orientation(draw);
-    case WG_ROTATE_RANDOM_YAW:
-        return wg_quat_yaw(wg_hash_unit(draw));
-    case WG_ROTATE_YAW4:
-        return wg_quat_yaw(wg_hash_below(draw, 4) / 4.0);
-    case WG_ROTATE_YAW8:
-        return wg_quat_yaw(wg_hash_below(draw, 8) / 8.0);
-    case WG_ROTATE_TOWARD_ORIGIN:
-        return wg_quat_facing(to_center_x, to_center_z);
-    default:
-        return WG_NO_ROTATION;
+    const wg_rule *rule = p->scatter->rule;
+    wg_draft_batch **batch = &p->batches[product - rule->products.items];
+    if (!*batch) {
+        wg_batch_type type = {p->target->source, rule->name, product->asset,
+                              product->light ? WG_LIGHT : WG_PROP};
+        if (!(*batch = wg_draft_add_batch(&p->stage->draft, type, p->claimant,
+                                          p->scatter->candidates.count / rule->products.count)))
+            return;
     }
+    position.x -= p->stage->square.min_x;
+    position.z -= p->stage->square.min_z;
+    wg_placement row = wg_placement_make(key, position, rotation, scale);
+    wg_draft_add(&p->stage->draft, *batch, cell, &row);
 }
 
-/* A coordinate within a cell, already on the grid of stored positions, so that the height is that of the
- * stored point. It stays short of the cell's far side, which may belong to the next chunk. */
-static double jittered(const scattering *s, int32_t cell, uint32_t draw)
+static inline wg_filter place(const placing *p, const wg_candidate *c)
 {
-    double size = s->world->cell_size;
-    double place = (cell + 0.5 + (draw * 0x1p-32 - 0.5) * s->rule->jitter) * size;
-    return (double)(int32_t)(place * WG_POSITION_STEPS) / WG_POSITION_STEPS;
+    const wg_scatter *s = p->scatter;
+    const wg_rule *rule = s->rule;
+    uint32_t cell = (uint32_t)((c->cell.z - s->chunk.first.z) * s->world->cells_per_side +
+                               (c->cell.x - s->chunk.first.x));
+    double scale = wg_spread(rule->scale, wg_hash_number(c->slot, WG_DRAW_SCALE));
+    if (!rule->thing.collection) {
+        if (!wg_draft_claim(&p->stage->draft, &p->claimant, cell, c->key))
+            return WG_BY_OCCUPIED;
+        add_row(p, rule->products.items, cell, c->key, wg_candidate_position(rule, c),
+                wg_pose(rule, c->normal, wg_throw_turn(s, c)), scale);
+        return WG_PASSED;
+    }
+    wg_group_item items[WG_MAX_MEMBERS];
+    size_t count = wg_collection_place(s, c, wg_throw_turn(s, c), scale, items);
+    if (count == 0)
+        return WG_BY_GROUP;
+    if (!wg_draft_claim(&p->stage->draft, &p->claimant, cell, c->key))
+        return WG_BY_OCCUPIED;
+    for (const wg_group_item *item = items; item < items + count; item++)
+        add_row(p, WG_FIND(rule->products, item->asset), cell, c->key | item->number << WG_MEMBER_SHIFT,
+                item->position, item->rotation, item->scale);
+    return WG_PASSED;
 }
 
-/* `cell` counts from the chunk's corner. The slot's roll has already passed the rule's chance. */
-static void try_slot(const scattering *s, wg_cell_coord cell, uint32_t key, uint64_t slot)
+static void place_all(wg_stage *stage, const wg_scatter *s)
 {
     const wg_rule *rule = s->rule;
-    uint64_t jitter = wg_hash_number(slot, DRAW_JITTER);
-    double x = jittered(s, cell.x, (uint32_t)jitter);
-    double z = jittered(s, cell.z, (uint32_t)(jitter >> 32));
-    unsigned share = wg_ground_share(&s->patch->ground, wg_patch_nearest(s->patch, x, z), &rule->biomes);
-    if (wg_hash_unit(slot) * 255 >= rule->chance * share)
-        return;
-
-    wg_ground_point point = wg_patch_point(s->patch, x, z);
-    if (!wg_range_holds(rule->altitude, point.y) || !wg_range_holds(rule->upness, point.normal.y))
-        return;
-    if (!wg_draft_claim(s->draft, s->type, key, rule->on_occupied))
-        return;
-
-    double size = s->world->cell_size;
-    wg_quat rotation = turn(rule->rotation, wg_hash_number(slot, DRAW_ROTATION), (cell.x + 0.5) * size - x,
-                            (cell.z + 0.5) * size - z);
-    if (rule->align > 0) {
-        wg_vec3 up =
-            wg_vec3_add(wg_vec3_scale(WG_UP, 1 - rule->align), wg_vec3_scale(point.normal, rule->align));
-        rotation = wg_quat_mul(wg_quat_tilt(wg_vec3_unit(up)), rotation);
+    placing p = {.stage = stage, .scatter = s};
+    for (const wg_candidate *c = s->candidates.items; c < s->candidates.items + s->candidates.count; c++) {
+        if (p.target != &rule->targets.items[c->target]) {
+            p.target = &rule->targets.items[c->target];
+            p.claimant = wg_claimant_of(rule, p.target->source);
+            p.batches = WG_ZEROED(stage->draft.arena, wg_draft_batch *, rule->products.count);
+        }
+        if (!p.batches || stage->draft.arena->failed)
+            return;
+        wg_filter fate = place(&p, c);
+        if (s->trace)
+            s->trace->counts[fate]++;
     }
-    wg_vec3 position = wg_vec3_add((wg_vec3){x, point.y, z}, wg_vec3_scale(point.normal, rule->offset));
-    double scale = rule->scale.min +
-                   (rule->scale.max - rule->scale.min) * wg_hash_unit(wg_hash_number(slot, DRAW_SCALE));
-    wg_draft_add(s->draft, s->type, wg_placement_make(key, position, rotation, scale));
 }
 
-void wg_scatter(const wg_world *world, const wg_rule *rule, wg_chunk_coord at, const wg_patch *patch,
-                wg_draft *draft)
+/* NULL if the rule has nothing near to place on. */
+static const wg_plans *find_plans(wg_stage *stage, const wg_rule *rule)
 {
-    wg_batch_type type = {rule->name, rule->name, rule->asset, rule->kind};
-    scattering s = {world, rule, patch, draft,
-                    wg_draft_add_type(draft, type, rule->persist ? WG_BATCH_NEW : WG_BATCH_DECORATION)};
-    int32_t side = world->cells_per_side;
-    int32_t every = rule->every;
-    wg_cell_coord corner = {at.x * side, at.z * side};
-    wg_cell_coord first = {wg_floor_mod(-corner.x, every), wg_floor_mod(-corner.z, every)};
-    uint64_t passing = (uint64_t)(rule->chance * 0x1p53) + 1;
+    wg_plans *plans = WG_ZEROED(stage->draft.arena, wg_plans, rule->targets.count);
+    /* A rival's cell may reach a cell beyond the rival, and its ray with it. */
+    wg_rect rect = wg_rect_grown(
+        stage->square, rule->reach > 0 ? rule->reach + 2 * stage->around.generator->world->cell_size : 0);
+    bool any = false;
+    for (size_t i = 0; plans && i < rule->targets.count; i++) {
+        const wg_kit *kit = rule->targets.items[i].kit;
+        if (kit)
+            plans[i] = wg_surroundings_plans(&stage->around, kit, &rect);
+        any |= !kit || plans[i].count > 0;
+    }
+    return any ? plans : NULL;
+}
 
-    for (int32_t try = 0; try < rule->per_cell; try++) {
-        uint64_t seed = wg_hash_number(rule->seed, (uint64_t)try);
-        for (int32_t z = first.z; z < side; z += every) {
-            for (int32_t x = first.x; x < side; x += every) {
-                uint64_t slot = wg_hash_number(seed, wg_pair(corner.x + x, corner.z + z));
-                if (slot >> 11 < passing)
-                    try_slot(&s, (wg_cell_coord){x, z}, (uint32_t)((try * side + z) * side + x), slot);
-            }
-        }
+static const float *sample_patchiness(const wg_scatter *s)
+{
+    const wg_generator *generator = s->around->generator;
+    double size = s->world->cell_size;
+    size_t side = (size_t)s->region.last.x - (size_t)s->region.first.x + 1;
+    wg_grid grid = {wg_steps(generator->arena, size / 2, s->region.first.x, size, side),
+                    wg_steps(generator->arena, size / 2, s->region.first.z, size, side), side, side};
+    wg_noise noise = {s->rule->cluster->size, 2, 0.5, wg_hash_text(s->rule->seed, "cluster")};
+    return grid.xs && grid.zs ? wg_even_noise(generator, &noise, &grid) : NULL;
+}
+
+static bool covers(const wg_biome_set *set, const wg_biome_set *other)
+{
+    return !wg_biome_sets_meet(other,
+                               &(wg_biome_set){{~set->bits[0], ~set->bits[1], ~set->bits[2], ~set->bits[3]}});
+}
+
+void wg_run_rule(wg_stage *stage, const wg_rule *rule, const wg_rect *bounds)
+{
+    const wg_world *world = stage->around.generator->world;
+    wg_trace *trace = stage->trace && stage->trace->rule == rule ? stage->trace : NULL;
+    if (!trace && !wg_biome_sets_meet(&rule->biomes, &stage->biomes))
+        return;
+    int32_t side = world->cells_per_side;
+    int32_t ring = rule->spacing > 0
+                       ? (int32_t)((rule->spacing + 2 * fabs(rule->offset) + 0.01) / world->cell_size) + 1
+                       : 0;
+    wg_cell_coord corner = {stage->at.x * side, stage->at.z * side};
+    wg_scatter s = {
+        .world = world,
+        .rule = rule,
+        .around = &stage->around,
+        .chunk = {corner, {corner.x + side - 1, corner.z + side - 1}},
+        .region = {{corner.x - ring, corner.z - ring},
+                   {corner.x + side - 1 + ring, corner.z + side - 1 + ring}},
+        .plans = find_plans(stage, rule),
+        .whole_chunk_in_biomes = covers(&rule->biomes, &stage->biomes),
+        .needs_normal = rule->align > 0 || rule->offset != 0 || rule->slope.min > -1 || rule->slope.max <= 1,
+        .trace = trace,
+    };
+    if (!s.plans || (rule->cluster && !(s.patchiness = sample_patchiness(&s))))
+        return;
+    wg_find_candidates(&s, bounds && !trace ? wg_cells_within(s.region, bounds, world->cell_size) : s.region);
+    if (rule->spacing > 0)
+        wg_space_out(&s);
+    place_all(stage, &s);
+}
+
+void wg_trace_displaced(const wg_stage *stage)
+{
+    /* A group's members are added one after another, and are displaced together. */
+    const wg_draft *draft = &stage->draft;
+    const wg_occupant *last = NULL;
+    for (const wg_occupant *occupant = draft->occupants; occupant < draft->occupants + draft->occupant_count;
+         occupant++) {
+        const wg_placement *row = &occupant->batch->batch.rows[occupant->row];
+        if (occupant->batch->claimant.rule != stage->trace->rule || row->scale != 0)
+            continue;
+        bool same_slot = last && last->batch->claimant.target == occupant->batch->claimant.target &&
+                         (last->batch->batch.rows[last->row].key ^ row->key) << (32 - WG_MEMBER_SHIFT) == 0;
+        stage->trace->counts[WG_PASSED] -= !same_slot;
+        stage->trace->counts[WG_BY_DISPLACED] += !same_slot;
+        last = occupant;
     }
 }

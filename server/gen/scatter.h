@@ -1,12 +1,25 @@
-/* Runs one rule over one chunk. */
+/* Runs one rule over one chunk: candidates, then spacing, then occupancy. */
 #ifndef WG_SCATTER_H
 #define WG_SCATTER_H
 
 #include "server/gen/draft.h"
-#include "server/gen/ground.h"
+#include "server/gen/surroundings.h"
+#include "server/gen/trace.h"
 
-/* `patch` is the ground of the chunk `at`. */
-void wg_scatter(const wg_world *world, const wg_rule *rule, wg_chunk_coord at, const wg_patch *patch,
-                wg_draft *draft);
+/* What all the rules of a chunk share. */
+typedef struct wg_stage {
+    wg_chunk_coord at;
+    wg_rect square;
+    wg_surroundings around; /* out to the world's `reach`; its patch is the chunk's */
+    wg_biome_set biomes;    /* those that the chunk has */
+    wg_draft draft;
+    wg_trace *trace; /* or NULL */
+} wg_stage;
+
+/* `bounds`, which may be NULL, holds all the ground on which the rule can place anything. */
+void wg_run_rule(wg_stage *stage, const wg_rule *rule, const wg_rect *bounds);
+
+/* Once all rules have run: moves the traced rule's candidates that were displaced to that count. */
+void wg_trace_displaced(const wg_stage *stage);
 
 #endif

@@ -52,7 +52,7 @@ static double make_ground(void *context)
     for (int32_t i = 0; i < SIDE * SIDE; i++) {
         wg_patch patch;
         wg_arena_reset(&self->arena);
-        if (!wg_patch_of_chunk(&self->generator, nth_chunk(i), &patch))
+        if (!wg_patch_of_chunk(&self->generator, nth_chunk(i), NULL, &patch))
             abort();
         samples += patch.ground.columns * patch.ground.rows;
     }

@@ -1,0 +1,299 @@
+#include "server/gen/candidate.h"
+
+#include "server/gen/plan_surfaces.h"
+
+#include <string.h>
+
+/* A coordinate within a cell, already on the grid of stored positions, so that the height is that of the
+ * stored point. It stays short of the cell's far side, which may belong to the next chunk. */
+static inline double jittered(const wg_scatter *s, int32_t cell, uint32_t draw)
+{
+    double place = (cell + 0.5 + (draw * 0x1p-32 - 0.5) * s->rule->jitter) * s->world->cell_size;
+    return wg_snap(place - 0.4999 / WG_POSITION_STEPS);
+}
+
+static inline wg_filter filter_place(const wg_scatter *s, const wg_candidate *c)
+{
+    const wg_rule *rule = s->rule;
+    if ((rule->zone || s->around->zones.areas.count > 0) &&
+        !wg_zones_allow(&s->around->zones, rule, c->point))
+        return WG_BY_ZONE;
+    if (!wg_range_holds(rule->altitude, c->point.y) ||
+        (c->point.y < rule->lowest_ground && wg_on_terrain(s, c)))
+        return WG_BY_ALTITUDE;
+    if (!wg_range_holds(rule->slope, fabs(c->normal.y)))
+        return WG_BY_SLOPE;
+    for (const wg_sphere *sphere = rule->within.items; sphere < rule->within.items + rule->within.count;
+         sphere++) {
+        wg_vec3 away = wg_vec3_sub(wg_candidate_position(rule, c), sphere->center);
+        if (wg_vec3_dot(away, away) <= sphere->radius * sphere->radius)
+            return WG_PASSED;
+    }
+    return rule->within.count > 0 ? WG_BY_WITHIN : WG_PASSED;
+}
+
+/* How much of the rule's chance is left in a cell: all within a patch, none outside, and a narrow fringe
+ * between. */
+static double patch_share(const wg_scatter *s, wg_cell_coord cell)
+{
+    const double fringe = 0.1;
+    int32_t columns = s->region.last.x - s->region.first.x + 1;
+    double noise = s->patchiness[(cell.z - s->region.first.z) * columns + (cell.x - s->region.first.x)];
+    return wg_clamp((s->rule->cluster->cover * (1 + fringe) - noise) / fringe, 0, 1);
+}
+
+/* `spot` may be NULL if the whole chunk is in the rule's biomes and the candidate is its own. */
+static inline wg_filter filter_roll(const wg_scatter *s, wg_candidate *c, const wg_spot *spot)
+{
+    const wg_rule *rule = s->rule;
+    double roll = wg_hash_unit(c->slot);
+    if (roll >= rule->chance)
+        return WG_BY_CHANCE;
+    double share = c->own && s->whole_chunk_in_biomes
+                       ? 255
+                       : wg_ground_share(&spot->patch->ground, wg_spot_nearest(spot), &rule->biomes);
+    if (roll * 255 >= rule->chance * share)
+        return WG_BY_BIOMES;
+    if (rule->cluster && roll * 255 >= rule->chance * (share *= patch_share(s, c->cell)))
+        return WG_BY_CLUSTER;
+    if (rule->spacing > 0)
+        c->rank = roll * 255 / share;
+    return WG_PASSED;
+}
+
+static inline wg_filter rest_on_terrain(const wg_scatter *s, wg_candidate *c, const wg_spot *spot)
+{
+    if (s->around->sites.count > 0 && wg_surroundings_built_on(s->around, c->point.x, c->point.z))
+        return WG_BY_BUILDING;
+    wg_slant slant = wg_spot_slant(spot);
+    c->point.y = slant.y;
+    c->normal = s->needs_normal ? wg_slant_normal(slant, s->world->sample_size) : WG_UP;
+    return filter_place(s, c);
+}
+
+static inline wg_filter try_terrain(const wg_scatter *s, wg_candidate *c)
+{
+    wg_spot spot;
+    if (!wg_surroundings_spot(s->around, c->point.x, c->point.z, &spot))
+        return WG_NO_SURFACE;
+    wg_filter fate = filter_roll(s, c, &spot);
+    return fate == WG_PASSED ? rest_on_terrain(s, c, &spot) : fate;
+}
+
+static bool is_targeted(const wg_scatter *s, const wg_candidate *c, const wg_plan *plan, const wg_hit *hit)
+{
+    return hit->kit == s->rule->targets.items[c->target].kit &&
+           hit->outside == (plan->is_building && s->rule->side == WG_OUTSIDE);
+}
+
+/* These two find the surface, and return WG_PASSED, WG_BY_OPENING or WG_NO_SURFACE. */
+static wg_filter find_deck(const wg_scatter *s, wg_candidate *c)
+{
+    const wg_plans *plans = &s->plans[c->target];
+    for (size_t i = 0; i < plans->count; i++) {
+        wg_hit hit;
+        if (!wg_plan_drop(plans->items[i], wg_key_level(c->key), s->rule->surface == WG_ON_CEILING,
+                          c->point.x, c->point.z, &hit) ||
+            !is_targeted(s, c, plans->items[i], &hit))
+            continue;
+        c->point = hit.point;
+        c->normal = hit.normal;
+        return wg_plan_obstructs(plans->items[i], &hit) ? WG_BY_OPENING : WG_PASSED;
+    }
+    return WG_NO_SURFACE;
+}
+
+/* The ray crosses the whole cell, its far side included, so each stretch of wall is met from exactly one
+ * cell. */
+static wg_filter find_wall(const wg_scatter *s, wg_candidate *c)
+{
+    const wg_plans *plans = &s->plans[c->target];
+    const double head_start = 1e-4;
+    double size = s->world->cell_size;
+    int level = wg_key_level(c->key);
+    wg_ray ray = {c->point, wg_turned((wg_vec3){0, 0, 1}, wg_key_face(c->key) - WG_ON_WALL), size};
+    if (ray.direction.x != 0)
+        ray.origin.x = (c->cell.x + 0.5) * size - ray.direction.x * (size / 2 - head_start);
+    else
+        ray.origin.z = (c->cell.z + 0.5) * size - ray.direction.z * (size / 2 - head_start);
+
+    for (size_t i = 0; i < plans->count; i++) {
+        const wg_plan *plan = plans->items[i];
+        const wg_kit *kit = plan->kits[0];
+        wg_range band = {s->rule->height.min,
+                         wg_min(s->rule->height.max, kit->storey_height - kit->floor_thickness)};
+        if (level >= plan->storeys || band.min > band.max)
+            continue;
+        double share =
+            0.5 + (wg_hash_unit(wg_mix(wg_hash_number(c->slot, WG_DRAW_JITTER))) - 0.5) * s->rule->jitter;
+        double rise =
+            wg_clamp(band.min + (band.max - band.min) * share, head_start, kit->storey_height - head_start);
+        wg_ray own = {{ray.origin.x, plan->origin.y + level * kit->storey_height + rise, ray.origin.z},
+                      ray.direction,
+                      ray.reach};
+        wg_hit hit;
+        if (!wg_plan_cast(plan, &own, &hit) || !is_targeted(s, c, plan, &hit))
+            continue;
+        c->point = hit.point;
+        c->normal = hit.normal;
+        return wg_wall_obstructs(plan, &hit) ? WG_BY_OPENING : WG_PASSED;
+    }
+    return WG_NO_SURFACE;
+}
+
+static wg_filter try_plan(const wg_scatter *s, wg_candidate *c)
+{
+    wg_filter surface = s->rule->surface == WG_ON_WALL ? find_wall(s, c) : find_deck(s, c);
+    wg_spot spot;
+    if (surface == WG_NO_SURFACE || !wg_surroundings_spot(s->around, c->point.x, c->point.z, &spot))
+        return WG_NO_SURFACE;
+    wg_filter fate = filter_roll(s, c, &spot);
+    return fate != WG_PASSED ? fate : surface != WG_PASSED ? surface : filter_place(s, c);
+}
+
+bool wg_candidate_passes(const wg_scatter *scatter, wg_candidate *candidate)
+{
+    if (candidate->fate == WG_UNTRIED)
+        candidate->fate = (uint8_t)(wg_on_terrain(scatter, candidate) ? try_terrain(scatter, candidate)
+                                                                      : try_plan(scatter, candidate));
+    return candidate->fate == WG_PASSED;
+}
+
+wg_filter wg_try_place(const wg_scatter *scatter, const wg_candidate *like, double x, double z,
+                       wg_candidate *found)
+{
+    *found = *like;
+    found->point = (wg_vec3){x, 0, z};
+    wg_spot spot;
+    if (wg_on_terrain(scatter, like))
+        return wg_surroundings_spot(scatter->around, x, z, &spot) ? rest_on_terrain(scatter, found, &spot)
+                                                                  : WG_NO_SURFACE;
+    wg_filter surface = find_deck(scatter, found);
+    return surface == WG_PASSED ? filter_place(scatter, found) : surface;
+}
+
+bool wg_cast_at_target(const wg_scatter *scatter, const wg_candidate *candidate, wg_ray ray, wg_hit *hit)
+{
+    const wg_plans *plans = &scatter->plans[candidate->target];
+    bool found = false;
+    for (size_t i = 0; i < plans->count; i++)
+        found |= wg_plan_cast(plans->items[i], &ray, hit);
+    return found;
+}
+
+/* The slots of one target, level, face and try: one for each cell. */
+typedef struct sweep {
+    uint16_t target;
+    uint32_t key; /* but for the cell */
+    uint64_t seed;
+    wg_cells cells;
+} sweep;
+
+typedef struct rolled {
+    uint64_t slot;
+    wg_cell_coord cell;
+} rolled;
+
+/* Most slots lose the roll, so this loop is kept free of branches, and of all else. */
+static size_t roll_row(const wg_scatter *s, const sweep *over, int32_t z, rolled *passed)
+{
+    int32_t every = s->rule->every;
+    uint64_t passing = s->trace ? UINT64_MAX : (uint64_t)(s->rule->chance * 0x1p53) + 1;
+    uint64_t row = wg_hash_number(over->seed, (uint32_t)z);
+    size_t count = 0;
+    for (int32_t x = over->cells.first.x; x <= over->cells.last.x; x += every) {
+        uint64_t slot = (row ^ (uint32_t)x) * 0xbf58476d1ce4e5b9U;
+        slot = (slot ^ slot >> 32) * 0x94d049bb133111ebU;
+        passed[count] = (rolled){slot, {x, z}};
+        count += slot >> 11 < passing;
+    }
+    return count;
+}
+
+static bool make_room(wg_scatter *s, size_t *capacity, size_t more)
+{
+    if (s->candidates.count + more <= *capacity)
+        return true;
+    *capacity = 2 * s->candidates.count + more;
+    wg_candidate *larger = WG_ARRAY(s->around->generator->arena, wg_candidate, *capacity);
+    if (larger && s->candidates.count > 0)
+        memcpy(larger, s->candidates.items, s->candidates.count * sizeof *larger);
+    if (larger)
+        s->candidates.items = larger;
+    return larger != NULL;
+}
+
+static void run_sweep(wg_scatter *s, const sweep *over, rolled *passed, size_t *capacity)
+{
+    size_t count = 0;
+    for (int32_t z = over->cells.first.z; z <= over->cells.last.z; z += s->rule->every)
+        count += roll_row(s, over, z, passed + count);
+    if (!make_room(s, capacity, count))
+        return;
+    bool on_terrain = !s->rule->targets.items[over->target].kit;
+    uint32_t side = (uint32_t)s->world->cells_per_side;
+    for (const rolled *one = passed; one < passed + count; one++) {
+        uint32_t column = (uint32_t)(one->cell.x - s->chunk.first.x);
+        uint32_t row = (uint32_t)(one->cell.z - s->chunk.first.z);
+        uint64_t jitter = wg_hash_number(one->slot, WG_DRAW_JITTER);
+        wg_candidate *c = &s->candidates.items[s->candidates.count];
+        c->slot = one->slot;
+        c->point = (wg_vec3){jittered(s, one->cell.x, (uint32_t)jitter), 0,
+                             jittered(s, one->cell.z, (uint32_t)(jitter >> 32))};
+        c->cell = one->cell;
+        c->target = over->target;
+        c->own = column < side && row < side;
+        c->key = over->key + (c->own ? row * side + column : 0);
+        /* A plan's surface may lie anywhere along the ray, and costs little to find. */
+        c->fate = (uint8_t)(!on_terrain ? try_plan(s, c) : c->own ? try_terrain(s, c) : WG_UNTRIED);
+        if (s->trace && c->own && c->fate < WG_PASSED)
+            s->trace->counts[c->fate]++;
+        s->candidates.count += c->fate == WG_PASSED || c->fate == WG_UNTRIED;
+    }
+}
+
+/* Narrows `cells` to those near the target's plans, and returns how many levels they have. */
+static int survey(const wg_scatter *s, const wg_plans *plans, wg_cells *cells)
+{
+    int levels = 0;
+    wg_rect all = {0};
+    for (size_t i = 0; i < plans->count; i++) {
+        const wg_plan *plan = plans->items[i];
+        wg_rect bounds = wg_rect_grown(wg_plan_bounds(plan), plan->kits[0]->wall_thickness / 2 + 0.01);
+        all = i > 0 ? wg_rect_union(&all, &bounds) : bounds;
+        if (levels < plan->storeys + plan->is_building)
+            levels = plan->storeys + plan->is_building;
+    }
+    *cells = wg_cells_within(*cells, &all, s->world->cell_size);
+    return levels;
+}
+
+void wg_find_candidates(wg_scatter *scatter, wg_cells cells)
+{
+    const wg_rule *rule = scatter->rule;
+    if (cells.last.x < cells.first.x || cells.last.z < cells.first.z)
+        return;
+    size_t cell_count =
+        (size_t)(cells.last.x - cells.first.x + 1) * (size_t)(cells.last.z - cells.first.z + 1);
+    rolled *passed = WG_ARRAY(scatter->around->generator->arena, rolled, cell_count + 1);
+    uint32_t per_try = (uint32_t)(scatter->world->cells_per_side * scatter->world->cells_per_side);
+    uint32_t last_face = rule->surface == WG_ON_WALL ? WG_FACE_COUNT - 1 : rule->surface;
+    size_t capacity = 0;
+    for (uint16_t target = 0; passed && target < rule->targets.count; target++) {
+        const wg_kit *kit = rule->targets.items[target].kit;
+        sweep over = {.target = target, .cells = cells};
+        uint32_t levels = kit ? (uint32_t)survey(scatter, &scatter->plans[target], &over.cells) : 1;
+        over.cells.first.x += wg_floor_mod(-over.cells.first.x, rule->every);
+        over.cells.first.z += wg_floor_mod(-over.cells.first.z, rule->every);
+        for (uint32_t level = 0; level < levels; level++) {
+            for (uint32_t face = rule->surface; face <= last_face; face++) {
+                for (uint32_t try = 0; try < (uint32_t)rule->per_cell; try++) {
+                    uint32_t layer = level << WG_LEVEL_SHIFT | face << WG_FACE_SHIFT;
+                    over.key = layer + try * per_try;
+                    over.seed = wg_hash_number(rule->seed + (kit ? kit->seed : 0), layer | try);
+                    run_sweep(scatter, &over, passed, &capacity);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+/* The places where one rule might put something, and the filters that each must pass alone.
+ *
+ * A candidate's fate so far depends only on its own slot, so a chunk can work out its neighbours' candidates
+ * too. */
+#ifndef WG_CANDIDATE_H
+#define WG_CANDIDATE_H
+
+#include "server/gen/hit.h"
+#include "server/gen/slot.h"
+#include "server/gen/surroundings.h"
+#include "server/gen/trace.h"
+
+/* Both ends are included. */
+typedef struct wg_cells {
+    wg_cell_coord first, last;
+} wg_cells;
+
+/* Those of `cells` that `rect` touches. */
+static inline wg_cells wg_cells_within(wg_cells cells, const wg_rect *rect, double cell_size)
+{
+    return (wg_cells){{wg_floor(wg_max(cells.first.x, rect->min_x / cell_size)),
+                       wg_floor(wg_max(cells.first.z, rect->min_z / cell_size))},
+                      {wg_floor(wg_min(cells.last.x, rect->max_x / cell_size)),
+                       wg_floor(wg_min(cells.last.z, rect->max_z / cell_size))}};
+}
+
+typedef struct wg_candidate {
+    uint64_t slot;  /* its hash, whose top bits are its roll */
+    double rank;    /* the chance at which it would first pass: lower wins */
+    wg_vec3 point;  /* on its surface. On terrain only x and z are known until it has been tried */
+    wg_vec3 normal; /* left pointing up on terrain, where the rule does not need it */
+    wg_cell_coord cell;
+    uint32_t key; /* only meaningful in its own chunk */
+    uint16_t target;
+    uint8_t fate; /* a wg_filter */
+    bool own;     /* in this chunk, not around it */
+} wg_candidate;
+
+/* One rule at work on one chunk. */
+typedef struct wg_scatter {
+    const wg_world *world;
+    const wg_rule *rule;
+    wg_surroundings *around;
+    wg_cells chunk;
+    wg_cells region;            /* the chunk, and the ring from which rivals come */
+    const wg_plans *plans;      /* for each target */
+    bool whole_chunk_in_biomes; /* so its own candidates need no look at the weights */
+    bool needs_normal;
+    const float *patchiness; /* for `cluster`: noise at each cell of the region */
+    wg_trace *trace;         /* or NULL */
+    WG_LIST(wg_candidate) candidates;
+} wg_scatter;
+
+static inline bool wg_on_terrain(const wg_scatter *scatter, const wg_candidate *candidate)
+{
+    return !scatter->rule->targets.items[candidate->target].kit;
+}
+
+/* Fills `candidates` with the slots in `cells` whose roll passes the rule's chance, in the order of their
+ * keys. Those of the chunk itself are tried, and kept only if they pass; those around it are left WG_UNTRIED.
+ */
+void wg_find_candidates(wg_scatter *scatter, wg_cells cells);
+
+/* Sets its fate, if it has none yet, and returns whether it has passed. */
+bool wg_candidate_passes(const wg_scatter *scatter, wg_candidate *candidate);
+
+/* Finds the surface under or over (x, z), on the target and level of `like`, and applies the filters that
+ * look only at the place. It sets the point and normal of `found`. This is how the members of a group find
+ * their own ground. */
+wg_filter wg_try_place(const wg_scatter *scatter, const wg_candidate *like, double x, double z,
+                       wg_candidate *found);
+
+/* The nearest piece of the candidate's target that the ray meets. */
+bool wg_cast_at_target(const wg_scatter *scatter, const wg_candidate *candidate, wg_ray ray, wg_hit *hit);
+
+/* Where its feature stands: `offset` along its normal, on the grid of stored positions. */
+static inline wg_vec3 wg_candidate_position(const wg_rule *rule, const wg_candidate *candidate)
+{
+    wg_vec3 point = wg_vec3_add(candidate->point, wg_vec3_scale(candidate->normal, rule->offset));
+    return (wg_vec3){wg_snap(point.x), wg_snap(point.y), wg_snap(point.z)};
+}
+
+#endif

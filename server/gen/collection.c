@@ -1,0 +1,106 @@
+#include "server/gen/collection.h"
+
+#include "server/gen/dice.h"
+#include "server/gen/pose.h"
+
+enum { DRAW_PICK, DRAW_CHANCE, DRAW_SCALE, DRAW_INNER };
+
+static size_t pick(const wg_collection *collection, uint64_t draw)
+{
+    double total = 0;
+    for (size_t i = 0; i < collection->members.count; i++)
+        total += collection->members.items[i].weight;
+    double rest = wg_hash_unit(draw) * total;
+    size_t chosen = 0;
+    while (chosen + 1 < collection->members.count && (rest -= collection->members.items[chosen].weight) >= 0)
+        chosen++;
+    return chosen;
+}
+
+/* Appends a thing's items, with `position` and `rotation` still in the frame of the anchor's surface. */
+static size_t expand(const wg_thing *thing, wg_group_item frame, uint64_t seed, wg_group_item *items)
+{
+    const wg_collection *collection = thing->collection;
+    if (!collection) {
+        frame.asset = thing->asset;
+        items[0] = frame;
+        return 1;
+    }
+    size_t count = 0;
+    size_t first = collection->is_group ? 0 : pick(collection, wg_hash_number(seed, DRAW_PICK));
+    size_t end = collection->is_group ? collection->members.count : first + 1;
+    for (size_t i = first; i < end; i++) {
+        const wg_member *member = &collection->members.items[i];
+        uint64_t own = wg_hash_number(seed, DRAW_INNER + i);
+        wg_group_item inner = frame;
+        if (member->offset.x != 0 || member->offset.y != 0 || member->offset.z != 0)
+            inner.position = wg_vec3_add(
+                frame.position, wg_quat_rotate(frame.rotation, wg_vec3_scale(member->offset, frame.scale)));
+        if (member->yaw != 0)
+            inner.rotation = wg_quat_mul(frame.rotation, wg_quat_yaw(member->yaw / 360));
+        inner.scale *= wg_spread(member->scale, wg_hash_number(own, DRAW_SCALE));
+        if (wg_hash_unit(wg_hash_number(own, DRAW_CHANCE)) < member->chance)
+            count += expand(&member->thing, inner, own, items + count);
+        frame.number += wg_thing_numbers(&member->thing);
+    }
+    return count;
+}
+
+static bool is_clear_between(const wg_scatter *s, const wg_candidate *anchor, wg_vec3 from, wg_vec3 to)
+{
+    wg_vec3 way = wg_vec3_sub(to, from);
+    double length = sqrt(wg_vec3_dot(way, way));
+    wg_hit hit;
+    return length == 0 ||
+           !wg_cast_at_target(s, anchor, (wg_ray){from, wg_vec3_scale(way, 1 / length), length}, &hit);
+}
+
+/* Rays run this far off a surface, so as not to graze it. */
+static const double skim = 0.01;
+
+/* On a floor or a ceiling a member finds its own surface, and its offset's y counts from there. */
+static bool rest_on_deck(const wg_scatter *s, const wg_candidate *anchor, wg_vec3 offset, wg_candidate *found)
+{
+    if (wg_try_place(s, anchor, wg_snap(anchor->point.x + offset.x), wg_snap(anchor->point.z + offset.z),
+                     found) != WG_PASSED)
+        return false;
+    wg_vec3 lift = wg_vec3_scale(anchor->normal, skim);
+    bool clear =
+        is_clear_between(s, anchor, wg_vec3_add(anchor->point, lift), wg_vec3_add(found->point, lift));
+    found->point.y += offset.y;
+    return clear;
+}
+
+/* On a wall it needs plain wall behind it, in the anchor's plane and room. */
+static bool rest_on_wall(const wg_scatter *s, const wg_candidate *anchor, wg_vec3 offset, wg_candidate *found)
+{
+    *found = *anchor;
+    found->point =
+        wg_vec3_add(anchor->point, wg_quat_rotate(wg_surface_frame(s->rule, anchor->normal), offset));
+    double out = wg_max(offset.z, 0) + skim;
+    wg_vec3 before = wg_vec3_add(found->point, wg_vec3_scale(anchor->normal, out - offset.z));
+    wg_hit hit;
+    return is_clear_between(s, anchor, wg_vec3_add(anchor->point, wg_vec3_scale(anchor->normal, skim)),
+                            before) &&
+           wg_cast_at_target(s, anchor, (wg_ray){before, wg_vec3_scale(anchor->normal, -1), out + skim},
+                             &hit) &&
+           (hit.kind == WG_WALL || hit.kind == WG_INNER_WALL) && hit.level == wg_key_level(anchor->key);
+}
+
+size_t wg_collection_place(const wg_scatter *scatter, const wg_candidate *anchor, wg_quat turn, double scale,
+                           wg_group_item items[WG_MAX_MEMBERS])
+{
+    const wg_rule *rule = scatter->rule;
+    size_t count = expand(&rule->thing, (wg_group_item){.rotation = turn, .scale = scale},
+                          wg_hash_number(anchor->slot, WG_DRAW_MEMBERS), items);
+    for (wg_group_item *item = items; item < items + count; item++) {
+        wg_candidate found = *anchor;
+        bool moved = item->position.x != 0 || item->position.y != 0 || item->position.z != 0;
+        if (moved && !(rule->surface == WG_ON_WALL ? rest_on_wall : rest_on_deck)(scatter, anchor,
+                                                                                  item->position, &found))
+            return 0;
+        item->position = wg_candidate_position(rule, &found);
+        item->rotation = wg_pose(rule, found.normal, item->rotation);
+    }
+    return count;
+}

@@ -1,0 +1,53 @@
+#include "server/gen/pose.h"
+
+/* Uniform over all orientations, by Shoemake's method. */
+static wg_quat any_orientation(uint64_t draw)
+{
+    double split = wg_hash_unit(draw);
+    double a = sqrt(1 - split);
+    double b = sqrt(split);
+    wg_quat q;
+    wg_sincos(wg_hash_unit(wg_hash_number(draw, 0)), &q.x, &q.y);
+    wg_sincos(wg_hash_unit(wg_hash_number(draw, 1)), &q.z, &q.w);
+    return (wg_quat){q.x * a, q.y * a, q.z * b, q.w * b};
+}
+
+static wg_quat one_of_yaws(const wg_world *world, uint64_t draw, uint32_t count)
+{
+    const float *yaw = world->yaws[wg_hash_below(draw, count) * (WG_YAW_STEPS / count)];
+    return (wg_quat){0, yaw[0], 0, yaw[1]};
+}
+
+wg_quat wg_throw_turn(const wg_scatter *scatter, const wg_candidate *candidate)
+{
+    uint64_t draw = wg_hash_number(candidate->slot, WG_DRAW_ROTATION);
+    double size = scatter->world->cell_size;
+    switch (scatter->rule->rotation) {
+    case WG_ROTATE_RANDOM:
+        return any_orientation(draw);
+    case WG_ROTATE_RANDOM_YAW:
+        return one_of_yaws(scatter->world, draw, WG_YAW_STEPS);
+    case WG_ROTATE_YAW4:
+        return one_of_yaws(scatter->world, draw, 4);
+    case WG_ROTATE_YAW8:
+        return one_of_yaws(scatter->world, draw, 8);
+    case WG_ROTATE_TOWARD_ORIGIN:
+        /* A plan's walls are square to their rays, so there the front already points back along the ray. */
+        if (scatter->rule->surface == WG_ON_WALL)
+            return WG_NO_ROTATION;
+        return wg_quat_facing((candidate->cell.x + 0.5) * size - candidate->point.x,
+                              (candidate->cell.z + 0.5) * size - candidate->point.z);
+    default:
+        return WG_NO_ROTATION;
+    }
+}
+
+wg_quat wg_surface_frame(const wg_rule *rule, wg_vec3 normal)
+{
+    if (rule->surface == WG_ON_WALL)
+        return wg_quat_facing(normal.x, normal.z);
+    wg_vec3 up = wg_vec3_scale(normal, rule->surface == WG_ON_CEILING ? -1 : 1);
+    if (rule->align < 1)
+        up = wg_vec3_unit(wg_vec3_add(wg_vec3_scale(WG_UP, 1 - rule->align), wg_vec3_scale(up, rule->align)));
+    return wg_quat_tilt(up);
+}

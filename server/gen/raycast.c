@@ -1,0 +1,104 @@
+#include "server/gen/raycast.h"
+
+#include "server/gen/plan_surfaces.h"
+#include "server/gen/surroundings.h"
+
+/* How far a point of the ray is above the ground. */
+static bool clearance(wg_surroundings *around, const wg_ray *ray, double distance, double *above,
+                      wg_slant *slant)
+{
+    wg_vec3 point = wg_ray_at(ray, distance);
+    wg_spot spot;
+    if (!wg_surroundings_spot(around, point.x, point.z, &spot))
+        return false;
+    *slant = wg_spot_slant(&spot);
+    *above = point.y - slant->y;
+    return true;
+}
+
+/* The first distance past `after` at which start + pace * distance is a whole number. */
+static double next_crossing(double start, double pace, double after)
+{
+    if (pace == 0)
+        return INFINITY;
+    double value = start + pace * after;
+    double distance = ((pace > 0 ? floor(value + 1e-6) + 1 : ceil(value - 1e-6) - 1) - start) / pace;
+    return distance > after ? distance : INFINITY;
+}
+
+/* Between the edges of the triangles the ray's height above them is linear. Following that one function,
+ * rather than testing triangles one by one, leaves no crack to slip through. */
+static bool cast_terrain(wg_surroundings *around, wg_ray *ray, wg_hit *hit)
+{
+    double size = around->generator->world->sample_size;
+    wg_vec3 start = wg_vec3_scale(ray->origin, 1 / size);
+    wg_vec3 pace = wg_vec3_scale(ray->direction, 1 / size);
+    double from = 0, before, after;
+    wg_slant slant;
+    if (!clearance(around, ray, from, &before, &slant))
+        return false;
+    while (from < ray->reach) {
+        double to = wg_min(wg_min(next_crossing(start.x, pace.x, from), next_crossing(start.z, pace.z, from)),
+                           wg_min(next_crossing(start.x - start.z, pace.x - pace.z, from), ray->reach));
+        if (!clearance(around, ray, to, &after, &slant))
+            return false;
+        if (before >= 0 && after <= 0 && after < before) {
+            ray->reach = from + (to - from) * before / (before - after);
+            clearance(around, ray, (from + to) / 2, &after, &slant);
+            *hit = (wg_hit){.distance = ray->reach,
+                            .point = wg_ray_at(ray, ray->reach),
+                            .normal = wg_slant_normal(slant, size)};
+            return true;
+        }
+        from = to;
+        before = after;
+    }
+    return false;
+}
+
+static bool cast_stretch(const wg_generator *generator, wg_ray ray, wg_hit *hit)
+{
+    wg_vec3 a = ray.origin;
+    wg_vec3 b = wg_ray_at(&ray, ray.reach);
+    wg_rect bounds = wg_rect_grown(
+        (wg_rect){wg_min(a.x, b.x), wg_min(a.z, b.z), wg_max(a.x, b.x), wg_max(a.z, b.z)}, 0.01);
+    wg_surroundings around = wg_surroundings_of(generator, &bounds);
+    bool found = generator->world->terrain.exists && cast_terrain(&around, &ray, hit);
+    /* A ground floor lies exactly on the levelled ground, and wins. */
+    if (found)
+        ray.reach += 1e-4;
+    wg_plans plans = wg_surroundings_plans(&around, NULL, &bounds);
+    for (size_t i = 0; i < plans.count; i++) {
+        wg_hit own;
+        /* Two blocks both have the wall between them; the one with the room before it knows the kit. */
+        if (!wg_plan_cast(plans.items[i], &ray, &own) ||
+            (!own.kit && found && own.distance > hit->distance - 1e-6))
+            continue;
+        if (!own.kit)
+            own.kit = plans.items[i]->kits[0];
+        *hit = own;
+        ray.reach += 1e-7;
+        found = true;
+    }
+    return found;
+}
+
+bool wg_raycast(const wg_generator *generator, wg_ray ray, wg_hit *hit)
+{
+    /* Stretches overlap a little, so that a surface exactly between two is not missed. */
+    const double overlap = 1e-3;
+    double sideways = sqrt(ray.direction.x * ray.direction.x + ray.direction.z * ray.direction.z);
+    double stretch = generator->world->chunk_size / wg_max(sideways, 1e-9);
+    for (int i = 0; i * stretch <= ray.reach && !generator->arena->failed; i++) {
+        double from = i * stretch;
+        wg_arena_reset(generator->arena);
+        if (cast_stretch(
+                generator,
+                (wg_ray){wg_ray_at(&ray, from), ray.direction, wg_min(stretch + overlap, ray.reach - from)},
+                hit)) {
+            hit->distance += from;
+            return !generator->arena->failed;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,11 @@
+/* A ray against the whole world: the same terrain, buildings and rooms that rules place features on. */
+#ifndef WG_RAYCAST_H
+#define WG_RAYCAST_H
+
+#include "server/gen/generator.h"
+#include "server/gen/hit.h"
+
+/* It resets the generator's arena as it goes. False if nothing is hit, or if that arena has failed. */
+bool wg_raycast(const wg_generator *generator, wg_ray ray, wg_hit *hit);
+
+#endif

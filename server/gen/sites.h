@@ -1,0 +1,42 @@
+/* Where buildings stand, and the ground that they level. A building and its margin lie within one site, and
+ * it can lose only to a building of another style that would overlap it. So any chunk can work it out alone.
+ */
+#ifndef WG_SITES_H
+#define WG_SITES_H
+
+#include "proto/chunk.h"
+#include "server/gen/building.h"
+#include "server/gen/generator.h"
+
+typedef struct wg_site {
+    wg_building_spec spec;
+    uint64_t roll;
+    int heading;
+    wg_rect footprint;     /* the rectangle around its walls */
+    double y;              /* of the ground floor */
+    wg_building *building; /* once it has been laid out */
+} wg_site;
+
+typedef WG_LIST(wg_site) wg_sites;
+
+/* Running out of memory, in any of these, fails the generator's arena. */
+
+/* The buildings whose margins meet `rect`. */
+wg_sites wg_sites_near(const wg_generator *generator, const wg_rect *rect);
+
+/* The building of this style in the site that holds a point. False if there is none. */
+bool wg_site_at(const wg_generator *generator, const wg_style *style, double x, double z, wg_site *site);
+
+/* Lays it out the first time, and puts its plan in place. */
+const wg_building *wg_site_building(wg_site *site, wg_arena *arena);
+
+/* The footprint and a strip around it, wide enough to step out of a door, in which terrain rules place
+ * nothing. */
+wg_rect wg_site_yard(const wg_site *site, double sample_size);
+
+void wg_site_level(const wg_site *site, double sample_size, const wg_grid *grid, wg_ground *ground);
+
+/* Levels a grid of any size and spacing, whose coordinates rise, for all the buildings that it touches. */
+void wg_sites_level_grid(const wg_generator *generator, const wg_grid *grid, wg_ground *ground);
+
+#endif

@@ -1,0 +1,83 @@
+#include "server/gen/spacing.h"
+
+/* Candidates sorted into squares no smaller than the rule's reach, so that rivals are in the nine around. */
+typedef struct buckets {
+    double min_x, min_z, per_metre;
+    int32_t side;
+    uint32_t *first; /* one more than a candidate's index, or 0 */
+    uint32_t *next;
+} buckets;
+
+static wg_cell_coord bucket_of(const buckets *b, const wg_candidate *candidate)
+{
+    return (wg_cell_coord){(int32_t)wg_clamp((candidate->point.x - b->min_x) * b->per_metre, 0, b->side - 1),
+                           (int32_t)wg_clamp((candidate->point.z - b->min_z) * b->per_metre, 0, b->side - 1)};
+}
+
+static bool fill_buckets(const wg_scatter *s, buckets *b)
+{
+    double cell_size = s->world->cell_size;
+    double size = wg_max(s->rule->spacing + 2 * fabs(s->rule->offset) + 0.01, cell_size);
+    *b = (buckets){s->region.first.x * cell_size, s->region.first.z * cell_size, 1 / size,
+                   .side = (int32_t)((s->region.last.x - s->region.first.x + 1) * cell_size / size) + 1};
+    b->first = WG_ZEROED(s->around->generator->arena, uint32_t, (size_t)(b->side * b->side));
+    b->next = WG_ARRAY(s->around->generator->arena, uint32_t, s->candidates.count);
+    for (uint32_t i = 0; b->first && b->next && i < s->candidates.count; i++) {
+        wg_cell_coord at = bucket_of(b, &s->candidates.items[i]);
+        b->next[i] = b->first[at.z * b->side + at.x];
+        b->first[at.z * b->side + at.x] = i + 1;
+    }
+    return b->first && b->next;
+}
+
+static bool beats(const wg_scatter *s, wg_candidate *rival, const wg_candidate *own)
+{
+    const wg_rule *rule = s->rule;
+    /* Trying a neighbour's candidate means sampling its ground, so it is put off until nothing cheaper can
+     * tell. Its rank is never below its roll. */
+    double dx = rival->point.x - own->point.x;
+    double dz = rival->point.z - own->point.z;
+    double reach = rule->spacing + 2 * fabs(rule->offset) + 0.01;
+    if (rival == own || dx * dx + dz * dz >= reach * reach ||
+        wg_hash_unit(rival->slot) > own->rank * (1 + 1e-9) || !wg_candidate_passes(s, rival))
+        return false;
+    if (rival->rank != own->rank ? rival->rank > own->rank : rival->slot > own->slot)
+        return false;
+    wg_vec3 between = wg_vec3_sub(wg_candidate_position(rule, rival), wg_candidate_position(rule, own));
+    if (wg_on_terrain(s, rival) && wg_on_terrain(s, own))
+        between.y = 0;
+    return wg_vec3_dot(between, between) < rule->spacing * rule->spacing;
+}
+
+static bool is_beaten(const wg_scatter *s, const buckets *b, const wg_candidate *own, bool by_untried)
+{
+    wg_cell_coord at = bucket_of(b, own);
+    for (int32_t z = at.z - (at.z > 0); z <= at.z + 1 && z < b->side; z++) {
+        for (int32_t x = at.x - (at.x > 0); x <= at.x + 1 && x < b->side; x++) {
+            for (uint32_t i = b->first[z * b->side + x]; i > 0; i = b->next[i - 1]) {
+                wg_candidate *rival = &s->candidates.items[i - 1];
+                if ((rival->fate == WG_UNTRIED) == by_untried && beats(s, rival, own))
+                    return true;
+            }
+        }
+    }
+    return false;
+}
+
+void wg_space_out(wg_scatter *scatter)
+{
+    buckets b;
+    bool *wins = WG_ARRAY(scatter->around->generator->arena, bool, scatter->candidates.count);
+    size_t count = wins && fill_buckets(scatter, &b) ? scatter->candidates.count : 0;
+    wg_candidate *all = scatter->candidates.items;
+    for (size_t i = 0; i < count; i++)
+        wins[i] =
+            all[i].own && !is_beaten(scatter, &b, &all[i], false) && !is_beaten(scatter, &b, &all[i], true);
+    scatter->candidates.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (wins[i])
+            all[scatter->candidates.count++] = all[i];
+        else if (all[i].own && scatter->trace)
+            scatter->trace->counts[WG_BY_SPACING]++;
+    }
+}
