@@ -1,5 +1,5 @@
 # The files that `worldgen init` writes.
-set(template_files demo/world.yaml minimal/world.yaml)
+set(template_files demo/world.yaml demo/furniture.csv minimal/world.yaml rooms/world.yaml)
 
 set(rows "")
 foreach(path IN LISTS template_files)

@@ -16,12 +16,26 @@ static wg_status check(const wg_project *project, void *arguments, wg_error *err
     wg_worker_close(&worker);
 
     const wg_world *world = project->setup.world;
-    if (wg_argument(arguments, &wg_json_option))
-        return wg_print_json(json_pack("{sb s[] si si}", "ok", true, "errors", "biomes",
-                                       (int)world->biomes.count, "rules", (int)world->rules.count),
-                             error);
-    printf("%s: ok, %zu biome%s and %zu rule%s\n", project->file, world->biomes.count,
-           world->biomes.count == 1 ? "" : "s", world->rules.count, world->rules.count == 1 ? "" : "s");
+    size_t rules = world->placers.count - world->buildings.count - world->rooms.count;
+    const struct {
+        const char *one, *many;
+        size_t count;
+    } parts[] = {{"biome", "biomes", world->biomes.count},
+                 {"rule", "rules", rules},
+                 {"building", "buildings", world->buildings.count},
+                 {"room_kit", "room_kits", world->rooms.count},
+                 {"zone", "zones", world->zones.count}};
+    if (wg_argument(arguments, &wg_json_option)) {
+        json_t *json = json_pack("{sb s[]}", "ok", true, "errors");
+        for (size_t i = 0; i < WG_COUNT(parts); i++)
+            json_object_set_new(json, parts[i].many, json_integer((json_int_t)parts[i].count));
+        return wg_print_json(json, error);
+    }
+    printf("%s: ok", project->file);
+    for (size_t i = 0; i < WG_COUNT(parts); i++)
+        if (parts[i].count > 0)
+            printf(", %zu %s", parts[i].count, parts[i].count == 1 ? parts[i].one : parts[i].many);
+    printf("\n");
     return WG_OK;
 }
 

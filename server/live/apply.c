@@ -96,10 +96,10 @@ static void review_edit(applying *a, wg_edited edited)
     report->edits++;
     if (edited.removed)
         return;
-    double ground = wg_worker_ground(a->worker, feature->position[0], feature->position[2], a->error);
+    double ground = wg_worker_ground(a->worker, feature->position, a->error);
     bool lost_ground =
         isnan(ground) != isnan(edited.ground) || fabs(ground - edited.ground) > ground_tolerance;
-    bool lost_rule = feature->rule && !WG_FIND(a->world->rules, feature->rule);
+    bool lost_rule = feature->rule && !WG_FIND(a->world->placers, feature->rule);
     if (!lost_ground && !lost_rule)
         return;
 

@@ -13,6 +13,7 @@ void wg_cache_free(wg_cache *cache)
     size_t cursor = 0;
     for (wg_cache_entry *entry; (entry = wg_table_next(&cache->entries, &cursor));) {
         free(entry->encoded);
+        free(entry->lamps);
         free(entry);
     }
     wg_table_free(&cache->entries);
@@ -44,6 +45,7 @@ void wg_cache_release(wg_cache *cache, wg_cache_entry *entry)
     if (entry->encoded || entry->job || entry->pins || !wg_list_empty(&entry->interests) ||
         !wg_list_empty(&entry->waiters))
         return;
+    wg_cache_set_lamps(cache, entry, NULL);
     wg_table_remove(&cache->entries, wg_chunk_key(entry->at));
     free(entry);
 }
@@ -78,6 +80,13 @@ void wg_cache_fill(wg_cache *cache, wg_cache_entry *entry, wg_encoded_chunk *enc
     entry->encoded = encoded;
     entry->unstored = false;
     put_on_books(cache, entry);
+}
+
+void wg_cache_set_lamps(wg_cache *cache, wg_cache_entry *entry, wg_lamps *lamps)
+{
+    cache->lamps += (lamps ? lamps->count : 0) - (entry->lamps ? entry->lamps->count : 0);
+    free(entry->lamps);
+    entry->lamps = lamps;
 }
 
 void wg_cache_touch(wg_cache *cache, wg_cache_entry *entry)

@@ -4,11 +4,12 @@
 
 #include "proto/base/list.h"
 #include "proto/base/table.h"
-#include "proto/chunk.h"
+#include "server/live/lamps.h"
 
 typedef struct wg_cache_entry {
     wg_chunk_coord at;
     wg_encoded_chunk *encoded; /* or NULL; always up to date with the edits published so far */
+    wg_lamps *lamps;           /* or NULL; up to date too, and kept as long as the entry */
     wg_link recency;           /* in the cache's list while `encoded` may be evicted */
     wg_link interests;         /* of wg_interest */
     wg_link waiters;           /* of wg_waiter */
@@ -22,7 +23,7 @@ typedef struct wg_cache {
     wg_table entries;
     wg_link recency; /* least recently used first */
     size_t max_bytes;
-    size_t bytes, pinned_bytes, chunks;
+    size_t bytes, pinned_bytes, chunks, lamps;
 } wg_cache;
 
 void wg_cache_init(wg_cache *cache, size_t max_bytes);
@@ -38,6 +39,9 @@ void wg_cache_release(wg_cache *cache, wg_cache_entry *entry);
 
 /* Replaces the entry's bytes, and takes ownership of them. NULL empties it. */
 void wg_cache_fill(wg_cache *cache, wg_cache_entry *entry, wg_encoded_chunk *encoded);
+
+/* Likewise. */
+void wg_cache_set_lamps(wg_cache *cache, wg_cache_entry *entry, wg_lamps *lamps);
 
 static inline bool wg_cache_has(const wg_cache_entry *entry, unsigned layers)
 {

@@ -67,7 +67,7 @@ void wg_changeset_set(wg_changeset *set, wg_change *change, const char *op, wg_e
         return;
     const double *position = next.feature.position;
     next.chunk = wg_chunk_at(position[0], position[2], set->writer->setup->world->chunk_size);
-    next.ground = wg_worker_ground(set->writer, position[0], position[2], set->error);
+    next.ground = next.removed ? NAN : wg_worker_ground(set->writer, position, set->error);
     next.feature.rev = set->rev;
     wg_history_entry *entries =
         wg_arena_grow(set->arena, set->history.entries, set->history.count, sizeof *entries);
@@ -151,8 +151,12 @@ static wg_delta_chunk encode_chunk(wg_changeset *set, const effect *effects, siz
     wg_pack_array(wg_pack_key(out, "upsert"), count - removals);
     for (size_t i = removals; i < count; i++)
         wg_pack_feature(out, effects[i].feature, WG_FOR_VIEWERS);
-    wg_delta_chunk chunk = {effects->at, wg_arena_copy(set->arena, out->data, out->size, 1), out->size};
-    if (out->failed || !chunk.bytes)
+    wg_delta_chunk chunk = {effects->at, wg_arena_copy(set->arena, out->data, out->size, 1), out->size,
+                            WG_ARRAY(set->arena, wg_lamp_change, count), 0};
+    for (size_t i = 0; chunk.lamps && i < count; i++)
+        if (effects[i].feature->kind == WG_LIGHT)
+            chunk.lamps[chunk.lamp_count++] = (wg_lamp_change){effects[i].feature, effects[i].upsert};
+    if (out->failed || !chunk.bytes || !chunk.lamps)
         wg_fail_memory(set->error);
     return chunk;
 }

@@ -4,6 +4,7 @@
 #define WG_CHANGESET_H
 
 #include "proto/base/table.h"
+#include "server/live/lamps.h"
 #include "server/live/worker.h"
 
 /* What an edit did to one chunk, encoded as an item of a delta's `chunks`. */
@@ -11,6 +12,8 @@ typedef struct wg_delta_chunk {
     wg_chunk_coord at;
     const uint8_t *bytes;
     size_t size;
+    wg_lamp_change *lamps; /* those of its changes that are to lights */
+    size_t lamp_count;
 } wg_delta_chunk;
 
 typedef struct wg_delta {

@@ -2,6 +2,7 @@
 
 #include "server/live/flow.h"
 #include "server/live/storing.h"
+#include "server/live/tiers.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -14,9 +15,11 @@ typedef struct wg_chunk_job {
     uint64_t session;
     wg_chunk_coord at;
     bool with_features;
+    const wg_lamp_types *lamp_types;
     atomic_bool abandoned;
 
     wg_encoded_chunk *encoded;
+    wg_lamps *lamps;
     wg_store_job *store;
 } wg_chunk_job;
 
@@ -33,7 +36,9 @@ static void run(wg_job *job, wg_worker *worker)
     wg_worker_load(worker, self->at, self->with_features ? WG_MAKE_ALL : WG_MAKE_GROUND, &chunk, &job->error);
     if (self->with_features) {
         self->store = wg_store_job_make(worker->setup->world, &chunk, &job->error);
-        wg_worker_overlay(worker, &chunk, &job->error);
+        if (wg_worker_overlay(worker, &chunk, &job->error) == WG_OK)
+            self->lamps =
+                wg_lamps_of(&chunk, worker->setup->world->chunk_size, self->lamp_types, &job->error);
     }
     if (snapshot)
         wg_registry_end(worker->registry, &job->error);
@@ -49,7 +54,9 @@ static void discard_result(wg_chunk_job *self)
 {
     free(self->encoded);
     free(self->store);
+    free(self->lamps);
     self->encoded = NULL;
+    self->lamps = NULL;
     self->store = NULL;
 }
 
@@ -65,6 +72,8 @@ static void accept_result(wg_chunk_job *self)
 {
     wg_live *live = self->live;
     wg_cache_fill(&live->cache, self->entry, self->encoded);
+    if (self->with_features)
+        wg_index_lamps(live, self->entry, self->lamps);
     if (!self->store) {
         live->counters.loaded += self->with_features;
         return;
@@ -119,6 +128,7 @@ void wg_chunk_request(wg_session *session, wg_cache_entry *entry, unsigned layer
         .on_arrival = on_arrival,
         .session = session->id,
         .at = entry->at,
+        .lamp_types = &session->live->lamp_types,
         .with_features = layers & WG_LAYER_FEATURES,
     };
     entry->job = self;

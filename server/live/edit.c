@@ -34,20 +34,26 @@ static void assign(wg_feature *feature, const wg_op *op)
 /* This and the next return the feature's id, or NULL. */
 static const char *add(wg_changeset *set, const wg_op *op, size_t index)
 {
-    const wg_rule *rule = op->values.rule ? WG_FIND(set->writer->setup->world->rules, op->values.rule) : NULL;
-    if (op->values.rule && !rule)
+    const wg_placer *placer =
+        op->values.rule ? WG_FIND(set->writer->setup->world->placers, op->values.rule) : NULL;
+    const char *asset =
+        op->values.asset || !placer || !placer->rule ? op->values.asset : placer->rule->thing.asset;
+    if (op->values.rule && !placer)
         wg_fail(set->error, WG_NOT_FOUND, "no rule is named \"%s\"", op->values.rule);
+    if (!asset)
+        wg_fail(set->error, WG_INVALID, "\"%s\" places several assets, so the add must name one",
+                op->values.rule);
     const char *id = wg_arena_format(set->arena, "added:%" PRId64 ":%zu", set->rev, index);
     if (!id)
         wg_fail_memory(set->error);
-    wg_change *change = id && set->error->status == WG_OK ? wg_changeset_create(set, id) : NULL;
+    wg_change *change = id && asset && set->error->status == WG_OK ? wg_changeset_create(set, id) : NULL;
     if (!change)
         return NULL;
     wg_edited next = change->now;
     next.removed = false;
     next.feature.rule = op->values.rule;
-    next.feature.asset = rule && !op->values.asset ? rule->asset : op->values.asset;
-    next.feature.kind = rule ? rule->kind : WG_PROP;
+    next.feature.asset = asset;
+    next.feature.kind = placer ? wg_placer_kind(placer, asset) : WG_PROP;
     assign(&next.feature, op);
     wg_changeset_set(set, change, wg_op_names[op->type], next);
     return id;

@@ -1,7 +1,8 @@
-/* `find` and `get`. Each sees one snapshot of the world. */
+/* `find`, `get` and `explain`. The first two each see one snapshot of the world. */
 #include "server/live/queries.h"
 
 #include "proto/pack.h"
+#include "server/live/explain.h"
 #include "server/live/request.h"
 
 #include <stdlib.h>
@@ -133,15 +134,21 @@ static void run_find(wg_job *job, wg_worker *worker)
     wg_pack_bool(wg_pack_key(out, "more"), self->more);
 }
 
+static wg_status check_area(const wg_session *session, const wg_disc *area, wg_error *error)
+{
+    const wg_limits *limits = &session->live->setup->limits;
+    if (wg_check_limit("radius", area->radius, limits->radius, error) != WG_OK)
+        return error->status;
+    return wg_check_limit("the count of chunks to search", (double)wg_disc_count(area), limits->editor_chunks,
+                          error);
+}
+
 wg_status wg_session_find(wg_session *session, int64_t request, const wg_find_query *query, wg_arena *params,
                           wg_error *error)
 {
-    const wg_limits *limits = &session->live->setup->limits;
     wg_disc disc = {query->position[0], query->position[2], query->radius,
                     session->live->setup->world->chunk_size};
-    if (wg_check_limit("radius", query->radius, limits->radius, error) != WG_OK ||
-        wg_check_limit("the count of chunks to search", (double)wg_disc_count(&disc), limits->editor_chunks,
-                       error) != WG_OK)
+    if (check_area(session, &disc, error) != WG_OK)
         return error->status;
     find_request *self = wg_request_make(session, request, sizeof *self, 0, params, error);
     if (!self)
@@ -192,5 +199,32 @@ wg_status wg_session_get(wg_session *session, int64_t request, const wg_get_quer
         return error->status;
     self->query = *query;
     wg_request_queue_query(session, &self->request, run_get);
+    return WG_OK;
+}
+
+typedef struct explain_request {
+    wg_request request;
+    wg_disc area;
+    wg_trace trace;
+} explain_request;
+
+static void run_explain(wg_job *job, wg_worker *worker)
+{
+    explain_request *self = (explain_request *)job;
+    wg_explain(worker, &self->area, &self->trace, &job->error);
+    wg_pack_explanation(&self->request.result, &self->area, &self->trace);
+}
+
+wg_status wg_session_explain(wg_session *session, int64_t request, const wg_rule *rule, const wg_disc *area,
+                             wg_arena *params, wg_error *error)
+{
+    explain_request *self = check_area(session, area, error) == WG_OK
+                                ? wg_request_make(session, request, sizeof *self, 0, params, error)
+                                : NULL;
+    if (!self)
+        return error->status;
+    self->area = *area;
+    self->trace.rule = rule;
+    wg_request_queue_query(session, &self->request, run_explain);
     return WG_OK;
 }

@@ -3,6 +3,7 @@
 #include "proto/pack.h"
 #include "server/live/chunk_job.h"
 #include "server/live/flow.h"
+#include "server/live/tiers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -242,7 +243,9 @@ wg_status wg_session_view(wg_session *session, int64_t request, const wg_view *v
 {
     wg_viewer *viewer = wg_table_get(&session->viewers, (uint64_t)view->viewer);
     wg_viewer from =
-        viewer ? *viewer : (wg_viewer){.id = view->viewer, .radius = -1, .layers = WG_ALL_LAYERS};
+        viewer ? *viewer
+               : (wg_viewer){
+                     .id = view->viewer, .radius = -1, .layers = WG_ALL_LAYERS, .shadow_budget = SIZE_MAX};
     wg_viewer to = from;
     if (view->has_position)
         memcpy(to.position, view->position, sizeof to.position);
@@ -250,6 +253,8 @@ wg_status wg_session_view(wg_session *session, int64_t request, const wg_view *v
         to.radius = view->radius;
     if (view->layers)
         to.layers = view->layers;
+    if (view->has_shadow_budget)
+        to.shadow_budget = view->shadow_budget;
     move m = {.session = session, .from = &from, .to = &to};
     if (check_view(session, view, !viewer, error) != WG_OK || check_chunk_limit(&m, error) != WG_OK)
         return error->status;
@@ -269,6 +274,7 @@ wg_status wg_session_view(wg_session *session, int64_t request, const wg_view *v
     wg_pack_int(wg_pack_key(out, "seq"), to.seq);
     make_move(&m, view);
     *viewer = to;
+    wg_tiers_mark_stale(session, viewer);
     if (!wg_link_listed(&viewer->in_busy))
         wg_list_push(&session->busy_viewers, &viewer->in_busy);
     wg_session_wake(session);
@@ -279,6 +285,8 @@ static void free_viewer(wg_session *session, wg_viewer *viewer)
 {
     session->live->viewer_count--;
     wg_link_remove(&viewer->in_busy);
+    wg_link_remove(&viewer->in_stale);
+    free(viewer->lit);
     free(viewer->queue);
     free(viewer);
 }

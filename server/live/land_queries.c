@@ -1,8 +1,9 @@
-/* `biome_map` and `sample`. */
+/* `biome_map`, `sample` and `raycast`. */
 #include "server/live/queries.h"
 
 #include "proto/pack.h"
 #include "server/gen/ground.h"
+#include "server/gen/raycast.h"
 #include "server/live/request.h"
 
 typedef struct map_request {
@@ -74,17 +75,18 @@ static void run_sample(wg_job *job, wg_worker *worker)
         double x = self->query.points[2 * i];
         double z = self->query.points[2 * i + 1];
         wg_patch patch;
+        wg_spot spot;
         wg_arena_reset(&worker->arena);
-        if (!wg_patch_under(&worker->generator, &x, &z, &patch)) {
+        if (!wg_spot_under(&worker->generator, x, z, NULL, &patch, &spot)) {
             wg_fail_memory(&job->error);
             break;
         }
-        pack_biome_shares(&columns[0], world, &patch.ground, wg_patch_nearest(&patch, x, z));
+        pack_biome_shares(&columns[0], world, &patch.ground, wg_spot_nearest(&spot));
         if (!world->terrain.exists)
             continue;
-        wg_ground_point point = wg_patch_point(&patch, x, z);
-        wg_pack_double(&columns[1], point.y);
-        wg_pack_doubles(&columns[2], (double[]){point.normal.x, point.normal.y, point.normal.z}, 3);
+        wg_slant slant = wg_spot_slant(&spot);
+        wg_pack_double(&columns[1], slant.y);
+        wg_pack_vec3(&columns[2], wg_slant_normal(slant, world->sample_size));
     }
     wg_pack_map(&self->request.result, column_count);
     for (size_t i = 0; i < column_count; i++) {
@@ -102,5 +104,44 @@ wg_status wg_session_sample(wg_session *session, int64_t request, const wg_sampl
         return error->status;
     self->query = *query;
     wg_request_queue_query(session, &self->request, run_sample);
+    return WG_OK;
+}
+
+typedef struct ray_request {
+    wg_request request;
+    wg_ray ray;
+} ray_request;
+
+static void run_raycast(wg_job *job, wg_worker *worker)
+{
+    ray_request *self = (ray_request *)job;
+    wg_buffer *out = &self->request.result;
+    wg_hit hit;
+    wg_arena_reset(&worker->arena);
+    bool found = wg_raycast(&worker->generator, self->ray, &hit);
+    if (worker->arena.failed)
+        wg_fail_memory(&job->error);
+    wg_pack_map(out, found ? 7 : 1);
+    wg_pack_bool(wg_pack_key(out, "hit"), found);
+    if (!found)
+        return;
+    wg_pack_double(wg_pack_key(out, "distance"), hit.distance);
+    wg_pack_vec3(wg_pack_key(out, "position"), hit.point);
+    wg_pack_vec3(wg_pack_key(out, "normal"), hit.normal);
+    wg_pack_text(wg_pack_key(out, "surface"), !hit.kit || hit.normal.y > 0 ? "floor"
+                                              : hit.normal.y < 0           ? "ceiling"
+                                                                           : "wall");
+    wg_pack_text(wg_pack_key(out, "target"), hit.kit ? hit.kit->name : "terrain");
+    wg_pack_text(wg_pack_key(out, "kind"), hit.kit ? wg_kind_names[hit.kind] : NULL);
+}
+
+wg_status wg_session_raycast(wg_session *session, int64_t request, const wg_ray *ray, wg_arena *params,
+                             wg_error *error)
+{
+    ray_request *self = wg_request_make(session, request, sizeof *self, 0, params, error);
+    if (!self)
+        return error->status;
+    self->ray = *ray;
+    wg_request_queue_query(session, &self->request, run_raycast);
     return WG_OK;
 }

@@ -73,11 +73,41 @@ wg_status wg_lineage_check(wg_worker *worker, wg_error *error)
     return error->status;
 }
 
-/* The rule's entry in the result of `hello`. */
-static const char *rule_info(const wg_rule *rule, wg_arena *arena)
+static json_t *light_info(const wg_light *light)
 {
-    json_t *info = json_pack("{ss}", "kind", wg_kind_names[rule->kind]);
-    bool whole = !rule->data || json_object_set_new(info, "data", json_loads(rule->data, 0, NULL)) == 0;
+    return json_pack("{so sf sf sf sf sf}", "color", json_sprintf("#%06x", light->color), "intensity",
+                     light->intensity, "range", light->range, "low_range", light->low_range, "high_distance",
+                     light->high_distance, "low_distance", light->low_distance);
+}
+
+static bool add_lights(json_t *info, const wg_rule *rule)
+{
+    bool whole = !rule->thing.light || json_object_set_new(info, "light", light_info(rule->thing.light)) == 0;
+    for (const wg_product *product = rule->products.items;
+         product < rule->products.items + rule->products.count; product++) {
+        if (!product->light || product->light == rule->thing.light)
+            continue;
+        if (!json_object_get(info, "lights"))
+            json_object_set_new(info, "lights", json_object());
+        whole &= json_object_set_new(json_object_get(info, "lights"), product->asset,
+                                     light_info(product->light)) == 0;
+    }
+    return whole;
+}
+
+/* The placer's entry in the result of `hello`. */
+static const char *rule_info(const wg_placer *placer, wg_arena *arena)
+{
+    const wg_rule *rule = placer->rule;
+    const wg_kit *kit = wg_placer_kit(placer);
+    json_t *info = rule
+                       ? json_pack("{ss}", "kind", wg_kind_names[rule->thing.light ? WG_LIGHT : WG_PROP])
+                       : json_pack("{ss sf sf sf sf}", "kind", placer->style ? "building" : "rooms", "module",
+                                   kit->module, "storey_height", kit->storey_height, "wall_thickness",
+                                   kit->wall_thickness, "floor_thickness", kit->floor_thickness);
+    const char *data = rule ? rule->data : kit->data;
+    bool whole = (!rule || add_lights(info, rule)) &&
+                 (!data || json_object_set_new(info, "data", json_loads(data, 0, NULL)) == 0);
     const char *text = wg_json_finish(info, arena);
     return whole ? text : NULL;
 }
@@ -86,12 +116,12 @@ wg_status wg_lineage_record(wg_worker *writer, wg_error *error)
 {
     const wg_world *world = writer->setup->world;
     wg_arena_reset(&writer->arena);
-    wg_settings rules = {WG_ARRAY(&writer->arena, wg_setting, world->rules.count), world->rules.count};
+    wg_settings rules = {WG_ARRAY(&writer->arena, wg_setting, world->placers.count), world->placers.count};
     if (!rules.items)
         return wg_fail_memory(error);
     for (size_t i = 0; i < rules.count; i++) {
         rules.items[i] =
-            (wg_setting){world->rules.items[i].name, rule_info(&world->rules.items[i], &writer->arena)};
+            (wg_setting){world->placers.items[i].name, rule_info(&world->placers.items[i], &writer->arena)};
         if (!rules.items[i].value)
             return wg_fail_memory(error);
     }

@@ -22,7 +22,7 @@ static wg_status read_registry(wg_live *live, wg_worker *writer, wg_error *error
     for (size_t i = 0; i < definition.rules.count; i++)
         wg_pack_json_text(wg_pack_key(&live->rules, definition.rules.items[i].path),
                           definition.rules.items[i].value);
-    if (live->rules.failed)
+    if (live->rules.failed || !wg_lamp_types_read(&live->lamp_types, &definition.rules))
         wg_fail_memory(error);
     wg_registry_get_rev(writer->registry, &live->rev, error);
     wg_registry_measure(writer->registry, &live->storing.size, error);
@@ -108,6 +108,7 @@ wg_status wg_live_close(wg_live *live, wg_error *error)
     wg_cache_free(&live->cache);
     wg_table_free(&live->sessions);
     wg_buffer_free(&live->rules);
+    wg_lamp_types_free(&live->lamp_types);
     free(live);
     return error->status;
 }
@@ -140,6 +141,8 @@ void wg_live_pack_stats(const wg_live *live, wg_buffer *out)
         {"chunks_stored", counters->stored},
         {"chunks_pending", storing->pending + storing->parked_count},
         {"chunks_not_stored", counters->unstored},
+        {"lights", live->cache.lamps},
+        {"lights_left_off", counters->lamps_left_off},
         {"bytes_sent", counters->bytes_sent},
         {"edits", counters->edits},
         {"edits_not_stored", counters->failed_edits},

@@ -97,9 +97,10 @@ typedef struct wg_claim {
 /* What is not given stays as it was. */
 typedef struct wg_view {
     int64_t viewer;
-    bool has_position, has_radius;
+    bool has_position, has_radius, has_shadow_budget;
     double position[3];
     double radius;
+    size_t shadow_budget;
     unsigned layers; /* or 0 */
     struct {
         const char *epoch;

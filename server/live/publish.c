@@ -2,6 +2,7 @@
 
 #include "proto/pack.h"
 #include "server/live/flow.h"
+#include "server/live/tiers.h"
 
 /* The first pass counts each session's chunks, and the second writes them: the header goes before the first.
  */
@@ -52,6 +53,7 @@ static void publish(wg_live *live, const wg_delta *delta)
                 invalidate(live, entry, delta->rev);
         }
     }
+    wg_tiers_follow(live, delta);
 }
 
 void wg_write_finish(wg_job *job)

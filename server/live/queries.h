@@ -3,6 +3,8 @@
 #ifndef WG_QUERIES_H
 #define WG_QUERIES_H
 
+#include "server/gen/building.h"
+#include "server/gen/hit.h"
 #include "server/live/live.h"
 
 typedef struct wg_map_query {
@@ -35,6 +37,17 @@ typedef struct wg_get_query {
     size_t count;
 } wg_get_query;
 
+typedef struct wg_building_query {
+    const char *id; /* of a placed piece; or NULL, for `spec` */
+    wg_building_spec spec;
+} wg_building_query;
+
+wg_status wg_session_building(wg_session *session, int64_t request, const wg_building_query *query,
+                              wg_arena *params, wg_error *error);
+wg_status wg_session_raycast(wg_session *session, int64_t request, const wg_ray *ray, wg_arena *params,
+                             wg_error *error);
+wg_status wg_session_explain(wg_session *session, int64_t request, const wg_rule *rule, const wg_disc *area,
+                             wg_arena *params, wg_error *error);
 wg_status wg_session_biome_map(wg_session *session, int64_t request, const wg_map_query *query,
                                wg_arena *params, wg_error *error);
 wg_status wg_session_sample(wg_session *session, int64_t request, const wg_sample_query *query,

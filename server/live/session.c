@@ -20,6 +20,7 @@ wg_session *wg_session_open(wg_live *live, void *owner)
                             .allowance = INFINITY,
                             .allowance_at_ms = live->now.steady_ms};
     wg_list_init(&session->busy_viewers);
+    wg_list_init(&session->stale_viewers);
     wg_list_init(&session->waiters);
     wg_list_init(&session->queries);
     if (wg_table_put(&live->sessions, session->id, session))

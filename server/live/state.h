@@ -12,6 +12,7 @@ typedef struct wg_interest {
     wg_session *session;
     wg_cache_entry *entry;
     int64_t claimed_rev;            /* what the client says that it has; -1 if that is from another epoch */
+    uint32_t holding;               /* new each time that the client gets its features after being without */
     uint16_t keeps;                 /* viewers that keep it */
     uint16_t wants[WG_LAYER_COUNT]; /* viewers that want each layer */
     uint8_t held;                   /* layers that the client is known to have */
@@ -34,6 +35,11 @@ typedef struct wg_viewer {
     size_t count;
     size_t sent;      /* the head of the queue */
     size_t requested; /* those before this have been given a job, if they needed one */
+
+    size_t shadow_budget;
+    struct wg_lit *lit; /* the lights that it has been told are on */
+    size_t lit_count;
+    wg_link in_stale; /* while those may be out of date */
 } wg_viewer;
 
 /* A get_chunk that missed the cache. */
@@ -58,7 +64,8 @@ struct wg_session {
 
     wg_table viewers;
     wg_table interests;
-    wg_link busy_viewers;
+    wg_link busy_viewers, stale_viewers;
+    uint32_t last_holding;
     int64_t last_seq;
     wg_link waiters;
     wg_link queries; /* jobs that wait for their turn */
@@ -73,7 +80,7 @@ struct wg_session {
 
 typedef struct wg_counters {
     uint64_t generated, loaded, stored, unstored, cancelled, sent, bytes_sent, edits, failed_edits,
-        slow_readers;
+        slow_readers, lamps_left_off;
 } wg_counters;
 
 /* How storing is going. */
@@ -95,6 +102,7 @@ struct wg_live {
     bool stopping;
     int64_t rev;     /* of the last edit published */
     wg_buffer rules; /* the `rules` of `hello` */
+    wg_lamp_types lamp_types;
     wg_cache cache;
 
     wg_table sessions;

@@ -6,6 +6,7 @@
 #include "server/live/interest.h"
 #include "server/live/request.h"
 #include "server/live/storing.h"
+#include "server/live/tiers.h"
 
 #include <stdlib.h>
 
@@ -21,6 +22,8 @@ static void settle(wg_interest *interest)
 {
     wg_cache_entry *entry = interest->entry;
     unsigned wanted = wg_interest_wanted(interest);
+    if (!(interest->held & WG_LAYER_FEATURES))
+        interest->holding = ++interest->session->last_holding;
     if (interest->claimed && interest->claimed_rev == entry->encoded->rev &&
         (wanted & ~interest->claimed) == 0) {
         interest->held = interest->claimed;
@@ -32,10 +35,12 @@ static void settle(wg_interest *interest)
         wg_send_drop(interest->session, &entry->at, 1);
     }
     interest->claimed = 0;
+    wg_tiers_notice(interest->session, entry);
 }
 
 static void send_ready(wg_session *session, wg_viewer *viewer)
 {
+    wg_tiers_update(session, viewer);
     wg_buffer *out = wg_session_out(session);
     wg_pack_notification(out, "ready");
     wg_pack_map(out, 2);
@@ -217,6 +222,9 @@ void wg_stream_step(wg_live *live)
     for (wg_link *link; (link = wg_list_pop(&live->dirty));) {
         wg_session *session = WG_OWNER(link, wg_session, in_dirty);
         deliver(session);
+        /* Tiers can wait for a slow reader, as chunks do: only the latest matter. */
+        while (!wg_list_empty(&session->stale_viewers) && wg_session_has_room(session))
+            wg_tiers_update(session, WG_OWNER(session->stale_viewers.next, wg_viewer, in_stale));
         if (!wg_link_listed(&session->in_hungry))
             wg_list_push(&live->hungry, &session->in_hungry);
     }

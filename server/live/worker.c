@@ -1,6 +1,7 @@
 #include "server/live/worker.h"
 
 #include "server/gen/ground.h"
+#include "server/gen/raycast.h"
 
 #include <string.h>
 
@@ -124,21 +125,32 @@ wg_status wg_worker_find(wg_worker *worker, const char *id, wg_arena *arena, wg_
     bool generated = wg_id_parse(id, &slot);
     if (generated && find_generated(worker, &slot, own_id, found, error))
         return wg_feature_keep(&found->feature, arena) ? WG_OK : wg_fail_memory(error);
-    const wg_rule *rule = generated ? WG_FIND(worker->setup->world->rules, slot.source) : NULL;
-    if (rule && !rule->persist)
+    if (generated)
+        slot.source[strcspn(slot.source, "@")] = '\0';
+    const wg_placer *placer = generated ? WG_FIND(worker->setup->world->placers, slot.source) : NULL;
+    if (placer && !wg_placer_persists(placer))
         return wg_fail(error, WG_NOT_FOUND, "\"%s\" is not stored: its rule is decoration (persist: false)",
                        id);
     return wg_fail(error, WG_NOT_FOUND, "no feature has the id \"%s\"", id);
 }
 
-double wg_worker_ground(wg_worker *worker, double x, double z, wg_error *error)
+double wg_worker_ground(wg_worker *worker, const double position[3], wg_error *error)
 {
-    if (!worker->setup->world->terrain.exists)
-        return NAN;
-    wg_arena_reset(&worker->arena);
+    const wg_world *world = worker->setup->world;
+    /* From a little above, for what is sunk into its floor. */
+    const double headroom = 0.1;
+    wg_ray down = {{position[0], position[1] + headroom, position[2]}, {0, -1, 0}, 2 * WG_WORLD_HEIGHT};
+    wg_hit hit;
     wg_patch patch;
-    if (wg_patch_under(&worker->generator, &x, &z, &patch))
-        return wg_patch_point(&patch, x, z).y;
-    wg_fail_memory(error);
-    return NAN;
+    wg_spot spot;
+    double height = NAN;
+    wg_arena_reset(&worker->arena);
+    if (world->buildings.count + world->rooms.count > 0 && wg_raycast(&worker->generator, down, &hit))
+        height = hit.point.y;
+    else if (world->terrain.exists &&
+             wg_spot_under(&worker->generator, position[0], position[2], NULL, &patch, &spot))
+        height = wg_spot_slant(&spot).y;
+    if (worker->arena.failed)
+        wg_fail_memory(error);
+    return height;
 }

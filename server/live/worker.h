@@ -48,7 +48,7 @@ bool wg_chunk_needs_storing(const wg_world *world, const wg_chunk *chunk);
 wg_status wg_worker_find(wg_worker *worker, const char *id, wg_arena *arena, wg_edited *found,
                          wg_error *error);
 
-/* The height of the ground at a point, or NaN in a world without any. */
-double wg_worker_ground(wg_worker *worker, double x, double z, wg_error *error);
+/* The height of the floor under a position; failing that, of the terrain there; failing that, NaN. */
+double wg_worker_ground(wg_worker *worker, const double position[3], wg_error *error);
 
 #endif

@@ -19,6 +19,11 @@ void wg_method_sample(wg_rpc *rpc);
 void wg_method_find(wg_rpc *rpc);
 void wg_method_get(wg_rpc *rpc);
 
+/* structure_methods.c */
+void wg_method_building(wg_rpc *rpc);
+void wg_method_raycast(wg_rpc *rpc);
+void wg_method_explain(wg_rpc *rpc);
+
 /* edit_methods.c */
 void wg_method_edit(wg_rpc *rpc);
 void wg_method_revert(wg_rpc *rpc);

@@ -21,10 +21,13 @@ static const method methods[] = {
     {"get_chunk", WG_ROLE_VIEWER, wg_method_get_chunk},
     {"biome_map", WG_ROLE_VIEWER, wg_method_biome_map},
     {"sample", WG_ROLE_VIEWER, wg_method_sample},
+    {"building", WG_ROLE_VIEWER, wg_method_building},
+    {"raycast", WG_ROLE_VIEWER, wg_method_raycast},
     {"find", WG_ROLE_EDITOR, wg_method_find},
     {"get", WG_ROLE_EDITOR, wg_method_get},
     {"edit", WG_ROLE_EDITOR, wg_method_edit},
     {"stats", WG_ROLE_ADMIN, wg_method_stats},
+    {"explain", WG_ROLE_ADMIN, wg_method_explain},
     {"revert", WG_ROLE_ADMIN, wg_method_revert},
 };
 

@@ -50,15 +50,8 @@ void wg_method_sample(wg_rpc *rpc)
     wg_value list = wg_param(rpc, "points");
     double *points =
         wg_rpc_array(rpc, list, rpc->setup->limits.sample_points, 2 * sizeof *points, &query.count);
-    for (size_t i = 0; i < query.count; i++) {
-        wg_value item = wg_item(list, i);
-        double numbers[3];
-        size_t size = wg_read_array(item) == 3 ? 3 : 2;
-        wg_read_numbers(item, numbers, size);
-        points[2 * i] = numbers[0];
-        points[2 * i + 1] = numbers[size - 1];
-        wg_check_in_world("a point", numbers[0], numbers[size - 1], &rpc->error);
-    }
+    for (size_t i = 0; i < query.count; i++)
+        wg_read_ground_point(wg_item(list, i), &points[2 * i], &points[2 * i + 1]);
     query.points = points;
     if (wg_params_end(rpc))
         wg_session_sample(rpc->caller->session, rpc->id, &query, &rpc->arena, &rpc->error);

@@ -42,3 +42,13 @@ double wg_read_distance(wg_value value)
         wg_read_refuse(value, "0 or more");
     return wg_max(distance, 0);
 }
+
+void wg_read_ground_point(wg_value value, double *x, double *z)
+{
+    double numbers[3];
+    size_t size = wg_read_array(value) == 3 ? 3 : 2;
+    wg_read_numbers(value, numbers, size);
+    *x = numbers[0];
+    *z = numbers[size - 1];
+    wg_check_in_world(value.name, *x, *z, value.error);
+}

@@ -47,6 +47,9 @@ void *wg_rpc_array(wg_rpc *rpc, wg_value array, size_t limit, size_t item_size, 
 /* A number that is not negative. */
 double wg_read_distance(wg_value value);
 
+/* [x, z] or [x, y, z], inside the world. */
+void wg_read_ground_point(wg_value value, double *x, double *z);
+
 /* [x, y, z], inside the world. */
 void wg_read_position(wg_value value, double position[3]);
 

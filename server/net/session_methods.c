@@ -88,6 +88,10 @@ void wg_method_view(wg_rpc *rpc)
         wg_read_position(position, view.position);
     if (view.has_radius)
         view.radius = wg_read_distance(radius);
+    wg_value budget = wg_param(rpc, "shadow_budget");
+    view.has_shadow_budget = wg_given(budget);
+    if (view.has_shadow_budget)
+        view.shadow_budget = (size_t)wg_min((double)wg_read_int(budget, 0, WG_INTEGER_MAX), UINT32_MAX);
     view.layers = wg_read_layers(wg_param(rpc, "layers"), 0);
     if (wg_given(have))
         read_have(rpc, have, &view);
