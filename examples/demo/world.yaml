@@ -55,30 +55,121 @@ biomes:
     curve: *ridges
     color: "#eef1f4"
 
+buildings:
+  cottage:
+    chance: 30%
+    site_size: 96
+    biomes: [plains, heath]
+    slope: [0, 10]
+    width: [3, 6]
+    depth: [3, 5]
+    storeys: [1, 2]
+    doors: [1, 2]
+    footprints: [rectangle, L]
+    windows: {algorithm: streak, chance: 40%, aligned: true}
+    wall_thickness: 0.2
+    floor_thickness: 0.2
+    pieces:
+      wall: [{asset: plaster_wall, weight: 3}, timber_wall]
+      window: window
+      door: door
+      floor: boards
+      roof: slates
+      corner: post
+      stairs: stairs
+      inner_wall: partition
+      inner_door: doorway
+  caravanserai:
+    chance: 25%
+    site_size: 192
+    biomes: [desert]
+    slope: [0, 10]
+    width: [9, 12]
+    depth: [7, 9]
+    storeys: [1, 2]
+    doors: [2, 3]
+    footprints: [U]
+    room_size: [2, 5]
+    windows: {algorithm: balanced, chance: 35%, aligned: true}
+    wall_thickness: 0.4
+    floor_thickness: 0.2
+    pieces:
+      wall: adobe_wall
+      window: adobe_window
+      door: adobe_arch
+      floor: flagstones
+      roof: terrace
+      corner: buttress
+      parapet: adobe_parapet
+      stairs: stairs
+      inner_wall: adobe_partition
+      inner_door: adobe_doorway
+
+collections:
+  pines: {pick: [{asset: pine, weight: 3}, bent_pine]}
+  seats: {pick: [log, stump]}
+  camp:
+    group:
+      - {asset: campfire, light: {color: "#ff9040", intensity: 600, range: 12, high_distance: 20, low_distance: 80}}
+      - {asset: tent, offset: [4, 0, 0], yaw: -90}
+      - {asset: tent, offset: [-2.5, 0, -3.5], yaw: 35, chance: 60%}
+      - {collection: seats, offset: [0, 0, 2]}
+  dining:
+    group:
+      - table
+      - {asset: chair, offset: [0, 0, -0.7]}
+      - {asset: chair, offset: [0, 0, 0.7], yaw: 180, chance: 70%}
+
+# Furniture comes from a spreadsheet.
+tables: [furniture.csv]
+
 features:
   boulder: {asset: boulder, chance: 0.4%, order: -1, rotation: random, scale: [0.6, 2.2], offset: -0.2}
-  crag: {asset: crag, chance: 5%, biomes: [mountains, peaks], rotation: yaw8, scale: [0.8, 2.5], align: 0.6}
-  oak: {asset: oak, chance: 15%, biomes: [forest], rotation: random_yaw, scale: [0.8, 1.4], slope: [0, 32]}
-  birch: {asset: birch, chance: 6%, biomes: [forest, marsh], rotation: random_yaw, scale: [0.7, 1.2]}
-  lone_oak: {asset: oak, chance: 0.4%, biomes: [plains], rotation: random_yaw, scale: [1.1, 1.7]}
-  pine: {asset: pine, chance: 20%, biomes: [taiga], rotation: random_yaw, scale: [0.7, 1.5], slope: [0, 38]}
-  mountain_pine:
-    asset: pine
-    chance: 6%
-    biomes: [mountains]
+  crag: {asset: crag, chance: 6%, biomes: [mountains, peaks], rotation: yaw8, scale: [0.8, 2.5], align: 0.6}
+  oak:
+    asset: oak
+    chance: 16%
+    biomes: [forest]
+    spacing: 2.5
+    slope: [0, 32]
     rotation: random_yaw
-    scale: [0.5, 1]
+    scale: [0.8, 1.4]
+  birch:
+    asset: birch
+    chance: 25%
+    biomes: [forest, marsh]
+    cluster: {size: 50, cover: 35%}
+    order: 1
+    rotation: random_yaw
+    scale: [0.7, 1.2]
+  lone_oak: {asset: oak, chance: 0.4%, biomes: [plains], rotation: random_yaw, scale: [1.1, 1.7]}
+  pine: {collection: pines, chance: 20%, biomes: [taiga], rotation: random_yaw, scale: [0.7, 1.5], slope: [0, 38]}
+  mountain_pine:
+    collection: pines
+    chance: 9%
+    biomes: [mountains]
     slope: [0, 40]
     altitude: [30, 150]
-  bush: {asset: bush, chance: 8%, biomes: [plains, heath, marsh], rotation: random_yaw, scale: [0.35, 0.7]}
+    rotation: random_yaw
+    scale: [0.5, 1]
+  bush: {asset: bush, chance: 10%, biomes: [plains, heath, marsh], rotation: random_yaw, scale: [0.35, 0.7]}
   cactus: {asset: cactus, chance: 2.5%, biomes: [desert], rotation: yaw4, scale: [0.6, 1.2]}
   driftwood: {asset: log, chance: 1.5%, biomes: [shore], rotation: random_yaw, align: 1}
   coral: {asset: coral, chance: 2%, biomes: [shore], rotation: random_yaw, scale: [0.2, 0.5], altitude: [18, 27]}
+  chimney: {asset: chimney, target: cottage, side: outside, chance: 8%, jitter: 0}
+  lamp:
+    asset: lamp
+    target: [cottage, caravanserai]
+    surface: ceiling
+    chance: 100%
+    every: 2
+    jitter: 0
+    light: {color: "#ffd9a0", intensity: 800, range: 8, low_range: 4, high_distance: 12, low_distance: 50}
 
   # Decoration is streamed, but never stored.
   grass:
     asset: grass
-    chance: 45%
+    chance: 52%
     per_cell: 2
     biomes: [plains, forest, marsh, heath, taiga]
     on_occupied: alongside
@@ -90,7 +181,7 @@ features:
   reed: {asset: reed, chance: 40%, biomes: [marsh], altitude: [29.5, 33], rotation: random_yaw, persist: false}
   pebble:
     asset: pebble
-    chance: 50%
+    chance: 52%
     per_cell: 2
     biomes: [shore, desert, mountains, peaks]
     on_occupied: alongside
@@ -98,3 +189,13 @@ features:
     align: 1
     scale: [0.5, 1.5]
     persist: false
+
+zones:
+  clearing:
+    areas:
+      - scatter: {site_size: 256, chance: 50%, radius: [12, 18], biomes: [forest, taiga]}
+    mode: replace
+    keep: [grass]
+    features:
+      camp: {collection: camp, chance: 8%, spacing: 12, slope: [0, 15], rotation: random_yaw}
+      mushroom: {asset: mushroom, chance: 6%, order: 1, rotation: random_yaw, persist: false}
