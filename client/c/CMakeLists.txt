@@ -1,4 +1,4 @@
-set(sources call.c client.c decode.c held.c methods.c mirror.c transport.c views.c)
+set(sources call.c client.c decode.c held.c lights.c methods.c mirror.c transport.c views.c)
 
 # Users get one header that stands alone: the two that it shares with the daemon are written into it.
 set(public_header ${PROJECT_BINARY_DIR}/include/worldgen_client.h)

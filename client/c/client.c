@@ -26,8 +26,9 @@ wg_client *wg_client_create(const wg_client_options *options)
                                    own->address ? own->address : wg_client_options_default().address);
     own->token = wg_arena_string(&client->option_text, own->token);
     own->name = wg_arena_string(&client->option_text, own->name);
-    own->mirror |= own->on_feature != NULL;
-    client->mirror.options = own;
+    own->mirror |= own->on_feature || own->on_light;
+    client->mirror = (wg_mirror){.options = own, .lights = &client->lights};
+    wg_lights_init(&client->lights, own);
     wg_list_init(&client->calls);
     if (!client->option_text.failed && msgpack_zone_init(&client->zone, MSGPACK_ZONE_CHUNK_SIZE))
         return client;
@@ -46,6 +47,7 @@ void wg_client_destroy(wg_client *client)
     wg_table_free(&client->calls_by_id);
     wg_views_free(client);
     wg_held_free(client);
+    wg_lights_free(&client->lights);
     wg_transport_free(&client->transport);
     wg_buffer_free(&client->in);
     wg_buffer_free(&client->out);
@@ -96,6 +98,7 @@ static void break_connection(wg_client *client, const wg_error *cause)
     wg_buffer_clear(&client->out);
     client->scanner = (wg_frame_scanner){0};
     wg_calls_break(client);
+    wg_lights_put_out_for(&client->lights, WG_EVERY_VIEWER);
     if (was_connected)
         tell_connection(client, false);
 }
@@ -114,6 +117,7 @@ static void receive_hello(wg_client *client, wg_value result)
     if (client->world && strcmp(client->world->epoch, world->epoch) != 0)
         wg_held_outdate(client);
     wg_arena_free(&client->world_arena);
+    client->light_types = wg_decode_light_types(result, &arena);
     client->world_arena = arena;
     client->world = world;
     client->phase = WG_PHASE_CONNECTED;
@@ -137,6 +141,11 @@ static void receive_reply(wg_client *client, wg_value message, wg_error *refusal
         wg_calls_receive(client, wg_read_int(id, 0, WG_INTEGER_MAX), failure, wg_item(message, 3));
 }
 
+static void receive_lights(wg_client *client, wg_value params)
+{
+    wg_lights_receive(&client->lights, params);
+}
+
 static void receive_notification(wg_client *client, wg_value message)
 {
     static const struct {
@@ -145,6 +154,7 @@ static void receive_notification(wg_client *client, wg_value message)
     } notifications[] = {{"chunk", wg_receive_chunk},
                          {"drop", wg_receive_drop},
                          {"delta", wg_receive_delta},
+                         {"lights", receive_lights},
                          {"ready", wg_receive_ready}};
     const char *name = wg_read_text(wg_item(message, 1), SIZE_MAX, &client->scratch);
     for (size_t i = 0; i < WG_COUNT(notifications) && client->phase == WG_PHASE_CONNECTED; i++)
@@ -294,6 +304,15 @@ const char *wg_client_error(const wg_client *client)
 const wg_client_world *wg_client_get_world(const wg_client *client)
 {
     return client->world;
+}
+
+const wg_client_light *wg_client_light_of(const wg_client *client, const char *rule, const char *asset)
+{
+    const wg_client_light *found = NULL;
+    for (const wg_named_light *type = client->light_types; type && rule; type = type->next)
+        if (strcmp(type->rule, rule) == 0 && (type->asset ? strcmp(type->asset, asset) == 0 : !found))
+            found = &type->light;
+    return found;
 }
 
 intptr_t wg_client_socket(const wg_client *client)

@@ -178,6 +178,12 @@ wg_client_delta *wg_decode_delta(wg_value value, wg_arena *arena)
     return if_whole(value, delta);
 }
 
+static uint32_t color(wg_fields *fields, wg_arena *arena)
+{
+    const char *digits = text(fields, "color", arena);
+    return (uint32_t)strtoul(digits + (digits[0] == '#'), NULL, 16);
+}
+
 static void decode_biomes(wg_value array, wg_arena *arena, wg_client_world *world)
 {
     world->biome_count = wg_read_array(array);
@@ -185,9 +191,8 @@ static void decode_biomes(wg_value array, wg_arena *arena, wg_client_world *worl
     uint32_t *colors = make(array, arena, world->biome_count, sizeof *colors);
     for (size_t i = 0; names && colors && i < world->biome_count; i++) {
         wg_fields biome = wg_read_map(wg_item(array, i));
-        const char *color = text(&biome, "color", arena);
         names[i] = text(&biome, "name", arena);
-        colors[i] = (uint32_t)strtoul(color + (color[0] == '#'), NULL, 16);
+        colors[i] = color(&biome, arena);
     }
     world->biome_names = names;
     world->biome_colors = colors;
@@ -252,9 +257,58 @@ static const void *decode_conflict(wg_value value, wg_arena *arena)
 void wg_decode_lists(wg_value value, wg_arena *arena, wg_result *result)
 {
     wg_fields fields = wg_read_map(value);
-    result->features = list(wg_field(&fields, "features"), decode_feature, arena, &result->feature_count);
+    wg_value pieces = wg_field(&fields, "pieces");
+    result->features = list(wg_given(pieces) ? pieces : wg_field(&fields, "features"), decode_feature, arena,
+                            &result->feature_count);
     result->ids = list(wg_field(&fields, "ids"), decode_text, arena, &result->id_count);
     result->conflicts = list(wg_field(&fields, "conflicts"), decode_conflict, arena, &result->conflict_count);
     result->rev = wg_given(wg_field(&fields, "rev")) ? rev(&fields) : 0;
     result->more = wg_given(wg_field(&fields, "more")) && wg_read_bool(wg_field(&fields, "more"));
+}
+
+static void add_light_type(wg_value value, const char *rule, const char *asset, wg_arena *arena,
+                           const wg_named_light **types)
+{
+    wg_fields fields = wg_read_map(value);
+    wg_named_light *type = wg_given(value) ? make(value, arena, 1, sizeof *type) : NULL;
+    if (!type)
+        return;
+    *type = (wg_named_light){rule, asset, {.color = color(&fields, arena)}, *types};
+    type->light.intensity = wg_read_number(wg_field(&fields, "intensity"));
+    type->light.range = wg_read_number(wg_field(&fields, "range"));
+    type->light.low_range = wg_read_number(wg_field(&fields, "low_range"));
+    *types = type;
+}
+
+const wg_named_light *wg_decode_light_types(wg_value hello, wg_arena *arena)
+{
+    const wg_named_light *types = NULL;
+    wg_fields fields = wg_read_map(hello);
+    wg_fields rules = wg_read_map(wg_field(&fields, "rules"));
+    for (size_t i = 0; i < rules.count; i++) {
+        const char *rule = decode_text(wg_value_of(&rules.entries[i].key, "a rule", hello.error), arena);
+        wg_fields info = wg_read_map(wg_value_of(&rules.entries[i].val, "a rule", hello.error));
+        add_light_type(wg_field(&info, "light"), rule, NULL, arena, &types);
+        wg_fields lights = wg_read_map(wg_field(&info, "lights"));
+        for (const msgpack_object_kv *entry = lights.entries; entry < lights.entries + lights.count; entry++)
+            add_light_type(wg_value_of(&entry->val, "a light", hello.error), rule,
+                           decode_text(wg_value_of(&entry->key, "an asset", hello.error), arena), arena,
+                           &types);
+    }
+    return types;
+}
+
+const wg_client_hit *wg_decode_hit(wg_value value, wg_arena *arena)
+{
+    wg_fields fields = wg_read_map(value);
+    wg_client_hit *hit = wg_read_bool(wg_field(&fields, "hit")) ? make(value, arena, 1, sizeof *hit) : NULL;
+    if (!hit)
+        return NULL;
+    hit->distance = wg_read_number(wg_field(&fields, "distance"));
+    wg_read_numbers(wg_field(&fields, "position"), hit->position, 3);
+    wg_read_numbers(wg_field(&fields, "normal"), hit->normal, 3);
+    hit->surface = text(&fields, "surface", arena);
+    hit->target = text(&fields, "target", arena);
+    hit->kind = wg_given(wg_field(&fields, "kind")) ? text(&fields, "kind", arena) : NULL;
+    return if_whole(value, hit);
 }

@@ -123,6 +123,42 @@ static void read_lists(wg_call *call, wg_value result)
     wg_decode_lists(result, &call->arena, &call->result);
 }
 
+static void read_hit(wg_call *call, wg_value result)
+{
+    call->result.hit = wg_decode_hit(result, &call->arena);
+}
+
+wg_call *wg_client_raycast(wg_client *client, const double origin[3], const double direction[3],
+                           double max_distance)
+{
+    wg_call *call = wg_call_begin(client, "raycast", WG_REPEAT_ON_BREAK, read_hit);
+    if (!call)
+        return NULL;
+    small_map params = start_map(&call->request);
+    wg_pack_doubles(entry(params, "origin"), origin, 3);
+    wg_pack_doubles(entry(params, "direction"), direction, 3);
+    wg_pack_double(entry(params, "max_distance"), max_distance);
+    return wg_call_send(call);
+}
+
+static void read_building(wg_call *call, wg_value result)
+{
+    read_raw(call, result);
+    read_lists(call, result);
+}
+
+wg_call *wg_client_building(wg_client *client, const char *style, const char *seed, const char *id)
+{
+    wg_call *call = wg_call_begin(client, "building", WG_REPEAT_ON_BREAK, read_building);
+    if (!call)
+        return NULL;
+    small_map params = start_map(&call->request);
+    optional_text(params, "style", style);
+    optional_text(params, "seed", seed);
+    optional_text(params, "id", id);
+    return wg_call_send(call);
+}
+
 wg_call *wg_client_get(wg_client *client, const char *const *ids, size_t count)
 {
     wg_call *call = wg_call_begin(client, "get", WG_REPEAT_ON_BREAK, read_lists);

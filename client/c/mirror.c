@@ -1,6 +1,6 @@
 #include "client/c/mirror.h"
 
-#include "proto/base/hash.h"
+#include "client/c/text_hash.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -38,25 +38,9 @@ typedef struct location {
     size_t row;
 } location;
 
-static uint64_t hash_of(const char *text, size_t size)
-{
-    uint64_t hash = size;
-    for (size_t at = 0; at < size; at += sizeof hash) {
-        uint64_t word = 0;
-        memcpy(&word, text + at, size - at < sizeof word ? size - at : sizeof word);
-        hash = wg_hash_number(hash, word);
-    }
-    return hash;
-}
-
-static uint64_t key_of(const char *text)
-{
-    return hash_of(text, strlen(text));
-}
-
 static location locate(const wg_mirror *mirror, const char *id)
 {
-    held_feature *feature = wg_table_get(&mirror->features, key_of(id));
+    held_feature *feature = wg_table_get(&mirror->features, wg_key_of(id));
     if (feature && strcmp(feature->feature.id, id) == 0)
         return (location){.feature = feature};
     /* A prefix never ends in a digit. */
@@ -64,7 +48,8 @@ static location locate(const wg_mirror *mirror, const char *id)
     while (size > 0 && id[size - 1] >= '0' && id[size - 1] <= '9')
         size--;
     unsigned long long key = strtoull(id + size, NULL, 10);
-    for (held_batch *batch = wg_table_get(&mirror->batches, hash_of(id, size)); batch; batch = batch->next)
+    for (held_batch *batch = wg_table_get(&mirror->batches, wg_key_of_part(id, size)); batch;
+         batch = batch->next)
         for (size_t row = 0; row < batch->batch.count; row++)
             if (batch->batch.keys[row] == key)
                 return (location){.batch = batch, .row = row};
@@ -121,7 +106,7 @@ static void take_out(wg_mirror *mirror, location at)
     held_feature *last = (held_feature *)chunk->features[--chunk->chunk.feature_count];
     last->index = at.feature->index;
     chunk->features[last->index] = &last->feature;
-    wg_table_remove(&mirror->features, key_of(at.feature->feature.id));
+    wg_table_remove(&mirror->features, wg_key_of(at.feature->feature.id));
     free(at.feature);
 }
 
@@ -137,6 +122,7 @@ static void leave(wg_mirror *mirror, location at)
     wg_client_feature feature;
     if (!feature_at(at, id, &feature))
         return;
+    wg_lights_put_out(mirror->lights, feature.id);
     report(mirror, WG_FEATURE_LEFT, &feature);
     take_out(mirror, at);
 }
@@ -207,7 +193,7 @@ static void upsert(wg_mirror *mirror, held_chunk *chunk, const wg_client_feature
 {
     supersede(mirror, feature);
     held_feature *copy = make_room(chunk) ? copy_feature(feature) : NULL;
-    if (!copy || !wg_table_put(&mirror->features, key_of(feature->id), copy)) {
+    if (!copy || !wg_table_put(&mirror->features, wg_key_of(feature->id), copy)) {
         free(copy);
         mirror->failed = true;
         return;
@@ -226,6 +212,12 @@ static void free_chunk(held_chunk *chunk)
     free(chunk);
 }
 
+/* Whether anyone hears of its rows one by one. */
+static bool is_followed(const wg_mirror *mirror, const wg_client_batch *batch)
+{
+    return mirror->options->on_feature || (mirror->options->on_light && strcmp(batch->kind, "light") == 0);
+}
+
 /* All that is still in it leaves. */
 static void retire(wg_mirror *mirror, held_chunk *chunk)
 {
@@ -235,9 +227,9 @@ static void retire(wg_mirror *mirror, held_chunk *chunk)
         leave(mirror, (location){.feature = (held_feature *)chunk->features[chunk->chunk.feature_count - 1]});
     for (size_t i = 0; i < chunk->chunk.batch_count; i++) {
         held_batch *batch = (held_batch *)chunk->chunk.batches[i];
-        while (mirror->options->on_feature && batch->batch.count > 0)
+        while (is_followed(mirror, &batch->batch) && batch->batch.count > 0)
             leave(mirror, (location){.batch = batch, .row = batch->batch.count - 1});
-        wg_table_remove(&mirror->batches, key_of(batch->batch.prefix));
+        wg_table_remove(&mirror->batches, wg_key_of(batch->batch.prefix));
     }
     free_chunk(chunk);
 }
@@ -248,7 +240,7 @@ static void adopt_batches(wg_mirror *mirror, held_chunk *chunk, const wg_client_
     held_batch *batches = WG_ARRAY(&chunk->arena, held_batch, from->batch_count);
     mirror->failed |= !batches;
     for (size_t i = 0; batches && i < from->batch_count; i++) {
-        uint64_t key = key_of(list[i]->prefix);
+        uint64_t key = wg_key_of(list[i]->prefix);
         batches[i] = (held_batch){*list[i], chunk, wg_table_get(&mirror->batches, key)};
         mirror->failed |= !wg_table_put(&mirror->batches, key, &batches[i]);
         list[i] = &batches[i].batch;
@@ -270,8 +262,9 @@ void wg_mirror_put(wg_mirror *mirror, const wg_client_chunk *chunk, wg_arena *ar
     *arena = (wg_arena){0};
     held->chunk.batch_count = held->chunk.feature_count = 0;
 
-    for (size_t i = 0; mirror->options->on_feature && i < chunk->batch_count; i++) {
-        for (size_t row = 0; row < chunk->batches[i]->count; row++) {
+    for (size_t i = 0; i < chunk->batch_count; i++) {
+        for (size_t row = 0; is_followed(mirror, chunk->batches[i]) && row < chunk->batches[i]->count;
+             row++) {
             char id[ID_SIZE];
             wg_client_feature feature = row_feature(chunk, chunk->batches[i], row, id);
             supersede(mirror, &feature);

@@ -2,14 +2,15 @@
 #ifndef WG_MIRROR_H
 #define WG_MIRROR_H
 
-#include "client/c/worldgen_client.h"
+#include "client/c/lights.h"
 #include "proto/base/arena.h"
 #include "proto/base/table.h"
 
-/* Starts zeroed, but for `options`. Features are found by id across all chunks, since after a break the chunk
- * that one has moved to may arrive before the chunk that it has left. */
+/* Starts zeroed, but for `options` and `lights`. Features are found by id across all chunks, since after a
+ * break the chunk that one has moved to may arrive before the chunk that it has left. */
 typedef struct wg_mirror {
     const wg_client_options *options;
+    wg_lights *lights;
     wg_table chunks;
     wg_table batches;  /* by the hash of their prefix */
     wg_table features; /* by the hash of their id */

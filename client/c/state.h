@@ -33,6 +33,7 @@ struct wg_client {
     wg_error refusal; /* of a view, that no poll has returned yet */
 
     const wg_client_world *world;
+    const struct wg_named_light *light_types; /* a list */
     wg_arena world_arena;
     size_t request_bytes; /* the daemon's limit */
 
@@ -44,6 +45,7 @@ struct wg_client {
     wg_table viewers;
     wg_table held; /* chunks: their revs, for resuming */
     wg_mirror mirror;
+    wg_lights lights;
 };
 
 /* Copies a struct that begins with its size over one that holds this release's defaults. */

@@ -129,11 +129,13 @@ static wg_status send_view(wg_client *client, viewer *self, have claims)
     wg_buffer *out = &call->request;
     bool resuming = claims.count > 0;
     call->asked.resuming = resuming;
-    wg_pack_map(out, 4U + resuming);
+    wg_pack_map(out, 5U + resuming);
     wg_pack_int(wg_pack_key(out, "viewer"), self->latest.viewer);
     wg_pack_doubles(wg_pack_key(out, "position"), self->latest.position, 3);
     wg_pack_double(wg_pack_key(out, "radius"), self->latest.radius);
     wg_pack_layers(wg_pack_key(out, "layers"), self->latest.layers);
+    wg_pack_number(wg_pack_key(out, "shadow_budget"),
+                   self->latest.shadow_budget < 0 ? UINT32_MAX : (double)self->latest.shadow_budget);
     if (resuming)
         pack_have(call, claims);
     return send_and_free(call);
@@ -158,10 +160,12 @@ wg_status wg_client_set_view(wg_client *client, const wg_client_view *view)
     return client->phase == WG_PHASE_CONNECTED ? send_view(client, self, (have){0}) : WG_OK;
 }
 
-static void ignore_reply(wg_call *call, wg_value result)
+/* By now the daemon has said its last word on this viewer's lights. */
+static void read_unview_reply(wg_call *call, wg_value result)
 {
-    (void)call;
     (void)result;
+    if (call->error.status == WG_OK)
+        wg_lights_put_out_for(&call->client->lights, call->asked.view.viewer);
 }
 
 wg_status wg_client_unview(wg_client *client, int64_t id)
@@ -169,9 +173,10 @@ wg_status wg_client_unview(wg_client *client, int64_t id)
     remove_viewer(client, id);
     if (client->phase != WG_PHASE_CONNECTED)
         return WG_OK;
-    wg_call *call = wg_call_begin(client, "unview", WG_FORGET_ON_BREAK, ignore_reply);
+    wg_call *call = wg_call_begin(client, "unview", WG_FORGET_ON_BREAK, read_unview_reply);
     if (!call)
         return WG_NO_MEMORY;
+    call->asked.view.viewer = id;
     wg_pack_map(&call->request, 1);
     wg_pack_int(wg_pack_key(&call->request, "viewer"), id);
     return send_and_free(call);

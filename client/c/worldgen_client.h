@@ -121,6 +121,8 @@ typedef struct wg_client wg_client;
 
 typedef enum wg_client_event { WG_FEATURE_APPEARED, WG_FEATURE_CHANGED, WG_FEATURE_LEFT } wg_client_event;
 
+typedef enum wg_client_tier { WG_LIGHT_OFF, WG_LIGHT_LOW, WG_LIGHT_HIGH } wg_client_tier;
+
 /* Any callback may be NULL. */
 typedef struct wg_client_options {
     size_t size;
@@ -133,7 +135,8 @@ typedef struct wg_client_options {
      * calls that were under way are repeated safely. */
     bool reconnect;
 
-    /* Keeps each chunk, up to date with its edits, for wg_client_chunk_at. `on_feature` implies it. */
+    /* Keeps each chunk, up to date with its edits, for wg_client_chunk_at. `on_feature` and `on_light` imply
+     * it. */
     bool mirror;
 
     void *user;
@@ -147,6 +150,10 @@ typedef struct wg_client_options {
      * before it changes or leaves, and a move between held chunks is a change. The mirror is in flux while
      * this runs. */
     void (*on_feature)(void *user, wg_client_event event, const wg_client_feature *feature);
+
+    /* Each change of a light's tier for a viewer. Lights start off, and are reported off again before they
+     * leave, after an unview and at a break. */
+    void (*on_light)(void *user, int64_t viewer, const char *id, wg_client_tier tier);
 } wg_client_options;
 
 static inline wg_client_options wg_client_options_default(void)
@@ -180,6 +187,18 @@ WG_API const char *wg_client_error(const wg_client *client);
 /* NULL until it has connected. It lasts until the next connection. */
 WG_API const wg_client_world *wg_client_get_world(const wg_client *client);
 
+typedef struct wg_client_light {
+    uint32_t color; /* 0xRRGGBB */
+    double intensity;
+    double range;     /* while high, with shadows */
+    double low_range; /* while low, without */
+} wg_client_light;
+
+/* The settings of a feature of kind "light"; NULL if its rule gives none. They last until the next
+ * connection. */
+WG_API const wg_client_light *wg_client_light_of(const wg_client *client, const char *rule,
+                                                 const char *asset);
+
 /* For an event loop of your own: poll when this is readable, and several times a second anyway. It is -1
  * during a break, and may differ after one. */
 WG_API intptr_t wg_client_socket(const wg_client *client);
@@ -192,6 +211,7 @@ typedef struct wg_client_view {
     double position[3];
     double radius;
     unsigned layers;
+    int shadow_budget; /* the most lights that may be high; negative for no limit */
 } wg_client_view;
 
 static inline wg_client_view wg_client_view_default(void)
@@ -201,6 +221,7 @@ static inline wg_client_view wg_client_view_default(void)
     view.size = sizeof view;
     view.radius = 128;
     view.layers = WG_ALL_LAYERS;
+    view.shadow_budget = -1;
     return view;
 }
 
@@ -238,6 +259,15 @@ typedef struct wg_client_conflict {
     int64_t rev;
 } wg_client_conflict;
 
+typedef struct wg_client_hit {
+    double distance;
+    double position[3];
+    double normal[3];
+    const char *surface; /* "floor", "wall" or "ceiling" */
+    const char *target;  /* "terrain", or a structure's name */
+    const char *kind;    /* the piece's class; NULL on terrain */
+} wg_client_hit;
+
 /* Each call fills the fields that its comment names. */
 typedef struct wg_result {
     wg_bytes raw;
@@ -253,6 +283,7 @@ typedef struct wg_result {
     const wg_client_conflict *const *conflicts;
     size_t conflict_count;
     bool more;
+    const wg_client_hit *hit;
 } wg_result;
 
 WG_API bool wg_call_done(const wg_call *call);
@@ -281,6 +312,14 @@ WG_API wg_call *wg_client_biome_map(wg_client *client, double x, double z, size_
 
 /* `samples`. `points` holds an x and a z for each. */
 WG_API wg_call *wg_client_sample_points(wg_client *client, const double *points, size_t count);
+
+/* `hit`, which is NULL if there is none. */
+WG_API wg_call *wg_client_raycast(wg_client *client, const double origin[3], const double direction[3],
+                                  double max_distance);
+
+/* `features`, which are the pieces, and `raw`. Give `style` and perhaps `seed`, or else the `id` of a placed
+ * piece. */
+WG_API wg_call *wg_client_building(wg_client *client, const char *style, const char *seed, const char *id);
 
 /* `features`: those of them that exist. */
 WG_API wg_call *wg_client_get(wg_client *client, const char *const *ids, size_t count);

@@ -162,7 +162,7 @@ static void end(void)
 static void a_move_between_held_chunks_is_one_change(void **state)
 {
     begin(*state);
-    views[0] = (wg_client_view){sizeof views[0], 0, {0, 0, 0}, 20, WG_ALL_LAYERS};
+    views[0] = (wg_client_view){sizeof views[0], 0, {0, 0, 0}, 20, WG_ALL_LAYERS, -1};
     wg_client_set_view(client, &views[0]);
     check();
     char id[ID_SIZE];

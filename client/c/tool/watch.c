@@ -72,6 +72,16 @@ static void on_delta(void *user, const wg_client_delta *delta)
             print_upsert(self, delta->chunks[i]->upserts[j]);
 }
 
+static void on_light(void *user, int64_t viewer, const char *id, wg_client_tier tier)
+{
+    (void)viewer;
+    static const char *const names[] = {"off", "low", "high"};
+    if (((watcher *)user)->json)
+        wg_tool_print(json_pack("{ss ss ss}", "event", "light", "id", id, "tier", names[tier]));
+    else
+        printf("light %s: %s\n", id, names[tier]);
+}
+
 static void on_ready(void *user, int64_t viewer)
 {
     (void)viewer;
@@ -111,6 +121,7 @@ static int run(wg_arguments *arguments)
     options.on_chunk = on_chunk;
     options.on_drop = on_drop;
     options.on_delta = on_delta;
+    options.on_light = on_light;
     options.on_ready = on_ready;
     options.on_connection = once ? NULL : on_connection;
 
