@@ -54,6 +54,19 @@ wg_feature wg_batch_feature(const wg_batch *batch, const wg_placement *row, wg_c
     return feature;
 }
 
+void wg_chunk_each_feature(const wg_chunk *chunk, double chunk_size, wg_feature_visitor *visit, void *context)
+{
+    for (const wg_batch *batch = chunk->batches; batch < chunk->batches + chunk->batch_count; batch++) {
+        for (size_t i = 0; i < batch->count; i++) {
+            char id[WG_ID_SIZE];
+            wg_feature feature = wg_batch_feature(batch, &batch->rows[i], chunk->at, chunk_size, id);
+            visit(context, &feature, batch);
+        }
+    }
+    for (size_t i = 0; i < chunk->feature_count; i++)
+        visit(context, &chunk->features[i], NULL);
+}
+
 void wg_pack_heights(wg_buffer *out, const wg_ground *ground)
 {
     if (ground->heights)

@@ -100,6 +100,12 @@ const wg_placement *wg_batch_find(const wg_batch *batch, uint32_t key);
 wg_feature wg_batch_feature(const wg_batch *batch, const wg_placement *row, wg_chunk_coord home,
                             double chunk_size, char id[WG_ID_SIZE]);
 
+/* The feature lasts until it returns. `batch` is NULL for one that is added or edited. */
+typedef void wg_feature_visitor(void *context, const wg_feature *feature, const wg_batch *batch);
+
+void wg_chunk_each_feature(const wg_chunk *chunk, double chunk_size, wg_feature_visitor *visit,
+                           void *context);
+
 /* A chunk encoded once, layer by layer, so that any choice of layers is a few copies. */
 typedef struct wg_encoded_chunk {
     wg_chunk_coord at;

@@ -30,17 +30,25 @@ static json_t *load_state(const char *text)
     return text ? json_loads(text, 0, NULL) : json_object();
 }
 
-char *wg_feature_to_json(const wg_feature *feature, wg_arena *arena)
+json_t *wg_feature_json(const wg_feature *feature, wg_audience audience)
 {
     const double *p = feature->position;
     const double *q = feature->rotation;
-    return wg_json_finish(json_pack("{ss ss? ss ss s[fff] s[ffff] sf so so sI}", "id", feature->id, "rule",
-                                    feature->rule, "asset", feature->asset, "kind",
-                                    wg_kind_names[feature->kind], "position", p[0], p[1], p[2], "rotation",
-                                    q[0], q[1], q[2], q[3], "scale", feature->scale, "state",
-                                    load_state(feature->state), "private", load_state(feature->private_state),
-                                    "rev", (json_int_t)feature->rev),
-                          arena);
+    json_t *json =
+        json_pack("{ss ss? ss ss s[fff] s[ffff] sf so sI}", "id", feature->id, "rule", feature->rule, "asset",
+                  feature->asset, "kind", wg_kind_names[feature->kind], "position", p[0], p[1], p[2],
+                  "rotation", q[0], q[1], q[2], q[3], "scale", feature->scale, "state",
+                  load_state(feature->state), "rev", (json_int_t)feature->rev);
+    if (audience == WG_FOR_VIEWERS ||
+        json_object_set_new(json, "private", load_state(feature->private_state)) == 0)
+        return json;
+    json_decref(json);
+    return NULL;
+}
+
+char *wg_feature_to_json(const wg_feature *feature, wg_arena *arena)
+{
+    return wg_json_finish(wg_feature_json(feature, WG_FOR_EDITORS), arena);
 }
 
 static bool keep_state(json_t *state, wg_arena *arena, const char **text)

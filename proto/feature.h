@@ -52,6 +52,9 @@ typedef enum wg_audience { WG_FOR_VIEWERS, WG_FOR_EDITORS } wg_audience;
 
 void wg_pack_feature(wg_buffer *out, const wg_feature *feature, wg_audience audience);
 
+/* A new reference to its feature map, or NULL. */
+struct json_t *wg_feature_json(const wg_feature *feature, wg_audience audience);
+
 /* The editors' feature map as JSON text in `arena`, and back. NULL or false if memory runs out. */
 char *wg_feature_to_json(const wg_feature *feature, wg_arena *arena);
 bool wg_feature_from_json(const char *text, wg_arena *arena, wg_feature *feature);

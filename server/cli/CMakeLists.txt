@@ -13,6 +13,7 @@ file(CONFIGURE OUTPUT templates.c @ONLY CONTENT
   "#include \"server/cli/templates.h\"\nconst wg_template_file wg_template_files[] = {\n@rows@{0}};\n")
 
 wg_program(worldgen
-  SOURCES main.c cli.c progress.c apply.c backup.c check.c init.c map.c pregen.c serve.c verify.c
+  SOURCES main.c cli.c heightmap.c progress.c survey.c
+          apply.c backup.c check.c explain.c export.c init.c map.c pregen.c serve.c verify.c
           ${CMAKE_CURRENT_BINARY_DIR}/templates.c
   USES wg_command wg_net wg_export PkgConfig::uv)

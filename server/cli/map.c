@@ -1,5 +1,6 @@
 #include "server/cli/cli.h"
 
+#include "server/cli/survey.h"
 #include "server/export/map.h"
 #include "server/gen/ground.h"
 
@@ -12,11 +13,19 @@ enum { ROWS_AT_ONCE = 62, MOST_CHUNKS = 70000, MOST_IN_LEGEND = 256 };
 
 static const wg_option size_option = {"--size", "PIXELS", .help = "the picture's side (default 1024)"};
 
+static const wg_option storey_option = {
+    "--storey", "N", .help = "of buildings, for their floor plans (default 0, the ground floor)"};
+
+/* Each covers the one before. From afar all is drawn at once. */
+typedef enum coat { FLOORS, WALLS, PROPS } coat;
+
 typedef struct mapping {
     wg_disc area;
     size_t side;
     const char *path;
     bool json;
+    int storey;
+    coat coat;
     wg_worker worker;
     wg_map map;
     json_t *assets; /* the legend: colours by name */
@@ -39,37 +48,56 @@ static void paint_ground(mapping *self, wg_error *error)
     }
 }
 
-static void note_asset(mapping *self, const char *asset, size_t count)
+static void paint_feature(void *context, const wg_feature *feature, const wg_batch *batch)
 {
-    self->features += count;
-    if (wg_map_is_close(&self->map) && !json_object_get(self->assets, asset) &&
+    mapping *self = context;
+    const wg_world *world = self->worker.setup->world;
+    bool close = wg_map_is_close(&self->map);
+    bool piece = wg_is_piece(feature->kind);
+    if (close && self->coat != (!piece                                                  ? PROPS
+                                : feature->kind == WG_FLOOR || feature->kind == WG_ROOF ? FLOORS
+                                                                                        : WALLS))
+        return;
+    int storey = wg_storey_of(world, feature);
+    /* From afar only roofs show; in a world without terrain, the floors of its rooms. */
+    bool shown =
+        close ? storey == self->storey : feature->kind == (world->terrain.exists ? WG_ROOF : WG_FLOOR);
+    if (!shown && storey != WG_NO_STOREY)
+        return;
+    self->features++;
+    if (piece) {
+        wg_stand_in stand_in = wg_stand_in_for(world, feature);
+        wg_map_paint_piece(&self->map, feature, &stand_in.size);
+        return;
+    }
+    wg_map_paint_feature(&self->map, feature, batch && batch->origin == WG_BATCH_DECORATION);
+    if (close && !json_object_get(self->assets, feature->asset) &&
         json_object_size(self->assets) < MOST_IN_LEGEND)
-        json_object_set_new(self->assets, asset, json_sprintf("#%06x", wg_color_for(asset)));
+        json_object_set_new(self->assets, feature->asset,
+                            json_sprintf("#%06x", wg_color_for(feature->asset)));
 }
 
 static void paint_features(mapping *self, wg_error *error)
 {
     const wg_disc *area = &self->area;
-    double size = self->map.chunk_size;
+    double size = self->map.scenery->chunk_size;
     wg_chunk_coord first = wg_chunk_at(area->x - area->radius - size, area->z - area->radius - size, size);
     wg_chunk_coord last = wg_chunk_at(area->x + area->radius + size, area->z + area->radius + size, size);
     if ((last.x - first.x + 1.0) * (last.z - first.z + 1.0) > MOST_CHUNKS) {
         fprintf(stderr, "worldgen: features are left out of a map of more than %d chunks\n", MOST_CHUNKS);
         return;
     }
-    unsigned parts = wg_map_is_close(&self->map) ? WG_MAKE_DECORATION : WG_MAKE_STORED;
-    for (wg_chunk_coord at = first; at.z <= last.z; at.z++) {
-        for (at.x = first.x; at.x <= last.x; at.x++) {
-            wg_chunk chunk;
-            if (!wg_chunk_in_world(at, size))
-                continue;
-            if (wg_worker_view(&self->worker, at, parts, &chunk, error) != WG_OK)
-                return;
-            wg_map_paint_features(&self->map, &chunk);
-            for (size_t i = 0; i < chunk.batch_count; i++)
-                note_asset(self, chunk.batches[i].type.asset, chunk.batches[i].count);
-            for (size_t i = 0; i < chunk.feature_count; i++)
-                note_asset(self, chunk.features[i].asset, 1);
+    bool close = wg_map_is_close(&self->map);
+    for (self->coat = close ? FLOORS : PROPS; self->coat <= PROPS; self->coat++) {
+        for (wg_chunk_coord at = first; at.z <= last.z; at.z++) {
+            for (at.x = first.x; at.x <= last.x && error->status == WG_OK; at.x++) {
+                wg_chunk chunk;
+                if (wg_chunk_in_world(at, size) &&
+                    wg_worker_view(&self->worker, at,
+                                   close && self->coat == PROPS ? WG_MAKE_DECORATION : WG_MAKE_STORED, &chunk,
+                                   error) == WG_OK)
+                    wg_chunk_each_feature(&chunk, size, paint_feature, self);
+            }
         }
     }
 }
@@ -94,17 +122,13 @@ static wg_status draw(const wg_project *project, void *context, wg_error *error)
 {
     mapping *self = context;
     const wg_world *world = project->setup.world;
-    uint32_t colors[WG_MAX_BIOMES];
-    for (size_t i = 0; i < world->biomes.count; i++)
-        colors[i] = world->biomes.items[i].color;
+    wg_scenery scenery = wg_scenery_of(world);
     self->map = (wg_map){
         .picture = {self->side, self->side, calloc(self->side * self->side, 3)},
         .left = self->area.x - self->area.radius,
         .top = self->area.z - self->area.radius,
         .pixel_size = 2 * self->area.radius / (double)self->side,
-        .chunk_size = world->chunk_size,
-        .sea_level = world->terrain.sea_level,
-        .biome_colors = colors,
+        .scenery = &scenery,
     };
     self->assets = json_object();
     if (!self->map.picture.pixels || !self->assets)
@@ -126,6 +150,7 @@ static int run(wg_arguments *arguments)
     mapping self = {
         .area = wg_argument_disc(arguments),
         .side = wg_argument_count(arguments, &size_option, 1024, 16, 8192),
+        .storey = (int)wg_argument_count(arguments, &storey_option, 0, 0, WG_MAX_STOREYS),
         .path = wg_argument(arguments, &wg_output_option),
         .json = wg_argument(arguments, &wg_json_option),
     };
@@ -144,5 +169,5 @@ const wg_command wg_map_command = {"map",
                                    "Draw biomes, relief and features from above",
                                    run,
                                    {&wg_center_option, &wg_radius_option, &wg_output_option, &size_option,
-                                    &wg_db_option, &wg_limit_option, &wg_json_option},
+                                    &storey_option, &wg_db_option, &wg_limit_option, &wg_json_option},
                                    NULL};

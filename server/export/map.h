@@ -2,16 +2,13 @@
 #ifndef WG_MAP_H
 #define WG_MAP_H
 
-#include "proto/chunk.h"
 #include "server/export/picture.h"
 
 typedef struct wg_map {
     wg_picture picture;
     double left, top;  /* x and z at the picture's corner */
     double pixel_size; /* metres */
-    double chunk_size;
-    double sea_level;
-    const uint32_t *biome_colors; /* by id */
+    const wg_scenery *scenery;
 } wg_map;
 
 /* Paints rows from `first_row` on. `ground` has a sample at the centre of each of their pixels, and one more
@@ -23,6 +20,9 @@ void wg_map_paint_ground(wg_map *map, const wg_ground *ground, size_t first_row)
 bool wg_map_is_close(const wg_map *map);
 
 /* Added and edited features get a white ring. */
-void wg_map_paint_features(wg_map *map, const wg_chunk *chunk);
+void wg_map_paint_feature(wg_map *map, const wg_feature *feature, bool decoration);
+
+/* As on a floor plan. Floors and roofs cover what is there, so they go first. */
+void wg_map_paint_piece(wg_map *map, const wg_feature *piece, const wg_piece_size *size);
 
 #endif

@@ -1,37 +1,8 @@
 #include "server/export/picture.h"
 
-#include "proto/base/hash.h"
-#include "proto/geometry.h"
+#include "server/export/output.h"
 
 #include <png.h>
-
-wg_rgb wg_rgb_of(uint32_t color)
-{
-    return (wg_rgb){color >> 16 & 255, color >> 8 & 255, color & 255};
-}
-
-wg_rgb wg_rgb_mix(wg_rgb from, wg_rgb to, double share)
-{
-    return (wg_rgb){from.r + (to.r - from.r) * share, from.g + (to.g - from.g) * share,
-                    from.b + (to.b - from.b) * share};
-}
-
-wg_rgb wg_rgb_scale(wg_rgb color, double factor)
-{
-    return (wg_rgb){color.r * factor, color.g * factor, color.b * factor};
-}
-
-uint32_t wg_color_for(const char *name)
-{
-    double hue = wg_hash_unit(wg_hash_text(0, name));
-    uint32_t color = 0;
-    for (int channel = 0; channel < 3; channel++) {
-        double sine, cosine;
-        wg_sincos(hue + channel / 3.0, &sine, &cosine);
-        color = color << 8 | (uint32_t)(140 + 95 * cosine);
-    }
-    return color;
-}
 
 void wg_picture_blend(wg_picture *picture, int x, int y, wg_rgb color, double opacity)
 {
@@ -65,13 +36,39 @@ void wg_picture_disc(wg_picture *picture, double x, double y, double radius, wg_
     }
 }
 
-wg_status wg_picture_write_png(const wg_picture *picture, const char *path, wg_error *error)
+void wg_picture_box(wg_picture *picture, double left, double top, double right, double bottom, wg_rgb color)
+{
+    double width = (double)picture->width;
+    double height = (double)picture->height;
+    /* Edges are rounded to whole pixels, so that neighbours meet with no seam; but nothing vanishes. */
+    int first_row = wg_round(wg_clamp(top, -2, height));
+    int first_column = wg_round(wg_clamp(left, -2, width));
+    for (int row = first_row; row == first_row || row < wg_round(wg_clamp(bottom, -2, height)); row++)
+        for (int column = first_column;
+             column == first_column || column < wg_round(wg_clamp(right, -2, width)); column++)
+            wg_picture_blend(picture, column, row, color, 1);
+}
+
+static wg_status write_png(png_uint_32 format, size_t width, size_t height, const void *pixels,
+                           const char *path, wg_error *error)
 {
     png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = (png_uint_32)picture->width,
-                       .height = (png_uint_32)picture->height,
-                       .format = PNG_FORMAT_RGB};
-    if (!png_image_write_to_file(&image, path, 0, picture->pixels, 0, NULL))
+                       .width = (png_uint_32)width,
+                       .height = (png_uint_32)height,
+                       .format = format};
+    wg_output output = wg_output_open(path, error);
+    if (output.file && !png_image_write_to_stdio(&image, output.file, 0, pixels, 0, NULL))
         wg_fail(error, WG_STORAGE, "cannot write %s: %s", path, image.message);
-    return error->status;
+    return wg_output_close(&output);
+}
+
+wg_status wg_picture_write_png(const wg_picture *picture, const char *path, wg_error *error)
+{
+    return write_png(PNG_FORMAT_RGB, picture->width, picture->height, picture->pixels, path, error);
+}
+
+wg_status wg_write_grey_png(const uint16_t *levels, size_t width, size_t height, const char *path,
+                            wg_error *error)
+{
+    return write_png(PNG_FORMAT_LINEAR_Y, width, height, levels, path, error);
 }

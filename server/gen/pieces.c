@@ -147,3 +147,9 @@ void wg_piece_locate(const wg_kit *kit, double chunk_size, wg_chunk_coord home, 
     *x = home.x * chunk_size + (column + 0.5) * kit->module / 4;
     *z = home.z * chunk_size + (row + 0.5) * kit->module / 4;
 }
+
+int wg_piece_storey(const wg_kit *kit, double chunk_size, uint32_t key)
+{
+    uint32_t side = places_per_side(kit, chunk_size);
+    return (int)(key / side / side / 3);
+}

@@ -22,6 +22,8 @@ void wg_plan_pieces(const wg_plan *plan, wg_piece_visitor *visit, void *context)
  * stands, so the pieces of several buildings never share one. */
 wg_placement wg_piece_row(const wg_piece *piece, double chunk_size, wg_chunk_coord *home);
 
+int wg_piece_storey(const wg_kit *kit, double chunk_size, uint32_t key);
+
 /* About where the piece with this key stands: within an eighth of a module. */
 void wg_piece_locate(const wg_kit *kit, double chunk_size, wg_chunk_coord home, uint32_t key, double *x,
                      double *z);

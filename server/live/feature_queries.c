@@ -39,17 +39,16 @@ static bool passes(const wg_name_filter *filter, const char *name)
     return filter->count == 0;
 }
 
-static bool passes_all(const wg_find_query *query, const char *rule, const char *asset, wg_kind kind)
+static void consider(void *context, const wg_feature *found, const wg_batch *batch)
 {
-    return passes(&query->rules, rule) && passes(&query->assets, asset) &&
-           passes(&query->kinds, wg_kind_names[kind]);
-}
-
-static void consider(find_request *self, wg_feature feature)
-{
+    (void)batch;
+    find_request *self = context;
+    wg_feature feature = *found;
     double dx = feature.position[0] - self->query.position[0];
     double dz = feature.position[2] - self->query.position[2];
-    if (dx * dx + dz * dz > self->reach2)
+    if (dx * dx + dz * dz > self->reach2 || !passes(&self->query.rules, feature.rule) ||
+        !passes(&self->query.assets, feature.asset) ||
+        !passes(&self->query.kinds, wg_kind_names[feature.kind]))
         return;
     match *matches = wg_arena_grow(&self->request.arena, self->matches, self->count, sizeof *matches);
     if (!matches || !wg_feature_keep(&feature, &self->request.arena)) {
@@ -64,22 +63,9 @@ static void search_chunk(find_request *self, wg_worker *worker, wg_chunk_coord a
 {
     wg_error *error = &self->request.job.error;
     wg_chunk chunk;
-    if (wg_worker_load(worker, at, WG_MAKE_STORED, &chunk, error) != WG_OK ||
-        wg_worker_overlay(worker, &chunk, error) != WG_OK)
-        return;
-    for (const wg_batch *batch = chunk.batches; batch < chunk.batches + chunk.batch_count; batch++) {
-        if (!passes_all(&self->query, batch->type.rule, batch->type.asset, batch->type.kind))
-            continue;
-        char id[WG_ID_SIZE];
-        for (size_t i = 0; i < batch->count; i++)
-            consider(self,
-                     wg_batch_feature(batch, &batch->rows[i], at, worker->setup->world->chunk_size, id));
-    }
-    for (size_t i = 0; i < chunk.feature_count; i++) {
-        const wg_feature *feature = &chunk.features[i];
-        if (passes_all(&self->query, feature->rule, feature->asset, feature->kind))
-            consider(self, *feature);
-    }
+    if (wg_worker_load(worker, at, WG_MAKE_STORED, &chunk, error) == WG_OK &&
+        wg_worker_overlay(worker, &chunk, error) == WG_OK)
+        wg_chunk_each_feature(&chunk, worker->setup->world->chunk_size, consider, self);
 }
 
 static int compare_matches(const void *left, const void *right)
@@ -101,15 +87,17 @@ static void keep_nearest(find_request *self)
     self->more = true;
 }
 
-/* Outward ring by ring, so that a small `most` ends the search early. A feature may overhang its chunk by
- * one. */
+/* Outward ring by ring, so that a small `most` ends the search early. */
 static void search(find_request *self, wg_worker *worker)
 {
-    double size = worker->setup->world->chunk_size;
-    wg_disc searched = {self->query.position[0], self->query.position[2], -1, size};
-    while (self->request.job.error.status == WG_OK && searched.radius < sqrt(self->reach2) + 1.5 * size) {
-        wg_disc next = searched;
-        next.radius = wg_min(searched.radius + size, sqrt(self->reach2) + 1.5 * size);
+    wg_disc searched = {self->query.position[0], self->query.position[2], -1,
+                        worker->setup->world->chunk_size};
+    while (self->request.job.error.status == WG_OK) {
+        wg_disc next =
+            wg_disc_of_owners(&(wg_disc){searched.x, searched.z, sqrt(self->reach2), searched.chunk_size});
+        if (next.radius <= searched.radius)
+            return;
+        next.radius = wg_min(next.radius, searched.radius + searched.chunk_size);
         for (wg_disc_walk walk = wg_disc_walk_start(&next, &searched); wg_disc_walk_next(&walk);)
             search_chunk(self, worker, walk.at);
         keep_nearest(self);

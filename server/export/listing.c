@@ -1,0 +1,69 @@
+#include "server/export/listing.h"
+
+#include "proto/json.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+wg_listing wg_listing_open(const char *path, bool as_json, wg_error *error)
+{
+    wg_listing listing = {.output = wg_output_open(path, error), .as_json = as_json, .empty = true};
+    wg_buffer_print(&listing.line, "%s",
+                    as_json ? "[" : "id,rule,asset,kind,x,y,z,qx,qy,qz,qw,scale,state,rev\n");
+    return listing;
+}
+
+/* A spreadsheet runs a cell that starts like a formula, quoted or not, unless an apostrophe comes first. Some
+ * split at semicolons whatever the file says, so a cell with one is quoted too. */
+static void put_text(wg_buffer *line, const char *text)
+{
+    bool quoted = text[strcspn(text, ",;\"\r\n\t")] != '\0';
+    char first = text[strspn(text, " ")];
+    wg_buffer_print(line, "%s%s", quoted ? "\"" : "", first && strchr("=+-@\t\r", first) ? "'" : "");
+    for (const char *c = text; *c; c++)
+        wg_buffer_append(line, *c == '"' ? "\"\"" : c, *c == '"' ? 2 : 1);
+    wg_buffer_print(line, "%s,", quoted ? "\"" : "");
+}
+
+static void put_numbers(wg_buffer *line, const double *numbers, size_t count)
+{
+    char text[WG_NUMBER_TEXT_SIZE];
+    for (size_t i = 0; i < count; i++)
+        wg_buffer_print(line, "%s,", wg_number_format(numbers[i], text));
+}
+
+static void put_row(wg_buffer *line, const wg_feature *feature)
+{
+    const char *texts[] = {feature->id, feature->rule ? feature->rule : "", feature->asset,
+                           wg_kind_names[feature->kind]};
+    for (size_t i = 0; i < WG_COUNT(texts); i++)
+        put_text(line, texts[i]);
+    put_numbers(line, feature->position, 3);
+    put_numbers(line, feature->rotation, 4);
+    put_numbers(line, &feature->scale, 1);
+    put_text(line, feature->state ? feature->state : "{}");
+    wg_buffer_print(line, "%" PRId64 "\n", feature->rev);
+}
+
+void wg_listing_add(wg_listing *listing, const wg_feature *feature)
+{
+    if (listing->as_json) {
+        json_t *json = wg_feature_json(feature, WG_FOR_VIEWERS);
+        wg_buffer_print(&listing->line, "%s\n", listing->empty ? "" : ",");
+        wg_json_print(&listing->line, json, 0);
+        json_decref(json);
+    } else {
+        put_row(&listing->line, feature);
+    }
+    listing->empty = false;
+    wg_output_drain(&listing->output, &listing->line);
+}
+
+wg_status wg_listing_close(wg_listing *listing)
+{
+    if (listing->as_json)
+        wg_buffer_print(&listing->line, "\n]\n");
+    wg_output_drain(&listing->output, &listing->line);
+    wg_buffer_free(&listing->line);
+    return wg_output_close(&listing->output);
+}

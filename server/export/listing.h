@@ -1,0 +1,20 @@
+/* Features as a CSV table or a JSON list, written as they come. */
+#ifndef WG_LISTING_H
+#define WG_LISTING_H
+
+#include "proto/feature.h"
+#include "server/export/output.h"
+
+typedef struct wg_listing {
+    wg_output output;
+    bool as_json;
+    bool empty;
+    wg_buffer line;
+} wg_listing;
+
+/* Failures go to `error`, and are returned at the end. */
+wg_listing wg_listing_open(const char *path, bool as_json, wg_error *error);
+void wg_listing_add(wg_listing *listing, const wg_feature *feature);
+wg_status wg_listing_close(wg_listing *listing);
+
+#endif

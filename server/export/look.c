@@ -1,0 +1,54 @@
+#include "server/export/look.h"
+
+wg_rgb wg_rgb_of(uint32_t color)
+{
+    return (wg_rgb){color >> 16 & 255, color >> 8 & 255, color & 255};
+}
+
+wg_rgb wg_rgb_mix(wg_rgb from, wg_rgb to, double share)
+{
+    return (wg_rgb){from.r + (to.r - from.r) * share, from.g + (to.g - from.g) * share,
+                    from.b + (to.b - from.b) * share};
+}
+
+wg_rgb wg_rgb_scale(wg_rgb color, double factor)
+{
+    return (wg_rgb){color.r * factor, color.g * factor, color.b * factor};
+}
+
+uint32_t wg_color_for(const char *name)
+{
+    double hue = wg_hash_unit(wg_hash_text(0, name));
+    uint32_t color = 0;
+    for (int channel = 0; channel < 3; channel++) {
+        double sine, cosine;
+        wg_sincos(hue + channel / 3.0, &sine, &cosine);
+        color = color << 8 | (uint32_t)(140 + 95 * cosine);
+    }
+    return color;
+}
+
+wg_rgb wg_piece_color(wg_kind kind, const char *asset)
+{
+    static const uint32_t by_class[WG_KIND_COUNT] = {
+        [WG_WALL] = 0xe8dfcc,       [WG_WINDOW] = 0xe8dfcc,     [WG_DOOR] = 0xe8dfcc,
+        [WG_INNER_WALL] = 0xf0ebe0, [WG_INNER_DOOR] = 0xf0ebe0, [WG_PARAPET] = 0xd8cdb6,
+        [WG_FLOOR] = 0xb89a72,      [WG_CEILING] = 0xf2f0ea,    [WG_ROOF] = 0x9a5a44,
+        [WG_CORNER] = 0x7a5a3c,     [WG_STAIRS] = 0x8a6844,
+    };
+    return wg_rgb_mix(wg_rgb_of(by_class[kind]), wg_rgb_of(wg_color_for(asset)),
+                      kind == WG_FLOOR ? 0.3 : 0.07);
+}
+
+wg_rgb wg_biome_color(const wg_scenery *scenery, const wg_ground *ground, size_t sample)
+{
+    wg_rgb color = {0};
+    double total = 0;
+    for (size_t i = sample * WG_BIOMES_PER_SAMPLE;
+         i < (sample + 1) * WG_BIOMES_PER_SAMPLE && ground->biome_weights[i]; i++) {
+        total += ground->biome_weights[i];
+        color = wg_rgb_mix(color, wg_rgb_of(scenery->biome_colors[ground->biome_ids[i]]),
+                           ground->biome_weights[i] / total);
+    }
+    return color;
+}

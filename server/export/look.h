@@ -1,0 +1,36 @@
+/* How the world is coloured, in maps and exports alike. */
+#ifndef WG_LOOK_H
+#define WG_LOOK_H
+
+#include "proto/chunk.h"
+
+/* sRGB, each from 0 to 255. */
+typedef struct wg_rgb {
+    double r, g, b;
+} wg_rgb;
+
+wg_rgb wg_rgb_of(uint32_t color);
+wg_rgb wg_rgb_mix(wg_rgb from, wg_rgb to, double share);
+wg_rgb wg_rgb_scale(wg_rgb color, double factor);
+
+/* A clear colour that depends only on the name. */
+uint32_t wg_color_for(const char *name);
+
+/* A muted colour for a piece: by its class, and tinted by its asset. */
+wg_rgb wg_piece_color(wg_kind kind, const char *asset);
+
+/* What the writers need to know of a world. */
+typedef struct wg_scenery {
+    double chunk_size, sample_size;
+    double sea_level;           /* minus infinity without a sea */
+    uint32_t biome_colors[256]; /* by id */
+} wg_scenery;
+
+wg_rgb wg_biome_color(const wg_scenery *scenery, const wg_ground *ground, size_t sample);
+
+/* The dimensions of a piece's kit, in metres. */
+typedef struct wg_piece_size {
+    double module, height, wall_thickness, floor_thickness;
+} wg_piece_size;
+
+#endif

@@ -1,0 +1,263 @@
+"""`worldgen export`, `map` and `explain`, against what the daemon streams."""
+
+import csv
+import json
+import math
+import shutil
+import struct
+import subprocess
+import unittest
+import zlib
+
+from harness import ROOT, WorldTest, add, disc, numbers, remove, update
+
+VALIDATOR = ROOT / "tests" / "gltf" / "node_modules" / "gltf-validator"
+
+HAMLET = """\
+seed: 5
+terrain: {height: 40, noise: {wavelength: 150, octaves: 3}, sea_level: 16}
+biomes:
+  meadow: {color: "#80c040"}
+buildings:
+  house:
+    chance: 100%
+    site_size: 32
+    altitude: [0, 100]
+    storeys: 2
+    wall_thickness: 0.2
+    windows: {algorithm: quota, chance: 50%}
+    pieces: {wall: wall, window: window, door: door, floor: floor, ceiling: ceiling, roof: roof, corner: post,
+             parapet: parapet, stairs: stairs, inner_wall: partition, inner_door: doorway}
+features:
+  tree: {asset: pine, chance: 5%, rotation: random, scale: [0.8, 1.2], altitude: [0, 100]}
+  poster: {asset: poster, chance: 30%, target: house, surface: wall}
+  lamp: {asset: lamp, chance: 30%, target: house, surface: ceiling, light: {range: 5}}
+  grass: {asset: grass, chance: 10%, persist: false, altitude: [0, 100]}
+"""
+
+
+def read_png(path):
+    """The side, and the rows as bytes."""
+    data, at, packed = path.read_bytes(), 8, b""
+    while at < len(data):
+        size, kind = struct.unpack_from(">I4s", data, at)
+        if kind == b"IHDR":
+            width, height, depth, color = struct.unpack_from(">IIBB", data, at + 8)
+        if kind == b"IDAT":
+            packed += data[at + 8 : at + 8 + size]
+        at += size + 12
+    step = depth // 8 * {0: 1, 2: 3}[color]
+    raw, rows, above = zlib.decompress(packed), [], bytes(width * step)
+    for start in range(0, height * (width * step + 1), width * step + 1):
+        row = bytearray(raw[start + 1 : start + 1 + width * step])
+        for i, b in enumerate(above):
+            a, c = (row[i - step], above[i - step]) if i >= step else (0, 0)
+            paeth = min((a, b, c), key=lambda guess: abs(a + b - c - guess))
+            row[i] = (row[i] + (0, a, b, (a + b) // 2, paeth)[raw[start]]) % 256
+        rows.append(above := bytes(row))
+    return width, rows
+
+
+class Glb:
+    def __init__(self, path):
+        data = path.read_bytes()
+        magic, version, size, json_size = struct.unpack_from("<4sIII", data)
+        assert (magic, version, size) == (b"glTF", 2, len(data))
+        self.json = json.loads(data[20 : 20 + json_size])
+        self.binary = data[28 + json_size :]
+        self.nodes = {node["name"]: node for node in self.json.get("nodes", [])}
+
+    def items(self, index, layout):
+        accessor = self.json["accessors"][index]
+        view = self.json["bufferViews"][accessor["bufferView"]]
+        start = view["byteOffset"] + accessor.get("byteOffset", 0)
+        stride = view.get("byteStride", struct.calcsize(layout))
+        return [struct.unpack_from(layout, self.binary, start + i * stride) for i in range(accessor["count"])]
+
+    def primitive(self, name):
+        return next(mesh for mesh in self.json["meshes"] if mesh["name"] == name)["primitives"][0]
+
+    def triangles(self, name):
+        points = self.items(self.primitive(name)["attributes"]["POSITION"], "<3f")
+        corners = [points[i] for i, in self.items(self.primitive(name)["indices"], "<I")]
+        return list(zip(corners[::3], corners[1::3], corners[2::3]))
+
+    def is_solid_at(self, name, x, y):
+        """Whether a line along z meets the mesh."""
+        for a, b, c in self.triangles(name):
+            sides = [
+                (q[0] - p[0]) * (y - p[1]) - (q[1] - p[1]) * (x - p[0]) for p, q in ((a, b), (b, c), (c, a))
+            ]
+            if min(sides) > 0 or max(sides) < 0:
+                return True
+        return False
+
+
+class Export(WorldTest):
+    text = HAMLET
+
+    def export(self, name, *options, center="10,-20", radius=40, **more):
+        path = self.world / name
+        self.last = self.tool("export", "--center", center, "--radius", radius, "-o", path, *options, **more)
+        return path
+
+    def edited_world(self):
+        """A client that holds the area after some edits, and the features that an export of it should have."""
+        client = self.serve().client()
+        client.view(10, -20, 100)
+        near = [i for i in client.ids("tree") if math.dist(client.holds(i)["position"][::2], (10, -20)) < 40]
+        client.edit(remove(near[0]), update(near[1], state={"a": 'x,"y"'}, private={"pin": 8317}), add(3, -4))
+        held = [f for features in client.features.values() for f in features.values()]
+        return client, {f["id"]: f for f in held if math.dist(f["position"][::2], (10, -20)) <= 40}
+
+    def test_json_and_csv_hold_what_is_streamed_with_its_edits(self):
+        _, expected = self.edited_world()
+        self.assertGreater(len({f["kind"] for f in expected.values()}), 10)
+        listed = json.loads(self.export("a.json").read_text())
+        self.assertEqual(len(listed), len(expected))
+        for feature in listed:
+            streamed = expected[feature["id"]]
+            self.assertAlmostEqual(feature.pop("scale"), streamed["scale"], 6)
+            self.assertEqual(feature, {key: value for key, value in streamed.items() if key != "scale"})
+
+        text = self.export("a.csv").read_text()
+        rows = list(csv.DictReader(text.splitlines()))
+        self.assertEqual(sorted(row["id"] for row in rows), sorted(expected))
+        for row in rows:
+            feature = expected[row["id"]]
+            self.assertEqual([float(row[k]) for k in "xyz"], feature["position"])
+            self.assertEqual([float(row["q" + k]) for k in "xyzw"], feature["rotation"])
+            self.assertEqual((json.loads(row["state"]), int(row["rev"])), (feature["state"], feature["rev"]))
+        self.assertNotIn('pin"', text)
+
+        stored = json.loads(self.export("b.json", "--no-decoration").read_text())
+        self.assertEqual({f["id"] for f in stored}, {i for i, f in expected.items() if f["rule"] != "grass"})
+
+    def test_formulas_stay_text(self):
+        assets = ["=1+1", "+A1", "-A1", "@SUM(A1)", " =1", '=HYPERLINK("a","b")']
+        self.serve().client().edit(*(add(-3, -4, asset=asset) for asset in assets + ["a;=1"]))
+        text = self.export("a.csv").read_text()
+        rows = [row for row in csv.DictReader(text.splitlines()) if row["rev"] == "1"]
+        self.assertEqual([row["asset"] for row in rows], ["'" + asset for asset in assets] + ["a;=1"])
+        self.assertEqual(rows[0]["x"], "-3")
+        self.assertIn('"a;=1"', text)
+
+    def test_a_glb_has_the_streamed_terrain_and_a_node_for_each_feature(self):
+        client, expected = self.edited_world()
+        glb = Glb(self.export("a.glb"))
+        self.assertEqual({name for name, node in glb.nodes.items() if "extras" in node}, set(expected))
+        for name, feature in expected.items():
+            node = glb.nodes[name]
+            self.assertEqual(node["translation"], feature["position"])
+            self.assertLess(math.dist(node["rotation"], feature["rotation"]), 1e-4)
+            self.assertEqual(glb.json["meshes"][node["mesh"]]["name"], feature["asset"])
+        ground = {name for name in glb.nodes if name.startswith("terrain")}
+        self.assertEqual(ground, {f"terrain {cx},{cz}" for cx, cz in disc(10, -20, 40)})
+
+        heights = numbers("f", client.chunks[0, -1]["heights"])
+        self.assertEqual(glb.nodes["terrain 0,-1"]["translation"], [0, 0, -32])
+        triangles = glb.triangles("terrain 0,-1")
+        self.assertEqual(len(triangles), 2 * 32 * 32)
+        for a, b, c in triangles:
+            self.assertTrue(all(y == heights[int(z) * 33 + int(x)] for x, y, z in (a, b, c)))
+            self.assertEqual((b[2] - a[2]) * (c[0] - a[0]) - (b[0] - a[0]) * (c[2] - a[2]), 1, "it faces up")
+            self.assertIn((a[0] + 1, a[2] + 1), [b[::2], c[::2]], "it is split as the stream is")
+        # #80c040, as linear light.
+        color = glb.items(glb.primitive("terrain 0,-1")["attributes"]["COLOR_0"], "<3H")[0]
+        self.assertLess(math.dist([c / 65535 for c in color], (0.2159, 0.5271, 0.0513)), 1e-3)
+
+    def test_windows_and_doors_have_real_openings(self):
+        glb = Glb(self.export("a.glb"))
+        spots = ((0.03, 0.4), (0.03, 1.6), (0.03, 2.8), (0.9, 1.6))
+        for name, solid in {
+            "wall": [True, True, True, True],
+            "window": [True, False, True, True],
+            "door": [False, False, True, True],
+            "doorway": [False, False, True, True],
+        }.items():
+            self.assertEqual([glb.is_solid_at(name, *spot) for spot in spots], solid, name)
+
+    @unittest.skipUnless(VALIDATOR.exists() and shutil.which("node"), "./dev gltf installs the validator")
+    def test_glbs_pass_the_khronos_validator(self):
+        self.edited_world()
+        files = [self.export("hamlet.glb", radius=150), self.export("far.glb", center="9999990,-9999990")]
+        self.assertTrue(any(name.startswith("sea") for name in Glb(files[0]).nodes))
+        for name in ("demo", "rooms"):
+            files.append(self.world / f"{name}.glb")
+            arguments = (
+                "--db",
+                self.world / "none.db",
+                "--center",
+                "-100,-70",
+                "--radius",
+                50,
+                "-o",
+                files[-1],
+            )
+            self.run_program("worldgen", "export", ROOT / "examples" / name, *arguments)
+        self.write("seed: 1\n")
+        files.append(self.export("empty.glb", "--db", self.world / "none.db"))
+        script = """require(process.argv[1]).validateBytes(new Uint8Array(fs.readFileSync(process.argv[2])))
+                    .then(report => console.log(JSON.stringify(report.issues)))"""
+        for path in files:
+            output = subprocess.check_output(["node", "-e", script, VALIDATOR, path], timeout=120)
+            issues = json.loads(output)
+            self.assertEqual((issues["numErrors"], issues["numWarnings"]), (0, 0), issues["messages"][:3])
+
+    def test_heightmaps_are_the_streamed_heights_with_their_levelled_ground(self):
+        heights = numbers("f", self.serve().client().call("get_chunk", cx=-1, cz=2)["heights"])
+        raw = numbers("H", self.export("a.raw", "--json", center="-16,80", radius=16).read_bytes())
+        low, high = min(heights), max(heights)
+        result = json.loads(self.last.stdout)
+        self.assertEqual((result["side"], result["origin"], result["heights"]), (33, [-32, 64], [low, high]))
+        self.assertEqual(raw, [int((y - low) / (high - low) * 65535 + 0.5) for y in heights])
+        side, rows = read_png(self.export("a.png", center="-16,80", radius=16))
+        self.assertEqual((side, list(struct.unpack(f">{33 * 33}H", b"".join(rows)))), (33, raw))
+        fixed = numbers(
+            "H", self.export("b.raw", "--heights", "0,100", center="-16,80", radius=16).read_bytes()
+        )
+        self.assertEqual(fixed, [int(y / 100 * 65535 + 0.5) for y in heights])
+
+    def test_a_failed_export_says_why_and_leaves_the_old_file(self):
+        (self.world / "a.glb").write_text("old")
+        self.assertEqual(self.export("a.glb", radius=5000, expect=1).read_text(), "old")
+        self.assertIn("over the limit of 4096", self.last.stderr)
+        self.export("missing/a.csv", expect=1)
+        self.assertIn("missing/a.csv: No such file", self.last.stderr)
+        self.export("a.obj", expect=2)
+        self.assertIn(".glb, .csv, .json, .png or .raw", self.last.stderr)
+        self.write("seed: 1\n")
+        self.export("a.png", expect=1)
+        self.assertIn("no terrain", self.last.stderr)
+        self.assertEqual({path.name for path in self.world.iterdir()}, {"a.glb", "world.yaml"})
+
+    def test_a_close_map_is_a_floor_plan_of_one_storey(self):
+        self.write(HAMLET[: HAMLET.index("features")])
+        pieces = json.loads(self.export("a.json", center="16,16", radius=23).read_text())
+        pieces = [p for p in pieces if all(0 < c < 32 for c in p["position"][::2])]
+        floor_y = min(p["position"][1] for p in pieces)
+        colors = {"wall": (44, 40, 38), "window": (70, 170, 235), "door": (240, 140, 40)}
+        for storey, kinds in enumerate(({"wall", "window", "door"}, {"wall", "window"})):
+            area = ("--center", "16,16", "--radius", 16, "--size", 256)
+            self.tool("map", *area, "--storey", storey, "-o", self.world / "m.png")
+            _, rows = read_png(self.world / "m.png")
+            walls = [p for p in pieces if p["kind"] in colors and p["position"][1] == floor_y + 3 * storey]
+            self.assertEqual({p["kind"] for p in walls}, kinds)
+            for piece in walls:
+                x, z = (int(c * 8) for c in piece["position"][::2])
+                self.assertEqual(tuple(rows[z][3 * x : 3 * x + 3]), colors[piece["kind"]], piece)
+
+    def test_the_explain_command_agrees_with_the_method_and_the_stream(self):
+        client = self.serve().client()
+        client.view(10, -20, 60)
+        area = ("--center", "10,-20", "--radius", 60)
+        result = self.tool_json("explain", "--rule", "poster", *area)
+        self.assertEqual(result, client.call("explain", rule="poster", center=[10, -20], radius=60))
+        self.assertEqual(result["placed"], len(client.ids("poster")))
+        lines = self.tool("explain", "--rule", "poster", *area).stdout.splitlines()[1:]
+        counts = {line.split()[1]: int(line.split()[0]) for line in lines}
+        self.assertEqual(list(counts), ["candidates", "chance", "opening", "placed"])
+        self.assertEqual(counts.pop("candidates"), sum(counts.values()))
+        self.assertIn(
+            'did you mean "poster"', self.tool("explain", "--rule", "postr", *area, expect=1).stderr
+        )
