@@ -57,8 +57,8 @@ biomes:
 
 buildings:
   cottage:
-    chance: 30%
-    site_size: 96
+    chance: 40%
+    site_size: 56
     biomes: [plains, heath]
     slope: [0, 10]
     width: [3, 6]
@@ -193,9 +193,10 @@ features:
 zones:
   clearing:
     areas:
+      - circle: {center: [0, 0], radius: 16}   # where players start
       - scatter: {site_size: 256, chance: 50%, radius: [12, 18], biomes: [forest, taiga]}
     mode: replace
     keep: [grass]
     features:
-      camp: {collection: camp, chance: 8%, spacing: 12, slope: [0, 15], rotation: random_yaw}
+      camp: {collection: camp, chance: 8%, spacing: 16, slope: [0, 15], rotation: random_yaw}
       mushroom: {asset: mushroom, chance: 6%, order: 1, rotation: random_yaw, persist: false}

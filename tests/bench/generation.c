@@ -3,6 +3,7 @@
 
 #include "server/gen/generate.h"
 #include "server/gen/ground.h"
+#include "server/gen/pieces.h"
 #include "server/gen/simd.h"
 
 #include <stdio.h>
@@ -29,7 +30,7 @@ static double make_chunks(void *context)
     const double count = SIDE * SIDE;
     self->stored = self->decorative = self->bytes = 0;
     for (int32_t i = 0; i < SIDE * SIDE; i++) {
-        wg_chunk chunk = {.at = nth_chunk(i), .rules_run = {""}};
+        wg_chunk chunk = {.at = nth_chunk(i), .rules_run = {.names = ""}};
         wg_arena_reset(&self->arena);
         wg_encoded_chunk *encoded = wg_chunk_generate(&self->generator, WG_MAKE_ALL, &chunk)
                                         ? wg_chunk_encode(&chunk, WG_ALL_LAYERS, &self->scratch)
@@ -113,9 +114,57 @@ static bench_result measure_ground(void)
     return speed_up(make_ground, "the demo's biomes and heights", 1e6, "M samples/s");
 }
 
+static bench_result measure_rooms(void)
+{
+    return chunks_of("rooms");
+}
+
+typedef struct village {
+    const wg_style *style;
+    wg_arena arena;
+    double chunk_size;
+    size_t pieces;
+} village;
+
+enum { COTTAGES = 2000 };
+
+static void count_piece(void *context, const wg_piece *piece)
+{
+    village *self = context;
+    wg_chunk_coord home;
+    self->pieces += wg_piece_row(piece, self->chunk_size, &home).scale > 0;
+}
+
+static double make_cottages(void *context)
+{
+    village *self = context;
+    self->pieces = 0;
+    for (uint64_t seed = 0; seed < COTTAGES; seed++) {
+        wg_building_spec spec = wg_building_spec_of(self->style, seed);
+        spec.storeys = 2;
+        wg_arena_reset(&self->arena);
+        const wg_building *building = wg_building_lay_out(&spec, &self->arena);
+        if (!building)
+            abort();
+        wg_plan_pieces(&building->plan, count_piece, self);
+    }
+    return COTTAGES;
+}
+
+static bench_result measure_cottages(void)
+{
+    wg_world *world = bench_example("demo");
+    village self = {.style = WG_FIND(world->buildings, "cottage"), .chunk_size = world->chunk_size};
+    bench_result result = {.value = bench_rate(make_cottages, &self)};
+    snprintf(result.note, sizeof result.note,
+             "the demo's, with two storeys, laid out and made into %zu pieces", self.pieces / COTTAGES);
+    wg_arena_free(&self.arena);
+    wg_world_free(world);
+    return result;
+}
+
 const bench_row generation_rows[] = {
-    {"chunks", "chunks/s", 10000, measure_chunks},
-    {"vector", "x scalar", 2, measure_vector},
-    {"ground", "x scalar", 2, measure_ground},
-    {0},
+    {"chunks", "chunks/s", 10000, measure_chunks}, {"vector", "x scalar", 2, measure_vector},
+    {"ground", "x scalar", 2, measure_ground},     {"cottages", "cottages/s", 20000, measure_cottages},
+    {"rooms", "chunks/s", 0, measure_rooms},       {0},
 };

@@ -28,3 +28,7 @@ if(CMAKE_NM AND CMAKE_READELF AND NOT WORLDGEN_SANITIZE)
     COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DREADELF=${CMAKE_READELF} -DHEADER=${public_header}
             -DLIBRARY=$<TARGET_FILE:worldgen_client> -P ${CMAKE_CURRENT_SOURCE_DIR}/exports.cmake)
 endif()
+
+wg_program(kernel_bits SOURCES kernel_bits.c USES wg_gen)
+set_target_properties(kernel_bits PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_test(NAME unit.kernel_bits COMMAND kernel_bits)

@@ -65,10 +65,10 @@ scene *scene_of(const char *format, ...)
     return scene_around(world, &problems);
 }
 
-scene *scene_of_example(const char *name)
+scene *scene_of_file(const char *relative)
 {
     char path[1024];
-    snprintf(path, sizeof path, "%s/examples/%s/world.yaml", WG_SOURCE_DIR, name);
+    snprintf(path, sizeof path, "%s/%s", WG_SOURCE_DIR, relative);
     wg_problems problems = {0};
     wg_limits limits = wg_limits_default();
     return scene_around(wg_world_load(path, &limits, &problems), &problems);
@@ -93,7 +93,7 @@ void scene_free(scene *self)
 
 wg_chunk scene_chunk(scene *self, int32_t cx, int32_t cz)
 {
-    wg_chunk chunk = {.at = {cx, cz}, .rules_run = {""}};
+    wg_chunk chunk = {.at = {cx, cz}, .rules_run = {.names = ""}};
     assert_true(wg_chunk_generate(&self->generator, WG_MAKE_ALL, &chunk));
     return chunk;
 }

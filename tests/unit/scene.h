@@ -27,7 +27,7 @@ typedef struct scene {
 
 /* Both fail the test if the world has problems. */
 scene *scene_of(const char *format, ...) WG_PRINTF(1);
-scene *scene_of_example(const char *name);
+scene *scene_of_file(const char *relative); /* from the top of the source tree */
 void scene_free(scene *self);
 
 /* With all its parts. It lasts as long as the scene, or until that has its arena reset. */
