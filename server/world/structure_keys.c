@@ -2,6 +2,9 @@
 
 #include "server/world/values.h"
 
+/* In metres. Lengths that fit exactly as they are written may not quite fit in binary. */
+static const double slack = 1e-9;
+
 static const wg_key variant_keys[] = {
     {WG_KEY(wg_variant, asset, asset), "the name that the game maps to a model", WG_REQUIRED},
     {WG_KEY(wg_variant, weight, number), "how often it is chosen, relative to the others", .min = 1e-6,
@@ -91,7 +94,7 @@ static void fit_site(wg_reading *reading, const wg_node *node, wg_style *style)
         wg_reject(reading, wg_node_near(node, "margin"),
                   "margin %g is under %g: it must be a sample_size or more, and a quarter of a module",
                   style->margin, least_margin);
-    else if (longest + 2 * style->margin > style->site_size)
+    else if (longest + 2 * style->margin > style->site_size + slack)
         wg_reject(reading, wg_node_near(node, "site_size"),
                   "it does not fit its site: %g m of building and a margin of %g m on each side need a "
                   "site_size of %g, not %g",
@@ -116,6 +119,8 @@ static void finish_style(wg_reading *reading, const wg_node *node, void *item)
         need_piece(reading, node, WG_WINDOW, "and the chance of windows is not 0");
     if (wg_kit_has(&style->kit, WG_INNER_WALL))
         need_piece(reading, node, WG_INNER_DOOR, "so the rooms behind inner walls would be sealed");
+    if (wg_kit_has(&style->kit, WG_INNER_DOOR))
+        need_piece(reading, node, WG_INNER_WALL, "so its inner doors would never be used");
 
     int least = wg_style_least_side(style, (int)style->storeys.max);
     if (style->width.min < least || style->depth.min < least)
@@ -262,7 +267,8 @@ static void add_member(wg_reading *reading, const wg_node *node, wg_complex *com
 
 static bool lies_at_height_of(const wg_rooms *a, const wg_rooms *b)
 {
-    return a->floor_y < b->floor_y + b->kit.storey_height && b->floor_y < a->floor_y + a->kit.storey_height;
+    return a->floor_y + slack < b->floor_y + b->kit.storey_height &&
+           b->floor_y + slack < a->floor_y + a->kit.storey_height;
 }
 
 void wg_join_rooms(wg_reading *reading, const wg_node *node)
