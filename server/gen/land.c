@@ -4,7 +4,7 @@
 
 /* The standard deviations of noise that reach 0 and 1. Climate comes out evenly spread; the terrain keeps its
  * extremes rare, so that peaks are not cut off flat. */
-static const float climate_reach = 2.35F;
+static const float climate_reach = 2.5F;
 static const float terrain_reach = 4.0F;
 
 /* Far more than float rounding can move a distance in climate space. */
