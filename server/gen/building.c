@@ -143,7 +143,7 @@ static void find_facades(layout *l)
             while (has_outer_wall(plan, heading, facade.column + facade.length * along[0],
                                   facade.row + facade.length * along[1]))
                 facade.length++;
-            size_t size = (size_t)(facade.length * plan->storeys);
+            size_t size = (size_t)facade.length * (size_t)plan->storeys;
             if (size == 0 || !(facade.slots = WG_ARRAY(l->arena, uint8_t, size)))
                 continue;
             memset(facade.slots, WG_WALL, size);
