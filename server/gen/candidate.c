@@ -172,6 +172,19 @@ wg_filter wg_try_place(const wg_scatter *scatter, const wg_candidate *like, doub
     return surface == WG_PASSED ? filter_place(scatter, found) : surface;
 }
 
+wg_filter wg_try_wall(const wg_scatter *scatter, const wg_candidate *member, wg_ray ray)
+{
+    const wg_plans *plans = &scatter->plans[member->target];
+    for (size_t i = 0; i < plans->count; i++) {
+        wg_ray own = ray;
+        wg_hit hit;
+        if (wg_plan_cast(plans->items[i], &own, &hit) &&
+            is_targeted(scatter, member, plans->items[i], &hit) && hit.level == wg_key_level(member->key))
+            return wg_wall_obstructs(plans->items[i], &hit) ? WG_BY_OPENING : filter_place(scatter, member);
+    }
+    return WG_NO_SURFACE;
+}
+
 bool wg_cast_at_target(const wg_scatter *scatter, const wg_candidate *candidate, wg_ray ray, wg_hit *hit)
 {
     const wg_plans *plans = &scatter->plans[candidate->target];

@@ -70,6 +70,10 @@ bool wg_candidate_passes(const wg_scatter *scatter, wg_candidate *candidate);
 wg_filter wg_try_place(const wg_scatter *scatter, const wg_candidate *like, double x, double z,
                        wg_candidate *found);
 
+/* Likewise for a member on a wall, whose point is known: the ray must meet the kind of wall that an anchor
+ * needs. */
+wg_filter wg_try_wall(const wg_scatter *scatter, const wg_candidate *member, wg_ray ray);
+
 /* The nearest piece of the candidate's target that the ray meets. */
 bool wg_cast_at_target(const wg_scatter *scatter, const wg_candidate *candidate, wg_ray ray, wg_hit *hit);
 

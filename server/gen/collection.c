@@ -71,7 +71,7 @@ static bool rest_on_deck(const wg_scatter *s, const wg_candidate *anchor, wg_vec
     return clear;
 }
 
-/* On a wall it needs plain wall behind it, in the anchor's plane and room. */
+/* On a wall it needs plain wall behind it, in the anchor's plane and room, and may not sink into that. */
 static bool rest_on_wall(const wg_scatter *s, const wg_candidate *anchor, wg_vec3 offset, wg_candidate *found)
 {
     *found = *anchor;
@@ -79,12 +79,11 @@ static bool rest_on_wall(const wg_scatter *s, const wg_candidate *anchor, wg_vec
         wg_vec3_add(anchor->point, wg_quat_rotate(wg_surface_frame(s->rule, anchor->normal), offset));
     double out = wg_max(offset.z, 0) + skim;
     wg_vec3 before = wg_vec3_add(found->point, wg_vec3_scale(anchor->normal, out - offset.z));
-    wg_hit hit;
-    return is_clear_between(s, anchor, wg_vec3_add(anchor->point, wg_vec3_scale(anchor->normal, skim)),
+    return offset.z > -skim &&
+           is_clear_between(s, anchor, wg_vec3_add(anchor->point, wg_vec3_scale(anchor->normal, skim)),
                             before) &&
-           wg_cast_at_target(s, anchor, (wg_ray){before, wg_vec3_scale(anchor->normal, -1), out + skim},
-                             &hit) &&
-           (hit.kind == WG_WALL || hit.kind == WG_INNER_WALL) && hit.level == wg_key_level(anchor->key);
+           wg_try_wall(s, found, (wg_ray){before, wg_vec3_scale(anchor->normal, -1), out + skim}) ==
+               WG_PASSED;
 }
 
 size_t wg_collection_place(const wg_scatter *scatter, const wg_candidate *anchor, wg_quat turn, double scale,

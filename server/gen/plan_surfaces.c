@@ -165,9 +165,20 @@ bool wg_plan_obstructs(const wg_plan *plan, const wg_hit *hit)
     return false;
 }
 
+/* Rays meet the ends that close a corner, but no piece is there to hang anything on. */
+static bool is_past_the_end(const wg_plan *plan, const wg_hit *hit)
+{
+    wg_vec3 at = wg_vec3_scale(wg_plan_from_world(plan, hit->point), 1 / plan->kits[0]->module);
+    bool across_x = wg_turned(hit->normal, -plan->heading).x != 0;
+    int column = across_x ? wg_round(at.x) : wg_floor(at.x);
+    int row = across_x ? wg_floor(at.z) : wg_round(at.z);
+    return column < 0 || row < 0 || column >= plan->columns + across_x || row >= plan->rows + !across_x ||
+           *wg_plan_edge(plan, hit->level, across_x ? WG_ACROSS_X : WG_ACROSS_Z, column, row) == 0;
+}
+
 bool wg_wall_obstructs(const wg_plan *plan, const wg_hit *hit)
 {
-    if (hit->kind != WG_WALL && hit->kind != WG_INNER_WALL)
+    if ((hit->kind != WG_WALL && hit->kind != WG_INNER_WALL) || is_past_the_end(plan, hit))
         return true;
     const wg_kit *kit = plan->kits[0];
     wg_vec3 before = wg_vec3_add(hit->point, wg_vec3_scale(hit->normal, kit->module / 8));

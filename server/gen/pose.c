@@ -18,10 +18,17 @@ static wg_quat one_of_yaws(const wg_world *world, uint64_t draw, uint32_t count)
     return (wg_quat){0, yaw[0], 0, yaw[1]};
 }
 
+/* What stands at the centre, but for the rounding of its position, has no way to turn. */
+static wg_quat toward_centre(const wg_candidate *candidate, double cell_size)
+{
+    double x = (candidate->cell.x + 0.5) * cell_size - candidate->point.x;
+    double z = (candidate->cell.z + 0.5) * cell_size - candidate->point.z;
+    return wg_max(fabs(x), fabs(z)) * WG_POSITION_STEPS < 1 ? WG_NO_ROTATION : wg_quat_facing(x, z);
+}
+
 wg_quat wg_throw_turn(const wg_scatter *scatter, const wg_candidate *candidate)
 {
     uint64_t draw = wg_hash_number(candidate->slot, WG_DRAW_ROTATION);
-    double size = scatter->world->cell_size;
     switch (scatter->rule->rotation) {
     case WG_ROTATE_RANDOM:
         return any_orientation(draw);
@@ -35,8 +42,7 @@ wg_quat wg_throw_turn(const wg_scatter *scatter, const wg_candidate *candidate)
         /* A plan's walls are square to their rays, so there the front already points back along the ray. */
         if (scatter->rule->surface == WG_ON_WALL)
             return WG_NO_ROTATION;
-        return wg_quat_facing((candidate->cell.x + 0.5) * size - candidate->point.x,
-                              (candidate->cell.z + 0.5) * size - candidate->point.z);
+        return toward_centre(candidate, scatter->world->cell_size);
     default:
         return WG_NO_ROTATION;
     }
