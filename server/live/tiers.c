@@ -20,6 +20,7 @@ typedef struct wg_lit {
     wg_chunk_coord chunk;
     uint32_t
         holding; /* of the interest: if the chunk has been dropped since, the client has put the light out */
+    int64_t high_since; /* the `seq` of the view in which it went high */
     uint8_t tier;
     bool seen;
 
@@ -67,8 +68,9 @@ static wg_lit *find_lit(const wg_viewer *viewer, uint64_t key)
                : NULL;
 }
 
-/* Returns whether it wants to be high. */
-static bool weigh_lamp(const wg_viewer *viewer, const wg_interest *interest, const wg_lamp *lamp,
+/* Returns whether it wants to be high. In a chunk on the `fringe` of the view a light may stay on, but not
+ * come on. */
+static bool weigh_lamp(const wg_viewer *viewer, const wg_interest *interest, const wg_lamp *lamp, bool fringe,
                        wg_buffer *lit)
 {
     double squared = 0;
@@ -80,15 +82,23 @@ static bool weigh_lamp(const wg_viewer *viewer, const wg_interest *interest, con
         return false;
     wg_lit *old = find_lit(viewer, lamp->key);
     uint8_t told = old && old->holding == interest->holding ? old->tier : OFF;
-    if (told > LOW && distance > limits.low)
+    if (told > LOW && (fringe || distance > limits.low))
         return false;
     if (old)
         old->seen = true;
-    /* A light that is high counts as nearer, both against its own boundary and against its rivals. */
-    double rank = told == HIGH ? distance - slack(limits.high) : distance;
+    /* A light that is high counts as nearer, both against its own boundary and against its rivals. But not
+     * one that got there only because this view's other chunks are still to come. */
+    int64_t since = told == HIGH ? old->high_since : viewer->seq;
+    bool established = told == HIGH && (since != viewer->seq || !wg_link_listed(&viewer->in_busy));
+    double rank = established ? distance - slack(limits.high) : distance;
     bool high = rank <= limits.high;
-    wg_lit now = {lamp->key,         interest->entry->at, interest->holding,
-                  high ? HIGH : LOW, .told = told,        .rank = high ? rank : INFINITY,
+    wg_lit now = {lamp->key,
+                  interest->entry->at,
+                  interest->holding,
+                  since,
+                  high ? HIGH : LOW,
+                  .told = told,
+                  .rank = high ? rank : INFINITY,
                   .id = lamp->id};
     wg_buffer_append(lit, &now, sizeof now);
     return high;
@@ -101,14 +111,17 @@ static void light_up(const wg_session *session, const wg_viewer *viewer, wg_buff
     const wg_world *world = live->setup->world;
     if (live->cache.lamps == 0 || !(viewer->layers & WG_LAYER_FEATURES))
         return;
+    double covered = viewer->radius + wg_keep_margin(world);
     wg_disc near = {viewer->position[0], viewer->position[2],
-                    wg_min(reach_of(live), viewer->radius + wg_keep_margin(world)), world->chunk_size};
+                    wg_min(reach_of(live), covered + slack(covered)), world->chunk_size};
     size_t high = 0;
     for (wg_disc_walk walk = wg_disc_walk_start(&near, NULL); wg_disc_walk_next(&walk);) {
         const wg_interest *interest = held_with_features(session, walk.at);
         const wg_lamps *lamps = interest ? interest->entry->lamps : NULL;
+        bool fringe =
+            lamps && wg_chunk_distance2(walk.at, world->chunk_size, near.x, near.z) > covered * covered;
         for (size_t i = 0; lamps && i < lamps->count; i++)
-            high += weigh_lamp(viewer, interest, &lamps->items[i], lit);
+            high += weigh_lamp(viewer, interest, &lamps->items[i], fringe, lit);
     }
     wg_lit *items = (wg_lit *)(void *)lit->data;
     size_t count = lit->size / sizeof *items;
@@ -178,8 +191,8 @@ void wg_tiers_update(wg_session *session, wg_viewer *viewer)
 
 void wg_index_lamps(wg_live *live, wg_cache_entry *entry, wg_lamps *lamps)
 {
-    wg_cache_set_lamps(&live->cache, entry, NULL);
-    if (!lamps || live->cache.lamps + lamps->count <= live->setup->limits.lights) {
+    /* Lights that viewers may have on must stay known, or nothing could put them out. */
+    if (!lamps || entry->lamps || live->cache.lamps + lamps->count <= live->setup->limits.lights) {
         wg_cache_set_lamps(&live->cache, entry, lamps);
         return;
     }
@@ -238,8 +251,9 @@ static void follow_chunk(wg_cache_entry *entry, const wg_delta_chunk *chunk, boo
 static void reindex(wg_live *live, wg_cache_entry *entry, const wg_delta_chunk *chunk)
 {
     wg_error error = {0};
-    wg_index_lamps(
-        live, entry,
+    /* Whatever the limit: a light that is on may have moved here. */
+    wg_cache_set_lamps(
+        &live->cache, entry,
         wg_lamps_changed(entry->lamps, chunk->lamps, chunk->lamp_count, &live->lamp_types, &error));
     if (error.status == WG_OK)
         return;

@@ -5,7 +5,8 @@
 #include "server/live/changeset.h"
 #include "server/live/state.h"
 
-/* Gives an entry its lights, and takes ownership of them. Beyond the limit they are dropped, and stay off. */
+/* Gives an entry its lights, and takes ownership of them. Beyond the limit, those of an entry that had none
+ * are dropped, and stay off. */
 void wg_index_lamps(wg_live *live, wg_cache_entry *entry, wg_lamps *lamps);
 
 /* The session has just got this chunk, or lost its features: its viewers nearby must look again. */
