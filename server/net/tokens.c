@@ -12,8 +12,8 @@ static wg_status parse_line(wg_tokens *tokens, char *line, wg_error *error)
     char *words[4];
     size_t count = 0;
     char *rest;
-    for (char *word = strtok_r(line, " \t\r", &rest); word && count < WG_COUNT(words);
-         word = strtok_r(NULL, " \t\r", &rest)) {
+    for (char *word = strtok_r(line, " \t", &rest); word && count < WG_COUNT(words);
+         word = strtok_r(NULL, " \t", &rest)) {
         /* A token may itself start with #. */
         if (word[0] == '#' && count != 2)
             break;
@@ -44,6 +44,17 @@ static wg_status parse_line(wg_tokens *tokens, char *line, wg_error *error)
     return WG_OK;
 }
 
+/* Like strsep, for lines that end in LF, CR LF or CR. */
+static char *next_line(char **text)
+{
+    char *line = *text;
+    char *end = strpbrk(line, "\r\n");
+    *text = end ? end + 1 + (end[0] == '\r' && end[1] == '\n') : NULL;
+    if (end)
+        *end = '\0';
+    return line;
+}
+
 wg_status wg_tokens_load(wg_tokens *tokens, const char *path, wg_error *error)
 {
     wg_buffer file = {0};
@@ -56,7 +67,7 @@ wg_status wg_tokens_load(wg_tokens *tokens, const char *path, wg_error *error)
     if (strncmp(text, "\xef\xbb\xbf", 3) == 0)
         text += 3;
     for (size_t number = 1; text && error->status == WG_OK; number++) {
-        if (parse_line(tokens, strsep(&text, "\n"), error) != WG_OK)
+        if (parse_line(tokens, next_line(&text), error) != WG_OK)
             wg_error_prefix(error, "%s:%zu: ", path, number);
     }
     if (tokens->count == 0)

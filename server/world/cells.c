@@ -68,6 +68,16 @@ static bool may_be_thousands(const char *text, char mark)
            strspn(text + whole + 1, digits) == 3 && text[whole + 4] == '\0';
 }
 
+/* The one comma of a number such as 2,5, or NULL. */
+static char *decimal_comma(const char *text)
+{
+    char *comma = strchr(text, ',');
+    return comma && comma == strrchr(text, ',') && strspn(comma + 1, digits) > 0 &&
+                   text[strspn(text, "0123456789+-,% eE")] == '\0'
+               ? comma
+               : NULL;
+}
+
 /* Spreadsheets separate with semicolons where the comma is the decimal mark. */
 const wg_node *wg_cell_number(const wg_cell *cell, bool *failed)
 {
@@ -80,9 +90,8 @@ const wg_node *wg_cell_number(const wg_cell *cell, bool *failed)
         return ambiguous(
             cell, "write thousands with no separator, and decimals with more or fewer than three digits",
             failed);
-    char *comma = strchr(text, ',');
-    if (comma && !strchr(comma + 1, ',') && !strchr(text, '.') &&
-        text[strspn(text, "0123456789+-,% eE")] == '\0')
+    char *comma = decimal_comma(text);
+    if (comma)
         *comma = '.';
     return text_node(cell, text);
 }
@@ -115,6 +124,8 @@ const wg_node *wg_cell_anything(const wg_cell *cell, bool *failed)
 {
     if (cell->text[0] == '{' || cell->text[0] == '[')
         return yaml_in(cell, failed);
+    if (cell->separator != ';' && decimal_comma(cell->text))
+        return ambiguous(cell, "write a decimal as 1.5, thousands as 1500, and a list as [1, 5]", failed);
     return cell->separator == ';' ? wg_cell_number(cell, failed) : text_node(cell, cell->text);
 }
 

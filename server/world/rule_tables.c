@@ -46,17 +46,18 @@ static column column_under(const wg_key *key, const char *rest)
 
 static column column_for(const char *heading)
 {
-    static const char *const synonyms[][2] = {{"spawn position", "surface"},
-                                              {"spawn rotation", "rotation"},
-                                              {"biome", "biomes"},
-                                              {"row name", "name"}};
+    static const char *const synonyms[][2] = {
+        {"spawn position", "surface"}, {"spawn rotation", "rotation"},  {"biome", "biomes"},
+        {"row name", "name"},          {"light colour", "light color"}, {"note", "notes"},
+        {"comment", "notes"},          {"comments", "notes"},           {"remarks", "notes"},
+        {"description", "notes"}};
     for (size_t i = 0; i < WG_COUNT(synonyms); i++)
         if (wg_words_match(heading, synonyms[i][0]))
             heading = synonyms[i][1];
     /* Unreal heads a DataTable's first column with three dashes. */
     if (strcmp(heading, "---") == 0 || wg_words_match(heading, "name"))
         return (column){.role = NAME};
-    if (heading[0] == '#' || wg_words_match(heading, "notes") || wg_words_match(heading, "comment"))
+    if (heading[0] == '#' || wg_words_match(heading, "notes"))
         return (column){.role = IGNORED};
     for (const wg_key *key = wg_rule_section.keys; key < wg_rule_section.keys + wg_rule_section.key_count;
          key++) {
