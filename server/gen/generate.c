@@ -132,5 +132,5 @@ bool wg_chunk_generate(const wg_generator *generator, unsigned parts, wg_chunk *
 bool wg_chunk_trace(const wg_generator *generator, wg_chunk_coord at, wg_trace *trace)
 {
     return generate(generator, trace->rule->persist ? WG_MAKE_STORED : WG_MAKE_DECORATION,
-                    &(wg_chunk){.at = at, .rules_run = {""}}, trace);
+                    &(wg_chunk){.at = at, .rules_run.names = ""}, trace);
 }

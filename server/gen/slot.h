@@ -17,12 +17,12 @@ enum { WG_FACE_COUNT = WG_ON_WALL + 4 };
 
 static inline int wg_key_face(uint32_t key)
 {
-    return key >> WG_FACE_SHIFT & 7;
+    return (int)(key >> WG_FACE_SHIFT & 7);
 }
 
 static inline int wg_key_level(uint32_t key)
 {
-    return key >> WG_LEVEL_SHIFT & 31;
+    return (int)(key >> WG_LEVEL_SHIFT & 31);
 }
 
 /* Its level and surface, as one number. */

@@ -27,8 +27,8 @@ static void add_rooms(const wg_generator *generator, wg_room_memo *memo, const w
 {
     const wg_complex *complex = memo->complex;
     bool has_kit = !kit;
-    for (size_t i = 0; i < complex->members.count; i++)
-        has_kit |= &complex->members.items[i]->kit == kit;
+    for (size_t i = 0; !has_kit && i < complex->members.count; i++)
+        has_kit = &complex->members.items[i]->kit == kit;
     double size = complex->block_side * complex->members.items[0]->kit.module;
     for (int32_t z = wg_floor(rect->min_z / size); has_kit && z * size < rect->max_z; z++)
         for (int32_t x = wg_floor(rect->min_x / size); x * size < rect->max_x; x++)

@@ -96,7 +96,7 @@ static void other_surfaces_and_pieces_are_never_displaced(void **state)
 /* The chunk as `later` completes it from what `first` stored. */
 static wg_chunk reloaded(scene *first, scene *later, int32_t cx)
 {
-    wg_chunk chunk = {.at = {cx, 0}, .rules_run = {""}};
+    wg_chunk chunk = {.at = {cx, 0}, .rules_run.names = ""};
     assert_true(wg_chunk_generate(&first->generator, WG_MAKE_STORED, &chunk));
     for (size_t i = 0; i < chunk.batch_count; i++)
         chunk.batches[i].origin = WG_BATCH_STORED;

@@ -99,7 +99,7 @@ static void deck_features_touch_their_piece_and_stand_upright(void **state)
     static const char *const keys[] = {"surface: floor", "surface: ceiling, align: 1", "side: outside"};
     static const wg_kind kinds[] = {WG_FLOOR, WG_CEILING, WG_ROOF};
     for (const layout *l = layouts; l < layouts + WG_COUNT(layouts); l++) {
-        for (int i = 0; i < 3 - l->rooms; i++) {
+        for (int i = 0; i < (l->rooms ? 2 : 3); i++) {
             furnished f = furnish(l, keys[i]);
             EACH(thing, f.things)
             {
