@@ -313,7 +313,11 @@ class WorldTest(unittest.TestCase):
         self.write(self.text)
 
     def write(self, text):
+        """Any of the demo's tables that the text names comes along."""
         (self.world / "world.yaml").write_text(text)
+        for table in (ROOT / "examples" / "demo").glob("*.csv"):
+            if table.name in text:
+                (self.world / table.name).write_bytes(table.read_bytes())
 
     def serve(self, *options, **more):
         daemon = Daemon(self.world, *options, **more)
