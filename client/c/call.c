@@ -53,7 +53,10 @@ wg_call *wg_call_send(wg_call *call)
         wg_fail_memory(&call->error);
     if (call->error.status == WG_OK && client->phase == WG_PHASE_CONNECTED) {
         transmit(call);
-        wg_transport_send(&client->transport, &client->out);
+        /* A poll sends all at its end. So the views of a resume arrive together, and none makes the daemon
+         * resend a chunk whose layers are another's. */
+        if (!client->polling)
+            wg_transport_send(&client->transport, &client->out);
     }
     if (call->error.status == WG_OK)
         wg_list_push(&client->calls, &call->link);
