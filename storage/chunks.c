@@ -45,7 +45,7 @@ static int64_t read_chunk(wg_registry *registry, bool with_batches, wg_arena *ar
                           wg_error *error)
 {
     int64_t number = 0;
-    *chunk = (wg_chunk){.at = chunk->at, .rules_run = {.names = ""}};
+    *chunk = (wg_chunk){.at = chunk->at, .rules_run.names = ""};
     wg_query query =
         WG_QUERY(registry, error, "SELECT number, rule_set, rev FROM stored_chunks WHERE cx = ? AND cz = ?",
                  SQL_INT(chunk->at.x), SQL_INT(chunk->at.z));

@@ -101,7 +101,7 @@ static bool cast_walls(const wg_plan *plan, int across, wg_ray *ray, wg_hit *hit
         if (distance > ray->reach)
             return false;
         wg_vec3 point = wg_ray_at(ray, distance);
-        if (distance < 0 || point.y < 0 || point.y > plan->storeys * kit->storey_height)
+        if (distance < 0 || point.y < -slack || point.y > plan->storeys * kit->storey_height + slack)
             continue;
         int level = (int)wg_min(point.y / kit->storey_height, plan->storeys - 1);
         wg_kind kind;

@@ -68,7 +68,7 @@ wg_status wg_generate_afresh(const wg_setup *setup, wg_chunk_coord at, wg_arena 
                              wg_error *error)
 {
     wg_arena_reset(arena);
-    *chunk = (wg_chunk){.at = at, .rules_run = {.names = ""}};
+    *chunk = (wg_chunk){.at = at, .rules_run.names = ""};
     if (!wg_chunk_generate(&(wg_generator){setup->world, setup->kernels, arena}, WG_MAKE_STORED, chunk))
         wg_fail_memory(error);
     return error->status;

@@ -1,4 +1,4 @@
-/* Which chunks a session's viewers want and keep. A move costs only the rim of its disc. */
+/* What a session wants of one chunk. */
 #ifndef WG_INTEREST_H
 #define WG_INTEREST_H
 
@@ -30,11 +30,5 @@ static inline unsigned wg_interest_needs(const wg_interest *interest)
     unsigned wanted = interest ? wg_interest_wanted(interest) : 0;
     return interest && (interest->claimed || (wanted & ~interest->held)) ? wanted | interest->claimed : 0;
 }
-
-/* Tells the client to forget these. */
-void wg_send_drop(wg_session *session, const wg_chunk_coord *chunks, size_t count);
-
-/* Frees all of a session's viewers and interests. */
-void wg_interests_clear(wg_session *session);
 
 #endif

@@ -4,6 +4,7 @@
 #include "server/live/interest.h"
 #include "server/live/request.h"
 #include "server/live/stream.h"
+#include "server/live/view.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,7 +34,7 @@ void wg_session_close(wg_session *session)
 {
     if (!session)
         return;
-    wg_interests_clear(session);
+    wg_viewers_clear(session);
     wg_waiters_clear(session);
     wg_requests_clear(session);
     wg_link_remove(&session->in_stirred);

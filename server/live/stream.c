@@ -7,6 +7,7 @@
 #include "server/live/request.h"
 #include "server/live/storing.h"
 #include "server/live/tiers.h"
+#include "server/live/view.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,9 @@
-#include "server/live/interest.h"
+#include "server/live/view.h"
 
 #include "proto/pack.h"
 #include "server/live/chunk_job.h"
 #include "server/live/flow.h"
+#include "server/live/interest.h"
 #include "server/live/tiers.h"
 
 #include <stdlib.h>
@@ -307,7 +308,7 @@ void wg_session_unview(wg_session *session, int64_t request, int64_t viewer_id)
     wg_pack_map(&session->out, 0);
 }
 
-void wg_interests_clear(wg_session *session)
+void wg_viewers_clear(wg_session *session)
 {
     size_t cursor = 0;
     for (wg_viewer *viewer; (viewer = wg_table_next(&session->viewers, &cursor));)

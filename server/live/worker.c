@@ -29,7 +29,7 @@ wg_status wg_worker_load(wg_worker *worker, wg_chunk_coord at, unsigned parts, w
                          wg_error *error)
 {
     wg_arena_reset(&worker->arena);
-    *chunk = (wg_chunk){.at = at, .rules_run = {.names = ""}};
+    *chunk = (wg_chunk){.at = at, .rules_run.names = ""};
     if (worker->registry)
         wg_registry_get_chunk(worker->registry, parts & WG_MAKE_STORED, &worker->arena, chunk, error);
     if (error->status == WG_OK && !wg_chunk_generate(&worker->generator, parts, chunk))

@@ -34,10 +34,10 @@ static wg_place place_of_byte(const parsing *p, size_t offset)
     return at;
 }
 
-static bool line_has_tab(const parsing *p, uint32_t line)
+static bool line_has(const parsing *p, uint32_t line, const char *part)
 {
-    for (size_t i = 0; i < p->size && line > 0; i++) {
-        if (line == 1 && p->text[i] == '\t')
+    for (size_t i = 0; i + strlen(part) <= p->size && line > 0; i++) {
+        if (line == 1 && memcmp(p->text + i, part, strlen(part)) == 0)
             return true;
         line -= p->text[i] == '\n';
     }
@@ -53,7 +53,12 @@ static void report_syntax(parsing *p)
     else if (parser->error == YAML_READER_ERROR)
         wg_problem_add(p->problems, place_of_byte(p, parser->problem_offset),
                        "%s; save the file as UTF-8 text", parser->problem);
-    else if (line_has_tab(p, at.line))
+    else if (line_has(p, at.line, "\xc2\xa0") || line_has(p, at.line - 1, "\xc2\xa0"))
+        wg_problem_add(
+            p->problems, at,
+            "%s; this line or the one above has a no-break space, which YAML does not take for a space",
+            parser->problem);
+    else if (line_has(p, at.line, "\t"))
         wg_problem_add(p->problems, at, "%s; this line has a tab, and YAML is indented with spaces",
                        parser->problem);
     else if (parser->context)

@@ -30,7 +30,7 @@ static double make_chunks(void *context)
     const double count = SIDE * SIDE;
     self->stored = self->decorative = self->bytes = 0;
     for (int32_t i = 0; i < SIDE * SIDE; i++) {
-        wg_chunk chunk = {.at = nth_chunk(i), .rules_run = {.names = ""}};
+        wg_chunk chunk = {.at = nth_chunk(i), .rules_run.names = ""};
         wg_arena_reset(&self->arena);
         wg_encoded_chunk *encoded = wg_chunk_generate(&self->generator, WG_MAKE_ALL, &chunk)
                                         ? wg_chunk_encode(&chunk, WG_ALL_LAYERS, &self->scratch)

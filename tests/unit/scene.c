@@ -93,7 +93,7 @@ void scene_free(scene *self)
 
 wg_chunk scene_chunk(scene *self, int32_t cx, int32_t cz)
 {
-    wg_chunk chunk = {.at = {cx, cz}, .rules_run = {.names = ""}};
+    wg_chunk chunk = {.at = {cx, cz}, .rules_run.names = ""};
     assert_true(wg_chunk_generate(&self->generator, WG_MAKE_ALL, &chunk));
     return chunk;
 }

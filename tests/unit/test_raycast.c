@@ -131,7 +131,7 @@ static void assert_none_escapes(scene *s, int32_t corner, double module, double 
 {
     feature_list pieces = scene_features(s, corner, corner, 4, NULL);
     wg_dice dice = {0};
-    const double rises[] = {-1.499, 0, 1.5};
+    const double rises[] = {-1.5, 0, 1.5};
     int rays = 0;
     for (const wg_feature *f = pieces.items; f < pieces.items + pieces.count; f++) {
         for (int i = 0; i < 12 && f->kind == WG_FLOOR; i++, rays++) {

@@ -42,6 +42,9 @@ static void each_mistake_has_its_place_and_cause(void **state)
         {"- a", ":1:1:", "expected a map"},
         {"seed: 1\n---\nseed: 2", ":3:1:", "second YAML document"},
         {"terrain:\n\theight: 1", ":2:1:", "tab"},
+        {"seed:\xc2\xa0"
+         "1\nformat: 1",
+         ":2:7:", "no-break space"},
         {"seed: \xff", ":1:7:", "UTF-8"},
         {"format: 2\nwonders: 7", ":1:9:", "format 2 is newer"},
         {"chunk_size: 2000", ":1:13:", "outside 1 to 1024"},
