@@ -62,8 +62,8 @@ typedef struct wg_chunk {
 int wg_batch_type_compare(const wg_batch_type *a, const wg_batch_type *b);
 void wg_chunk_sort_batches(wg_chunk *chunk);
 
-/* The nearest whole number, for a value under 2^51: adding this much leaves a double no bits for a fraction.
- */
+/* The nearest whole number, for a value under 2^51: adding this much leaves a double no bits
+ * for a fraction. */
 static inline double wg_nearest(double value)
 {
     return value + 0x1.8p52 - 0x1.8p52;

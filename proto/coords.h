@@ -71,8 +71,8 @@ wg_span wg_disc_row(const wg_disc *disc, int32_t cz);
 
 uint64_t wg_disc_count(const wg_disc *disc);
 
-/* The chunks that may own a feature within the disc: one may overhang its chunk by a chunk's size, each way.
- */
+/* The chunks that may own a feature within the disc: one may overhang its chunk by a chunk's
+ * size, each way. */
 static inline wg_disc wg_disc_of_owners(const wg_disc *disc)
 {
     return (wg_disc){disc->x, disc->z, disc->radius + 1.5 * disc->chunk_size, disc->chunk_size};

@@ -16,8 +16,8 @@ void wg_pack_json(wg_buffer *out, const json_t *json);
 /* Packs JSON text that this program wrote. NULL is an empty map. */
 void wg_pack_json_text(wg_buffer *out, const char *text);
 
-/* Appends `json` with jansson's `flags`, and with the fewest digits at which its numbers read back exactly.
- */
+/* Appends `json` with jansson's `flags`, and with the fewest digits at which its numbers
+ * read back exactly. */
 void wg_json_print(wg_buffer *out, const json_t *json, size_t flags);
 
 /* Compact text with sorted keys, in `arena`. Releases `json`. NULL if that was NULL, or memory ran out. */

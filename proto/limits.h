@@ -48,8 +48,8 @@ void wg_limits_describe(wg_buffer *out);
 
 void wg_pack_limits(wg_buffer *out, const wg_limits *limits);
 
-/* Fails with WG_LIMIT: "radius 9000 is over the limit of 1024". Returns the status that `error` then holds.
- */
+/* Fails with WG_LIMIT: "radius 9000 is over the limit of 1024". Returns the status that
+ * `error` then holds. */
 wg_status wg_check_limit(const char *what, double value, size_t limit, wg_error *error);
 
 #endif

@@ -1,5 +1,5 @@
-/* Writes msgpack values, and the envelopes of MessagePack-RPC, to a buffer. The caller checks `out->failed`.
- */
+/* Writes msgpack values, and the envelopes of MessagePack-RPC, to a buffer. The
+ * caller checks `out->failed`. */
 #ifndef WG_PACK_H
 #define WG_PACK_H
 

@@ -64,8 +64,8 @@ wg_status wg_registry_put_definition(wg_registry *registry, const wg_definition 
 
 /* ---- Chunks, as they were generated. Edits never touch these rows. ---- */
 
-/* Given `chunk->at`, fills in `stored`, `rev` and `rules_run`, and the stored batches too if `with_batches`.
- */
+/* Given `chunk->at`, fills in `stored`, `rev` and `rules_run`, and the stored batches
+ * too if `with_batches`. */
 wg_status wg_registry_get_chunk(wg_registry *registry, bool with_batches, wg_arena *arena, wg_chunk *chunk,
                                 wg_error *error);
 

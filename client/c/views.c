@@ -7,8 +7,8 @@
 
 #include <stdlib.h>
 
-/* The most that a view takes on the wire besides its claims and their epoch, and the most that a claim takes.
- */
+/* The most that a view takes on the wire besides its claims and their epoch, and the most that
+ * a claim takes. */
 enum { VIEW_BYTES = 200, CLAIM_BYTES = 20 };
 
 typedef struct viewer {
@@ -218,8 +218,8 @@ static void assign_claim(wg_client *client, wg_held *held)
     }
 }
 
-/* A view claims chunks of one set of layers, and must fit in a request, so it is repeated as often as needed.
- */
+/* A view claims chunks of one set of layers, and must fit in a request, so it is repeated as
+ * often as needed. */
 static void resume_viewer(wg_client *client, viewer *self, wg_error *error)
 {
     size_t fixed = VIEW_BYTES + strlen(client->world->epoch);

@@ -1,5 +1,5 @@
-/* A growing run of bytes. After running out of memory it ignores writes, so the writer checks `failed` once.
- */
+/* A growing run of bytes. After running out of memory it ignores writes, so the writer
+ * checks `failed` once. */
 #ifndef WG_BUFFER_H
 #define WG_BUFFER_H
 

@@ -60,8 +60,8 @@ double wg_argument_number(wg_arguments *arguments, const wg_option *option, doub
 size_t wg_argument_count(wg_arguments *arguments, const wg_option *option, size_t fallback, size_t least,
                          size_t most);
 
-/* From `least` to `most` numbers with commas between. Returns how many; 0 if the option is absent or wrong.
- */
+/* From `least` to `most` numbers with commas between. Returns how many; 0 if the option is
+ * absent or wrong. */
 size_t wg_argument_numbers(wg_arguments *arguments, const wg_option *option, double *numbers, size_t least,
                            size_t most);
 

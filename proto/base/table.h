@@ -1,5 +1,5 @@
-/* A map from 64-bit keys to pointers, at 16 bytes a slot: the daemon keeps an entry per chunk and connection.
- */
+/* A map from 64-bit keys to pointers, at 16 bytes a slot: the daemon keeps an entry per
+ * chunk and connection. */
 #ifndef WG_TABLE_H
 #define WG_TABLE_H
 

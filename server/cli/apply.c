@@ -101,11 +101,12 @@ static int run(wg_arguments *arguments)
     return wg_project_run(arguments, apply, arguments);
 }
 
-const wg_command wg_apply_command = {"apply",
-                                     "WORLD",
-                                     1,
-                                     1,
-                                     "Bring a stored world up to a changed world file, keeping edits",
-                                     run,
-                                     {&dry_run_option, &wg_db_option, &wg_limit_option, &wg_json_option},
-                                     NULL};
+const wg_command wg_apply_command = {
+    .name = "apply",
+    .summary = "Bring a stored world up to a changed world file, keeping edits",
+    .operands = "WORLD",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = {&dry_run_option, &wg_db_option, &wg_limit_option, &wg_json_option},
+    .run = run,
+};

@@ -22,11 +22,12 @@ static int run(wg_arguments *arguments)
     return wg_exit_with(arguments, &error);
 }
 
-const wg_command wg_backup_command = {"backup",
-                                      "WORLD",
-                                      1,
-                                      1,
-                                      "Copy the database; safe while a daemon serves",
-                                      run,
-                                      {&wg_output_option, &wg_db_option, &wg_json_option},
-                                      NULL};
+const wg_command wg_backup_command = {
+    .name = "backup",
+    .summary = "Copy the database; safe while a daemon serves",
+    .operands = "WORLD",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = {&wg_output_option, &wg_db_option, &wg_json_option},
+    .run = run,
+};

@@ -6,8 +6,8 @@
 
 static wg_status check(const wg_project *project, void *arguments, wg_error *error)
 {
-    /* The file is right whatever the database says, but its author will want to know before `serve` refuses.
-     */
+    /* The file is right whatever the database says, but its author will want to know
+     * before `serve` refuses. */
     wg_worker worker;
     wg_error mismatch = {0};
     wg_worker_open(&worker, &project->setup, WG_READ, &mismatch);
@@ -44,11 +44,12 @@ static int run(wg_arguments *arguments)
     return wg_project_run(arguments, check, arguments);
 }
 
-const wg_command wg_check_command = {"check",
-                                     "WORLD",
-                                     1,
-                                     1,
-                                     "Validate a world file, and list every error",
-                                     run,
-                                     {&wg_db_option, &wg_limit_option, &wg_json_option},
-                                     NULL};
+const wg_command wg_check_command = {
+    .name = "check",
+    .summary = "Validate a world file, and list every error",
+    .operands = "WORLD",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = {&wg_db_option, &wg_limit_option, &wg_json_option},
+    .run = run,
+};

@@ -20,8 +20,8 @@ typedef struct wg_project {
 /* What a command does with its project. `context` is what it has read of its own options. */
 typedef wg_status wg_project_action(const wg_project *project, void *context, wg_error *error);
 
-/* Finds the files without reading them. A wrong option is left in `arguments->error`. Free `project->arena`.
- */
+/* Finds the files without reading them. A wrong option is left in
+ * `arguments->error`. Free `project->arena`. */
 wg_status wg_project_locate(wg_arguments *arguments, wg_project *project, wg_error *error);
 
 /* Loads the world, runs `action`, and prints what went wrong at any step, wrong options included. Returns the

@@ -29,16 +29,6 @@ static void print_report(const wg_trace *trace, uint64_t chunks)
                "it?\n");
 }
 
-static json_t *json_report(const wg_trace *trace, uint64_t chunks)
-{
-    json_t *rejected = json_object();
-    for (size_t i = 0; i < WG_PASSED; i++)
-        json_object_set_new(rejected, wg_filter_names[i], json_integer((json_int_t)trace->counts[i]));
-    return json_pack("{ss sI sI so sI}", "rule", trace->rule->name, "chunks", (json_int_t)chunks,
-                     "candidates", (json_int_t)wg_trace_candidates(trace), "rejected", rejected, "placed",
-                     (json_int_t)trace->counts[WG_PASSED]);
-}
-
 static wg_status explain(const wg_project *project, void *context, wg_error *error)
 {
     explaining *self = context;
@@ -52,7 +42,7 @@ static wg_status explain(const wg_project *project, void *context, wg_error *err
     if (wg_worker_open(&worker, &setup, WG_READ, error) == WG_OK && trace.rule &&
         wg_explain(&worker, &self->area, &trace, error) == WG_OK) {
         if (self->json)
-            wg_print_json(json_report(&trace, chunks), error);
+            wg_print_json(wg_explanation(&self->area, &trace), error);
         else
             print_report(&trace, chunks);
     }
@@ -68,11 +58,12 @@ static int run(wg_arguments *arguments)
 }
 
 const wg_command wg_explain_command = {
-    "explain",
-    "WORLD",
-    1,
-    1,
-    "Count a rule's candidates, and what rejected them",
-    run,
-    {&rule_option, &wg_center_option, &wg_radius_option, &wg_db_option, &wg_limit_option, &wg_json_option},
-    NULL};
+    .name = "explain",
+    .summary = "Count a rule's candidates, and what rejected them",
+    .operands = "WORLD",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = {&rule_option, &wg_center_option, &wg_radius_option, &wg_db_option, &wg_limit_option,
+                &wg_json_option},
+    .run = run,
+};

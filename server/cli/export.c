@@ -127,12 +127,13 @@ static int run(wg_arguments *arguments)
     return wg_project_run(arguments, export_area, &self);
 }
 
-const wg_command wg_export_command = {"export",
-                                      "WORLD",
-                                      1,
-                                      1,
-                                      "Write an area as GLB, CSV, JSON or a heightmap",
-                                      run,
-                                      {&wg_center_option, &wg_radius_option, &wg_output_option, &bare_option,
-                                       &heights_option, &wg_db_option, &wg_limit_option, &wg_json_option},
-                                      NULL};
+const wg_command wg_export_command = {
+    .name = "export",
+    .summary = "Write an area as GLB, CSV, JSON or a heightmap",
+    .operands = "WORLD",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = {&wg_center_option, &wg_radius_option, &wg_output_option, &bare_option, &heights_option,
+                &wg_db_option, &wg_limit_option, &wg_json_option},
+    .run = run,
+};

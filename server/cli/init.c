@@ -103,4 +103,12 @@ static int run(wg_arguments *arguments)
 }
 
 const wg_command wg_init_command = {
-    "init", "DIR", 1, 1, "Start a world from an example", run, {&template_option}, more_help};
+    .name = "init",
+    .summary = "Start a world from an example",
+    .operands = "DIR",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = {&template_option},
+    .run = run,
+    .more_help = more_help,
+};

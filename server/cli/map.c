@@ -162,12 +162,13 @@ static int run(wg_arguments *arguments)
     return wg_project_run(arguments, draw, &self);
 }
 
-const wg_command wg_map_command = {"map",
-                                   "WORLD",
-                                   1,
-                                   1,
-                                   "Draw biomes, relief and features from above",
-                                   run,
-                                   {&wg_center_option, &wg_radius_option, &wg_output_option, &size_option,
-                                    &storey_option, &wg_db_option, &wg_limit_option, &wg_json_option},
-                                   NULL};
+const wg_command wg_map_command = {
+    .name = "map",
+    .summary = "Draw biomes, relief and features from above",
+    .operands = "WORLD",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = {&wg_center_option, &wg_radius_option, &wg_output_option, &size_option, &storey_option,
+                &wg_db_option, &wg_limit_option, &wg_json_option},
+    .run = run,
+};

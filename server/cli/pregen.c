@@ -62,12 +62,13 @@ static int run(wg_arguments *arguments)
     return wg_project_run(arguments, pregenerate, &self);
 }
 
-const wg_command wg_pregen_command = {"pregen",
-                                      "WORLD",
-                                      1,
-                                      1,
-                                      "Generate and store an area ahead of time",
-                                      run,
-                                      {&wg_center_option, &wg_radius_option, &wg_workers_option,
-                                       &wg_db_option, &wg_limit_option, &wg_json_option},
-                                      NULL};
+const wg_command wg_pregen_command = {
+    .name = "pregen",
+    .summary = "Generate and store an area ahead of time",
+    .operands = "WORLD",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = {&wg_center_option, &wg_radius_option, &wg_workers_option, &wg_db_option, &wg_limit_option,
+                &wg_json_option},
+    .run = run,
+};

@@ -67,11 +67,13 @@ static void more_help(wg_buffer *out)
 }
 
 const wg_command wg_serve_command = {
-    "serve",
-    "WORLD",
-    1,
-    1,
-    "Run the daemon",
-    run,
-    {&listen_option, &wg_workers_option, &cache_option, &tokens_option, &wg_db_option, &wg_limit_option},
-    more_help};
+    .name = "serve",
+    .summary = "Run the daemon",
+    .operands = "WORLD",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = {&listen_option, &wg_workers_option, &cache_option, &tokens_option, &wg_db_option,
+                &wg_limit_option},
+    .run = run,
+    .more_help = more_help,
+};

@@ -49,11 +49,12 @@ static int run(wg_arguments *arguments)
     return wg_project_run(arguments, verify, arguments);
 }
 
-const wg_command wg_verify_command = {"verify",
-                                      "WORLD",
-                                      1,
-                                      1,
-                                      "Check the database, and that stored chunks match the generator",
-                                      run,
-                                      {&wg_db_option, &wg_limit_option, &wg_json_option},
-                                      NULL};
+const wg_command wg_verify_command = {
+    .name = "verify",
+    .summary = "Check the database, and that stored chunks match the generator",
+    .operands = "WORLD",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = {&wg_db_option, &wg_limit_option, &wg_json_option},
+    .run = run,
+};

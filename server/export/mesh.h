@@ -11,8 +11,8 @@ typedef struct wg_vertex {
     uint16_t color[4];
 } wg_vertex;
 
-/* Starts zeroed. Triangles run anticlockwise as seen from outside. The caller checks its buffers' `failed`.
- */
+/* Starts zeroed. Triangles run anticlockwise as seen from outside. The caller checks
+ * its buffers' `failed`. */
 typedef struct wg_mesh {
     wg_buffer vertices; /* of wg_vertex */
     wg_buffer indices;  /* of uint32_t */

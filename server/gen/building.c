@@ -152,8 +152,8 @@ static void find_facades(layout *l)
     }
 }
 
-/* Lower is better: the front for the first door, then any other slot between corners, and only then a corner.
- */
+/* Lower is better: the front for the first door, then any other slot between corners, and only
+ * then a corner. */
 enum { AT_FRONT, BETWEEN_CORNERS, IN_CORNER, UNFIT };
 
 static int door_rank(const layout *l, const wg_facade *facade, int slot, bool first_door)

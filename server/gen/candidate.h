@@ -57,8 +57,8 @@ static inline bool wg_on_terrain(const wg_scatter *scatter, const wg_candidate *
 }
 
 /* Fills `candidates` with the slots in `cells` whose roll passes the rule's chance, in the order of their
- * keys. Those of the chunk itself are tried, and kept only if they pass; those around it are left WG_UNTRIED.
- */
+ * keys. Those of the chunk itself are tried, and kept only if they pass; those around it
+ * are left WG_UNTRIED. */
 void wg_find_candidates(wg_scatter *scatter, wg_cells cells);
 
 /* Sets its fate, if it has none yet, and returns whether it has passed. */

@@ -237,8 +237,8 @@ static inline wf weigh(const wg_blend_task *task, size_t at, wf *claims)
     return sum;
 }
 
-/* A weight and an id in one number, which a float holds exactly and which sorts by weight, then by lower id.
- */
+/* A weight and an id in one number, which a float holds exactly and which sorts by weight, then
+ * by lower id. */
 static inline wf ranking_key(wf weight, uint8_t id)
 {
     return wf_from(wi_from(weight * (255 * 128)) << 8 | (255 - id));

@@ -53,8 +53,8 @@ typedef struct wg_kernels {
      * priorities cancel. */
     void (*blend)(const wg_blend_task *task);
 
-    /* Each id and weight byte becomes a float of id + weight. `count` is a number of bytes, and may be any.
-     */
+    /* Each id and weight byte becomes a float of id + weight. `count` is a number of bytes, and
+     * may be any. */
     void (*pack)(const uint8_t *ids, const uint8_t *weights, size_t count, float *packed);
 } wg_kernels;
 

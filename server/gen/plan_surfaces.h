@@ -1,5 +1,5 @@
-/* The floors, ceilings and walls of a plan, as rules and rays meet them. Windows and doors fill their slots.
- */
+/* The floors, ceilings and walls of a plan, as rules and rays meet them. Windows and doors
+ * fill their slots. */
 #ifndef WG_PLAN_SURFACES_H
 #define WG_PLAN_SURFACES_H
 

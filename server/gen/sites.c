@@ -5,8 +5,8 @@
 
 enum { DRAW_BUILDING, DRAW_PLACE };
 
-/* Somewhere from `least` to `most`, on a multiple of the module if there is one: then walls lie along cells.
- */
+/* Somewhere from `least` to `most`, on a multiple of the module if there is one: then walls
+ * lie along cells. */
 static double throw_position(wg_dice *dice, double least, double most, double module)
 {
     int32_t first = -wg_floor(-least / module);

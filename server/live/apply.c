@@ -68,8 +68,8 @@ static void cover_chunk(applying *a, wg_chunk_coord old, double old_size, wg_tab
     }
 }
 
-/* With a new chunk size no old chunk has a twin: all their features go, and the same area is generated anew.
- */
+/* With a new chunk size no old chunk has a twin: all their features go, and the same area
+ * is generated anew. */
 static void regrid(applying *a, double old_size)
 {
     for (size_t i = 0; i < a->chunk_count; i++) {

@@ -1,7 +1,5 @@
 #include "server/live/explain.h"
 
-#include "proto/pack.h"
-
 const wg_rule *wg_find_rule(const wg_world *world, const char *name, wg_error *error)
 {
     const wg_placer *placer = WG_FIND(world->placers, name);
@@ -32,14 +30,17 @@ wg_status wg_explain(wg_worker *worker, const wg_disc *area, wg_trace *trace, wg
     return error->status;
 }
 
-void wg_pack_explanation(wg_buffer *out, const wg_disc *area, const wg_trace *trace)
+json_t *wg_explanation(const wg_disc *area, const wg_trace *trace)
 {
-    wg_pack_map(out, 5);
-    wg_pack_text(wg_pack_key(out, "rule"), trace->rule->name);
-    wg_pack_int(wg_pack_key(out, "chunks"), (int64_t)wg_disc_count(area));
-    wg_pack_int(wg_pack_key(out, "candidates"), (int64_t)wg_trace_candidates(trace));
-    wg_pack_map(wg_pack_key(out, "rejected"), WG_PASSED);
-    for (size_t i = 0; i < WG_PASSED; i++)
-        wg_pack_int(wg_pack_key(out, wg_filter_names[i]), (int64_t)trace->counts[i]);
-    wg_pack_int(wg_pack_key(out, "placed"), (int64_t)trace->counts[WG_PASSED]);
+    json_t *rejected = json_object();
+    for (size_t i = 0; i < WG_PASSED; i++) {
+        if (json_object_set_new(rejected, wg_filter_names[i], json_integer((json_int_t)trace->counts[i])) !=
+            0) {
+            json_decref(rejected);
+            return NULL;
+        }
+    }
+    return json_pack("{ss sI sI so sI}", "rule", trace->rule->name, "chunks", (json_int_t)wg_disc_count(area),
+                     "candidates", (json_int_t)wg_trace_candidates(trace), "rejected", rejected, "placed",
+                     (json_int_t)trace->counts[WG_PASSED]);
 }

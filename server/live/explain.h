@@ -1,9 +1,11 @@
-/* Why a rule places what it does in an area, by the definition alone: stored features and edits play no part.
- */
+/* Why a rule places what it does in an area, by the definition alone: stored features and edits
+ * play no part. */
 #ifndef WG_EXPLAIN_H
 #define WG_EXPLAIN_H
 
 #include "server/live/worker.h"
+
+#include <jansson.h>
 
 /* WG_NOT_FOUND, with a suggestion, unless `name` is a feature rule. */
 const wg_rule *wg_find_rule(const wg_world *world, const char *name, wg_error *error);
@@ -11,7 +13,7 @@ const wg_rule *wg_find_rule(const wg_world *world, const char *name, wg_error *e
 /* Adds every chunk of `area` to `trace`. */
 wg_status wg_explain(wg_worker *worker, const wg_disc *area, wg_trace *trace, wg_error *error);
 
-/* Writes the result of `explain`. */
-void wg_pack_explanation(wg_buffer *out, const wg_disc *area, const wg_trace *trace);
+/* The result of `explain`: a new reference, or NULL if memory runs out. */
+json_t *wg_explanation(const wg_disc *area, const wg_trace *trace);
 
 #endif

@@ -1,6 +1,7 @@
 /* `find`, `get` and `explain`. The first two each see one snapshot of the world. */
 #include "server/live/queries.h"
 
+#include "proto/json.h"
 #include "proto/pack.h"
 #include "server/live/explain.h"
 #include "server/live/request.h"
@@ -200,7 +201,12 @@ static void run_explain(wg_job *job, wg_worker *worker)
 {
     explain_request *self = (explain_request *)job;
     wg_explain(worker, &self->area, &self->trace, &job->error);
-    wg_pack_explanation(&self->request.result, &self->area, &self->trace);
+    json_t *json = wg_explanation(&self->area, &self->trace);
+    if (json)
+        wg_pack_json(&self->request.result, json);
+    else
+        wg_fail_memory(&job->error);
+    json_decref(json);
 }
 
 wg_status wg_session_explain(wg_session *session, int64_t request, const wg_rule *rule, const wg_disc *area,

@@ -80,8 +80,8 @@ static void run_transaction(wg_worker *writer, wg_link *edits, wg_link *stores)
     run_inside(writer, stores, &transaction);
     if (wg_registry_end(writer->registry, &transaction) == WG_OK)
         return;
-    /* Even an edit that was refused gets this error: it may have lost to one that has just been rolled back.
-     */
+    /* Even an edit that was refused gets this error: it may have lost to one that has just
+     * been rolled back. */
     fail_all(edits, &transaction);
     fail_all(stores, &transaction);
 }

@@ -18,8 +18,8 @@ typedef enum wg_lane {
 typedef struct wg_job {
     wg_link link;
     wg_lane lane;
-    /* On another thread: it touches only the job and the worker. It is skipped if the transaction has failed.
-     */
+    /* On another thread: it touches only the job and the worker. It is skipped if the
+     * transaction has failed. */
     void (*run)(struct wg_job *job, wg_worker *worker);
     /* Back on the thread that made it. It frees the job, or sends it out again. */
     void (*finish)(struct wg_job *job);
@@ -44,8 +44,8 @@ void wg_writer_run(wg_worker *writer, wg_lanes *batch, wg_link *done);
 /* Finishes each job of a list, in order. */
 void wg_jobs_finish(wg_link *done);
 
-/* Whether a failure is the registry's, which leaves its transaction unfit to commit, and not the request's.
- */
+/* Whether a failure is the registry's, which leaves its transaction unfit to commit, and
+ * not the request's. */
 bool wg_is_storage_failure(wg_status status);
 
 #endif

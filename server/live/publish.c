@@ -4,8 +4,8 @@
 #include "server/live/flow.h"
 #include "server/live/tiers.h"
 
-/* The first pass counts each session's chunks, and the second writes them: the header goes before the first.
- */
+/* The first pass counts each session's chunks, and the second writes them: the header goes
+ * before the first. */
 static void offer_chunk(wg_cache_entry *entry, const wg_delta *delta, const wg_delta_chunk *chunk,
                         bool writing)
 {

@@ -19,8 +19,8 @@ typedef struct wg_request {
 void *wg_request_make(wg_session *session, int64_t id, size_t size, size_t cost, wg_arena *params,
                       wg_error *error);
 
-/* Queues it for a worker. A session has one query out at a time, so that a greedy one holds only one worker.
- */
+/* Queues it for a worker. A session has one query out at a time, so that a greedy one holds
+ * only one worker. */
 void wg_request_queue_query(wg_session *session, wg_request *request, void (*run)(wg_job *, wg_worker *));
 
 /* Starts the session's next query if it may. */

@@ -34,8 +34,8 @@ static void roll_back(wg_changeset *set, const wg_history_entry *earliest)
     if (!change)
         return;
     wg_edited next = {.feature = change->now.feature, .removed = !earliest->before};
-    /* A removed feature keeps its values for a later restore, and those are the ones that it appeared with.
-     */
+    /* A removed feature keeps its values for a later restore, and those are the ones that
+     * it appeared with. */
     const char *values = earliest->before ? earliest->before : earliest->after;
     if (values && !wg_feature_from_json(values, set->arena, &next.feature))
         wg_fail(set->error, WG_STORAGE, "cannot read the history of \"%s\"", earliest->id);

@@ -18,8 +18,7 @@ enum {
 typedef struct wg_lit {
     uint64_t key;
     wg_chunk_coord chunk;
-    uint32_t
-        holding; /* of the interest: if the chunk has been dropped since, the client has put the light out */
+    uint32_t holding;   /* the interest's; with another, the chunk has been dropped since */
     int64_t high_since; /* the `seq` of the view in which it went high */
     uint8_t tier;
     bool seen;
@@ -92,14 +91,16 @@ static bool weigh_lamp(const wg_viewer *viewer, const wg_interest *interest, con
     bool established = told == HIGH && (since != viewer->seq || !wg_link_listed(&viewer->in_busy));
     double rank = established ? distance - slack(limits.high) : distance;
     bool high = rank <= limits.high;
-    wg_lit now = {lamp->key,
-                  interest->entry->at,
-                  interest->holding,
-                  since,
-                  high ? HIGH : LOW,
-                  .told = told,
-                  .rank = high ? rank : INFINITY,
-                  .id = lamp->id};
+    wg_lit now = {
+        .key = lamp->key,
+        .chunk = interest->entry->at,
+        .holding = interest->holding,
+        .high_since = since,
+        .tier = high ? HIGH : LOW,
+        .told = told,
+        .rank = high ? rank : INFINITY,
+        .id = lamp->id,
+    };
     wg_buffer_append(lit, &now, sizeof now);
     return high;
 }
@@ -134,8 +135,8 @@ static void light_up(const wg_session *session, const wg_viewer *viewer, wg_buff
     qsort(items, count, sizeof *items, compare_keys);
 }
 
-/* The id of a light that was on and has gone off. NULL if the client knows, because it is dropped or removed.
- */
+/* The id of a light that was on and has gone off. NULL if the client knows, because it is
+ * dropped or removed. */
 static const char *id_to_put_out(const wg_session *session, const wg_lit *old)
 {
     const wg_interest *interest =

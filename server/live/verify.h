@@ -12,8 +12,8 @@ typedef struct wg_verify_report {
     wg_difference difference; /* the caller frees its arena */
 } wg_verify_report;
 
-/* Reads one snapshot, so a daemon may be serving. Chunks that differ are reported, and are no failure here.
- */
+/* Reads one snapshot, so a daemon may be serving. Chunks that differ are reported, and are
+ * no failure here. */
 wg_status wg_verify(wg_worker *worker, wg_verify_report *report, wg_error *error);
 
 #endif

@@ -1,5 +1,5 @@
-/* `view` and `unview`: which chunks a session's viewers want and keep. A move costs only the rim of its disc.
- */
+/* `view` and `unview`: which chunks a session's viewers want and keep. A move costs only the rim
+ * of its disc. */
 #ifndef WG_VIEW_H
 #define WG_VIEW_H
 

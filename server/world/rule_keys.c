@@ -201,7 +201,7 @@ void wg_name_rule(wg_world *world, wg_rule *rule, const char *name)
 static const wg_key cluster_keys[] = {
     {WG_KEY(wg_cluster, size, number), "metres from one patch to the next, roughly", .min = 1, .max = 1e6,
      .alias = "wavelength"},
-    {WG_KEY(wg_cluster, cover, chance), "the share of the ground that patches cover", .flags = 0},
+    {WG_KEY(wg_cluster, cover, chance), "the share of the ground that patches cover"},
 };
 static const wg_cluster cluster_defaults = {.size = 40, .cover = 0.35};
 static const wg_section cluster_section = WG_SHORT_SECTION(wg_cluster, cluster_keys, cluster_defaults, NULL);
@@ -227,7 +227,7 @@ static const wg_key rule_keys[] = {
      .flags = 0},
     {WG_KEY(wg_rule, side, choice), "of a building", .choices = sides},
     {WG_KEY(wg_rule, surface, choice), "what it stands or hangs on", .choices = surfaces},
-    {WG_KEY(wg_rule, biomes, biomes), "the biomes it appears in", .flags = 0},
+    {WG_KEY(wg_rule, biomes, biomes), "the biomes it appears in"},
     {WG_KEY(wg_rule, rotation, choice), "how each one is turned", .choices = rotations},
     {WG_KEY(wg_rule, order, whole), "rules run by ascending order, then name", .min = -1e9, .max = 1e9},
     {WG_KEY(wg_rule, on_occupied, choice), "what to do where an earlier rule filled the cell",
@@ -247,7 +247,7 @@ static const wg_key rule_keys[] = {
     {WG_KEY(wg_rule, spacing, number), "the least distance between two of its own", .max = 1e9},
     {WG_KEY(wg_rule, cluster, optional), "keeps it to patches", .section = &cluster_section},
     {WG_KEY(wg_rule, within, list), "spheres that it stays inside", .max = 4096, .section = &sphere_section},
-    {WG_KEY(wg_rule, persist, flag), "true: stored and editable; false: decoration", .flags = 0},
+    {WG_KEY(wg_rule, persist, flag), "true: stored and editable; false: decoration"},
     {WG_KEY(wg_rule, data, data), "a free map handed to every client", WG_COSMETIC},
 };
 

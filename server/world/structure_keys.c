@@ -47,7 +47,7 @@ static const wg_section room_pieces = {piece_keys, 4, sizeof no_pieces, no_piece
         {WG_KEY(wg_kit, floor_thickness, number), "from a floor down to the ceiling beneath it", .max = 50}, \
         {WG_KEY(wg_kit, pieces, section), "the assets of each class of piece", WG_REQUIRED,                  \
          .section = &(pieces_section)},                                                                      \
-        {WG_KEY(wg_kit, biomes, biomes), "the biomes it appears in", .flags = 0},                            \
+        {WG_KEY(wg_kit, biomes, biomes), "the biomes it appears in"},                                        \
     {                                                                                                        \
         WG_KEY(wg_kit, data, data), "a free map handed to every client", WG_COSMETIC                         \
     }
@@ -137,11 +137,11 @@ static void finish_style(wg_reading *reading, const wg_node *node, void *item)
 static const char *const algorithms[] = {"streak", "quota", "balanced", NULL};
 static const wg_key window_keys[] = {
     {WG_KEY(wg_windows, algorithm, choice), "how windows are spread along a facade", .choices = algorithms},
-    {WG_KEY(wg_windows, chance, chance), "the share of slots that are windows", .flags = 0},
+    {WG_KEY(wg_windows, chance, chance), "the share of slots that are windows"},
     {WG_KEY(wg_windows, boost, number), "for streak: multiplies the chance after two walls", .max = 100},
     {WG_KEY(wg_windows, variation, whole), "for quota and balanced: how far the count may stray",
      .max = WG_MAX_BUILDING_SIDE},
-    {WG_KEY(wg_windows, aligned, flag), "lines windows up between storeys", .flags = 0},
+    {WG_KEY(wg_windows, aligned, flag), "lines windows up between storeys"},
 };
 #define WINDOW_DEFAULTS              \
     {                                \
@@ -199,9 +199,8 @@ static const wg_key rooms_keys[] = {
     {WG_KEY(wg_rooms, floor_y, number), "the height of the floor", .min = -WG_WORLD_HEIGHT,
      .max = WG_WORLD_HEIGHT - 100},
     {WG_KEY(wg_rooms, size, counts), "[min, max] of a room's side, in modules", .min = 1, .max = 32},
-    {WG_KEY(wg_rooms, corridors, chance), "that a long dividing wall is a corridor instead", .flags = 0},
-    {WG_KEY(wg_rooms, loops, chance), "of a door between neighbours that are joined some other way already",
-     .flags = 0},
+    {WG_KEY(wg_rooms, corridors, chance), "that a long dividing wall is a corridor instead"},
+    {WG_KEY(wg_rooms, loops, chance), "of a door between neighbours that are joined some other way already"},
 };
 static const wg_rooms rooms_defaults = {.kit = KIT_DEFAULTS, .size = {2, 6}, .corridors = 0.5, .loops = 0.25};
 const wg_section wg_rooms_section = WG_SECTION(wg_rooms, rooms_keys, rooms_defaults, finish_rooms);

@@ -277,8 +277,8 @@ static bool read_seed(wg_reading *reading, const wg_key *key, const wg_node *nod
     (void)key;
     if (!node->text)
         return wg_reject_kind(reading, node, "a number or any text");
-    /* 42, "42" and 42.0 are one seed. A number too long for a double counts as text, and keeps every digit.
-     */
+    /* 42, "42" and 42.0 are one seed. A number too long for a double counts as text, and
+     * keeps every digit. */
     char spelling[WG_NUMBER_TEXT_SIZE];
     double number;
     const char *text = wg_number_parse(node->text, &number) && fabs(number) < 1e15

@@ -13,8 +13,7 @@ typedef struct parsing {
     const char *file;
     const uint8_t *text;
     size_t size;
-    wg_table
-        anchors; /* by the hash of the name; a node is entered once it is whole, which rules out cycles */
+    wg_table anchors; /* by hash; a node is entered once it is whole, which rules out cycles */
     wg_arena *arena;
     wg_problems *problems;
 } parsing;

@@ -47,7 +47,7 @@ static const wg_key recurrence_keys[] = {
      .min = 4, .max = 1e6},
     {WG_KEY(wg_recurrence, radius, spread), "of each circle: a number, or [min, max]", WG_REQUIRED,
      .max = 1e6},
-    {WG_KEY(wg_recurrence, biomes, biomes), "the biomes that its centre may lie in", .flags = 0},
+    {WG_KEY(wg_recurrence, biomes, biomes), "the biomes that its centre may lie in"},
 };
 static const wg_recurrence recurrence_defaults = {.chance = 1, .site_size = 256, .biomes = WG_EVERY_BIOME};
 static const wg_section recurrence_section =
@@ -144,7 +144,7 @@ static const wg_key zone_keys[] = {
     {WG_KEY(wg_zone, mode, choice), "whether ordinary rules still run there", .choices = modes},
     {WG_KEY(wg_zone, order, whole), "where zones overlap, the last by order, then name, wins", .min = -1e9,
      .max = 1e9},
-    {WG_KEY(wg_zone, keep, keep), "ordinary rules that still run where it replaces", .flags = 0},
+    {WG_KEY(wg_zone, keep, keep), "ordinary rules that still run where it replaces"},
     {"features", &wg_named_type, offsetof(wg_zone, rules), "its own rules, by name", .max = 65535,
      .section = &wg_rule_section},
 };

@@ -102,7 +102,7 @@ class Export(WorldTest):
         return path
 
     def edited_world(self):
-        """A client that holds the area after some edits, and the features that an export of it should have."""
+        """A client that holds the area after some edits, and the features that its export should have."""
         client = self.serve().client()
         client.view(10, -20, 100)
         near = [i for i in client.ids("tree") if math.dist(client.holds(i)["position"][::2], (10, -20)) < 40]

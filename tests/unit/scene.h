@@ -48,8 +48,8 @@ feature_list scene_features(scene *self, int32_t cx, int32_t cz, int32_t side, c
 /* NULL if it is not there. */
 const wg_feature *find_feature(feature_list list, const char *id);
 
-/* Where the feature's own axis (x, y, z) points in the world. Worked out apart from the product's arithmetic.
- */
+/* Where the feature's own axis (x, y, z) points in the world. Worked out apart from
+ * the product's arithmetic. */
 wg_vec3 axis_of(const wg_feature *feature, double x, double y, double z);
 
 /* The problems of a world that must have some, as `worldgen check` prints them for "w.yaml". Until the next

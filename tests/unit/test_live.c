@@ -440,8 +440,8 @@ static void a_small_view_does_not_wait_behind_a_large_one(void **state)
         assert_true(turns < 1000);
         turn();
     }
-    /* Sixteen jobs go out at a time: those that were out already, and two rounds shared with the small view.
-     */
+    /* Sixteen jobs go out at a time: those that were out already, and two rounds shared with
+     * the small view. */
     assert_in_range(ann->chunks, 16, 3 * 16);
 }
 

@@ -51,11 +51,13 @@ static void more_help(wg_buffer *out)
                          "  worldgen-client call sample '{\"points\": [[0, 0]]}'\n");
 }
 
-const wg_command wg_call_command = {"call",
-                                    "METHOD [JSON]",
-                                    1,
-                                    2,
-                                    "Call any method, and print its result as JSON",
-                                    run,
-                                    {&wg_connect_option, &wg_token_option, &wg_json_option},
-                                    more_help};
+const wg_command wg_call_command = {
+    .name = "call",
+    .summary = "Call any method, and print its result as JSON",
+    .operands = "METHOD [JSON]",
+    .least_operands = 1,
+    .most_operands = 2,
+    .options = {&wg_connect_option, &wg_token_option, &wg_json_option},
+    .run = run,
+    .more_help = more_help,
+};

@@ -101,13 +101,13 @@ static void more_help(wg_buffer *out)
              "world.\n");
 }
 
-const wg_command wg_load_command = {"load",
-                                    "",
-                                    0,
-                                    0,
-                                    "Simulate walking, editing players, and report latencies",
-                                    run,
-                                    {&players_option, &seconds_option, &speed_option, &radius_option,
-                                     &spread_option, &views_option, &edits_option, &share_option,
-                                     &seed_option, &wg_connect_option, &wg_token_option, &wg_json_option},
-                                    more_help};
+const wg_command wg_load_command = {
+    .name = "load",
+    .summary = "Simulate walking, editing players, and report latencies",
+    .operands = "",
+    .options = {&players_option, &seconds_option, &speed_option, &radius_option, &spread_option,
+                &views_option, &edits_option, &share_option, &seed_option, &wg_connect_option,
+                &wg_token_option, &wg_json_option},
+    .run = run,
+    .more_help = more_help,
+};

@@ -141,12 +141,11 @@ static int run(wg_arguments *arguments)
     return wg_exit_with(arguments, &error);
 }
 
-const wg_command wg_watch_command = {"watch",
-                                     "",
-                                     0,
-                                     0,
-                                     "Follow the stream around a point, a line for each event",
-                                     run,
-                                     {&position_option, &radius_option, &once_option, &seconds_option,
-                                      &wg_connect_option, &wg_token_option, &wg_json_option},
-                                     NULL};
+const wg_command wg_watch_command = {
+    .name = "watch",
+    .summary = "Follow the stream around a point, a line for each event",
+    .operands = "",
+    .options = {&position_option, &radius_option, &once_option, &seconds_option, &wg_connect_option,
+                &wg_token_option, &wg_json_option},
+    .run = run,
+};
