@@ -1,10 +1,10 @@
-set(sources call.c client.c decode.c held.c lights.c methods.c mirror.c transport.c views.c)
+set(sources call.c client.c decode.c engines.c held.c lights.c methods.c mirror.c transport.c views.c)
 
-# Users get one header that stands alone: the two that it shares with the daemon are written into it.
+# Users get one header that stands alone: those that it shares with the daemon are written into it.
 set(public_header ${PROJECT_BINARY_DIR}/include/worldgen_client.h)
 file(READ worldgen_client.h header)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS worldgen_client.h)
-foreach(shared proto/base/status.h proto/layers.h)
+foreach(shared proto/base/status.h proto/engine.h proto/layers.h)
   file(READ ${PROJECT_SOURCE_DIR}/${shared} text)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${shared})
   string(REPLACE "#include \"${shared}\"" "${text}" header "${header}")

@@ -20,6 +20,7 @@
 #include <string.h>
 
 #include "proto/base/status.h"
+#include "proto/engine.h"
 #include "proto/layers.h"
 
 #define WG_API __attribute__((visibility("default")))
@@ -114,6 +115,13 @@ typedef struct wg_client_world {
 
 /* Such as "not_found". */
 WG_API const char *wg_status_name(wg_status status);
+
+/* ---- Engines ---- */
+
+/* Convert a pose in place, from worldgen's space to the engine's and back. Either part may be NULL. For a
+ * batch row, add the chunk's corner first. */
+WG_API void wg_to_engine(wg_engine engine, double position[3], double rotation[4]);
+WG_API void wg_from_engine(wg_engine engine, double position[3], double rotation[4]);
 
 /* ---- The connection ---- */
 

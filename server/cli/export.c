@@ -1,5 +1,6 @@
 #include "server/cli/cli.h"
 
+#include "proto/convert.h"
 #include "server/cli/heightmap.h"
 #include "server/cli/survey.h"
 #include "server/export/glb.h"
@@ -19,10 +20,14 @@ static const wg_option bare_option = {"--no-decoration",
 static const wg_option heights_option = {
     "--heights", "MIN,MAX", .help = "what a heightmap's 0 and 65535 stand for (default: its own extremes)"};
 
+static const wg_option engine_option = {
+    "--engine", "NAME", .help = "unity, unreal or godot: converts the poses in a .csv or .json"};
+
 typedef struct exporting {
     wg_disc area;
     const char *path;
     format format;
+    wg_engine engine;
     unsigned parts;
     bool json;
     wg_heightmap heightmap;
@@ -45,7 +50,9 @@ static void add_feature(void *context, const wg_feature *feature, const wg_batch
         wg_stand_in stand_in = wg_stand_in_for(self->world, feature);
         wg_glb_add_feature(&self->glb, feature, &stand_in);
     } else {
-        wg_listing_add(&self->listing, feature);
+        wg_feature converted = *feature;
+        wg_convert_pose(self->engine, true, converted.position, converted.rotation);
+        wg_listing_add(&self->listing, &converted);
     }
 }
 
@@ -105,6 +112,20 @@ static wg_status export_area(const wg_project *project, void *context, wg_error 
     return error->status;
 }
 
+static wg_engine read_engine(wg_arguments *arguments, format of)
+{
+    const char *name = wg_argument(arguments, &engine_option);
+    int engine = name ? wg_text_index(wg_engine_names, name) : WG_GODOT;
+    if (engine < 0)
+        wg_fail(&arguments->error, WG_INVALID, "--engine takes unity, unreal or godot, not \"%s\"", name);
+    else if (name && of >= PNG)
+        wg_fail(&arguments->error, WG_INVALID, "--engine converts poses, and a heightmap has none");
+    else if (name && of == GLB)
+        fprintf(stderr,
+                "worldgen: note: a GLB is always in glTF's space, and the engine converts it on import\n");
+    return engine < 0 ? WG_GODOT : (wg_engine)engine;
+}
+
 static int run(wg_arguments *arguments)
 {
     exporting self = {
@@ -118,6 +139,7 @@ static int run(wg_arguments *arguments)
         self.format++;
     if (self.format == FORMAT_COUNT)
         wg_fail(&arguments->error, WG_INVALID, "-o must end in .glb, .csv, .json, .png or .raw");
+    self.engine = read_engine(arguments, self.format);
     double heights[2] = {1, 0};
     if (wg_argument_numbers(arguments, &heights_option, heights, 2, 2) &&
         (heights[0] >= heights[1] || self.format < PNG))
@@ -133,7 +155,7 @@ const wg_command wg_export_command = {
     .operands = "WORLD",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {&wg_center_option, &wg_radius_option, &wg_output_option, &bare_option, &heights_option,
-                &wg_db_option, &wg_limit_option, &wg_json_option},
+    .options = {&wg_center_option, &wg_radius_option, &wg_output_option, &engine_option, &bare_option,
+                &heights_option, &wg_db_option, &wg_limit_option, &wg_json_option},
     .run = run,
 };

@@ -133,6 +133,22 @@ class Export(WorldTest):
         stored = json.loads(self.export("b.json", "--no-decoration").read_text())
         self.assertEqual({f["id"] for f in stored}, {i for i, f in expected.items() if f["rule"] != "grass"})
 
+    def test_engine_converts_listed_poses(self):
+        self.serve().client().edit(add(position=[1, 2, -3], rotation=[0.1, 0.3, -0.3, 0.9], scale=2))
+        for engine, position, rotation in (
+            ("godot", [1, 2, -3], [0.1, 0.3, -0.3, 0.9]),
+            ("unity", [-1, 2, -3], [0.1, -0.3, 0.3, 0.9]),
+            ("unreal", [100, -300, 200], [-0.1, 0.3, -0.3, 0.9]),
+        ):
+            (added,) = (
+                f for f in json.loads(self.export("a.json", "--engine", engine).read_text()) if f["rev"]
+            )
+            self.assertEqual((added["position"], added["rotation"], added["scale"]), (position, rotation, 2))
+        plain = self.export("a.glb").read_bytes()
+        self.assertEqual(self.export("a.glb", "--engine", "unreal").read_bytes(), plain)
+        self.export("a.csv", "--engine", "unreel", expect=2)
+        self.export("a.raw", "--engine", "unity", expect=2)
+
     def test_formulas_stay_text(self):
         assets = ["=1+1", "+A1", "-A1", "@SUM(A1)", " =1", '=HYPERLINK("a","b")']
         self.serve().client().edit(*(add(-3, -4, asset=asset) for asset in assets + ["a;=1"]))
