@@ -183,7 +183,7 @@ static inline wf curve_at(const wg_curve *curve, wf base)
 
 static inline wf climate_distance(const wg_blend_task *task, const wg_climate_point *point, size_t at)
 {
-    wf sum = {0};
+    wf sum = wf_all(point->painted ? 1e12F : 0);
     for (size_t i = 0; i < point->count; i++) {
         wf difference = wf_load(task->climate[point->fields[i]] + at) - point->values[i];
         sum += difference * difference;
@@ -215,6 +215,10 @@ static inline wf weigh(const wg_blend_task *task, size_t at, wf *claims)
     for (size_t i = 0; i < count; i++) {
         wf s = wf_max(1 - (claims[i] - nearest) * task->inverse_width, wf_all(0));
         claims[i] = wf_max(s * s - task->threshold, wf_all(0));
+        if (task->cover)
+            claims[i] *= 1 - wf_load(task->cover + at);
+        if (task->contenders[i].painted)
+            claims[i] += wf_load(task->contenders[i].painted + at);
         sum += claims[i];
     }
     if (count <= KEPT)

@@ -24,6 +24,7 @@ typedef struct wg_contender {
     wg_curve curve; /* those of its segments that the tile reaches */
     float priority; /* see wg_kernels.blend */
     uint8_t id;
+    const float *painted; /* its share of each sample in the biome mask, or NULL */
 } wg_contender;
 
 typedef struct wg_blend_task {
@@ -35,6 +36,7 @@ typedef struct wg_blend_task {
     float inverse_width, threshold, height;
     float *heights;
     uint32_t *ids, *weights; /* four bytes a sample */
+    const float *cover;      /* how much of each sample the mask has, which climate then has not; or NULL */
 } wg_blend_task;
 
 typedef struct wg_kernels {

@@ -1,5 +1,7 @@
 #include "server/gen/land.h"
 
+#include "server/gen/painted.h"
+
 #include <string.h>
 
 /* The standard deviations of noise that reach 0 and 1. Climate comes out evenly spread; the terrain keeps its
@@ -27,6 +29,8 @@ static tile_climate sample_climate(const wg_generator *generator, const wg_grid 
         climate.base = generator->kernels->noise(&world->terrain.noise, terrain_reach, tile, room);
     else
         memset(room, 0, stride * sizeof *room);
+    if (world->terrain.heightmap)
+        wg_paint_heights(world->terrain.heightmap, tile, room, &climate.base);
     for (size_t i = 0; i < world->climate.count && world->biomes.count > 1; i++) {
         const wg_climate_field *field = &world->climate.items[i];
         float *values = room + (i + 1) * stride;
@@ -40,6 +44,8 @@ static tile_climate sample_climate(const wg_generator *generator, const wg_grid 
 
 static wg_range distance_range(const wg_climate_point *point, const tile_climate *climate)
 {
+    if (point->painted)
+        return (wg_range){INFINITY, INFINITY};
     wg_range squared = {0, 0};
     for (size_t i = 0; i < point->count; i++) {
         double below = climate->fields[point->fields[i]].min - point->values[i];
@@ -68,7 +74,8 @@ static float priority_of(size_t id)
 }
 
 /* Of many biomes only a few come near any one tile. */
-static size_t find_contenders(const wg_world *world, const tile_climate *climate, wg_contender *contenders)
+static size_t find_contenders(const wg_world *world, const tile_climate *climate, const wg_paint *paint,
+                              wg_contender *contenders)
 {
     double least[WG_MAX_BIOMES];
     double nearest_at_most = INFINITY;
@@ -82,9 +89,9 @@ static size_t find_contenders(const wg_world *world, const tile_climate *climate
     size_t count = 0;
     for (size_t id = 0; id < biome_count; id++) {
         const wg_biome *biome = &world->biomes.items[id];
-        if (least[id] <= reach)
+        if (least[id] <= reach || paint->shares[id])
             contenders[count++] = (wg_contender){&biome->climate, reachable_part(biome->curve, climate->base),
-                                                 priority_of(id), (uint8_t)id};
+                                                 priority_of(id), (uint8_t)id, paint->shares[id]};
     }
     return count;
 }
@@ -105,7 +112,11 @@ static void sample_tile(const wg_generator *generator, const wg_grid *tile, floa
         .weights = (uint32_t *)(void *)out->biome_weights,
     };
     tile_climate climate = sample_climate(generator, tile, room, stride, &task);
-    task.contender_count = find_contenders(world, &climate, contenders);
+    wg_paint paint = {0};
+    if (world->biome_mask)
+        wg_paint_biomes(world->biome_mask, tile, generator->arena, &paint);
+    task.cover = paint.cover;
+    task.contender_count = find_contenders(world, &climate, &paint, contenders);
     generator->kernels->blend(&task);
 }
 
@@ -157,7 +168,7 @@ bool wg_land_sample(const wg_generator *generator, const wg_grid *grid, wg_groun
     }
     if (!generator->world->terrain.exists)
         ground->heights = NULL;
-    return true;
+    return !generator->arena->failed;
 }
 
 const float *wg_even_noise(const wg_generator *generator, const wg_noise *noise, const wg_grid *grid)

@@ -1,5 +1,6 @@
 #include "server/world/land_keys.h"
 
+#include "server/world/raster_keys.h"
 #include "server/world/values.h"
 
 #include <math.h>
@@ -58,6 +59,8 @@ static const wg_key terrain_keys[] = {
     {WG_KEY(wg_terrain, height, number), "the height in metres where the noise and the curve are both 1",
      WG_REQUIRED, .min = -10000, .max = 10000},
     {WG_KEY(wg_terrain, noise, section), "the base noise", .section = &noise_section},
+    {WG_KEY(wg_terrain, heightmap, optional), "a picture in place of the base noise",
+     .section = &wg_heightmap_section},
     {WG_KEY(wg_terrain, sea_level, number), "rules stay above this height", .min = -WG_WORLD_HEIGHT,
      .max = WG_WORLD_HEIGHT},
 };
@@ -100,9 +103,13 @@ const wg_section wg_blend_section = WG_SECTION(wg_blend, blend_keys, blend_defau
 static bool read_climate_point(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
     (void)key;
+    wg_climate_point *point = field;
+    if (node->text && strcmp(node->text, "painted") == 0) {
+        wg_note_value(reading, node->text);
+        return point->painted = true;
+    }
     if (node->kind != WG_NODE_MAP)
         return wg_reject_kind(reading, node, "a map from climate fields to values in 0..1");
-    wg_climate_point *point = field;
     for (const wg_entry *entry = node->entries; entry < node->entries + node->count; entry++) {
         int index = WG_RESOLVE(reading, entry->key, "climate field", reading->world->climate);
         wg_buffer_print(&reading->value, "%s%s:", point->count ? ", " : "", entry->key->text);
@@ -193,8 +200,6 @@ static void finish_biome(wg_reading *reading, const wg_node *node, void *item)
     if (biome->color == NO_COLOR)
         biome->color = 0x505050 + ((uint32_t)wg_hash_text(0, biome->name) & 0x7f7f7f);
     const wg_node *climate = wg_node_get(node, "climate");
-    if (world->biomes.count > 1 && (!climate || (climate->kind == WG_NODE_MAP && climate->count == 0)))
-        wg_reject(reading, node, "with several biomes each needs a \"climate\", to say where it lies");
     for (const wg_biome *other = world->biomes.items;
          other < biome && climate && biome->climate.count == climate->count; other++)
         if (biome->climate.count > 0 && same_point(&other->climate, &biome->climate)) {
@@ -215,3 +220,30 @@ static const wg_biome biome_defaults = {.curve = {&level_segment, 1, 0}, .color 
 const wg_section wg_biome_section = WG_SECTION(wg_biome, biome_keys, biome_defaults, finish_biome);
 
 const wg_biome wg_default_biome = {.name = "default", .curve = {&level_segment, 1, 0}, .color = 0x8fb35a};
+
+void wg_check_biomes(wg_reading *reading, const wg_node *root)
+{
+    const wg_world *world = reading->world;
+    const wg_node *all = wg_node_get(root, "biomes");
+    if (!all || all->kind != WG_NODE_MAP)
+        return;
+    size_t generated = 0;
+    for (size_t i = 0; i < world->biomes.count; i++)
+        generated += !world->biomes.items[i].climate.painted;
+    if (generated == 0)
+        wg_reject(reading, all, "%s",
+                  all->count ? "every biome is painted, so the land beyond the mask has none"
+                             : "biomes is empty; leave it out for one plain biome");
+    for (size_t i = 0; i < world->biomes.count; i++) {
+        const wg_biome *biome = &world->biomes.items[i];
+        const wg_node *node = all->entries[i].value;
+        const wg_node *climate = wg_node_get(node, "climate");
+        bool readable = node->kind == WG_NODE_MAP || node->kind == WG_NODE_EMPTY;
+        if (generated > 1 && readable && (!climate || (climate->kind == WG_NODE_MAP && climate->count == 0)))
+            wg_reject_at(reading, "biomes", biome->name, node,
+                         "with several biomes each needs a \"climate\", to say where it lies");
+        if (biome->climate.painted && !wg_node_get(root, "biome_mask"))
+            wg_reject_at(reading, "biomes", biome->name, climate,
+                         "it is painted, and there is no biome_mask");
+    }
+}

@@ -13,11 +13,24 @@ typedef struct wg_noise {
     uint64_t seed;
 } wg_noise;
 
+enum { WG_UNPAINTED = 255 };
+
+/* A picture laid on the world, with its first and last pixels on the edges of its rectangle. */
+typedef struct wg_raster {
+    const char *file;
+    double origin[2], size[2];
+    double fade;   /* metres outside the rectangle */
+    double border; /* of a mask: metres over which its biomes blend */
+    int columns, rows;
+    const uint16_t *values; /* in rows along x: heights up to 65535; or biome ids, and WG_UNPAINTED */
+} wg_raster;
+
 typedef struct wg_terrain {
     bool exists;
     double height;
     wg_noise noise;
-    double sea_level; /* minus infinity without a sea */
+    const wg_raster *heightmap; /* or NULL */
+    double sea_level;           /* minus infinity without a sea */
 } wg_terrain;
 
 typedef enum wg_climate_source { WG_FROM_NOISE, WG_FROM_TERRAIN } wg_climate_source;
@@ -48,6 +61,7 @@ typedef struct wg_curve {
 
 /* Where a biome is at home. It is indifferent to the fields that it does not name. */
 typedef struct wg_climate_point {
+    bool painted; /* nowhere: it appears only where the mask has it */
     size_t count;
     uint8_t fields[WG_MAX_CLIMATE_FIELDS];
     float values[WG_MAX_CLIMATE_FIELDS];

@@ -2,6 +2,7 @@
 
 #include "server/world/collection_keys.h"
 #include "server/world/land_keys.h"
+#include "server/world/raster_keys.h"
 #include "server/world/rule_keys.h"
 #include "server/world/rule_tables.h"
 #include "server/world/structure_keys.h"
@@ -94,8 +95,7 @@ static void finish_world(wg_reading *reading, const wg_node *root, void *item)
     world->cells_per_side = divide_chunk(reading, root, "cell_size", world->cell_size, WG_MAX_CELLS_PER_SIDE);
     world->quads_per_side =
         divide_chunk(reading, root, "sample_size", world->sample_size, WG_MAX_QUADS_PER_SIDE);
-    if (world->biomes.count == 0)
-        wg_reject(reading, wg_node_near(root, "biomes"), "biomes is empty; leave it out for one plain biome");
+    wg_check_biomes(reading, root);
     check_namespace(reading, root);
     list_placers(world);
     world->run_order = wg_order_rules(world->features.items, world->features.count, &world->arena);
@@ -123,6 +123,8 @@ static const wg_key world_keys[] = {
     {WG_KEY(wg_world, blend, section), "how biomes meet", WG_GROUND, .section = &wg_blend_section},
     {WG_KEY(wg_world, biomes, named), "biomes, by name", WG_GROUND, .max = WG_MAX_BIOMES,
      .section = &wg_biome_section},
+    {WG_KEY(wg_world, biome_mask, optional), "a picture painted in the biomes' colours", WG_GROUND,
+     .section = &wg_biome_mask_section},
     {WG_KEY(wg_world, buildings, named), "styles of building, by name", WG_GROUND, .max = 1024,
      .section = &wg_style_section},
     {WG_KEY(wg_world, rooms, named), "endless interiors, by name", WG_GROUND, .max = WG_MAX_ROOM_KITS,

@@ -211,14 +211,9 @@ static void read_row(const table *self, size_t row, wg_node *features)
 static void read_table(const wg_node *name, const char *world_file, wg_node *features, wg_arena *arena,
                        wg_problems *problems)
 {
-    const char *slash = name->text[0] == '/' ? NULL : strrchr(world_file, '/');
-    char *file =
-        wg_arena_format(arena, "%.*s%s", slash ? (int)(slash - world_file) + 1 : 0, world_file, name->text);
+    const char *file = wg_path_beside(world_file, name->text, arena);
     if (!file)
         return;
-    for (char *c = file + strlen(file) - strlen(name->text); *c; c++)
-        if (*c == '\\')
-            *c = '/';
     table self = {.file = file, .arena = arena, .problems = problems};
     wg_buffer bytes = {0};
     wg_error error = {0};

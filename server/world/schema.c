@@ -124,6 +124,24 @@ static void record(wg_reading *reading, const char *value)
     ground->items[ground->count++] = setting;
 }
 
+void wg_record_derived(wg_reading *reading, const char *name, const char *value)
+{
+    size_t path_size = enter(reading, name);
+    record(reading, value);
+    reading->path.size = path_size;
+}
+
+const char *wg_path_beside(const char *world_file, const char *name, wg_arena *arena)
+{
+    const char *slash = name[0] == '/' ? NULL : strrchr(world_file, '/');
+    int folder_size = slash ? (int)(slash - world_file) + 1 : 0;
+    char *path = wg_arena_format(arena, "%.*s%s", folder_size, world_file, name);
+    for (char *c = path ? path + folder_size : NULL; c && *c; c++)
+        if (*c == '\\')
+            *c = '/';
+    return path;
+}
+
 static void read_key(wg_reading *reading, const wg_key *key, const wg_node *node, void *item)
 {
     unsigned outer_effect = reading->effect;

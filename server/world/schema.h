@@ -102,6 +102,12 @@ bool wg_reject_unknown(wg_reading *reading, const wg_node *node, const char *nou
 int wg_resolve(wg_reading *reading, const wg_node *node, const char *noun, const void *items, size_t count,
                size_t item_size);
 
+/* Records something that is no key, such as a file's contents, under `name` in the map being read. */
+void wg_record_derived(wg_reading *reading, const char *name, const char *value);
+
+/* Where a file that the world file names is. Backslashes count as slashes. NULL if memory runs out. */
+const char *wg_path_beside(const char *world_file, const char *name, wg_arena *arena);
+
 /* Lets one thing stand for a list of one. */
 size_t wg_list_count(const wg_node *node);
 const wg_node *wg_list_item(const wg_node *node, size_t index);

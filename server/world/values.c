@@ -255,6 +255,16 @@ static bool read_asset(wg_reading *reading, const wg_key *key, const wg_node *no
 
 const wg_type wg_asset_type = {sizeof(const char *), read_asset};
 
+static bool read_file(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
+{
+    (void)key;
+    if (node->kind != WG_NODE_TEXT || node->text[0] == '\0')
+        return wg_reject_kind(reading, node, "a file's name");
+    return (*(const char **)field = wg_arena_string(&reading->world->arena, node->text)) != NULL;
+}
+
+const wg_type wg_file_type = {sizeof(const char *), read_file};
+
 static bool read_color(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
     (void)key;

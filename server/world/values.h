@@ -17,6 +17,7 @@ extern const wg_type wg_flag_type;    /* bool */
 extern const wg_type wg_choice_type;  /* an enum: the index among the key's `choices` */
 extern const wg_type wg_choices_type; /* unsigned: a bit for each of them that is listed */
 extern const wg_type wg_asset_type;   /* const char * */
+extern const wg_type wg_file_type;    /* const char *: a name as it was written */
 extern const wg_type wg_color_type;   /* uint32_t, from "#rrggbb" */
 extern const wg_type wg_seed_type;    /* uint64_t: the hash of a number or any text */
 extern const wg_type wg_data_type;    /* const char *: any map, as JSON */

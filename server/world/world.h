@@ -39,7 +39,8 @@ typedef struct wg_world {
     wg_terrain terrain;
     WG_NAMED(wg_climate_field) climate;
     wg_blend blend;
-    WG_NAMED(wg_biome) biomes; /* at least one; an index here is a biome's id */
+    WG_NAMED(wg_biome) biomes;   /* at least one; an index here is a biome's id */
+    const wg_raster *biome_mask; /* or NULL */
     WG_NAMED(wg_style) buildings;
     WG_NAMED(wg_rooms) rooms;
     WG_NAMED(wg_collection) collections;

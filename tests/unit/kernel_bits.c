@@ -41,12 +41,25 @@ static uint64_t hash_tile(const wg_kernels *kernels, double x, double z, size_t 
     wg_contender contenders[BIOMES];
     for (size_t i = 0; i < BIOMES; i++) {
         points[i] =
-            (wg_climate_point){2, {0, 1}, {0.3F + 0.07F * (float)i, 0.3F + 0.1F * (float)(i * 3 % 5)}};
-        contenders[i] = (wg_contender){
-            &points[i], {segments + (i == 3), 2U - (i == 3), 0.85F}, 1 - 0.06F * (float)i, (uint8_t)(40 * i)};
+            (wg_climate_point){false, 2, {0, 1}, {0.3F + 0.07F * (float)i, 0.3F + 0.1F * (float)(i * 3 % 5)}};
+        contenders[i] = (wg_contender){&points[i],
+                                       {segments + (i == 3), 2U - (i == 3), 0.85F},
+                                       1 - 0.06F * (float)i,
+                                       (uint8_t)(40 * i),
+                                       NULL};
     }
-    kernels->blend(&(wg_blend_task){
-        COUNT, fields[2], {fields[0], fields[1]}, contenders, biomes, 3, 0.05F, 120, heights, ids, weights});
+    kernels->blend(&(wg_blend_task){COUNT,
+                                    fields[2],
+                                    {fields[0], fields[1]},
+                                    contenders,
+                                    biomes,
+                                    3,
+                                    0.05F,
+                                    120,
+                                    heights,
+                                    ids,
+                                    weights,
+                                    NULL});
     kernels->pack((const uint8_t *)ids, (const uint8_t *)weights, 4 * COUNT, packed);
     return hash_words(hash_words(hash_words(hash_words(hash, heights, COUNT), ids, COUNT), weights, COUNT),
                       packed, 4 * COUNT);
