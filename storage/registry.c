@@ -9,7 +9,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-enum { APPLICATION_ID = 0x5747656e /* "WGen" */, FORMAT = 1 };
+enum { FORMAT = 1 };
 
 /* A writer gives up soon, since edits are waiting for its answer. A reader only ever waits for a recovery. */
 enum { WRITER_PATIENCE_MS = 500, READER_PATIENCE_MS = 5000 };
@@ -48,7 +48,7 @@ static bool identify(wg_registry *registry, wg_error *error)
     int64_t objects = wg_query_number(WG_QUERY_PLAIN(registry, error, "SELECT count(*) FROM sqlite_schema"));
     if (application == 0 && format == 0 && objects == 0)
         return false;
-    if (application != APPLICATION_ID || format < 1)
+    if (application != WG_APPLICATION_ID || format < 1)
         wg_fail(error, WG_STORAGE, "this SQLite database is not one of worldgen's");
     if (format > FORMAT)
         wg_fail(error, WG_STORAGE, "database format %lld is newer than this worldgen, which reads format %d",
@@ -59,7 +59,7 @@ static bool identify(wg_registry *registry, wg_error *error)
 static wg_status create_tables(wg_registry *registry, wg_error *error)
 {
     char stamp[96];
-    snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID,
+    snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d", WG_APPLICATION_ID,
              FORMAT);
     wg_registry_begin(registry, error);
     wg_sql_script(registry, error, wg_schema_sql);

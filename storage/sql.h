@@ -7,6 +7,8 @@
 
 #include <sqlite3.h>
 
+enum { WG_APPLICATION_ID = 0x5747656e /* "WGen" */ };
+
 struct wg_registry {
     sqlite3 *db;
     wg_access access;

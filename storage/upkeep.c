@@ -108,17 +108,23 @@ static bool is_this_database(wg_registry *registry, const char *path)
     return false;
 }
 
-/* Whether a file has something in it that cannot be an earlier backup. */
+/* Whether a file has something in it that is not an earlier backup. A world that has been served differs from
+ * its backups in keeping a write-ahead log. */
 static bool holds_something_else(const char *path)
 {
+    enum { HEADER_SIZE = 72, WRITE_VERSION_AT = 18, WITHOUT_LOG = 1, APPLICATION_ID_AT = 68 };
     static const char magic[] = "SQLite format 3";
-    char start[sizeof magic] = {0};
+    uint8_t header[HEADER_SIZE] = {0};
     FILE *file = fopen(path, "rb");
     if (!file)
-        return false;
-    size_t size = fread(start, 1, sizeof start, file);
+        return errno != ENOENT && errno != ENOTDIR;
+    size_t size = fread(header, 1, sizeof header, file);
     fclose(file);
-    return size > 0 && memcmp(start, magic, sizeof magic) != 0;
+    uint32_t application = 0;
+    for (size_t i = APPLICATION_ID_AT; i < HEADER_SIZE; i++)
+        application = application << 8 | header[i];
+    return size > 0 && (memcmp(header, magic, sizeof magic) != 0 || application != WG_APPLICATION_ID ||
+                        header[WRITE_VERSION_AT] != WITHOUT_LOG);
 }
 
 wg_status wg_registry_backup(wg_registry *registry, const char *path, wg_error *error)
@@ -137,7 +143,7 @@ wg_status wg_registry_backup(wg_registry *registry, const char *path, wg_error *
     else if (stat(path, &file) == 0 && !S_ISREG(file.st_mode))
         wg_fail(error, WG_INVALID, "that is not a file");
     else if (holds_something_else(path))
-        wg_fail(error, WG_INVALID, "that file is not a database, and a backup replaces only an earlier one");
+        wg_fail(error, WG_INVALID, "that file is not an earlier backup, and a backup replaces nothing else");
     else if (copy_to(registry, partial, error) != WG_OK || rename(partial, path) != 0) {
         wg_fail(error, WG_STORAGE, "%s", strerror(errno));
         unlink(partial);
