@@ -54,6 +54,20 @@ wg_feature wg_batch_feature(const wg_batch *batch, const wg_placement *row, wg_c
     return feature;
 }
 
+bool wg_chunk_find(const wg_chunk *chunk, double chunk_size, const wg_slot_id *slot, char id[WG_ID_SIZE],
+                   wg_feature *feature)
+{
+    for (const wg_batch *batch = chunk->batches; batch < chunk->batches + chunk->batch_count; batch++) {
+        const wg_placement *row =
+            strcmp(batch->type.source, slot->source) == 0 ? wg_batch_find(batch, slot->key) : NULL;
+        if (row) {
+            *feature = wg_batch_feature(batch, row, chunk->at, chunk_size, id);
+            return true;
+        }
+    }
+    return false;
+}
+
 void wg_chunk_each_feature(const wg_chunk *chunk, double chunk_size, wg_feature_visitor *visit, void *context)
 {
     for (const wg_batch *batch = chunk->batches; batch < chunk->batches + chunk->batch_count; batch++) {

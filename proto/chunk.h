@@ -100,6 +100,10 @@ const wg_placement *wg_batch_find(const wg_batch *batch, uint32_t key);
 wg_feature wg_batch_feature(const wg_batch *batch, const wg_placement *row, wg_chunk_coord home,
                             double chunk_size, char id[WG_ID_SIZE]);
 
+/* The generated feature with this id, written to `id` likewise. False if the chunk's batches lack it. */
+bool wg_chunk_find(const wg_chunk *chunk, double chunk_size, const wg_slot_id *slot, char id[WG_ID_SIZE],
+                   wg_feature *feature);
+
 /* The feature lasts until it returns. `batch` is NULL for one that is added or edited. */
 typedef void wg_feature_visitor(void *context, const wg_feature *feature, const wg_batch *batch);
 

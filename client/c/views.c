@@ -134,8 +134,8 @@ static wg_status send_view(wg_client *client, viewer *self, have claims)
     wg_pack_doubles(wg_pack_key(out, "position"), self->latest.position, 3);
     wg_pack_double(wg_pack_key(out, "radius"), self->latest.radius);
     wg_pack_layers(wg_pack_key(out, "layers"), self->latest.layers);
-    wg_pack_number(wg_pack_key(out, "shadow_budget"),
-                   self->latest.shadow_budget < 0 ? UINT32_MAX : (double)self->latest.shadow_budget);
+    wg_pack_int(wg_pack_key(out, "shadow_budget"),
+                self->latest.shadow_budget < 0 ? -1 : self->latest.shadow_budget);
     if (resuming)
         pack_have(call, claims);
     return send_and_free(call);

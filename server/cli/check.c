@@ -18,17 +18,17 @@ static wg_status check(const wg_project *project, void *arguments, wg_error *err
     const wg_world *world = project->setup.world;
     size_t rules = world->placers.count - world->buildings.count - world->rooms.count;
     const struct {
-        const char *one, *many;
+        const char *key, *one, *many;
         size_t count;
-    } parts[] = {{"biome", "biomes", world->biomes.count},
-                 {"rule", "rules", rules},
-                 {"building", "buildings", world->buildings.count},
-                 {"room_kit", "room_kits", world->rooms.count},
-                 {"zone", "zones", world->zones.count}};
+    } parts[] = {{"biomes", "biome", "biomes", world->biomes.count},
+                 {"rules", "rule", "rules", rules},
+                 {"buildings", "building", "buildings", world->buildings.count},
+                 {"rooms", "kind of rooms", "kinds of rooms", world->rooms.count},
+                 {"zones", "zone", "zones", world->zones.count}};
     if (wg_argument(arguments, &wg_json_option)) {
         json_t *json = json_pack("{sb s[]}", "ok", true, "errors");
         for (size_t i = 0; i < WG_COUNT(parts); i++)
-            json_object_set_new(json, parts[i].many, json_integer((json_int_t)parts[i].count));
+            json_object_set_new(json, parts[i].key, json_integer((json_int_t)parts[i].count));
         return wg_print_json(json, error);
     }
     printf("%s: ok", project->file);

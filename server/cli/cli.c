@@ -31,6 +31,7 @@ static void locate_files(wg_project *project, const char *operand, const char *d
                                              operand[size - 1] == '/' ? "" : "/")
                            : operand;
     const char *slash = project->file ? strrchr(project->file, '/') : NULL;
+    project->database_named = database != NULL;
     project->setup.database =
         database ? database
                  : wg_arena_format(&project->arena, "%.*sworld.db",
@@ -89,10 +90,28 @@ int wg_project_run(wg_arguments *arguments, wg_project_action *action, void *con
     return located && !world ? WG_EXIT_FAILED : wg_exit_with(arguments, &error);
 }
 
-wg_status wg_project_open_view(const wg_project *project, wg_worker *worker, wg_error *error)
+static bool is_same_file(const char *a, const char *b)
 {
-    if (wg_worker_open(worker, &project->setup, WG_READ, error) != WG_OK ||
-        wg_lineage_check(worker, error) != WG_CONFLICT)
+    struct stat one, other;
+    return stat(a, &one) == 0 && stat(b, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
+wg_status wg_project_open_view(const wg_project *project, const char *output, wg_worker *worker,
+                               wg_error *error)
+{
+    const wg_world *world = project->setup.world;
+    bool own = is_same_file(output, project->file) || is_same_file(output, project->setup.database);
+    for (size_t i = 0; i < world->files.count; i++)
+        own |= is_same_file(output, world->files.items[i]);
+    if (own)
+        wg_fail(error, WG_INVALID, "%s is one of the world's own files, and is left as it is", output);
+    if (wg_worker_open(worker, &project->setup, WG_READ, error) != WG_OK)
+        return error->status;
+    if (!worker->registry && project->database_named)
+        fprintf(stderr, "worldgen: note: nothing is stored in %s, so there are no edits to show\n",
+                project->setup.database);
+    if (wg_lineage_check(worker, error) != WG_CONFLICT)
         return error->status;
     fprintf(stderr, "worldgen: showing the world file alone, without stored features or edits, because %s\n",
             error->message);

@@ -14,6 +14,7 @@ extern const wg_option wg_db_option, wg_limit_option, wg_json_option, wg_center_
 typedef struct wg_project {
     wg_setup setup;
     const char *file;
+    bool database_named; /* by --db */
     wg_arena arena;
 } wg_project;
 
@@ -28,9 +29,11 @@ wg_status wg_project_locate(wg_arguments *arguments, wg_project *project, wg_err
  * exit status. */
 int wg_project_run(wg_arguments *arguments, wg_project_action *action, void *context);
 
-/* Opens a worker that shows the stored world. If that was made with other ground, it warns and shows the
- * definition alone, which is what someone who is tuning it wants to see. */
-wg_status wg_project_open_view(const wg_project *project, wg_worker *worker, wg_error *error);
+/* Opens a worker that shows the stored world, for writing to `output`, which must not be one of the world's
+ * own files. If that was made with other ground, it warns and shows the definition alone, which is what
+ * someone who is tuning it wants to see. */
+wg_status wg_project_open_view(const wg_project *project, const char *output, wg_worker *worker,
+                               wg_error *error);
 
 /* Opens a worker to read a database that must exist. */
 wg_status wg_project_open_stored(const wg_project *project, wg_worker *worker, wg_error *error);

@@ -106,7 +106,7 @@ static wg_status export_area(const wg_project *project, void *context, wg_error 
     wg_worker worker;
     self->world = project->setup.world;
     self->area.chunk_size = self->world->chunk_size;
-    if (wg_project_open_view(project, &worker, error) == WG_OK)
+    if (wg_project_open_view(project, self->path, &worker, error) == WG_OK)
         (self->format >= PNG ? export_heights : export_features)(self, &worker, error);
     wg_worker_close(&worker);
     return error->status;

@@ -16,6 +16,9 @@ static const wg_option size_option = {"--size", "PIXELS", .help = "the picture's
 static const wg_option storey_option = {
     "--storey", "N", .help = "of buildings, for their floor plans (default 0, the ground floor)"};
 
+static const wg_option below_option = {
+    "--underground", .help = "show the rooms beneath the terrain, in place of what is on it"};
+
 /* Each covers the one before. From afar all is drawn at once. */
 typedef enum coat { FLOORS, WALLS, PROPS } coat;
 
@@ -25,7 +28,9 @@ typedef struct mapping {
     const char *path;
     bool json;
     int storey;
+    bool underground;
     coat coat;
+    const wg_chunk *chunk; /* being painted */
     wg_worker worker;
     wg_map map;
     json_t *assets; /* the legend: colours by name */
@@ -48,33 +53,69 @@ static void paint_ground(mapping *self, wg_error *error)
     }
 }
 
+static coat coat_of(wg_kind kind)
+{
+    if (!wg_is_piece(kind))
+        return PROPS;
+    return kind == WG_FLOOR || kind == WG_ROOF ? FLOORS : WALLS;
+}
+
+/* By the nearest sample of its chunk. A building's floor is on the ground, and so is not. */
+static bool is_buried(const mapping *self, const wg_feature *feature)
+{
+    const wg_scenery *scenery = self->map.scenery;
+    const wg_ground *ground = &self->chunk->ground;
+    double last = (double)ground->columns - 1;
+    int column = wg_round(wg_clamp(
+        (feature->position[0] - self->chunk->at.x * scenery->chunk_size) / scenery->sample_size, 0, last));
+    int row = wg_round(wg_clamp(
+        (feature->position[2] - self->chunk->at.z * scenery->chunk_size) / scenery->sample_size, 0, last));
+    return ground->heights &&
+           feature->position[1] + 1 < ground->heights[(size_t)row * ground->columns + (size_t)column];
+}
+
+static bool is_shown(const mapping *self, const wg_feature *feature)
+{
+    const wg_world *world = self->worker.setup->world;
+    bool close = wg_map_is_close(&self->map);
+    if (close && self->coat != coat_of(feature->kind))
+        return false;
+    int storey = wg_storey_of(world, feature);
+    if (storey == WG_NO_STOREY)
+        return !self->underground;
+    if (is_buried(self, feature) != self->underground)
+        return false;
+    /* From afar only roofs show, or the floors of rooms where nothing lies over them. */
+    return close ? storey == self->storey
+                 : feature->kind == (world->terrain.exists && !self->underground ? WG_ROOF : WG_FLOOR);
+}
+
+/* Each asset takes the next colour when it is first seen. */
+static uint32_t color_of(mapping *self, const char *asset)
+{
+    const json_t *known = json_object_get(self->assets, asset);
+    if (known)
+        return (uint32_t)strtoul(json_string_value(known) + 1, NULL, 16);
+    if (!wg_map_is_close(&self->map) || json_object_size(self->assets) == MOST_IN_LEGEND)
+        return wg_color_for(asset);
+    uint32_t color = wg_color_numbered(json_object_size(self->assets));
+    json_object_set_new(self->assets, asset, json_sprintf("#%06x", color));
+    return color;
+}
+
 static void paint_feature(void *context, const wg_feature *feature, const wg_batch *batch)
 {
     mapping *self = context;
-    const wg_world *world = self->worker.setup->world;
-    bool close = wg_map_is_close(&self->map);
-    bool piece = wg_is_piece(feature->kind);
-    if (close && self->coat != (!piece                                                  ? PROPS
-                                : feature->kind == WG_FLOOR || feature->kind == WG_ROOF ? FLOORS
-                                                                                        : WALLS))
-        return;
-    int storey = wg_storey_of(world, feature);
-    /* From afar only roofs show; in a world without terrain, the floors of its rooms. */
-    bool shown =
-        close ? storey == self->storey : feature->kind == (world->terrain.exists ? WG_ROOF : WG_FLOOR);
-    if (!shown && storey != WG_NO_STOREY)
+    if (!is_shown(self, feature))
         return;
     self->features++;
-    if (piece) {
-        wg_stand_in stand_in = wg_stand_in_for(world, feature);
+    if (wg_is_piece(feature->kind)) {
+        wg_stand_in stand_in = wg_stand_in_for(self->worker.setup->world, feature);
         wg_map_paint_piece(&self->map, feature, &stand_in.size);
-        return;
+    } else {
+        wg_map_paint_feature(&self->map, feature, wg_rgb_of(color_of(self, feature->asset)),
+                             batch && batch->origin == WG_BATCH_DECORATION);
     }
-    wg_map_paint_feature(&self->map, feature, batch && batch->origin == WG_BATCH_DECORATION);
-    if (close && !json_object_get(self->assets, feature->asset) &&
-        json_object_size(self->assets) < MOST_IN_LEGEND)
-        json_object_set_new(self->assets, feature->asset,
-                            json_sprintf("#%06x", wg_color_for(feature->asset)));
 }
 
 static void paint_features(mapping *self, wg_error *error)
@@ -88,18 +129,17 @@ static void paint_features(mapping *self, wg_error *error)
         return;
     }
     bool close = wg_map_is_close(&self->map);
+    wg_chunk chunk;
+    self->chunk = &chunk;
     for (self->coat = close ? FLOORS : PROPS; self->coat <= PROPS; self->coat++) {
-        for (wg_chunk_coord at = first; at.z <= last.z; at.z++) {
-            for (at.x = first.x; at.x <= last.x && error->status == WG_OK; at.x++) {
-                wg_chunk chunk;
+        unsigned parts = close && self->coat == PROPS ? WG_MAKE_ALL : WG_MAKE_GROUND | WG_MAKE_STORED;
+        for (wg_chunk_coord at = first; at.z <= last.z; at.z++)
+            for (at.x = first.x; at.x <= last.x && error->status == WG_OK; at.x++)
                 if (wg_chunk_in_world(at, size) &&
-                    wg_worker_view(&self->worker, at,
-                                   close && self->coat == PROPS ? WG_MAKE_DECORATION : WG_MAKE_STORED, &chunk,
-                                   error) == WG_OK)
+                    wg_worker_view(&self->worker, at, parts, &chunk, error) == WG_OK)
                     wg_chunk_each_feature(&chunk, size, paint_feature, self);
-            }
-        }
     }
+    self->chunk = NULL;
 }
 
 static wg_status report(const mapping *self, wg_error *error)
@@ -133,7 +173,7 @@ static wg_status draw(const wg_project *project, void *context, wg_error *error)
     self->assets = json_object();
     if (!self->map.picture.pixels || !self->assets)
         wg_fail_memory(error);
-    if (wg_project_open_view(project, &self->worker, error) == WG_OK) {
+    if (wg_project_open_view(project, self->path, &self->worker, error) == WG_OK) {
         paint_ground(self, error);
         paint_features(self, error);
     }
@@ -151,6 +191,7 @@ static int run(wg_arguments *arguments)
         .area = wg_argument_disc(arguments),
         .side = wg_argument_count(arguments, &size_option, 1024, 16, 8192),
         .storey = (int)wg_argument_count(arguments, &storey_option, 0, 0, WG_MAX_STOREYS),
+        .underground = wg_argument(arguments, &below_option),
         .path = wg_argument(arguments, &wg_output_option),
         .json = wg_argument(arguments, &wg_json_option),
     };
@@ -169,6 +210,6 @@ const wg_command wg_map_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = {&wg_center_option, &wg_radius_option, &wg_output_option, &size_option, &storey_option,
-                &wg_db_option, &wg_limit_option, &wg_json_option},
+                &below_option, &wg_db_option, &wg_limit_option, &wg_json_option},
     .run = run,
 };

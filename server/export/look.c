@@ -16,16 +16,28 @@ wg_rgb wg_rgb_scale(wg_rgb color, double factor)
     return (wg_rgb){color.r * factor, color.g * factor, color.b * factor};
 }
 
-uint32_t wg_color_for(const char *name)
+static uint32_t color_of_hue(double turns, double middle, double swing)
 {
-    double hue = wg_hash_unit(wg_hash_text(0, name));
     uint32_t color = 0;
     for (int channel = 0; channel < 3; channel++) {
         double sine, cosine;
-        wg_sincos(hue + channel / 3.0, &sine, &cosine);
-        color = color << 8 | (uint32_t)(140 + 95 * cosine);
+        wg_sincos(turns + channel / 3.0, &sine, &cosine);
+        color = color << 8 | (uint32_t)(middle + swing * cosine);
     }
     return color;
+}
+
+uint32_t wg_color_for(const char *name)
+{
+    return color_of_hue(wg_hash_unit(wg_hash_text(0, name)), 140, 95);
+}
+
+/* Hues go round by the golden angle. Those that come close are 5, 8 or 13 apart, and so differ in lightness.
+ */
+uint32_t wg_color_numbered(size_t n)
+{
+    static const double tones[3][2] = {{128, 125}, {195, 58}, {75, 72}};
+    return color_of_hue((double)n * 0.381966, tones[n % 3][0], tones[n % 3][1]);
 }
 
 wg_rgb wg_piece_color(wg_kind kind, const char *asset)

@@ -16,6 +16,9 @@ wg_rgb wg_rgb_scale(wg_rgb color, double factor);
 /* A clear colour that depends only on the name. */
 uint32_t wg_color_for(const char *name);
 
+/* The nth of a run of colours in which any few are easy to tell apart. */
+uint32_t wg_color_numbered(size_t n);
+
 /* A muted colour for a piece: by its class, and tinted by its asset. */
 wg_rgb wg_piece_color(wg_kind kind, const char *asset);
 

@@ -47,10 +47,9 @@ static void paint_disc(wg_map *map, const wg_feature *feature, double radius, wg
                     (feature->position[2] - map->top) / map->pixel_size, radius, color, opacity);
 }
 
-void wg_map_paint_feature(wg_map *map, const wg_feature *feature, bool decoration)
+void wg_map_paint_feature(wg_map *map, const wg_feature *feature, wg_rgb color, bool decoration)
 {
     double size = wg_clamp(feature->scale, 0.25, 4) / map->pixel_size;
-    wg_rgb color = wg_rgb_of(wg_color_for(feature->asset));
     if (feature->rev > 0)
         paint_disc(map, feature, wg_max(0.35 * size, 1.5) + 2.5, white, 1);
     if (decoration) {

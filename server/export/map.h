@@ -15,12 +15,12 @@ typedef struct wg_map {
  * all round, from which slopes are taken. */
 void wg_map_paint_ground(wg_map *map, const wg_ground *ground, size_t first_row);
 
-/* Whether features are drawn large enough to tell apart, each in the wg_color_for its asset. From farther off
+/* Whether features are drawn large enough to tell apart, by colour. From farther off
  * they only darken the ground, as a wood does. */
 bool wg_map_is_close(const wg_map *map);
 
 /* Added and edited features get a white ring. */
-void wg_map_paint_feature(wg_map *map, const wg_feature *feature, bool decoration);
+void wg_map_paint_feature(wg_map *map, const wg_feature *feature, wg_rgb color, bool decoration);
 
 /* As on a floor plan. Floors and roofs cover what is there, so they go first. */
 void wg_map_paint_piece(wg_map *map, const wg_feature *piece, const wg_piece_size *size);

@@ -19,12 +19,44 @@ typedef struct applying {
     wg_arena scratch;
     const wg_chunk_coord *chunks;
     size_t chunk_count;
+    wg_table unplaced; /* by the hash of their id: edited features whose slot is no longer generated */
 } applying;
 
 static void note_progress(applying *a, size_t done)
 {
     if (a->options->on_progress && !a->options->on_progress(done, a->chunk_count, a->options->context))
         wg_fail(a->error, WG_CONFLICT, "interrupted; nothing has been changed");
+}
+
+static bool same_pose(const wg_feature *a, const wg_feature *b)
+{
+    bool same = a->scale == b->scale;
+    for (size_t i = 0; i < 4; i++)
+        same &= a->rotation[i] == b->rotation[i] && a->position[i % 3] == b->position[i % 3];
+    return same;
+}
+
+/* A feature that was removed where it was generated stands nowhere, so it follows the generator: when it is
+ * restored, it is on today's ground. */
+static void follow_slot(applying *a, wg_edited edited, const wg_chunk *before, const wg_chunk *after)
+{
+    double size = a->world->chunk_size;
+    char id[WG_ID_SIZE];
+    wg_slot_id slot;
+    wg_feature was, is;
+    if (!wg_id_parse(edited.feature.id, &slot) || !wg_chunk_same(slot.home, before->at) ||
+        !wg_chunk_find(before, size, &slot, id, &was))
+        return;
+    if (!wg_chunk_find(after, size, &slot, id, &is)) {
+        if (!wg_table_put(&a->unplaced, wg_hash_text(0, edited.feature.id), a))
+            wg_fail_memory(a->error);
+    } else if (edited.removed && same_pose(&edited.feature, &was) && !a->options->dry_run) {
+        is.state = edited.feature.state;
+        is.private_state = edited.feature.private_state;
+        is.rev = edited.feature.rev;
+        edited.feature = is;
+        wg_registry_put_edited(a->worker->registry, &edited, a->error);
+    }
 }
 
 static void redo_chunk(applying *a, wg_chunk_coord at)
@@ -38,6 +70,11 @@ static void redo_chunk(applying *a, wg_chunk_coord at)
         return;
     if (!a->options->dry_run)
         wg_registry_replace_chunk(worker->registry, &after, a->world->stored_rules, a->error);
+    wg_edited_list edited = {0};
+    if (before.rev > 0)
+        wg_registry_edited_around(worker->registry, at, &worker->arena, &edited, a->error);
+    for (size_t i = 0; i < edited.count; i++)
+        follow_slot(a, edited.items[i], &before, &after);
     after.rev = before.rev;
     wg_worker_overlay(worker, &before, a->error);
     wg_worker_overlay(worker, &after, a->error);
@@ -99,7 +136,8 @@ static void review_edit(applying *a, wg_edited edited)
     double ground = wg_worker_ground(a->worker, feature->position, a->error);
     bool lost_ground =
         isnan(ground) != isnan(edited.ground) || fabs(ground - edited.ground) > ground_tolerance;
-    bool lost_rule = feature->rule && !WG_FIND(a->world->placers, feature->rule);
+    bool lost_rule = feature->rule && (!WG_FIND(a->world->placers, feature->rule) ||
+                                       wg_table_get(&a->unplaced, wg_hash_text(0, feature->id)));
     if (!lost_ground && !lost_rule)
         return;
 
@@ -188,6 +226,7 @@ wg_status wg_apply(const wg_apply_options *options, wg_apply_report *report, wg_
                   .error = error};
     if (wg_registry_begin(a.worker->registry, error) == WG_OK)
         apply_all(&a);
+    wg_table_free(&a.unplaced);
     wg_arena_free(&a.scratch);
     return wg_registry_end(a.worker->registry, error);
 }

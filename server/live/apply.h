@@ -8,7 +8,7 @@
 /* An added or edited feature that stays where it is, although its world has changed around it. */
 typedef struct wg_stranded {
     const char *id;
-    const char *lost_rule; /* or NULL */
+    const char *lost_rule; /* that is gone, or no longer places it; or NULL */
     bool lost_ground;
     double old_ground, new_ground; /* heights beneath it; NaN for none */
 } wg_stranded;

@@ -22,6 +22,8 @@ typedef struct wg_delta {
     size_t count;
 } wg_delta;
 
+#define WG_TIMER_ACTOR "timer"
+
 /* One feature that the edit has looked at. */
 typedef struct wg_change {
     wg_edited before, now;

@@ -9,6 +9,11 @@ const wg_rule *wg_find_rule(const wg_world *world, const char *name, wg_error *e
     for (size_t i = 0; i < world->placers.count; i++)
         if (world->placers.items[i].rule)
             wg_suggestion_offer(&suggestion, world->placers.items[i].name);
+    for (size_t i = 0; i < world->placers.count; i++) {
+        const char *dot = strchr(world->placers.items[i].name, '.');
+        if (dot && strcmp(dot + 1, name) == 0)
+            suggestion.best = world->placers.items[i].name;
+    }
     if (placer)
         wg_fail(error, WG_NOT_FOUND, "\"%s\" names %s, not a feature rule", name,
                 placer->style ? "a building" : "rooms");

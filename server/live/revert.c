@@ -28,8 +28,9 @@ static void report_conflict(revert_request *self, const wg_history_entry *other)
     self->conflict_count++;
 }
 
-static void roll_back(wg_changeset *set, const wg_history_entry *earliest)
+static void roll_back(wg_changeset *set, const wg_history_entry *run, size_t count)
 {
+    const wg_history_entry *earliest = &run[count - 1];
     wg_change *change = wg_changeset_find(set, earliest->id);
     if (!change)
         return;
@@ -37,11 +38,24 @@ static void roll_back(wg_changeset *set, const wg_history_entry *earliest)
     /* A removed feature keeps its values for a later restore, and those are the ones that
      * it appeared with. */
     const char *values = earliest->before ? earliest->before : earliest->after;
-    if (values && !wg_feature_from_json(values, set->arena, &next.feature))
+    /* Removing and restoring change no values, and `apply` may have given it better ones since. */
+    bool altered = false;
+    for (size_t i = 0; i < count; i++)
+        altered |= strcmp(run[i].op, wg_op_names[WG_OP_UPDATE]) == 0;
+    if (altered && values && !wg_feature_from_json(values, set->arena, &next.feature))
         wg_fail(set->error, WG_STORAGE, "cannot read the history of \"%s\"", earliest->id);
     wg_changeset_set(set, change, "revert", next);
     if (set->error->status == WG_OK)
         set->history.entries[set->history.count - 1].cancelled = true;
+}
+
+/* A timer's restore is the doing of whoever set it, in the entry before. */
+static bool is_by(const wg_history *history, size_t index, const char *actor)
+{
+    const wg_history_entry *entry = &history->entries[index];
+    bool timed = index + 1 < history->count && strcmp(entry->actor, WG_TIMER_ACTOR) == 0 &&
+                 strcmp(entry->op, wg_op_names[WG_OP_RESTORE]) == 0;
+    return strcmp(entry->actor, actor) == 0 || (timed && strcmp(entry[1].actor, actor) == 0);
 }
 
 static void revert_feature(revert_request *self, wg_changeset *set, const wg_history_entry *first,
@@ -52,7 +66,7 @@ static void revert_feature(revert_request *self, wg_changeset *set, const wg_his
     if (wg_registry_history_of(registry, first->id, first->number, scratch, &history, set->error) != WG_OK)
         return;
     size_t run = 0;
-    while (run < history.count && strcmp(history.entries[run].actor, self->revert.culprit) == 0)
+    while (run < history.count && is_by(&history, run, self->revert.culprit))
         run++;
     if (run < history.count && self->conflict_count < set->writer->setup->limits.revert_features)
         report_conflict(self, &history.entries[run]);
@@ -62,7 +76,7 @@ static void revert_feature(revert_request *self, wg_changeset *set, const wg_his
     self->id_count++;
     if (self->revert.dry_run)
         return;
-    roll_back(set, &history.entries[run - 1]);
+    roll_back(set, history.entries, run);
     for (size_t i = 0; i < run; i++)
         wg_registry_cancel_history(registry, history.entries[i].number, set->error);
 }

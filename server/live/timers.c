@@ -9,7 +9,8 @@ enum { RESTORED_AT_ONCE = 256, RETRY_MS = 1000 };
 static void run(wg_job *job, wg_worker *writer)
 {
     wg_write_request *self = (wg_write_request *)job;
-    wg_changeset set = wg_changeset_begin(writer, "timer", self->at_ms, &self->request.arena, &job->error);
+    wg_changeset set =
+        wg_changeset_begin(writer, WG_TIMER_ACTOR, self->at_ms, &self->request.arena, &job->error);
     wg_edited_list due;
     wg_registry_edited_due(writer->registry, self->at_ms, RESTORED_AT_ONCE, &self->request.arena, &due,
                            &job->error);

@@ -95,19 +95,10 @@ static bool find_generated(wg_worker *worker, const wg_slot_id *slot, char id[WG
 {
     double chunk_size = worker->setup->world->chunk_size;
     wg_chunk chunk;
-    if (!wg_chunk_in_world(slot->home, chunk_size) ||
-        wg_worker_load(worker, slot->home, WG_MAKE_STORED, &chunk, error) != WG_OK)
-        return false;
-    for (const wg_batch *batch = chunk.batches; batch < chunk.batches + chunk.batch_count; batch++) {
-        const wg_placement *row =
-            strcmp(batch->type.source, slot->source) == 0 ? wg_batch_find(batch, slot->key) : NULL;
-        if (row) {
-            *found = (wg_edited){.feature = wg_batch_feature(batch, row, slot->home, chunk_size, id),
-                                 .chunk = slot->home};
-            return true;
-        }
-    }
-    return false;
+    *found = (wg_edited){.chunk = slot->home};
+    return wg_chunk_in_world(slot->home, chunk_size) &&
+           wg_worker_load(worker, slot->home, WG_MAKE_STORED, &chunk, error) == WG_OK &&
+           wg_chunk_find(&chunk, chunk_size, slot, id, &found->feature);
 }
 
 wg_status wg_worker_find(wg_worker *worker, const char *id, wg_arena *arena, wg_edited *found,

@@ -112,7 +112,7 @@ static void handle_message(wg_peer *peer, const msgpack_object *object)
     wg_rpc rpc = {.caller = &peer->caller, .setup = wg_live_setup(peer->caller.live)};
     wg_value message = wg_value_of(object, "a message", &rpc.error);
     /* A stray byte is a whole value in msgpack, so this is also how text and other protocols are noticed. */
-    if (object->type != MSGPACK_OBJECT_ARRAY || object->via.array.size < 3)
+    if (object->type != MSGPACK_OBJECT_ARRAY || object->via.array.size < 2)
         wg_read_refuse(message, "the MessagePack-RPC array [0, id, method, [params]]");
     wg_value part = wg_item(message, 0);
     part.name = "a message's type";

@@ -91,6 +91,10 @@ void wg_method_find(wg_rpc *rpc)
     query.rules = read_filter(rpc, "rule");
     query.assets = read_filter(rpc, "asset");
     query.kinds = read_filter(rpc, "kind");
+    for (size_t i = 0; i < query.kinds.count && rpc->error.status == WG_OK; i++)
+        if (wg_text_index(wg_kind_names, query.kinds.names[i]) < 0)
+            wg_fail(&rpc->error, WG_INVALID, "kind: \"%s\" is not prop, light or a class of piece",
+                    query.kinds.names[i]);
     wg_value limit = wg_param(rpc, "limit");
     query.most =
         wg_given(limit) ? (size_t)wg_read_int(limit, 1, INT32_MAX) : rpc->setup->limits.find_features;

@@ -12,7 +12,7 @@ static void authenticate(wg_rpc *rpc, wg_value given)
     const char *secret = wg_is_text(given) ? wg_read_text(given, SIZE_MAX, &rpc->arena) : NULL;
     const wg_token *token = secret ? wg_tokens_match(caller->tokens, secret) : NULL;
     if (!token) {
-        caller->wrong_tokens++;
+        caller->wrong_tokens += secret != NULL;
         wg_fail(&rpc->error, WG_UNAUTHORIZED, "%s",
                 secret ? "the token is not known here" : "this daemon needs a token, as text");
         return;
@@ -91,9 +91,9 @@ void wg_method_view(wg_rpc *rpc)
     wg_value budget = wg_param(rpc, "shadow_budget");
     view.has_shadow_budget = wg_given(budget);
     if (view.has_shadow_budget)
-        view.shadow_budget = (size_t)wg_min((double)wg_read_int(budget, 0, WG_INTEGER_MAX), UINT32_MAX);
+        view.shadow_budget = (size_t)wg_read_int(budget, -1, WG_INTEGER_MAX); /* so -1 is the most there is */
     view.layers = wg_read_layers(wg_param(rpc, "layers"), 0);
-    if (wg_given(have))
+    if (wg_read_map(have).count > 0)
         read_have(rpc, have, &view);
     if (wg_params_end(rpc))
         wg_session_view(rpc->caller->session, rpc->id, &view, &rpc->error);

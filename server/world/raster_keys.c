@@ -121,7 +121,7 @@ static void load(wg_reading *reading, const wg_node *node, wg_raster *raster, co
     if (!raster->file)
         return;
     wg_arena *arena = &reading->world->arena;
-    const char *path = wg_path_beside(node->at.file, raster->file, arena);
+    const char *path = wg_use_file(reading, node, raster->file);
     wg_image image = {0};
     wg_error error = {0};
     uint16_t *values = path && wg_image_read(path, (size_t)raster->columns, &image, &error) == WG_OK

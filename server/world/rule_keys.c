@@ -86,6 +86,25 @@ static void check_targets(wg_reading *reading, const wg_node *node, const wg_rul
                   "height is for walls; altitude limits world y, and offset lifts it off the surface");
 }
 
+/* Mistakes that would otherwise show only as an empty room. */
+static void check_surface_exists(wg_reading *reading, const wg_node *node, const wg_rule *rule)
+{
+    for (const wg_target *target = rule->targets.items; target < rule->targets.items + rule->targets.count;
+         target++) {
+        const wg_kit *kit = target->kit;
+        if (kit && rule->surface == WG_ON_CEILING && !wg_kit_has(kit, WG_CEILING) &&
+            WG_FIND(reading->world->rooms, kit->name))
+            wg_reject(reading, wg_node_near(node, "surface"),
+                      "\"%s\" has no ceiling piece, so it is open at the top", kit->name);
+        if (kit && rule->surface == WG_ON_WALL &&
+            rule->height.min > kit->storey_height - kit->floor_thickness)
+            wg_reject(
+                reading, wg_node_near(node, "height"),
+                "height %g is above the walls of \"%s\", which end at %g; it counts from each storey's floor",
+                rule->height.min, kit->name, kit->storey_height - kit->floor_thickness);
+    }
+}
+
 static void check_limits(wg_reading *reading, const wg_node *node, const wg_rule *rule, double group_reach)
 {
     const wg_world *world = reading->world;
@@ -173,6 +192,7 @@ static void finish_rule(wg_reading *reading, const wg_node *node, void *item)
     double group_reach = rule->thing.collection ? rule->thing.collection->reach * rule->scale.max : 0;
     wg_check_thing(reading, node);
     check_targets(reading, node, rule);
+    check_surface_exists(reading, node, rule);
     check_limits(reading, node, rule, group_reach);
     gathering g = {reading, wg_node_near(node, "collection"), rule, {0}};
     gather_products(&g, &rule->thing, NULL);

@@ -256,9 +256,12 @@ static bool read_tables(wg_reading *reading, const wg_key *key, const wg_node *n
 {
     (void)key;
     (void)field;
-    for (size_t i = 0; i < wg_list_count(node); i++)
-        if (wg_list_item(node, i)->kind != WG_NODE_TEXT)
-            return wg_reject_kind(reading, wg_list_item(node, i), "a file's name");
+    for (size_t i = 0; i < wg_list_count(node); i++) {
+        const wg_node *name = wg_list_item(node, i);
+        if (name->kind != WG_NODE_TEXT)
+            return wg_reject_kind(reading, name, "a file's name");
+        wg_use_file(reading, name, name->text);
+    }
     return true;
 }
 

@@ -142,6 +142,17 @@ const char *wg_path_beside(const char *world_file, const char *name, wg_arena *a
     return path;
 }
 
+const char *wg_use_file(wg_reading *reading, const wg_node *node, const char *name)
+{
+    wg_world *world = reading->world;
+    const char *path = wg_path_beside(node->at.file, name, &world->arena);
+    const char **files = wg_arena_grow(&world->arena, world->files.items, world->files.count, sizeof *files);
+    if (!path || !files)
+        return NULL;
+    world->files.items = files;
+    return files[world->files.count++] = path;
+}
+
 static void read_key(wg_reading *reading, const wg_key *key, const wg_node *node, void *item)
 {
     unsigned outer_effect = reading->effect;

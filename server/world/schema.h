@@ -108,6 +108,9 @@ void wg_record_derived(wg_reading *reading, const char *name, const char *value)
 /* Where a file that the world file names is. Backslashes count as slashes. NULL if memory runs out. */
 const char *wg_path_beside(const char *world_file, const char *name, wg_arena *arena);
 
+/* The same for a file that `node` names, which is added to the world's `files`. */
+const char *wg_use_file(wg_reading *reading, const wg_node *node, const char *name);
+
 /* Lets one thing stand for a list of one. */
 size_t wg_list_count(const wg_node *node);
 const wg_node *wg_list_item(const wg_node *node, size_t index);

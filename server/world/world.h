@@ -58,6 +58,7 @@ typedef struct wg_world {
     float yaws[WG_YAW_STEPS][2]; /* a quaternion's y and w */
     wg_rule_set stored_rules;    /* the placers whose features are stored */
     wg_settings ground;          /* all that shapes the ground */
+    WG_LIST(const char *) files; /* the others that it was read from */
     const uint8_t *source;       /* the world file, byte for byte */
     size_t source_size;
     wg_arena arena;

@@ -57,6 +57,9 @@ static void report_syntax(parsing *p)
             p->problems, at,
             "%s; this line or the one above has a no-break space, which YAML does not take for a space",
             parser->problem);
+    else if (parser->context && line_has(p, at.line - 1, "color: #"))
+        wg_problem_add(p->problems, (wg_place){p->file, at.line - 1, 1},
+                       "a colour needs quotes around it, or # starts a comment");
     else if (line_has(p, at.line, "\t"))
         wg_problem_add(p->problems, at, "%s; this line has a tab, and YAML is indented with spaces",
                        parser->problem);

@@ -2,7 +2,7 @@
 
 import signal
 
-from harness import WOODS, WorldTest, add, eventually, remove, update
+from harness import WOODS, WorldTest, add, eventually, remove, restore, update
 
 
 class Apply(WorldTest):
@@ -62,6 +62,26 @@ class Apply(WorldTest):
         self.assertCountEqual(self.tool_json("apply")["lost_ground"], [self.crate, self.moved])
         self.assertEqual(self.stored()[self.moved], before[self.moved])
         self.assertEqual(self.serve().client().get(self.felled), [])
+
+    def test_a_felled_tree_comes_back_on_the_new_ground(self):
+        self.edit_some()
+        self.write(WOODS.replace("height: 40", "height: 90"))
+        self.tool("apply")
+        client = self.serve().client()
+        for bring_back in (
+            lambda: client.call("revert", actor="anonymous"),
+            lambda: client.edit(restore(self.felled)),
+        ):
+            bring_back()
+            position = client.call("get", ids=[self.felled])["features"][0]["position"]
+            self.assertAlmostEqual(position[1], client.call("sample", points=[position])["heights"][0], 2)
+            client.edit(remove(self.felled))
+
+    def test_edits_whose_slot_is_no_longer_generated_are_listed(self):
+        before = self.edit_some()
+        self.write(WOODS.replace("5%", "0%"))
+        self.assertEqual(self.tool_json("apply")["lost_rule"], [self.moved])
+        self.assertEqual(self.stored(), {i: before[i] for i in (self.moved, self.crate)})
 
     def test_new_sizes_are_refused_once_edits_exist(self):
         before = self.edit_some()

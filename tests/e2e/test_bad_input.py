@@ -120,6 +120,15 @@ class BadInput(WorldTest):
         self.assertEqual([self.client.wait(101), self.client.wait(102)], [{}, {}])
         self.assertEqual(self.client.wait(103)["cx"], 2)
 
+    def test_what_may_be_left_out_or_empty_is_no_mistake(self):
+        client = self.daemon.client()
+        client.socket.sendall(msgpack.packb([2, "news"]))
+        client.view(0, 0, 1, have=[], shadow_budget=-1)
+        self.assertEqual(len(client.chunks), 4)
+        self.fails(
+            "invalid", '"lihgt" is not', client.call, "find", position=[0, 0, 0], radius=1, kind="lihgt"
+        )
+
     def test_a_repeated_key_is_refused(self):
         self.client.socket.sendall(b"\x94\x00\x63\xa9get_chunk\x91\x83\xa2cx\x00\xa2cz\x00\xa2cx\x01")
         self.fails("invalid", "cx", self.client.wait, 99)

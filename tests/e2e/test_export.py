@@ -247,6 +247,26 @@ class Export(WorldTest):
         self.assertIn("no terrain", self.last.stderr)
         self.assertEqual({path.name for path in self.world.iterdir()}, {"a.glb", "world.yaml"})
 
+    def test_the_worlds_own_files_are_not_overwritten(self):
+        table = self.world / "rules.csv"
+        table.write_text("name,asset,chance\nrock,rock,1%\n")
+        self.write(HAMLET + "tables: [rules.csv]\n")
+        self.export("rules.csv", expect=1)
+        self.assertIn("one of the world's own files", self.last.stderr)
+        self.assertIn("rock,rock", table.read_text())
+        self.export("other.csv", "--db", self.world / "typo.db")
+        self.assertIn("nothing is stored in", self.last.stderr)
+
+    def test_rooms_under_the_terrain_show_only_when_asked_for(self):
+        rooms = "rooms: {cellar: {floor_y: -20, pieces: {wall: w, door: d, floor: f}}}\n"
+        self.write(HAMLET + "  keg: {asset: keg, chance: 9%, target: cellar}\n" + rooms)
+        area = ("--center", "0,0", "--radius", 40, "--size", 256, "-o", self.world / "m.png")
+        above = self.tool_json("map", *area)["colors"]
+        self.assertEqual(set(above), {"pine", "poster", "lamp", "grass"})
+        self.assertEqual(set(self.tool_json("map", *area, "--underground")["colors"]), {"keg"})
+        colors = [bytes.fromhex(color[1:]) for color in above.values()]
+        self.assertGreater(min(math.dist(a, b) for a in colors for b in colors if a is not b), 90)
+
     def test_a_close_map_is_a_floor_plan_of_one_storey(self):
         self.write(HAMLET[: HAMLET.index("features")])
         pieces = json.loads(self.export("a.json", center="16,16", radius=23).read_text())

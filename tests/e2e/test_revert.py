@@ -2,7 +2,7 @@
 
 import time
 
-from harness import WorldTest, add, remove, restore, update
+from harness import WorldTest, add, eventually, remove, restore, update
 
 
 class Revert(WorldTest):
@@ -42,6 +42,15 @@ class Revert(WorldTest):
         self.assertEqual((reply["ids"], self.client.holds(self.tree)["scale"]), ([], 6))
         self.assertEqual([self.revert(actor)["ids"] for actor in ("second", "vandal")], [[self.tree]] * 2)
         self.assertLess(self.client.holds(self.tree)["scale"], 1.3)
+
+    def test_a_timer_does_not_shield_whoever_set_it(self):
+        client = self.client
+        (crate,) = client.edit(add(), actor="w")["ids"]
+        client.edit(remove(crate, restore_after=0), actor="w")
+        eventually(lambda: client.call("get", ids=[crate])["features"], "the timer")
+        result = client.call("revert", actor="w")
+        self.assertEqual((result["ids"], result["conflicts"]), ([crate], []))
+        self.assertEqual(client.call("get", ids=[crate])["features"], [])
 
     def test_since_takes_a_rev_or_a_time(self):
         for tree in self.trees[:3]:

@@ -4,6 +4,7 @@ import json
 import shutil
 import signal
 import struct
+import subprocess
 
 from harness import WOODS, WorldTest, add, disc, remove
 
@@ -115,6 +116,20 @@ class Tools(WorldTest):
             self.tool("backup", "-o", self.world / "copy.db")
         self.assertIn((crate,), self.sql("SELECT id FROM features", db=self.world / "copy.db"))
 
+    def test_a_backup_replaces_an_earlier_backup_and_no_other_database(self):
+        other, foreign, backup = (self.world / name for name in ("other.db", "foreign.db", "backup.db"))
+        for db in (self.db, other):
+            self.tool("pregen", "--center", "0,0", "--radius", 1, "--db", db)
+        subprocess.run(["sqlite3", foreign, "CREATE TABLE t (a)"], check=True)
+        for db in (other, foreign):
+            before = db.read_bytes()
+            self.assertIn("not an earlier backup", self.tool("backup", "-o", db, expect=1).stderr)
+            self.assertEqual(db.read_bytes(), before)
+        self.tool("backup", "-o", backup)
+        self.tool("pregen", "--center", "0,0", "--radius", 40)
+        self.tool("backup", "-o", backup)
+        self.assertEqual(self.sql("SELECT count(*) FROM chunks", db=backup), [(12,)])
+
     def test_verify_catches_changed_rows_and_damaged_pages(self):
         self.tool("pregen", *AREA)
         self.assertTrue(self.tool_json("verify")["ok"])
@@ -128,3 +143,16 @@ class Tools(WorldTest):
             file.seek(-4096, 2)
             file.write(b"\x55" * 4096)
         self.assertRegex(self.tool("verify", expect=1).stderr, "damaged|malformed")
+
+    def test_check_refuses_rules_that_could_place_nothing(self):
+        self.write(
+            "rooms: {hall: {pieces: {wall: w, door: d, floor: f}}}\n"
+            "features:\n"
+            "  lamp: {asset: a, chance: 1, target: hall, surface: ceiling}\n"
+            "  flag: {asset: a, chance: 1, target: hall, surface: wall, height: [5, 6]}\n"
+        )
+        lamp, flag = self.tool("check", expect=1).stderr.splitlines()
+        self.assertIn(':3:54: features.lamp: "hall" has no ceiling piece', lamp)
+        self.assertIn(":4:68: features.flag: height 5 is above the walls", flag)
+        self.write("biomes:\n  sand: {color: #ff0000}\n")
+        self.assertIn(":2:1: a colour needs quotes", self.tool("check", expect=1).stderr)

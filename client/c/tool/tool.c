@@ -32,7 +32,8 @@ wg_client *wg_tool_connect(const wg_client_options *options, wg_error *error)
     wg_status status = client ? wg_client_connect(client) : WG_NO_MEMORY;
     if (status == WG_OK)
         return client;
-    wg_fail(error, status, "%s", wg_client_error(client));
+    wg_fail(error, status, "%s%s", wg_client_error(client),
+            status == WG_UNAUTHORIZED && !options->token ? "; put it in WORLDGEN_TOKEN" : "");
     wg_client_destroy(client);
     return NULL;
 }
