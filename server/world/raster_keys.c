@@ -72,11 +72,9 @@ static uint16_t biome_of(const wg_world *world, uint32_t color, wg_error *error)
 
 /* Of the biomes painted nearby, the one whose colour is most like the pixel's. UNMATCHED if there is none. */
 static uint16_t biome_beside(const wg_world *world, const wg_image *image, const uint16_t *values,
-                             size_t index)
+                             size_t column, size_t row)
 {
-    size_t column = index % image->columns;
-    size_t row = index / image->columns;
-    uint32_t color = color_at(image, index);
+    uint32_t color = color_at(image, row * image->columns + column);
     uint16_t best = UNMATCHED;
     for (size_t z = row > EDGE_PIXELS ? row - EDGE_PIXELS : 0; z <= row + EDGE_PIXELS && z < image->rows;
          z++) {
@@ -100,16 +98,18 @@ static void convert_biomes(const wg_world *world, const wg_image *image, uint16_
                         ? values[i - 1]
                         : biome_of(world, color_at(image, i), error);
     /* An edge pixel keeps its mark for now, so that it vouches for no other. */
-    for (size_t i = 0; i < count && error->status == WG_OK; i++) {
-        if (values[i] != UNMATCHED)
-            continue;
-        uint16_t id = biome_beside(world, image, values, i);
-        if (id == UNMATCHED)
-            wg_fail(
-                error, WG_INVALID,
-                "has #%06x at pixel %zu, %zu, which is no biome's color; leave unpainted land transparent",
-                color_at(image, i), i % image->columns, i / image->columns);
-        values[i] |= id;
+    for (size_t row = 0, i = 0; row < image->rows; row++) {
+        for (size_t column = 0; column < image->columns && error->status == WG_OK; column++, i++) {
+            if (values[i] != UNMATCHED)
+                continue;
+            uint16_t id = biome_beside(world, image, values, column, row);
+            if (id == UNMATCHED)
+                wg_fail(error, WG_INVALID,
+                        "has #%06x at pixel %zu, %zu, which is no biome's color; leave unpainted land "
+                        "transparent",
+                        color_at(image, i), column, row);
+            values[i] |= id;
+        }
     }
     for (size_t i = 0; i < count; i++)
         values[i] &= 0xff;
