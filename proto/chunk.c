@@ -36,6 +36,11 @@ const wg_placement *wg_batch_find(const wg_batch *batch, uint32_t key)
     return bsearch(&key, batch->rows, batch->count, sizeof *batch->rows, compare_key);
 }
 
+const wg_placement *wg_batch_find_slot(const wg_batch *batch, const wg_slot_id *slot)
+{
+    return strcmp(batch->type.source, slot->source) == 0 ? wg_batch_find(batch, slot->key) : NULL;
+}
+
 wg_feature wg_batch_feature(const wg_batch *batch, const wg_placement *row, wg_chunk_coord home,
                             double chunk_size, char id[WG_ID_SIZE])
 {
@@ -58,8 +63,7 @@ bool wg_chunk_find(const wg_chunk *chunk, double chunk_size, const wg_slot_id *s
                    wg_feature *feature)
 {
     for (const wg_batch *batch = chunk->batches; batch < chunk->batches + chunk->batch_count; batch++) {
-        const wg_placement *row =
-            strcmp(batch->type.source, slot->source) == 0 ? wg_batch_find(batch, slot->key) : NULL;
+        const wg_placement *row = wg_batch_find_slot(batch, slot);
         if (row) {
             *feature = wg_batch_feature(batch, row, chunk->at, chunk_size, id);
             return true;

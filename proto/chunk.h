@@ -96,6 +96,9 @@ static inline wg_placement wg_placement_make(uint32_t key, wg_vec3 position, wg_
 /* The row with this key, or NULL. */
 const wg_placement *wg_batch_find(const wg_batch *batch, uint32_t key);
 
+/* Likewise, and NULL if the batch comes from another source than the slot. */
+const wg_placement *wg_batch_find_slot(const wg_batch *batch, const wg_slot_id *slot);
+
 /* A row in full. The feature points at `id`, where its id is written, and at the batch's text. */
 wg_feature wg_batch_feature(const wg_batch *batch, const wg_placement *row, wg_chunk_coord home,
                             double chunk_size, char id[WG_ID_SIZE]);

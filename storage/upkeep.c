@@ -1,6 +1,8 @@
 /* The database as a file: its size, its log, its health and its backups. */
 #include "storage/sql.h"
 
+#include "proto/base/file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -96,13 +98,10 @@ static bool sync_folder_of(char *path)
 static bool is_this_database(wg_registry *registry, const char *path)
 {
     static const char *const suffixes[] = {"", "-wal", "-shm", ".lock"};
-    struct stat own, other;
-    if (stat(path, &other) != 0)
-        return false;
     for (size_t i = 0; i < WG_COUNT(suffixes); i++) {
         char name[PATH_MAX];
         snprintf(name, sizeof name, "%s%s", sqlite3_db_filename(registry->db, "main"), suffixes[i]);
-        if (stat(name, &own) == 0 && own.st_dev == other.st_dev && own.st_ino == other.st_ino)
+        if (wg_same_file(name, path))
             return true;
     }
     return false;

@@ -1,5 +1,6 @@
 #include "server/cli/cli.h"
 
+#include "proto/base/file.h"
 #include "proto/json.h"
 #include "server/gen/simd.h"
 #include "server/live/lineage.h"
@@ -90,20 +91,13 @@ int wg_project_run(wg_arguments *arguments, wg_project_action *action, void *con
     return located && !world ? WG_EXIT_FAILED : wg_exit_with(arguments, &error);
 }
 
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat one, other;
-    return stat(a, &one) == 0 && stat(b, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
-}
-
 wg_status wg_project_open_view(const wg_project *project, const char *output, wg_worker *worker,
                                wg_error *error)
 {
     const wg_world *world = project->setup.world;
-    bool own = is_same_file(output, project->file) || is_same_file(output, project->setup.database);
+    bool own = wg_same_file(output, project->file) || wg_same_file(output, project->setup.database);
     for (size_t i = 0; i < world->files.count; i++)
-        own |= is_same_file(output, world->files.items[i]);
+        own |= wg_same_file(output, world->files.items[i]);
     if (own)
         wg_fail(error, WG_INVALID, "%s is one of the world's own files, and is left as it is", output);
     if (wg_worker_open(worker, &project->setup, WG_READ, error) != WG_OK)

@@ -30,7 +30,7 @@ wg_status wg_project_locate(wg_arguments *arguments, wg_project *project, wg_err
 int wg_project_run(wg_arguments *arguments, wg_project_action *action, void *context);
 
 /* Opens a worker that shows the stored world, for writing to `output`, which must not be one of the world's
- * own files. If that was made with other ground, it warns and shows the definition alone, which is what
+ * own files. If the stored world has other ground, it warns and shows the definition alone, which is what
  * someone who is tuning it wants to see. */
 wg_status wg_project_open_view(const wg_project *project, const char *output, wg_worker *worker,
                                wg_error *error);

@@ -40,8 +40,7 @@ wg_status wg_worker_load(wg_worker *worker, wg_chunk_coord at, unsigned parts, w
 static void hide(wg_chunk *chunk, const wg_slot_id *slot)
 {
     for (wg_batch *batch = chunk->batches; batch < chunk->batches + chunk->batch_count; batch++) {
-        const wg_placement *row =
-            strcmp(batch->type.source, slot->source) == 0 ? wg_batch_find(batch, slot->key) : NULL;
+        const wg_placement *row = wg_batch_find_slot(batch, slot);
         if (!row)
             continue;
         size_t index = (size_t)(row - batch->rows);
