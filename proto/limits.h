@@ -30,6 +30,10 @@
     X(spacing,           32,       1,    1024,       "metres, of a rule's spacing") \
     X(lights,            1000000,  1,    1 << 30,    "lights whose tiers are followed, in all held and cached chunks") \
     X(building_pieces,   50000,    1,    1 << 20,    "pieces in the reply to building") \
+    X(mesh_mb,           512,      1,    4095,       "MiB in a mesh's files") \
+    X(mesh_triangles,    10000000, 1,    30000000,   "triangles in a mesh") \
+    X(import_seconds,    120,      1,    86400,      "seconds to import a mesh") \
+    X(import_mb,         8192,     16,   1 << 20,    "MiB of memory to import a mesh") \
     X(database_mb,       16384,    1,    1 << 23,    "MiB in the database file")
 /* clang-format on */
 

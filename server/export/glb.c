@@ -24,7 +24,7 @@ static void append_item(wg_buffer *array, json_t *json)
     json_decref(json);
 }
 
-static json_t *position_accessor(const wg_mesh *mesh, json_int_t view, json_int_t count)
+static json_t *position_accessor(const wg_shape *mesh, json_int_t view, json_int_t count)
 {
     const wg_vertex *vertices = (const wg_vertex *)(const void *)mesh->vertices.data;
     double low[3] = {INFINITY, INFINITY, INFINITY};
@@ -39,7 +39,7 @@ static json_t *position_accessor(const wg_mesh *mesh, json_int_t view, json_int_
 
 /* A mesh has two views and four accessors, so their numbers follow from its own. Frees `mesh`, and returns
  * that number. */
-static size_t add_mesh(wg_glb *glb, const char *name, wg_mesh *mesh, int material)
+static size_t add_mesh(wg_glb *glb, const char *name, wg_shape *mesh, int material)
 {
     json_int_t view = 2 * (json_int_t)glb->mesh_count;
     json_int_t accessor = 2 * view;
@@ -67,12 +67,12 @@ static size_t add_mesh(wg_glb *glb, const char *name, wg_mesh *mesh, int materia
     append_item(&glb->meshes, json_pack("{ss s[{s{sI sI sI} sI si}]}", "name", name, "primitives",
                                         "attributes", "POSITION", accessor, "NORMAL", accessor + 1, "COLOR_0",
                                         accessor + 2, "indices", accessor + 3, "material", material));
-    wg_mesh_free(mesh);
+    wg_shape_free(mesh);
     return glb->mesh_count++;
 }
 
-static void add_chunk_node(wg_glb *glb, const char *what, wg_chunk_coord at, double chunk_size, wg_mesh *mesh,
-                           int material)
+static void add_chunk_node(wg_glb *glb, const char *what, wg_chunk_coord at, double chunk_size,
+                           wg_shape *mesh, int material)
 {
     char name[64];
     snprintf(name, sizeof name, "%s %d,%d", what, at.x, at.z);
@@ -88,8 +88,8 @@ void wg_glb_add_ground(wg_glb *glb, const wg_scenery *scenery, const wg_chunk *c
     if (!ground->heights)
         return;
     double size = scenery->chunk_size;
-    wg_mesh mesh = {0};
-    wg_mesh_terrain(&mesh, scenery, ground);
+    wg_shape mesh = {0};
+    wg_shape_terrain(&mesh, scenery, ground);
     add_chunk_node(glb, "terrain", chunk->at, size, &mesh, SOLID);
     double sea = scenery->sea_level;
     bool flooded = false;
@@ -97,8 +97,8 @@ void wg_glb_add_ground(wg_glb *glb, const wg_scenery *scenery, const wg_chunk *c
         flooded |= ground->heights[i] < sea;
     if (!flooded)
         return;
-    wg_mesh_face(&mesh, (wg_vec3[]){{0, sea, 0}, {0, sea, size}, {size, sea, size}, {size, sea, 0}}, 4,
-                 wg_rgb_of(0x3f86b0));
+    wg_shape_face(&mesh, (wg_vec3[]){{0, sea, 0}, {0, sea, size}, {size, sea, size}, {size, sea, 0}}, 4,
+                  wg_rgb_of(0x3f86b0));
     add_chunk_node(glb, "sea", chunk->at, size, &mesh, WATER);
 }
 
@@ -110,8 +110,8 @@ static size_t mesh_of(wg_glb *glb, const wg_stand_in *stand_in)
     const size_t *known = wg_table_get(&glb->stand_ins, key);
     if (known)
         return *known;
-    wg_mesh mesh = {0};
-    wg_mesh_stand_in(&mesh, stand_in);
+    wg_shape mesh = {0};
+    wg_shape_stand_in(&mesh, stand_in);
     size_t number = add_mesh(glb, stand_in->asset, &mesh, SOLID);
     size_t *kept = wg_arena_copy(&glb->arena, &number, 1, sizeof number);
     glb->meshes.failed |= !kept || !wg_table_put(&glb->stand_ins, key, kept);

@@ -4,35 +4,36 @@
 #include <string.h>
 
 /* A wall with a hole of this width, from `sill` up to `head`. */
-static void wall_with_opening(wg_mesh *mesh, const wg_piece_size *size, double depth, double width,
+static void wall_with_opening(wg_shape *shape, const wg_piece_size *size, double depth, double width,
                               double sill, double head, wg_rgb color)
 {
     double end = size->module / 2;
-    wg_mesh_box(mesh, (wg_vec3){-end, 0, -depth}, (wg_vec3){-width / 2, size->height, depth}, color);
-    wg_mesh_box(mesh, (wg_vec3){width / 2, 0, -depth}, (wg_vec3){end, size->height, depth}, color);
-    wg_mesh_box(mesh, (wg_vec3){-width / 2, head, -depth}, (wg_vec3){width / 2, size->height, depth}, color);
+    wg_shape_box(shape, (wg_vec3){-end, 0, -depth}, (wg_vec3){-width / 2, size->height, depth}, color);
+    wg_shape_box(shape, (wg_vec3){width / 2, 0, -depth}, (wg_vec3){end, size->height, depth}, color);
+    wg_shape_box(shape, (wg_vec3){-width / 2, head, -depth}, (wg_vec3){width / 2, size->height, depth},
+                 color);
     if (sill > 0)
-        wg_mesh_box(mesh, (wg_vec3){-width / 2, 0, -depth}, (wg_vec3){width / 2, sill, depth}, color);
+        wg_shape_box(shape, (wg_vec3){-width / 2, 0, -depth}, (wg_vec3){width / 2, sill, depth}, color);
 }
 
 /* Up the left side toward the back, across, and up the right side to the front again. */
-static void switchback(wg_mesh *mesh, const wg_piece_size *size, wg_rgb color)
+static void switchback(wg_shape *shape, const wg_piece_size *size, wg_rgb color)
 {
     enum { STEPS = 5 };
     double half = size->module / 2;
     double tread = size->module * 0.65 / STEPS;
     double rise = size->height / (2 * STEPS + 1);
     for (int i = 0; i < STEPS; i++) {
-        wg_mesh_box(mesh, (wg_vec3){-half, i * rise, half - (i + 1) * tread},
-                    (wg_vec3){0, (i + 1) * rise, half - i * tread}, color);
-        wg_mesh_box(mesh, (wg_vec3){0, size->height - (i + 1) * rise, half - (i + 1) * tread},
-                    (wg_vec3){half, size->height - i * rise, half - i * tread}, color);
+        wg_shape_box(shape, (wg_vec3){-half, i * rise, half - (i + 1) * tread},
+                     (wg_vec3){0, (i + 1) * rise, half - i * tread}, color);
+        wg_shape_box(shape, (wg_vec3){0, size->height - (i + 1) * rise, half - (i + 1) * tread},
+                     (wg_vec3){half, size->height - i * rise, half - i * tread}, color);
     }
-    wg_mesh_box(mesh, (wg_vec3){-half, STEPS * rise, -half},
-                (wg_vec3){half, (STEPS + 1) * rise, half - STEPS * tread}, color);
+    wg_shape_box(shape, (wg_vec3){-half, STEPS * rise, -half},
+                 (wg_vec3){half, (STEPS + 1) * rise, half - STEPS * tread}, color);
 }
 
-static void piece(wg_mesh *mesh, const wg_stand_in *stand_in)
+static void piece(wg_shape *shape, const wg_stand_in *stand_in)
 {
     /* Decks stand this proud of their pivots, so that they do not flicker against the ground or the walls'
      * tops. */
@@ -44,38 +45,38 @@ static void piece(wg_mesh *mesh, const wg_stand_in *stand_in)
     wg_rgb color = wg_piece_color(stand_in->kind, stand_in->asset);
     switch (stand_in->kind) {
     case WG_WINDOW:
-        wall_with_opening(mesh, size, depth, half, height * 0.33, height * 0.75, color);
+        wall_with_opening(shape, size, depth, half, height * 0.33, height * 0.75, color);
         break;
     case WG_DOOR:
     case WG_INNER_DOOR:
-        wall_with_opening(mesh, size, depth, half * 1.1, 0, height * 0.72, color);
+        wall_with_opening(shape, size, depth, half * 1.1, 0, height * 0.72, color);
         break;
     case WG_FLOOR:
     case WG_ROOF:
-        wg_mesh_box(mesh, (wg_vec3){-half, -size->floor_thickness, -half}, (wg_vec3){half, proud, half},
-                    color);
+        wg_shape_box(shape, (wg_vec3){-half, -size->floor_thickness, -half}, (wg_vec3){half, proud, half},
+                     color);
         break;
     case WG_CEILING:
         /* It has only an underside, so rooms can be seen into from above. */
-        wg_mesh_face(
-            mesh,
+        wg_shape_face(
+            shape,
             (wg_vec3[]){
                 {-half, -0.005, -half}, {half, -0.005, -half}, {half, -0.005, half}, {-half, -0.005, half}},
             4, color);
         break;
     case WG_CORNER:
-        wg_mesh_box(mesh, (wg_vec3){-depth - 0.06, 0, -depth - 0.06},
-                    (wg_vec3){depth + 0.06, height + 2 * proud, depth + 0.06}, color);
+        wg_shape_box(shape, (wg_vec3){-depth - 0.06, 0, -depth - 0.06},
+                     (wg_vec3){depth + 0.06, height + 2 * proud, depth + 0.06}, color);
         break;
     case WG_PARAPET:
-        wg_mesh_box(mesh, (wg_vec3){-half - depth, 0, -depth}, (wg_vec3){half + depth, height / 4, depth},
-                    color);
+        wg_shape_box(shape, (wg_vec3){-half - depth, 0, -depth}, (wg_vec3){half + depth, height / 4, depth},
+                     color);
         break;
     case WG_STAIRS:
-        switchback(mesh, size, color);
+        switchback(shape, size, color);
         break;
     default:
-        wg_mesh_box(mesh, (wg_vec3){-half, 0, -depth}, (wg_vec3){half, height, depth}, color);
+        wg_shape_box(shape, (wg_vec3){-half, 0, -depth}, (wg_vec3){half, height, depth}, color);
     }
 }
 
@@ -116,30 +117,30 @@ static const guess *guess_at(const char *asset)
     return found;
 }
 
-static void prop(wg_mesh *mesh, const wg_stand_in *stand_in)
+static void prop(wg_shape *shape, const wg_stand_in *stand_in)
 {
     wg_rgb color = stand_in->kind == WG_LIGHT
                        ? wg_rgb_of(0xffe9a8)
                        : wg_rgb_mix(wg_rgb_of(wg_color_for(stand_in->asset)), wg_rgb_of(0x8a7a68), 0.5);
-    const guess *shape =
+    const guess *like =
         stand_in->mounting == WG_STANDS && stand_in->kind == WG_PROP ? guess_at(stand_in->asset) : NULL;
     if (stand_in->mounting == WG_MOUNTED_ON_WALL) {
-        wg_mesh_box(mesh, (wg_vec3){-0.3, -0.25, 0}, (wg_vec3){0.3, 0.25, 0.08}, color);
+        wg_shape_box(shape, (wg_vec3){-0.3, -0.25, 0}, (wg_vec3){0.3, 0.25, 0.08}, color);
     } else if (stand_in->mounting == WG_HANGS) {
-        wg_mesh_box(mesh, (wg_vec3){-0.3, -0.15, -0.3}, (wg_vec3){0.3, 0, 0.3}, color);
+        wg_shape_box(shape, (wg_vec3){-0.3, -0.15, -0.3}, (wg_vec3){0.3, 0, 0.3}, color);
     } else if (!shape) {
         /* The ridge is at the back, to show which way it faces. */
-        wg_mesh_box(mesh, (wg_vec3){-0.3, 0, -0.3}, (wg_vec3){0.3, 0.55, 0.3}, color);
-        wg_mesh_box(mesh, (wg_vec3){-0.3, 0.55, -0.3}, (wg_vec3){0.3, 0.75, -0.2}, color);
+        wg_shape_box(shape, (wg_vec3){-0.3, 0, -0.3}, (wg_vec3){0.3, 0.55, 0.3}, color);
+        wg_shape_box(shape, (wg_vec3){-0.3, 0.55, -0.3}, (wg_vec3){0.3, 0.75, -0.2}, color);
     } else {
-        wg_mesh_lathe(mesh, shape->profile, shape->count, shape->sides,
-                      wg_rgb_mix(wg_rgb_of(shape->color), color, 0.25));
-        if (shape->profile[1] > 0)
-            wg_mesh_lathe(mesh, (double[]){0.25, -0.3, 0.18, shape->profile[3]}, 2, 5, wg_rgb_of(0x6b4f35));
+        wg_shape_lathe(shape, like->profile, like->count, like->sides,
+                       wg_rgb_mix(wg_rgb_of(like->color), color, 0.25));
+        if (like->profile[1] > 0)
+            wg_shape_lathe(shape, (double[]){0.25, -0.3, 0.18, like->profile[3]}, 2, 5, wg_rgb_of(0x6b4f35));
     }
 }
 
-void wg_mesh_stand_in(wg_mesh *mesh, const wg_stand_in *stand_in)
+void wg_shape_stand_in(wg_shape *shape, const wg_stand_in *stand_in)
 {
-    (wg_is_piece(stand_in->kind) ? piece : prop)(mesh, stand_in);
+    (wg_is_piece(stand_in->kind) ? piece : prop)(shape, stand_in);
 }

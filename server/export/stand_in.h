@@ -2,7 +2,7 @@
 #ifndef WG_STAND_IN_H
 #define WG_STAND_IN_H
 
-#include "server/export/mesh.h"
+#include "server/export/shape.h"
 
 typedef enum wg_mounting { WG_STANDS, WG_HANGS, WG_MOUNTED_ON_WALL } wg_mounting;
 
@@ -13,6 +13,6 @@ typedef struct wg_stand_in {
     wg_piece_size size;   /* of a piece */
 } wg_stand_in;
 
-void wg_mesh_stand_in(wg_mesh *mesh, const wg_stand_in *stand_in);
+void wg_shape_stand_in(wg_shape *shape, const wg_stand_in *stand_in);
 
 #endif

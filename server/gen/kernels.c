@@ -1,7 +1,7 @@
 /* Compiled with WG_LANES and WG_KERNELS set by the build: see simd.c for the instruction sets. */
 #include "server/gen/kernels.h"
 
-#include "server/gen/wide.h"
+#include "proto/base/wide.h"
 
 enum { KEPT = 4 };
 

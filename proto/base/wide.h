@@ -59,7 +59,7 @@ static inline wf wf_sqrt(wf v)
 {
     return (wf){__builtin_sqrtf(v[0])};
 }
-static inline bool wi_any(wi mask)
+static inline unsigned wi_bits(wi mask)
 {
     return mask[0] != 0;
 }
@@ -83,9 +83,9 @@ static inline wf wf_sqrt(wf v)
 {
     return _mm256_sqrt_ps(v);
 }
-static inline bool wi_any(wi mask)
+static inline unsigned wi_bits(wi mask)
 {
-    return _mm256_movemask_ps((wf)mask) != 0;
+    return (unsigned)_mm256_movemask_ps((wf)mask);
 }
 
 #elif defined(__SSE2__)
@@ -107,9 +107,9 @@ static inline wf wf_sqrt(wf v)
 {
     return _mm_sqrt_ps(v);
 }
-static inline bool wi_any(wi mask)
+static inline unsigned wi_bits(wi mask)
 {
-    return _mm_movemask_ps((wf)mask) != 0;
+    return (unsigned)_mm_movemask_ps((wf)mask);
 }
 
 #else
@@ -132,12 +132,18 @@ static inline wf wf_sqrt(wf v)
 {
     return (wf)vsqrtq_f32((float32x4_t)v);
 }
-static inline bool wi_any(wi mask)
+static inline unsigned wi_bits(wi mask)
 {
-    return vmaxvq_u32((uint32x4_t)mask) != 0;
+    return vaddvq_u32((uint32x4_t)(mask & (wi){1, 2, 4, 8}));
 }
 
 #endif
+
+/* wi_bits gives a bit for each lane of a comparison that holds. */
+static inline bool wi_any(wi mask)
+{
+    return wi_bits(mask) != 0;
+}
 
 static inline wf wf_clamp(wf v, float least, float most)
 {

@@ -1,6 +1,6 @@
 /* Coloured triangles in memory, and the solids that stand-ins are made of. */
-#ifndef WG_MESH_H
-#define WG_MESH_H
+#ifndef WG_SHAPE_H
+#define WG_SHAPE_H
 
 #include "server/export/look.h"
 
@@ -13,26 +13,26 @@ typedef struct wg_vertex {
 
 /* Starts zeroed. Triangles run anticlockwise as seen from outside. The caller checks
  * its buffers' `failed`. */
-typedef struct wg_mesh {
+typedef struct wg_shape {
     wg_buffer vertices; /* of wg_vertex */
     wg_buffer indices;  /* of uint32_t */
-} wg_mesh;
+} wg_shape;
 
 /* `normal` need not be of unit length. */
-void wg_mesh_vertex(wg_mesh *mesh, wg_vec3 position, wg_vec3 normal, wg_rgb color);
+void wg_shape_vertex(wg_shape *shape, wg_vec3 position, wg_vec3 normal, wg_rgb color);
 
 /* A flat, convex face. */
-void wg_mesh_face(wg_mesh *mesh, const wg_vec3 *corners, size_t count, wg_rgb color);
+void wg_shape_face(wg_shape *shape, const wg_vec3 *corners, size_t count, wg_rgb color);
 
-void wg_mesh_box(wg_mesh *mesh, wg_vec3 min, wg_vec3 max, wg_rgb color);
+void wg_shape_box(wg_shape *shape, wg_vec3 min, wg_vec3 max, wg_rgb color);
 
 /* A solid around the Y axis. `profile` is pairs of a radius and a y, going up; it is closed where the radius
  * is 0. */
-void wg_mesh_lathe(wg_mesh *mesh, const double *profile, size_t count, int sides, wg_rgb color);
+void wg_shape_lathe(wg_shape *shape, const double *profile, size_t count, int sides, wg_rgb color);
 
 /* A chunk's terrain, from its corner, split as the stream's is. */
-void wg_mesh_terrain(wg_mesh *mesh, const wg_scenery *scenery, const wg_ground *ground);
+void wg_shape_terrain(wg_shape *shape, const wg_scenery *scenery, const wg_ground *ground);
 
-void wg_mesh_free(wg_mesh *mesh);
+void wg_shape_free(wg_shape *shape);
 
 #endif
