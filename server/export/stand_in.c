@@ -128,7 +128,7 @@ static void prop(wg_shape *shape, const wg_stand_in *stand_in)
         wg_shape_box(shape, (wg_vec3){-0.3, -0.25, 0}, (wg_vec3){0.3, 0.25, 0.08}, color);
     } else if (stand_in->mounting == WG_HANGS) {
         wg_shape_box(shape, (wg_vec3){-0.3, -0.15, -0.3}, (wg_vec3){0.3, 0, 0.3}, color);
-    } else if (!shape) {
+    } else if (!like) {
         /* The ridge is at the back, to show which way it faces. */
         wg_shape_box(shape, (wg_vec3){-0.3, 0, -0.3}, (wg_vec3){0.3, 0.55, 0.3}, color);
         wg_shape_box(shape, (wg_vec3){-0.3, 0.55, -0.3}, (wg_vec3){0.3, 0.75, -0.2}, color);
