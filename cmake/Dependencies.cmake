@@ -14,6 +14,7 @@ macro(wg_need name package)
 endmacro()
 
 wg_need(msgpack libmsgpack-dev msgpack-c msgpack>=4)
+wg_need(openssl libssl-dev openssl>=1.1.1)
 wg_need(uv libuv1-dev libuv>=1.44)
 wg_need(sqlite libsqlite3-dev sqlite3>=3.37)
 wg_need(yaml libyaml-dev yaml-0.1)

@@ -2,7 +2,10 @@
 wg_library(wg_wire
   SOURCES base/arena.c base/buffer.c base/error.c base/table.c base/text.c
           address.c convert.c coords.c frame.c geometry.c layer_names.c pack.c read.c
-  USES PkgConfig::msgpack m)
+  USES wg_msgpack m)
+if(NOT WORLDGEN_SERVER)
+  return()
+endif()
 
 wg_library(wg_proto
   SOURCES base/hash.c chunk.c feature.c json.c limits.c roles.c rule_set.c

@@ -31,16 +31,20 @@ static void finish(wg_call *call)
         wg_call_free(call);
 }
 
-/* The daemon would hang up on a request that is too large, and so fail all the others with it. */
+/* The daemon would hang up on a request that is too large or too deep, and so fail all the others with it. */
 static void transmit(wg_call *call)
 {
     wg_client *client = call->client;
-    if (call->request.size > client->request_bytes) {
-        wg_fail(&call->error, WG_LIMIT, "a request of %zu bytes is over the limit of %zu", call->request.size,
-                client->request_bytes);
+    const wg_buffer *request = &call->request;
+    if (request->size > client->request_limits.bytes)
+        wg_fail(&call->error, WG_LIMIT, "a request of %zu bytes is over the limit of %zu", request->size,
+                client->request_limits.bytes);
+    else
+        wg_frame_scan(&(wg_frame_scanner){0}, request->data, request->size, client->request_limits,
+                      &(size_t){0}, &call->error);
+    if (call->error.status != WG_OK)
         return;
-    }
-    wg_buffer_join(&client->out, &call->request);
+    wg_buffer_join(&client->out, request);
     call->sent = true;
 }
 

@@ -20,12 +20,14 @@ wg_client *wg_client_create(const wg_client_options *options)
                           .transport = WG_TRANSPORT_CLOSED,
                           .nonce = wg_transport_nonce()};
     wg_client_options *own = &client->options;
-    if (options)
-        wg_take_fields(own, sizeof *own, options);
+    if (options && wg_take_fields(own, sizeof *own, options, "wg_client_options", &client->error) != WG_OK)
+        client->phase = WG_PHASE_ENDED;
     own->address = wg_arena_string(&client->option_text,
                                    own->address ? own->address : wg_client_options_default().address);
     own->token = wg_arena_string(&client->option_text, own->token);
     own->name = wg_arena_string(&client->option_text, own->name);
+    own->ca_file = wg_arena_string(&client->option_text, own->ca_file);
+    own->tls |= own->ca_file != NULL;
     own->mirror |= own->on_feature || own->on_light;
     client->mirror = (wg_mirror){.options = own, .lights = &client->lights};
     wg_lights_init(&client->lights, own);
@@ -74,13 +76,13 @@ static void start_connecting(wg_client *client, wg_error *error)
     wg_pack_int(wg_pack_key(out, "protocol"), WG_PROTOCOL_VERSION);
     wg_pack_text(wg_pack_key(out, "token"), client->options.token);
     wg_pack_text(wg_pack_key(out, "name"), client->options.name);
-    wg_transport_open(&client->transport, client->options.address, error);
+    wg_transport_open(&client->transport, &client->options, error);
 }
 
 static void break_connection(wg_client *client, const wg_error *cause)
 {
-    /* Trying again cannot mend a wrong token, or a request that makes the daemon hang up. A full daemon may
-     * empty. */
+    /* Trying again cannot mend a wrong token or certificate, or a request that makes the daemon hang up. A
+     * full daemon may empty. */
     bool was_connected = client->phase == WG_PHASE_CONNECTED;
     bool passing = cause->status == WG_NETWORK || cause->status == WG_TIMEOUT || cause->status == WG_BUSY ||
                    (cause->status == WG_LIMIT && !was_connected);
@@ -103,16 +105,18 @@ static void break_connection(wg_client *client, const wg_error *cause)
         tell_connection(client, false);
 }
 
-static void receive_hello(wg_client *client, wg_value result)
+/* From the result of `hello`. False if it cannot be read. */
+static bool adopt_world(wg_client *client, wg_value result)
 {
     wg_arena arena = {0};
     wg_fields fields = wg_read_map(result);
     wg_fields limits = wg_read_map(wg_field(&fields, "limits"));
-    client->request_bytes = (size_t)wg_read_int(wg_field(&limits, "request_bytes"), 1, INT32_MAX);
+    client->request_limits.bytes = (size_t)wg_read_int(wg_field(&limits, "request_bytes"), 1, INT32_MAX);
+    client->request_limits.depth = (size_t)wg_read_int(wg_field(&limits, "request_depth"), 1, INT32_MAX);
     const wg_client_world *world = wg_decode_world(result, &arena);
     if (!world) {
         wg_arena_free(&arena);
-        return;
+        return false;
     }
     if (client->world && strcmp(client->world->epoch, world->epoch) != 0)
         wg_held_outdate(client);
@@ -120,6 +124,13 @@ static void receive_hello(wg_client *client, wg_value result)
     client->light_types = wg_decode_light_types(result, &arena);
     client->world_arena = arena;
     client->world = world;
+    return true;
+}
+
+static void receive_hello(wg_client *client, wg_value result)
+{
+    if (!adopt_world(client, result))
+        return;
     client->phase = WG_PHASE_CONNECTED;
     client->retry_ms = FIRST_RETRY_MS;
     wg_calls_send_all(client);
@@ -146,16 +157,24 @@ static void receive_lights(wg_client *client, wg_value params)
     wg_lights_receive(&client->lights, params);
 }
 
+/* What leaves does so under the old world, whose rules describe it. */
+static void receive_reset(wg_client *client, wg_value params)
+{
+    wg_views_restart(client);
+    wg_lights_put_out_for(&client->lights, WG_EVERY_VIEWER);
+    wg_held_drop_claimed(client, WG_ANY_CLAIM, params.error);
+    if (adopt_world(client, params) && client->options.on_reset)
+        client->options.on_reset(client->options.user, client->world);
+}
+
 static void receive_notification(wg_client *client, wg_value message)
 {
     static const struct {
         const char *name;
         void (*receive)(wg_client *, wg_value);
-    } notifications[] = {{"chunk", wg_receive_chunk},
-                         {"drop", wg_receive_drop},
-                         {"delta", wg_receive_delta},
-                         {"lights", receive_lights},
-                         {"ready", wg_receive_ready}};
+    } notifications[] = {{"chunk", wg_receive_chunk}, {"drop", wg_receive_drop},
+                         {"delta", wg_receive_delta}, {"lights", receive_lights},
+                         {"ready", wg_receive_ready}, {"reset", receive_reset}};
     const char *name = wg_read_text(wg_item(message, 1), SIZE_MAX, &client->scratch);
     for (size_t i = 0; i < WG_COUNT(notifications) && client->phase == WG_PHASE_CONNECTED; i++)
         if (strcmp(name, notifications[i].name) == 0)

@@ -53,7 +53,7 @@ void wg_held_drop_claimed(wg_client *client, int64_t call, wg_error *error)
     wg_buffer found = {0};
     size_t cursor = 0;
     for (const wg_held *held; (held = wg_table_next(&client->held, &cursor));)
-        if (held->claimed_by == call)
+        if (held->claimed_by == call || call == WG_ANY_CLAIM)
             wg_buffer_append(&found, &held->at, sizeof held->at);
     if (found.failed)
         wg_fail_memory(error);

@@ -13,7 +13,7 @@ typedef struct wg_held {
     int64_t claimed_by; /* the view call that has claimed it; 0 if it came on this connection */
 } wg_held;
 
-enum { WG_UNCLAIMED = -1 };
+enum { WG_UNCLAIMED = -1, WG_ANY_CLAIM = -2 };
 
 /* A failure is left in the value's error. */
 void wg_receive_chunk(wg_client *client, wg_value params);
@@ -22,7 +22,7 @@ void wg_receive_delta(wg_client *client, wg_value params);
 
 void wg_held_drop(wg_client *client, wg_chunk_coord at);
 
-/* Drops every chunk with this `claimed_by`. */
+/* Drops every chunk with this `claimed_by`, or with any. */
 void wg_held_drop_claimed(wg_client *client, int64_t call, wg_error *error);
 
 /* The daemon has restarted, so no chunk can be trusted until it has come again. */

@@ -35,7 +35,7 @@ struct wg_client {
     const wg_client_world *world;
     const struct wg_named_light *light_types; /* a list */
     wg_arena world_arena;
-    size_t request_bytes; /* the daemon's limit */
+    wg_frame_limits request_limits; /* the daemon's */
 
     int64_t last_id;
     uint64_t nonce;
@@ -48,12 +48,17 @@ struct wg_client {
     wg_lights lights;
 };
 
-/* Copies a struct that begins with its size over one that holds this release's defaults. */
-static inline void wg_take_fields(void *own, size_t own_size, const void *given)
+/* Copies a struct that begins with its size over one that holds this release's defaults. `name` is its
+ * type's. Without a size all of it would be ignored, a wish for TLS included. */
+static inline wg_status wg_take_fields(void *own, size_t own_size, const void *given, const char *name,
+                                       wg_error *error)
 {
     size_t size;
     memcpy(&size, given, sizeof size);
+    if (size <= sizeof size)
+        return wg_fail(error, WG_INVALID, "a %s has no size; get it from %s_default", name, name);
     memcpy(own, given, size < own_size ? size : own_size);
+    return WG_OK;
 }
 
 #endif

@@ -1,45 +1,53 @@
 #include "client/c/transport.h"
 
+#include "client/c/sockets.h"
 #include "proto/address.h"
 #include "proto/base/clock.h"
 #include "proto/base/hash.h"
 
-#include <errno.h>
-#include <netdb.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-#include <poll.h>
-#include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
+enum { READ_SIZE = 64 << 10, MOST_READS = 16, MOST_SENT = 1 << 30 };
 
-enum { READ_SIZE = 64 << 10, MOST_READS = 16 };
+static wg_socket socket_of(const wg_transport *transport)
+{
+    return (wg_socket)transport->socket;
+}
 
 void wg_transport_close(wg_transport *transport)
 {
-    if (transport->socket >= 0)
-        close(transport->socket);
+    if (socket_of(transport) != WG_NO_SOCKET)
+        wg_socket_close(socket_of(transport));
     transport->socket = -1;
     transport->connecting = false;
+    transport->failure.status = WG_OK;
+    wg_buffer_clear(&transport->sealed);
 }
 
 void wg_transport_free(wg_transport *transport)
 {
     wg_transport_close(transport);
+    wg_tls_destroy(transport->tls);
+    wg_buffer_free(&transport->sealed);
     if (transport->addresses)
         freeaddrinfo(transport->addresses);
-    transport->addresses = NULL;
+    if (transport->started)
+        wg_sockets_stop();
 }
 
 /* A daemon that vanishes with its machine is noticed within half a minute. */
-static void set_options(int socket)
+static void set_options(wg_socket socket)
 {
     static const int options[][3] = {
         {IPPROTO_TCP, TCP_NODELAY, 1},   {SOL_SOCKET, SO_KEEPALIVE, 1}, {IPPROTO_TCP, TCP_KEEPIDLE, 15},
         {IPPROTO_TCP, TCP_KEEPINTVL, 5}, {IPPROTO_TCP, TCP_KEEPCNT, 3},
     };
     for (size_t i = 0; i < WG_COUNT(options); i++)
-        setsockopt(socket, options[i][0], options[i][1], &options[i][2], sizeof(int));
+        setsockopt(socket, options[i][0], options[i][1], (const void *)&options[i][2], sizeof(int));
+}
+
+static wg_status fail_with(wg_error *error, const char *what, int cause)
+{
+    char text[WG_CAUSE_SIZE];
+    return wg_fail(error, WG_NETWORK, "%s: %s", what, wg_cause_text(cause, text));
 }
 
 /* Goes on from `transport->trying`. `cause` is why the one before failed. */
@@ -47,30 +55,50 @@ static wg_status try_addresses(wg_transport *transport, int cause, wg_error *err
 {
     for (; transport->trying; transport->trying = transport->trying->ai_next) {
         const struct addrinfo *address = transport->trying;
-        transport->socket = socket(address->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-        if (transport->socket >= 0 &&
-            (connect(transport->socket, address->ai_addr, address->ai_addrlen) == 0 ||
-             errno == EINPROGRESS)) {
-            set_options(transport->socket);
+        wg_socket socket = wg_socket_open(address->ai_family);
+        transport->socket = (intptr_t)socket;
+        if (socket != WG_NO_SOCKET &&
+            (connect(socket, address->ai_addr, (socklen_t)address->ai_addrlen) == 0 ||
+             wg_cause_is_wait(wg_socket_cause()))) {
+            set_options(socket);
             transport->connecting = true;
             return WG_OK;
         }
-        cause = errno;
+        cause = wg_socket_cause();
         wg_transport_close(transport);
     }
-    return wg_fail(error, WG_NETWORK, "cannot connect: %s", strerror(cause));
+    return fail_with(error, "cannot connect", cause);
 }
 
-wg_status wg_transport_open(wg_transport *transport, const char *address, wg_error *error)
+/* A daemon may come back at another address. While its name cannot be looked up, the last ones serve. */
+static wg_status look_up(wg_transport *transport, const wg_address *address, wg_error *error)
 {
-    wg_address parts;
-    if (wg_address_parse(address, &parts, error) != WG_OK)
-        return error->status;
     struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
-    int result =
-        transport->addresses ? 0 : getaddrinfo(parts.host, parts.port, &hints, &transport->addresses);
+    struct addrinfo *found;
+    char text[WG_CAUSE_SIZE];
+    int result = getaddrinfo(address->host, address->port, &hints, &found);
     if (result != 0)
-        return wg_fail(error, WG_NETWORK, "cannot find the host: %s", gai_strerror(result));
+        return transport->addresses
+                   ? WG_OK
+                   : wg_fail(error, WG_NETWORK, "cannot find the host: %s", wg_lookup_text(result, text));
+    if (transport->addresses)
+        freeaddrinfo(transport->addresses);
+    transport->addresses = found;
+    return WG_OK;
+}
+
+wg_status wg_transport_open(wg_transport *transport, const wg_client_options *options, wg_error *error)
+{
+    wg_address address;
+    if (wg_address_parse(options->address, &address, error) != WG_OK)
+        return error->status;
+    if (!transport->started && !(transport->started = wg_sockets_start()))
+        return wg_fail(error, WG_NETWORK, "the system's sockets cannot be started");
+    if (options->tls && !transport->tls && !(transport->tls = wg_tls_create(options->ca_file, error)))
+        return error->status;
+    if ((transport->tls && wg_tls_start(transport->tls, address.host, error) != WG_OK) ||
+        look_up(transport, &address, error) != WG_OK)
+        return error->status;
     transport->trying = transport->addresses;
     return try_addresses(transport, 0, error);
 }
@@ -79,8 +107,8 @@ static wg_status finish_connecting(wg_transport *transport, wg_error *error)
 {
     int cause = 0;
     socklen_t size = sizeof cause;
-    if (getsockopt(transport->socket, SOL_SOCKET, SO_ERROR, &cause, &size) != 0)
-        cause = errno;
+    if (getsockopt(socket_of(transport), SOL_SOCKET, SO_ERROR, (void *)&cause, &size) != 0)
+        cause = wg_socket_cause();
     transport->connecting = false;
     if (cause == 0)
         return WG_OK;
@@ -89,13 +117,28 @@ static wg_status finish_connecting(wg_transport *transport, wg_error *error)
     return try_addresses(transport, cause, error);
 }
 
+/* Returns whether the socket took all of it. */
+static bool send_some(const wg_transport *transport, wg_buffer *bytes)
+{
+    wg_io_size size = (wg_io_size)(bytes->size < MOST_SENT ? bytes->size : MOST_SENT);
+    intptr_t sent = size ? send(socket_of(transport), (const void *)bytes->data, size, WG_SEND_FLAGS) : 0;
+    wg_buffer_consume(bytes, sent > 0 ? (size_t)sent : 0);
+    return sent > 0 && bytes->size == 0;
+}
+
 void wg_transport_send(wg_transport *transport, wg_buffer *out)
 {
-    if (transport->socket < 0 || transport->connecting || out->size == 0 || out->failed)
+    if (socket_of(transport) == WG_NO_SOCKET || transport->connecting || out->failed)
         return;
-    ssize_t sent = send(transport->socket, out->data, out->size, MSG_NOSIGNAL);
-    if (sent > 0)
-        wg_buffer_consume(out, (size_t)sent);
+    if (!transport->tls) {
+        send_some(transport, out);
+        return;
+    }
+    /* This leaves something in `sealed` whenever the socket is what holds things up. */
+    do {
+        if (transport->sealed.size == 0 && transport->failure.status == WG_OK)
+            wg_tls_seal(transport->tls, out, &transport->sealed, &transport->failure);
+    } while (send_some(transport, &transport->sealed));
 }
 
 static wg_status receive(wg_transport *transport, wg_buffer *in, wg_error *error)
@@ -104,14 +147,17 @@ static wg_status receive(wg_transport *transport, wg_buffer *in, wg_error *error
         uint8_t *room = wg_buffer_reserve(in, READ_SIZE);
         if (!room)
             return wg_fail_memory(error);
-        ssize_t size = recv(transport->socket, room, READ_SIZE, 0);
+        intptr_t size = recv(socket_of(transport), (void *)room, READ_SIZE, 0);
         if (size == 0)
             return wg_fail(error, WG_NETWORK, "the daemon closed the connection");
-        if (size < 0)
-            return errno == EAGAIN || errno == EINTR
-                       ? WG_OK
-                       : wg_fail(error, WG_NETWORK, "the connection broke: %s", strerror(errno));
-        in->size += (size_t)size;
+        if (size < 0) {
+            int cause = wg_socket_cause();
+            return wg_cause_is_wait(cause) ? WG_OK : fail_with(error, "the connection broke", cause);
+        }
+        if (!transport->tls)
+            in->size += (size_t)size;
+        else if (wg_tls_unseal(transport->tls, room, (size_t)size, in, error) != WG_OK)
+            return error->status;
         if (size < READ_SIZE)
             break;
     }
@@ -123,21 +169,22 @@ wg_status wg_transport_exchange(wg_transport *transport, int timeout_ms, wg_buff
 {
     if (out->failed)
         return wg_fail_memory(error);
-    struct pollfd watch = {.fd = transport->socket,
-                           .events = transport->connecting || out->size > 0 ? POLLIN | POLLOUT : POLLIN};
-    if (poll(&watch, 1, timeout_ms) <= 0)
+    if (transport->failure.status != WG_OK)
+        return wg_fail(error, transport->failure.status, "%s", transport->failure.message);
+    bool writing = transport->connecting || (transport->tls ? &transport->sealed : out)->size > 0;
+    unsigned ready = wg_socket_wait(socket_of(transport), writing, timeout_ms);
+    if (!ready)
         return WG_OK;
     if (transport->connecting && (finish_connecting(transport, error) != WG_OK || transport->connecting))
         return error->status;
-    if (watch.revents & POLLOUT)
+    if (ready & WG_WRITABLE)
         wg_transport_send(transport, out);
-    return watch.revents & ~POLLOUT ? receive(transport, in, error) : WG_OK;
+    return ready & WG_READABLE ? receive(transport, in, error) : WG_OK;
 }
 
 uint64_t wg_transport_nonce(void)
 {
     uint64_t nonce;
-    return getentropy(&nonce, sizeof nonce) == 0
-               ? nonce
-               : wg_hash_number((uint64_t)getpid(), (uint64_t)(wg_steady_seconds() * 1e9));
+    return wg_random_bits(&nonce) ? nonce
+                                  : wg_hash_number((uintptr_t)&nonce, (uint64_t)(wg_steady_seconds() * 1e9));
 }

@@ -1,14 +1,19 @@
-/* A non-blocking TCP connection: all that the client knows of the operating system's sockets. */
+/* A non-blocking TCP connection, with TLS or without: all that the client knows of the network. */
 #ifndef WG_TRANSPORT_H
 #define WG_TRANSPORT_H
 
-#include "proto/base/buffer.h"
+#include "client/c/tls.h"
+#include "client/c/worldgen_client.h"
 
 typedef struct wg_transport {
-    int socket; /* -1 while closed */
+    intptr_t socket; /* -1 while closed */
+    bool started;    /* the system's sockets */
     bool connecting;
-    struct addrinfo *addresses; /* looked up once, since that may block */
+    struct addrinfo *addresses; /* the last that the host was found at */
     struct addrinfo *trying;
+    wg_tls *tls;      /* NULL for plain TCP */
+    wg_buffer sealed; /* and not yet sent */
+    wg_error failure; /* of a send */
 } wg_transport;
 
 #define WG_TRANSPORT_CLOSED \
@@ -16,8 +21,8 @@ typedef struct wg_transport {
         .socket = -1        \
     }
 
-/* Starts to connect. It tries each of the host's addresses in turn. */
-wg_status wg_transport_open(wg_transport *transport, const char *address, wg_error *error);
+/* Looks up the host, which may block, and starts to connect. It tries each of its addresses in turn. */
+wg_status wg_transport_open(wg_transport *transport, const wg_client_options *options, wg_error *error);
 void wg_transport_close(wg_transport *transport);
 void wg_transport_free(wg_transport *transport);
 

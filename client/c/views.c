@@ -146,7 +146,11 @@ wg_status wg_client_set_view(wg_client *client, const wg_client_view *view)
     if (client->phase == WG_PHASE_ENDED)
         return client->error.status;
     wg_client_view own = wg_client_view_default();
-    wg_take_fields(&own, sizeof own, view);
+    wg_error error = {0};
+    if (wg_take_fields(&own, sizeof own, view, "wg_client_view", &error) != WG_OK) {
+        client->error = error;
+        return error.status;
+    }
     viewer *self = find_viewer(client, own.viewer);
     if (!self) {
         self = calloc(1, sizeof *self);
@@ -223,8 +227,8 @@ static void assign_claim(wg_client *client, wg_held *held)
 static void resume_viewer(wg_client *client, viewer *self, wg_error *error)
 {
     size_t fixed = VIEW_BYTES + strlen(client->world->epoch);
-    size_t most =
-        client->request_bytes > fixed + CLAIM_BYTES ? (client->request_bytes - fixed) / CLAIM_BYTES : 1;
+    size_t room = client->request_limits.bytes;
+    size_t most = room > fixed + CLAIM_BYTES ? (room - fixed) / CLAIM_BYTES : 1;
     self->seq = self->ready_seq = self->latest_call = 0;
     for (unsigned layers = 1; layers <= WG_ALL_LAYERS; layers++) {
         wg_held *const *chunks = (wg_held *const *)(const void *)self->claims[layers].data;
@@ -249,6 +253,13 @@ void wg_views_resume(wg_client *client, wg_error *error)
         resume_viewer(client, self, error);
     /* Last, since the callbacks may change views. */
     wg_held_drop_claimed(client, WG_UNCLAIMED, error);
+}
+
+void wg_views_restart(wg_client *client)
+{
+    size_t cursor = 0;
+    for (viewer *self; (self = wg_table_next(&client->viewers, &cursor));)
+        self->ready_seq = 0;
 }
 
 void wg_views_free(wg_client *client)

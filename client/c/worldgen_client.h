@@ -9,8 +9,9 @@
  * Memory. What a callback is handed lasts until it returns. What is passed in is copied before the function
  * returns.
  *
- * Growth. Later releases add fields at the ends of structs. So get each struct that you fill from its
- * _default function, which records its size; and lists that the library fills are lists of pointers. */
+ * Growth. Later releases add values to enums, and fields at the ends of all structs but wg_bytes. So get each
+ * struct that you fill from its _default function, which records its size; one without a size is refused.
+ * Lists that the library fills are lists of pointers, and a struct that it fills is never passed back. */
 #ifndef WORLDGEN_CLIENT_H
 #define WORLDGEN_CLIENT_H
 
@@ -23,7 +24,13 @@
 #include "proto/engine.h"
 #include "proto/layers.h"
 
+#if !defined(WG_BUILDING_CLIENT)
+#define WG_API extern
+#elif defined(_WIN32)
+#define WG_API __declspec(dllexport)
+#else
 #define WG_API __attribute__((visibility("default")))
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -134,10 +141,16 @@ typedef enum wg_client_tier { WG_LIGHT_OFF, WG_LIGHT_LOW, WG_LIGHT_HIGH } wg_cli
 /* Any callback may be NULL. */
 typedef struct wg_client_options {
     size_t size;
-    const char *address; /* HOST:PORT */
+    const char *address; /* HOST:PORT. A name is looked up at each attempt to connect, which may block */
     const char *token;
     const char *name; /* the actor of its edits, where the daemon has no tokens */
     int timeout_ms;   /* of connecting, and of each function that waits */
+
+    /* Encrypts the connection, and sends nothing until the daemon has shown a certificate for HOST. That must
+     * lead back to one in `ca_file`, a PEM file that implies `tls`, or else to one that the system trusts. If
+     * it does not, or the library was built without TLS, the client ends with WG_TLS. */
+    bool tls;
+    const char *ca_file;
 
     /* Connects again after a break, and resumes: only chunks that have changed meanwhile arrive again, and
      * calls that were under way are repeated safely. */
@@ -154,13 +167,17 @@ typedef struct wg_client_options {
     void (*on_ready)(void *user, int64_t viewer);      /* all of its latest view has arrived */
     void (*on_connection)(void *user, bool connected); /* after a break, wg_client_error says why */
 
+    /* The daemon has reloaded its definition. Every chunk has just been dropped, `world` is the new one, and
+     * the views stream again. */
+    void (*on_reset)(void *user, const wg_client_world *world);
+
     /* All that chunks, drops and deltas mean for single features, batch rows included. An id appears once
      * before it changes or leaves, and a move between held chunks is a change. The mirror is in flux while
      * this runs. */
     void (*on_feature)(void *user, wg_client_event event, const wg_client_feature *feature);
 
     /* Each change of a light's tier for a viewer. Lights start off, and are reported off again before they
-     * leave, after an unview and at a break. */
+     * leave, after an unview, and at a break or a reset. */
     void (*on_light)(void *user, int64_t viewer, const char *id, wg_client_tier tier);
 } wg_client_options;
 
@@ -192,7 +209,7 @@ WG_API wg_status wg_client_connect(wg_client *client);
 /* The last failure in words. Never NULL. */
 WG_API const char *wg_client_error(const wg_client *client);
 
-/* NULL until it has connected. It lasts until the next connection. */
+/* NULL until it has connected. It lasts until the next connection or reset. */
 WG_API const wg_client_world *wg_client_get_world(const wg_client *client);
 
 typedef struct wg_client_light {
@@ -202,8 +219,8 @@ typedef struct wg_client_light {
     double low_range; /* while low, without */
 } wg_client_light;
 
-/* The settings of a feature of kind "light"; NULL if its rule gives none. They last until the next
- * connection. */
+/* The settings of a feature of kind "light"; NULL if its rule gives none. They last as long as the world
+ * does. */
 WG_API const wg_client_light *wg_client_light_of(const wg_client *client, const char *rule,
                                                  const char *asset);
 
@@ -272,8 +289,8 @@ typedef struct wg_client_hit {
     double position[3];
     double normal[3];
     const char *surface; /* "floor", "wall" or "ceiling" */
-    const char *target;  /* "terrain", or a structure's name */
-    const char *kind;    /* the piece's class; NULL on terrain */
+    const char *target;  /* "terrain", or the name of a building, rooms or a mesh */
+    const char *kind;    /* the piece's class; NULL on terrain and meshes */
 } wg_client_hit;
 
 /* Each call fills the fields that its comment names. */

@@ -4,13 +4,24 @@
 
 #include <stdint.h>
 #include <time.h>
+#ifdef _WIN32
+#include <windows.h>
+#endif
 
 /* From some fixed moment. It never goes back. */
 static inline double wg_steady_seconds(void)
 {
+#ifdef _WIN32
+    /* MinGW's clock_gettime would bring its thread library along. */
+    LARGE_INTEGER ticks, per_second;
+    QueryPerformanceCounter(&ticks);
+    QueryPerformanceFrequency(&per_second);
+    return (double)ticks.QuadPart / (double)per_second.QuadPart;
+#else
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+#endif
 }
 
 static inline int64_t wg_steady_ms(void)

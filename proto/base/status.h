@@ -17,7 +17,8 @@
     X(WG_NO_MEMORY, "no_memory")           \
     X(WG_NETWORK, "network")               \
     X(WG_TIMEOUT, "timeout")               \
-    X(WG_PROTOCOL, "protocol")
+    X(WG_PROTOCOL, "protocol")             \
+    X(WG_TLS, "tls")
 
 #define WG_STATUS_ENUM(status, name) status,
 typedef enum wg_status { WG_STATUS_LIST(WG_STATUS_ENUM) } wg_status;

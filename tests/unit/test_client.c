@@ -329,7 +329,7 @@ static wg_status after_hello(const char *message)
     wg_error error;
     const char *hello = "[1, 0, null, {'epoch': 'e', 'role': 'admin', 'chunk_size': 1, 'cell_size': 1, "
                         "'sample_size': 1, 'keep_margin': 1, 'terrain': true, 'biomes': [], 'later': 1, "
-                        "'limits': {'request_bytes': 1000}}]";
+                        "'limits': {'request_bytes': 1000, 'request_depth': 16}}]";
     wg_pack_object(&bytes, value_of_json(hello, &error).object);
     wg_pack_object(&bytes, value_of_json(message, &error).object);
     wg_status status = meet_mock((wg_bytes){bytes.data, bytes.size}, 30000);

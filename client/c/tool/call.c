@@ -57,7 +57,7 @@ const wg_command wg_call_command = {
     .operands = "METHOD [JSON]",
     .least_operands = 1,
     .most_operands = 2,
-    .options = {&wg_connect_option, &wg_token_option, &wg_json_option},
+    .options = {WG_TOOL_OPTIONS},
     .run = run,
     .more_help = more_help,
 };

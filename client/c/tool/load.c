@@ -106,8 +106,7 @@ const wg_command wg_load_command = {
     .summary = "Simulate walking, editing players, and report latencies",
     .operands = "",
     .options = {&players_option, &seconds_option, &speed_option, &radius_option, &spread_option,
-                &views_option, &edits_option, &share_option, &seed_option, &wg_connect_option,
-                &wg_token_option, &wg_json_option},
+                &views_option, &edits_option, &share_option, &seed_option, WG_TOOL_OPTIONS},
     .run = run,
     .more_help = more_help,
 };

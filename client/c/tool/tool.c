@@ -11,6 +11,10 @@ const wg_option wg_connect_option = {"--connect", "HOST:PORT",
                                      .help = "the daemon (default " WG_DEFAULT_ADDRESS ")"};
 const wg_option wg_token_option = {"--token", "TOKEN",
                                    .help = "better in WORLDGEN_TOKEN, where other users cannot see it"};
+const wg_option wg_tls_option = {"--tls",
+                                 .help = "encrypt, and check the daemon's certificate against the system's"};
+const wg_option wg_ca_option = {"--tls-ca", "FILE",
+                                .help = "the same, against the certificates in this PEM file"};
 const wg_option wg_json_option = {"--json", .help = "print JSON"};
 
 wg_client_options wg_tool_options(wg_arguments *arguments)
@@ -21,6 +25,8 @@ wg_client_options wg_tool_options(wg_arguments *arguments)
         options.address = address;
     options.token = wg_argument(arguments, &wg_token_option) ? wg_argument(arguments, &wg_token_option)
                                                              : getenv("WORLDGEN_TOKEN");
+    options.tls = wg_argument(arguments, &wg_tls_option);
+    options.ca_file = wg_argument(arguments, &wg_ca_option);
     options.name = "worldgen-client";
     options.timeout_ms = 60000;
     return options;

@@ -94,6 +94,16 @@ static void on_ready(void *user, int64_t viewer)
     self->chunks = 0;
 }
 
+static void on_reset(void *user, const wg_client_world *world)
+{
+    watcher *self = user;
+    if (self->json)
+        wg_tool_print(json_pack("{ss ss}", "event", "reset", "epoch", world->epoch));
+    else
+        printf("reset: the definition was reloaded\n");
+    self->chunks = 0;
+}
+
 static void on_connection(void *user, bool connected)
 {
     const watcher *self = user;
@@ -123,6 +133,7 @@ static int run(wg_arguments *arguments)
     options.on_delta = on_delta;
     options.on_light = on_light;
     options.on_ready = on_ready;
+    options.on_reset = on_reset;
     options.on_connection = once ? NULL : on_connection;
 
     wg_error error = {0};
@@ -145,7 +156,6 @@ const wg_command wg_watch_command = {
     .name = "watch",
     .summary = "Follow the stream around a point, a line for each event",
     .operands = "",
-    .options = {&position_option, &radius_option, &once_option, &seconds_option, &wg_connect_option,
-                &wg_token_option, &wg_json_option},
+    .options = {&position_option, &radius_option, &once_option, &seconds_option, WG_TOOL_OPTIONS},
     .run = run,
 };
