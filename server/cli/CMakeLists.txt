@@ -14,6 +14,6 @@ file(CONFIGURE OUTPUT templates.c @ONLY CONTENT
 
 wg_program(worldgen
   SOURCES main.c cli.c heightmap.c progress.c survey.c
-          apply.c backup.c check.c explain.c export.c init.c map.c pregen.c serve.c verify.c
+          apply.c backup.c check.c explain.c export.c init.c map.c pregen.c schema.c serve.c verify.c
           ${CMAKE_CURRENT_BINARY_DIR}/templates.c
   USES wg_command wg_net wg_export PkgConfig::uv)

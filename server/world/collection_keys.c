@@ -42,18 +42,7 @@ static bool read_collection(wg_reading *reading, const wg_key *key, const wg_nod
     return true;
 }
 
-const wg_type wg_collection_type = {sizeof(const wg_collection *), read_collection};
-
-void wg_check_thing(wg_reading *reading, const wg_node *node)
-{
-    wg_expect_one_of(reading, node, (const char *const[]){"asset", "collection", NULL});
-}
-
-static void finish_member(wg_reading *reading, const wg_node *node, void *item)
-{
-    (void)item;
-    wg_check_thing(reading, node);
-}
+const wg_type wg_collection_type = {sizeof(const wg_collection *), read_collection, WG_TEXT_FORM};
 
 #define MEMBER_KEYS                                                                                        \
     WG_THING_KEYS(wg_member),                                                                              \
@@ -70,14 +59,12 @@ static const wg_key pick_keys[] = {
 static const wg_key group_keys[] = {
     MEMBER_KEYS, {WG_KEY(wg_member, chance, chance), "that it is there, as 70% or 0.7", .alias = "rarity"}};
 static const wg_member member_defaults = {.weight = 1, .chance = 1, .scale = {1, 1}};
-static const wg_section pick_section = WG_SHORT_SECTION(wg_member, pick_keys, member_defaults, finish_member);
-static const wg_section group_section =
-    WG_SHORT_SECTION(wg_member, group_keys, member_defaults, finish_member);
+static const wg_section pick_section = WG_SHORT_SECTION(wg_member, pick_keys, member_defaults, NULL);
+static const wg_section group_section = WG_SHORT_SECTION(wg_member, group_keys, member_defaults, NULL);
 
 static void finish_collection(wg_reading *reading, const wg_node *node, void *item)
 {
     wg_collection *collection = item;
-    wg_expect_one_of(reading, node, (const char *const[]){"pick", "group", NULL});
     collection->is_group = wg_node_get(node, "group") != NULL;
     double weight = 0;
     for (size_t i = 0; i < collection->members.count; i++)
@@ -87,10 +74,10 @@ static void finish_collection(wg_reading *reading, const wg_node *node, void *it
 }
 
 static const wg_key collection_keys[] = {
-    {"pick", &wg_list_type, offsetof(wg_collection, members), "one of these, by weight", .max = 4096,
-     .section = &pick_section},
-    {"group", &wg_list_type, offsetof(wg_collection, members), "all of these together", .max = WG_MAX_MEMBERS,
-     .section = &group_section},
+    {"pick", &wg_list_type, offsetof(wg_collection, members), "one of these, by weight", WG_ONE_OF,
+     .max = 4096, .section = &pick_section},
+    {"group", &wg_list_type, offsetof(wg_collection, members), "all of these together", WG_ONE_OF,
+     .max = WG_MAX_MEMBERS, .section = &group_section},
 };
 static const wg_collection collection_defaults = {0};
 const wg_section wg_collection_section =

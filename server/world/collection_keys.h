@@ -10,15 +10,13 @@ extern const wg_type wg_collection_type; /* const wg_collection *, from its name
 
 #define WG_THING_KEYS(owner)                                                                          \
     {"asset", &wg_asset_type, offsetof(owner, thing.asset), "the name that the game maps to a model", \
-     .flags = 0},                                                                                     \
+     .flags = WG_ONE_OF},                                                                             \
         {"collection", &wg_collection_type, offsetof(owner, thing.collection),                        \
-         "a collection, in place of an asset", .flags = 0},                                           \
+         "a collection, in place of an asset", .flags = WG_ONE_OF},                                   \
     {                                                                                                 \
         "light", &wg_optional_type, offsetof(owner, thing.light), "makes it a light",                 \
             .section = &wg_light_section                                                              \
     }
-
-void wg_check_thing(wg_reading *reading, const wg_node *node);
 
 /* Finds cycles, and derives each collection's numbers and reach. `node` is the value of `collections`. */
 void wg_measure_collections(wg_reading *reading, const wg_node *node);

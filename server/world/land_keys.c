@@ -122,7 +122,11 @@ static bool read_climate_point(wg_reading *reading, const wg_key *key, const wg_
     return true;
 }
 
-static const wg_type wg_climate_point_type = {sizeof(wg_climate_point), read_climate_point};
+static const char climate_point_form[] = WG_EITHER_FORM(
+    "{'const': 'painted'}",
+    "{'type': 'object', 'additionalProperties': {'type': 'number', 'minimum': 0, 'maximum': 1}}");
+static const wg_type wg_climate_point_type = {sizeof(wg_climate_point), read_climate_point,
+                                              climate_point_form};
 
 typedef struct curve_key {
     double time, value, in_tangent, out_tangent;
@@ -160,12 +164,12 @@ static wg_curve_segment segment_between(curve_key a, curve_key b)
 
 static bool read_curve(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
-    (void)key;
     curve_key keys[MAX_CURVE_KEYS] = {{0}};
     size_t count = wg_list_count(node);
     if (count == 0 || count > MAX_CURVE_KEYS)
         return wg_reject(reading, node, "a curve has 1 to %d keys, not %zu", MAX_CURVE_KEYS, count);
-    bool read = node->kind == WG_NODE_LIST || wg_read_node_number(reading, node, -10, 10, &keys[0].value);
+    bool read =
+        node->kind == WG_NODE_LIST || wg_read_node_number(reading, node, key->min, key->max, &keys[0].value);
     for (size_t i = 0; node->kind == WG_NODE_LIST && i < count; i++) {
         read &= read_curve_key(reading, wg_list_item(node, i), &keys[i]);
         if (read && i > 0 && keys[i].time < keys[i - 1].time + 1e-6)
@@ -183,7 +187,10 @@ static bool read_curve(wg_reading *reading, const wg_key *key, const wg_node *no
     return true;
 }
 
-static const wg_type wg_curve_type = {sizeof(wg_curve), read_curve};
+#define CURVE_KEY_FORM(size) WG_LIST_FORM("{'type': 'number'}", size, size)
+static const char curve_form[] =
+    WG_EITHER_FORM(WG_NUMBER_FORM, WG_LIST_FORM(WG_EITHER_FORM(CURVE_KEY_FORM(2), CURVE_KEY_FORM(4)), 1, 64));
+static const wg_type wg_curve_type = {sizeof(wg_curve), read_curve, curve_form};
 
 static bool same_point(const wg_climate_point *a, const wg_climate_point *b)
 {
@@ -213,7 +220,8 @@ static const wg_curve_segment level_segment = {.cubic = {1}};
 static const wg_key biome_keys[] = {
     {WG_KEY(wg_biome, climate, climate_point),
      "where it is at home: a value in 0..1 for each climate field that it cares about"},
-    {WG_KEY(wg_biome, curve, curve), "its height curve over the base noise: a list of keys, or one number"},
+    {WG_KEY(wg_biome, curve, curve), "its height curve over the base noise: a list of keys, or one number",
+     .min = -10, .max = 10},
     {WG_KEY(wg_biome, color, color), "its colour on maps, as \"#rrggbb\" in quotes", WG_COSMETIC},
 };
 static const wg_biome biome_defaults = {.curve = {&level_segment, 1, 0}, .color = NO_COLOR};

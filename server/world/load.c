@@ -1,6 +1,7 @@
 #include "server/world/load.h"
 
 #include "server/world/collection_keys.h"
+#include "server/world/json_schema.h"
 #include "server/world/land_keys.h"
 #include "server/world/raster_keys.h"
 #include "server/world/rule_keys.h"
@@ -150,6 +151,11 @@ static const wg_world world_defaults = {
 };
 
 static const wg_section world_section = WG_SECTION(wg_world, world_keys, world_defaults, finish_world);
+
+json_t *wg_world_json_schema(void)
+{
+    return wg_json_schema("A worldgen world file", &world_section);
+}
 
 /* The keys of a newer format would only add noise to the one problem that matters. */
 static bool format_is_known(wg_reading *reading, const wg_node *root)

@@ -2,6 +2,7 @@
 #ifndef WG_LOAD_H
 #define WG_LOAD_H
 
+#include "proto/json.h"
 #include "proto/limits.h"
 #include "server/world/problems.h"
 #include "server/world/world.h"
@@ -14,5 +15,8 @@ wg_world *wg_world_load(const char *file, const wg_limits *limits, wg_problems *
 /* The same for text in memory. `file` names it in problems. */
 wg_world *wg_world_parse(const char *file, const void *text, size_t size, const wg_limits *limits,
                          wg_problems *problems);
+
+/* The JSON Schema of a world file, for editors. NULL if memory runs out. */
+json_t *wg_world_json_schema(void);
 
 #endif

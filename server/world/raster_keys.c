@@ -173,7 +173,7 @@ static bool read_extent(wg_reading *reading, const wg_key *key, const wg_node *n
            wg_read_node_number(reading, node, key->min, key->max, &size[1]);
 }
 
-static const wg_type wg_extent_type = {2 * sizeof(double), read_extent};
+static const wg_type wg_extent_type = {2 * sizeof(double), read_extent, WG_ONE_OR_PAIR_FORM(WG_NUMBER_FORM)};
 
 #define RASTER_KEYS                                                                                       \
     {WG_KEY(wg_raster, file, file), "the picture, beside the world file", WG_REQUIRED | WG_COSMETIC},     \

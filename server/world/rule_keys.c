@@ -57,7 +57,7 @@ static bool read_targets(wg_reading *reading, const wg_key *key, const wg_node *
     return true;
 }
 
-const wg_type wg_targets_type = {sizeof(wg_target *), read_targets};
+const wg_type wg_targets_type = {sizeof(wg_target *), read_targets, WG_SOME_FORM(WG_TEXT_FORM, 1)};
 
 static void check_targets(wg_reading *reading, const wg_node *node, const wg_rule *rule)
 {
@@ -190,7 +190,6 @@ static void finish_rule(wg_reading *reading, const wg_node *node, void *item)
         rule->targets.count = rule->targets.items != NULL;
     }
     double group_reach = rule->thing.collection ? rule->thing.collection->reach * rule->scale.max : 0;
-    wg_check_thing(reading, node);
     check_targets(reading, node, rule);
     check_surface_exists(reading, node, rule);
     check_limits(reading, node, rule, group_reach);

@@ -265,4 +265,4 @@ static bool read_tables(wg_reading *reading, const wg_key *key, const wg_node *n
     return true;
 }
 
-const wg_type wg_tables_type = {0, read_tables};
+const wg_type wg_tables_type = {0, read_tables, WG_SOME_FORM(WG_TEXT_FORM, 0)};

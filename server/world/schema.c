@@ -28,26 +28,6 @@ bool wg_reject_at(wg_reading *reading, const char *section, const char *name, co
     return false;
 }
 
-bool wg_expect_one_of(wg_reading *reading, const wg_node *map, const char *const *keys)
-{
-    const char *given = NULL;
-    for (const char *const *key = keys; *key; key++) {
-        const wg_entry *entry = wg_node_entry(map, *key);
-        if (entry && given)
-            return wg_reject(reading, entry->key, "\"%s\" and \"%s\" cannot both be given", given, *key);
-        if (entry)
-            given = *key;
-    }
-    if (given || map->kind == WG_NODE_TEXT || map->kind == WG_NODE_LIST)
-        return true;
-    wg_buffer names = {0};
-    for (size_t i = 0; keys[i]; i++)
-        wg_buffer_print(&names, "%s\"%s\"", i == 0 ? "" : keys[i + 1] ? ", " : " or ", keys[i]);
-    wg_reject(reading, map, "%s is missing", wg_buffer_text(&names));
-    wg_buffer_free(&names);
-    return false;
-}
-
 bool wg_reject_kind(wg_reading *reading, const wg_node *node, const char *expected)
 {
     switch (node->kind) {
@@ -207,6 +187,33 @@ static uint64_t reject_unknown_keys(wg_reading *reading, const wg_section *secti
     return misspelt;
 }
 
+static void expect_one_of(wg_reading *reading, const wg_section *section, const wg_node *map)
+{
+    const char *given = NULL;
+    size_t count = 0;
+    for (const wg_key *key = section->keys; key < section->keys + section->key_count; key++) {
+        const wg_entry *entry = key->flags & WG_ONE_OF ? wg_node_entry(map, key->name) : NULL;
+        count += (key->flags & WG_ONE_OF) != 0;
+        if (entry && given) {
+            wg_reject(reading, entry->key, "\"%s\" and \"%s\" cannot both be given", given, key->name);
+            return;
+        }
+        if (entry)
+            given = key->name;
+    }
+    if (given || count == 0)
+        return;
+    wg_buffer names = {0};
+    for (const wg_key *key = section->keys; count > 0; key++) {
+        if (key->flags & WG_ONE_OF) {
+            count--;
+            wg_buffer_print(&names, "\"%s\"%s", key->name, count > 1 ? ", " : count ? " or " : "");
+        }
+    }
+    wg_reject(reading, map, "%s is missing", wg_buffer_text(&names));
+    wg_buffer_free(&names);
+}
+
 void wg_read_section(wg_reading *reading, const wg_section *section, const wg_node *node, void *item)
 {
     wg_node first_key = {.kind = WG_NODE_TEXT, .at = node->at, .text = section->keys[0].name};
@@ -236,6 +243,7 @@ void wg_read_section(wg_reading *reading, const wg_section *section, const wg_no
         else if ((key->flags & WG_REQUIRED) && !(misspelt >> k & 1))
             wg_reject(reading, node, "\"%s\" is missing (%s)", key->name, key->help);
     }
+    expect_one_of(reading, section, node);
     if (section->finish)
         section->finish(reading, node, item);
 }
@@ -246,7 +254,7 @@ static bool read_in_place(wg_reading *reading, const wg_key *key, const wg_node 
     return true;
 }
 
-const wg_type wg_section_type = {0, read_in_place};
+const wg_type wg_section_type = {0, read_in_place, WG_SECTION_FORM};
 
 static bool read_named(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -290,7 +298,10 @@ static bool read_named(wg_reading *reading, const wg_key *key, const wg_node *no
     return true;
 }
 
-const wg_type wg_named_type = {0, read_named};
+static const char named_form[] = "{'type': ['object', 'null'], 'maxProperties': '$max',"
+                                 " 'propertyNames': {'pattern': '^([-_0-9A-Za-z]|[^ -~])+$'},"
+                                 " 'additionalProperties': '$section_or_empty'}";
+const wg_type wg_named_type = {0, read_named, named_form};
 
 static bool read_list(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -314,7 +325,9 @@ static bool read_list(wg_reading *reading, const wg_key *key, const wg_node *nod
     return true;
 }
 
-const wg_type wg_list_type = {0, read_list};
+static const char list_form[] = WG_EITHER_FORM(
+    WG_SECTION_FORM, "{'type': 'array', 'items': '$section', 'minItems': 1, 'maxItems': '$max'}");
+const wg_type wg_list_type = {0, read_list, list_form};
 
 static bool read_optional(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -327,4 +340,4 @@ static bool read_optional(wg_reading *reading, const wg_key *key, const wg_node 
     return true;
 }
 
-const wg_type wg_optional_type = {0, read_optional};
+const wg_type wg_optional_type = {0, read_optional, WG_SECTION_FORM};

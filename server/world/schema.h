@@ -4,6 +4,7 @@
 #define WG_SCHEMA_H
 
 #include "proto/limits.h"
+#include "server/world/forms.h"
 #include "server/world/node.h"
 #include "server/world/world.h"
 
@@ -23,6 +24,7 @@ typedef struct wg_type {
     size_t size;
     /* `node` is not empty. On a problem it reports it, leaves the field usable and returns false. */
     bool (*read)(wg_reading *reading, const wg_key *key, const wg_node *node, void *field);
+    const char *form; /* for editors: see forms.h */
 } wg_type;
 
 /* A map with fixed keys, and the struct that it fills. */
@@ -41,6 +43,7 @@ enum {
     WG_GROUND = 2,   /* it, and all beneath it, shapes the ground */
     WG_PLACING = 4,  /* it, and all beneath it, decides where features go */
     WG_COSMETIC = 8, /* an exception beneath either */
+    WG_ONE_OF = 16,  /* exactly one of a section's keys that have this must be given */
 };
 
 struct wg_key {
@@ -85,9 +88,6 @@ bool wg_reject(wg_reading *reading, const wg_node *node, const char *format, ...
 /* The same for a named thing that is no longer being read: `path` is "section.name". */
 bool wg_reject_at(wg_reading *reading, const char *section, const char *name, const wg_node *node,
                   const char *format, ...) WG_PRINTF(5);
-
-/* Reports a problem unless exactly one of `keys`, a list that ends with NULL, is in the map. */
-bool wg_expect_one_of(wg_reading *reading, const wg_node *map, const char *const *keys);
 
 /* "expected ..., got ...". */
 bool wg_reject_kind(wg_reading *reading, const wg_node *node, const char *expected);

@@ -48,7 +48,7 @@ static bool read_number(wg_reading *reading, const wg_key *key, const wg_node *n
     return wg_read_node_number(reading, node, key->min, key->max, field);
 }
 
-const wg_type wg_number_type = {sizeof(double), read_number};
+const wg_type wg_number_type = {sizeof(double), read_number, WG_NUMBER_FORM};
 
 static bool read_whole(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -61,7 +61,7 @@ static bool read_whole(wg_reading *reading, const wg_key *key, const wg_node *no
     return true;
 }
 
-const wg_type wg_whole_type = {sizeof(int), read_whole};
+const wg_type wg_whole_type = {sizeof(int), read_whole, WG_WHOLE_FORM};
 
 /* Moves the decimal point rather than dividing, so that 7.3% and 0.073 are the same double. */
 static bool parse_percent(const char *text, double *number)
@@ -91,7 +91,10 @@ static bool read_chance(wg_reading *reading, const wg_key *key, const wg_node *n
     return true;
 }
 
-const wg_type wg_chance_type = {sizeof(double), read_chance};
+static const char chance_form[] = WG_EITHER_FORM(
+    "{'type': 'number', 'minimum': 0, 'maximum': 1}",
+    "{'type': 'string', 'pattern': '^[+]?0*(100([.]0*)?|[0-9]{1,2}([.][0-9]*)?|[.][0-9]+) *%$'}");
+const wg_type wg_chance_type = {sizeof(double), read_chance, chance_form};
 
 static bool read_range(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -108,7 +111,7 @@ static bool read_range(wg_reading *reading, const wg_key *key, const wg_node *no
     return true;
 }
 
-const wg_type wg_range_type = {sizeof(wg_range), read_range};
+const wg_type wg_range_type = {sizeof(wg_range), read_range, WG_PAIR_FORM(WG_NUMBER_FORM)};
 
 static bool read_spread(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -122,7 +125,7 @@ static bool read_spread(wg_reading *reading, const wg_key *key, const wg_node *n
     return true;
 }
 
-const wg_type wg_spread_type = {sizeof(wg_range), read_spread};
+const wg_type wg_spread_type = {sizeof(wg_range), read_spread, WG_ONE_OR_PAIR_FORM(WG_NUMBER_FORM)};
 
 static bool read_counts(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -135,7 +138,7 @@ static bool read_counts(wg_reading *reading, const wg_key *key, const wg_node *n
     return true;
 }
 
-const wg_type wg_counts_type = {sizeof(wg_range), read_counts};
+const wg_type wg_counts_type = {sizeof(wg_range), read_counts, WG_ONE_OR_PAIR_FORM(WG_WHOLE_FORM)};
 
 static bool read_slope(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -152,7 +155,7 @@ static bool read_slope(wg_reading *reading, const wg_key *key, const wg_node *no
     return true;
 }
 
-const wg_type wg_slope_type = {sizeof(wg_range), read_slope};
+const wg_type wg_slope_type = {sizeof(wg_range), read_slope, WG_PAIR_FORM(WG_NUMBER_FORM)};
 
 static bool read_point(wg_reading *reading, const wg_key *key, const wg_node *node, double *numbers,
                        size_t count)
@@ -170,7 +173,7 @@ static bool read_xz(wg_reading *reading, const wg_key *key, const wg_node *node,
     return read_point(reading, key, node, field, 2);
 }
 
-const wg_type wg_xz_type = {2 * sizeof(double), read_xz};
+const wg_type wg_xz_type = {2 * sizeof(double), read_xz, WG_PAIR_FORM(WG_NUMBER_FORM)};
 
 static bool read_xyz(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -180,7 +183,7 @@ static bool read_xyz(wg_reading *reading, const wg_key *key, const wg_node *node
     return read;
 }
 
-const wg_type wg_xyz_type = {sizeof(wg_vec3), read_xyz};
+const wg_type wg_xyz_type = {sizeof(wg_vec3), read_xyz, WG_LIST_FORM(WG_NUMBER_FORM, 3, 3)};
 
 static bool read_flag(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -196,7 +199,7 @@ static bool read_flag(wg_reading *reading, const wg_key *key, const wg_node *nod
     return wg_reject_kind(reading, node, "true or false");
 }
 
-const wg_type wg_flag_type = {sizeof(bool), read_flag};
+const wg_type wg_flag_type = {sizeof(bool), read_flag, "{'enum': [true, false, 'yes', 'no', 'on', 'off']}"};
 
 static bool read_choice(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -221,7 +224,7 @@ static bool read_choice(wg_reading *reading, const wg_key *key, const wg_node *n
 }
 
 _Static_assert(sizeof(wg_rotation) == sizeof(int), "a choice is stored as an int");
-const wg_type wg_choice_type = {sizeof(int), read_choice};
+const wg_type wg_choice_type = {sizeof(int), read_choice, WG_CHOICE_FORM};
 
 static bool read_choices(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -242,7 +245,7 @@ static bool read_choices(wg_reading *reading, const wg_key *key, const wg_node *
     return true;
 }
 
-const wg_type wg_choices_type = {sizeof(unsigned), read_choices};
+const wg_type wg_choices_type = {sizeof(unsigned), read_choices, WG_SOME_FORM(WG_CHOICE_FORM, 1)};
 
 static bool read_asset(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -253,7 +256,7 @@ static bool read_asset(wg_reading *reading, const wg_key *key, const wg_node *no
     return (*(const char **)field = wg_arena_string(&reading->world->arena, node->text)) != NULL;
 }
 
-const wg_type wg_asset_type = {sizeof(const char *), read_asset};
+const wg_type wg_asset_type = {sizeof(const char *), read_asset, WG_TEXT_FORM};
 
 static bool read_file(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -263,7 +266,7 @@ static bool read_file(wg_reading *reading, const wg_key *key, const wg_node *nod
     return (*(const char **)field = wg_arena_string(&reading->world->arena, node->text)) != NULL;
 }
 
-const wg_type wg_file_type = {sizeof(const char *), read_file};
+const wg_type wg_file_type = {sizeof(const char *), read_file, WG_TEXT_FORM};
 
 static bool read_color(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -280,7 +283,8 @@ static bool read_color(wg_reading *reading, const wg_key *key, const wg_node *no
     return true;
 }
 
-const wg_type wg_color_type = {sizeof(uint32_t), read_color};
+const wg_type wg_color_type = {sizeof(uint32_t), read_color,
+                               "{'type': 'string', 'pattern': '^#([0-9a-fA-F]{3}){1,2}$'}"};
 
 static bool read_seed(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -299,7 +303,7 @@ static bool read_seed(wg_reading *reading, const wg_key *key, const wg_node *nod
     return true;
 }
 
-const wg_type wg_seed_type = {sizeof(uint64_t), read_seed};
+const wg_type wg_seed_type = {sizeof(uint64_t), read_seed, "{'type': ['string', 'number', 'boolean']}"};
 
 /* Unquoted text has the type that YAML 1.2 gives it. */
 static json_t *json_of_text(const wg_node *node)
@@ -345,7 +349,7 @@ static bool read_data(wg_reading *reading, const wg_key *key, const wg_node *nod
     return (*(const char **)field = text) != NULL;
 }
 
-const wg_type wg_data_type = {sizeof(const char *), read_data};
+const wg_type wg_data_type = {sizeof(const char *), read_data, "{'type': 'object'}"};
 
 static bool read_biomes(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -369,4 +373,4 @@ static bool read_biomes(wg_reading *reading, const wg_key *key, const wg_node *n
     return true;
 }
 
-const wg_type wg_biomes_type = {sizeof(wg_biome_set), read_biomes};
+const wg_type wg_biomes_type = {sizeof(wg_biome_set), read_biomes, WG_SOME_FORM(WG_TEXT_FORM, 1)};

@@ -66,12 +66,13 @@ static bool read_polygon(wg_reading *reading, const wg_key *key, const wg_node *
     return read;
 }
 
-static const wg_type wg_polygon_type = {sizeof(double *), read_polygon};
+static const wg_type wg_polygon_type = {sizeof(double *), read_polygon,
+                                        WG_LIST_FORM(WG_PAIR_FORM(WG_NUMBER_FORM), 3, 4096)};
 
 static void finish_area(wg_reading *reading, const wg_node *node, void *item)
 {
+    (void)reading, (void)node;
     wg_area *area = item;
-    wg_expect_one_of(reading, node, (const char *const[]){"circle", "box", "polygon", "scatter", NULL});
     if (area->circle) {
         const double *center = area->circle->center;
         area->bounds =
@@ -86,10 +87,10 @@ static void finish_area(wg_reading *reading, const wg_node *node, void *item)
 }
 
 static const wg_key area_keys[] = {
-    {WG_KEY(wg_area, circle, optional), "a centre and a radius", .section = &circle_section},
-    {WG_KEY(wg_area, box, optional), "two opposite corners", .section = &box_section},
-    {WG_KEY(wg_area, polygon, polygon), "a list of corners", ANYWHERE},
-    {WG_KEY(wg_area, scatter, optional), "circles that recur across the world",
+    {WG_KEY(wg_area, circle, optional), "a centre and a radius", WG_ONE_OF, .section = &circle_section},
+    {WG_KEY(wg_area, box, optional), "two opposite corners", WG_ONE_OF, .section = &box_section},
+    {WG_KEY(wg_area, polygon, polygon), "a list of corners", WG_ONE_OF, ANYWHERE},
+    {WG_KEY(wg_area, scatter, optional), "circles that recur across the world", WG_ONE_OF,
      .section = &recurrence_section},
 };
 static const wg_area area_defaults = {
@@ -112,7 +113,7 @@ static bool read_keep(wg_reading *reading, const wg_key *key, const wg_node *nod
     return keep.items != NULL;
 }
 
-static const wg_type wg_keep_type = {sizeof(const wg_rule **), read_keep};
+static const wg_type wg_keep_type = {sizeof(const wg_rule **), read_keep, WG_SOME_FORM(WG_TEXT_FORM, 0)};
 
 static void finish_zone(wg_reading *reading, const wg_node *node, void *item)
 {
