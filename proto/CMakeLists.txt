@@ -12,4 +12,4 @@ wg_library(wg_proto
   USES wg_wire PkgConfig::jansson
   HIDES PkgConfig::xxhash)
 
-wg_library(wg_command SOURCES base/command.c USES wg_wire)
+wg_library(wg_command SOURCES base/command.c base/completion.c base/manual.c USES wg_wire)

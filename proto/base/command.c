@@ -1,5 +1,7 @@
 #include "proto/base/command.h"
 
+#include "proto/base/completion.h"
+#include "proto/base/manual.h"
 #include "proto/base/text.h"
 
 #include <errno.h>
@@ -7,43 +9,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-
-static void print_overview(const wg_program *program, FILE *to)
-{
-    fprintf(to, "%s\n\nusage: %s COMMAND [OPTIONS]\n\n", program->summary, program->name);
-    for (const wg_command *const *command = program->commands; *command; command++)
-        fprintf(to, "  %-9s %s\n", (*command)->name, (*command)->summary);
-    fprintf(to, "\n`%s COMMAND --help` tells more. Exit status: 0 done, 1 failed, 2 wrong usage.\n",
-            program->name);
-}
-
-static void print_synopsis(const wg_arguments *arguments, FILE *to)
-{
-    const wg_command *command = arguments->command;
-    fprintf(to, "usage: %s %s%s%s", arguments->program, command->name, command->operands[0] ? " " : "",
-            command->operands);
-    for (const wg_option *const *option = command->options; *option; option++)
-        if ((*option)->required)
-            fprintf(to, " %s %s", (*option)->name, (*option)->value);
-    fprintf(to, " [OPTIONS]\n");
-}
-
-static void print_help(const wg_arguments *arguments)
-{
-    const wg_command *command = arguments->command;
-    printf("%s\n\n", command->summary);
-    print_synopsis(arguments, stdout);
-    printf("\n");
-    for (const wg_option *const *option = command->options; *option; option++) {
-        int width = printf("  %s %s", (*option)->name, (*option)->value ? (*option)->value : "");
-        printf("%*s%s\n", width < 24 ? 25 - width : 1, "", (*option)->help);
-    }
-    wg_buffer more = {0};
-    if (command->more_help)
-        command->more_help(&more);
-    fputs(wg_buffer_text(&more), stdout);
-    wg_buffer_free(&more);
-}
 
 static bool is_option(const char *word)
 {
@@ -142,23 +107,37 @@ static const char *find_command_word(const wg_program *program, char **words)
     return *words;
 }
 
-static int run_without_command(const wg_program *program, const char *first)
+static int print_completion(const wg_program *program, const char *shell)
 {
-    if (first && strcmp(first, "--version") == 0) {
-        printf("%s %s\n", program->name, WG_VERSION);
+    if (shell && wg_print_completion(stdout, program, shell))
         return WG_EXIT_DONE;
-    }
-    bool asked = first && (is_help(first) || strcmp(first, "help") == 0);
-    print_overview(program, asked ? stdout : stderr);
-    return asked ? WG_EXIT_DONE : WG_EXIT_USAGE;
+    fprintf(stderr, "%s: --completion takes bash, zsh or fish\n", program->name);
+    return WG_EXIT_USAGE;
 }
 
-int wg_program_run(const wg_program *program, int argc, char **argv)
+static int run_without_command(const wg_program *program, const char *first)
 {
-    char **words = argv + (argc > 0);
+    if (strcmp(first, "--version") == 0) {
+        printf("%s %s\n", program->name, WG_VERSION);
+    } else if (strcmp(first, "--man") == 0) {
+        wg_print_man_page(stdout, program);
+    } else if (is_help(first) || strcmp(first, "help") == 0) {
+        wg_print_overview(stdout, program);
+    } else {
+        wg_print_overview(stderr, program);
+        return WG_EXIT_USAGE;
+    }
+    return WG_EXIT_DONE;
+}
+
+static int dispatch(const wg_program *program, char **words)
+{
+    const char *first = words[0] ? words[0] : "";
+    if (strcmp(first, "--completion") == 0)
+        return print_completion(program, words[1]);
     const char *name = find_command_word(program, words);
     if (!name || strcmp(name, "help") == 0)
-        return run_without_command(program, words[0]);
+        return run_without_command(program, first);
     wg_arguments arguments = {.program = program->name};
     wg_suggestion suggestion = {.word = name};
     for (const wg_command *const *command = program->commands; *command; command++) {
@@ -172,13 +151,17 @@ int wg_program_run(const wg_program *program, int argc, char **argv)
     }
     for (char **word = words; *word; word++) {
         if (is_help(*word)) {
-            print_help(&arguments);
+            wg_print_help(stdout, program->name, arguments.command);
             return WG_EXIT_DONE;
         }
     }
     parse(&arguments, words, name);
-    int status =
-        arguments.error.status == WG_OK ? arguments.command->run(&arguments) : wg_exit_usage(&arguments);
+    return arguments.error.status == WG_OK ? arguments.command->run(&arguments) : wg_exit_usage(&arguments);
+}
+
+int wg_program_run(const wg_program *program, int argc, char **argv)
+{
+    int status = dispatch(program, argv + (argc > 0));
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;
     fprintf(stderr, "%s: cannot write the output: %s\n", program->name, strerror(errno));
@@ -248,7 +231,7 @@ int wg_exit_usage(const wg_arguments *arguments)
 {
     fprintf(stderr, "%s: %s\n", arguments->program, arguments->error.message);
     if (arguments->command)
-        print_synopsis(arguments, stderr);
+        wg_print_usage(stderr, arguments->program, arguments->command);
     else
         fprintf(stderr, "`%s --help` lists the commands\n", arguments->program);
     return WG_EXIT_USAGE;

@@ -1,27 +1,17 @@
-/* The command line of a program with subcommands. Parsing and --help read the same rows.
- * This is for programs, not libraries: it prints. */
+/* The command line of a program with subcommands. This is for programs, not libraries: it prints. */
 #ifndef WG_COMMAND_H
 #define WG_COMMAND_H
 
-#include "proto/base/buffer.h"
+#include "proto/base/program.h"
 
 enum { WG_EXIT_DONE, WG_EXIT_FAILED, WG_EXIT_USAGE };
 
-typedef struct wg_option {
-    const char *name;  /* with its dashes */
-    const char *value; /* what to call its value in the help; NULL for a flag */
-    const char *help;
-    bool required;
-    bool repeatable;
-    const char *alias;
-} wg_option;
-
-enum { WG_MAX_OPTIONS = 24, WG_MAX_GIVEN = 64, WG_MAX_OPERANDS = 4 };
+enum { WG_MAX_GIVEN = 64, WG_MAX_OPERANDS = 4 };
 
 /* Reading an option that is wrong records that in `error`, and gives the fallback. */
 typedef struct wg_arguments {
     const char *program;
-    const struct wg_command *command;
+    const wg_command *command;
     const char *operands[WG_MAX_OPERANDS];
     size_t operand_count;
     struct {
@@ -31,22 +21,6 @@ typedef struct wg_arguments {
     size_t given_count;
     wg_error error;
 } wg_arguments;
-
-typedef struct wg_command {
-    const char *name;
-    const char *operands; /* as the help shows them */
-    size_t least_operands, most_operands;
-    const char *summary;
-    int (*run)(wg_arguments *arguments); /* returns the exit status */
-    const wg_option *options[WG_MAX_OPTIONS];
-    void (*more_help)(wg_buffer *out); /* may be NULL */
-} wg_command;
-
-typedef struct wg_program {
-    const char *name;
-    const char *summary;
-    const wg_command *const *commands; /* ending with NULL */
-} wg_program;
 
 /* Parses, runs the command, and returns the exit status. Options may come before the command's name. */
 int wg_program_run(const wg_program *program, int argc, char **argv);

@@ -1,0 +1,16 @@
+/* A program's table of commands, as text for people: its help, and its man page. */
+#ifndef WG_MANUAL_H
+#define WG_MANUAL_H
+
+#include "proto/base/program.h"
+
+#include <stdio.h>
+
+void wg_print_overview(FILE *to, const wg_program *program);
+void wg_print_usage(FILE *to, const char *program, const wg_command *command);
+void wg_print_help(FILE *to, const char *program, const wg_command *command);
+
+/* In roff. */
+void wg_print_man_page(FILE *to, const wg_program *program);
+
+#endif
