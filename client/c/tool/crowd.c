@@ -5,10 +5,14 @@
 #include "proto/base/hash.h"
 #include "proto/geometry.h"
 
-#include <poll.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/epoll.h>
 #include <sys/resource.h>
+#include <unistd.h>
+
+enum { EVENTS_AT_ONCE = 64 };
 
 static const double ping_interval_s = 0.5;
 static const double longest_wind_down_s = 10;
@@ -38,6 +42,8 @@ typedef struct connection {
     size_t player_count;
     timed_call ping;
     bool may_edit;
+    bool busy;    /* it is waiting for an answer */
+    double due_s; /* until then, only an answer can give it something to do */
 } connection;
 
 struct crowd {
@@ -47,8 +53,9 @@ struct crowd {
     bool winding_down;
     player *players;
     connection *connections;
-    struct pollfd *sockets;
     size_t connection_count;
+    size_t joined; /* players whose first view is ready */
+    int epoll;
 };
 
 static double draw(crowd *self)
@@ -80,6 +87,7 @@ static void on_ready(void *user, int64_t viewer)
     player *one = &self->players[viewer];
     record(self->crowd, one->arrived ? WG_NEXT_VIEW : WG_FIRST_VIEW, one->waiting_since_s);
     one->waiting_since_s = 0;
+    self->crowd->joined += !one->arrived;
     one->arrived = true;
 }
 
@@ -129,6 +137,7 @@ static void walk(connection *self, player *one, double now_s)
     one->view_due_s = wg_max(one->view_due_s + 1 / options->view_rate, now_s);
     if (one->waiting_since_s == 0)
         one->waiting_since_s = now_s;
+    self->crowd->report->views++;
     wg_client_set_view(self->client, &one->view);
 }
 
@@ -146,24 +155,40 @@ static void edit(connection *self, player *one, double now_s)
                              wg_max(one->edit.due_s + 1 / self->crowd->options->edit_rate, now_s)};
 }
 
-/* Returns whether it is still waiting for anything. */
-static bool act(connection *self, double now_s)
+static void act(connection *self, double now_s)
 {
     bool winding_down = self->crowd->winding_down;
     if (!winding_down && !self->ping.call && now_s >= self->ping.due_s)
         self->ping =
             (timed_call){wg_client_call(self->client, "ping", (wg_bytes){0}), now_s, now_s + ping_interval_s};
-    bool busy = self->ping.call != NULL;
+    self->busy = self->ping.call != NULL;
+    self->due_s = self->busy ? INFINITY : self->ping.due_s;
     for (player *one = self->players; one < self->players + self->player_count; one++) {
         if (!winding_down && now_s >= one->view_due_s)
             walk(self, one, now_s);
-        bool edit_due = winding_down ? one->marker[0] != '\0'
-                                     : self->may_edit && one->arrived && now_s >= one->edit.due_s;
+        bool edit_due = winding_down ? one->marker[0] != '\0' : self->may_edit && now_s >= one->edit.due_s;
         if (edit_due && !one->edit.call)
             edit(self, one, now_s);
-        busy |= one->edit.call || one->waiting_since_s != 0;
+        self->busy |= one->edit.call || one->waiting_since_s != 0;
+        self->due_s = wg_min(self->due_s, one->view_due_s);
+        if (self->may_edit && !one->edit.call)
+            self->due_s = wg_min(self->due_s, one->edit.due_s);
     }
-    return busy;
+}
+
+/* Waits a millisecond at most. */
+static void receive(crowd *self, wg_error *error)
+{
+    struct epoll_event events[EVENTS_AT_ONCE];
+    int count = epoll_wait(self->epoll, events, EVENTS_AT_ONCE, 1);
+    for (int i = 0; i < count; i++) {
+        connection *one = events[i].data.ptr;
+        wg_status status = wg_client_poll(one->client, 0);
+        if (status != WG_OK)
+            wg_fail(error, status, "%s: %s", wg_status_name(status), wg_client_error(one->client));
+        collect_calls(one);
+        one->due_s = 0;
+    }
 }
 
 static void connect_all(crowd *self, wg_error *error)
@@ -187,22 +212,52 @@ static void connect_all(crowd *self, wg_error *error)
             return;
         one->may_edit =
             options->edit_rate > 0 && strcmp(wg_client_get_world(one->client)->role, "viewer") != 0;
-        self->sockets[i] = (struct pollfd){.fd = (int)wg_client_socket(one->client), .events = POLLIN};
+        struct epoll_event event = {EPOLLIN, {.ptr = one}};
+        if (epoll_ctl(self->epoll, EPOLL_CTL_ADD, (int)wg_client_socket(one->client), &event) != 0) {
+            wg_fail(error, WG_NETWORK, "cannot watch a connection: %s", strerror(errno));
+            return;
+        }
     }
 }
 
-/* Each gets its own moment within every interval, as real players have. */
-static void place_all(crowd *self, double now_s)
+static void join(crowd *self, size_t index)
 {
     const wg_crowd_options *options = self->options;
-    for (size_t i = 0; i < options->players; i++) {
-        player *one = &self->players[i];
-        one->view = wg_client_view_default();
-        one->view.viewer = (int64_t)(i % options->per_connection);
-        one->view.radius = options->radius;
-        one->view.position[0] = (draw(self) - 0.5) * options->spread;
-        one->view.position[2] = (draw(self) - 0.5) * options->spread;
-        one->heading = draw(self);
+    player *one = &self->players[index];
+    one->view = wg_client_view_default();
+    one->view.viewer = (int64_t)(index % options->per_connection);
+    one->view.radius = options->radius;
+    one->view.position[0] = (draw(self) - 0.5) * options->spread;
+    one->view.position[2] = (draw(self) - 0.5) * options->spread;
+    one->heading = draw(self);
+    one->waiting_since_s = wg_steady_seconds();
+    wg_client_set_view(self->connections[index / options->per_connection].client, &one->view);
+}
+
+static void join_all(crowd *self, wg_error *error)
+{
+    const wg_crowd_options *options = self->options;
+    double start_s = wg_steady_seconds();
+    double joined_s = start_s;
+    for (size_t next = 0; error->status == WG_OK && self->joined < options->players && !wg_interrupted();) {
+        for (; next < options->players && next < self->joined + options->joining; next++)
+            join(self, next);
+        uint64_t before = self->report->chunks + self->joined;
+        receive(self, error);
+        if (self->report->chunks + self->joined > before)
+            joined_s = wg_steady_seconds();
+        else if (wg_steady_seconds() - joined_s > options->client.timeout_ms / 1000.0)
+            wg_fail(error, WG_TIMEOUT, "the daemon fell silent when %zu players had joined", self->joined);
+    }
+    self->report->join_seconds = joined_s - start_s;
+    self->report->chunks = 0;
+}
+
+/* Each gets its own moment within every interval, as real players have. */
+static void schedule_all(crowd *self, double now_s)
+{
+    const wg_crowd_options *options = self->options;
+    for (player *one = self->players; one < self->players + options->players; one++) {
         one->walked_s = one->view_due_s = now_s + draw(self) / options->view_rate;
         one->edit.due_s = now_s + draw(self) / wg_max(options->edit_rate, 1e-9);
     }
@@ -212,11 +267,12 @@ static void place_all(crowd *self, double now_s)
 
 static void simulate(crowd *self, wg_error *error)
 {
+    self->options->on_joined(self->options, self->report);
     double start_s = wg_steady_seconds();
     double end_s = start_s + self->options->seconds;
-    place_all(self, start_s);
+    schedule_all(self, start_s);
     for (bool busy = true; error->status == WG_OK && (busy || !self->winding_down);) {
-        poll(self->sockets, self->connection_count, 1);
+        receive(self, error);
         double now_s = wg_steady_seconds();
         if (wg_interrupted())
             end_s = wg_min(end_s, now_s);
@@ -225,16 +281,10 @@ static void simulate(crowd *self, wg_error *error)
                     longest_wind_down_s);
         self->winding_down = now_s >= end_s;
         busy = false;
-        for (size_t i = 0; i < self->connection_count; i++) {
-            connection *one = &self->connections[i];
-            if (self->sockets[i].revents) {
-                wg_status status = wg_client_poll(one->client, 0);
-                if (status != WG_OK)
-                    wg_fail(error, status, "%s: %s", wg_status_name(status), wg_client_error(one->client));
-                collect_calls(one);
-                now_s = wg_steady_seconds();
-            }
-            busy |= act(one, now_s);
+        for (connection *one = self->connections; one < self->connections + self->connection_count; one++) {
+            if (now_s >= one->due_s || self->winding_down)
+                act(one, now_s);
+            busy |= one->busy;
         }
     }
     self->report->seconds = wg_steady_seconds() - start_s;
@@ -245,14 +295,15 @@ wg_status wg_crowd_run(const wg_crowd_options *options, wg_crowd_report *report,
     *report = (wg_crowd_report){0};
     crowd self = {.options = options,
                   .report = report,
+                  .epoll = epoll_create1(EPOLL_CLOEXEC),
                   .connection_count =
                       (options->players + options->per_connection - 1) / options->per_connection};
     self.players = calloc(options->players, sizeof *self.players);
     self.connections = calloc(self.connection_count, sizeof *self.connections);
-    self.sockets = calloc(self.connection_count, sizeof *self.sockets);
-    if (self.players && self.connections && self.sockets) {
+    if (self.players && self.connections) {
         connect_all(&self, error);
-        if (error->status == WG_OK)
+        join_all(&self, error);
+        if (error->status == WG_OK && self.joined == options->players)
             simulate(&self, error);
         for (size_t i = 0; i < options->players; i++)
             wg_call_free(self.players[i].edit.call);
@@ -265,6 +316,6 @@ wg_status wg_crowd_run(const wg_crowd_options *options, wg_crowd_report *report,
     }
     free(self.players);
     free(self.connections);
-    free(self.sockets);
+    close(self.epoll);
     return error->status;
 }

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 static const wg_option players_option = {"--players", "N", .help = "default 10"};
-static const wg_option seconds_option = {"--seconds", "S", .help = "default 10"};
+static const wg_option seconds_option = {"--seconds", "S", .help = "from when all have joined (default 10)"};
+static const wg_option joining_option = {"--joining", "N", .help = "how many join at one time (default 4)"};
 static const wg_option speed_option = {"--speed", "M", .help = "metres a second (default 6)"};
 static const wg_option radius_option = {"--radius", "M", .help = "how far each sees (default 256)"};
 static const wg_option spread_option = {"--spread", "M",
@@ -35,8 +36,9 @@ static double percentile(const double *sorted, size_t count, double share)
 static void print_report(wg_crowd_report *report, size_t players, bool as_json)
 {
     json_t *json =
-        json_pack("{sI sf sI sI sI}", "players", (json_int_t)players, "seconds",
-                  round(report->seconds * 1000) / 1000, "chunks", (json_int_t)report->chunks, "deltas",
+        json_pack("{sI sf sf sI sI sI sI}", "players", (json_int_t)players, "join_seconds",
+                  round(report->join_seconds * 1e6) / 1e6, "seconds", round(report->seconds * 1000) / 1000,
+                  "views", (json_int_t)report->views, "chunks", (json_int_t)report->chunks, "deltas",
                   (json_int_t)report->deltas, "failed_calls", (json_int_t)report->failed_calls);
     if (!as_json)
         printf("%zu players for %.1f s: %" PRIu64 " chunks (%.0f a second), %" PRIu64
@@ -63,12 +65,18 @@ static void print_report(wg_crowd_report *report, size_t players, bool as_json)
         json_decref(json);
 }
 
+static void on_joined(const wg_crowd_options *options, const wg_crowd_report *report)
+{
+    fprintf(stderr, "%zu players have joined, in %.1f s\n", options->players, report->join_seconds);
+}
+
 static int run(wg_arguments *arguments)
 {
     wg_crowd_options options = {
         .client = wg_tool_options(arguments),
         .players = wg_argument_count(arguments, &players_option, 10, 1, 100000),
         .per_connection = wg_argument_count(arguments, &share_option, 1, 1, 65535),
+        .joining = wg_argument_count(arguments, &joining_option, 4, 1, 100000),
         .seconds = wg_argument_number(arguments, &seconds_option, 10, 0.01, 86400),
         .speed = wg_argument_number(arguments, &speed_option, 6, 0, 10000),
         .radius = wg_argument_number(arguments, &radius_option, 256, 0, 65536),
@@ -76,6 +84,7 @@ static int run(wg_arguments *arguments)
         .view_rate = wg_argument_number(arguments, &views_option, 10, 0.01, 1000),
         .edit_rate = wg_argument_number(arguments, &edits_option, 0.5, 0, 10000),
         .seed = wg_argument_count(arguments, &seed_option, 1, 0, UINT32_MAX),
+        .on_joined = on_joined,
     };
     if (arguments->error.status != WG_OK)
         return wg_exit_usage(arguments);
@@ -105,8 +114,8 @@ const wg_command wg_load_command = {
     .name = "load",
     .summary = "Simulate walking, editing players, and report latencies",
     .operands = "",
-    .options = {&players_option, &seconds_option, &speed_option, &radius_option, &spread_option,
-                &views_option, &edits_option, &share_option, &seed_option, WG_TOOL_OPTIONS},
+    .options = {&players_option, &seconds_option, &joining_option, &speed_option, &radius_option,
+                &spread_option, &views_option, &edits_option, &share_option, &seed_option, WG_TOOL_OPTIONS},
     .run = run,
     .more_help = more_help,
 };

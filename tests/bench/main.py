@@ -1,0 +1,78 @@
+"""Measures worldgen beside its peers. A missed target is reported; only a row that cannot run fails."""
+
+import argparse
+import json
+import math
+import pathlib
+import signal
+import sys
+import tempfile
+from typing import Optional
+
+from figure import Figure, all_rows
+from kit import BIN, Bench, Failure
+
+COLUMNS = "{:<34} {:>19}  {:<24} {:>7}  {:<17} {}"
+
+
+def number(value: Optional[float]) -> str:
+    """To three digits, or all those before the point."""
+    if not value:
+        return "-" if value is None else "0"
+    return f"{value:,.{max(0, 2 - math.floor(math.log10(abs(value))))}f}"
+
+
+def line(row: str, figure: Figure) -> str:
+    times = "x" if figure.peer else ""
+    bounds = (">=", figure.at_least), ("<=", figure.at_most)
+    target = [f"{sign} {bound:,g}{times}" for sign, bound in bounds if bound is not None]
+    verdict = "MISSED" if figure.verdict == "missed" else figure.verdict or ""
+    return COLUMNS.format(
+        f"{row}: {figure.name}",
+        f"{number(figure.value)} {figure.unit}",
+        f"{figure.peer} {number(figure.peer_value)}" if figure.peer else "",
+        f"{number(figure.ratio)}x" if figure.ratio else "",
+        " ".join([*target, verdict]),
+        figure.note,
+    ).rstrip()
+
+
+def main() -> int:
+    rows = all_rows()
+    listing = (f"  {name:<14} {(row.__doc__ or '').splitlines()[0]}" for name, row in rows.items())
+    parser = argparse.ArgumentParser(
+        "./dev bench",
+        description=__doc__,
+        epilog="\n".join(["rows:", *listing]),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("rows", nargs="*", metavar="ROW", help="all of them by default")
+    parser.add_argument("--json", action="store_true", help="print a line of JSON for each figure")
+    parser.add_argument("--quick", action="store_true", help="only show that the rows work, at tiny sizes")
+    arguments = parser.parse_args()
+    for name in set(arguments.rows) - set(rows):
+        parser.error(f"no row is named {name}; there are: {' '.join(rows)}")
+
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that what was started is stopped
+    if not arguments.json:
+        print(COLUMNS.format("row", "measured", "peer", "ratio", "target", "work"))
+    status = 0
+    for name in arguments.rows or rows:
+        # Not under /tmp, which may be in memory, where a commit costs nothing.
+        with tempfile.TemporaryDirectory(prefix="bench-", dir=BIN.parent) as scratch:
+            try:
+                for figure in rows[name](Bench(pathlib.Path(scratch), arguments.quick)):
+                    text = (
+                        json.dumps({"row": name, **figure.as_json()})
+                        if arguments.json
+                        else line(name, figure)
+                    )
+                    print(text, flush=True)
+            except Failure as failure:
+                print(f"{name}: {failure}", file=sys.stderr)
+                status = 1
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

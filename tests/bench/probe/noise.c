@@ -1,0 +1,71 @@
+/* Noise of `octaves` and `wavelength`, at every metre of a square: ours, and stb_perlin's. */
+#include "tests/bench/probe/probe.h"
+
+#ifdef WG_HAVE_STB
+#include <stb/stb_perlin.h>
+#endif
+
+enum { SIDE = 8 * WG_TILE_SIDE };
+
+typedef struct field {
+    const wg_kernels *kernels;
+    wg_noise noise;
+    double steps[SIDE];
+    float values[WG_TILE_SIDE * WG_TILE_SIDE + WG_MAX_LANES];
+} field;
+
+static json_t *measure(const json_t *params, double (*fill)(void *))
+{
+    field self = {.kernels = probe_kernels(params),
+                  .noise = {.wavelength = probe_number(params, "wavelength"),
+                            .octaves = (int)probe_number(params, "octaves"),
+                            .gain = 0.5}};
+    for (size_t i = 0; i < SIDE; i++)
+        self.steps[i] = (double)i;
+    return json_pack("{sf ss}", "rate", probe_rate(params, fill, &self), "kernels", self.kernels->name);
+}
+
+static double fill_by_tiles(void *context)
+{
+    field *self = context;
+    for (size_t row = 0; row < SIDE; row += WG_TILE_SIDE) {
+        for (size_t column = 0; column < SIDE; column += WG_TILE_SIDE) {
+            wg_grid tile = {self->steps + column, self->steps + row, WG_TILE_SIDE, WG_TILE_SIDE};
+            self->kernels->noise(&self->noise, 4, &tile, self->values);
+        }
+    }
+    return SIDE * SIDE;
+}
+
+json_t *probe_noise(const json_t *params)
+{
+    return measure(params, fill_by_tiles);
+}
+
+#ifdef WG_HAVE_STB
+
+static double fill_by_points(void *context)
+{
+    field *self = context;
+    float frequency = (float)(1 / self->noise.wavelength);
+    for (int row = 0; row < SIDE; row++)
+        for (int column = 0; column < SIDE; column++)
+            self->values[column] = stb_perlin_fbm_noise3(
+                (float)column * frequency, 0.5F, (float)row * frequency, 2, 0.5F, self->noise.octaves);
+    return SIDE * SIDE;
+}
+
+json_t *probe_stb_perlin(const json_t *params)
+{
+    return measure(params, fill_by_points);
+}
+
+#else
+
+json_t *probe_stb_perlin(const json_t *params)
+{
+    (void)params;
+    return NULL;
+}
+
+#endif
