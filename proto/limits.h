@@ -15,6 +15,7 @@
     X(editor_chunks,     131072,   1,    1 << 24,    "`chunks`, for editors and admins") \
     X(editor_new_chunks, 64000,    1,    1 << 24,    "`new_chunks`, for editors and admins") \
     X(connections,       4096,     1,    1 << 20,    "open connections") \
+    X(http_requests,     256,      1,    1 << 16,    "HTTP requests under way; more wait their turn") \
     X(request_bytes,     1 << 20,  256,  1 << 28,    "bytes in a request") \
     X(request_depth,     16,       6,    28,         "levels of nesting in a request") \
     X(hello_bytes,       16 << 10, 256,  1 << 20,    "bytes in a request before a needed hello") \

@@ -7,14 +7,23 @@
 
 static const wg_option listen_option = {"--listen", "HOST:PORT",
                                         .help = "default " WG_DEFAULT_ADDRESS "; port 0 picks one"};
+static const wg_option http_option = {"--http", "HOST:PORT",
+                                      .help = "also serve the viewer, WebSocket and metrics"};
+static const wg_option origin_option = {"--allow-origin", "ORIGIN", .repeatable = true,
+                                        .help =
+                                            "let a site's pages connect, such as https://game.example.com"};
+static const wg_option host_option = {"--allow-host", "NAME", .repeatable = true,
+                                      .help = "a name by which browsers reach --http"};
 static const wg_option cache_option = {"--cache-mb", "N",
                                        .help = "MiB of encoded chunks to keep (default 256)"};
 static const wg_option tokens_option = {
     "--tokens", "FILE", .help = "lines of \"name role token\"; needed to listen beyond loopback"};
 
-static void on_listening(const char *address)
+static void on_listening(const char *address, const char *http_address)
 {
     printf("listening on %s\n", address);
+    if (http_address)
+        printf("viewer on http://%s\n", http_address);
     fflush(stdout);
 }
 
@@ -26,6 +35,8 @@ static void log_line(const char *message)
 typedef struct serving {
     wg_server_options options;
     const char *tokens_file;
+    wg_address http;
+    const char *hosts[WG_MAX_GIVEN + 2], *origins[WG_MAX_GIVEN + 1];
 } serving;
 
 static wg_status serve(const wg_project *project, void *context, wg_error *error)
@@ -39,6 +50,34 @@ static wg_status serve(const wg_project *project, void *context, wg_error *error
         wg_serve(&options, error);
     wg_tokens_free(&tokens);
     return error->status;
+}
+
+/* Fills `list`, which is long enough and zeroed, with the values of an option that is about --http. */
+static void read_list(wg_arguments *arguments, const wg_option *option, const char **list,
+                      wg_status (*check)(const char *text, wg_error *error))
+{
+    wg_error *error = &arguments->error;
+    for (size_t i = 0; error->status == WG_OK && (list[i] = wg_argument_at(arguments, option, i)); i++) {
+        if (!wg_argument(arguments, &http_option))
+            wg_fail(error, WG_INVALID, "%s needs --http", option->name);
+        else if (check(list[i], error) != WG_OK)
+            wg_error_prefix(error, "%s: ", option->name);
+    }
+}
+
+static void read_http(wg_arguments *arguments, serving *self)
+{
+    wg_error *error = &arguments->error;
+    const char *http = self->options.http = wg_argument(arguments, &http_option);
+    if (http && error->status == WG_OK && wg_address_parse(http, &self->http, error) != WG_OK)
+        wg_error_prefix(error, "--http: ");
+    self->hosts[0] = self->http.host;
+    read_list(arguments, &host_option, self->hosts + 1, wg_host_check);
+    read_list(arguments, &origin_option, self->origins, wg_origin_check);
+    self->options.allowed = (wg_origins){self->hosts, self->origins};
+    if (!self->tokens_file && wg_text_index(self->origins, "*") >= 0)
+        wg_fail(error, WG_INVALID,
+                "--allow-origin '*' needs --tokens, or every page on the web would be an admin");
 }
 
 static int run(wg_arguments *arguments)
@@ -57,6 +96,7 @@ static int run(wg_arguments *arguments)
             },
         .tokens_file = wg_argument(arguments, &tokens_option),
     };
+    read_http(arguments, &self);
     return wg_project_run(arguments, serve, &self);
 }
 
@@ -72,8 +112,8 @@ const wg_command wg_serve_command = {
     .operands = "WORLD",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {&listen_option, &wg_workers_option, &cache_option, &tokens_option, &wg_db_option,
-                &wg_limit_option},
+    .options = {&listen_option, &http_option, &origin_option, &host_option, &wg_workers_option, &cache_option,
+                &tokens_option, &wg_db_option, &wg_limit_option},
     .run = run,
     .more_help = more_help,
 };

@@ -41,6 +41,7 @@ wg_status wg_live_open(const wg_live_options *options, wg_live **live, wg_error 
         .log = options->log,
         .now = options->now,
         .started = options->now,
+        .workers = options->workers,
         .max_worker_jobs = options->workers * JOBS_PER_WORKER,
     };
     wg_cache_init(&made->cache, options->cache_bytes);
@@ -116,44 +117,4 @@ wg_status wg_live_close(wg_live *live, wg_error *error)
 const wg_setup *wg_live_setup(const wg_live *live)
 {
     return live->setup;
-}
-
-void wg_live_pack_stats(const wg_live *live, wg_buffer *out)
-{
-    const wg_counters *counters = &live->counters;
-    const wg_storing *storing = &live->storing;
-    const struct {
-        const char *name;
-        uint64_t value;
-    } figures[] = {
-        {"uptime_ms", (uint64_t)(live->now.steady_ms - live->started.steady_ms)},
-        {"rev", (uint64_t)live->rev},
-        {"workers", live->max_worker_jobs / JOBS_PER_WORKER},
-        {"connections", live->sessions.count},
-        {"viewers", live->viewer_count},
-        {"jobs", live->jobs},
-        {"cache_bytes", live->cache.bytes},
-        {"cache_chunks", live->cache.chunks},
-        {"chunks_generated", counters->generated},
-        {"chunks_loaded", counters->loaded},
-        {"chunks_cancelled", counters->cancelled},
-        {"chunks_sent", counters->sent},
-        {"chunks_stored", counters->stored},
-        {"chunks_pending", storing->pending + storing->parked_count},
-        {"chunks_not_stored", counters->unstored},
-        {"lights", live->cache.lamps},
-        {"lights_left_off", counters->lamps_left_off},
-        {"bytes_sent", counters->bytes_sent},
-        {"edits", counters->edits},
-        {"edits_not_stored", counters->failed_edits},
-        {"slow_readers_dropped", counters->slow_readers},
-        {"database_bytes", (uint64_t)storing->size.database_bytes},
-        {"log_bytes", (uint64_t)storing->size.log_bytes},
-    };
-    wg_pack_map(out, WG_COUNT(figures) + 2);
-    for (size_t i = 0; i < WG_COUNT(figures); i++)
-        wg_pack_int(wg_pack_key(out, figures[i].name), (int64_t)figures[i].value);
-    wg_pack_text(wg_pack_key(out, "simd"), live->setup->kernels->name);
-    wg_pack_text(wg_pack_key(out, "storage_error"),
-                 storing->failure.status == WG_OK ? NULL : storing->failure.message);
 }

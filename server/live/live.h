@@ -52,6 +52,20 @@ wg_status wg_live_close(wg_live *live, wg_error *error);
 
 const wg_setup *wg_live_setup(const wg_live *live);
 
+typedef struct wg_figure {
+    const char *name;
+    uint64_t value;
+    bool counts; /* it only grows, from the start */
+    const char *help;
+} wg_figure;
+
+/* Returns how many there are. `visit` may be NULL. */
+size_t wg_live_each_figure(const wg_live *live, void (*visit)(const wg_figure *figure, void *context),
+                           void *context);
+
+/* Why chunks cannot be stored now, or NULL. */
+const char *wg_live_storage_error(const wg_live *live);
+
 /* Writes the result of `stats`. */
 void wg_live_pack_stats(const wg_live *live, wg_buffer *out);
 

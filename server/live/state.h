@@ -116,7 +116,7 @@ struct wg_live {
     wg_lanes lanes;
     size_t jobs;        /* started and not finished, in all lanes */
     size_t worker_jobs; /* of those, chunks and queries */
-    size_t max_worker_jobs;
+    size_t workers, max_worker_jobs;
 
     wg_storing storing;
     int64_t next_restore_ms; /* Unix time, or 0 */

@@ -1,147 +1,94 @@
 #include "server/net/connection.h"
 
-#include "proto/pack.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { LINGER_MS = 1000, KEEPALIVE_S = 60 };
 
-typedef struct connection {
-    uv_tcp_t tcp;
-    uv_timer_t deadline; /* for a hello, and then for a goodbye */
-    uv_write_t write;
-    uv_shutdown_t shutdown;
-    wg_connections *owner;
-    wg_link in_all, in_active;
-    wg_peer peer;
-    wg_peer_state state;
-    wg_buffer sending; /* one write at a time, so the session knows how far behind it is */
-    int open_handles;
-    bool reading;
-    bool input_ended; /* the client has shut its side, and may still be waiting for replies */
-    bool leaving;     /* only what has been written so far will be sent */
-    bool shut;
-} connection;
+/* So many beyond the limit may linger until they have read why. Descriptors are kept free for them. */
+enum { MOST_TURNED_AWAY = 8 };
 
-static void on_closed(uv_handle_t *handle)
+static void let_go(wg_connection *self)
 {
-    connection *self = handle->data;
-    if (--self->open_handles > 0)
+    if (--self->holders > 0)
         return;
     self->owner->count--;
+    self->owner->turned_away -= self->turned_away;
     wg_buffer_free(&self->sending);
     free(self);
 }
 
-static bool is_closed(const connection *self)
+static void on_timer_closed(uv_handle_t *handle)
 {
-    return uv_is_closing((const uv_handle_t *)&self->tcp);
+    let_go(handle->data);
 }
 
-static void close_now(connection *self)
+static void close_now(wg_connection *self)
 {
-    if (is_closed(self))
+    if (self->closed)
         return;
+    self->closed = true;
     wg_link_remove(&self->in_all);
     wg_link_remove(&self->in_active);
+    wg_link_remove(&self->in_changed);
     wg_peer_close(&self->peer);
-    uv_close((uv_handle_t *)&self->tcp, on_closed);
-    uv_close((uv_handle_t *)&self->deadline, on_closed);
+    uv_close((uv_handle_t *)&self->deadline, on_timer_closed);
+    if (self->transport)
+        self->transport->close(self);
 }
 
-static void close_with_reason(connection *self, const char *reason)
+static void close_with_reason(wg_connection *self, const char *reason)
 {
-    struct sockaddr_storage address = {0};
-    int size = sizeof address;
-    char host[64] = "?";
     char message[256];
-    if (uv_tcp_getpeername(&self->tcp, (struct sockaddr *)&address, &size) == 0)
-        uv_ip_name((struct sockaddr *)&address, host, sizeof host);
-    snprintf(message, sizeof message, "dropped a connection from %s: %s", host, reason);
-    self->owner->log(message);
+    snprintf(message, sizeof message, "dropped a connection from %s: %s", self->host, reason);
+    self->owner->service->log(message);
     close_now(self);
 }
 
-static void on_allocate(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
-{
-    (void)suggested;
-    connection *self = handle->data;
-    *buffer = uv_buf_init(self->owner->read_buffer, sizeof self->owner->read_buffer);
-}
-
-static void service(connection *self);
-
-static void activate(connection *self)
+static void activate(wg_connection *self)
 {
     if (!wg_link_listed(&self->in_active))
         wg_list_push(&self->owner->active, &self->in_active);
 }
 
-static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer)
+static void note_change(wg_connection *self)
 {
-    connection *self = stream->data;
-    if (size == UV_EOF) {
-        self->input_ended = true;
-        self->reading = false;
-        service(self);
-    } else if (size < 0) {
-        close_now(self);
-    } else if (size > 0 && !self->leaving) {
-        wg_buffer_append(&self->peer.in, buffer->base, (size_t)size);
-        activate(self);
-    }
+    if (!self->closed && !wg_link_listed(&self->in_changed))
+        wg_list_push(&self->owner->changed, &self->in_changed);
 }
 
-static void set_reading(connection *self, bool reading)
+static void set_reading(wg_connection *self, bool reading)
 {
     if (reading == self->reading)
         return;
     self->reading = reading;
-    int result = reading ? uv_read_start((uv_stream_t *)&self->tcp, on_allocate, on_read)
-                         : uv_read_stop((uv_stream_t *)&self->tcp);
-    if (result != 0)
+    if (!self->transport->set_reading(self, reading))
         close_now(self);
 }
 
-static void on_written(uv_write_t *write, int status)
-{
-    connection *self = write->handle->data;
-    if (status != 0)
-        close_now(self);
-    if (is_closed(self))
-        return;
-    self->sending.size = 0;
-    if (self->peer.caller.session)
-        wg_session_sent(self->peer.caller.session);
-    else
-        service(self);
-}
-
-static void send_output(connection *self)
+static void send_output(wg_connection *self)
 {
     if (self->sending.size > 0)
         return;
     wg_session_take_output(self->peer.caller.session, &self->sending);
-    uv_buf_t buffer = {.base = (char *)self->sending.data, .len = self->sending.size};
-    if (buffer.len > 0 && uv_write(&self->write, (uv_stream_t *)&self->tcp, &buffer, 1, on_written) != 0)
+    if (self->sending.size > 0 && !self->transport->send(self))
         close_now(self);
 }
 
 static void on_deadline(uv_timer_t *timer)
 {
-    connection *self = timer->data;
+    wg_connection *self = timer->data;
     if (self->leaving) {
-        close_now(self);
+        wg_connection_broke(self);
     } else if (wg_session_role(self->peer.caller.session) == WG_ROLE_NONE) {
         wg_error error = {0};
         wg_fail(&error, WG_UNAUTHORIZED, "no hello with a token within %zu ms",
-                wg_live_setup(self->owner->live)->limits.hello_ms);
-        wg_peer_dismiss(&self->peer, &error);
+                wg_live_setup(self->owner->service->live)->limits.hello_ms);
+        wg_connection_refuse(self, &error);
     }
 }
 
-static void start_leaving(connection *self)
+static void start_leaving(wg_connection *self)
 {
     if (self->leaving)
         return;
@@ -152,30 +99,35 @@ static void start_leaving(connection *self)
 
 /* Closing with input unread would reset the connection, and the client could lose the last message, which
  * says why. So the writing side is shut first, and input is discarded until the client has gone. */
-static void leave(connection *self)
+static void leave(wg_connection *self)
 {
     if (self->peer.caller.session && self->sending.size == 0) {
         send_output(self);
         wg_peer_close(&self->peer);
     }
-    if (is_closed(self))
+    if (self->closed)
         return;
-    if (self->sending.size == 0 && self->input_ended) {
+    bool hurried = self->turned_away && self->owner->turned_away > MOST_TURNED_AWAY;
+    if (hurried || (self->sending.size == 0 && self->input_ended)) {
         close_now(self);
         return;
     }
-    if (self->sending.size == 0 && !self->shut)
-        self->shut = uv_shutdown(&self->shutdown, (uv_stream_t *)&self->tcp, NULL) == 0;
+    if (self->sending.size == 0 && !self->shut) {
+        self->shut = true;
+        self->transport->shut(self);
+    }
     set_reading(self, !self->input_ended);
 }
 
-static void service(connection *self)
+static void service(wg_connection *self)
 {
     wg_session *session = self->peer.caller.session;
-    if (session && wg_session_failure(session)) {
+    if (self->broken)
+        close_now(self);
+    else if (session && wg_session_failure(session))
         close_with_reason(self, wg_session_failure(session));
+    if (self->closed)
         return;
-    }
     if (self->peer.dismissed)
         start_leaving(self);
     if (self->leaving) {
@@ -183,7 +135,7 @@ static void service(connection *self)
         return;
     }
     send_output(self);
-    if (is_closed(self))
+    if (self->closed)
         return;
     if (self->state == WG_PEER_PAUSED && wg_session_accepts(session))
         activate(self);
@@ -199,6 +151,7 @@ bool wg_connections_init(wg_connections *connections)
 {
     wg_list_init(&connections->all);
     wg_list_init(&connections->active);
+    wg_list_init(&connections->changed);
     return msgpack_zone_init(&connections->zone, MSGPACK_ZONE_CHUNK_SIZE);
 }
 
@@ -207,50 +160,13 @@ void wg_connections_free(wg_connections *connections)
     msgpack_zone_destroy(&connections->zone);
 }
 
-/* It must not linger: descriptors are what has run out. */
-static void turn_away(connection *self)
-{
-    wg_error error = {0};
-    wg_check_limit("the count of connections", (double)self->owner->count, self->owner->most, &error);
-    wg_pack_failure(&self->sending, WG_NO_REQUEST_ID, &error);
-    uv_try_write((uv_stream_t *)&self->tcp,
-                 &(uv_buf_t){.base = (char *)self->sending.data, .len = self->sending.size}, 1);
-    close_now(self);
-}
-
-void wg_connections_accept(wg_connections *connections, uv_stream_t *listener)
-{
-    connection *self = malloc(sizeof *self);
-    if (!self)
-        return;
-    *self = (connection){.owner = connections, .open_handles = 2};
-    uv_tcp_init(listener->loop, &self->tcp);
-    uv_timer_init(listener->loop, &self->deadline);
-    self->tcp.data = self->deadline.data = self;
-    connections->count++;
-    wg_list_push(&connections->all, &self->in_all);
-    if (uv_accept(listener, (uv_stream_t *)&self->tcp) != 0 ||
-        !wg_peer_open(&self->peer, connections->live, connections->tokens, self)) {
-        close_now(self);
-    } else if (connections->count > connections->most) {
-        turn_away(self);
-    } else {
-        uv_tcp_nodelay(&self->tcp, 1);
-        uv_tcp_keepalive(&self->tcp, 1, KEEPALIVE_S);
-        if (connections->tokens)
-            uv_timer_start(&self->deadline, on_deadline, wg_live_setup(connections->live)->limits.hello_ms,
-                           0);
-        set_reading(self, true);
-    }
-}
-
 void wg_connections_process(wg_connections *connections)
 {
     wg_link turn;
     wg_list_init(&turn);
     wg_list_splice(&turn, &connections->active);
     for (wg_link *link; (link = wg_list_pop(&turn));) {
-        connection *self = WG_OWNER(link, connection, in_active);
+        wg_connection *self = WG_OWNER(link, wg_connection, in_active);
         self->state = wg_peer_process(&self->peer, &connections->zone);
         if (self->state == WG_PEER_HAS_MORE)
             activate(self);
@@ -260,7 +176,9 @@ void wg_connections_process(wg_connections *connections)
 
 bool wg_connections_flush(wg_connections *connections)
 {
-    for (connection *self; (self = wg_live_next_stirred(connections->live));)
+    for (wg_link *link; (link = wg_list_pop(&connections->changed));)
+        service(WG_OWNER(link, wg_connection, in_changed));
+    for (wg_connection *self; (self = wg_live_next_stirred(connections->service->live));)
         service(self);
     return !wg_list_empty(&connections->active);
 }
@@ -268,8 +186,88 @@ bool wg_connections_flush(wg_connections *connections)
 void wg_connections_finish(wg_connections *connections)
 {
     WG_LIST_EACH (link, &connections->all) {
-        connection *self = WG_OWNER(link, connection, in_all);
+        wg_connection *self = WG_OWNER(link, wg_connection, in_all);
         start_leaving(self);
-        leave(self);
+        service(self);
     }
+}
+
+static void prepare_socket(wg_connection *self, int socket)
+{
+    struct sockaddr_storage address = {0};
+    socklen_t size = sizeof address;
+    if (getpeername(socket, (struct sockaddr *)&address, &size) == 0)
+        uv_ip_name((struct sockaddr *)&address, self->host, sizeof self->host);
+    setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    setsockopt(socket, SOL_SOCKET, SO_KEEPALIVE, &(int){1}, sizeof(int));
+    setsockopt(socket, IPPROTO_TCP, TCP_KEEPIDLE, &(int){KEEPALIVE_S}, sizeof(int));
+}
+
+void wg_connection_open(wg_connection *self, wg_connections *owner, const wg_transport *transport, int socket)
+{
+    *self = (wg_connection){.owner = owner, .transport = transport, .host = "?", .holders = 2};
+    uv_timer_init(owner->loop, &self->deadline);
+    self->deadline.data = self;
+    owner->count++;
+    wg_list_push(&owner->all, &self->in_all);
+    note_change(self);
+    prepare_socket(self, socket);
+    wg_error error = {0};
+    if (!wg_peer_open(&self->peer, owner->service, self)) {
+        wg_connection_broke(self);
+    } else if (wg_check_limit("the count of connections", (double)(owner->count - owner->turned_away),
+                              owner->most, &error) != WG_OK) {
+        wg_connection_refuse(self, &error);
+        self->turned_away = true;
+        owner->turned_away++;
+    } else if (owner->service->tokens) {
+        uv_timer_start(&self->deadline, on_deadline, wg_live_setup(owner->service->live)->limits.hello_ms, 0);
+    }
+}
+
+static bool listens(const wg_connection *self)
+{
+    return !self->closed && !self->broken && !self->leaving && !self->peer.dismissed;
+}
+
+void wg_connection_received(wg_connection *self, const void *bytes, size_t size)
+{
+    if (!listens(self) || size == 0)
+        return;
+    wg_buffer_append(&self->peer.in, bytes, size);
+    activate(self);
+}
+
+void wg_connection_input_ended(wg_connection *self)
+{
+    self->input_ended = true;
+    note_change(self);
+}
+
+void wg_connection_refuse(wg_connection *self, const wg_error *error)
+{
+    if (listens(self))
+        wg_peer_dismiss(&self->peer, error);
+}
+
+void wg_connection_sent(wg_connection *self)
+{
+    self->sending.size = 0;
+    if (self->peer.caller.session)
+        wg_session_sent(self->peer.caller.session);
+    else
+        note_change(self);
+}
+
+void wg_connection_broke(wg_connection *self)
+{
+    self->broken = true;
+    note_change(self);
+}
+
+void wg_connection_release(wg_connection *self)
+{
+    self->transport = NULL;
+    wg_connection_broke(self);
+    let_go(self);
 }

@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <string.h>
 
-wg_status wg_endpoint_resolve(const char *text, wg_endpoint *endpoint, wg_error *error)
+wg_status wg_endpoint_resolve(const char *option, const char *text, wg_endpoint *endpoint, wg_error *error)
 {
-    *endpoint = (wg_endpoint){.text = text};
+    *endpoint = (wg_endpoint){.option = option, .text = text};
     wg_address parts;
     if (wg_address_parse(text, &parts, error) != WG_OK)
         return error->status;
@@ -48,10 +48,12 @@ wg_status wg_listen(uv_tcp_t *tcp, const wg_endpoint *endpoint, uv_connection_cb
         result = uv_tcp_getsockname(tcp, (struct sockaddr *)&address, &size);
     if (result == 0)
         result = uv_ip_name((struct sockaddr *)&address, host, sizeof host);
+    if (result == UV_EADDRINUSE)
+        return wg_fail(error, WG_NETWORK,
+                       "cannot listen on %s: %s; stop what has the port, or choose another with %s",
+                       endpoint->text, uv_strerror(result), endpoint->option);
     if (result != 0)
-        return wg_fail(error, WG_NETWORK, "cannot listen on %s: %s%s", endpoint->text, uv_strerror(result),
-                       result == UV_EADDRINUSE ? "; stop what has the port, or choose another with --listen"
-                                               : "");
+        return wg_fail(error, WG_NETWORK, "cannot listen on %s: %s", endpoint->text, uv_strerror(result));
     bool v6 = address.ss_family == AF_INET6;
     unsigned port =
         ntohs(v6 ? ((struct sockaddr_in6 *)&address)->sin6_port : ((struct sockaddr_in *)&address)->sin_port);

@@ -8,13 +8,14 @@
 #include <uv.h>
 
 typedef struct wg_endpoint {
-    const char *text; /* HOST:PORT, as it was given */
+    const char *option; /* that gave it */
+    const char *text;   /* HOST:PORT, as it was given */
     struct sockaddr_storage address;
 } wg_endpoint;
 
 enum { WG_ENDPOINT_TEXT_SIZE = 80 };
 
-wg_status wg_endpoint_resolve(const char *text, wg_endpoint *endpoint, wg_error *error);
+wg_status wg_endpoint_resolve(const char *option, const char *text, wg_endpoint *endpoint, wg_error *error);
 bool wg_endpoint_is_loopback(const wg_endpoint *endpoint);
 
 /* `tcp` is initialised. On success `bound` is HOST:PORT with the port that was really taken. */

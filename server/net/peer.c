@@ -31,10 +31,10 @@ static const method methods[] = {
     {"revert", WG_ROLE_ADMIN, wg_method_revert},
 };
 
-bool wg_peer_open(wg_peer *peer, wg_live *live, const wg_tokens *tokens, void *owner)
+bool wg_peer_open(wg_peer *peer, const wg_service *service, void *owner)
 {
-    *peer = (wg_peer){.caller = {.live = live, .session = wg_session_open(live, owner), .tokens = tokens}};
-    if (peer->caller.session && !tokens)
+    *peer = (wg_peer){.caller = {.service = service, .session = wg_session_open(service->live, owner)}};
+    if (peer->caller.session && !service->tokens)
         wg_session_set_role(peer->caller.session, WG_ROLE_ADMIN);
     return peer->caller.session != NULL;
 }
@@ -109,7 +109,7 @@ static void handle_request(wg_rpc *rpc, wg_value message)
 
 static void handle_message(wg_peer *peer, const msgpack_object *object)
 {
-    wg_rpc rpc = {.caller = &peer->caller, .setup = wg_live_setup(peer->caller.live)};
+    wg_rpc rpc = {.caller = &peer->caller, .setup = wg_live_setup(peer->caller.service->live)};
     wg_value message = wg_value_of(object, "a message", &rpc.error);
     /* A stray byte is a whole value in msgpack, so this is also how text and other protocols are noticed. */
     if (object->type != MSGPACK_OBJECT_ARRAY || object->via.array.size < 2)
@@ -149,7 +149,7 @@ static int64_t salvage_id(const uint8_t *bytes, size_t size, msgpack_zone *zone)
 /* Returns the size of the message that it handled, or 0. */
 static size_t process_one(wg_peer *peer, const uint8_t *bytes, size_t size, msgpack_zone *zone)
 {
-    const wg_limits *limits = &wg_live_setup(peer->caller.live)->limits;
+    const wg_limits *limits = &wg_live_setup(peer->caller.service->live)->limits;
     bool greeted = wg_session_role(peer->caller.session) != WG_ROLE_NONE;
     wg_frame_limits frame_limits = {greeted ? limits->request_bytes : limits->hello_bytes,
                                     limits->request_depth};

@@ -12,8 +12,8 @@ typedef struct wg_peer {
     bool dismissed; /* it has been told why, and nothing more will be read: close once the output is sent */
 } wg_peer;
 
-/* `tokens` is NULL if everyone is an admin. `owner` is the session's. False if memory runs out. */
-bool wg_peer_open(wg_peer *peer, wg_live *live, const wg_tokens *tokens, void *owner);
+/* `owner` is the session's. False if memory runs out. */
+bool wg_peer_open(wg_peer *peer, const wg_service *service, void *owner);
 void wg_peer_close(wg_peer *peer);
 
 typedef enum wg_peer_state {

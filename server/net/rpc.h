@@ -8,11 +8,17 @@
 
 enum { WG_ACTOR_MAX = 128 };
 
+/* What all connections share. It belongs to the loop thread. */
+typedef struct wg_service {
+    wg_live *live;
+    const wg_tokens *tokens; /* NULL if none are needed, and everyone is an admin */
+    void (*log)(const char *message);
+} wg_service;
+
 /* Who is on the other end of a connection. */
 typedef struct wg_caller {
-    wg_live *live;
+    const wg_service *service;
     wg_session *session;
-    const wg_tokens *tokens;          /* NULL if none are needed */
     char token_name[WG_NAME_MAX + 1]; /* empty without tokens */
     char name[WG_ACTOR_MAX + 1];      /* from `hello` */
     unsigned wrong_tokens;

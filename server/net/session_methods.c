@@ -10,7 +10,7 @@ static void authenticate(wg_rpc *rpc, wg_value given)
     wg_caller *caller = rpc->caller;
     /* The usual complaint about a wrong type would quote the value. */
     const char *secret = wg_is_text(given) ? wg_read_text(given, SIZE_MAX, &rpc->arena) : NULL;
-    const wg_token *token = secret ? wg_tokens_match(caller->tokens, secret) : NULL;
+    const wg_token *token = secret ? wg_tokens_match(caller->service->tokens, secret) : NULL;
     if (!token) {
         caller->wrong_tokens += secret != NULL;
         wg_fail(&rpc->error, WG_UNAUTHORIZED, "%s",
@@ -31,7 +31,7 @@ void wg_method_hello(wg_rpc *rpc)
                 wg_read_number(protocol), WG_PROTOCOL_VERSION);
     wg_value name = wg_param(rpc, "name");
     const char *text = wg_given(name) ? wg_read_text(name, WG_ACTOR_MAX, &rpc->arena) : "";
-    if (rpc->error.status == WG_OK && rpc->caller->tokens)
+    if (rpc->error.status == WG_OK && rpc->caller->service->tokens)
         authenticate(rpc, wg_param(rpc, "token"));
     if (rpc->error.status != WG_OK)
         return;
@@ -55,7 +55,7 @@ void wg_method_ping(wg_rpc *rpc)
 void wg_method_stats(wg_rpc *rpc)
 {
     if (wg_params_end(rpc))
-        wg_live_pack_stats(rpc->caller->live, wg_rpc_reply(rpc));
+        wg_live_pack_stats(rpc->caller->service->live, wg_rpc_reply(rpc));
 }
 
 static void read_have(wg_rpc *rpc, wg_value value, wg_view *view)

@@ -142,14 +142,18 @@ class Client:
         self.socket = None
         self.connect(port, receive_buffer)
 
+    def open(self, port, receive_buffer):
+        opened = socket.socket()
+        if receive_buffer:
+            opened.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
+        opened.settimeout(PATIENCE_S)
+        opened.connect(("127.0.0.1", port))
+        opened.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return opened
+
     def connect(self, port, receive_buffer=None):
         self.close()
-        self.socket = socket.socket()
-        if receive_buffer:
-            self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
-        self.socket.settimeout(PATIENCE_S)
-        self.socket.connect(("127.0.0.1", port))
-        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.socket = self.open(port, receive_buffer)
         self.unpacker = msgpack.Unpacker()
         self.last_id = 0
         self.replies = {}
@@ -247,9 +251,9 @@ class Client:
 
 
 class Daemon:
-    def __init__(self, world, *options, port=0, **popen):
+    def __init__(self, world, *options, port=0, program=BIN / "worldgen", **popen):
         self.log_path = world / "daemon.log"
-        command = [BIN / "worldgen", "serve", world, "--listen", f"127.0.0.1:{port}", *map(str, options)]
+        command = [program, "serve", world, "--listen", f"127.0.0.1:{port}", *map(str, options)]
         with open(self.log_path, "a") as log:
             self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True, **popen)
         answered = select.select([self.process.stdout], [], [], PATIENCE_S)[0]
@@ -260,6 +264,9 @@ class Daemon:
         self.port = int(line.split(":")[1])
         self.address = f"127.0.0.1:{self.port}"
         self.clients = []
+        if "--http" in options:
+            self.url = self.process.stdout.readline().removeprefix("viewer on ").strip()
+            self.http_port = int(self.url.rsplit(":", 1)[1])
 
     def log(self):
         return self.log_path.read_text()

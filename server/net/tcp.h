@@ -1,0 +1,10 @@
+/* The protocol straight over TCP. */
+#ifndef WG_TCP_H
+#define WG_TCP_H
+
+#include "server/net/connection.h"
+
+/* Takes the client that is waiting at `listener`. */
+void wg_tcp_accept(wg_connections *connections, uv_stream_t *listener);
+
+#endif
