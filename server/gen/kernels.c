@@ -7,7 +7,7 @@ enum { KEPT = 4 };
 
 /* Where the columns or rows of a tile fall on one octave's lattice. */
 typedef struct axis {
-    int32_t cell[WG_TILE_SIDE];
+    int32_t cell[WG_TILE_SIDE + WG_MAX_LANES]; /* find_crossings reads one past the end */
     float within[WG_TILE_SIDE];
     float eased[WG_TILE_SIDE];
 } axis;
@@ -16,7 +16,8 @@ typedef struct axis {
 static void locate(const double *positions, size_t count, double frequency, double phase, axis *out)
 {
     typedef double wd __attribute__((vector_size(WG_LANES * 8)));
-    for (size_t i = 0; i < count; i += WG_LANES) {
+    size_t i = 0;
+    for (; i < count; i += WG_LANES) {
         wd u;
         memcpy(&u, positions + i, sizeof u);
         u = u * frequency + phase;
@@ -28,6 +29,7 @@ static void locate(const double *positions, size_t count, double frequency, doub
         wf_store(out->within + i, t);
         wf_store(out->eased + i, t * t * t * (t * (t * 6 - 15) + 10));
     }
+    out->cell[i] = 0;
 }
 
 /* Noise along one line of the lattice, already blended in x: at a distance t from the line it is level +
@@ -38,56 +40,140 @@ typedef struct lattice_line {
 
 /* A corner has a gradient, and a height of its own. With gradients alone the noise would be zero at every
  * corner, and that shows as a grid. */
-static inline lattice_line corner(wu hash, wf dx)
+typedef struct corner {
+    wf gx, gz, own;
+} corner;
+
+static inline corner corner_of(wu hash)
 {
     hash = (hash ^ hash >> 15) * 0x2c1b3c6dU;
     hash = (hash ^ hash >> 13) * 0x297a2d39U;
     hash ^= hash >> 16;
-    wf gx = wf_from((wi)hash >> 21) + 0.5F;
-    wf gz = wf_from((wi)(hash << 11) >> 21) + 0.5F;
-    wf own = wf_from((wi)(hash << 22) >> 22) + 0.5F;
-    return (lattice_line){gx * dx + own * 0.75F, gz};
+    return (corner){wf_from((wi)hash >> 21) + 0.5F, wf_from((wi)(hash << 11) >> 21) + 0.5F,
+                    (wf_from((wi)(hash << 22) >> 22) + 0.5F) * 0.75F};
 }
 
-static const uint32_t x_prime = 0x9e3779b1U;
-static const uint32_t z_prime = 0x85ebca77U;
+/* Noise is made a row at a time, in bands of so many vectors as leave their sums in registers. */
+enum { BAND = 8 };
 
-static inline lattice_line line_at(wu x_hash, wf within, wf eased, int32_t cell_z, uint32_t seed,
-                                   float strength)
+/* Between two lines of the lattice, noise is level + slope * t + (level_change + slope_change * t) * eased.
+ */
+typedef struct lattice_span {
+    wf level, slope, level_change, slope_change;
+} lattice_span;
+
+typedef struct octave {
+    axis x, z;
+    uint32_t seed;
+    float strength;
+    lattice_span spans[BAND]; /* those that the band's current row lies in */
+    lattice_line far[BAND];   /* the lines that end them */
+} octave;
+
+typedef struct noise_tile {
+    octave octaves[WG_MAX_OCTAVES];
+    size_t octave_count, columns, rows;
+    uint32_t
+        crossings[WG_TILE_SIDE + 1]; /* for each row, a bit for each octave that is in a new span there */
+    wf least, most;
+} noise_tile;
+
+/* Lattice cells are mostly many samples wide, so a vector can often keep the corners of the one before. */
+static void trace_line(const octave *self, int32_t cell_z, size_t column, size_t vectors, lattice_line *line)
 {
-    uint32_t z_hash = (uint32_t)cell_z * z_prime + seed;
+    const uint32_t x_prime = 0x9e3779b1U;
+    const uint32_t z_prime = 0x85ebca77U;
+    uint32_t z_hash = (uint32_t)cell_z * z_prime + self->seed;
     z_hash ^= z_hash >> 15;
-    lattice_line left = corner(x_hash ^ z_hash, within);
-    lattice_line right = corner((x_hash + x_prime) ^ z_hash, within - 1);
-    return (lattice_line){(left.level + (right.level - left.level) * eased) * strength,
-                          (left.slope + (right.slope - left.slope) * eased) * strength};
+    float strength = self->strength;
+    for (const lattice_line *end = line + vectors; line < end;) {
+        wu cells = (wu)wf_load(self->x.cell + column);
+        corner left = corner_of(cells * x_prime ^ z_hash);
+        corner right = corner_of((cells * x_prime + x_prime) ^ z_hash);
+        do {
+            wf within = wf_load(self->x.within + column);
+            wf eased = wf_load(self->x.eased + column);
+            wf from = left.gx * within + left.own;
+            wf to = right.gx * (within - 1) + right.own;
+            *line++ = (lattice_line){(from + (to - from) * eased) * strength,
+                                     (left.gz + (right.gz - left.gz) * eased) * strength};
+            column += WG_LANES;
+        } while (line < end && !wi_any((wu)wf_load(self->x.cell + column) != cells));
+    }
 }
 
-/* Goes down a strip of columns, so that each lattice line is worked out once and then stays in registers. */
-static inline void add_octave(const axis *x, const axis *z, const wg_grid *tile, uint32_t seed,
-                              float strength, bool first, wf *sums)
+/* Each line is worked out once: the far line of one span is the near line of the next. */
+static void enter_spans(octave *self, size_t row, size_t column, size_t vectors)
 {
-    size_t rows = tile->rows;
-    for (size_t column = 0; column < tile->columns; column += WG_LANES, sums += rows) {
-        wu x_hash = (wu)wf_load(x->cell + column) * x_prime;
-        wf within = wf_load(x->within + column);
-        wf eased = wf_load(x->eased + column);
-        lattice_line far = {0};
-        for (size_t row = 0; row < rows;) {
-            int32_t cell = z->cell[row];
-            lattice_line near = row > 0 && cell == z->cell[row - 1] + 1
-                                    ? far
-                                    : line_at(x_hash, within, eased, cell, seed, strength);
-            far = line_at(x_hash, within, eased, cell + 1, seed, strength);
-            wf level_change = far.level - far.slope - near.level;
-            wf slope_change = far.slope - near.slope;
-            do {
-                float t = z->within[row];
-                wf value = near.level + near.slope * t + (level_change + slope_change * t) * z->eased[row];
-                sums[row] = first ? value : sums[row] + value;
-            } while (++row < rows && z->cell[row] == cell);
+    int32_t cell = self->z.cell[row];
+    if (row == 0 || cell != self->z.cell[row - 1] + 1)
+        trace_line(self, cell, column, vectors, self->far);
+    lattice_line beyond[BAND];
+    trace_line(self, cell + 1, column, vectors, beyond);
+    /* Field by field: GCC copies a struct in halves of vectors, and loading one whole then stalls. */
+    for (size_t i = 0; i < vectors; i++) {
+        lattice_span *span = &self->spans[i];
+        span->level = self->far[i].level;
+        span->slope = self->far[i].slope;
+        span->level_change = beyond[i].level - beyond[i].slope - span->level;
+        span->slope_change = beyond[i].slope - span->slope;
+        self->far[i].level = beyond[i].level;
+        self->far[i].slope = beyond[i].slope;
+    }
+}
+
+static inline wf octave_at(const octave *self, size_t row, size_t vector)
+{
+    const lattice_span *span = &self->spans[vector];
+    float t = self->z.within[row];
+    return span->level + span->slope * t + (span->level_change + span->slope_change * t) * self->z.eased[row];
+}
+
+/* This quintic is close to the normal distribution's integral, and level at both ends. */
+static inline wf spread_evenly(wf sum)
+{
+    wf t = wf_clamp(sum, -1, 1);
+    wf square = t * t;
+    return wf_clamp(0.5F + t * (0.9375F + square * (square * 0.1875F - 0.625F)), 0, 1);
+}
+
+/* `vectors` is a constant wherever this is inlined. */
+static inline __attribute__((always_inline)) void fill_band_of(noise_tile *tile, size_t column,
+                                                               size_t vectors, float *restrict values)
+{
+    wf least = tile->least;
+    wf most = tile->most;
+    for (size_t row = 0; row < tile->rows; row++) {
+        for (uint32_t bits = tile->crossings[row]; bits != 0; bits &= bits - 1)
+            enter_spans(&tile->octaves[__builtin_ctz(bits)], row, column, vectors);
+        wf sums[BAND];
+#pragma GCC unroll 8
+        for (size_t i = 0; i < vectors; i++)
+            sums[i] = octave_at(tile->octaves, row, i);
+        for (const octave *next = tile->octaves + 1; next < tile->octaves + tile->octave_count; next++)
+#pragma GCC unroll 8
+            for (size_t i = 0; i < vectors; i++)
+                sums[i] += octave_at(next, row, i);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < vectors; i++) {
+            wf value = spread_evenly(sums[i]);
+            least = wf_min(least, value);
+            most = wf_max(most, value);
+            wf_store(values + row * tile->columns + column + i * WG_LANES, value);
         }
     }
+    tile->least = least;
+    tile->most = most;
+}
+
+static void fill_band(noise_tile *tile, size_t column, float *values)
+{
+    size_t vectors = (tile->columns - column + WG_LANES - 1) / WG_LANES;
+    /* Unrolled, this is a copy of the loops for each width. */
+#pragma GCC unroll 8
+    for (size_t width = 1; width <= BAND; width++)
+        if (width == (vectors < BAND ? vectors : BAND))
+            fill_band_of(tile, column, width, values);
 }
 
 /* The lanes past the end repeat the last position, so they add no new extreme. */
@@ -112,58 +198,61 @@ static double first_strength(const wg_noise *noise)
     return 1 / (deviation * __builtin_sqrt(variance));
 }
 
-static wg_bounds ease_into_rows(const wf *sums, const wg_grid *tile, float *values)
-{
-    size_t columns = tile->columns;
-    size_t rows = tile->rows;
-    size_t strips = (columns + WG_LANES - 1) / WG_LANES;
-    wf least = wf_all(1);
-    wf most = wf_all(0);
-    wf value = least;
-    for (size_t row = 0; row < rows; row++) {
-        for (size_t strip = 0; strip < strips; strip++) {
-            /* This quintic is close to the normal distribution's integral, and level at both ends. */
-            wf t = wf_clamp(sums[strip * rows + row], -1, 1);
-            wf square = t * t;
-            value = wf_clamp(0.5F + t * (0.9375F + square * (square * 0.1875F - 0.625F)), 0, 1);
-            least = wf_min(least, value);
-            most = wf_max(most, value);
-            /* What spills past the row's end is overwritten by the next row. */
-            wf_store(values + row * columns + strip * WG_LANES, value);
-        }
-    }
-    wf_store(values + rows * columns, wf_all(value[0]));
-    wg_bounds bounds = {1, 0};
-    for (size_t lane = 0; lane < WG_LANES; lane++) {
-        bounds.min = least[lane] < bounds.min ? least[lane] : bounds.min;
-        bounds.max = most[lane] > bounds.max ? most[lane] : bounds.max;
-    }
-    return bounds;
-}
-
-static wg_bounds noise(const wg_noise *noise, float reach, const wg_grid *tile, float *values)
+static void lay_lattices(const wg_noise *noise, float reach, const wg_grid *grid, noise_tile *tile)
 {
     double xs[WG_TILE_SIDE], zs[WG_TILE_SIDE];
-    pad(tile->xs, tile->columns, xs);
-    pad(tile->zs, tile->rows, zs);
-    wf sums[WG_TILE_SIDE * WG_TILE_SIDE / WG_LANES];
+    pad(grid->xs, grid->columns, xs);
+    pad(grid->zs, grid->rows, zs);
     double frequency = 1 / noise->wavelength;
     double strength = first_strength(noise) / reach;
-    int octave = 0;
-    do {
+    for (size_t i = 0; i < tile->octave_count; i++) {
         /* Each octave's lattice is shifted by its own amount, so that their lines do not coincide. */
-        uint64_t seed = wg_hash_number(noise->seed, (uint64_t)octave);
-        axis x, z;
-        locate(xs, tile->columns, frequency, (double)(seed >> 48) / 65536, &x);
-        locate(zs, tile->rows, frequency, (double)(seed >> 32 & 0xffff) / 65536, &z);
-        if (octave == 0)
-            add_octave(&x, &z, tile, (uint32_t)seed, (float)strength, true, sums);
-        else
-            add_octave(&x, &z, tile, (uint32_t)seed, (float)strength, false, sums);
+        uint64_t seed = wg_hash_number(noise->seed, i);
+        octave *self = &tile->octaves[i];
+        locate(xs, grid->columns, frequency, (double)(seed >> 48) / 65536, &self->x);
+        locate(zs, grid->rows, frequency, (double)(seed >> 32 & 0xffff) / 65536, &self->z);
+        self->seed = (uint32_t)seed;
+        self->strength = (float)strength;
         frequency *= 2;
         strength *= noise->gain;
-    } while (++octave < noise->octaves);
-    return ease_into_rows(sums, tile, values);
+    }
+}
+
+static void find_crossings(noise_tile *tile)
+{
+    tile->crossings[0] = (1U << tile->octave_count) - 1;
+    for (size_t row = 1; row < tile->rows; row += WG_LANES) {
+        wi bits = {0};
+        for (size_t i = 0; i < tile->octave_count; i++) {
+            const int32_t *cell = tile->octaves[i].z.cell + row;
+            bits |= ((wi)wf_load(cell) != (wi)wf_load(cell - 1)) & 1 << i;
+        }
+        wf_store(tile->crossings + row, (wf)bits);
+    }
+}
+
+static wg_bounds noise(const wg_noise *noise, float reach, const wg_grid *grid, float *values)
+{
+    noise_tile tile; /* far too large to zero */
+    tile.octave_count = (size_t)noise->octaves;
+    tile.columns = grid->columns;
+    tile.rows = grid->rows;
+    tile.least = wf_all(1);
+    tile.most = wf_all(0);
+    lay_lattices(noise, reach, grid, &tile);
+    find_crossings(&tile);
+    /* Last band first: what spills past a row's end lands at the start of the next, to be overwritten. */
+    const size_t width = (size_t)BAND * WG_LANES;
+    for (size_t band = (grid->columns + width - 1) / width; band-- > 0;)
+        fill_band(&tile, band * width, values);
+    wf_store(values + grid->rows * grid->columns, wf_all(values[0]));
+
+    wg_bounds bounds = {1, 0};
+    for (size_t lane = 0; lane < WG_LANES; lane++) {
+        bounds.min = tile.least[lane] < bounds.min ? tile.least[lane] : bounds.min;
+        bounds.max = tile.most[lane] > bounds.max ? tile.most[lane] : bounds.max;
+    }
+    return bounds;
 }
 
 static inline wf cubic_at(const wg_curve_segment *segment, wf time)
