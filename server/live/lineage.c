@@ -100,11 +100,12 @@ static const char *rule_info(const wg_placer *placer, wg_arena *arena)
 {
     const wg_rule *rule = placer->rule;
     const wg_kit *kit = wg_placer_kit(placer);
-    json_t *info = rule
-                       ? json_pack("{ss}", "kind", wg_kind_names[rule->thing.light ? WG_LIGHT : WG_PROP])
-                       : json_pack("{ss sf sf sf sf}", "kind", placer->style ? "building" : "rooms", "module",
-                                   kit->module, "storey_height", kit->storey_height, "wall_thickness",
-                                   kit->wall_thickness, "floor_thickness", kit->floor_thickness);
+    json_t *info =
+        rule ? json_pack("{ss ss sb}", "kind", wg_kind_names[rule->thing.light ? WG_LIGHT : WG_PROP],
+                         "surface", wg_surface_names[rule->surface], "persist", rule->persist)
+             : json_pack("{ss sf sf sf sf}", "kind", placer->style ? "building" : "rooms", "module",
+                         kit->module, "storey_height", kit->storey_height, "wall_thickness",
+                         kit->wall_thickness, "floor_thickness", kit->floor_thickness);
     const char *data = rule ? rule->data : kit->data;
     bool whole = (!rule || add_lights(info, rule)) &&
                  (!data || json_object_set_new(info, "data", json_loads(data, 0, NULL)) == 0);

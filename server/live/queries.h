@@ -46,6 +46,8 @@ wg_status wg_session_building(wg_session *session, int64_t request, const wg_bui
                               wg_arena *params, wg_error *error);
 wg_status wg_session_raycast(wg_session *session, int64_t request, const wg_ray *ray, wg_arena *params,
                              wg_error *error);
+wg_status wg_session_zones(wg_session *session, int64_t request, const wg_rect *rect, wg_arena *params,
+                           wg_error *error);
 wg_status wg_session_explain(wg_session *session, int64_t request, const wg_rule *rule, const wg_disc *area,
                              wg_arena *params, wg_error *error);
 wg_status wg_session_biome_map(wg_session *session, int64_t request, const wg_map_query *query,

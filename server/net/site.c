@@ -1,5 +1,6 @@
 #include "server/net/site.h"
 
+#include "server/live/model_urls.h"
 #include "server/net/metrics.h"
 
 #include <fcntl.h>
@@ -153,9 +154,11 @@ static void send_page(const exchange *self, const char *path)
     char file[PATH_MAX];
     wg_error missing = {0};
     bool front = strcmp(path, "/") == 0;
+    const char *model = wg_model_at_url(self->site->service->live, path);
     if (front && wg_site_check_viewer(self->site, &missing) != WG_OK)
         say(self, "503 Service Unavailable", missing.message);
-    else if (!find_viewer_file(self->site, front ? "/index.html" : path, file) || !send_file(self, file))
+    else if ((!model && !find_viewer_file(self->site, front ? "/index.html" : path, file)) ||
+             !send_file(self, model ? model : file))
         say(self, "404 Not Found", "there is nothing at this path");
 }
 

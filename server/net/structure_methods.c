@@ -84,6 +84,17 @@ void wg_method_raycast(wg_rpc *rpc)
     wg_session_raycast(rpc->caller->session, rpc->id, &ray, &rpc->arena, &rpc->error);
 }
 
+void wg_method_zones(wg_rpc *rpc)
+{
+    double x, z;
+    wg_read_ground_point(wg_param(rpc, "center"), &x, &z);
+    double radius = wg_read_distance(wg_param(rpc, "radius"));
+    wg_check_limit("radius", radius, rpc->setup->limits.radius, &rpc->error);
+    wg_rect rect = wg_rect_grown((wg_rect){x, z, x, z}, radius);
+    if (wg_params_end(rpc))
+        wg_session_zones(rpc->caller->session, rpc->id, &rect, &rpc->arena, &rpc->error);
+}
+
 void wg_method_explain(wg_rpc *rpc)
 {
     const wg_world *world = rpc->setup->world;

@@ -3,6 +3,7 @@
 #include "server/world/collection_keys.h"
 #include "server/world/json_schema.h"
 #include "server/world/land_keys.h"
+#include "server/world/model_keys.h"
 #include "server/world/raster_keys.h"
 #include "server/world/rule_keys.h"
 #include "server/world/rule_tables.h"
@@ -137,6 +138,7 @@ static const wg_key world_keys[] = {
      .section = &wg_rule_section},
     {WG_KEY(wg_world, zones, named), "areas with rules of their own, by name", WG_PLACING, .max = 65535,
      .section = &wg_zone_section, .after = wg_index_zones},
+    {WG_KEY(wg_world, models, models), "glTF files for the viewer, by asset", .flags = 0},
 };
 
 static const wg_world world_defaults = {

@@ -66,6 +66,7 @@ typedef enum wg_rotation {
 } wg_rotation;
 typedef enum wg_on_occupied { WG_ABORT, WG_OVERRIDE, WG_ALONGSIDE } wg_on_occupied;
 typedef enum wg_surface { WG_ON_FLOOR, WG_ON_CEILING, WG_ON_WALL } wg_surface;
+extern const char *const wg_surface_names[]; /* ending with NULL */
 typedef enum wg_side { WG_INSIDE, WG_OUTSIDE } wg_side;
 
 typedef struct wg_target {

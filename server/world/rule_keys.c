@@ -236,7 +236,7 @@ static const wg_section sphere_section = WG_SECTION(wg_sphere, sphere_keys, sphe
 static const char *const rotations[] = {"none", "random",        "random_yaw", "yaw4",
                                         "yaw8", "toward_origin", NULL};
 static const char *const policies[] = {"abort", "override", "alongside", NULL};
-static const char *const surfaces[] = {"floor", "ceiling", "wall", NULL};
+const char *const wg_surface_names[] = {"floor", "ceiling", "wall", NULL};
 static const char *const sides[] = {"inside", "outside", NULL};
 
 static const wg_key rule_keys[] = {
@@ -245,7 +245,7 @@ static const wg_key rule_keys[] = {
     {"target", &wg_targets_type, offsetof(wg_rule, targets), "terrain, or names of buildings and rooms",
      .flags = 0},
     {WG_KEY(wg_rule, side, choice), "of a building", .choices = sides},
-    {WG_KEY(wg_rule, surface, choice), "what it stands or hangs on", .choices = surfaces},
+    {WG_KEY(wg_rule, surface, choice), "what it stands or hangs on", .choices = wg_surface_names},
     {WG_KEY(wg_rule, biomes, biomes), "the biomes it appears in"},
     {WG_KEY(wg_rule, rotation, choice), "how each one is turned", .choices = rotations},
     {WG_KEY(wg_rule, order, whole), "rules run by ascending order, then name", .min = -1e9, .max = 1e9},

@@ -32,6 +32,16 @@ static inline bool wg_placer_persists(const wg_placer *placer)
 /* The kind that it gives to this asset. */
 wg_kind wg_placer_kind(const wg_placer *placer, const char *asset);
 
+typedef struct wg_model_file {
+    const char *name; /* from the model's folder */
+    const char *path;
+} wg_model_file;
+
+typedef struct wg_model {
+    const char *name;             /* the asset's */
+    WG_LIST(wg_model_file) files; /* the model, and then the buffers and pictures that it refers to */
+} wg_model;
+
 typedef struct wg_world {
     int format;
     uint64_t seed;
@@ -46,6 +56,7 @@ typedef struct wg_world {
     WG_NAMED(wg_collection) collections;
     WG_NAMED(wg_rule) features; /* the ordinary rules: those of no zone */
     WG_NAMED(wg_zone) zones;
+    WG_NAMED(wg_model) models;
 
     int32_t cells_per_side; /* of a chunk */
     int32_t quads_per_side; /* one fewer than its samples */

@@ -116,3 +116,39 @@ class Queries(WorldTest):
         self.assertNotIn("heights", client.chunks[0, 0])
         self.assertNotIn("heights", client.call("sample", points=[[0, 0]]))
         self.assertEqual(client.edit(add())["ids"], list(client.features[0, 0]))
+
+
+class Zones(WorldTest):
+    text = """\
+terrain: {height: 0}
+zones:
+  camp:
+    areas: [{scatter: {chance: 60%, site_size: 64, radius: [8, 12]}}]
+    features: {tent: {asset: tent, chance: 30%, persist: false}}
+  town:
+    altitude: [50, 60]
+    areas:
+      - {box: {min: [0, 0], max: [9, 8]}}
+      - {polygon: [[0, 0], [5, 0], [0, 5]]}
+      - {circle: {center: [900, 0], radius: 3}}
+"""
+
+    def test_the_areas_are_where_their_features_stand(self):
+        client = self.serve().client()
+        areas = client.call("zones", center=[0, 0], radius=200)["areas"]
+        self.assertCountEqual(
+            [area for area in areas if area["zone"] == "town"],
+            [
+                {"zone": "town", "box": {"min": [0, 0], "max": [9, 8]}},
+                {"zone": "town", "polygon": [[0, 0], [5, 0], [0, 5]]},
+            ],
+        )
+        circles = [area["circle"] for area in areas if area["zone"] == "camp"]
+        client.view(0, 0, 128)
+        tents = [client.holds(tent)["position"][::2] for tent in client.ids("camp.tent")]
+        self.assertGreater(len(tents), 50)
+        for tent in tents:
+            self.assertTrue(any(math.dist(tent, c["center"]) <= c["radius"] + 0.01 for c in circles), tent)
+        self.fails("limit", "limit of 1024", client.call, "zones", center=[0, 0], radius=1025)
+        rule = client.call("hello")["rules"]["camp.tent"]
+        self.assertEqual(rule, {"kind": "prop", "surface": "floor", "persist": False})

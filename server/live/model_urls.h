@@ -1,0 +1,14 @@
+/* Where `hello` says that the models are: /models/EPOCH/INDEX/FILE. Only those who have been greeted know the
+ * epoch, so a URL needs no token; and after a reload no browser's cache can hold it. */
+#ifndef WG_MODEL_URLS_H
+#define WG_MODEL_URLS_H
+
+#include "server/live/live.h"
+
+/* Writes the `models` of `hello`. */
+void wg_pack_model_urls(wg_buffer *out, const wg_live *live);
+
+/* The file at a decoded URL path, or NULL. */
+const char *wg_model_at_url(const wg_live *live, const char *path);
+
+#endif
