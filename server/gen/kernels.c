@@ -150,10 +150,11 @@ static inline __attribute__((always_inline)) void fill_band_of(noise_tile *tile,
 #pragma GCC unroll 8
         for (size_t i = 0; i < vectors; i++)
             sums[i] = octave_at(tile->octaves, row, i);
-        for (const octave *next = tile->octaves + 1; next < tile->octaves + tile->octave_count; next++)
+        for (const octave *next = tile->octaves + 1; next < tile->octaves + tile->octave_count; next++) {
 #pragma GCC unroll 8
             for (size_t i = 0; i < vectors; i++)
                 sums[i] += octave_at(next, row, i);
+        }
 #pragma GCC unroll 8
         for (size_t i = 0; i < vectors; i++) {
             wf value = spread_evenly(sums[i]);
@@ -205,7 +206,8 @@ static void lay_lattices(const wg_noise *noise, float reach, const wg_grid *grid
     pad(grid->zs, grid->rows, zs);
     double frequency = 1 / noise->wavelength;
     double strength = first_strength(noise) / reach;
-    for (size_t i = 0; i < tile->octave_count; i++) {
+    size_t i = 0;
+    do {
         /* Each octave's lattice is shifted by its own amount, so that their lines do not coincide. */
         uint64_t seed = wg_hash_number(noise->seed, i);
         octave *self = &tile->octaves[i];
@@ -215,7 +217,7 @@ static void lay_lattices(const wg_noise *noise, float reach, const wg_grid *grid
         self->strength = (float)strength;
         frequency *= 2;
         strength *= noise->gain;
-    }
+    } while (++i < tile->octave_count);
 }
 
 static void find_crossings(noise_tile *tile)
@@ -225,7 +227,7 @@ static void find_crossings(noise_tile *tile)
         wi bits = {0};
         for (size_t i = 0; i < tile->octave_count; i++) {
             const int32_t *cell = tile->octaves[i].z.cell + row;
-            bits |= ((wi)wf_load(cell) != (wi)wf_load(cell - 1)) & 1 << i;
+            bits |= ((wi)wf_load(cell) != (wi)wf_load(cell - 1)) & (int32_t)(1U << i);
         }
         wf_store(tile->crossings + row, (wf)bits);
     }
