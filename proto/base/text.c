@@ -104,8 +104,22 @@ bool wg_number_parse(const char *text, double *number)
     return *end == '\0' && isfinite(*number);
 }
 
+/* Of a number from 1e-7 up to 1e15. Its digits as a whole number, and the power of ten that goes with them,
+ * are then both exact, so their quotient is just what strtod would make of them. */
+static bool reads_back_at_15(double size)
+{
+    double power = 1;
+    while (size * power < 1e14)
+        power *= 10;
+    return (double)(int64_t)(size * power + 0.5) / power == size;
+}
+
 bool wg_number_reads_back(double number, int digits)
 {
+    /* Every edit asks this of each number in its history, where printf would be a fifth of its cost. */
+    double size = number < 0 ? -number : number;
+    if (digits == 15 && size < 1e15 && (size >= 1e-7 || size == 0))
+        return size == 0 || reads_back_at_15(size);
     char text[WG_NUMBER_TEXT_SIZE];
     snprintf(text, sizeof text, "%.*g", digits, number);
     return strtod(text, NULL) == number;

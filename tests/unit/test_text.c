@@ -80,6 +80,24 @@ static void formatted_numbers_are_short_and_read_back(void **state)
     }
 }
 
+static void the_shortcut_for_15_digits_agrees_with_printf(void **state)
+{
+    (void)state;
+    dice_start();
+    size_t short_ones = 0;
+    for (int i = 0; i < 20000; i++) {
+        char text[WG_NUMBER_TEXT_SIZE];
+        double mantissa = i % 5 ? dice_between(-10, 10) : 10 - ldexp(1, -40 - (int)dice_below(10));
+        snprintf(text, sizeof text, "%.*fe%d", 12 + i % 4, mantissa, (int)dice_below(28) - 10);
+        double number = strtod(text, NULL);
+        snprintf(text, sizeof text, "%.15g", number);
+        bool expected = strtod(text, NULL) == number;
+        assert_int_equal(wg_number_reads_back(number, 15), expected);
+        short_ones += expected;
+    }
+    assert_in_range(short_ones, 1000, 19000);
+}
+
 static void only_a_close_word_is_suggested(void **state)
 {
     (void)state;
@@ -102,6 +120,7 @@ int main(void)
         cmocka_unit_test(names_take_any_script_and_no_punctuation),
         cmocka_unit_test(only_finite_decimals_are_numbers),
         cmocka_unit_test(formatted_numbers_are_short_and_read_back),
+        cmocka_unit_test(the_shortcut_for_15_digits_agrees_with_printf),
         cmocka_unit_test(only_a_close_word_is_suggested),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
