@@ -36,43 +36,40 @@ double wg_chunk_distance2(wg_chunk_coord at, double chunk_size, double x, double
     return dx * dx + dz * dz;
 }
 
-bool wg_disc_holds(const wg_disc *disc, wg_chunk_coord at)
+/* The chunks of the world that an interval touches, if only with an end. Every view works this out for each
+ * row of several discs, so it has no loop and no branch that is hard to foresee. */
+static inline wg_span span_around(double center, double reach, double chunk_size)
 {
-    return disc->radius >= 0 && wg_chunk_in_world(at, disc->chunk_size) &&
-           wg_chunk_distance2(at, disc->chunk_size, disc->x, disc->z) <= disc->radius * disc->radius;
-}
-
-/* The chunks that an interval touches, and one more each way against rounding. */
-static wg_span span_around(const wg_disc *disc, double center, double reach)
-{
-    double low = wg_max(center - reach - disc->chunk_size, -WG_WORLD_EXTENT);
-    double high = wg_min(center + reach + disc->chunk_size, WG_WORLD_EXTENT);
-    if (low > high)
-        return empty_span;
-    return (wg_span){wg_floor(low / disc->chunk_size), wg_floor(high / disc->chunk_size)};
+    double low = wg_min(center - reach, WG_WORLD_EXTENT + 2 * chunk_size);
+    double high = wg_clamp(center + reach, -WG_WORLD_EXTENT - chunk_size, WG_WORLD_EXTENT);
+    return (wg_span){low > -WG_WORLD_EXTENT ? -wg_floor(-low / chunk_size) - 1
+                                            : wg_floor(-WG_WORLD_EXTENT / chunk_size),
+                     wg_floor(high / chunk_size)};
 }
 
 wg_span wg_disc_rows(const wg_disc *disc)
 {
-    return disc->radius < 0 ? empty_span : span_around(disc, disc->z, disc->radius);
+    return disc->radius < 0 ? empty_span : span_around(disc->z, disc->radius, disc->chunk_size);
 }
 
 wg_span wg_disc_row(const wg_disc *disc, int32_t cz)
 {
-    double size = disc->chunk_size;
-    double dz = gap(cz, size, disc->z);
-    double radius2 = disc->radius * disc->radius;
-    if (disc->radius < 0 || dz * dz > radius2)
+    double dz = gap(cz, disc->chunk_size, disc->z);
+    if (dz > disc->radius)
         return empty_span;
-    /* The ends are settled by the test of wg_disc_holds, so that the two always agree. */
-    wg_span row = span_around(disc, disc->x, sqrt(radius2 - dz * dz));
-    while (row.first <= row.last &&
-           wg_chunk_distance2((wg_chunk_coord){row.first, cz}, size, disc->x, disc->z) > radius2)
-        row.first++;
-    while (row.first <= row.last &&
-           wg_chunk_distance2((wg_chunk_coord){row.last, cz}, size, disc->x, disc->z) > radius2)
-        row.last--;
-    return row;
+    wg_span row = span_around(disc->x, sqrt(disc->radius * disc->radius - dz * dz), disc->chunk_size);
+    return row.first <= row.last ? row : empty_span;
+}
+
+static bool span_holds(wg_span span, int32_t value)
+{
+    return value >= span.first && value <= span.last;
+}
+
+/* By the same arithmetic as a walk, so that the two agree even where rounding decides. */
+bool wg_disc_holds(const wg_disc *disc, wg_chunk_coord at)
+{
+    return span_holds(wg_disc_rows(disc), at.z) && span_holds(wg_disc_row(disc, at.z), at.x);
 }
 
 uint64_t wg_disc_count(const wg_disc *disc)
@@ -90,13 +87,14 @@ wg_disc_walk wg_disc_walk_start(const wg_disc *disc, const wg_disc *except)
 {
     wg_disc_walk walk = {.disc = *disc, .rows = wg_disc_rows(disc), .row = empty_span, .skipped = empty_span};
     walk.except = except ? *except : (wg_disc){.radius = -1, .chunk_size = disc->chunk_size};
+    walk.except_rows = wg_disc_rows(&walk.except);
     return walk;
 }
 
 bool wg_disc_walk_next(wg_disc_walk *walk)
 {
     for (;;) {
-        if (walk->row.first >= walk->skipped.first && walk->row.first <= walk->skipped.last)
+        if (span_holds(walk->skipped, walk->row.first))
             walk->row.first = walk->skipped.last + 1;
         if (walk->row.first <= walk->row.last) {
             walk->at.x = walk->row.first++;
@@ -106,6 +104,7 @@ bool wg_disc_walk_next(wg_disc_walk *walk)
             return false;
         walk->at.z = walk->rows.first++;
         walk->row = wg_disc_row(&walk->disc, walk->at.z);
-        walk->skipped = wg_disc_row(&walk->except, walk->at.z);
+        walk->skipped =
+            span_holds(walk->except_rows, walk->at.z) ? wg_disc_row(&walk->except, walk->at.z) : empty_span;
     }
 }

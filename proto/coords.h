@@ -82,7 +82,7 @@ static inline wg_disc wg_disc_of_owners(const wg_disc *disc)
 typedef struct wg_disc_walk {
     wg_disc disc;
     wg_disc except;
-    wg_span rows, row, skipped;
+    wg_span rows, except_rows, row, skipped;
     wg_chunk_coord at;
 } wg_disc_walk;
 
