@@ -1,3 +1,5 @@
+add_subdirectory(mesh)
+add_subdirectory(import)
 add_subdirectory(world)
 add_subdirectory(gen)
 add_subdirectory(live)

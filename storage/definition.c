@@ -1,6 +1,8 @@
 /* The record of what a world was made with. */
 #include "storage/sql.h"
 
+#include <string.h>
+
 static wg_settings read_settings(wg_query query, wg_arena *arena)
 {
     wg_settings settings = {0};
@@ -40,6 +42,47 @@ static void write_settings(wg_registry *registry, const char *sql, const wg_sett
         wg_query_run(WG_QUERY(registry, error, sql, SQL_TEXT(setting->path), SQL_TEXT(setting->value)));
 }
 
+/* A mesh may be hundreds of megabytes, so one that is there already is not written again. */
+static void write_meshes(wg_registry *registry, const wg_definition *definition, wg_error *error)
+{
+    const wg_imported *end = definition->meshes + definition->mesh_count;
+    wg_arena arena = {0};
+    wg_settings stored =
+        read_settings(WG_QUERY_PLAIN(registry, error, "SELECT file, digest FROM meshes"), &arena);
+    for (const wg_setting *old = stored.items; old < stored.items + stored.count; old++) {
+        const wg_imported *same = definition->meshes;
+        while (same < end && strcmp(same->file, old->path) != 0)
+            same++;
+        if (same == end)
+            wg_query_run(WG_QUERY(registry, error, "DELETE FROM meshes WHERE file = ?", SQL_TEXT(old->path)));
+    }
+    wg_arena_free(&arena);
+    for (const wg_imported *mesh = definition->meshes; mesh < end; mesh++) {
+        uint64_t digest = wg_hash_bytes(0, mesh->bytes, mesh->size);
+        if (!wg_query_number(WG_QUERY(registry, error, "SELECT 1 FROM meshes WHERE file = ? AND digest = ?",
+                                      SQL_TEXT(mesh->file), SQL_INT(digest))))
+            wg_query_run(WG_QUERY(registry, error, "REPLACE INTO meshes VALUES (?, ?, ?)",
+                                  SQL_TEXT(mesh->file), SQL_INT(digest), SQL_BLOB(mesh->bytes, mesh->size)));
+    }
+}
+
+wg_status wg_registry_get_mesh(wg_registry *registry, const char *file, wg_buffer *bytes, wg_error *error)
+{
+    bool found = false;
+    wg_query query =
+        WG_QUERY(registry, error, "SELECT digest, triangles FROM meshes WHERE file = ?", SQL_TEXT(file));
+    while (wg_query_row(&query)) {
+        const void *blob = sqlite3_column_blob(query.statement, 1);
+        size_t size = (size_t)sqlite3_column_bytes(query.statement, 1);
+        found = blob && wg_hash_bytes(0, blob, size) == (uint64_t)wg_query_int(&query, 0);
+        if (found)
+            wg_buffer_append(bytes, blob, size);
+    }
+    if (bytes->failed)
+        wg_fail_memory(error);
+    return found ? error->status : wg_fail(error, WG_NOT_FOUND, "no triangles are stored for %s", file);
+}
+
 wg_status wg_registry_put_definition(wg_registry *registry, const wg_definition *definition, wg_error *error)
 {
     wg_sql_script(registry, error,
@@ -52,5 +95,6 @@ wg_status wg_registry_put_definition(wg_registry *registry, const wg_definition 
                           SQL_BLOB(definition->source, definition->source_size)));
     write_settings(registry, "INSERT INTO ground_settings VALUES (?, ?)", &definition->ground, error);
     write_settings(registry, "REPLACE INTO rules VALUES (?, ?)", &definition->rules, error);
+    write_meshes(registry, definition, error);
     return error->status;
 }

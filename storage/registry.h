@@ -48,6 +48,13 @@ wg_status wg_registry_check(wg_registry *registry, wg_error *error);
 
 /* ---- The definition that the world was made with ---- */
 
+/* A mesh's file, as the world file names it, and what importing it gave. */
+typedef struct wg_imported {
+    const char *file;
+    const uint8_t *bytes;
+    size_t size;
+} wg_imported;
+
 typedef struct wg_definition {
     int generator;
     double chunk_size, cell_size;
@@ -55,12 +62,17 @@ typedef struct wg_definition {
     wg_settings rules;     /* each rule's name, and its entry for `hello` as JSON */
     const uint8_t *source; /* the world file; written, but not read back */
     size_t source_size;
+    const wg_imported *meshes; /* written, and read back one by one */
+    size_t mesh_count;
 } wg_definition;
 
 /* `generator` is 0 if none has been recorded. `rules` includes deleted rules that still have features. */
 wg_status wg_registry_get_definition(wg_registry *registry, wg_arena *arena, wg_definition *definition,
                                      wg_error *error);
 wg_status wg_registry_put_definition(wg_registry *registry, const wg_definition *definition, wg_error *error);
+
+/* Appends the bytes of one of the definition's meshes. WG_NOT_FOUND if it has none with that file. */
+wg_status wg_registry_get_mesh(wg_registry *registry, const char *file, wg_buffer *bytes, wg_error *error);
 
 /* ---- Chunks, as they were generated. Edits never touch these rows. ---- */
 

@@ -12,6 +12,9 @@ CREATE TABLE ground_settings (path TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOU
 
 CREATE TABLE rules (name TEXT PRIMARY KEY, info TEXT NOT NULL) WITHOUT ROWID;
 
+-- Each mesh's triangles as they were imported, so that another version of assimp cannot move its features.
+CREATE TABLE meshes (file TEXT PRIMARY KEY, digest INTEGER NOT NULL, triangles BLOB NOT NULL);
+
 -- A ledger row for each rule and chunk would cost a quarter of the insert rate, so chunks share sets.
 CREATE TABLE rule_sets (
     number INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -105,6 +105,10 @@ buildings:
       inner_wall: adobe_partition
       inner_door: adobe_doorway
 
+# A cave under the hill beside the start. examples/cave has more rules for it.
+meshes:
+  grotto: {file: grotto.glb, position: [80, 8, 40]}
+
 collections:
   pines: {pick: [{asset: pine, weight: 3}, bent_pine]}
   seats: {pick: [log, stump]}
@@ -165,6 +169,26 @@ features:
     every: 2
     jitter: 0
     light: {color: "#ffd9a0", intensity: 800, range: 8, low_range: 4, high_distance: 12, low_distance: 50}
+  stalactite:
+    asset: stalactite
+    target: grotto
+    surface: ceiling
+    density: 0.3
+    tolerance: 0.6
+    spacing: 0.7
+    rotation: random_yaw
+    scale: [0.5, 1.7]
+  stalagmite: {asset: stalagmite, target: grotto, density: 0.06, tolerance: 0.7, rotation: random_yaw, scale: [0.5, 1.8]}
+  fallen_rock: {asset: boulder, target: grotto, density: 0.03, rotation: random, scale: [0.4, 1.3]}
+  crystal:
+    asset: crystal
+    target: grotto
+    surface: wall
+    density: 0.05
+    spacing: 5
+    align: 1
+    scale: [0.8, 1.6]
+    light: {color: "#62d0ff", intensity: 350, range: 12, high_distance: 12, low_distance: 60}
 
   # Decoration is streamed, but never stored.
   grass:

@@ -1,8 +1,24 @@
 #include "server/cli/cli.h"
 
+#include "server/cli/mesh_report.h"
 #include "server/live/lineage.h"
 
 #include <stdio.h>
+
+/* Prints them, unless there is a `json` to add them to. */
+static void report_meshes(const wg_world *world, json_t *json)
+{
+    for (const wg_mesh *mesh = world->meshes.items; mesh < world->meshes.items + world->meshes.count;
+         mesh++) {
+        wg_measures measures = wg_mesh_measure(mesh, WG_DEFAULT_TOLERANCE);
+        wg_mesh_warn(mesh->name, &measures,
+                     mesh->flip_normals ? "`flip_normals: false`" : "`flip_normals: true`", "`scale`");
+        if (json)
+            json_object_set_new(json, mesh->name, wg_mesh_json(mesh, &measures));
+        else
+            wg_mesh_print(mesh->name, mesh, &measures);
+    }
+}
 
 static wg_status check(const wg_project *project, void *arguments, wg_error *error)
 {
@@ -24,11 +40,14 @@ static wg_status check(const wg_project *project, void *arguments, wg_error *err
                  {"rules", "rule", "rules", rules},
                  {"buildings", "building", "buildings", world->buildings.count},
                  {"rooms", "kind of rooms", "kinds of rooms", world->rooms.count},
+                 {"meshes", "mesh", "meshes", world->meshes.count},
                  {"zones", "zone", "zones", world->zones.count}};
     if (wg_argument(arguments, &wg_json_option)) {
-        json_t *json = json_pack("{sb s[]}", "ok", true, "errors");
+        json_t *json = json_pack("{sb s[] s{}}", "ok", true, "errors", "measures");
         for (size_t i = 0; i < WG_COUNT(parts); i++)
             json_object_set_new(json, parts[i].key, json_integer((json_int_t)parts[i].count));
+        if (json)
+            report_meshes(world, json_object_get(json, "measures"));
         return wg_print_json(json, error);
     }
     printf("%s: ok", project->file);
@@ -36,6 +55,7 @@ static wg_status check(const wg_project *project, void *arguments, wg_error *err
         if (parts[i].count > 0)
             printf(", %zu %s", parts[i].count, parts[i].count == 1 ? parts[i].one : parts[i].many);
     printf("\n");
+    report_meshes(world, NULL);
     return WG_OK;
 }
 

@@ -4,7 +4,6 @@
 #include "proto/json.h"
 #include "server/gen/simd.h"
 #include "server/live/lineage.h"
-#include "server/world/load.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,17 +38,23 @@ static void locate_files(wg_project *project, const char *operand, const char *d
                                    slash ? (int)(slash - project->file) + 1 : 0, slash ? project->file : "");
 }
 
-wg_status wg_project_locate(wg_arguments *arguments, wg_project *project, wg_error *error)
+wg_setup wg_argument_setup(wg_arguments *arguments, wg_error *error)
 {
-    *project = (wg_project){.setup.limits = wg_limits_default()};
+    wg_setup setup = {.limits = wg_limits_default()};
     for (size_t i = 0; wg_argument_at(arguments, &wg_limit_option, i) && arguments->error.status == WG_OK;
          i++)
-        if (wg_limits_set(&project->setup.limits, wg_argument_at(arguments, &wg_limit_option, i),
-                          &arguments->error) != WG_OK)
+        if (wg_limits_set(&setup.limits, wg_argument_at(arguments, &wg_limit_option, i), &arguments->error) !=
+            WG_OK)
             wg_error_prefix(&arguments->error, "--limit: ");
-    project->setup.kernels = wg_kernels_named(getenv("WORLDGEN_SIMD"), error);
-    if (!project->setup.kernels)
+    setup.kernels = wg_kernels_named(getenv("WORLDGEN_SIMD"), error);
+    if (!setup.kernels)
         wg_error_prefix(error, "WORLDGEN_SIMD: ");
+    return setup;
+}
+
+wg_status wg_project_locate(wg_arguments *arguments, wg_project *project, wg_error *error)
+{
+    *project = (wg_project){.setup = wg_argument_setup(arguments, error)};
     locate_files(project, arguments->operands[0], wg_argument(arguments, &wg_db_option));
     return project->arena.failed ? wg_fail_memory(error) : error->status;
 }
@@ -77,7 +82,7 @@ int wg_project_run(wg_arguments *arguments, wg_project_action *action, void *con
     wg_problems problems = {0};
     bool located =
         wg_project_locate(arguments, &project, &error) == WG_OK && arguments->error.status == WG_OK;
-    wg_world *world = located ? wg_world_load(project.file, &project.setup.limits, &problems) : NULL;
+    wg_world *world = located ? wg_lineage_load(project.file, &project.setup, &problems) : NULL;
     project.setup.world = world;
     if (world)
         action(&project, context, &error);

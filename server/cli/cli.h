@@ -38,6 +38,9 @@ wg_status wg_project_open_view(const wg_project *project, const char *output, wg
 /* Opens a worker to read a database that must exist. */
 wg_status wg_project_open_stored(const wg_project *project, wg_worker *worker, wg_error *error);
 
+/* The limits and the kernels, with no world and no database. */
+wg_setup wg_argument_setup(wg_arguments *arguments, wg_error *error);
+
 /* --center and --radius. The chunk size is left 0. */
 wg_disc wg_argument_disc(wg_arguments *arguments);
 

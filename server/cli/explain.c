@@ -25,8 +25,8 @@ static void print_report(const wg_trace *trace, uint64_t chunks)
             printf("%10" PRIu64 "  %-10s %s\n", trace->counts[i], wg_filter_names[i], wg_filter_meanings[i]);
     printf("%10" PRIu64 "  placed\n", trace->counts[WG_PASSED]);
     if (candidates == 0)
-        printf("No ray met its surface here. Is its target in this area, and do `every` and `height` reach "
-               "it?\n");
+        printf("No ray met its surface here. Is its target in this area, and do `every`, `height` and "
+               "`tolerance` reach it?\n");
 }
 
 static wg_status explain(const wg_project *project, void *context, wg_error *error)

@@ -3,15 +3,25 @@
 #include <signal.h>
 
 extern const wg_command wg_init_command, wg_check_command, wg_serve_command, wg_map_command,
-    wg_export_command, wg_explain_command, wg_pregen_command, wg_apply_command, wg_backup_command,
-    wg_verify_command, wg_schema_command;
+    wg_export_command, wg_populate_command, wg_explain_command, wg_pregen_command, wg_apply_command,
+    wg_backup_command, wg_verify_command, wg_schema_command;
 
 int main(int argc, char **argv)
 {
     static const wg_command *const commands[] = {
-        &wg_init_command,   &wg_check_command,   &wg_serve_command,  &wg_map_command,
-        &wg_export_command, &wg_explain_command, &wg_pregen_command, &wg_apply_command,
-        &wg_backup_command, &wg_verify_command,  &wg_schema_command, NULL,
+        &wg_init_command,
+        &wg_check_command,
+        &wg_serve_command,
+        &wg_map_command,
+        &wg_export_command,
+        &wg_populate_command,
+        &wg_explain_command,
+        &wg_pregen_command,
+        &wg_apply_command,
+        &wg_backup_command,
+        &wg_verify_command,
+        &wg_schema_command,
+        NULL,
     };
     /* A limit on file size should be an error like a full disk, not the end of the process. */
     signal(SIGXFSZ, SIG_IGN);

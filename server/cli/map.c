@@ -1,13 +1,12 @@
 #include "server/cli/cli.h"
 
+#include "proto/base/file.h"
 #include "server/cli/survey.h"
 #include "server/export/map.h"
 #include "server/gen/ground.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 enum { ROWS_AT_ONCE = 62, MOST_CHUNKS = 70000, MOST_IN_LEGEND = 256 };
 
@@ -17,7 +16,7 @@ static const wg_option storey_option = {
     "--storey", "N", .help = "of buildings, for their floor plans (default 0, the ground floor)"};
 
 static const wg_option below_option = {
-    "--underground", .help = "show the rooms beneath the terrain, in place of what is on it"};
+    "--underground", .help = "show the rooms and caves beneath the terrain, in place of what is on it"};
 
 /* Each covers the one before. From afar all is drawn at once. */
 typedef enum coat { FLOORS, WALLS, PROPS } coat;
@@ -85,6 +84,8 @@ static bool is_shown(const mapping *self, const wg_feature *feature)
         return !self->underground;
     if (is_buried(self, feature) != self->underground)
         return false;
+    if (storey == WG_ON_A_MESH)
+        return true;
     /* From afar only roofs show, or the floors of rooms where nothing lies over them. */
     return close ? storey == self->storey
                  : feature->kind == (world->terrain.exists && !self->underground ? WG_ROOF : WG_FLOOR);
@@ -195,8 +196,7 @@ static int run(wg_arguments *arguments)
         .path = wg_argument(arguments, &wg_output_option),
         .json = wg_argument(arguments, &wg_json_option),
     };
-    const char *extension = strrchr(self.path, '.');
-    if (!extension || strcasecmp(extension, ".png") != 0)
+    if (!wg_has_extension(self.path, ".png"))
         wg_fail(&arguments->error, WG_INVALID, "a map is a PNG, so -o must end in .png");
     if (self.area.radius < 0.1)
         wg_fail(&arguments->error, WG_INVALID, "--radius must be at least 0.1");

@@ -13,7 +13,21 @@ enum {
     ARRAY_BUFFER = 34962,
     ELEMENT_ARRAY_BUFFER = 34963
 };
-enum { SOLID, WATER };
+
+#define PLAIN(name, rgb)                                                                                     \
+    "{\"name\":\"" name "\",\"pbrMetallicRoughness\":{\"baseColorFactor\":[" rgb ",1],\"metallicFactor\":0}" \
+                                                                                 "}"
+
+/* By wg_material. */
+static const char materials[] =
+    "{\"name\":\"solid\",\"pbrMetallicRoughness\":{\"metallicFactor\":0}},"
+    "{\"name\":\"water\",\"alphaMode\":\"BLEND\",\"pbrMetallicRoughness\":"
+    "{\"baseColorFactor\":[1,1,1,0.75],\"metallicFactor\":0,\"roughnessFactor\":0.3}}," PLAIN(
+        "rock",
+        "0.3,0.26,0.22") "," PLAIN("floor",
+                                   "0.08,0.55,0.1") "," PLAIN("wall",
+                                                              "0.08,0.25,0.8") "," PLAIN("ceiling",
+                                                                                         "0.8,0.08,0.06");
 
 /* A big scene would take gigabytes as one tree, so each item becomes text at once. Releases `json`. */
 static void append_item(wg_buffer *array, json_t *json)
@@ -24,62 +38,115 @@ static void append_item(wg_buffer *array, json_t *json)
     json_decref(json);
 }
 
-static json_t *position_accessor(const wg_shape *mesh, json_int_t view, json_int_t count)
+/* Each of these returns the number of what it has added. `stride` is 0 for indices. */
+static json_int_t add_view(wg_glb *glb, const wg_buffer *bytes, size_t stride)
 {
-    const wg_vertex *vertices = (const wg_vertex *)(const void *)mesh->vertices.data;
-    double low[3] = {INFINITY, INFINITY, INFINITY};
-    double high[3] = {-INFINITY, -INFINITY, -INFINITY};
-    for (json_int_t i = 0; i < 3 * count; i++) {
-        low[i % 3] = wg_min(low[i % 3], vertices[i / 3].position[i % 3]);
-        high[i % 3] = wg_max(high[i % 3], vertices[i / 3].position[i % 3]);
-    }
-    return json_pack("{sI si sI ss s[fff] s[fff]}", "bufferView", view, "componentType", FLOAT, "count",
-                     count, "type", "VEC3", "min", low[0], low[1], low[2], "max", high[0], high[1], high[2]);
+    append_item(&glb->views, json_pack("{si sI sI so* si}", "buffer", 0, "byteOffset",
+                                       (json_int_t)glb->binary.size, "byteLength", (json_int_t)bytes->size,
+                                       "byteStride", stride ? json_integer((json_int_t)stride) : NULL,
+                                       "target", stride ? ARRAY_BUFFER : ELEMENT_ARRAY_BUFFER));
+    wg_buffer_join(&glb->binary, bytes);
+    return (json_int_t)glb->view_count++;
 }
 
-/* A mesh has two views and four accessors, so their numbers follow from its own. Frees `mesh`, and returns
- * that number. */
-static size_t add_mesh(wg_glb *glb, const char *name, wg_shape *mesh, int material)
+static json_int_t add_accessor(wg_glb *glb, json_t *accessor)
 {
-    json_int_t view = 2 * (json_int_t)glb->mesh_count;
-    json_int_t accessor = 2 * view;
-    json_int_t count = (json_int_t)(mesh->vertices.size / sizeof(wg_vertex));
-    append_item(&glb->views,
-                json_pack("{si sI sI si si}", "buffer", 0, "byteOffset", (json_int_t)glb->binary.size,
-                          "byteLength", (json_int_t)mesh->vertices.size, "byteStride", (int)sizeof(wg_vertex),
-                          "target", ARRAY_BUFFER));
-    wg_buffer_join(&glb->binary, &mesh->vertices);
-    append_item(&glb->views,
-                json_pack("{si sI sI si}", "buffer", 0, "byteOffset", (json_int_t)glb->binary.size,
-                          "byteLength", (json_int_t)mesh->indices.size, "target", ELEMENT_ARRAY_BUFFER));
-    wg_buffer_join(&glb->binary, &mesh->indices);
+    append_item(&glb->accessors, accessor);
+    return (json_int_t)glb->accessor_count++;
+}
 
-    append_item(&glb->accessors, position_accessor(mesh, view, count));
-    append_item(&glb->accessors, json_pack("{sI si si sI ss}", "bufferView", view, "byteOffset",
-                                           (int)offsetof(wg_vertex, normal), "componentType", FLOAT, "count",
-                                           count, "type", "VEC3"));
-    append_item(&glb->accessors, json_pack("{sI si si sb sI ss}", "bufferView", view, "byteOffset",
-                                           (int)offsetof(wg_vertex, color), "componentType", UNSIGNED_SHORT,
-                                           "normalized", true, "count", count, "type", "VEC4"));
-    append_item(&glb->accessors,
-                json_pack("{sI si sI ss}", "bufferView", view + 1, "componentType", UNSIGNED_INT, "count",
-                          (json_int_t)(mesh->indices.size / sizeof(uint32_t)), "type", "SCALAR"));
-    append_item(&glb->meshes, json_pack("{ss s[{s{sI sI sI} sI si}]}", "name", name, "primitives",
-                                        "attributes", "POSITION", accessor, "NORMAL", accessor + 1, "COLOR_0",
-                                        accessor + 2, "indices", accessor + 3, "material", material));
-    wg_shape_free(mesh);
+/* Each vertex starts with its position. */
+static json_int_t add_positions(wg_glb *glb, const wg_buffer *vertices, size_t stride)
+{
+    double low[3] = {INFINITY, INFINITY, INFINITY};
+    double high[3] = {-INFINITY, -INFINITY, -INFINITY};
+    for (size_t at = 0; at < vertices->size; at += stride) {
+        const float *position = (const float *)(const void *)(vertices->data + at);
+        for (size_t axis = 0; axis < 3; axis++) {
+            low[axis] = wg_min(low[axis], position[axis]);
+            high[axis] = wg_max(high[axis], position[axis]);
+        }
+    }
+    json_int_t view = add_view(glb, vertices, stride);
+    return add_accessor(glb, json_pack("{sI si sI ss s[fff] s[fff]}", "bufferView", view, "componentType",
+                                       FLOAT, "count", (json_int_t)(vertices->size / stride), "type", "VEC3",
+                                       "min", low[0], low[1], low[2], "max", high[0], high[1], high[2]));
+}
+
+/* Releases `attributes`. */
+static size_t add_primitive(wg_glb *glb, const char *name, json_t *attributes, const wg_buffer *indices,
+                            wg_drawing drawing, wg_material material)
+{
+    json_t *accessor = NULL;
+    if (indices) {
+        json_int_t view = add_view(glb, indices, 0);
+        accessor = json_integer(add_accessor(
+            glb, json_pack("{sI si sI ss}", "bufferView", view, "componentType", UNSIGNED_INT, "count",
+                           (json_int_t)(indices->size / sizeof(uint32_t)), "type", "SCALAR")));
+        glb->meshes.failed |= !accessor;
+    }
+    append_item(&glb->meshes,
+                json_pack("{ss s[{so so* si si}]}", "name", name, "primitives", "attributes", attributes,
+                          "indices", accessor, "mode", drawing, "material", material));
     return glb->mesh_count++;
 }
 
+/* Frees `shape`. */
+static size_t add_shape(wg_glb *glb, const char *name, wg_shape *shape, wg_material material)
+{
+    json_int_t view = (json_int_t)glb->view_count;
+    json_int_t count = (json_int_t)(shape->vertices.size / sizeof(wg_vertex));
+    json_int_t positions = add_positions(glb, &shape->vertices, sizeof(wg_vertex));
+    json_int_t normals = add_accessor(glb, json_pack("{sI si si sI ss}", "bufferView", view, "byteOffset",
+                                                     (int)offsetof(wg_vertex, normal), "componentType", FLOAT,
+                                                     "count", count, "type", "VEC3"));
+    json_int_t colors =
+        add_accessor(glb, json_pack("{sI si si sb sI ss}", "bufferView", view, "byteOffset",
+                                    (int)offsetof(wg_vertex, color), "componentType", UNSIGNED_SHORT,
+                                    "normalized", true, "count", count, "type", "VEC4"));
+    size_t number = add_primitive(
+        glb, name, json_pack("{sI sI sI}", "POSITION", positions, "NORMAL", normals, "COLOR_0", colors),
+        &shape->indices, WG_TRIANGLES, material);
+    wg_shape_free(shape);
+    return number;
+}
+
+size_t wg_glb_add_positions(wg_glb *glb, const wg_buffer *positions)
+{
+    return (size_t)add_positions(glb, positions, 3 * sizeof(float));
+}
+
+size_t wg_glb_add_geometry(wg_glb *glb, const char *name, size_t positions, const wg_buffer *indices,
+                           wg_drawing drawing, wg_material material)
+{
+    return add_primitive(glb, name, json_pack("{sI}", "POSITION", (json_int_t)positions), indices, drawing,
+                         material);
+}
+
+/* Releases `extras`, which may be NULL. */
+static void add_node(wg_glb *glb, const char *name, size_t mesh, wg_vec3 at, wg_quat rotation, double scale,
+                     json_t *extras)
+{
+    wg_quat q = wg_quat_unit(rotation);
+    append_item(&glb->nodes, json_pack("{ss sI s[fff] s[ffff] s[fff] so*}", "name", name, "mesh",
+                                       (json_int_t)mesh, "translation", at.x, at.y, at.z, "rotation", q.x,
+                                       q.y, q.z, q.w, "scale", scale, scale, scale, "extras", extras));
+    glb->node_count++;
+}
+
+void wg_glb_add_object(wg_glb *glb, const char *name, size_t geometry, wg_vec3 position, wg_quat rotation,
+                       double scale)
+{
+    add_node(glb, name, geometry, position, rotation, scale, NULL);
+}
+
 static void add_chunk_node(wg_glb *glb, const char *what, wg_chunk_coord at, double chunk_size,
-                           wg_shape *mesh, int material)
+                           wg_shape *shape, wg_material material)
 {
     char name[64];
     snprintf(name, sizeof name, "%s %d,%d", what, at.x, at.z);
-    json_int_t number = (json_int_t)add_mesh(glb, name, mesh, material);
-    append_item(&glb->nodes, json_pack("{ss sI s[fff]}", "name", name, "mesh", number, "translation",
-                                       at.x * chunk_size, 0.0, at.z * chunk_size));
-    glb->node_count++;
+    wg_glb_add_object(glb, name, add_shape(glb, name, shape, material),
+                      (wg_vec3){at.x * chunk_size, 0, at.z * chunk_size}, WG_NO_ROTATION, 1);
 }
 
 void wg_glb_add_ground(wg_glb *glb, const wg_scenery *scenery, const wg_chunk *chunk)
@@ -88,18 +155,18 @@ void wg_glb_add_ground(wg_glb *glb, const wg_scenery *scenery, const wg_chunk *c
     if (!ground->heights)
         return;
     double size = scenery->chunk_size;
-    wg_shape mesh = {0};
-    wg_shape_terrain(&mesh, scenery, ground);
-    add_chunk_node(glb, "terrain", chunk->at, size, &mesh, SOLID);
+    wg_shape shape = {0};
+    wg_shape_terrain(&shape, scenery, ground);
+    add_chunk_node(glb, "terrain", chunk->at, size, &shape, WG_SOLID);
     double sea = scenery->sea_level;
     bool flooded = false;
     for (size_t i = 0; i < ground->columns * ground->rows; i++)
         flooded |= ground->heights[i] < sea;
     if (!flooded)
         return;
-    wg_shape_face(&mesh, (wg_vec3[]){{0, sea, 0}, {0, sea, size}, {size, sea, size}, {size, sea, 0}}, 4,
+    wg_shape_face(&shape, (wg_vec3[]){{0, sea, 0}, {0, sea, size}, {size, sea, size}, {size, sea, 0}}, 4,
                   wg_rgb_of(0x3f86b0));
-    add_chunk_node(glb, "sea", chunk->at, size, &mesh, WATER);
+    add_chunk_node(glb, "sea", chunk->at, size, &shape, WG_WATER);
 }
 
 static size_t mesh_of(wg_glb *glb, const wg_stand_in *stand_in)
@@ -110,9 +177,9 @@ static size_t mesh_of(wg_glb *glb, const wg_stand_in *stand_in)
     const size_t *known = wg_table_get(&glb->stand_ins, key);
     if (known)
         return *known;
-    wg_shape mesh = {0};
-    wg_shape_stand_in(&mesh, stand_in);
-    size_t number = add_mesh(glb, stand_in->asset, &mesh, SOLID);
+    wg_shape shape = {0};
+    wg_shape_stand_in(&shape, stand_in);
+    size_t number = add_shape(glb, stand_in->asset, &shape, WG_SOLID);
     size_t *kept = wg_arena_copy(&glb->arena, &number, 1, sizeof number);
     glb->meshes.failed |= !kept || !wg_table_put(&glb->stand_ins, key, kept);
     return number;
@@ -122,14 +189,11 @@ void wg_glb_add_feature(wg_glb *glb, const wg_feature *feature, const wg_stand_i
 {
     const double *p = feature->position;
     const double *r = feature->rotation;
-    wg_quat q = wg_quat_unit((wg_quat){r[0], r[1], r[2], r[3]});
-    json_int_t number = (json_int_t)mesh_of(glb, stand_in);
-    append_item(&glb->nodes,
-                json_pack("{ss sI s[fff] s[ffff] s[fff] s{ss? ss ss}}", "name", feature->id, "mesh", number,
-                          "translation", p[0], p[1], p[2], "rotation", q.x, q.y, q.z, q.w, "scale",
-                          feature->scale, feature->scale, feature->scale, "extras", "rule", feature->rule,
-                          "asset", feature->asset, "kind", wg_kind_names[feature->kind]));
-    glb->node_count++;
+    json_t *extras = json_pack("{ss? ss ss}", "rule", feature->rule, "asset", feature->asset, "kind",
+                               wg_kind_names[feature->kind]);
+    glb->nodes.failed |= !extras;
+    add_node(glb, feature->id, mesh_of(glb, stand_in), (wg_vec3){p[0], p[1], p[2]},
+             (wg_quat){r[0], r[1], r[2], r[3]}, feature->scale, extras);
 }
 
 static void put_array(wg_buffer *json, const char *name, wg_buffer *items)
@@ -154,12 +218,8 @@ static void put_document(wg_glb *glb, wg_buffer *json)
         put_array(json, "meshes", &glb->meshes);
         put_array(json, "accessors", &glb->accessors);
         put_array(json, "bufferViews", &glb->views);
-        wg_buffer_print(json,
-                        ",\"buffers\":[{\"byteLength\":%zu}],\"materials\":["
-                        "{\"name\":\"solid\",\"pbrMetallicRoughness\":{\"metallicFactor\":0}},"
-                        "{\"name\":\"water\",\"alphaMode\":\"BLEND\",\"pbrMetallicRoughness\":"
-                        "{\"baseColorFactor\":[1,1,1,0.75],\"metallicFactor\":0,\"roughnessFactor\":0.3}}]",
-                        glb->binary.size);
+        wg_buffer_print(json, ",\"buffers\":[{\"byteLength\":%zu}],\"materials\":[%s]", glb->binary.size,
+                        materials);
     }
     wg_buffer_print(json, "}%.*s", (int)(3 - json->size % 4), "   ");
 }
@@ -181,7 +241,7 @@ wg_status wg_glb_finish(wg_glb *glb, const char *path, wg_error *error)
     uint64_t size =
         FILE_HEADER + PART_HEADER + json.size + (glb->binary.size ? PART_HEADER + glb->binary.size : 0);
     if (size > UINT32_MAX)
-        wg_fail(error, WG_LIMIT, "the scene is over the 4 GiB that a GLB can hold; export a smaller radius");
+        wg_fail(error, WG_LIMIT, "the scene is over the 4 GiB that a GLB can hold; write less of it");
     wg_output output = wg_output_open(path, error);
     wg_output_write(&output, (uint32_t[]){MAGIC, 2, (uint32_t)size}, FILE_HEADER);
     write_part(&output, "JSON", &json);

@@ -8,7 +8,7 @@
 /* Starts zeroed. Running out of memory shows when it is written. */
 typedef struct wg_glb {
     wg_buffer nodes, meshes, accessors, views; /* the items of those JSON arrays */
-    size_t node_count, mesh_count;
+    size_t node_count, mesh_count, accessor_count, view_count;
     wg_buffer binary;
     wg_table stand_ins; /* the number of each one's mesh */
     wg_arena arena;
@@ -18,6 +18,26 @@ typedef struct wg_glb {
 void wg_glb_add_ground(wg_glb *glb, const wg_scenery *scenery, const wg_chunk *chunk);
 
 void wg_glb_add_feature(wg_glb *glb, const wg_feature *feature, const wg_stand_in *stand_in);
+
+/* glTF's own numbers. */
+typedef enum wg_drawing { WG_POINTS = 0, WG_LINES = 1, WG_TRIANGLES = 4 } wg_drawing;
+
+typedef enum wg_material {
+    WG_SOLID,
+    WG_WATER,
+    WG_ROCK,
+    WG_FLOOR_MARK,
+    WG_WALL_MARK,
+    WG_CEILING_MARK
+} wg_material;
+
+/* Bare geometry comes in three steps, and each of the first two returns the number that the next takes.
+ * `positions` holds f32 x 3, and `indices` u32; without those, the positions are drawn in their order. */
+size_t wg_glb_add_positions(wg_glb *glb, const wg_buffer *positions);
+size_t wg_glb_add_geometry(wg_glb *glb, const char *name, size_t positions, const wg_buffer *indices,
+                           wg_drawing drawing, wg_material material);
+void wg_glb_add_object(wg_glb *glb, const char *name, size_t geometry, wg_vec3 position, wg_quat rotation,
+                       double scale);
 
 /* Writes it unless `error` holds a failure, and frees it either way. */
 wg_status wg_glb_finish(wg_glb *glb, const char *path, wg_error *error);

@@ -5,11 +5,14 @@
 #include <inttypes.h>
 #include <string.h>
 
-wg_listing wg_listing_open(const char *path, bool as_json, wg_error *error)
+wg_listing wg_listing_open(const char *path, bool as_json, bool with_footings, wg_error *error)
 {
     wg_listing listing = {.output = wg_output_open(path, error), .as_json = as_json, .empty = true};
-    wg_buffer_print(&listing.line, "%s",
-                    as_json ? "[" : "id,rule,asset,kind,x,y,z,qx,qy,qz,qw,scale,state,rev\n");
+    if (as_json)
+        wg_buffer_print(&listing.line, "[");
+    else
+        wg_buffer_print(&listing.line, "id,rule,asset,kind,x,y,z,qx,qy,qz,qw,scale,state,rev%s\n",
+                        with_footings ? ",surface,nx,ny,nz" : "");
     return listing;
 }
 
@@ -32,7 +35,7 @@ static void put_numbers(wg_buffer *line, const double *numbers, size_t count)
         wg_buffer_print(line, "%s,", wg_number_format(numbers[i], text));
 }
 
-static void put_row(wg_buffer *line, const wg_feature *feature)
+static void put_row(wg_buffer *line, const wg_feature *feature, const wg_footing *footing)
 {
     const char *texts[] = {feature->id, feature->rule ? feature->rule : "", feature->asset,
                            wg_kind_names[feature->kind]};
@@ -42,18 +45,28 @@ static void put_row(wg_buffer *line, const wg_feature *feature)
     put_numbers(line, feature->rotation, 4);
     put_numbers(line, &feature->scale, 1);
     put_text(line, feature->state ? feature->state : "{}");
-    wg_buffer_print(line, "%" PRId64 "\n", feature->rev);
+    wg_buffer_print(line, "%" PRId64 ",", feature->rev);
+    if (footing) {
+        put_text(line, footing->surface);
+        put_numbers(line, footing->normal, 3);
+    }
+    if (!line->failed)
+        line->data[line->size - 1] = '\n';
 }
 
-void wg_listing_add(wg_listing *listing, const wg_feature *feature)
+void wg_listing_add(wg_listing *listing, const wg_feature *feature, const wg_footing *footing)
 {
     if (listing->as_json) {
         json_t *json = wg_feature_json(feature, WG_FOR_VIEWERS);
+        const double *n = footing ? footing->normal : NULL;
+        listing->line.failed |=
+            n && (json_object_set_new(json, "surface", json_string(footing->surface)) != 0 ||
+                  json_object_set_new(json, "normal", json_pack("[fff]", n[0], n[1], n[2])) != 0);
         wg_buffer_print(&listing->line, "%s\n", listing->empty ? "" : ",");
         wg_json_print(&listing->line, json, 0);
         json_decref(json);
     } else {
-        put_row(&listing->line, feature);
+        put_row(&listing->line, feature, footing);
     }
     listing->empty = false;
     wg_output_drain(&listing->output, &listing->line);

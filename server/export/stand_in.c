@@ -81,7 +81,7 @@ static void piece(wg_shape *shape, const wg_stand_in *stand_in)
 }
 
 /* A guess at a prop's shape from the last word of its name that is known: a profile to turn, on a trunk if it
- * starts above the ground. */
+ * starts above the ground. One that starts far below its pivot may also hang. */
 typedef struct guess {
     const char *words;
     uint32_t color;
@@ -99,6 +99,8 @@ static const guess guesses[] = {
     {" pebble ", 0x9a968c, 4, 3, {0, -0.05, 0.14, 0.02, 0, 0.1}},
     {" cactus ", 0x5e9150, 6, 4, {0, 0, 0.25, 0, 0.25, 2.2, 0, 2.4}},
     {" tent ", 0xd8c8a0, 4, 3, {0, 0, 1.7, 0, 0, 2}},
+    {" stalagmite spike ", 0xb8a98f, 6, 4, {0, -0.3, 0.3, -0.3, 0.13, 0.5, 0, 1.3}},
+    {" stalactite icicle ", 0xb8a98f, 6, 4, {0, -1.5, 0.11, -0.6, 0.3, 0.3, 0, 0.3}},
     {" stump log barrel ", 0x7a5a3a, 7, 4, {0, 0, 0.3, 0, 0.3, 0.45, 0, 0.45}},
 };
 
@@ -122,11 +124,11 @@ static void prop(wg_shape *shape, const wg_stand_in *stand_in)
     wg_rgb color = stand_in->kind == WG_LIGHT
                        ? wg_rgb_of(0xffe9a8)
                        : wg_rgb_mix(wg_rgb_of(wg_color_for(stand_in->asset)), wg_rgb_of(0x8a7a68), 0.5);
-    const guess *like =
-        stand_in->mounting == WG_STANDS && stand_in->kind == WG_PROP ? guess_at(stand_in->asset) : NULL;
+    const guess *like = stand_in->kind == WG_PROP ? guess_at(stand_in->asset) : NULL;
+    bool like_hangs = like && like->profile[1] < -1;
     if (stand_in->mounting == WG_MOUNTED_ON_WALL) {
         wg_shape_box(shape, (wg_vec3){-0.3, -0.25, 0}, (wg_vec3){0.3, 0.25, 0.08}, color);
-    } else if (stand_in->mounting == WG_HANGS) {
+    } else if (stand_in->mounting == WG_HANGS && !like_hangs) {
         wg_shape_box(shape, (wg_vec3){-0.3, -0.15, -0.3}, (wg_vec3){0.3, 0, 0.3}, color);
     } else if (!like) {
         /* The ridge is at the back, to show which way it faces. */

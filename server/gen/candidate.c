@@ -1,65 +1,10 @@
 #include "server/gen/candidate.h"
 
+#include "server/gen/filters.h"
+#include "server/gen/mesh_candidates.h"
 #include "server/gen/plan_surfaces.h"
 
 #include <string.h>
-
-/* A coordinate within a cell, already on the grid of stored positions, so that the height is that of the
- * stored point. It stays short of the cell's far side, which may belong to the next chunk. */
-static inline double jittered(const wg_scatter *s, int32_t cell, uint32_t draw)
-{
-    double place = (cell + 0.5 + (draw * 0x1p-32 - 0.5) * s->rule->jitter) * s->world->cell_size;
-    return wg_snap(place - 0.4999 / WG_POSITION_STEPS);
-}
-
-static inline wg_filter filter_place(const wg_scatter *s, const wg_candidate *c)
-{
-    const wg_rule *rule = s->rule;
-    if ((rule->zone || s->around->zones.areas.count > 0) &&
-        !wg_zones_allow(&s->around->zones, rule, c->point))
-        return WG_BY_ZONE;
-    if (!wg_range_holds(rule->altitude, c->point.y) ||
-        (c->point.y < rule->lowest_ground && wg_on_terrain(s, c)))
-        return WG_BY_ALTITUDE;
-    if (!wg_range_holds(rule->slope, fabs(c->normal.y)))
-        return WG_BY_SLOPE;
-    for (const wg_sphere *sphere = rule->within.items; sphere < rule->within.items + rule->within.count;
-         sphere++) {
-        wg_vec3 away = wg_vec3_sub(wg_candidate_position(rule, c), sphere->center);
-        if (wg_vec3_dot(away, away) <= sphere->radius * sphere->radius)
-            return WG_PASSED;
-    }
-    return rule->within.count > 0 ? WG_BY_WITHIN : WG_PASSED;
-}
-
-/* How much of the rule's chance is left in a cell: all within a patch, none outside, and a narrow fringe
- * between. */
-static double patch_share(const wg_scatter *s, wg_cell_coord cell)
-{
-    const double fringe = 0.1;
-    int32_t columns = s->region.last.x - s->region.first.x + 1;
-    double noise = s->patchiness[(cell.z - s->region.first.z) * columns + (cell.x - s->region.first.x)];
-    return wg_clamp((s->rule->cluster->cover * (1 + fringe) - noise) / fringe, 0, 1);
-}
-
-/* `spot` may be NULL if the whole chunk is in the rule's biomes and the candidate is its own. */
-static inline wg_filter filter_roll(const wg_scatter *s, wg_candidate *c, const wg_spot *spot)
-{
-    const wg_rule *rule = s->rule;
-    double roll = wg_hash_unit(c->slot);
-    if (roll >= rule->chance)
-        return WG_BY_CHANCE;
-    double share = c->own && s->whole_chunk_in_biomes
-                       ? 255
-                       : wg_ground_share(&spot->patch->ground, wg_spot_nearest(spot), &rule->biomes);
-    if (roll * 255 >= rule->chance * share)
-        return WG_BY_BIOMES;
-    if (rule->cluster && roll * 255 >= rule->chance * (share *= patch_share(s, c->cell)))
-        return WG_BY_CLUSTER;
-    if (rule->spacing > 0)
-        c->rank = roll * 255 / share;
-    return WG_PASSED;
-}
 
 static inline wg_filter rest_on_terrain(const wg_scatter *s, wg_candidate *c, const wg_spot *spot)
 {
@@ -68,7 +13,7 @@ static inline wg_filter rest_on_terrain(const wg_scatter *s, wg_candidate *c, co
     wg_slant slant = wg_spot_slant(spot);
     c->point.y = slant.y;
     c->normal = s->needs_normal ? wg_slant_normal(slant, s->world->sample_size) : WG_UP;
-    return filter_place(s, c);
+    return wg_filter_place(s, c);
 }
 
 static inline wg_filter try_terrain(const wg_scatter *s, wg_candidate *c)
@@ -76,7 +21,7 @@ static inline wg_filter try_terrain(const wg_scatter *s, wg_candidate *c)
     wg_spot spot;
     if (!wg_surroundings_spot(s->around, c->point.x, c->point.z, &spot))
         return WG_NO_SURFACE;
-    wg_filter fate = filter_roll(s, c, &spot);
+    wg_filter fate = wg_filter_roll(s, c, wg_hash_unit(c->slot), &spot);
     return fate == WG_PASSED ? rest_on_terrain(s, c, &spot) : fate;
 }
 
@@ -111,7 +56,7 @@ static wg_filter find_wall(const wg_scatter *s, wg_candidate *c)
     const double head_start = 1e-4;
     double size = s->world->cell_size;
     int level = wg_key_level(c->key);
-    wg_ray ray = {c->point, wg_turned((wg_vec3){0, 0, 1}, wg_key_face(c->key) - WG_ON_WALL), size};
+    wg_ray ray = {c->point, wg_face_direction(wg_key_face(c->key)), size};
     if (ray.direction.x != 0)
         ray.origin.x = (c->cell.x + 0.5) * size - ray.direction.x * (size / 2 - head_start);
     else
@@ -124,10 +69,8 @@ static wg_filter find_wall(const wg_scatter *s, wg_candidate *c)
                          wg_min(s->rule->height.max, kit->storey_height - kit->floor_thickness)};
         if (level >= plan->storeys || band.min > band.max)
             continue;
-        double share =
-            0.5 + (wg_hash_unit(wg_mix(wg_hash_number(c->slot, WG_DRAW_JITTER))) - 0.5) * s->rule->jitter;
-        double rise =
-            wg_clamp(band.min + (band.max - band.min) * share, head_start, kit->storey_height - head_start);
+        double rise = wg_clamp(wg_rise_within(band, s->rule->jitter, c->slot), head_start,
+                               kit->storey_height - head_start);
         wg_ray own = {{ray.origin.x, plan->origin.y + level * kit->storey_height + rise, ray.origin.z},
                       ray.direction,
                       ray.reach};
@@ -147,8 +90,8 @@ static wg_filter try_plan(const wg_scatter *s, wg_candidate *c)
     wg_spot spot;
     if (surface == WG_NO_SURFACE || !wg_surroundings_spot(s->around, c->point.x, c->point.z, &spot))
         return WG_NO_SURFACE;
-    wg_filter fate = filter_roll(s, c, &spot);
-    return fate != WG_PASSED ? fate : surface != WG_PASSED ? surface : filter_place(s, c);
+    wg_filter fate = wg_filter_roll(s, c, wg_hash_unit(c->slot), &spot);
+    return fate != WG_PASSED ? fate : surface != WG_PASSED ? surface : wg_filter_place(s, c);
 }
 
 bool wg_candidate_passes(const wg_scatter *scatter, wg_candidate *candidate)
@@ -169,7 +112,7 @@ wg_filter wg_try_place(const wg_scatter *scatter, const wg_candidate *like, doub
         return wg_surroundings_spot(scatter->around, x, z, &spot) ? rest_on_terrain(scatter, found, &spot)
                                                                   : WG_NO_SURFACE;
     wg_filter surface = find_deck(scatter, found);
-    return surface == WG_PASSED ? filter_place(scatter, found) : surface;
+    return surface == WG_PASSED ? wg_filter_place(scatter, found) : surface;
 }
 
 wg_filter wg_try_wall(const wg_scatter *scatter, const wg_candidate *member, wg_ray ray)
@@ -180,18 +123,22 @@ wg_filter wg_try_wall(const wg_scatter *scatter, const wg_candidate *member, wg_
         wg_hit hit;
         if (wg_plan_cast(plans->items[i], &own, &hit) &&
             is_targeted(scatter, member, plans->items[i], &hit) && hit.level == wg_key_level(member->key))
-            return wg_wall_obstructs(plans->items[i], &hit) ? WG_BY_OPENING : filter_place(scatter, member);
+            return wg_wall_obstructs(plans->items[i], &hit) ? WG_BY_OPENING
+                                                            : wg_filter_place(scatter, member);
     }
     return WG_NO_SURFACE;
 }
 
-bool wg_cast_at_target(const wg_scatter *scatter, const wg_candidate *candidate, wg_ray ray, wg_hit *hit)
+bool wg_meets_target(const wg_scatter *scatter, const wg_candidate *candidate, wg_ray ray)
 {
+    const wg_mesh *mesh = wg_mesh_under(scatter, candidate);
+    if (mesh)
+        return wg_mesh_cast(mesh, &(wg_line){ray.origin, ray.direction, 0, ray.reach}, &(wg_mesh_hit){0});
     const wg_plans *plans = &scatter->plans[candidate->target];
-    bool found = false;
     for (size_t i = 0; i < plans->count; i++)
-        found |= wg_plan_cast(plans->items[i], &ray, hit);
-    return found;
+        if (wg_plan_cast(plans->items[i], &ray, &(wg_hit){0}))
+            return true;
+    return false;
 }
 
 /* The slots of one target, level, face and try: one for each cell. */
@@ -223,25 +170,27 @@ static size_t roll_row(const wg_scatter *s, const sweep *over, int32_t z, rolled
     return count;
 }
 
-static bool make_room(wg_scatter *s, size_t *capacity, size_t more)
+bool wg_candidates_make_room(wg_scatter *scatter, size_t more)
 {
-    if (s->candidates.count + more <= *capacity)
+    size_t count = scatter->candidates.count;
+    if (count + more <= scatter->capacity)
         return true;
-    *capacity = 2 * s->candidates.count + more;
-    wg_candidate *larger = WG_ARRAY(s->around->generator->arena, wg_candidate, *capacity);
-    if (larger && s->candidates.count > 0)
-        memcpy(larger, s->candidates.items, s->candidates.count * sizeof *larger);
-    if (larger)
-        s->candidates.items = larger;
-    return larger != NULL;
+    wg_candidate *larger = WG_ARRAY(scatter->around->generator->arena, wg_candidate, 2 * count + more);
+    if (!larger)
+        return false;
+    if (count > 0)
+        memcpy(larger, scatter->candidates.items, count * sizeof *larger);
+    scatter->candidates.items = larger;
+    scatter->capacity = 2 * count + more;
+    return true;
 }
 
-static void run_sweep(wg_scatter *s, const sweep *over, rolled *passed, size_t *capacity)
+static void run_sweep(wg_scatter *s, const sweep *over, rolled *passed)
 {
     size_t count = 0;
     for (int32_t z = over->cells.first.z; z <= over->cells.last.z; z += s->rule->every)
         count += roll_row(s, over, z, passed + count);
-    if (!make_room(s, capacity, count))
+    if (!wg_candidates_make_room(s, count))
         return;
     bool on_terrain = !s->rule->targets.items[over->target].kit;
     uint32_t side = (uint32_t)s->world->cells_per_side;
@@ -251,8 +200,8 @@ static void run_sweep(wg_scatter *s, const sweep *over, rolled *passed, size_t *
         uint64_t jitter = wg_hash_number(one->slot, WG_DRAW_JITTER);
         wg_candidate *c = &s->candidates.items[s->candidates.count];
         c->slot = one->slot;
-        c->point = (wg_vec3){jittered(s, one->cell.x, (uint32_t)jitter), 0,
-                             jittered(s, one->cell.z, (uint32_t)(jitter >> 32))};
+        c->point = (wg_vec3){wg_jittered(s, one->cell.x, (uint32_t)jitter), 0,
+                             wg_jittered(s, one->cell.z, (uint32_t)(jitter >> 32))};
         c->cell = one->cell;
         c->target = over->target;
         c->own = column < side && row < side;
@@ -291,20 +240,22 @@ void wg_find_candidates(wg_scatter *scatter, wg_cells cells)
     rolled *passed = WG_ARRAY(scatter->around->generator->arena, rolled, cell_count + 1);
     uint32_t per_try = (uint32_t)(scatter->world->cells_per_side * scatter->world->cells_per_side);
     uint32_t last_face = rule->surface == WG_ON_WALL ? WG_FACE_COUNT - 1 : rule->surface;
-    size_t capacity = 0;
     for (uint16_t target = 0; passed && target < rule->targets.count; target++) {
+        if (rule->targets.items[target].mesh) {
+            wg_find_mesh_candidates(scatter, target, cells);
+            continue;
+        }
         const wg_kit *kit = rule->targets.items[target].kit;
         sweep over = {.target = target, .cells = cells};
         uint32_t levels = kit ? (uint32_t)survey(scatter, &scatter->plans[target], &over.cells) : 1;
-        over.cells.first.x += wg_floor_mod(-over.cells.first.x, rule->every);
-        over.cells.first.z += wg_floor_mod(-over.cells.first.z, rule->every);
+        over.cells = wg_cells_every(over.cells, rule->every);
         for (uint32_t level = 0; level < levels; level++) {
             for (uint32_t face = rule->surface; face <= last_face; face++) {
                 for (uint32_t try = 0; try < (uint32_t)rule->per_cell; try++) {
                     uint32_t layer = level << WG_LEVEL_SHIFT | face << WG_FACE_SHIFT;
                     over.key = layer + try * per_try;
                     over.seed = wg_hash_number(rule->seed + (kit ? kit->seed : 0), layer | try);
-                    run_sweep(scatter, &over, passed, &capacity);
+                    run_sweep(scatter, &over, passed);
                 }
             }
         }

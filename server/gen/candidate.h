@@ -24,6 +24,14 @@ static inline wg_cells wg_cells_within(wg_cells cells, const wg_rect *rect, doub
                        wg_floor(wg_min(cells.last.z, rect->max_z / cell_size))}};
 }
 
+/* Moves the first cell on to the first of every Nth in the world's grid. */
+static inline wg_cells wg_cells_every(wg_cells cells, int32_t every)
+{
+    cells.first.x += wg_floor_mod(-cells.first.x, every);
+    cells.first.z += wg_floor_mod(-cells.first.z, every);
+    return cells;
+}
+
 typedef struct wg_candidate {
     uint64_t slot;  /* its hash, whose top bits are its roll */
     double rank;    /* the chance at which it would first pass: lower wins */
@@ -48,17 +56,27 @@ typedef struct wg_scatter {
     bool needs_normal;
     const float *patchiness; /* for `cluster`: noise at each cell of the region */
     wg_trace *trace;         /* or NULL */
+    wg_observer *observer;   /* or NULL */
     WG_LIST(wg_candidate) candidates;
+    size_t capacity;
 } wg_scatter;
 
 static inline bool wg_on_terrain(const wg_scatter *scatter, const wg_candidate *candidate)
 {
-    return !scatter->rule->targets.items[candidate->target].kit;
+    return wg_is_terrain(&scatter->rule->targets.items[candidate->target]);
 }
 
-/* Fills `candidates` with the slots in `cells` whose roll passes the rule's chance, in the order of their
- * keys. Those of the chunk itself are tried, and kept only if they pass; those around it
- * are left WG_UNTRIED. */
+/* NULL unless the candidate is on a mesh. */
+static inline const wg_mesh *wg_mesh_under(const wg_scatter *scatter, const wg_candidate *candidate)
+{
+    return scatter->rule->targets.items[candidate->target].mesh;
+}
+
+/* For `more` after the last. False if memory runs out. */
+bool wg_candidates_make_room(wg_scatter *scatter, size_t more);
+
+/* Fills `candidates` with the slots in `cells` that pass, target by target. Those on the terrain around the
+ * chunk have passed only their roll, and are left WG_UNTRIED. */
 void wg_find_candidates(wg_scatter *scatter, wg_cells cells);
 
 /* Sets its fate, if it has none yet, and returns whether it has passed. */
@@ -74,8 +92,8 @@ wg_filter wg_try_place(const wg_scatter *scatter, const wg_candidate *like, doub
  * needs. */
 wg_filter wg_try_wall(const wg_scatter *scatter, const wg_candidate *member, wg_ray ray);
 
-/* The nearest piece of the candidate's target that the ray meets. */
-bool wg_cast_at_target(const wg_scatter *scatter, const wg_candidate *candidate, wg_ray ray, wg_hit *hit);
+/* Whether the ray meets any surface of the candidate's target. */
+bool wg_meets_target(const wg_scatter *scatter, const wg_candidate *candidate, wg_ray ray);
 
 /* Where its feature stands: `offset` along its normal, on the grid of stored positions. */
 static inline wg_vec3 wg_candidate_position(const wg_rule *rule, const wg_candidate *candidate)

@@ -1,6 +1,7 @@
 #include "server/gen/collection.h"
 
 #include "server/gen/dice.h"
+#include "server/gen/mesh_candidates.h"
 #include "server/gen/pose.h"
 
 enum { DRAW_PICK, DRAW_CHANCE, DRAW_SCALE, DRAW_INNER };
@@ -10,9 +11,9 @@ static size_t pick(const wg_collection *collection, uint64_t draw)
     double total = 0;
     for (size_t i = 0; i < collection->members.count; i++)
         total += collection->members.items[i].weight;
-    double rest = wg_hash_unit(draw) * total;
+    double left = wg_hash_unit(draw) * total;
     size_t chosen = 0;
-    while (chosen + 1 < collection->members.count && (rest -= collection->members.items[chosen].weight) >= 0)
+    while (chosen + 1 < collection->members.count && (left -= collection->members.items[chosen].weight) >= 0)
         chosen++;
     return chosen;
 }
@@ -50,9 +51,7 @@ static bool is_clear_between(const wg_scatter *s, const wg_candidate *anchor, wg
 {
     wg_vec3 way = wg_vec3_sub(to, from);
     double length = sqrt(wg_vec3_dot(way, way));
-    wg_hit hit;
-    return length == 0 ||
-           !wg_cast_at_target(s, anchor, (wg_ray){from, wg_vec3_scale(way, 1 / length), length}, &hit);
+    return length == 0 || !wg_meets_target(s, anchor, (wg_ray){from, wg_vec3_scale(way, 1 / length), length});
 }
 
 /* Rays run this far off a surface, so as not to graze it. */
@@ -86,6 +85,33 @@ static bool rest_on_wall(const wg_scatter *s, const wg_candidate *anchor, wg_vec
                WG_PASSED;
 }
 
+/* A mesh is rough, so a member takes the nearest surface that is about where it should be, and the way to it
+ * must be clear only at a height that grows with the distance. */
+static bool rest_on_mesh(const wg_scatter *s, const wg_candidate *anchor, wg_vec3 offset, wg_candidate *found)
+{
+    bool on_wall = s->rule->surface == WG_ON_WALL;
+    wg_quat frame = on_wall ? wg_surface_frame(s->rule, anchor->normal) : WG_NO_ROTATION;
+    wg_vec3 off = wg_quat_rotate(frame, on_wall ? (wg_vec3){0, 0, offset.z} : (wg_vec3){0, offset.y, 0});
+    wg_vec3 along = wg_vec3_sub(wg_quat_rotate(frame, offset), off);
+    wg_vec3 axis = on_wall ? anchor->normal : wg_vec3_scale(WG_UP, s->rule->surface == WG_ON_FLOOR ? 1 : -1);
+    double distance = sqrt(wg_vec3_dot(along, along));
+    found->point = wg_vec3_add(anchor->point, along);
+    if (wg_settle_on_mesh(s, found, axis, skim + 2 * distance) != WG_PASSED)
+        return false;
+    wg_vec3 lift = wg_vec3_scale(axis, skim + distance / 4);
+    bool clear =
+        is_clear_between(s, anchor, wg_vec3_add(anchor->point, lift), wg_vec3_add(found->point, lift));
+    found->point = wg_vec3_add(found->point, off);
+    return clear;
+}
+
+static bool rest(const wg_scatter *s, const wg_candidate *anchor, wg_vec3 offset, wg_candidate *found)
+{
+    if (wg_mesh_under(s, anchor))
+        return rest_on_mesh(s, anchor, offset, found);
+    return (s->rule->surface == WG_ON_WALL ? rest_on_wall : rest_on_deck)(s, anchor, offset, found);
+}
+
 size_t wg_collection_place(const wg_scatter *scatter, const wg_candidate *anchor, wg_quat turn, double scale,
                            wg_group_item items[WG_MAX_MEMBERS])
 {
@@ -95,8 +121,7 @@ size_t wg_collection_place(const wg_scatter *scatter, const wg_candidate *anchor
     for (wg_group_item *item = items; item < items + count; item++) {
         wg_candidate found = *anchor;
         bool moved = item->position.x != 0 || item->position.y != 0 || item->position.z != 0;
-        if (moved && !(rule->surface == WG_ON_WALL ? rest_on_wall : rest_on_deck)(scatter, anchor,
-                                                                                  item->position, &found))
+        if (moved && !rest(scatter, anchor, item->position, &found))
             return 0;
         item->position = wg_candidate_position(rule, &found);
         item->rotation = wg_pose(rule, found.normal, item->rotation);

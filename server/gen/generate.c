@@ -85,7 +85,8 @@ static void run_stage(wg_stage *stage, bool stored, const char *rules_run)
         run_rules(stage, &traced, 1, stored, rules_run, NULL);
 }
 
-static bool generate(const wg_generator *generator, unsigned parts, wg_chunk *chunk, wg_trace *trace)
+static bool generate(const wg_generator *generator, unsigned parts, wg_chunk *chunk, wg_trace *trace,
+                     wg_observer *observer)
 {
     const wg_world *world = generator->world;
     bool storing = (parts & WG_MAKE_STORED) && wg_rules_pending(world, chunk->rules_run.names);
@@ -97,7 +98,8 @@ static bool generate(const wg_generator *generator, unsigned parts, wg_chunk *ch
     wg_stage stage = {.at = chunk->at,
                       .square = {chunk->at.x * size, chunk->at.z * size, (chunk->at.x + 1) * size,
                                  (chunk->at.z + 1) * size},
-                      .trace = trace};
+                      .trace = trace,
+                      .observer = observer};
     wg_rect bounds = wg_rect_grown(stage.square, world->reach > 0 && (storing || decorating)
                                                      ? world->reach + 2 * world->cell_size
                                                      : 0.01);
@@ -126,11 +128,16 @@ static bool generate(const wg_generator *generator, unsigned parts, wg_chunk *ch
 
 bool wg_chunk_generate(const wg_generator *generator, unsigned parts, wg_chunk *chunk)
 {
-    return generate(generator, parts, chunk, NULL);
+    return generate(generator, parts, chunk, NULL, NULL);
+}
+
+bool wg_chunk_observe(const wg_generator *generator, wg_chunk_coord at, wg_observer *observer)
+{
+    return generate(generator, WG_MAKE_ALL, &(wg_chunk){.at = at, .rules_run.names = ""}, NULL, observer);
 }
 
 bool wg_chunk_trace(const wg_generator *generator, wg_chunk_coord at, wg_trace *trace)
 {
     return generate(generator, trace->rule->persist ? WG_MAKE_STORED : WG_MAKE_DECORATION,
-                    &(wg_chunk){.at = at, .rules_run.names = ""}, trace);
+                    &(wg_chunk){.at = at, .rules_run.names = ""}, trace, NULL);
 }

@@ -20,6 +20,9 @@ bool wg_chunk_generate(const wg_generator *generator, unsigned parts, wg_chunk *
 /* Generates the chunk afresh, and adds what became of the traced rule's candidates. */
 bool wg_chunk_trace(const wg_generator *generator, wg_chunk_coord at, wg_trace *trace);
 
+/* Generates the chunk afresh, for the observer alone. */
+bool wg_chunk_observe(const wg_generator *generator, wg_chunk_coord at, wg_observer *observer);
+
 /* Whether a stored rule of the world has yet to run in a chunk with this set. */
 bool wg_rules_pending(const wg_world *world, const char *rules_run);
 

@@ -3,6 +3,7 @@
 #define WG_HIT_H
 
 #include "proto/geometry.h"
+#include "server/mesh/mesh.h"
 #include "server/world/structure.h"
 
 typedef struct wg_ray {
@@ -14,11 +15,12 @@ typedef struct wg_ray {
 typedef struct wg_hit {
     double distance;
     wg_vec3 point;
-    wg_vec3 normal;    /* pointing into the open */
-    const wg_kit *kit; /* NULL on terrain, and on the back of a wall of endless rooms */
-    wg_kind kind;      /* of the piece */
-    int level;         /* the storey; a roof is one past the last */
-    bool outside;      /* of a building */
+    wg_vec3 normal;      /* pointing into the open */
+    const wg_kit *kit;   /* NULL on terrain and meshes, and on the back of a wall of endless rooms */
+    const wg_mesh *mesh; /* or NULL */
+    wg_kind kind;        /* of the piece */
+    int level;           /* the storey; a roof is one past the last */
+    bool outside;        /* of a building */
 } wg_hit;
 
 static inline wg_vec3 wg_ray_at(const wg_ray *ray, double distance)

@@ -26,6 +26,16 @@ static wg_quat toward_centre(const wg_candidate *candidate, double cell_size)
     return wg_max(fabs(x), fabs(z)) * WG_POSITION_STEPS < 1 ? WG_NO_ROTATION : wg_quat_facing(x, z);
 }
 
+/* A plan's walls are square to their rays, so there the front already points that way. */
+static wg_quat back_along_ray(const wg_scatter *scatter, const wg_candidate *candidate)
+{
+    if (!wg_mesh_under(scatter, candidate) || scatter->rule->sampling != WG_SAMPLE_RAYS)
+        return WG_NO_ROTATION;
+    wg_vec3 ray = wg_face_direction(wg_key_face(candidate->key));
+    wg_vec3 normal = candidate->normal;
+    return wg_quat_facing(ray.z * normal.x - ray.x * normal.z, 0 - (ray.x * normal.x + ray.z * normal.z));
+}
+
 wg_quat wg_throw_turn(const wg_scatter *scatter, const wg_candidate *candidate)
 {
     uint64_t draw = wg_hash_number(candidate->slot, WG_DRAW_ROTATION);
@@ -39,19 +49,28 @@ wg_quat wg_throw_turn(const wg_scatter *scatter, const wg_candidate *candidate)
     case WG_ROTATE_YAW8:
         return one_of_yaws(scatter->world, draw, 8);
     case WG_ROTATE_TOWARD_ORIGIN:
-        /* A plan's walls are square to their rays, so there the front already points back along the ray. */
         if (scatter->rule->surface == WG_ON_WALL)
-            return WG_NO_ROTATION;
+            return back_along_ray(scatter, candidate);
         return toward_centre(candidate, scatter->world->cell_size);
     default:
         return WG_NO_ROTATION;
     }
 }
 
+static wg_quat wall_frame(wg_vec3 normal, double align)
+{
+    wg_quat facing = wg_quat_facing(normal.x, normal.z);
+    if (normal.y == 0 || align == 0)
+        return facing;
+    double level = sqrt(normal.x * normal.x + normal.z * normal.z);
+    wg_vec3 up = wg_vec3_unit((wg_vec3){0, 1 - align + align * level, 0 - align * normal.y});
+    return wg_quat_mul(facing, wg_quat_tilt(up));
+}
+
 wg_quat wg_surface_frame(const wg_rule *rule, wg_vec3 normal)
 {
     if (rule->surface == WG_ON_WALL)
-        return wg_quat_facing(normal.x, normal.z);
+        return wall_frame(normal, rule->align);
     wg_vec3 up = wg_vec3_scale(normal, rule->surface == WG_ON_CEILING ? -1 : 1);
     if (rule->align < 1)
         up = wg_vec3_unit(wg_vec3_add(wg_vec3_scale(WG_UP, 1 - rule->align), wg_vec3_scale(up, rule->align)));

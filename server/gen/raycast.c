@@ -83,7 +83,37 @@ static bool cast_stretch(const wg_generator *generator, wg_ray ray, wg_hit *hit)
     return found;
 }
 
-bool wg_raycast(const wg_generator *generator, wg_ray ray, wg_hit *hit)
+/* Narrows a stretch of a ray to where one of its coordinates is from `low` to `high`. */
+static void clip(wg_range *stretch, double start, double pace, double low, double high)
+{
+    const double margin = 0.01;
+    if (pace == 0) {
+        stretch->max = start < low - margin || start > high + margin ? -1 : stretch->max;
+        return;
+    }
+    double a = (low - margin - start) / pace, b = (high + margin - start) / pace;
+    *stretch = (wg_range){wg_max(stretch->min, wg_min(a, b)), wg_min(stretch->max, wg_max(a, b))};
+}
+
+/* The ray starts anew at the mesh's box, since within the mesh it has only a float's precision. */
+static bool cast_mesh(const wg_mesh *mesh, wg_ray *ray, wg_hit *hit)
+{
+    const double behind = 1e-4; /* so that a ray that starts on a surface meets it, as on terrain */
+    const wg_volume *box = &mesh->bounds;
+    wg_range stretch = {0, ray->reach};
+    clip(&stretch, ray->origin.x, ray->direction.x, box->min.x, box->max.x);
+    clip(&stretch, ray->origin.y, ray->direction.y, box->min.y, box->max.y);
+    clip(&stretch, ray->origin.z, ray->direction.z, box->min.z, box->max.z);
+    wg_line line = {wg_ray_at(ray, stretch.min), ray->direction, -behind, stretch.max - stretch.min};
+    wg_mesh_hit own;
+    if (stretch.min > stretch.max || !wg_mesh_cast(mesh, &line, &own))
+        return false;
+    ray->reach = wg_max(stretch.min + own.distance, 0);
+    *hit = (wg_hit){.distance = ray->reach, .point = own.point, .normal = own.normal, .mesh = mesh};
+    return true;
+}
+
+static bool cast_generated(const wg_generator *generator, wg_ray ray, wg_hit *hit)
 {
     /* Stretches overlap a little, so that a surface exactly between two is not missed. */
     const double overlap = 1e-3;
@@ -101,4 +131,13 @@ bool wg_raycast(const wg_generator *generator, wg_ray ray, wg_hit *hit)
         }
     }
     return false;
+}
+
+bool wg_raycast(const wg_generator *generator, wg_ray ray, wg_hit *hit)
+{
+    bool found = false;
+    for (size_t i = 0; i < generator->world->meshes.count; i++)
+        found |= cast_mesh(&generator->world->meshes.items[i], &ray, hit);
+    found |= cast_generated(generator, ray, hit);
+    return found && !generator->arena->failed;
 }

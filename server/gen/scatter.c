@@ -14,8 +14,8 @@ typedef struct placing {
     wg_draft_batch **batches; /* for each of the rule's products, once it is needed */
 } placing;
 
-static inline void add_row(const placing *p, const wg_product *product, uint32_t cell, uint32_t key,
-                           wg_vec3 position, wg_quat rotation, double scale)
+static inline void add_row(const placing *p, const wg_product *product, const wg_candidate *c, uint32_t cell,
+                           uint32_t key, wg_vec3 position, wg_quat rotation, double scale)
 {
     const wg_rule *rule = p->scatter->rule;
     wg_draft_batch **batch = &p->batches[product - rule->products.items];
@@ -30,6 +30,9 @@ static inline void add_row(const placing *p, const wg_product *product, uint32_t
     position.z -= p->stage->square.min_z;
     wg_placement row = wg_placement_make(key, position, rotation, scale);
     wg_draft_add(&p->stage->draft, *batch, cell, &row);
+    wg_observer *observer = p->scatter->observer;
+    if (observer && !p->stage->draft.arena->failed)
+        observer->on_placed(observer->context, rule, &(*batch)->batch, c->normal);
 }
 
 static inline wg_filter place(const placing *p, const wg_candidate *c)
@@ -42,7 +45,7 @@ static inline wg_filter place(const placing *p, const wg_candidate *c)
     if (!rule->thing.collection) {
         if (!wg_draft_claim(&p->stage->draft, &p->claimant, cell, c->key))
             return WG_BY_OCCUPIED;
-        add_row(p, rule->products.items, cell, c->key, wg_candidate_position(rule, c),
+        add_row(p, rule->products.items, c, cell, c->key, wg_candidate_position(rule, c),
                 wg_pose(rule, c->normal, wg_throw_turn(s, c)), scale);
         return WG_PASSED;
     }
@@ -53,7 +56,7 @@ static inline wg_filter place(const placing *p, const wg_candidate *c)
     if (!wg_draft_claim(&p->stage->draft, &p->claimant, cell, c->key))
         return WG_BY_OCCUPIED;
     for (const wg_group_item *item = items; item < items + count; item++)
-        add_row(p, WG_FIND(rule->products, item->asset), cell, c->key | item->number << WG_MEMBER_SHIFT,
+        add_row(p, WG_FIND(rule->products, item->asset), c, cell, c->key | item->number << WG_MEMBER_SHIFT,
                 item->position, item->rotation, item->scale);
     return WG_PASSED;
 }
@@ -85,10 +88,11 @@ static const wg_plans *find_plans(wg_stage *stage, const wg_rule *rule)
         stage->square, rule->reach > 0 ? rule->reach + 2 * stage->around.generator->world->cell_size : 0);
     bool any = false;
     for (size_t i = 0; plans && i < rule->targets.count; i++) {
-        const wg_kit *kit = rule->targets.items[i].kit;
-        if (kit)
-            plans[i] = wg_surroundings_plans(&stage->around, kit, &rect);
-        any |= !kit || plans[i].count > 0;
+        const wg_target *target = &rule->targets.items[i];
+        if (target->kit)
+            plans[i] = wg_surroundings_plans(&stage->around, target->kit, &rect);
+        wg_rect covered = target->mesh ? wg_mesh_rect(target->mesh) : rect;
+        any |= target->kit ? plans[i].count > 0 : wg_rects_meet(&covered, &rect);
     }
     return any ? plans : NULL;
 }
@@ -117,9 +121,11 @@ void wg_run_rule(wg_stage *stage, const wg_rule *rule, const wg_rect *bounds)
     if (!trace && !wg_biome_sets_meet(&rule->biomes, &stage->biomes))
         return;
     int32_t side = world->cells_per_side;
-    int32_t ring = rule->spacing > 0
-                       ? (int32_t)((rule->spacing + 2 * fabs(rule->offset) + 0.01) / world->cell_size) + 1
-                       : 0;
+    int32_t ring =
+        rule->spacing > 0
+            ? (int32_t)((rule->spacing + 2 * (fabs(rule->offset) + rule->stray) + 0.01) / world->cell_size) +
+                  1
+            : 0;
     wg_cell_coord corner = {stage->at.x * side, stage->at.z * side};
     wg_scatter s = {
         .world = world,
@@ -132,10 +138,16 @@ void wg_run_rule(wg_stage *stage, const wg_rule *rule, const wg_rect *bounds)
         .whole_chunk_in_biomes = covers(&rule->biomes, &stage->biomes),
         .needs_normal = rule->align > 0 || rule->offset != 0 || rule->slope.min > -1 || rule->slope.max <= 1,
         .trace = trace,
+        .observer = stage->observer,
     };
     if (!s.plans || (rule->cluster && !(s.patchiness = sample_patchiness(&s))))
         return;
-    wg_find_candidates(&s, bounds && !trace ? wg_cells_within(s.region, bounds, world->cell_size) : s.region);
+    wg_cells cells = s.region;
+    if (bounds && !trace) {
+        wg_rect origins = wg_rect_grown(*bounds, rule->stray);
+        cells = wg_cells_within(cells, &origins, world->cell_size);
+    }
+    wg_find_candidates(&s, cells);
     if (rule->spacing > 0)
         wg_space_out(&s);
     place_all(stage, &s);

@@ -13,7 +13,8 @@ typedef struct wg_stage {
     wg_surroundings around; /* out to the world's `reach`; its patch is the chunk's */
     wg_biome_set biomes;    /* those that the chunk has */
     wg_draft draft;
-    wg_trace *trace; /* or NULL */
+    wg_trace *trace;       /* or NULL */
+    wg_observer *observer; /* or NULL */
 } wg_stage;
 
 /* `bounds`, which may be NULL, holds all the ground on which the rule can place anything. */

@@ -7,13 +7,21 @@
 
 #include "server/world/rule.h"
 
-enum { WG_FACE_SHIFT = 18, WG_LEVEL_SHIFT = 21, WG_MEMBER_SHIFT = 26 };
-_Static_assert(WG_MAX_TRIES_PER_CHUNK == 1 << WG_FACE_SHIFT && WG_MAX_STOREYS < 32 && WG_MAX_MEMBERS == 64,
+enum { WG_FACE_SHIFT = 18, WG_LEVEL_SHIFT = 21, WG_MEMBER_SHIFT = 26, WG_LEVEL_COUNT = 32 };
+_Static_assert(WG_MAX_TRIES_PER_CHUNK == 1 << WG_FACE_SHIFT && WG_MAX_STOREYS < (int)WG_LEVEL_COUNT &&
+                   WG_MAX_MEMBERS == 64,
                "the key's fields");
 
 /* Which way the slot's ray goes. The first two are their wg_surface; a wall's is WG_ON_WALL + quarter turns
  * from +Z. */
 enum { WG_FACE_COUNT = WG_ON_WALL + 4 };
+
+/* Of a wall's face. */
+static inline wg_vec3 wg_face_direction(int face)
+{
+    static const wg_vec3 directions[] = {{0, 0, 1}, {1, 0, 0}, {0, 0, -1}, {-1, 0, 0}};
+    return directions[face - WG_ON_WALL];
+}
 
 static inline int wg_key_face(uint32_t key)
 {

@@ -39,7 +39,8 @@ static bool beats(const wg_scatter *s, wg_candidate *rival, const wg_candidate *
     double dz = rival->point.z - own->point.z;
     double reach = rule->spacing + 2 * fabs(rule->offset) + 0.01;
     if (rival == own || dx * dx + dz * dz >= reach * reach ||
-        wg_hash_unit(rival->slot) > own->rank * (1 + 1e-9) || !wg_candidate_passes(s, rival))
+        (rival->fate == WG_UNTRIED && wg_hash_unit(rival->slot) > own->rank * (1 + 1e-9)) ||
+        !wg_candidate_passes(s, rival))
         return false;
     if (rival->rank != own->rank ? rival->rank > own->rank : rival->slot > own->slot)
         return false;

@@ -1,6 +1,7 @@
 #include "server/live/lineage.h"
 
 #include "proto/json.h"
+#include "server/world/load.h"
 
 #include <string.h>
 
@@ -118,8 +119,13 @@ wg_status wg_lineage_record(wg_worker *writer, wg_error *error)
     const wg_world *world = writer->setup->world;
     wg_arena_reset(&writer->arena);
     wg_settings rules = {WG_ARRAY(&writer->arena, wg_setting, world->placers.count), world->placers.count};
-    if (!rules.items)
+    wg_imported *meshes = WG_ARRAY(&writer->arena, wg_imported, world->forms.count);
+    if (!rules.items || !meshes)
         return wg_fail_memory(error);
+    for (size_t i = 0; i < world->forms.count; i++) {
+        const wg_form *form = world->forms.items[i];
+        meshes[i] = (wg_imported){form->file, form->triangles.bytes.data, form->triangles.bytes.size};
+    }
     for (size_t i = 0; i < rules.count; i++) {
         rules.items[i] =
             (wg_setting){world->placers.items[i].name, rule_info(&world->placers.items[i], &writer->arena)};
@@ -127,8 +133,8 @@ wg_status wg_lineage_record(wg_worker *writer, wg_error *error)
             return wg_fail_memory(error);
     }
     wg_definition definition = {
-        WG_GENERATOR_VERSION, world->chunk_size, world->cell_size, world->ground, rules,
-        world->source,        world->source_size};
+        WG_GENERATOR_VERSION, world->chunk_size,  world->cell_size, world->ground,     rules,
+        world->source,        world->source_size, meshes,           world->forms.count};
     return wg_registry_put_definition(writer->registry, &definition, error);
 }
 
@@ -140,4 +146,21 @@ wg_status wg_lineage_adopt(wg_worker *writer, wg_error *error)
     wg_lineage_check(writer, error);
     wg_lineage_record(writer, error);
     return wg_registry_end(writer->registry, error);
+}
+
+/* A database that cannot be read is reported by whatever opens it next. */
+static bool fetch_mesh(void *database, const char *file, wg_buffer *bytes)
+{
+    wg_error error = {0};
+    wg_registry *registry;
+    if (wg_registry_open(database, WG_READ, &registry, &error) == WG_OK)
+        wg_registry_get_mesh(registry, file, bytes, &error);
+    wg_registry_close(registry);
+    return error.status == WG_OK;
+}
+
+wg_world *wg_lineage_load(const char *file, const wg_setup *setup, wg_problems *problems)
+{
+    wg_recall recall = {fetch_mesh, (void *)setup->database};
+    return wg_world_load_with(file, &setup->limits, setup->database ? &recall : NULL, problems);
 }

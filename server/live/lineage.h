@@ -3,6 +3,10 @@
 #define WG_LINEAGE_H
 
 #include "server/live/worker.h"
+#include "server/world/problems.h"
+
+/* wg_world_load under the setup's limits, with the triangles that its database keeps for unchanged meshes. */
+wg_world *wg_lineage_load(const char *file, const wg_setup *setup, wg_problems *problems);
 
 /* Appends a line for each thing that shapes the ground and differs, up to `most`. Returns how many differ. */
 size_t wg_lineage_compare(const wg_world *world, const wg_definition *stored, size_t most, wg_buffer *lines);

@@ -2,6 +2,7 @@
 #include "proto/pack.h"
 #include "server/live/flow.h"
 #include "server/live/interest.h"
+#include "server/live/mesh_query.h"
 #include "server/live/model_urls.h"
 #include "server/live/request.h"
 #include "server/live/stream.h"
@@ -75,7 +76,7 @@ void wg_session_pack_hello(const wg_session *session, wg_buffer *out)
     const wg_live *live = session->live;
     const wg_world *world = live->setup->world;
     bool has_sea = isfinite(world->terrain.sea_level);
-    wg_pack_map(out, 12U + has_sea);
+    wg_pack_map(out, 13U + has_sea);
     wg_pack_int(wg_pack_key(out, "protocol"), WG_PROTOCOL_VERSION);
     wg_pack_text(wg_pack_key(out, "epoch"), live->epoch);
     wg_pack_text(wg_pack_key(out, "role"), wg_role_names[session->role]);
@@ -88,6 +89,7 @@ void wg_session_pack_hello(const wg_session *session, wg_buffer *out)
     wg_pack_number(wg_pack_key(out, "keep_margin"), wg_keep_margin(world));
     wg_pack_limits(wg_pack_key(out, "limits"), &live->setup->limits);
     pack_biomes(wg_pack_key(out, "biomes"), world);
+    wg_pack_meshes(wg_pack_key(out, "meshes"), world);
     wg_pack_model_urls(wg_pack_key(out, "models"), live);
     wg_buffer_join(wg_pack_key(out, "rules"), &live->rules);
 }

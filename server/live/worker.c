@@ -135,7 +135,8 @@ double wg_worker_ground(wg_worker *worker, const double position[3], wg_error *e
     wg_spot spot;
     double height = NAN;
     wg_arena_reset(&worker->arena);
-    if (world->buildings.count + world->rooms.count > 0 && wg_raycast(&worker->generator, down, &hit))
+    if (world->buildings.count + world->rooms.count + world->meshes.count > 0 &&
+        wg_raycast(&worker->generator, down, &hit))
         height = hit.point.y;
     else if (world->terrain.exists &&
              wg_spot_under(&worker->generator, position[0], position[2], NULL, &patch, &spot))

@@ -14,14 +14,23 @@ typedef struct method {
 } method;
 
 static const method methods[] = {
-    {"hello", WG_ROLE_NONE, wg_method_hello},           {"view", WG_ROLE_VIEWER, wg_method_view},
-    {"unview", WG_ROLE_VIEWER, wg_method_unview},       {"ping", WG_ROLE_VIEWER, wg_method_ping},
-    {"get_chunk", WG_ROLE_VIEWER, wg_method_get_chunk}, {"biome_map", WG_ROLE_VIEWER, wg_method_biome_map},
-    {"sample", WG_ROLE_VIEWER, wg_method_sample},       {"building", WG_ROLE_VIEWER, wg_method_building},
-    {"raycast", WG_ROLE_VIEWER, wg_method_raycast},     {"zones", WG_ROLE_VIEWER, wg_method_zones},
-    {"find", WG_ROLE_EDITOR, wg_method_find},           {"get", WG_ROLE_EDITOR, wg_method_get},
-    {"edit", WG_ROLE_EDITOR, wg_method_edit},           {"stats", WG_ROLE_ADMIN, wg_method_stats},
-    {"explain", WG_ROLE_ADMIN, wg_method_explain},      {"revert", WG_ROLE_ADMIN, wg_method_revert},
+    {"hello", WG_ROLE_NONE, wg_method_hello},
+    {"view", WG_ROLE_VIEWER, wg_method_view},
+    {"unview", WG_ROLE_VIEWER, wg_method_unview},
+    {"ping", WG_ROLE_VIEWER, wg_method_ping},
+    {"get_chunk", WG_ROLE_VIEWER, wg_method_get_chunk},
+    {"biome_map", WG_ROLE_VIEWER, wg_method_biome_map},
+    {"sample", WG_ROLE_VIEWER, wg_method_sample},
+    {"building", WG_ROLE_VIEWER, wg_method_building},
+    {"mesh", WG_ROLE_VIEWER, wg_method_mesh},
+    {"raycast", WG_ROLE_VIEWER, wg_method_raycast},
+    {"zones", WG_ROLE_VIEWER, wg_method_zones},
+    {"find", WG_ROLE_EDITOR, wg_method_find},
+    {"get", WG_ROLE_EDITOR, wg_method_get},
+    {"edit", WG_ROLE_EDITOR, wg_method_edit},
+    {"stats", WG_ROLE_ADMIN, wg_method_stats},
+    {"explain", WG_ROLE_ADMIN, wg_method_explain},
+    {"revert", WG_ROLE_ADMIN, wg_method_revert},
 };
 
 bool wg_peer_open(wg_peer *peer, const wg_service *service, void *owner)

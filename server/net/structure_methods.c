@@ -3,6 +3,7 @@
 
 #include "proto/pack.h"
 #include "server/live/explain.h"
+#include "server/live/mesh_query.h"
 #include "server/live/queries.h"
 
 /* As in the world file, 7 and "7" are one seed. */
@@ -55,6 +56,20 @@ void wg_method_building(wg_rpc *rpc)
         read_spec(rpc, &query.spec);
     if (wg_params_end(rpc))
         wg_session_building(rpc->caller->session, rpc->id, &query, &rpc->arena, &rpc->error);
+}
+
+void wg_method_mesh(wg_rpc *rpc)
+{
+    const char *name = wg_read_text(wg_param(rpc, "name"), WG_NAME_MAX, &rpc->arena);
+    const wg_mesh *mesh = WG_FIND(rpc->setup->world->meshes, name);
+    if (!mesh) {
+        wg_fail(&rpc->error, WG_NOT_FOUND, "no mesh is named \"%s\"", name);
+        return;
+    }
+    wg_value given = wg_param(rpc, "first");
+    int64_t first = wg_given(given) ? wg_read_int(given, 0, (double)mesh->form->triangles.count) : 0;
+    if (wg_params_end(rpc))
+        wg_session_mesh(rpc->caller->session, rpc->id, mesh, (size_t)first, &rpc->arena, &rpc->error);
 }
 
 void wg_method_raycast(wg_rpc *rpc)

@@ -2,6 +2,7 @@
 
 #include "server/world/collection_keys.h"
 #include "server/world/rule_keys.h"
+#include "server/world/targets.h"
 #include "server/world/yaml_tree.h"
 
 #include <string.h>

@@ -67,6 +67,17 @@ static json_t *needing(const char *name)
     return json_pack("{s[s]}", "required", name);
 }
 
+static json_t *needing_or_excused(const wg_key *key)
+{
+    if (!key->alias && !key->unless)
+        return needing(key->name);
+    const char *const names[] = {key->name, key->alias, key->unless};
+    json_t *ways = json_array();
+    for (size_t i = 0; i < WG_COUNT(names); i++)
+        ways = names[i] ? with(ways, NULL, needing(names[i])) : ways;
+    return json_pack("{so}", "anyOf", ways);
+}
+
 /* What the keys demand of each other. */
 static json_t *demands_of(const wg_section *section)
 {
@@ -75,12 +86,9 @@ static json_t *demands_of(const wg_section *section)
     for (const wg_key *key = section->keys; key < section->keys + section->key_count; key++) {
         if (key->flags & WG_ONE_OF)
             rivals = with(rivals, NULL, needing(key->name));
-        if ((key->flags & WG_REQUIRED) && key->alias)
-            demands =
-                with(demands, NULL, json_pack("{s[oo]}", "oneOf", needing(key->name), needing(key->alias)));
-        else if (key->flags & WG_REQUIRED)
-            demands = with(demands, NULL, needing(key->name));
-        else if (key->alias)
+        if (key->flags & WG_REQUIRED)
+            demands = with(demands, NULL, needing_or_excused(key));
+        if (key->alias)
             demands = with(demands, NULL,
                            json_pack("{s{s{so}}}", "dependencies", key->alias, "not", needing(key->name)));
     }

@@ -3,6 +3,7 @@
 #include "server/world/collection_keys.h"
 #include "server/world/json_schema.h"
 #include "server/world/land_keys.h"
+#include "server/world/mesh_keys.h"
 #include "server/world/model_keys.h"
 #include "server/world/raster_keys.h"
 #include "server/world/rule_keys.h"
@@ -40,10 +41,10 @@ static int compare_placers(const void *a, const void *b)
     return strcmp(((const wg_placer *)a)->name, ((const wg_placer *)b)->name);
 }
 
-/* Features, buildings and rooms share one namespace, and a rule's target may also be "terrain". */
+/* These sections share one namespace, and a rule's target may also be "terrain". */
 static void check_namespace(wg_reading *reading, const wg_node *root)
 {
-    static const char *const sections[] = {"buildings", "rooms", "features"};
+    static const char *const sections[] = {"buildings", "rooms", "meshes", "features"};
     for (size_t i = 0; i < WG_COUNT(sections); i++) {
         const wg_node *section = wg_node_get(root, sections[i]);
         for (size_t at = 0; section && section->kind == WG_NODE_MAP && at < section->count; at++) {
@@ -54,9 +55,10 @@ static void check_namespace(wg_reading *reading, const wg_node *root)
             for (size_t other = 0; other < i; other++)
                 if (wg_node_get(root, sections[other]) &&
                     wg_node_entry(wg_node_get(root, sections[other]), name->text))
-                    wg_reject_at(reading, sections[i], name->text, name,
-                                 "the name is taken in %s; features, buildings and rooms share one namespace",
-                                 sections[other]);
+                    wg_reject_at(
+                        reading, sections[i], name->text, name,
+                        "the name is taken in %s; features, buildings, rooms and meshes share one namespace",
+                        sections[other]);
         }
     }
 }
@@ -131,6 +133,8 @@ static const wg_key world_keys[] = {
      .section = &wg_style_section},
     {WG_KEY(wg_world, rooms, named), "endless interiors, by name", WG_GROUND, .max = WG_MAX_ROOM_KITS,
      .section = &wg_rooms_section, .after = wg_join_rooms},
+    {WG_KEY(wg_world, meshes, named), "caves and other models to place features on, by name", WG_GROUND,
+     .max = WG_MAX_MESHES, .section = &wg_mesh_section},
     {WG_KEY(wg_world, collections, named), "picks and groups, by name", WG_PLACING, .max = 65535,
      .section = &wg_collection_section, .after = wg_measure_collections},
     {"tables", &wg_tables_type, 0, "CSV files of more rules", .flags = 0},
@@ -171,10 +175,11 @@ static bool format_is_known(wg_reading *reading, const wg_node *root)
 }
 
 /* False if memory ran out. */
-static bool read_world(wg_world *world, const char *file, const wg_limits *limits, wg_problems *problems)
+static bool read_world(const char *file, wg_reading reading)
 {
     wg_arena nodes = {0};
-    wg_reading reading = {.world = world, .limits = limits, .problems = problems};
+    wg_world *world = reading.world;
+    wg_problems *problems = reading.problems;
     const wg_node *root = wg_yaml_parse(file, world->source, world->source_size, &nodes, problems);
     if (root && format_is_known(&reading, root) && (root = wg_include_tables(root, file, &nodes, problems)))
         wg_read_section(&reading, &world_section, root, world);
@@ -186,7 +191,7 @@ static bool read_world(wg_world *world, const char *file, const wg_limits *limit
 }
 
 wg_world *wg_world_parse(const char *file, const void *text, size_t size, const wg_limits *limits,
-                         wg_problems *problems)
+                         const wg_recall *recall, wg_problems *problems)
 {
     size_t earlier_problems = problems->count;
     wg_world *world = malloc(sizeof *world);
@@ -196,7 +201,9 @@ wg_world *wg_world_parse(const char *file, const void *text, size_t size, const 
         world->source = wg_arena_copy(&world->arena, text, size, 1);
         world->source_size = size;
     }
-    if (!world || !world->source || !read_world(world, file, limits, problems))
+    if (!world || !world->source ||
+        !read_world(file,
+                    (wg_reading){.world = world, .limits = limits, .recall = recall, .problems = problems}))
         wg_problem_add(problems, (wg_place){.file = file}, "out of memory");
     if (problems->count == earlier_problems)
         return world;
@@ -206,11 +213,17 @@ wg_world *wg_world_parse(const char *file, const void *text, size_t size, const 
 
 wg_world *wg_world_load(const char *file, const wg_limits *limits, wg_problems *problems)
 {
+    return wg_world_load_with(file, limits, NULL, problems);
+}
+
+wg_world *wg_world_load_with(const char *file, const wg_limits *limits, const wg_recall *recall,
+                             wg_problems *problems)
+{
     wg_buffer text = {0};
     wg_error error = {0};
     wg_world *world = NULL;
     if (wg_buffer_read_file(&text, file, WG_WORLD_FILE_MAX_BYTES, &error) == WG_OK)
-        world = wg_world_parse(file, text.data, text.size, limits, problems);
+        world = wg_world_parse(file, text.data, text.size, limits, recall, problems);
     else
         wg_problem_add(problems, (wg_place){.file = file}, "%s", error.message);
     wg_buffer_free(&text);

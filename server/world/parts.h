@@ -78,6 +78,11 @@ static inline void wg_biome_set_add(wg_biome_set *set, uint8_t id)
     set->bits[id >> 6] |= UINT64_C(1) << (id & 63);
 }
 
+static inline bool wg_biome_set_is_all(const wg_biome_set *set)
+{
+    return (set->bits[0] & set->bits[1] & set->bits[2] & set->bits[3]) == UINT64_MAX;
+}
+
 static inline bool wg_biome_sets_meet(const wg_biome_set *a, const wg_biome_set *b)
 {
     return (a->bits[0] & b->bits[0]) | (a->bits[1] & b->bits[1]) | (a->bits[2] & b->bits[2]) |

@@ -3,6 +3,7 @@
 #define WG_RULE_H
 
 #include "proto/geometry.h"
+#include "server/mesh/mesh.h"
 #include "server/world/landscape.h"
 #include "server/world/structure.h"
 
@@ -65,14 +66,31 @@ typedef enum wg_rotation {
     WG_ROTATE_TOWARD_ORIGIN
 } wg_rotation;
 typedef enum wg_on_occupied { WG_ABORT, WG_OVERRIDE, WG_ALONGSIDE } wg_on_occupied;
-typedef enum wg_surface { WG_ON_FLOOR, WG_ON_CEILING, WG_ON_WALL } wg_surface;
-extern const char *const wg_surface_names[]; /* ending with NULL */
+typedef enum wg_sampling { WG_SAMPLE_RAYS, WG_SAMPLE_AREA, WG_SAMPLE_VERTICES } wg_sampling;
 typedef enum wg_side { WG_INSIDE, WG_OUTSIDE } wg_side;
 
+/* By sampling, and ending with NULL. */
+extern const char *const wg_sampling_names[];
+
+/* The terrain, if it is neither a kit nor a mesh. */
 typedef struct wg_target {
-    const wg_kit *kit;  /* NULL for the terrain */
+    const char *name;
+    const wg_kit *kit;
+    const wg_mesh *mesh;
     const char *source; /* the first part of the ids of what the rule places there */
 } wg_target;
+
+static inline bool wg_is_terrain(const wg_target *target)
+{
+    return !target->kit && !target->mesh;
+}
+
+/* The ground that a mesh covers, and a little more for rounding. */
+static inline wg_rect wg_mesh_rect(const wg_mesh *mesh)
+{
+    const wg_volume *box = &mesh->bounds;
+    return wg_rect_grown((wg_rect){box->min.x, box->min.z, box->max.x, box->max.z}, 0.01);
+}
 
 typedef struct wg_cluster {
     double size;
@@ -91,6 +109,9 @@ typedef struct wg_rule {
     WG_LIST(wg_target) targets;
     wg_side side;
     wg_surface surface;
+    double tolerance;
+    wg_sampling sampling;
+    double density;
     wg_biome_set biomes;
     wg_rotation rotation;
     int order;
@@ -113,6 +134,7 @@ typedef struct wg_rule {
     const struct wg_zone *zone;    /* that it belongs to, or NULL */
     WG_NAMED(wg_product) products; /* by asset */
     double lowest_ground;          /* on terrain: the sea level, unless it gives an altitude */
+    double stray;                  /* how far from its cell a candidate may lie */
     double reach;                  /* how far beyond a chunk it has to look */
     uint64_t seed;
 } wg_rule;

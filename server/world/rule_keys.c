@@ -2,108 +2,10 @@
 
 #include "proto/base/table.h"
 #include "server/world/collection_keys.h"
+#include "server/world/targets.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static const char terrain_name[] = "terrain";
-
-static const char *name_of(const wg_target *target)
-{
-    return target->kit ? target->kit->name : terrain_name;
-}
-
-static int compare_targets(const void *a, const void *b)
-{
-    return strcmp(name_of(a), name_of(b));
-}
-
-static bool resolve_target(wg_reading *reading, const wg_node *node, wg_target *target)
-{
-    const wg_world *world = reading->world;
-    if (!node->text)
-        return wg_reject_kind(reading, node, "a name");
-    const wg_kit *building = WG_FIND(world->buildings, node->text);
-    *target = (wg_target){.kit = building ? building : WG_FIND(world->rooms, node->text)};
-    if (target->kit || strcmp(node->text, terrain_name) == 0)
-        return true;
-    wg_suggestion suggestion = {.word = node->text};
-    wg_suggestion_offer(&suggestion, terrain_name);
-    for (size_t i = 0; i < world->buildings.count; i++)
-        wg_suggestion_offer(&suggestion, world->buildings.items[i].kit.name);
-    for (size_t i = 0; i < world->rooms.count; i++)
-        wg_suggestion_offer(&suggestion, world->rooms.items[i].kit.name);
-    return wg_reject_unknown(reading, node, "target", &suggestion);
-}
-
-static bool read_targets(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
-{
-    (void)key;
-    if (wg_list_count(node) == 0)
-        return wg_reject(reading, node, "the list is empty");
-    WG_LIST(wg_target) targets = {WG_ARRAY(&reading->world->arena, wg_target, wg_list_count(node)), 0};
-    if (!targets.items)
-        return false;
-    for (size_t i = 0; i < wg_list_count(node); i++)
-        targets.count += resolve_target(reading, wg_list_item(node, i), &targets.items[targets.count]);
-    qsort(targets.items, targets.count, sizeof *targets.items, compare_targets);
-    for (size_t i = 0; i < targets.count; i++) {
-        if (i > 0 && targets.items[i].kit == targets.items[i - 1].kit)
-            wg_reject(reading, node, "\"%s\" is listed twice", name_of(&targets.items[i]));
-        if (targets.count > 1 || targets.items[i].kit)
-            wg_note_value(reading, name_of(&targets.items[i]));
-    }
-    memcpy(field, &targets, sizeof targets);
-    return true;
-}
-
-const wg_type wg_targets_type = {sizeof(wg_target *), read_targets, WG_SOME_FORM(WG_TEXT_FORM, 1)};
-
-static void check_targets(wg_reading *reading, const wg_node *node, const wg_rule *rule)
-{
-    const wg_world *world = reading->world;
-    bool any_building = false;
-    for (const wg_target *target = rule->targets.items; target < rule->targets.items + rule->targets.count;
-         target++) {
-        any_building |= target->kit && WG_FIND(world->buildings, target->kit->name);
-        if (target->kit)
-            continue;
-        if (!world->terrain.exists)
-            wg_reject(reading, wg_node_near(node, "target"),
-                      "there is no terrain to place it on; give it a target, or add `terrain: {height: 0}`");
-        else if (rule->surface != WG_ON_FLOOR)
-            wg_reject(
-                reading, wg_node_near(node, "surface"),
-                "terrain is all floor; for walls and ceilings, give it a building or rooms as its target");
-    }
-    if (rule->side == WG_OUTSIDE && rule->targets.count > 0 && !any_building)
-        wg_reject(reading, wg_node_near(node, "side"), "only a building has an outside");
-    if (rule->side == WG_OUTSIDE && rule->surface == WG_ON_CEILING)
-        wg_reject(reading, wg_node_near(node, "side"),
-                  "a building has no ceiling outside; its roof is a floor");
-    if (rule->surface != WG_ON_WALL && wg_node_get(node, "height"))
-        wg_reject(reading, wg_node_get(node, "height"),
-                  "height is for walls; altitude limits world y, and offset lifts it off the surface");
-}
-
-/* Mistakes that would otherwise show only as an empty room. */
-static void check_surface_exists(wg_reading *reading, const wg_node *node, const wg_rule *rule)
-{
-    for (const wg_target *target = rule->targets.items; target < rule->targets.items + rule->targets.count;
-         target++) {
-        const wg_kit *kit = target->kit;
-        if (kit && rule->surface == WG_ON_CEILING && !wg_kit_has(kit, WG_CEILING) &&
-            WG_FIND(reading->world->rooms, kit->name))
-            wg_reject(reading, wg_node_near(node, "surface"),
-                      "\"%s\" has no ceiling piece, so it is open at the top", kit->name);
-        if (kit && rule->surface == WG_ON_WALL &&
-            rule->height.min > kit->storey_height - kit->floor_thickness)
-            wg_reject(
-                reading, wg_node_near(node, "height"),
-                "height %g is above the walls of \"%s\", which end at %g; it counts from each storey's floor",
-                rule->height.min, kit->name, kit->storey_height - kit->floor_thickness);
-    }
-}
 
 static void check_limits(wg_reading *reading, const wg_node *node, const wg_rule *rule, double group_reach)
 {
@@ -122,7 +24,7 @@ static void check_limits(wg_reading *reading, const wg_node *node, const wg_rule
                   "its members lie up to %.4g m from their anchor, over the limit of chunk_size, %g",
                   group_reach, world->chunk_size);
     /* What stands off a wall or a slope may stand in the next chunk, but no farther. */
-    else if (group_reach + fabs(rule->offset) > world->chunk_size)
+    else if (group_reach + rule->stray + fabs(rule->offset) > world->chunk_size)
         wg_reject(reading, wg_node_near(node, "offset"),
                   "offset %g may carry it more than chunk_size, %g, from its cell", rule->offset,
                   world->chunk_size);
@@ -185,20 +87,16 @@ static void finish_rule(wg_reading *reading, const wg_node *node, void *item)
 {
     wg_rule *rule = item;
     wg_world *world = reading->world;
-    if (!rule->targets.items) {
-        rule->targets.items = WG_ZEROED(&world->arena, wg_target, 1);
-        rule->targets.count = rule->targets.items != NULL;
-    }
     double group_reach = rule->thing.collection ? rule->thing.collection->reach * rule->scale.max : 0;
-    check_targets(reading, node, rule);
-    check_surface_exists(reading, node, rule);
+    wg_finish_targets(reading, node, rule);
     check_limits(reading, node, rule, group_reach);
     gathering g = {reading, wg_node_near(node, "collection"), rule, {0}};
     gather_products(&g, &rule->thing, NULL);
     wg_table_free(&g.seen);
 
     rule->lowest_ground = wg_node_get(node, "altitude") ? -INFINITY : world->terrain.sea_level;
-    rule->reach = wg_max(rule->spacing > 0 ? rule->spacing + 2 * fabs(rule->offset) : 0, group_reach);
+    rule->reach =
+        wg_max(rule->spacing > 0 ? rule->spacing + 2 * fabs(rule->offset) : 0, group_reach) + rule->stray;
     world->reach = wg_max(world->reach, rule->reach);
     wg_name_rule(world, rule, rule->name);
     if (!rule->persist)
@@ -214,7 +112,7 @@ void wg_name_rule(wg_world *world, wg_rule *rule, const char *name)
     for (wg_target *target = rule->targets.items; target < rule->targets.items + rule->targets.count;
          target++)
         target->source =
-            target->kit ? wg_arena_format(&world->arena, "%s@%s", name, target->kit->name) : name;
+            wg_is_terrain(target) ? name : wg_arena_format(&world->arena, "%s@%s", name, target->name);
 }
 
 static const wg_key cluster_keys[] = {
@@ -236,16 +134,21 @@ static const wg_section sphere_section = WG_SECTION(wg_sphere, sphere_keys, sphe
 static const char *const rotations[] = {"none", "random",        "random_yaw", "yaw4",
                                         "yaw8", "toward_origin", NULL};
 static const char *const policies[] = {"abort", "override", "alongside", NULL};
-const char *const wg_surface_names[] = {"floor", "ceiling", "wall", NULL};
+const char *const wg_sampling_names[] = {"rays", "area", "vertices", NULL};
 static const char *const sides[] = {"inside", "outside", NULL};
 
 static const wg_key rule_keys[] = {
     WG_THING_KEYS(wg_rule),
-    {WG_KEY(wg_rule, chance, chance), "per try, as 8% or 0.08", WG_REQUIRED, .alias = "rarity"},
-    {"target", &wg_targets_type, offsetof(wg_rule, targets), "terrain, or names of buildings and rooms",
-     .flags = 0},
+    {WG_KEY(wg_rule, chance, chance), "per try, as 8% or 0.08", WG_REQUIRED, .alias = "rarity",
+     .unless = "density"},
+    {"target", &wg_targets_type, offsetof(wg_rule, targets),
+     "terrain, or names of buildings, rooms and meshes", .flags = 0},
     {WG_KEY(wg_rule, side, choice), "of a building", .choices = sides},
     {WG_KEY(wg_rule, surface, choice), "what it stands or hangs on", .choices = wg_surface_names},
+    {WG_KEY(wg_rule, tolerance, number),
+     "on a mesh, how far up a floor's normal must point, or down a ceiling's", .max = 1},
+    {WG_KEY(wg_rule, sampling, choice), "how places are found on a mesh", .choices = wg_sampling_names},
+    {WG_KEY(wg_rule, density, number), "per square metre of a mesh, for sampling by area", .max = 1e9},
     {WG_KEY(wg_rule, biomes, biomes), "the biomes it appears in"},
     {WG_KEY(wg_rule, rotation, choice), "how each one is turned", .choices = rotations},
     {WG_KEY(wg_rule, order, whole), "rules run by ascending order, then name", .min = -1e9, .max = 1e9},
@@ -271,6 +174,8 @@ static const wg_key rule_keys[] = {
 };
 
 static const wg_rule rule_defaults = {
+    .chance = 1,
+    .tolerance = WG_DEFAULT_TOLERANCE,
     .biomes = WG_EVERY_BIOME,
     .jitter = 1,
     .per_cell = 1,

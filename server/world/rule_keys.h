@@ -5,7 +5,6 @@
 #include "server/world/schema.h"
 
 extern const wg_section wg_rule_section;
-extern const wg_type wg_targets_type;
 
 /* Derives all that follows from the rule's full name, which for a zone's rule is known only later. */
 void wg_name_rule(wg_world *world, wg_rule *rule, const char *name);

@@ -240,7 +240,8 @@ void wg_read_section(wg_reading *reading, const wg_section *section, const wg_no
             read_key(reading, key, entry->value, item);
         else if (entry && key->type != &wg_named_type)
             wg_reject(reading, entry->key, "\"%s\" has no value (%s)", entry->key->text, key->help);
-        else if ((key->flags & WG_REQUIRED) && !(misspelt >> k & 1))
+        else if ((key->flags & WG_REQUIRED) && !(misspelt >> k & 1) &&
+                 !(key->unless && wg_node_entry(node, key->unless)))
             wg_reject(reading, node, "\"%s\" is missing (%s)", key->name, key->help);
     }
     expect_one_of(reading, section, node);

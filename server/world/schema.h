@@ -6,11 +6,13 @@
 #include "proto/limits.h"
 #include "server/world/forms.h"
 #include "server/world/node.h"
+#include "server/world/recall.h"
 #include "server/world/world.h"
 
 typedef struct wg_reading {
     wg_world *world; /* filled in the order of its table, so a key may refer to those before it */
     const wg_limits *limits;
+    const wg_recall *recall; /* or NULL */
     wg_problems *problems;
     wg_buffer path;       /* of the key being read: "features.pine.chance" */
     wg_buffer value;      /* what has been read of it, in one spelling for each meaning */
@@ -56,6 +58,7 @@ struct wg_key {
     const char *const *choices; /* ending with NULL */
     const wg_section *section;
     const char *alias;
+    const char *unless; /* a required key may be left out where this one is given */
     void (*after)(wg_reading *reading,
                   const wg_node *node); /* once its whole value has been read; may be NULL */
 };

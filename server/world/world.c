@@ -21,6 +21,8 @@ void wg_world_free(wg_world *world)
 {
     if (!world)
         return;
+    for (size_t i = 0; i < world->forms.count; i++)
+        wg_form_free(world->forms.items[i]);
     wg_arena_free(&world->arena);
     free(world);
 }

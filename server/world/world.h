@@ -53,6 +53,7 @@ typedef struct wg_world {
     const wg_raster *biome_mask; /* or NULL */
     WG_NAMED(wg_style) buildings;
     WG_NAMED(wg_rooms) rooms;
+    WG_NAMED(wg_mesh) meshes;
     WG_NAMED(wg_collection) collections;
     WG_NAMED(wg_rule) features; /* the ordinary rules: those of no zone */
     WG_NAMED(wg_zone) zones;
@@ -61,6 +62,7 @@ typedef struct wg_world {
     int32_t cells_per_side; /* of a chunk */
     int32_t quads_per_side; /* one fewer than its samples */
     WG_LIST(wg_complex) complexes;
+    WG_LIST(wg_form *) forms; /* one for each file of the meshes */
     wg_area_index fixed_areas;
     WG_LIST(const wg_area *) recurring_areas;
     WG_NAMED(wg_placer) placers;

@@ -320,11 +320,11 @@ class WorldTest(unittest.TestCase):
         self.write(self.text)
 
     def write(self, text):
-        """Any of the demo's tables that the text names comes along."""
+        """Any of the demo's files that the text names comes along."""
         (self.world / "world.yaml").write_text(text)
-        for table in (ROOT / "examples" / "demo").glob("*.csv"):
-            if table.name in text:
-                (self.world / table.name).write_bytes(table.read_bytes())
+        for file in (ROOT / "examples" / "demo").iterdir():
+            if file.suffix in (".csv", ".glb") and file.name in text:
+                (self.world / file.name).write_bytes(file.read_bytes())
 
     def serve(self, *options, **more):
         daemon = Daemon(self.world, *options, **more)

@@ -12,7 +12,8 @@ foreach(file IN LISTS files)
   target_link_libraries(test_${name} PRIVATE wg_test_support)
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME unit.${name} COMMAND test_${name})
-  set_tests_properties(unit.${name} PROPERTIES TIMEOUT 300)
+  set_tests_properties(unit.${name} PROPERTIES TIMEOUT 300
+                       ENVIRONMENT WORLDGEN_IMPORTER=$<TARGET_FILE:worldgen-import>)
 endforeach()
 
 # What a user of the shared library gets. Each header check runs if its compiler is there.

@@ -41,7 +41,7 @@ static wg_world *parse(wg_problems *problems, const char *format, va_list argume
     int size = vsnprintf(text, sizeof text, format, arguments);
     assert_in_range(size, 0, TEXT_SIZE - 1);
     wg_limits limits = wg_limits_default();
-    return wg_world_parse("w.yaml", text, (size_t)size, &limits, problems);
+    return wg_world_parse("w.yaml", text, (size_t)size, &limits, NULL, problems);
 }
 
 static scene *scene_around(wg_world *world, wg_problems *problems)

@@ -12,8 +12,8 @@ static const struct {
     wg_chunk_coord first;
     uint64_t hash;
 } areas[] = {
-    {{-6, -6}, 0x20f8739e94ef80d2U},
-    {{312487, -312500}, 0xcfad1bd839328412U},
+    {{-6, -6}, 0xa29bafaca667edafU},
+    {{312487, -312500}, 0x3eb827cf2a3557f1U},
 };
 
 static uint64_t hash_area(scene *world, wg_chunk_coord first, const int *order)

@@ -15,8 +15,9 @@ static wg_trace trace_of(scene *s, const char *rule)
 static void counts_add_up_and_placed_is_what_is_generated(void **state)
 {
     (void)state;
-    static const char *const rules[] = {"all", "z.mark", "moss", "lamp", "poster"};
+    static const char *const rules[] = {"all", "z.mark", "moss", "lamp", "poster", "gem"};
     scene *s = scene_of(HOUSES TWO_BIOMES
+                        "meshes: {cave: {file: '" WG_SOURCE_DIR "/tests/fixtures/golden.glb', scale: 0.02}}\n"
                         "collections: {two: {group: [first, {asset: second, offset: [1, 0, 0]}]}}\n"
                         "zones: {z: {mode: replace, areas: [circle: {center: [20, 20], radius: 25}],"
                         "  features: {mark: {asset: first, chance: 0.5, spacing: 3}}}}\n"
@@ -27,6 +28,8 @@ static void counts_add_up_and_placed_is_what_is_generated(void **state)
                         "    altitude: [15, 42], within: {center: [0, 30, 0], radius: 90}, spacing: 1.5},"
                         "  moss: {asset: first, chance: 0.5, persist: false, every: 2},"
                         "  lamp: {collection: two, chance: 0.5, target: home, surface: ceiling, spacing: 2},"
+                        "  gem: {asset: first, chance: 0.5, target: cave, surface: wall, sampling: vertices,"
+                        "    height: [0, 0.05]},"
                         "  poster: {asset: first, chance: 0.5, target: home, surface: wall, biomes: dry}}");
     static const uint64_t tries[] = {2 * 6400, 6400, 1600};
     uint64_t seen[WG_PASSED + 1] = {0};
@@ -42,7 +45,7 @@ static void counts_add_up_and_placed_is_what_is_generated(void **state)
             seen[k] += trace.counts[k];
     }
     for (size_t k = 0; k < WG_PASSED; k++)
-        if (seen[k] == 0)
+        if (seen[k] == 0 && k != WG_BY_CROWD) /* which has a test of its own */
             fail_msg("nothing was rejected by %s", wg_filter_names[k]);
     scene_free(s);
 }

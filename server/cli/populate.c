@@ -1,0 +1,321 @@
+#include "server/cli/cli.h"
+
+#include "proto/base/file.h"
+#include "server/cli/feature_file.h"
+#include "server/cli/mesh_report.h"
+#include "server/cli/mesh_scene.h"
+#include "server/cli/recipe.h"
+#include "server/mesh/import.h"
+#include "server/world/load.h"
+#include "server/world/schema.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const wg_option asset_options[] = {
+    [WG_ON_FLOOR] = {"--floor", "ASSET", .help = "what stands on floors"},
+    [WG_ON_WALL] = {"--wall", "ASSET", .help = "what grows from walls"},
+    [WG_ON_CEILING] = {"--ceiling", "ASSET",
+                       .help =
+                           "what hangs from ceilings (with none of the three: rock, crystal, stalactite)"},
+};
+static const wg_option tolerance_option = {
+    "--tolerance", "T", .help = "a floor's normal points up by more than this, from 0 to 1 (default 0.5)"};
+static const wg_option sphere_option = {"--sphere", "X,Y,Z,R", .help = "place only within this sphere"};
+static const wg_option sampling_option = {"--sampling", "MODE",
+                                          .help = "area (the default), vertices or rays"};
+static const wg_option density_option = {
+    "--density", "D",
+    .help = "per square metre, by area (default 0.25; more on a small mesh, less on a vast one)"};
+static const wg_option chance_option = {"--chance", "C",
+                                        .help = "for each vertex or ray, as 8% or 0.08 (default 25%)"};
+static const wg_option spacing_option = {"--spacing", "M",
+                                         .help = "the least distance between two of a kind"};
+static const wg_option align_option = {"--align", "A",
+                                       .help = "0 stands upright (the default), 1 follows the normal"};
+static const wg_option size_option = {"--size", "MIN,MAX", .help = "the scale of the features (default 1)"};
+static const wg_option scale_option = {"--scale", "S",
+                                       .help = "metres for each of the mesh's units (default 1)"};
+static const wg_option up_option = {"--up", "AXIS",
+                                    .help = "y (the default) or z: the mesh's axis that points up"};
+static const wg_option flip_option = {"--flip-normals", .help = "its normals point into the rock"};
+static const wg_option show_option = {
+    "--show-normals",
+    .help = "in a .glb, draw faces, vertices and normals: floor green, wall blue, ceiling red"};
+static const wg_option seed_option = {"--seed", "S", .help = "a number or any text (default 0)"};
+
+typedef struct populating {
+    wg_arguments *arguments;
+    const char *path;
+    wg_recipe recipe;
+    wg_setup setup;
+    wg_feature_file file;
+    wg_chunk_coord at;  /* being generated */
+    uint64_t counts[3]; /* by surface */
+} populating;
+
+static const char *text_argument(wg_arguments *arguments, const wg_option *option, const char *fallback)
+{
+    const char *text = wg_argument(arguments, option);
+    if (text && !wg_utf8_valid(text, strlen(text)))
+        wg_fail(&arguments->error, WG_INVALID, "%s is not UTF-8", option->name);
+    return text ? text : fallback;
+}
+
+static void read_assets(wg_arguments *arguments, wg_recipe *recipe)
+{
+    static const char *const usual[] = {
+        [WG_ON_FLOOR] = "rock", [WG_ON_WALL] = "crystal", [WG_ON_CEILING] = "stalactite"};
+    bool any = false;
+    for (size_t i = 0; i < WG_COUNT(asset_options); i++) {
+        const char *asset = recipe->assets[i] = wg_argument(arguments, &asset_options[i]);
+        any |= asset != NULL;
+        if (asset && !wg_asset_valid(asset))
+            wg_fail(&arguments->error, WG_INVALID, "%s takes an asset's name, on one line of up to %d bytes",
+                    asset_options[i].name, WG_ASSET_MAX);
+    }
+    if (!any)
+        memcpy(recipe->assets, usual, sizeof usual);
+}
+
+static wg_recipe read_recipe(wg_arguments *arguments)
+{
+    wg_error *error = &arguments->error;
+    wg_recipe recipe = {.size = {1, 1}, .flip_normals = wg_argument(arguments, &flip_option)};
+    read_assets(arguments, &recipe);
+    recipe.seed = text_argument(arguments, &seed_option, "0");
+    recipe.sampling = text_argument(arguments, &sampling_option, "area");
+    recipe.chance = text_argument(arguments, &chance_option, NULL);
+    recipe.up = text_argument(arguments, &up_option, "y");
+    recipe.density = wg_argument_number(arguments, &density_option, 0, 1e-9, 1e9);
+    recipe.tolerance = wg_argument_number(arguments, &tolerance_option, WG_DEFAULT_TOLERANCE, 0, 1);
+    recipe.align = wg_argument_number(arguments, &align_option, 0, 0, 1);
+    recipe.spacing = wg_argument_number(arguments, &spacing_option, 0, 0, 1e9);
+    recipe.scale = wg_argument_number(arguments, &scale_option, 1, 1e-6, 1e6);
+    if (wg_argument_numbers(arguments, &size_option, recipe.size, 1, 2) == 1)
+        recipe.size[1] = recipe.size[0];
+    if (recipe.size[0] <= 0 || recipe.size[0] > recipe.size[1])
+        wg_fail(error, WG_INVALID, "--size takes numbers above 0, the smaller first");
+    double sphere[4] = {0};
+    if (wg_argument_numbers(arguments, &sphere_option, sphere, 4, 4) && sphere[3] <= 0)
+        wg_fail(error, WG_INVALID, "--sphere needs a radius above 0");
+    recipe.sphere = (wg_sphere){{sphere[0], sphere[1], sphere[2]}, sphere[3]};
+
+    if (wg_text_index(wg_sampling_names, recipe.sampling) < 0)
+        wg_fail(error, WG_INVALID, "--sampling takes area, vertices or rays, not \"%s\"", recipe.sampling);
+    if (recipe.density > 0 && strcmp(recipe.sampling, "area") != 0)
+        wg_fail(error, WG_INVALID, "--density is for sampling by area; with %s, use --chance",
+                recipe.sampling);
+    if (wg_text_index(wg_up_names, recipe.up) < 0)
+        wg_fail(error, WG_INVALID, "--up takes y or z, not \"%s\"", recipe.up);
+    return recipe;
+}
+
+/* Hands over the triangles that have just been imported. */
+static bool hand_over(void *triangles, const char *file, wg_buffer *bytes)
+{
+    (void)file;
+    *bytes = ((wg_triangles *)triangles)->bytes;
+    ((wg_triangles *)triangles)->bytes = (wg_buffer){0};
+    return true;
+}
+
+/* The user wrote no world file, so a problem with it is told without its place or its key. */
+static void retell(const populating *self, const wg_problems *problems, wg_error *error)
+{
+    const char *cause = problems->kept > 0 ? problems->items[0].cause : "out of memory";
+    const char *after_key = strstr(cause, ": ");
+    if (after_key && strncmp(cause, "features.", strlen("features.")) == 0)
+        wg_fail(&self->arguments->error, WG_INVALID, "%s", after_key + 2);
+    wg_fail(error, WG_INVALID, "%s: %s", self->path, after_key ? after_key + 2 : cause);
+}
+
+static wg_world *make_world(populating *self, wg_error *error)
+{
+    wg_triangles triangles = {0};
+    wg_problems problems = {0};
+    wg_buffer text = {0};
+    wg_world *world = NULL;
+    if (wg_import(self->path, &self->setup.limits, &triangles, error) == WG_OK &&
+        wg_recipe_fit(&self->recipe, &triangles, error) == WG_OK) {
+        wg_recipe_write(&self->recipe, self->path, &text);
+        world = text.failed ? NULL
+                            : wg_world_parse("", text.data, text.size, &self->setup.limits,
+                                             &(wg_recall){hand_over, &triangles}, &problems);
+        if (!world)
+            retell(self, &problems, error);
+    } else {
+        wg_error_prefix(error, "%s: ", self->path);
+    }
+    wg_buffer_free(&triangles.bytes);
+    wg_buffer_free(&text);
+    wg_problems_free(&problems);
+    return world;
+}
+
+static void add_feature(void *context, const wg_rule *rule, const wg_batch *batch, wg_vec3 normal)
+{
+    populating *self = context;
+    char id[WG_ID_SIZE];
+    wg_feature feature =
+        wg_batch_feature(batch, &batch->rows[batch->count - 1], self->at, self->recipe.chunk_size, id);
+    self->counts[rule->surface]++;
+    if (self->file.format != WG_NOT_FEATURES)
+        wg_feature_file_add(&self->file, &feature,
+                            &(wg_footing){wg_surface_names[rule->surface], {normal.x, normal.y, normal.z}});
+}
+
+static void place_features(populating *self, const wg_world *world, wg_error *error)
+{
+    wg_rect rect = wg_mesh_rect(world->meshes.items);
+    const wg_sphere *sphere = &self->recipe.sphere;
+    double reach = sphere->radius > 0 ? sphere->radius + world->cell_size : INFINITY;
+    wg_chunk_coord first = wg_chunk_at(wg_max(rect.min_x, sphere->center.x - reach),
+                                       wg_max(rect.min_z, sphere->center.z - reach), world->chunk_size);
+    wg_chunk_coord last = wg_chunk_at(wg_min(rect.max_x, sphere->center.x + reach),
+                                      wg_min(rect.max_z, sphere->center.z + reach), world->chunk_size);
+    wg_arena arena = {0};
+    wg_observer observer = {add_feature, self, 0};
+    for (self->at = first; self->at.z <= last.z && error->status == WG_OK; self->at.z++) {
+        for (self->at.x = first.x; self->at.x <= last.x; self->at.x++) {
+            wg_arena_reset(&arena);
+            if (!wg_chunk_observe(&(wg_generator){world, self->setup.kernels, &arena}, self->at, &observer))
+                wg_fail_memory(error);
+        }
+    }
+    wg_arena_free(&arena);
+    if (observer.crowded > 0)
+        fprintf(stderr,
+                "worldgen: warning: %" PRIu64 " features were left out where the mesh is most crowded\n",
+                observer.crowded);
+}
+
+static void write_features(populating *self, const wg_world *world, wg_error *error)
+{
+    const wg_mesh *mesh = world->meshes.items;
+    wg_rect everywhere = wg_mesh_rect(mesh);
+    wg_feature_file_open(&self->file, world, true, error);
+    if (!wg_argument(self->arguments, &show_option)) {
+        if (self->file.format == WG_AS_GLB)
+            wg_scene_add_meshes(&self->file.glb, world, &everywhere);
+    } else if (wg_form_find_normals(mesh->form)) {
+        wg_scene_add_normals(&self->file.glb, mesh, self->recipe.tolerance);
+    } else {
+        wg_fail_memory(error);
+    }
+    place_features(self, world, error);
+    wg_feature_file_close(&self->file, error);
+}
+
+/* It names the mesh as briefly as will do from its own folder. */
+static void write_world(populating *self, const wg_world *world, wg_error *error)
+{
+    wg_arena arena = {0};
+    const char *name = strrchr(self->path, '/') ? strrchr(self->path, '/') + 1 : self->path;
+    const char *beside = wg_path_beside(self->file.path, name, &arena);
+    char *whole = beside && wg_same_file(beside, self->path) ? NULL : realpath(self->path, NULL);
+    wg_buffer text = {0};
+    wg_recipe_write(&self->recipe, whole ? whole : name, &text);
+    place_features(self, world, error);
+    wg_output output = wg_output_open(self->file.path, error);
+    wg_output_drain(&output, &text);
+    wg_output_close(&output);
+    wg_buffer_free(&text);
+    wg_arena_free(&arena);
+    free(whole);
+}
+
+static void report(const populating *self, const wg_mesh *mesh, wg_error *error)
+{
+    const uint64_t *counts = self->counts;
+    uint64_t total = counts[WG_ON_FLOOR] + counts[WG_ON_WALL] + counts[WG_ON_CEILING];
+    wg_measures measures = wg_mesh_measure(mesh, self->recipe.tolerance);
+    wg_mesh_warn(self->path, &measures, mesh->flip_normals ? "without --flip-normals" : "--flip-normals",
+                 "--scale");
+    if (total == 0)
+        fprintf(stderr,
+                "worldgen: warning: nothing was placed; see the bounds and areas, and --show-normals\n");
+    if (wg_argument(self->arguments, &wg_json_option)) {
+        json_t *json = wg_mesh_json(mesh, &measures);
+        json_t *more =
+            json_pack("{ss sI s{sI sI sI} so?}", "file", self->file.path, "features", (json_int_t)total,
+                      "placed", "floor", (json_int_t)counts[WG_ON_FLOOR], "wall",
+                      (json_int_t)counts[WG_ON_WALL], "ceiling", (json_int_t)counts[WG_ON_CEILING], "density",
+                      self->recipe.density > 0 ? json_real(self->recipe.density) : NULL);
+        if (json_object_update(more, json) != 0)
+            wg_fail_memory(error);
+        json_decref(json);
+        wg_print_json(more, error);
+        return;
+    }
+    wg_mesh_print(self->path, mesh, &measures);
+    printf("wrote %s: %" PRIu64 " features (floor %" PRIu64 ", wall %" PRIu64 ", ceiling %" PRIu64 ")",
+           self->file.path, total, counts[WG_ON_FLOOR], counts[WG_ON_WALL], counts[WG_ON_CEILING]);
+    if (self->recipe.density > 0)
+        printf(", at a density of %g", self->recipe.density);
+    printf("\n");
+}
+
+static void populate(populating *self, wg_error *error)
+{
+    bool as_world = self->file.format == WG_NOT_FEATURES;
+    if (wg_same_file(self->file.path, self->path))
+        wg_fail(error, WG_INVALID, "%s is the mesh itself, and is left as it is", self->file.path);
+    if (as_world && access(self->file.path, F_OK) == 0)
+        wg_fail(error, WG_CONFLICT, "%s already exists, and is left as it is", self->file.path);
+    wg_world *world = error->status == WG_OK ? make_world(self, error) : NULL;
+    if (world)
+        (as_world ? write_world : write_features)(self, world, error);
+    if (world && error->status == WG_OK)
+        report(self, world->meshes.items, error);
+    wg_world_free(world);
+}
+
+static int run(wg_arguments *arguments)
+{
+    wg_error error = {0};
+    populating self = {
+        .arguments = arguments, .path = arguments->operands[0], .recipe = read_recipe(arguments)};
+    self.file = wg_argument_feature_file(arguments);
+    self.setup = wg_argument_setup(arguments, &error);
+    if (!wg_utf8_valid(self.path, strlen(self.path)))
+        wg_fail(&arguments->error, WG_INVALID, "the name of MESH is not UTF-8");
+    if (self.file.format == WG_NOT_FEATURES && !wg_has_extension(self.file.path, ".yaml"))
+        wg_fail(&arguments->error, WG_INVALID, "-o must end in .glb, .csv, .json or .yaml");
+    if (self.file.format != WG_AS_GLB && wg_argument(arguments, &show_option))
+        wg_fail(&arguments->error, WG_INVALID, "--show-normals draws, so -o must end in .glb");
+    if (arguments->error.status == WG_OK)
+        populate(&self, &error);
+    return arguments->error.status != WG_OK ? wg_exit_usage(arguments) : wg_exit_with(arguments, &error);
+}
+
+const wg_command wg_populate_command = {
+    .name = "populate",
+    .summary = "Fill one mesh with props, and write GLB, CSV, JSON or a world file",
+    .operands = "MESH",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = {&wg_output_option,
+                &asset_options[WG_ON_FLOOR],
+                &asset_options[WG_ON_WALL],
+                &asset_options[WG_ON_CEILING],
+                &tolerance_option,
+                &sphere_option,
+                &sampling_option,
+                &density_option,
+                &chance_option,
+                &spacing_option,
+                &align_option,
+                &size_option,
+                &seed_option,
+                &scale_option,
+                &up_option,
+                &flip_option,
+                &show_option,
+                &wg_engine_option,
+                &wg_limit_option,
+                &wg_json_option},
+    .run = run,
+};

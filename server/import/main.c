@@ -1,0 +1,167 @@
+/* worldgen-import: reads one mesh with assimp, under limits that it sets itself, and ends with
+ *
+ *     0 and the bytes of server/mesh/triangles.h on stdout, or
+ *     1 and the cause on stdout.
+ *
+ * Only worldgen runs it, so its arguments are no part of the public surface. */
+#include "proto/base/file.h"
+#include "server/import/files.h"
+#include "server/import/scene.h"
+#include "server/import/truncation.h"
+#include "server/mesh/triangles.h"
+
+#include <assimp/cimport.h>
+#include <assimp/postprocess.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+typedef struct format {
+    const char *extension;
+    bool (*is_cut)(const char *text, size_t size); /* NULL where assimp notices */
+    bool has_buffers;
+    bool states_space;
+} format;
+
+static const format formats[] = {
+    {".obj", .is_cut = wg_obj_is_cut}, {".gltf", .has_buffers = true},    {".glb", .has_buffers = true},
+    {".fbx", .states_space = true},    {".ply", .is_cut = wg_ply_is_cut}, {".stl", .is_cut = wg_stl_is_cut},
+};
+
+typedef struct request {
+    const char *path;
+    size_t file_mb, triangles, seconds, memory_mb;
+} request;
+
+/* A sanitizer reserves terabytes, and watches the memory itself. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define SANITIZED 1
+#elif defined(__has_feature)
+#define SANITIZED (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
+#else
+#define SANITIZED 0
+#endif
+
+static void confine(const request *r, wg_error *error)
+{
+    alarm((unsigned)r->seconds);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    struct rlimit memory;
+    if (SANITIZED || getrlimit(RLIMIT_DATA, &memory) != 0 || memory.rlim_cur < r->memory_mb << 20)
+        return;
+    memory.rlim_cur = r->memory_mb << 20;
+    if (setrlimit(RLIMIT_DATA, &memory) != 0)
+        wg_fail(error, WG_STORAGE, "the importer cannot limit its memory");
+}
+
+static const format *format_of(const char *path, wg_error *error)
+{
+    for (const format *f = formats; f < formats + WG_COUNT(formats); f++)
+        if (wg_has_extension(path, f->extension))
+            return f;
+    wg_fail(error, WG_INVALID, "a mesh's name must end in .obj, .gltf, .glb, .fbx, .ply or .stl");
+    return NULL;
+}
+
+static void explain_failure(const wg_files *files, wg_error *error)
+{
+    const char *cause = aiGetErrorString();
+    if (files->refusal.status != WG_OK)
+        *error = files->refusal;
+    else if (strstr(cause, "bad_alloc"))
+        wg_fail_memory(error);
+    else
+        wg_fail(error, WG_INVALID, "it is damaged, cut short or has no faces; assimp says: %.*s",
+                (int)strcspn(cause, "\r\n"), cause);
+}
+
+/* assimp takes a byte-order mark for part of the first line, and reads no UTF-16. Only names have characters
+ * beyond ASCII, and they do not matter here. */
+static void make_plain(wg_buffer *bytes)
+{
+    uint8_t *at = bytes->data;
+    if (bytes->size >= 3 && memcmp(at, "\xef\xbb\xbf", 3) == 0)
+        wg_buffer_consume(bytes, 3);
+    if (bytes->size < 4 || (memcmp(at, "\xff\xfe", 2) != 0 && memcmp(at, "\xfe\xff", 2) != 0))
+        return;
+    size_t low = at[0] == 0xfe;
+    bytes->size = bytes->size / 2 - 1;
+    for (size_t i = 0; i < bytes->size; i++)
+        at[i] = at[2 * i + 2 + !low] == 0 && at[2 * i + 2 + low] < 0x80 ? at[2 * i + 2 + low] : '_';
+}
+
+static void convert(const request *r, const format *kind, wg_files *files, wg_welder *welder, wg_error *error)
+{
+    wg_buffer *bytes = &files->first->bytes;
+    if (!wg_is_binary_stl((const char *)bytes->data, bytes->size))
+        make_plain(bytes);
+    const char *text = wg_buffer_text(bytes);
+    if (bytes->failed)
+        wg_fail_memory(error);
+    else if (bytes->size == 0)
+        wg_fail(error, WG_INVALID, "the file is empty");
+    else if (kind->is_cut && kind->is_cut(text, bytes->size))
+        wg_fail(error, WG_INVALID, "the file is cut short; export or copy it again");
+    if (error->status != WG_OK)
+        return;
+    const struct aiScene *scene = aiImportFileEx(files->first->name, aiProcess_Triangulate, &files->io);
+    if (scene)
+        wg_scene_flatten(scene, kind->states_space, r->triangles, welder, error);
+    else
+        explain_failure(files, error);
+}
+
+static void put(FILE *out, const wg_buffer *bytes)
+{
+    fwrite(bytes->data, 1, bytes->size, out);
+}
+
+static wg_status import(const request *r, FILE *out, wg_error *error)
+{
+    confine(r, error);
+    const format *kind = format_of(r->path, error);
+    wg_files files = {0};
+    wg_welder welder = {0};
+    wg_buffer sources = {0};
+    if (kind && wg_files_open(&files, r->path, kind->has_buffers, r->file_mb, error) == WG_OK)
+        convert(r, kind, &files, &welder, error);
+    wg_files_list(&files, &sources);
+    if (sources.failed)
+        wg_fail_memory(error);
+    if (error->status == WG_OK) {
+        wg_triangles_header header = {WG_TRIANGLES_MAGIC, welder.vertex_count, welder.count, welder.dropped};
+        fwrite(&header, sizeof header, 1, out);
+        put(out, &welder.vertices);
+        put(out, &welder.corners);
+        put(out, &sources);
+    }
+    wg_buffer_free(&sources);
+    wg_welder_free(&welder);
+    wg_files_close(&files);
+    return error->status;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 6) {
+        fprintf(stderr, "worldgen-import is run by worldgen; try `worldgen populate --help`\n");
+        return 2;
+    }
+    request r = {argv[1], strtoul(argv[2], NULL, 10), strtoul(argv[3], NULL, 10), strtoul(argv[4], NULL, 10),
+                 strtoul(argv[5], NULL, 10)};
+    /* Whatever assimp prints must not get among the triangles. */
+    int answer = dup(STDOUT_FILENO);
+    FILE *out = answer < 0 ? NULL : fdopen(answer, "wb");
+    if (!out || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
+        return 2;
+    wg_error error = {0};
+    if (import(&r, out, &error) == WG_NO_MEMORY)
+        fprintf(out, "importing it needs more memory than there is, or than the limit of %zu MiB (import_mb)",
+                r.memory_mb);
+    else
+        fputs(error.message, out);
+    /* assimp's scene is left to the system: taking it apart face by face is a tenth of the time. */
+    _exit(fclose(out) != 0 || error.status != WG_OK);
+}

@@ -1,0 +1,165 @@
+#include "server/import/scene.h"
+
+#include "server/mesh/triangles.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* An affine map: the images of the three axes, and of the origin. */
+typedef struct frame {
+    wg_vec3 axes[3], origin;
+} frame;
+
+static const frame unmoved = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}};
+
+typedef struct flattening {
+    const struct aiScene *scene;
+    size_t most_triangles;
+    wg_welder *welder;
+    wg_error *error;
+} flattening;
+
+static wg_vec3 turned(const frame *f, wg_vec3 v)
+{
+    return wg_vec3_add(wg_vec3_add(wg_vec3_scale(f->axes[0], v.x), wg_vec3_scale(f->axes[1], v.y)),
+                       wg_vec3_scale(f->axes[2], v.z));
+}
+
+static frame within(const frame *parent, const struct aiMatrix4x4 *m)
+{
+    return (frame){{turned(parent, (wg_vec3){m->a1, m->b1, m->c1}),
+                    turned(parent, (wg_vec3){m->a2, m->b2, m->c2}),
+                    turned(parent, (wg_vec3){m->a3, m->b3, m->c3})},
+                   wg_vec3_add(parent->origin, turned(parent, (wg_vec3){m->a4, m->b4, m->c4}))};
+}
+
+static wg_vec3 vector_of(struct aiVector3D v)
+{
+    return (wg_vec3){v.x, v.y, v.z};
+}
+
+static bool is_triangle(const struct aiMesh *mesh, const struct aiFace *face)
+{
+    return face->mNumIndices == 3 && face->mIndices[0] < mesh->mNumVertices &&
+           face->mIndices[1] < mesh->mNumVertices && face->mIndices[2] < mesh->mNumVertices;
+}
+
+/* The order of a triangle's corners says which side is open. Where most of a part's normals say the opposite,
+ * they are believed, since they are what the artist saw. */
+static bool normals_disagree(const struct aiMesh *mesh)
+{
+    double agreement = 0;
+    size_t step = mesh->mNumFaces / 4096 + 1;
+    for (size_t i = 0; mesh->mNormals && i < mesh->mNumFaces; i += step) {
+        if (!is_triangle(mesh, &mesh->mFaces[i]))
+            continue;
+        const unsigned *corners = mesh->mFaces[i].mIndices;
+        wg_vec3 a = vector_of(mesh->mVertices[corners[0]]);
+        wg_vec3 cross = wg_vec3_cross(wg_vec3_sub(vector_of(mesh->mVertices[corners[1]]), a),
+                                      wg_vec3_sub(vector_of(mesh->mVertices[corners[2]]), a));
+        double length = sqrt(wg_vec3_dot(cross, cross));
+        double along = wg_vec3_dot(cross, vector_of(mesh->mNormals[corners[0]]));
+        if (isfinite(length))
+            agreement += along < -length / 2 ? -length : length;
+    }
+    return agreement < 0;
+}
+
+static void move_vertices(const struct aiMesh *mesh, const frame *to, wg_corner *corners, wg_error *error)
+{
+    for (size_t i = 0; i < mesh->mNumVertices; i++) {
+        wg_vec3 at = wg_vec3_add(to->origin, turned(to, vector_of(mesh->mVertices[i])));
+        if (!(fabs(at.x) + fabs(at.y) + fabs(at.z) <= WG_TRIANGLES_EXTENT)) {
+            wg_fail(error, WG_INVALID, "it has a vertex at %g, %g, %g", at.x, at.y, at.z);
+            return;
+        }
+        corners[i] = (wg_corner){{(float)at.x, (float)at.y, (float)at.z}, 0};
+    }
+}
+
+static void add_mesh(flattening *f, const struct aiMesh *mesh, const frame *to)
+{
+    wg_corner *corners = calloc(mesh->mNumVertices + 1, sizeof *corners);
+    if (!corners) {
+        wg_fail_memory(f->error);
+        return;
+    }
+    move_vertices(mesh, to, corners, f->error);
+    bool mirrored = wg_vec3_dot(wg_vec3_cross(to->axes[0], to->axes[1]), to->axes[2]) < 0;
+    size_t reversed = mirrored != normals_disagree(mesh);
+    for (size_t i = 0; i < mesh->mNumFaces && f->error->status == WG_OK; i++) {
+        const struct aiFace *face = &mesh->mFaces[i];
+        if (is_triangle(mesh, face))
+            wg_welder_add(f->welder,
+                          (wg_corner *[]){&corners[face->mIndices[0]], &corners[face->mIndices[1 + reversed]],
+                                          &corners[face->mIndices[2 - reversed]]});
+        else if (face->mNumIndices == 3)
+            wg_fail(f->error, WG_INVALID, "a face names a vertex that does not exist");
+        if (f->welder->count > f->most_triangles)
+            wg_fail(f->error, WG_LIMIT, "it has more triangles than the limit of %zu (mesh_triangles)",
+                    f->most_triangles);
+    }
+    free(corners);
+}
+
+static void add_node(flattening *f, const struct aiNode *node, const frame *to)
+{
+    for (size_t i = 0; i < node->mNumMeshes && f->error->status == WG_OK; i++)
+        if (node->mMeshes[i] < f->scene->mNumMeshes)
+            add_mesh(f, f->scene->mMeshes[node->mMeshes[i]], to);
+    for (size_t i = 0; i < node->mNumChildren && f->error->status == WG_OK; i++) {
+        frame inner = within(to, &node->mChildren[i]->mTransformation);
+        add_node(f, node->mChildren[i], &inner);
+    }
+}
+
+static double stated(const struct aiMetadata *metadata, const char *key, double fallback)
+{
+    for (size_t i = 0; metadata && i < metadata->mNumProperties; i++) {
+        const struct aiMetadataEntry *entry = &metadata->mValues[i];
+        if (strcmp(metadata->mKeys[i].data, key) != 0)
+            continue;
+        return entry->mType == AI_INT32    ? *(const int32_t *)entry->mData
+               : entry->mType == AI_FLOAT  ? *(const float *)entry->mData
+               : entry->mType == AI_DOUBLE ? *(const double *)entry->mData
+                                           : fallback;
+    }
+    return fallback;
+}
+
+/* Some versions of assimp put part of this in the root's transform and some none, so that is not used. */
+static frame stated_space(const struct aiMetadata *metadata, wg_error *error)
+{
+    static const char *const keys[3][2] = {
+        {"CoordAxis", "CoordAxisSign"}, {"UpAxis", "UpAxisSign"}, {"FrontAxis", "FrontAxisSign"}};
+    double metres = stated(metadata, "UnitScaleFactor", 1) / 100;
+    frame space = {0};
+    unsigned taken = 0;
+    for (size_t own = 0; own < 3; own++) {
+        size_t axis = (size_t)wg_clamp(stated(metadata, keys[own][0], (double)own), 0, 2);
+        taken |= 1U << axis;
+        space.axes[axis] =
+            wg_vec3_scale(unmoved.axes[own], stated(metadata, keys[own][1], 1) < 0 ? -metres : metres);
+    }
+    if (taken != 7 || !(metres > 0))
+        wg_fail(error, WG_INVALID, "the unit or the axes that it states make no sense");
+    return space;
+}
+
+wg_status wg_scene_flatten(const struct aiScene *scene, bool states_space, size_t most_triangles,
+                           wg_welder *welder, wg_error *error)
+{
+    if (scene->mRootNode) {
+        frame root = states_space ? stated_space(scene->mMetaData, error)
+                                  : within(&unmoved, &scene->mRootNode->mTransformation);
+        add_node(&(flattening){scene, most_triangles, welder, error}, scene->mRootNode, &root);
+    }
+    if (welder->vertices.failed || welder->corners.failed)
+        wg_fail_memory(error);
+    if (welder->count == 0)
+        wg_fail(error, WG_INVALID, "%s",
+                welder->dropped > 0     ? "none of its triangles has any area"
+                : scene->mNumMeshes > 0 ? "it has only points or lines, and no faces to place anything on"
+                                        : "it has no faces");
+    return error->status;
+}

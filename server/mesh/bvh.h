@@ -1,0 +1,71 @@
+/* A tree of boxes over triangles, four to a branch, for rays and box searches from any thread.
+ *
+ * No ray slips between triangles that share their vertices. A result depends on the triangles and the ray
+ * alone, not on the tree's shape or the processor. */
+#ifndef WG_BVH_H
+#define WG_BVH_H
+
+#include "server/mesh/triangles.h"
+
+enum { WG_BVH_WIDTH = 4 };
+
+/* In a child's number, marks one of the leaves. */
+#define WG_BVH_LEAF (UINT32_C(1) << 31)
+
+typedef struct wg_volume {
+    wg_vec3 min, max;
+} wg_volume;
+
+#define WG_NO_VOLUME ((wg_volume){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
+
+static inline wg_volume wg_volume_with(wg_volume box, wg_vec3 p)
+{
+    return (wg_volume){{wg_min(box.min.x, p.x), wg_min(box.min.y, p.y), wg_min(box.min.z, p.z)},
+                       {wg_max(box.max.x, p.x), wg_max(box.max.y, p.y), wg_max(box.max.z, p.z)}};
+}
+
+/* The lanes that it does not use have boxes that are inside out. */
+typedef struct wg_bvh_node {
+    _Alignas(64) float planes[2][3][WG_BVH_WIDTH]; /* low and high, by axis */
+    uint32_t children[WG_BVH_WIDTH];
+} wg_bvh_node;
+
+/* The lanes that it does not use repeat its last triangle. */
+typedef struct wg_bvh_leaf {
+    float corners[3][3][WG_BVH_WIDTH]; /* by corner, then axis */
+    uint32_t triangles[WG_BVH_WIDTH];
+} wg_bvh_leaf;
+
+typedef struct wg_bvh {
+    wg_bvh_node *nodes; /* the first is the root */
+    wg_bvh_leaf *leaves;
+    wg_volume bounds;
+    float extent; /* the largest coordinate, by size */
+} wg_bvh;
+
+/* False if memory runs out. Free it either way. */
+bool wg_bvh_build(wg_bvh *bvh, const wg_triangles *triangles);
+void wg_bvh_free(wg_bvh *bvh);
+
+/* The points origin + t * direction, for t above `from` and up to `to`. */
+typedef struct wg_bvh_ray {
+    float origin[3], direction[3];
+    double from, to;
+    bool from_behind; /* it meets the backs of triangles, not their fronts */
+} wg_bvh_ray;
+
+typedef struct wg_bvh_hit {
+    double t;
+    wg_vec3 point; /* on the triangle */
+    wg_vec3 cross; /* its front's normal, at any length but 0 */
+    uint32_t triangle;
+} wg_bvh_hit;
+
+/* The hit with the least t; of several, that of the first triangle. */
+bool wg_bvh_cast(const wg_bvh *bvh, const wg_bvh_ray *ray, wg_bvh_hit *hit);
+
+/* Visits each triangle that meets the box once, and a few that only come near. */
+void wg_bvh_search(const wg_bvh *bvh, const wg_volume *box, void (*visit)(void *context, uint32_t triangle),
+                   void *context);
+
+#endif

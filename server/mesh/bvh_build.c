@@ -1,0 +1,207 @@
+/* Triangles are sorted along a Morton curve, and a branch splits them where the curve leaves a cube. That is
+ * several times quicker to build than a tree chosen by surface area, and nearly as quick to use. */
+#include "server/mesh/bvh.h"
+
+#define WG_LANES 4
+#include "proto/base/wide.h"
+
+#include <stdlib.h>
+
+enum { AXIS_BITS = 10, CODE_SHIFT = 32 };
+
+typedef struct builder {
+    wg_bvh *bvh;
+    const wg_triangles *triangles;
+    const uint64_t *order; /* each triangle's code, above its number */
+    uint32_t node_count, leaf_count;
+} builder;
+
+typedef struct span {
+    uint32_t first, end;
+} span;
+
+/* Three lanes of each are used. */
+typedef struct bounds {
+    wf low, high;
+} bounds;
+
+/* Puts two zeros between each of the ten low bits. */
+static uint32_t spread(uint32_t bits)
+{
+    bits = (bits | bits << 16) & 0x030000ff;
+    bits = (bits | bits << 8) & 0x0300f00f;
+    bits = (bits | bits << 4) & 0x030c30c3;
+    return (bits | bits << 2) & 0x09249249;
+}
+
+/* The fourth lane is whatever follows the vertex: there are always corners after the last. */
+static wf vertex_at(const wg_triangles *triangles, uint32_t vertex)
+{
+    return (wf)((wi)wf_load(triangles->vertices + vertex) & (wi){-1, -1, -1, 0});
+}
+
+static void encode(const wg_triangles *triangles, const wg_volume *all, uint64_t *order)
+{
+    wg_vec3 size = wg_vec3_sub(all->max, all->min);
+    const float last = (1 << AXIS_BITS) - 1;
+    wf low = {(float)all->min.x, (float)all->min.y, (float)all->min.z};
+    float scale = (float)(last / 3 / wg_max(wg_max(size.x, size.y), wg_max(size.z, 1e-30)));
+    for (uint32_t i = 0; i < triangles->count; i++) {
+        wf sum = {0};
+        for (size_t corner = 0; corner < 3; corner++)
+            sum += vertex_at(triangles, triangles->corners[i][corner]) - low;
+        wu at = (wu)wi_from(wf_clamp(sum * scale, 0, last));
+        order[i] = (uint64_t)(spread(at[0]) << 2 | spread(at[2]) << 1 | spread(at[1])) << CODE_SHIFT | i;
+    }
+}
+
+/* A radix sort in three passes, from `from` into `to`. */
+static void sort_by_code(uint64_t *from, uint64_t *to, size_t count)
+{
+    enum { DIGITS = 1 << AXIS_BITS };
+    for (int shift = CODE_SHIFT; shift < CODE_SHIFT + 3 * AXIS_BITS; shift += AXIS_BITS) {
+        uint32_t starts[DIGITS + 1] = {0};
+        for (size_t i = 0; i < count; i++)
+            starts[(from[i] >> shift) % DIGITS + 1]++;
+        for (size_t digit = 1; digit < DIGITS; digit++)
+            starts[digit] += starts[digit - 1];
+        for (size_t i = 0; i < count; i++)
+            to[starts[(from[i] >> shift) % DIGITS]++] = from[i];
+        uint64_t *sorted = to;
+        to = from;
+        from = sorted;
+    }
+}
+
+/* Where the highest bit that differs among the codes turns to 1; the middle, if none does. */
+static uint32_t split_point(const uint64_t *order, span s)
+{
+    uint64_t differing = (order[s.first] ^ order[s.end - 1]) >> CODE_SHIFT;
+    if (differing == 0)
+        return s.first + (s.end - s.first) / 2;
+    int bit = 63 - __builtin_clzll(differing) + CODE_SHIFT;
+    uint32_t low = s.first;
+    for (uint32_t size = s.end - s.first; size > 1; size -= size / 2)
+        low += order[low + size / 2] >> bit & 1 ? 0 : size / 2;
+    return low + 1;
+}
+
+static bool is_leaf(span s)
+{
+    return s.end - s.first <= WG_BVH_WIDTH;
+}
+
+/* Splits the largest part until there is one for each lane, and returns how many there are. */
+static size_t divide(const uint64_t *order, span whole, span parts[WG_BVH_WIDTH])
+{
+    size_t count = 1;
+    for (parts[0] = whole; count < WG_BVH_WIDTH; count++) {
+        span *largest = parts;
+        for (span *part = parts + 1; part < parts + count; part++)
+            largest = part->end - part->first > largest->end - largest->first ? part : largest;
+        if (is_leaf(*largest))
+            break;
+        parts[count] = (span){split_point(order, *largest), largest->end};
+        largest->end = parts[count].first;
+    }
+    return count;
+}
+
+static void count_branch(builder *b, span whole)
+{
+    span parts[WG_BVH_WIDTH];
+    b->node_count++;
+    for (size_t i = 0, count = divide(b->order, whole, parts); i < count; i++) {
+        if (is_leaf(parts[i]))
+            b->leaf_count++;
+        else
+            count_branch(b, parts[i]);
+    }
+}
+
+static bounds nothing(void)
+{
+    return (bounds){wf_all(INFINITY), wf_all(-INFINITY)};
+}
+
+static bounds joined(bounds a, bounds b)
+{
+    return (bounds){wf_min(a.low, b.low), wf_max(a.high, b.high)};
+}
+
+static bounds make_leaf(builder *b, span s)
+{
+    wg_bvh_leaf *leaf = &b->bvh->leaves[b->leaf_count++];
+    bounds all = nothing();
+    for (uint32_t lane = 0; lane < WG_BVH_WIDTH; lane++) {
+        uint32_t triangle = (uint32_t)b->order[s.first + lane < s.end ? s.first + lane : s.end - 1];
+        leaf->triangles[lane] = triangle;
+        for (size_t corner = 0; corner < 3; corner++) {
+            wf at = vertex_at(b->triangles, b->triangles->corners[triangle][corner]);
+            all = joined(all, (bounds){at, at});
+            for (size_t axis = 0; axis < 3; axis++)
+                leaf->corners[corner][axis][lane] = at[axis];
+        }
+    }
+    return all;
+}
+
+static bounds make_branch(builder *b, span whole)
+{
+    wg_bvh_node *node = &b->bvh->nodes[b->node_count++];
+    span parts[WG_BVH_WIDTH];
+    size_t count = divide(b->order, whole, parts);
+    bounds all = nothing();
+    for (size_t lane = 0; lane < WG_BVH_WIDTH; lane++) {
+        bounds own = nothing();
+        node->children[lane] = 0;
+        if (lane < count) {
+            node->children[lane] = is_leaf(parts[lane]) ? b->leaf_count | WG_BVH_LEAF : b->node_count;
+            own = (is_leaf(parts[lane]) ? make_leaf : make_branch)(b, parts[lane]);
+        }
+        for (size_t axis = 0; axis < 3; axis++) {
+            node->planes[0][axis][lane] = own.low[axis];
+            node->planes[1][axis][lane] = own.high[axis];
+        }
+        all = joined(all, own);
+    }
+    return all;
+}
+
+static void measure(wg_bvh *bvh, const wg_triangles *triangles)
+{
+    bounds all = nothing();
+    for (uint32_t i = 0; i < triangles->vertex_count; i++)
+        all = joined(all, (bounds){vertex_at(triangles, i), vertex_at(triangles, i)});
+    bvh->bounds = (wg_volume){{all.low[0], all.low[1], all.low[2]}, {all.high[0], all.high[1], all.high[2]}};
+    wf far = wf_max(-all.low, all.high);
+    bvh->extent = (float)wg_max(wg_max(far[0], far[1]), far[2]);
+}
+
+bool wg_bvh_build(wg_bvh *bvh, const wg_triangles *triangles)
+{
+    *bvh = (wg_bvh){0};
+    measure(bvh, triangles);
+    uint64_t *unsorted = malloc(2 * triangles->count * sizeof *unsorted);
+    if (!unsorted)
+        return false;
+    uint64_t *order = unsorted + triangles->count;
+    encode(triangles, &bvh->bounds, unsorted);
+    sort_by_code(unsorted, order, triangles->count);
+
+    span whole = {0, (uint32_t)triangles->count};
+    builder counted = {.order = order};
+    count_branch(&counted, whole);
+    bvh->nodes = aligned_alloc(_Alignof(wg_bvh_node), counted.node_count * sizeof *bvh->nodes);
+    bvh->leaves = aligned_alloc(32, counted.leaf_count * sizeof *bvh->leaves);
+    if (bvh->nodes && bvh->leaves)
+        make_branch(&(builder){bvh, triangles, order, 0, 0}, whole);
+    free(unsorted);
+    return bvh->nodes && bvh->leaves;
+}
+
+void wg_bvh_free(wg_bvh *bvh)
+{
+    free(bvh->nodes);
+    free(bvh->leaves);
+}

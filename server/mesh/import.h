@@ -1,0 +1,19 @@
+/* Turns a mesh's file into triangles. The work is done by worldgen-import, in a process of its own, since a
+ * broken file can crash assimp, hang it, or have it take all the memory there is. */
+#ifndef WG_IMPORT_H
+#define WG_IMPORT_H
+
+#include "proto/limits.h"
+#include "server/mesh/triangles.h"
+
+/* Fills `triangles`, whose bytes the caller frees either way. The message is a cause that does not name the
+ * file. The importer is ../libexec/worldgen/worldgen-import from this program, or $WORLDGEN_IMPORTER. */
+wg_status wg_import(const char *path, const wg_limits *limits, wg_triangles *triangles, wg_error *error);
+
+/* Whether the file at `path`, and those that it refers to, are still what these triangles were made from. */
+bool wg_import_is_current(const char *path, const wg_limits *limits, const wg_triangles *triangles);
+
+/* Appends the path of one of the sources of the mesh at `path`. */
+void wg_source_path(const char *path, const wg_source *source, wg_buffer *out);
+
+#endif

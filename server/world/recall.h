@@ -1,0 +1,14 @@
+/* Where the loader may find a mesh's triangles from an earlier import. It uses them if the files are
+ * unchanged, so that a world does not depend on the version of assimp. */
+#ifndef WG_RECALL_H
+#define WG_RECALL_H
+
+#include "proto/base/buffer.h"
+
+typedef struct wg_recall {
+    /* Appends the bytes kept for `file`, as the world file names it. False if there are none. */
+    bool (*fetch)(void *context, const char *file, wg_buffer *bytes);
+    void *context;
+} wg_recall;
+
+#endif
