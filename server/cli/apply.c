@@ -53,24 +53,9 @@ static void print_report(wg_apply_report *report, bool dry_run)
 
 static json_t *json_report(const wg_apply_report *report, bool dry_run)
 {
-    json_t *rules = json_object();
-    json_t *lost_rule = json_array();
-    json_t *lost_ground = json_array();
-    for (const wg_rule_difference *rule = report->difference.rules;
-         rule < report->difference.rules + report->difference.count; rule++)
-        json_object_set_new(rules, rule->rule,
-                            json_pack("{sI sI sI}", "added", (json_int_t)rule->added, "moved",
-                                      (json_int_t)rule->moved, "removed", (json_int_t)rule->removed));
-    for (const wg_stranded *edit = report->stranded; edit < report->stranded + report->stranded_count;
-         edit++) {
-        if (edit->lost_rule)
-            json_array_append_new(lost_rule, json_string(edit->id));
-        if (edit->lost_ground)
-            json_array_append_new(lost_ground, json_string(edit->id));
-    }
-    return json_pack("{sb sb sI so sI so so}", "dry_run", dry_run, "ground_changed",
-                     report->ground_changes.size > 0, "chunks", (json_int_t)report->chunks, "rules", rules,
-                     "edits", (json_int_t)report->edits, "lost_rule", lost_rule, "lost_ground", lost_ground);
+    json_t *json = wg_apply_report_json(report);
+    json_object_set_new(json, "dry_run", json_boolean(dry_run));
+    return json;
 }
 
 static wg_status apply(const wg_project *project, void *arguments, wg_error *error)

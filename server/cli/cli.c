@@ -75,6 +75,11 @@ static void print_problems(const wg_arguments *arguments, const wg_problems *pro
     wg_print_json(json_pack("{sb so}", "ok", false, "errors", list), &(wg_error){0});
 }
 
+wg_world *wg_project_load(const wg_project *project, wg_problems *problems)
+{
+    return wg_lineage_load(project->file, &project->setup, problems);
+}
+
 int wg_project_run(wg_arguments *arguments, wg_project_action *action, void *context)
 {
     wg_project project;
@@ -82,7 +87,7 @@ int wg_project_run(wg_arguments *arguments, wg_project_action *action, void *con
     wg_problems problems = {0};
     bool located =
         wg_project_locate(arguments, &project, &error) == WG_OK && arguments->error.status == WG_OK;
-    wg_world *world = located ? wg_lineage_load(project.file, &project.setup, &problems) : NULL;
+    wg_world *world = located ? wg_project_load(&project, &problems) : NULL;
     project.setup.world = world;
     if (world)
         action(&project, context, &error);

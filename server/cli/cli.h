@@ -4,6 +4,7 @@
 
 #include "proto/base/command.h"
 #include "server/live/worker.h"
+#include "server/world/problems.h"
 
 #include <jansson.h>
 
@@ -24,6 +25,9 @@ typedef wg_status wg_project_action(const wg_project *project, void *context, wg
 /* Finds the files without reading them. A wrong option is left in
  * `arguments->error`. Free `project->arena`. */
 wg_status wg_project_locate(wg_arguments *arguments, wg_project *project, wg_error *error);
+
+/* The one way in which the commands load a world. Any thread may call it. NULL with problems. */
+wg_world *wg_project_load(const wg_project *project, wg_problems *problems);
 
 /* Loads the world, runs `action`, and prints what went wrong at any step, wrong options included. Returns the
  * exit status. */

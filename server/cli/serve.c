@@ -2,6 +2,7 @@
 
 #include "proto/address.h"
 #include "server/net/server.h"
+#include "server/net/watch.h"
 
 #include <stdio.h>
 
@@ -18,6 +19,9 @@ static const wg_option cache_option = {"--cache-mb", "N",
                                        .help = "MiB of encoded chunks to keep (default 256)"};
 static const wg_option tokens_option = {
     "--tokens", "FILE", .help = "lines of \"name role token\"; needed to listen beyond loopback"};
+
+static const wg_option watch_option = {
+    "--watch", .help = "for authoring: apply the world's files whenever they are saved"};
 
 static void on_listening(const char *address, const char *http_address)
 {
@@ -39,12 +43,19 @@ typedef struct serving {
     const char *hosts[WG_MAX_GIVEN + 2], *origins[WG_MAX_GIVEN + 1];
 } serving;
 
+static wg_world *load_again(const void *project, wg_problems *problems)
+{
+    return wg_project_load(project, problems);
+}
+
 static wg_status serve(const wg_project *project, void *context, wg_error *error)
 {
     const serving *self = context;
     wg_tokens tokens = {0};
     wg_server_options options = self->options;
-    options.setup = &project->setup;
+    options.world.setup = &project->setup;
+    options.world.file = project->file;
+    options.world.context = project;
     options.tokens = self->tokens_file ? &tokens : NULL;
     if (!self->tokens_file || wg_tokens_load(&tokens, self->tokens_file, error) == WG_OK)
         wg_serve(&options, error);
@@ -85,15 +96,16 @@ static int run(wg_arguments *arguments)
     const char *listen = wg_argument(arguments, &listen_option);
     if (listen && wg_address_parse(listen, &(wg_address){0}, &arguments->error) != WG_OK)
         wg_error_prefix(&arguments->error, "--listen: ");
+    wg_runner_options world = {
+        .loaded_ns = wg_file_clock_ns(),
+        .load = load_again,
+        .watch = wg_argument(arguments, &watch_option),
+        .workers = wg_argument_workers(arguments),
+        .cache_bytes = wg_argument_count(arguments, &cache_option, 256, 0, 1 << 20) << 20,
+        .log = log_line,
+    };
     serving self = {
-        .options =
-            {
-                .listen = listen ? listen : WG_DEFAULT_ADDRESS,
-                .workers = wg_argument_workers(arguments),
-                .cache_bytes = wg_argument_count(arguments, &cache_option, 256, 0, 1 << 20) << 20,
-                .on_listening = on_listening,
-                .log = log_line,
-            },
+        .options = {world, listen ? listen : WG_DEFAULT_ADDRESS, .on_listening = on_listening},
         .tokens_file = wg_argument(arguments, &tokens_option),
     };
     read_http(arguments, &self);
@@ -113,7 +125,7 @@ const wg_command wg_serve_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = {&listen_option, &http_option, &origin_option, &host_option, &wg_workers_option, &cache_option,
-                &tokens_option, &wg_db_option, &wg_limit_option},
+                &tokens_option, &watch_option, &wg_db_option, &wg_limit_option},
     .run = run,
     .more_help = more_help,
 };

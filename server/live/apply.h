@@ -3,6 +3,7 @@
 #ifndef WG_APPLY_H
 #define WG_APPLY_H
 
+#include "proto/json.h"
 #include "server/live/difference.h"
 
 /* An added or edited feature that stays where it is, although its world has changed around it. */
@@ -34,5 +35,8 @@ typedef struct wg_apply_options {
 /* It is one transaction, so it happens wholly or not at all. Free the report even if it fails. */
 wg_status wg_apply(const wg_apply_options *options, wg_apply_report *report, wg_error *error);
 void wg_apply_report_free(wg_apply_report *report);
+
+/* NULL if memory runs out. */
+json_t *wg_apply_report_json(const wg_apply_report *report);
 
 #endif

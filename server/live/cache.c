@@ -122,3 +122,12 @@ void wg_cache_evict_unstored(wg_cache *cache)
             evict(cache, entry);
     }
 }
+
+void wg_cache_empty(wg_cache *cache)
+{
+    for (wg_link *link; (link = wg_list_pop(&cache->recency));)
+        evict(cache, WG_OWNER(link, wg_cache_entry, recency));
+    size_t cursor = 0;
+    for (wg_cache_entry *entry; (entry = wg_table_next(&cache->entries, &cursor));)
+        wg_cache_set_lamps(cache, entry, NULL);
+}

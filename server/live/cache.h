@@ -58,4 +58,7 @@ void wg_cache_trim(wg_cache *cache);
 
 void wg_cache_evict_unstored(wg_cache *cache);
 
+/* Forgets all bytes and lights. No entry is pinned. */
+void wg_cache_empty(wg_cache *cache);
+
 #endif

@@ -1,5 +1,7 @@
 #include "server/live/flow.h"
 
+#include "proto/pack.h"
+
 /* Chunks wait at the first mark. Requests wait at the second, so a client that is behind can still move its
  * view. */
 enum { STREAM_MARK = 256 << 10, REQUEST_MARK = 4 << 20 };
@@ -34,6 +36,19 @@ void wg_session_fail(wg_session *session, const char *reason)
     if (!session->failure)
         session->failure = reason;
     wg_session_stir(session);
+}
+
+void wg_session_dismiss(wg_session *session, int64_t request, const wg_error *error)
+{
+    if (error && !session->dismissed)
+        wg_pack_failure(&session->out, request, error);
+    session->dismissed = true;
+    wg_session_stir(session);
+}
+
+bool wg_session_is_dismissed(const wg_session *session)
+{
+    return session->dismissed;
 }
 
 const char *wg_session_failure(const wg_session *session)
@@ -76,7 +91,7 @@ bool wg_session_has_room(const wg_session *session)
 
 bool wg_session_accepts(const wg_session *session)
 {
-    return !wg_session_failure(session) &&
+    return !wg_session_failure(session) && !session->live->paused &&
            unsent(session) + session->promised < mark(session, REQUEST_MARK, 2);
 }
 

@@ -1,11 +1,11 @@
-#include "proto/json.h"
-#include "proto/pack.h"
 #include "server/live/flow.h"
 #include "server/live/lineage.h"
+#include "server/live/reload.h"
 #include "server/live/storing.h"
 #include "server/live/stream.h"
 #include "server/live/timers.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /* Enough that a worker is never idle while the loop is busy, and few enough that the order is the latest. */
@@ -14,19 +14,12 @@ enum { REST_MS = 20 };
 
 static wg_status read_registry(wg_live *live, wg_worker *writer, wg_error *error)
 {
-    wg_definition definition;
-    if (wg_lineage_adopt(writer, error) != WG_OK ||
-        wg_registry_get_definition(writer->registry, &writer->arena, &definition, error) != WG_OK)
-        return error->status;
-    wg_pack_map(&live->rules, definition.rules.count);
-    for (size_t i = 0; i < definition.rules.count; i++)
-        wg_pack_json_text(wg_pack_key(&live->rules, definition.rules.items[i].path),
-                          definition.rules.items[i].value);
-    if (live->rules.failed || !wg_lamp_types_read(&live->lamp_types, &definition.rules))
-        wg_fail_memory(error);
-    wg_registry_get_rev(writer->registry, &live->rev, error);
-    wg_registry_measure(writer->registry, &live->storing.size, error);
-    return wg_registry_next_restore(writer->registry, &live->next_restore_ms, error);
+    wg_records records = {0};
+    wg_lineage_adopt(writer, error);
+    if (wg_records_read(writer, &records, error) == WG_OK)
+        wg_records_install(&records, live);
+    wg_records_free(&records);
+    return error->status;
 }
 
 wg_status wg_live_open(const wg_live_options *options, wg_live **live, wg_error *error)
@@ -37,16 +30,17 @@ wg_status wg_live_open(const wg_live_options *options, wg_live **live, wg_error 
         return wg_fail_memory(error);
     *made = (wg_live){
         .setup = options->writer->setup,
-        .epoch = options->epoch,
         .log = options->log,
         .now = options->now,
         .started = options->now,
         .workers = options->workers,
         .max_worker_jobs = options->workers * JOBS_PER_WORKER,
     };
+    snprintf(made->epoch, sizeof made->epoch, "%s", options->epoch);
     wg_cache_init(&made->cache, options->cache_bytes);
     wg_lanes_init(&made->lanes);
-    wg_link *lists[] = {&made->stirred, &made->dirty, &made->hungry, &made->resting, &made->storing.parked};
+    wg_link *lists[] = {&made->stirred,        &made->dirty,         &made->hungry,       &made->resting,
+                        &made->storing.parked, &made->reloads_asked, &made->reloads_begun};
     for (size_t i = 0; i < WG_COUNT(lists); i++)
         wg_list_init(lists[i]);
     if (read_registry(made, options->writer, error) == WG_OK)
@@ -70,7 +64,7 @@ int64_t wg_live_step(wg_live *live)
 {
     wg_wake_rested(live);
     wg_stream_step(live);
-    if (live->stopping)
+    if (live->stopping || live->paused)
         return REST_MS;
     int64_t wait_ms = sooner(wg_storing_step(live), wg_timers_step(live));
     return wg_list_empty(&live->resting) ? wait_ms : sooner(wait_ms, REST_MS);
@@ -93,7 +87,8 @@ void wg_live_stop(wg_live *live)
         return;
     live->stopping = true;
     /* If these go through, the rest follow them. */
-    wg_storing_retry(live, JOBS_PER_WORKER);
+    if (!live->paused)
+        wg_storing_retry(live, JOBS_PER_WORKER);
 }
 
 bool wg_live_idle(const wg_live *live)
@@ -105,6 +100,8 @@ wg_status wg_live_close(wg_live *live, wg_error *error)
 {
     if (!live)
         return error->status;
+    wg_reload_cancel(live);
+    wg_buffer_free(&live->problems);
     wg_storing_close(live, error);
     wg_cache_free(&live->cache);
     wg_table_free(&live->sessions);

@@ -12,6 +12,8 @@
 typedef struct wg_live wg_live;
 typedef struct wg_session wg_session;
 
+enum { WG_EPOCH_SIZE = 17 };
+
 typedef struct wg_time {
     int64_t steady_ms; /* never goes back */
     int64_t unix_ms;
@@ -21,7 +23,7 @@ typedef struct wg_live_options {
     wg_worker *writer; /* open for writing; used only until wg_live_open returns */
     size_t workers;
     size_t cache_bytes;
-    const char *epoch;                /* outlives the live world */
+    const char *epoch;
     void (*log)(const char *message); /* may be NULL */
     wg_time now;
 } wg_live_options;
@@ -97,6 +99,11 @@ wg_buffer *wg_session_out(wg_session *session);
 /* Moves the output to `sending`, which is empty. It counts as unsent until wg_session_sent. */
 void wg_session_take_output(wg_session *session, wg_buffer *sending);
 void wg_session_sent(wg_session *session);
+
+/* Sends `error` as the reply to a request, or to WG_NO_REQUEST_ID, and as the last word: the owner reads no
+ * more, and closes the session once its output is sent. With NULL, the last word has been said. */
+void wg_session_dismiss(wg_session *session, int64_t request, const wg_error *error);
+bool wg_session_is_dismissed(const wg_session *session);
 
 /* Why the session must be closed, or NULL. */
 const char *wg_session_failure(const wg_session *session);

@@ -71,7 +71,9 @@ void wg_request_queue_query(wg_session *session, wg_request *request, void (*run
 
 bool wg_request_start_query(wg_session *session)
 {
-    if (session->querying || wg_list_empty(&session->queries) || !wg_session_has_room(session))
+    /* A query points into the definition, so a reload cannot leave it waiting for a slow reader. */
+    if (session->querying || wg_list_empty(&session->queries) ||
+        !(wg_session_has_room(session) || session->live->paused))
         return false;
     session->querying = true;
     session->live->worker_jobs++;

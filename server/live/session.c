@@ -76,7 +76,7 @@ void wg_session_pack_hello(const wg_session *session, wg_buffer *out)
     const wg_live *live = session->live;
     const wg_world *world = live->setup->world;
     bool has_sea = isfinite(world->terrain.sea_level);
-    wg_pack_map(out, 13U + has_sea);
+    wg_pack_map(out, 14U + has_sea);
     wg_pack_int(wg_pack_key(out, "protocol"), WG_PROTOCOL_VERSION);
     wg_pack_text(wg_pack_key(out, "epoch"), live->epoch);
     wg_pack_text(wg_pack_key(out, "role"), wg_role_names[session->role]);
@@ -90,6 +90,7 @@ void wg_session_pack_hello(const wg_session *session, wg_buffer *out)
     wg_pack_limits(wg_pack_key(out, "limits"), &live->setup->limits);
     pack_biomes(wg_pack_key(out, "biomes"), world);
     wg_pack_meshes(wg_pack_key(out, "meshes"), world);
+    wg_session_pack_problems(session, wg_pack_key(out, "problems"));
     wg_pack_model_urls(wg_pack_key(out, "models"), live);
     wg_buffer_join(wg_pack_key(out, "rules"), &live->rules);
 }

@@ -49,6 +49,7 @@ typedef struct wg_waiter {
     wg_cache_entry *entry;
     int64_t request;
     unsigned layers;
+    size_t cost; /* what it adds to the session's `promised` */
 } wg_waiter;
 
 struct wg_session {
@@ -57,6 +58,7 @@ struct wg_session {
     void *owner;
     wg_role role;
     const char *failure;
+    bool dismissed;
 
     wg_buffer out;
     size_t sending;  /* bytes taken from `out` and not yet sent */
@@ -80,7 +82,7 @@ struct wg_session {
 
 typedef struct wg_counters {
     uint64_t generated, loaded, stored, unstored, cancelled, sent, bytes_sent, edits, failed_edits,
-        slow_readers, lamps_left_off;
+        slow_readers, lamps_left_off, reloads, failed_reloads;
 } wg_counters;
 
 /* How storing is going. */
@@ -96,7 +98,7 @@ typedef struct wg_storing {
 
 struct wg_live {
     const wg_setup *setup;
-    const char *epoch;
+    char epoch[WG_EPOCH_SIZE];
     void (*log)(const char *message);
     wg_time now, started;
     bool stopping;
@@ -118,6 +120,11 @@ struct wg_live {
     size_t worker_jobs; /* of those, chunks and queries */
     size_t workers, max_worker_jobs;
 
+    bool paused;                          /* for a reload */
+    wg_link reloads_asked, reloads_begun; /* requests */
+    wg_buffer problems;                   /* of the last reload: so many packed texts */
+    size_t problem_count;
+
     wg_storing storing;
     int64_t next_restore_ms; /* Unix time, or 0 */
     bool restore_out;
@@ -129,6 +136,15 @@ void wg_live_log(const wg_live *live, const char *format, ...) WG_PRINTF(2);
 /* Every job goes out through the first, and its `finish` calls the second. */
 void wg_live_start_job(wg_live *live, wg_job *job);
 void wg_live_end_job(wg_live *live);
+
+/* Problems quote the world's files, which players have no business seeing. */
+static inline bool wg_session_sees_problems(const wg_session *session)
+{
+    return session->role >= WG_ROLE_EDITOR;
+}
+
+/* Writes an array of those that it may see. */
+void wg_session_pack_problems(const wg_session *session, wg_buffer *out);
 
 /* NULL if it has closed. */
 wg_session *wg_live_session(const wg_live *live, uint64_t id);

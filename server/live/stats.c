@@ -30,6 +30,8 @@ size_t wg_live_each_figure(const wg_live *live, void (*visit)(const wg_figure *f
         {"edits", counters->edits, true, "Edits committed"},
         {"edits_not_stored", counters->failed_edits, true, "Edits that storage refused"},
         {"slow_readers_dropped", counters->slow_readers, true, "Connections dropped for reading too slowly"},
+        {"reloads", counters->reloads, true, "Reloads that took effect"},
+        {"reloads_failed", counters->failed_reloads, true, "Reloads that left the world as it was"},
         {"database_bytes", (uint64_t)storing->size.database_bytes, false, "Size of the database"},
         {"log_bytes", (uint64_t)storing->size.log_bytes, false, "Size of the write-ahead log"},
     };

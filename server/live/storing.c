@@ -132,13 +132,20 @@ int64_t wg_storing_step(wg_live *live)
     return UPKEEP_MS;
 }
 
-wg_status wg_storing_close(wg_live *live, wg_error *error)
+void wg_storing_forget(wg_live *live)
 {
     for (wg_link *link; (link = wg_list_pop(&live->storing.parked));)
         free(WG_OWNER(link, wg_store_job, job.link));
+    live->counters.unstored += live->storing.parked_count;
+    live->storing.parked_count = 0;
+}
+
+wg_status wg_storing_close(wg_live *live, wg_error *error)
+{
     if (live->storing.parked_count == 0)
         return error->status;
+    wg_storing_forget(live);
     return wg_fail(error, WG_STORAGE,
                    "%" PRIu64 " chunks were not stored, and will be generated again; no edit is lost: %s",
-                   live->counters.unstored + live->storing.parked_count, live->storing.failure.message);
+                   live->counters.unstored, live->storing.failure.message);
 }

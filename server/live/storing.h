@@ -24,7 +24,10 @@ int64_t wg_storing_step(wg_live *live);
 /* Sends up to `most` of the failed writes out again. */
 void wg_storing_retry(wg_live *live, size_t most);
 
-/* Gives up the failed writes. Fails if there are any. */
+/* Gives up the failed writes. */
+void wg_storing_forget(wg_live *live);
+
+/* The same, and fails if there are any. */
 wg_status wg_storing_close(wg_live *live, wg_error *error);
 
 #endif

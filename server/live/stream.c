@@ -96,7 +96,7 @@ static size_t waiter_cost(const wg_session *session)
 
 static void free_waiter(wg_waiter *waiter)
 {
-    waiter->session->promised -= waiter_cost(waiter->session);
+    waiter->session->promised -= waiter->cost;
     wg_link_remove(&waiter->in_entry);
     wg_link_remove(&waiter->in_session);
     free(waiter);
@@ -146,21 +146,41 @@ wg_status wg_session_get_chunk(wg_session *session, int64_t request, wg_chunk_co
             wg_cache_release(cache, entry);
         return wg_fail_memory(error);
     }
-    *waiter = (wg_waiter){.session = session, .entry = entry, .request = request, .layers = layers};
+    *waiter = (wg_waiter){.session = session,
+                          .entry = entry,
+                          .request = request,
+                          .layers = layers,
+                          .cost = waiter_cost(session)};
     wg_list_push(&entry->waiters, &waiter->in_entry);
     wg_list_push(&session->waiters, &waiter->in_session);
-    session->promised += waiter_cost(session);
+    session->promised += waiter->cost;
     wg_session_wake(session);
     return WG_OK;
 }
 
+static void abandon_waiter(wg_waiter *waiter)
+{
+    wg_live *live = waiter->session->live;
+    wg_cache_entry *entry = waiter->entry;
+    free_waiter(waiter);
+    wg_chunk_abandon(live, entry);
+}
+
 void wg_waiters_clear(wg_session *session)
+{
+    WG_LIST_EACH (link, &session->waiters)
+        abandon_waiter(WG_OWNER(link, wg_waiter, in_session));
+}
+
+void wg_waiters_review(wg_session *session)
 {
     WG_LIST_EACH (link, &session->waiters) {
         wg_waiter *waiter = WG_OWNER(link, wg_waiter, in_session);
-        wg_cache_entry *entry = waiter->entry;
-        free_waiter(waiter);
-        wg_chunk_abandon(session->live, entry);
+        if (wg_chunk_in_world(waiter->entry->at, session->live->setup->world->chunk_size))
+            continue;
+        wg_pack_failure(wg_session_out(session), waiter->request,
+                        &(wg_error){WG_INVALID, "with the new chunk_size this chunk is outside the world"});
+        abandon_waiter(waiter);
     }
 }
 
@@ -200,7 +220,7 @@ static bool start_one_job(wg_session *session)
         return false;
     if (wg_request_start_query(session))
         return true;
-    if (!wg_session_has_allowance(session))
+    if (session->live->paused || !wg_session_has_allowance(session))
         return false;
     WG_LIST_EACH (link, &session->waiters) {
         wg_waiter *waiter = WG_OWNER(link, wg_waiter, in_session);

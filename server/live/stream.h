@@ -11,4 +11,7 @@ void wg_stream_step(wg_live *live);
 /* Frees a session's unanswered get_chunk requests. */
 void wg_waiters_clear(wg_session *session);
 
+/* After a reload: fails those of them that the new world cannot answer. */
+void wg_waiters_review(wg_session *session);
+
 #endif

@@ -224,6 +224,14 @@ static void make_move(move *m, const wg_view *view)
     wg_buffer_free(&m->dropped);
 }
 
+static void start_streaming(wg_session *session, wg_viewer *viewer)
+{
+    wg_tiers_mark_stale(session, viewer);
+    if (!wg_link_listed(&viewer->in_busy))
+        wg_list_push(&session->busy_viewers, &viewer->in_busy);
+    wg_session_wake(session);
+}
+
 static wg_status check_view(const wg_session *session, const wg_view *view, bool first, wg_error *error)
 {
     const wg_limits *limits = &session->live->setup->limits;
@@ -275,10 +283,7 @@ wg_status wg_session_view(wg_session *session, int64_t request, const wg_view *v
     wg_pack_int(wg_pack_key(out, "seq"), to.seq);
     make_move(&m, view);
     *viewer = to;
-    wg_tiers_mark_stale(session, viewer);
-    if (!wg_link_listed(&viewer->in_busy))
-        wg_list_push(&session->busy_viewers, &viewer->in_busy);
-    wg_session_wake(session);
+    start_streaming(session, viewer);
     return WG_OK;
 }
 
@@ -308,14 +313,44 @@ void wg_session_unview(wg_session *session, int64_t request, int64_t viewer_id)
     wg_pack_map(&session->out, 0);
 }
 
+static void clear_interests(wg_session *session)
+{
+    size_t cursor = 0;
+    for (wg_interest *interest; (interest = wg_table_next(&session->interests, &cursor));)
+        free_interest(interest);
+    wg_table_free(&session->interests);
+}
+
+static void restart(wg_session *session, wg_viewer *viewer, wg_error *error)
+{
+    wg_viewer from = {.radius = -1, .layers = viewer->layers, .queue = viewer->queue};
+    move m = {.session = session, .from = &from, .to = viewer};
+    if (check_chunk_limit(&m, error) != WG_OK)
+        return;
+    viewer->lit_count = 0;
+    make_move(&m, NULL);
+    start_streaming(session, viewer);
+}
+
+void wg_viewers_restart(wg_session *session)
+{
+    clear_interests(session);
+    wg_error error = {0};
+    size_t cursor = 0;
+    for (wg_viewer *viewer; error.status == WG_OK && (viewer = wg_table_next(&session->viewers, &cursor));)
+        restart(session, viewer, &error);
+    if (error.status == WG_OK)
+        return;
+    wg_error_prefix(&error, "with the new chunk_size, ");
+    wg_session_dismiss(session, WG_NO_REQUEST_ID, &error);
+    wg_viewers_clear(session);
+}
+
 void wg_viewers_clear(wg_session *session)
 {
     size_t cursor = 0;
     for (wg_viewer *viewer; (viewer = wg_table_next(&session->viewers, &cursor));)
         free_viewer(session, viewer);
-    cursor = 0;
-    for (wg_interest *interest; (interest = wg_table_next(&session->interests, &cursor));)
-        free_interest(interest);
     wg_table_free(&session->viewers);
-    wg_table_free(&session->interests);
+    clear_interests(session);
 }

@@ -5,9 +5,16 @@
 
 #include <string.h>
 
+void wg_worker_set_setup(wg_worker *worker, const wg_setup *setup)
+{
+    worker->setup = setup;
+    worker->generator = (wg_generator){setup->world, setup->kernels, &worker->arena};
+}
+
 wg_status wg_worker_open(wg_worker *worker, const wg_setup *setup, wg_access access, wg_error *error)
 {
-    *worker = (wg_worker){.setup = setup, .generator = {setup->world, setup->kernels, &worker->arena}};
+    *worker = (wg_worker){0};
+    wg_worker_set_setup(worker, setup);
     if (error->status != WG_OK || !setup->database)
         return error->status;
     if (wg_registry_open(setup->database, access, &worker->registry, error) == WG_NOT_FOUND)

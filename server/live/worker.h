@@ -28,6 +28,9 @@ typedef struct wg_worker {
 wg_status wg_worker_open(wg_worker *worker, const wg_setup *setup, wg_access access, wg_error *error);
 void wg_worker_close(wg_worker *worker);
 
+/* For another definition of the same database. */
+void wg_worker_set_setup(wg_worker *worker, const wg_setup *setup);
+
 /* The chunk `at` with the WG_MAKE_ `parts` asked for: what is stored is loaded, and the rest generated. */
 wg_status wg_worker_load(wg_worker *worker, wg_chunk_coord at, unsigned parts, wg_chunk *chunk,
                          wg_error *error);

@@ -1,5 +1,8 @@
 #include "server/net/connection.h"
 
+#include "proto/pack.h"
+#include "server/live/reload.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -80,6 +83,9 @@ static void on_deadline(uv_timer_t *timer)
     wg_connection *self = timer->data;
     if (self->leaving) {
         wg_connection_broke(self);
+    } else if (wg_reload_has_paused(self->owner->service->live)) {
+        /* Its hello may be among the requests that wait. */
+        uv_timer_start(timer, on_deadline, LINGER_MS, 0);
     } else if (wg_session_role(self->peer.caller.session) == WG_ROLE_NONE) {
         wg_error error = {0};
         wg_fail(&error, WG_UNAUTHORIZED, "no hello with a token within %zu ms",
@@ -128,7 +134,7 @@ static void service(wg_connection *self)
         close_with_reason(self, wg_session_failure(session));
     if (self->closed)
         return;
-    if (self->peer.dismissed)
+    if (session && wg_session_is_dismissed(session))
         start_leaving(self);
     if (self->leaving) {
         leave(self);
@@ -227,7 +233,8 @@ void wg_connection_open(wg_connection *self, wg_connections *owner, const wg_tra
 
 static bool listens(const wg_connection *self)
 {
-    return !self->closed && !self->broken && !self->leaving && !self->peer.dismissed;
+    return !self->closed && !self->broken && !self->leaving &&
+           !wg_session_is_dismissed(self->peer.caller.session);
 }
 
 void wg_connection_received(wg_connection *self, const void *bytes, size_t size)
@@ -247,7 +254,7 @@ void wg_connection_input_ended(wg_connection *self)
 void wg_connection_refuse(wg_connection *self, const wg_error *error)
 {
     if (listens(self))
-        wg_peer_dismiss(&self->peer, error);
+        wg_session_dismiss(self->peer.caller.session, WG_NO_REQUEST_ID, error);
 }
 
 void wg_connection_sent(wg_connection *self)

@@ -13,6 +13,7 @@ typedef struct method {
     void (*handle)(wg_rpc *rpc);
 } method;
 
+/* clang-format off */
 static const method methods[] = {
     {"hello", WG_ROLE_NONE, wg_method_hello},
     {"view", WG_ROLE_VIEWER, wg_method_view},
@@ -30,8 +31,10 @@ static const method methods[] = {
     {"edit", WG_ROLE_EDITOR, wg_method_edit},
     {"stats", WG_ROLE_ADMIN, wg_method_stats},
     {"explain", WG_ROLE_ADMIN, wg_method_explain},
+    {"reload", WG_ROLE_ADMIN, wg_method_reload},
     {"revert", WG_ROLE_ADMIN, wg_method_revert},
 };
+/* clang-format on */
 
 bool wg_peer_open(wg_peer *peer, const wg_service *service, void *owner)
 {
@@ -46,17 +49,6 @@ void wg_peer_close(wg_peer *peer)
     wg_session_close(peer->caller.session);
     peer->caller.session = NULL;
     wg_buffer_free(&peer->in);
-}
-
-static void dismiss(wg_peer *peer, int64_t id, const wg_error *error)
-{
-    wg_pack_failure(wg_session_out(peer->caller.session), id, error);
-    peer->dismissed = true;
-}
-
-void wg_peer_dismiss(wg_peer *peer, const wg_error *error)
-{
-    dismiss(peer, WG_NO_REQUEST_ID, error);
 }
 
 static const method *find_method(wg_rpc *rpc, const char *name)
@@ -127,8 +119,9 @@ static void handle_message(wg_peer *peer, const msgpack_object *object)
     if (rpc.error.status == WG_OK)
         handle_request(&rpc, message);
     else
-        wg_peer_dismiss(peer, &rpc.error);
-    peer->dismissed |= peer->caller.wrong_tokens >= MOST_WRONG_TOKENS;
+        wg_session_dismiss(peer->caller.session, WG_NO_REQUEST_ID, &rpc.error);
+    if (peer->caller.wrong_tokens >= MOST_WRONG_TOKENS)
+        wg_session_dismiss(peer->caller.session, WG_NO_REQUEST_ID, NULL);
 }
 
 /* The id of a request that cannot be read whole, so that its sender's call fails with the reason. */
@@ -163,22 +156,23 @@ static size_t process_one(wg_peer *peer, const uint8_t *bytes, size_t size, msgp
         frame_size > 0 && wg_frame_unpack(bytes, frame_size, zone, &object, &error) == WG_OK)
         handle_message(peer, &object);
     if (error.status != WG_OK)
-        dismiss(peer, salvage_id(bytes, size, zone), &error);
+        wg_session_dismiss(peer->caller.session, salvage_id(bytes, size, zone), &error);
     msgpack_zone_clear(zone);
     return frame_size;
 }
 
 wg_peer_state wg_peer_process(wg_peer *peer, msgpack_zone *zone)
 {
-    if (peer->in.failed && !peer->dismissed)
-        wg_peer_dismiss(peer, &(wg_error){WG_NO_MEMORY, "out of memory"});
+    wg_session *session = peer->caller.session;
+    if (peer->in.failed)
+        wg_session_dismiss(session, WG_NO_REQUEST_ID, &(wg_error){WG_NO_MEMORY, "out of memory"});
     wg_peer_state state = WG_PEER_HAS_MORE;
     size_t done = 0;
     for (size_t i = 0; i < MESSAGES_PER_TURN && state == WG_PEER_HAS_MORE; i++) {
         size_t size = 0;
-        if (peer->dismissed || done == peer->in.size)
+        if (wg_session_is_dismissed(session) || done == peer->in.size)
             state = WG_PEER_NEEDS_INPUT;
-        else if (!wg_session_accepts(peer->caller.session))
+        else if (!wg_session_accepts(session))
             state = WG_PEER_PAUSED;
         else
             size = process_one(peer, peer->in.data + done, peer->in.size - done, zone);
@@ -188,7 +182,7 @@ wg_peer_state wg_peer_process(wg_peer *peer, msgpack_zone *zone)
     }
     wg_buffer_consume(&peer->in, done);
     /* Thousands of idle connections should hold no buffers. */
-    if (peer->in.size == 0 || peer->dismissed)
+    if (peer->in.size == 0 || wg_session_is_dismissed(session))
         wg_buffer_free(&peer->in);
     return state;
 }

@@ -9,7 +9,6 @@ typedef struct wg_peer {
     wg_caller caller;
     wg_buffer in; /* the transport appends to it */
     wg_frame_scanner scanner;
-    bool dismissed; /* it has been told why, and nothing more will be read: close once the output is sent */
 } wg_peer;
 
 /* `owner` is the session's. False if memory runs out. */
@@ -24,8 +23,5 @@ typedef enum wg_peer_state {
 
 /* Handles a few of the whole messages that have arrived. `zone` is scratch. */
 wg_peer_state wg_peer_process(wg_peer *peer, msgpack_zone *zone);
-
-/* Sends `error` with no request's id. */
-void wg_peer_dismiss(wg_peer *peer, const wg_error *error);
 
 #endif

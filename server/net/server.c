@@ -1,12 +1,9 @@
 #include "server/net/server.h"
 
-#include "proto/base/clock.h"
-#include "server/live/crew.h"
 #include "server/net/http.h"
 #include "server/net/listener.h"
 #include "server/net/tcp.h"
 
-#include <inttypes.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
@@ -18,10 +15,8 @@ static const int stop_signals[] = {SIGINT, SIGTERM};
 
 typedef struct server {
     const wg_server_options *options;
-    char epoch[17];
-    wg_worker writer;
+    wg_runner *runner;
     wg_service service;
-    wg_crew *crew;
     wg_connections connections;
     char viewer[PATH_MAX];
     wg_site site;
@@ -31,36 +26,41 @@ typedef struct server {
     uv_loop_t loop;
     uv_tcp_t listener, http_listener;
     uv_prepare_t before_waiting;
-    uv_timer_t alarm; /* these two only wake the loop */
-    uv_async_t job_done;
+    uv_timer_t alarm; /* it only wakes the loop */
     uv_signal_t signals[WG_COUNT(stop_signals)];
 } server;
-
-static wg_time now(void)
-{
-    return (wg_time){wg_steady_ms(), wg_unix_ms()};
-}
 
 static void on_alarm(uv_timer_t *timer)
 {
     (void)timer;
 }
 
+static void stop(server *self)
+{
+    if (self->stopping)
+        return;
+    self->stopping = true;
+    self->service.log("stopping");
+    uv_close((uv_handle_t *)&self->listener, NULL);
+    uv_close((uv_handle_t *)&self->http_listener, NULL);
+    wg_runner_stop(self->runner);
+}
+
 /* Callbacks only note what has happened. All the work is done here, once for each turn of the loop. */
 static void take_turn(uv_prepare_t *handle)
 {
     server *self = handle->loop->data;
-    wg_live_set_time(self->service.live, now());
-    wg_crew_collect(self->crew, false);
+    if (wg_runner_has_failed(self->runner))
+        stop(self);
+    wg_runner_begin_turn(self->runner);
     if (!self->stopping)
         wg_connections_process(&self->connections);
-    int64_t wait_ms = wg_live_step(self->service.live);
-    wg_crew_submit(self->crew, wg_live_jobs(self->service.live));
+    int64_t wait_ms = wg_runner_end_turn(self->runner);
     bool input_left = wg_connections_flush(&self->connections) && !self->stopping;
     uv_timer_start(&self->alarm, on_alarm, input_left ? 0 : (uint64_t)wait_ms, 0);
 
     /* Edits under way are answered before their connections close. */
-    if (self->stopping && wg_live_idle(self->service.live)) {
+    if (self->stopping && wg_runner_idle(self->runner)) {
         wg_connections_finish(&self->connections);
         if (self->connections.count == 0)
             uv_stop(&self->loop);
@@ -70,14 +70,7 @@ static void take_turn(uv_prepare_t *handle)
 static void on_stop_signal(uv_signal_t *handle, int number)
 {
     (void)number;
-    server *self = handle->loop->data;
-    if (self->stopping)
-        return;
-    self->stopping = true;
-    self->options->log("stopping");
-    uv_close((uv_handle_t *)&self->listener, NULL);
-    uv_close((uv_handle_t *)&self->http_listener, NULL);
-    wg_live_stop(self->service.live);
+    stop(handle->loop->data);
 }
 
 static void on_connection(uv_stream_t *listener, int status)
@@ -94,17 +87,12 @@ static void on_http_connection(uv_stream_t *listener, int status)
         wg_http_accept(self->http, listener);
 }
 
-static void on_job_done(void *context)
-{
-    uv_async_send(&((server *)context)->job_done);
-}
-
 /* At the descriptor limit libuv drops clients without a word, so the daemon stays below it. */
 static size_t most_connections(const wg_server_options *options)
 {
-    size_t wanted = options->setup->limits.connections;
-    size_t reserved =
-        40 + 3 * options->workers + (options->http ? 2 * options->setup->limits.http_requests : 0);
+    size_t wanted = options->world.setup->limits.connections;
+    size_t reserved = 40 + 6 * options->world.workers +
+                      (options->http ? 2 * options->world.setup->limits.http_requests : 0);
     struct rlimit files;
     if (getrlimit(RLIMIT_NOFILE, &files) != 0 || files.rlim_cur >= wanted + reserved)
         return wanted;
@@ -117,30 +105,20 @@ static size_t most_connections(const wg_server_options *options)
     size_t most = files.rlim_cur > reserved ? (size_t)files.rlim_cur - reserved : 1;
     char message[128];
     snprintf(message, sizeof message, "the limit on open files leaves room for only %zu connections", most);
-    options->log(message);
+    options->world.log(message);
     return most;
 }
 
 static wg_status open_world(server *self, wg_error *error)
 {
-    const wg_server_options *options = self->options;
-    uint64_t random = 0;
-    int result = uv_random(NULL, NULL, &random, sizeof random, 0, NULL);
-    if (result != 0)
-        wg_fail(error, WG_NETWORK, "no random numbers: %s", uv_strerror(result));
-    snprintf(self->epoch, sizeof self->epoch, "%016" PRIx64, random);
-    wg_live_options live = {&self->writer, options->workers, options->cache_bytes,
-                            self->epoch,   options->log,     now()};
-    if (wg_worker_open(&self->writer, options->setup, WG_WRITE, error) == WG_OK)
-        wg_live_open(&live, &self->service.live, error);
-    /* An edit may have to wait behind one commit of this many chunks. */
-    wg_crew_options crew = {&self->writer, options->workers, .stores_per_commit = 128, on_job_done, self};
-    return wg_crew_start(&crew, &self->crew, error);
+    if (wg_runner_open(&self->options->world, &self->loop, &self->runner, error) == WG_OK)
+        self->service.live = wg_runner_live(self->runner);
+    return error->status;
 }
 
 static wg_status start_handles(server *self, wg_error *error)
 {
-    int result = uv_async_init(&self->loop, &self->job_done, NULL);
+    int result = 0;
     uv_tcp_init(&self->loop, &self->listener);
     uv_tcp_init(&self->loop, &self->http_listener);
     uv_timer_init(&self->loop, &self->alarm);
@@ -183,7 +161,7 @@ static wg_status start_http(server *self, const wg_endpoint *endpoint, char *add
         return error->status;
     wg_error missing = {0};
     if (wg_site_check_viewer(&self->site, &missing) != WG_OK)
-        self->options->log(missing.message);
+        self->options->world.log(missing.message);
     return WG_OK;
 }
 
@@ -192,7 +170,7 @@ static void run(server *self, const wg_endpoint *endpoint, const wg_endpoint *ht
     const wg_server_options *options = self->options;
     char address[WG_ENDPOINT_TEXT_SIZE];
     char http_address[WG_ENDPOINT_TEXT_SIZE];
-    self->service = (wg_service){.tokens = options->tokens, .log = options->log};
+    self->service = (wg_service){.tokens = options->tokens, .log = options->world.log};
     self->connections.loop = &self->loop;
     self->connections.service = &self->service;
     self->connections.most = most_connections(options);
@@ -251,10 +229,9 @@ wg_status wg_serve(const wg_server_options *options, wg_error *error)
     self->loop.data = self;
     run(self, &endpoint, &http_endpoint, error);
 
-    wg_crew_stop(self->crew);
-    wg_live_close(self->service.live, error);
-    wg_worker_close(&self->writer);
+    wg_runner_close(self->runner, error);
     close_loop(self);
+    wg_runner_free(self->runner);
     free(self);
     return error->status;
 }

@@ -2,20 +2,17 @@
 #ifndef WG_SERVER_H
 #define WG_SERVER_H
 
-#include "server/live/worker.h"
 #include "server/net/origins.h"
+#include "server/net/runner.h"
 #include "server/net/tokens.h"
 
 typedef struct wg_server_options {
-    const wg_setup *setup;
+    wg_runner_options world;
     const char *listen;      /* HOST:PORT; port 0 picks one */
     const wg_tokens *tokens; /* NULL: loopback only, and everyone is an admin */
     const char *http;        /* HOST:PORT, or NULL */
     wg_origins allowed;
-    size_t workers;
-    size_t cache_bytes;
     void (*on_listening)(const char *address, const char *http_address); /* the second may be NULL */
-    void (*log)(const char *message);
 } wg_server_options;
 
 /* Serves until SIGINT or SIGTERM, and then stores all that is pending. */

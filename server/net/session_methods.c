@@ -2,6 +2,7 @@
 #include "server/net/methods.h"
 
 #include "proto/pack.h"
+#include "server/live/reload.h"
 
 #include <stdio.h>
 
@@ -56,6 +57,12 @@ void wg_method_stats(wg_rpc *rpc)
 {
     if (wg_params_end(rpc))
         wg_live_pack_stats(rpc->caller->service->live, wg_rpc_reply(rpc));
+}
+
+void wg_method_reload(wg_rpc *rpc)
+{
+    if (wg_params_end(rpc))
+        wg_session_reload(rpc->caller->session, rpc->id, &rpc->error);
 }
 
 static void read_have(wg_rpc *rpc, wg_value value, wg_view *view)

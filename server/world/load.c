@@ -207,6 +207,8 @@ wg_world *wg_world_parse(const char *file, const void *text, size_t size, const 
         wg_problem_add(problems, (wg_place){.file = file}, "out of memory");
     if (problems->count == earlier_problems)
         return world;
+    if (world)
+        wg_problems_set_files(problems, world->files.items, world->files.count);
     wg_world_free(world);
     return NULL;
 }

@@ -40,6 +40,14 @@ void wg_problem_add(wg_problems *problems, wg_place at, const char *format, ...)
     problems->items[i] = problem;
 }
 
+void wg_problems_set_files(wg_problems *problems, const char *const *files, size_t count)
+{
+    problems->files = WG_ARRAY(&problems->arena, const char *, count);
+    for (size_t i = 0; problems->files && i < count; i++)
+        problems->files[i] = wg_arena_string(&problems->arena, files[i]);
+    problems->file_count = problems->arena.failed ? 0 : count;
+}
+
 void wg_problems_print(const wg_problems *problems, wg_buffer *out)
 {
     for (const wg_problem *problem = problems->items; problem < problems->items + problems->kept; problem++) {
@@ -56,5 +64,5 @@ void wg_problems_print(const wg_problems *problems, wg_buffer *out)
 void wg_problems_free(wg_problems *problems)
 {
     wg_arena_free(&problems->arena);
-    problems->kept = problems->count = 0;
+    problems->kept = problems->count = problems->file_count = 0;
 }

@@ -22,11 +22,16 @@ enum { WG_PROBLEMS_KEPT = 200 };
 typedef struct wg_problems {
     wg_problem items[WG_PROBLEMS_KEPT];
     size_t kept;
-    size_t count; /* of all, kept or not */
+    size_t count;       /* of all, kept or not */
+    const char **files; /* the others that the world file names, as far as it could be read */
+    size_t file_count;
     wg_arena arena;
 } wg_problems;
 
 void wg_problem_add(wg_problems *problems, wg_place at, const char *format, ...) WG_PRINTF(3);
+
+/* Sets `files` to copies of these. */
+void wg_problems_set_files(wg_problems *problems, const char *const *files, size_t count);
 
 /* A line of "file:line:column: cause" for each. They are kept in the order of the files. */
 void wg_problems_print(const wg_problems *problems, wg_buffer *out);

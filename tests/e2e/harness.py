@@ -246,6 +246,10 @@ class Client:
         for part in chunks:
             self.features[part["cx"], part["cz"]].update((f["id"], f) for f in part["upsert"])
 
+    def on_reset(self, **hello):
+        self.hello = hello
+        self.chunks, self.features, self.ready = {}, {}, {}
+
     def on_ready(self, viewer, seq, **_):
         self.ready[viewer] = seq
 

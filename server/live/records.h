@@ -1,0 +1,24 @@
+/* What the loop thread needs to know of the registry before it serves a definition. */
+#ifndef WG_RECORDS_H
+#define WG_RECORDS_H
+
+#include "server/live/lamps.h"
+#include "server/live/live.h"
+
+/* Starts zeroed. */
+typedef struct wg_records {
+    wg_buffer rules; /* the `rules` of `hello` */
+    wg_lamp_types lamp_types;
+    int64_t rev, next_restore_ms;
+    wg_registry_size size;
+} wg_records;
+
+/* On the thread that has the writer. Free them even if it fails. */
+wg_status wg_records_read(wg_worker *writer, wg_records *records, wg_error *error);
+
+/* Hands them to a live world that has no jobs out, and leaves its old ones to be freed. */
+void wg_records_install(wg_records *records, wg_live *live);
+
+void wg_records_free(wg_records *records);
+
+#endif
