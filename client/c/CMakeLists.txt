@@ -28,7 +28,8 @@ set_target_properties(worldgen_client PROPERTIES OUTPUT_NAME worldgen-client EXP
 target_include_directories(worldgen_client INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
 target_link_libraries(worldgen_client PRIVATE ${links})
 # What is linked in statically, as msgpack-c may be, must not show through.
-target_link_options(worldgen_client PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
+target_link_options(worldgen_client PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>
+                                            $<$<BOOL:${MINGW}>:-static-libgcc>)
 
 if(WORLDGEN_SERVER)
   wg_program(worldgen-client

@@ -16,6 +16,13 @@ enum { WG_READABLE = 1, WG_WRITABLE = 2, WG_CAUSE_SIZE = 200 };
 
 #include <bcrypt.h>
 
+/* Windows 10 has these, and older MinGW headers lack them. */
+#ifndef TCP_KEEPIDLE
+#define TCP_KEEPIDLE 3
+#define TCP_KEEPCNT 16
+#define TCP_KEEPINTVL 17
+#endif
+
 typedef SOCKET wg_socket;
 typedef int wg_io_size;
 #define WG_NO_SOCKET INVALID_SOCKET
