@@ -1,5 +1,5 @@
 /* Runs every kernel of this processor on fixed input, and compares the bits with those that are known to be
- * right. It needs no library, so it can be cross-compiled and run under an emulator: see `./dev arm`. */
+ * right. */
 #include "server/gen/simd.h"
 
 #include <inttypes.h>

@@ -1,0 +1,17 @@
+# Each fuzz_*.c is a libFuzzer target. Other builds only compile them, which keeps them in step with the code.
+add_library(wg_fuzz_support STATIC fuzz.c)
+target_link_libraries(wg_fuzz_support PUBLIC wg_net wg_client)
+add_custom_target(fuzzers)
+
+file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} fuzz_*.c)
+foreach(file IN LISTS files)
+  cmake_path(GET file STEM name)
+  if(WORLDGEN_SANITIZE MATCHES fuzzer)
+    add_executable(${name} ${file})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+    add_dependencies(fuzzers ${name})
+  else()
+    add_library(${name} OBJECT ${file})
+  endif()
+  target_link_libraries(${name} PRIVATE wg_fuzz_support)
+endforeach()

@@ -1,0 +1,110 @@
+"""Writes what each fuzz target starts from: seeds.py FOLDER. Streams are recorded from the daemon."""
+
+import json
+import pathlib
+import re
+import shutil
+import struct
+import subprocess
+import sys
+import tempfile
+
+import msgpack
+
+from harness import BIN, ROOT, Daemon, add, remove, restore, update
+
+STAGE = ROOT / "tests" / "fuzz" / "stage.yaml"
+HERE = {"position": [4, 5, 4], "radius": 1}
+
+
+def calls(post):
+    """Those that fuzz_client.c makes, in its order, and then the rest."""
+    return [
+        ("get_chunk", {"cx": 0, "cz": 0, "layers": ["terrain", "biomes", "features"]}),
+        ("biome_map", {"origin": [0, 0], "size": [2, 2], "step": 1, "packed": True}),
+        ("sample", {"points": [[0, 0]]}),
+        ("raycast", {"origin": [0, 50, 0], "direction": [0, -1, 0], "max_distance": 99}),
+        ("building", {"style": "hut", "seed": 1, "width": 2, "depth": 2, "storeys": 1}),
+        ("find", {**HERE, "radius": 15, "rule": "post", "limit": 2}),
+        ("edit", {"ops": [add(state={"a": [1, 2.5, None]})], "key": "k", "actor": "ann"}),
+        ("revert", {"actor": "ann", "since": 0, "dry_run": True}),
+        ("view", {**HERE, "viewer": 0, "shadow_budget": 1}),
+        (
+            "edit",
+            {"ops": [update(post, position=[2, 0, 2], rotation=[0, 1, 0, 0], scale=2, private={"b": 1})]},
+        ),
+        ("edit", {"ops": [remove(post, restore_after=1, if_rev=2)]}),
+        ("edit", {"ops": [restore(post), {"op": "add", "rule": "lamp", "position": [4, 5, 4]}]}),
+        ("get", {"ids": [post]}),
+        ("view", {"position": [30, 0, 0], "have": {"epoch": "epoch", "chunks": [[3, 0, 0]]}}),
+        ("explain", {"rule": "post", "center": [0, 0], "radius": 4}),
+        ("zones", {"center": [0, 0], "radius": 16}),
+        ("mesh", {"name": "rock"}),
+        ("reload", {}),
+        ("unview", {"viewer": 0}),
+        ("stats", {}),
+    ]
+
+
+def record(daemon, requests):
+    """All that the daemon sends, when each request waits for the one before."""
+    client, stream = daemon.client(), []
+    for number, request in enumerate(requests):
+        client.socket.sendall(request)
+        while not stream or stream[-1][:2] != [1, number]:
+            while (message := next(client.unpacker, None)) is None:
+                client.unpacker.feed(client.socket.recv(1 << 16))
+            stream.append(message)
+    return [msgpack.packb(message) for message in stream]
+
+
+def conversations():
+    with tempfile.TemporaryDirectory() as name:
+        shutil.copy(STAGE, pathlib.Path(name) / "world.yaml")
+        shutil.copy(ROOT / "tests" / "fixtures" / "golden.glb", pathlib.Path(name) / "rock.glb")
+        daemon = Daemon(pathlib.Path(name))
+        try:
+            post = daemon.client().call("find", position=[0, 0, 0], radius=30, rule="post")["features"][0][
+                "id"
+            ]
+            script = [("hello", {"protocol": 1, "name": "ann"}), *calls(post)]
+            requests = [msgpack.packb([0, i, method, [params]]) for i, (method, params) in enumerate(script)]
+            return requests, record(daemon, requests)
+        finally:
+            daemon.stop()
+
+
+def seeds():
+    requests, stream = conversations()
+    worlds = [path.read_bytes() for path in [STAGE, *ROOT.glob("examples/*/*.yaml")]]
+    table = "name,asset,chance,scale,target,light.color\noak,oak,8%,1..2,,\nlamp,l,0.5,,cottage,#fff\n"
+    corners = [-7, 0, 1, -1, 0, 1, -4, 0, 7, -4, 5, 3], [0, 2, 1, 0, 1, 3, 1, 2, 3, 2, 0, 3]
+    shape = struct.pack("<4s3I12f12I", b"WGT1", 4, 4, 0, *corners[0], *corners[1])
+    return {
+        "frame": requests + stream[:1] + [msgpack.packb({"a": [1, -2.5, None, True, "é", {"b": 1 << 40}]})],
+        "requests": [*requests, b"".join(requests[7:15])],
+        "client": [stream[0] + message for message in stream]
+        + [b"".join(stream[:end]) + b"BREAK" + stream[0] for end in range(12, len(stream), 4)],
+        "world": [re.sub(rb"(?m)(^| )# .*|^tables:.*", b"", world) for world in worlds]
+        + [(ROOT / "tests" / "fixtures" / "golden.yaml").read_bytes()],
+        "table": [path.read_bytes() for path in ROOT.glob("examples/*/*.csv")]
+        + [table.encode("utf-8-sig"), table.replace(",", "\t").encode("utf-16")],
+        "triangles": [shape, shape + b"0123456789abcdef a.gltf\n0123456789abcdef a.bin\n"],
+        "tokens": [b"# who\nann viewer one-long-enough-secret\r\nbob admin #another-long-secret # why\n"],
+    }
+
+
+def words():
+    """The world file's keys and values, as a libFuzzer dictionary."""
+    schema = json.dumps(json.loads(subprocess.check_output([BIN / "worldgen", "schema"])))
+    found = {*re.findall(r'"(\w+)"', schema), "<<: *", "&a ", "*a", "1e7", "-1e7", "100%", "BREAK"}
+    return "".join(f'"{word}"\n' for word in sorted(found))
+
+
+if __name__ == "__main__":
+    top = pathlib.Path(sys.argv[1])
+    for target, inputs in seeds().items():
+        (top / target).mkdir(parents=True, exist_ok=True)
+        for number, data in enumerate(inputs):
+            (top / target / f"seed-{number}").write_bytes(data)
+    (top / "words").write_text(words())
