@@ -1,0 +1,298 @@
+import { chunkKey } from "./chunk.js";
+import { Emitter } from "./events.js";
+import { Link, type Request } from "./link.js";
+import { Mirror, type MirrorEvents } from "./mirror.js";
+import { WorldgenError } from "./protocol.js";
+import type {
+  Chunk,
+  Delta,
+  Feature,
+  Methods,
+  Op,
+  Params,
+  Result,
+  Tier,
+  TierChanges,
+  Vec2,
+  View,
+  World,
+} from "./protocol.js";
+import { keeps, resumptions } from "./resume.js";
+
+export interface Options {
+  token?: string;
+  /** The actor of this client's edits, where no token names one. */
+  name?: string;
+  /** After a break, connect again, put the viewers back, and repeat the calls that were under way. */
+  reconnect?: boolean;
+}
+
+export type Status = "connecting" | "open" | "closed";
+
+export interface Events extends MirrorEvents {
+  ready: { viewer: number; seq: number };
+  /** The daemon has reloaded or restarted. Every chunk has been dropped, and the views stream again. */
+  reset: World;
+  problems: readonly string[];
+  status: Status;
+  /** What no call can report: why the client has closed itself, or why a viewer could not be put back. */
+  error: WorldgenError;
+}
+
+interface Viewer {
+  /** All that the daemon has accepted. */
+  view: View;
+  seq?: number;
+  waiting: Pick<Request, "resolve" | "reject">[];
+}
+
+const firstRetryMs = 100;
+const longestRetryMs = 2000;
+
+/** It need only be unique, not secret; and Node 18 has no global `crypto`. */
+function newKey(): string {
+  return [Date.now(), Math.random(), Math.random()].map((part) => part.toString(36)).join("/");
+}
+
+/** A connection to a daemon, and a copy of what it streams. `connect` makes one. */
+export class Client extends Emitter<Events> {
+  #mirror = new Mirror((name, value) => this.emit<keyof MirrorEvents>(name, value));
+  #viewers = new Map<number, Viewer>();
+  #link: Link | undefined;
+  #status: Status = "connecting";
+  #unsent: Request[] = [];
+  #problems: readonly string[] = [];
+  #bytesReceived = 0;
+  #retryMs = firstRetryMs;
+  #retry: ReturnType<typeof setTimeout> | undefined;
+
+  private constructor(
+    private readonly openSocket: () => WebSocket,
+    private readonly options: Options,
+  ) {
+    super();
+    this.#connect();
+  }
+
+  /** Like `connect`, over any implementation of WebSocket. */
+  static over(openSocket: () => WebSocket, options: Options = {}): Promise<Client> {
+    return new Promise((resolve, reject) => {
+      const client = new Client(openSocket, options);
+      client.on("status", (status) => status === "open" && resolve(client));
+      client.on("error", reject);
+    });
+  }
+
+  get world(): World {
+    return this.#mirror.world;
+  }
+
+  get status(): Status {
+    return this.#status;
+  }
+
+  /** Why the daemon has refused the world file as last saved, if it has. */
+  get problems(): readonly string[] {
+    return this.#problems;
+  }
+
+  get bytesReceived(): number {
+    return this.#bytesReceived;
+  }
+
+  chunks(): Chunk[] {
+    return [...this.#mirror.chunks.values()];
+  }
+
+  chunk(cx: number, cz: number): Chunk | undefined {
+    return this.#mirror.chunks.get(chunkKey(cx, cz));
+  }
+
+  /** Looks through the held chunks. */
+  feature(id: string): Feature | undefined {
+    return this.#mirror.feature(id);
+  }
+
+  /** The lights that are high or low for a viewer, by id. */
+  lights(viewer = 0): ReadonlyMap<string, Tier> {
+    return this.#mirror.tiers.get(viewer) ?? new Map();
+  }
+
+  /** Resolves once the viewer is ready, after this view or one that supersedes it; or once it is unviewed. */
+  async view(view: View): Promise<void> {
+    const number = view.viewer ?? 0;
+    const given = Object.entries(structuredClone(view)).filter(([, value]) => value != null);
+    const params: View = Object.fromEntries(given);
+    await new Promise((resolve, reject) => {
+      const accepted = ({ seq }: { seq: number }): void => {
+        const before = this.#viewers.get(number);
+        const waiting = [...(before?.waiting ?? []), { resolve, reject }];
+        this.#viewers.set(number, { view: { ...before?.view, ...params }, seq, waiting });
+      };
+      this.#send({ method: "view", params, resolve: accepted, reject });
+    });
+  }
+
+  unview(viewer = 0): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const done = (): void => resolve(this.#forget(viewer));
+      this.#send({ method: "unview", params: { viewer }, resolve: done, reject });
+    });
+  }
+
+  call<M extends keyof Methods>(
+    method: M,
+    ...params: Record<string, never> extends Params<M> ? [Params<M>?] : [Params<M>]
+  ): Promise<Result<M>>;
+  call(method: string, params: object = {}): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      // A copy, since it may be sent again; and a key, so that an edit then does not happen twice.
+      const own: { key?: string } = structuredClone(params);
+      if (method === "edit" && this.options.reconnect) own.key ??= newKey();
+      this.#send({ method, params: own, resolve, reject });
+    });
+  }
+
+  /** Resolves once the edit is on disk, and the held chunks show it. */
+  edit(ops: Op[], options: { key?: string; actor?: string } = {}): Promise<Result<"edit">> {
+    return this.call("edit", { ops, ...options });
+  }
+
+  /** Calls that are under way fail with `disconnected`. */
+  close(): void {
+    this.#end(new WorldgenError("disconnected", "the client is closed"));
+  }
+
+  #send(request: Request): void {
+    if (this.#status === "open") this.#link?.send(request);
+    else if (this.#status === "connecting") this.#unsent.push(request);
+    else request.reject(new WorldgenError("disconnected", "the client is closed"));
+  }
+
+  #connect(): void {
+    const { token, name } = this.options;
+    const hello: Request = {
+      method: "hello",
+      params: { protocol: 1, token, name },
+      resolve: (world: World) => this.#greeted(link, world),
+      reject: (error) => link.close(error),
+      once: true,
+    };
+    const link: Link = new Link(this.openSocket(), {
+      opened: () => link.send(hello),
+      notified: (method, body) => this.#notified(method, body),
+      received: (bytes) => (this.#bytesReceived += bytes),
+      closed: (error, unanswered) => {
+        this.#unsent = [...unanswered.filter((request) => !request.once), ...this.#unsent];
+        this.#broke(error);
+      },
+    });
+    this.#link = link;
+  }
+
+  #greeted(link: Link, world: World): void {
+    link.requestBytes = world.limits.request_bytes;
+    this.#retryMs = firstRetryMs;
+    if (this.world && this.world.epoch !== world.epoch) this.#reset(world);
+    this.#mirror.world = world;
+    this.#setProblems(world.problems ?? []);
+    this.#restoreViewers(link);
+    if (this.#status === "closed") return; // by a listener
+    for (const request of this.#unsent.splice(0)) link.send(request);
+    this.#setStatus("open");
+  }
+
+  #restoreViewers(link: Link): void {
+    const unclaimed = new Set(this.chunks());
+    const drop = (chunks: Iterable<Chunk>): void =>
+      [...chunks].forEach(({ cx, cz }) => this.#mirror.drop(cx, cz));
+    for (const [number, viewer] of this.#viewers) {
+      const kept = [...unclaimed].filter(
+        (chunk) => keeps(this.world, viewer.view, chunk) && unclaimed.delete(chunk),
+      );
+      const resolve = ({ seq }: { seq: number }): void => void (viewer.seq = seq);
+      const reject = (error: WorldgenError): void => {
+        drop(kept.filter((chunk) => this.chunk(chunk.cx, chunk.cz) === chunk));
+        this.#forget(number, error);
+        this.emit("error", error);
+      };
+      for (const params of resumptions(this.world, viewer.view, kept))
+        link.send({ method: "view", params, resolve, reject, once: true });
+    }
+    drop(unclaimed);
+  }
+
+  #notified(method: string, body: unknown): void {
+    switch (method) {
+      case "chunk":
+        return this.#mirror.put(body as Chunk);
+      case "drop":
+        return (body as { chunks: Vec2[] }).chunks.forEach(([cx, cz]) => this.#mirror.drop(cx, cz));
+      case "delta":
+        return this.#mirror.apply(body as Delta);
+      case "lights":
+        return this.#mirror.setTiers(body as TierChanges);
+      case "ready":
+        return this.#ready(body as Events["ready"]);
+      case "reset":
+        return this.#reset(body as World);
+      case "problems":
+        return this.#setProblems((body as { problems: string[] }).problems);
+    }
+  }
+
+  #ready(ready: Events["ready"]): void {
+    const viewer = this.#viewers.get(ready.viewer);
+    if (viewer?.seq === ready.seq) for (const waiter of viewer.waiting.splice(0)) waiter.resolve(undefined);
+    this.emit("ready", ready);
+  }
+
+  #reset(world: World): void {
+    this.#mirror.clear();
+    this.#mirror.world = world;
+    this.emit("reset", world);
+    this.#setProblems(world.problems ?? []);
+  }
+
+  #forget(number: number, error?: WorldgenError): void {
+    for (const waiter of this.#viewers.get(number)?.waiting ?? []) {
+      if (error) waiter.reject(error);
+      else waiter.resolve(undefined);
+    }
+    this.#viewers.delete(number);
+    this.#mirror.darken(number);
+  }
+
+  #setProblems(problems: string[]): void {
+    if (!problems.length && !this.#problems.length) return;
+    this.#problems = problems;
+    this.emit("problems", problems);
+  }
+
+  #setStatus(status: Status): void {
+    if (this.#status === status) return;
+    this.#status = status;
+    this.emit("status", status);
+  }
+
+  #broke(error: WorldgenError): void {
+    if (this.#status === "closed") return;
+    const passing = ["disconnected", "limit", "busy"].includes(error.code);
+    if (!this.options.reconnect || !this.world || !passing) {
+      this.#end(error);
+      return this.emit("error", error);
+    }
+    this.#retry = setTimeout(() => this.#connect(), this.#retryMs);
+    this.#retryMs = Math.min(2 * this.#retryMs, longestRetryMs);
+    this.#setStatus("connecting");
+    for (const number of this.#viewers.keys()) this.#mirror.darken(number);
+  }
+
+  #end(error: WorldgenError): void {
+    clearTimeout(this.#retry);
+    this.#setStatus("closed");
+    this.#link?.close(error);
+    for (const request of this.#unsent.splice(0)) request.reject(error);
+    for (const number of this.#viewers.keys()) this.#forget(number, error);
+  }
+}

@@ -1,0 +1,92 @@
+/** What a connection holds: its chunks, kept up to date with their edits, and the tiers of their lights. */
+import { chunkKey, featuresOf, findFeature, removeFeature } from "./chunk.js";
+import type { Chunk, Delta, Feature, Tier, TierChanges, World } from "./protocol.js";
+
+export interface MirrorEvents {
+  /** A chunk has arrived, perhaps in place of an older copy. */
+  chunk: Chunk;
+  drop: Chunk;
+  /** An edit has been applied to held chunks. */
+  delta: Delta;
+  /** Unlike the protocol's message, it also tells of lights that are off because they are gone. */
+  lights: TierChanges;
+}
+
+type Emit = <Name extends keyof MirrorEvents>(name: Name, value: MirrorEvents[Name]) => void;
+
+export class Mirror {
+  /** Set by `hello`, before any chunk can arrive. */
+  world!: World;
+  readonly chunks = new Map<string, Chunk>();
+  /** For each viewer, the lights that are on. */
+  readonly tiers = new Map<number, Map<string, Tier>>();
+
+  constructor(private readonly emit: Emit) {}
+
+  feature(id: string): Feature | undefined {
+    for (const chunk of this.chunks.values()) {
+      const feature = findFeature(this.world, chunk, id);
+      if (feature) return feature;
+    }
+    return undefined;
+  }
+
+  put(chunk: Chunk): void {
+    const key = chunkKey(chunk.cx, chunk.cz);
+    const before = this.#lightsIn(this.chunks.get(key));
+    this.chunks.set(key, chunk);
+    this.emit("chunk", chunk);
+    this.#switchOff(before.filter((id) => !findFeature(this.world, chunk, id)));
+  }
+
+  drop(cx: number, cz: number): void {
+    const chunk = this.chunks.get(chunkKey(cx, cz));
+    if (!chunk) return;
+    this.chunks.delete(chunkKey(cx, cz));
+    this.#switchOff(this.#lightsIn(chunk));
+    this.emit("drop", chunk);
+  }
+
+  clear(): void {
+    for (const { cx, cz } of [...this.chunks.values()]) this.drop(cx, cz);
+  }
+
+  apply(delta: Delta): void {
+    // Each part names its own chunk, so one part's removes never undo another's upserts.
+    for (const { cx, cz, remove, upsert } of delta.chunks) {
+      const chunk = this.chunks.get(chunkKey(cx, cz));
+      if (!chunk) continue;
+      for (const id of [...remove, ...upsert.map((feature) => feature.id)]) removeFeature(chunk, id);
+      chunk.features?.push(...upsert);
+      chunk.rev = delta.rev;
+    }
+    const standing = new Set(delta.chunks.flatMap((part) => part.upsert.map((feature) => feature.id)));
+    this.#switchOff(delta.chunks.flatMap((part) => part.remove).filter((id) => !standing.has(id)));
+    this.emit("delta", delta);
+  }
+
+  setTiers(changes: TierChanges): void {
+    const tiers = this.tiers.get(changes.viewer) ?? new Map<string, Tier>();
+    for (const tier of ["high", "low"] as const) for (const id of changes[tier]) tiers.set(id, tier);
+    for (const id of changes.off) tiers.delete(id);
+    if (tiers.size) this.tiers.set(changes.viewer, tiers);
+    else this.tiers.delete(changes.viewer);
+    this.emit("lights", changes);
+  }
+
+  darken(viewer: number): void {
+    const off = [...(this.tiers.get(viewer)?.keys() ?? [])];
+    if (off.length) this.setTiers({ viewer, high: [], low: [], off });
+  }
+
+  #lightsIn(chunk: Chunk | undefined): string[] {
+    return chunk ? Array.from(featuresOf(this.world, chunk, "light"), (light) => light.id) : [];
+  }
+
+  #switchOff(ids: string[]): void {
+    for (const [viewer, tiers] of this.tiers) {
+      const off = ids.filter((id) => tiers.has(id));
+      if (off.length) this.setTiers({ viewer, high: [], low: [], off });
+    }
+  }
+}

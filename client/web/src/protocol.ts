@@ -1,0 +1,231 @@
+/** The shapes that cross the wire, under the names that docs/protocol.md gives them. */
+
+export type Vec2 = [x: number, z: number];
+export type Vec3 = [x: number, y: number, z: number];
+export type Quaternion = [x: number, y: number, z: number, w: number];
+export type Json = null | boolean | number | string | Json[] | JsonMap;
+export type JsonMap = { [key: string]: Json };
+
+export type Role = "viewer" | "editor" | "admin";
+export type Layer = "terrain" | "biomes" | "features";
+export type Surface = "floor" | "wall" | "ceiling";
+export type Tier = "high" | "low" | "off";
+
+export interface LightSettings {
+  color: string;
+  intensity: number;
+  range: number;
+  low_range: number;
+  high_distance: number;
+  low_distance: number;
+}
+
+export interface Rule {
+  kind: string;
+  surface?: Surface;
+  persist?: boolean;
+  light?: LightSettings;
+  lights?: Record<string, LightSettings>;
+  data?: JsonMap;
+  module?: number;
+  storey_height?: number;
+  wall_thickness?: number;
+  floor_thickness?: number;
+}
+
+export interface MeshPlacement {
+  geometry: string;
+  triangles: number;
+  position: Vec3;
+  rotation: Quaternion;
+  scale: number;
+  min: Vec3;
+  max: Vec3;
+}
+
+/** The result of `hello`. */
+export interface World {
+  protocol: number;
+  role: Role;
+  epoch: string;
+  chunk_size: number;
+  cell_size: number;
+  sample_size: number;
+  keep_margin: number;
+  terrain: boolean;
+  sea_level?: number;
+  limits: Record<"radius" | "chunks" | "editor_chunks" | "request_bytes" | "biome_map_samples", number> &
+    Record<string, number>;
+  biomes: { name: string; color: string }[];
+  rules: Record<string, Rule>;
+  meshes?: Record<string, MeshPlacement>;
+  models?: Record<string, string>;
+  problems?: string[];
+}
+
+export interface Feature {
+  id: string;
+  rule: string | null;
+  asset: string;
+  kind: string;
+  position: Vec3;
+  rotation: Quaternion;
+  scale: number;
+  state: JsonMap;
+  rev: number;
+}
+
+/** Untouched features of one asset, a row for each. In `positions`, x and z count from the chunk's corner. */
+export interface Batch {
+  rule: string;
+  asset: string;
+  kind: string;
+  prefix: string;
+  keys: Uint32Array;
+  positions: Float32Array;
+  rotations: Float32Array;
+  scales: Float32Array;
+}
+
+export interface Samples {
+  heights?: Float32Array;
+  biome_ids?: Uint8Array;
+  biome_weights?: Uint8Array;
+}
+
+export interface Chunk extends Samples {
+  cx: number;
+  cz: number;
+  rev: number;
+  batches?: Batch[];
+  features?: Feature[];
+}
+
+export interface Delta {
+  rev: number;
+  chunks: { cx: number; cz: number; remove: string[]; upsert: Feature[] }[];
+}
+
+export type TierChanges = { viewer: number } & Record<Tier, string[]>;
+
+export interface View {
+  viewer?: number;
+  position?: Vec3;
+  radius?: number;
+  layers?: Layer[];
+  shadow_budget?: number;
+}
+
+interface Changes {
+  position?: Vec3;
+  rotation?: Quaternion;
+  scale?: number;
+  state?: JsonMap;
+  private?: JsonMap;
+}
+
+export type Op =
+  | ({ op: "add"; asset?: string; rule?: string; position: Vec3 } & Changes)
+  | ({ op: "update"; id: string; if_rev?: number } & Changes)
+  | { op: "remove"; id: string; restore_after?: number; if_rev?: number }
+  | { op: "restore"; id: string; if_rev?: number };
+
+export interface ZoneArea {
+  zone: string;
+  circle?: { center: Vec2; radius: number };
+  box?: { min: Vec2; max: Vec2 };
+  polygon?: Vec2[];
+}
+
+export interface Hit {
+  hit: true;
+  distance: number;
+  position: Vec3;
+  normal: Vec3;
+  surface: Surface;
+  target: string;
+  kind: string | null;
+}
+
+export interface Building {
+  style: string;
+  width: number;
+  depth: number;
+  storeys: number;
+  pieces: Feature[];
+  rooms: { storey: number; boxes: { min: Vec3; max: Vec3 }[] }[];
+  facades: { storey: number; start: Vec3; normal: Vec3; slots: string[] }[];
+}
+
+type Nothing = { [key: string]: never };
+type Names = string | string[];
+type Found = { features: (Feature & { private: JsonMap })[] };
+
+/** What `Client.call` takes and gives. The client itself sends `hello`, `view` and `unview`. */
+export interface Methods {
+  ping(params: Nothing): Nothing;
+  get_chunk(params: { cx: number; cz: number; layers?: Layer[] }): Chunk;
+  biome_map(params: {
+    origin: Vec2;
+    size: [columns: number, rows: number];
+    step: number;
+    packed?: boolean;
+  }): Samples & {
+    packed?: Float32Array;
+  };
+  sample(params: { points: (Vec2 | Vec3)[] }): {
+    heights?: number[];
+    normals?: Vec3[];
+    biomes: Record<string, number>[];
+  };
+  raycast(params: { origin: Vec3; direction: Vec3; max_distance?: number }): Hit | { hit: false };
+  building(
+    params:
+      | { id: string }
+      | { style: string; seed?: number | string; width?: number; depth?: number; storeys?: number },
+  ): Building;
+  mesh(params: { name: string; first?: number }): { first: number; count: number; corners: Float32Array };
+  zones(params: { center: Vec2; radius: number }): { areas: ZoneArea[] };
+  find(params: {
+    position: Vec3;
+    radius: number;
+    rule?: Names;
+    asset?: Names;
+    kind?: Names;
+    limit?: number;
+  }): Found & {
+    more: boolean;
+  };
+  get(params: { ids: string[] }): Found;
+  edit(params: { ops: Op[]; key?: string; actor?: string }): { rev: number; ids: string[] };
+  revert(params: { actor: string; since?: number | string; dry_run?: boolean }): {
+    rev: number;
+    ids: string[];
+    conflicts: { id: string; actor: string; op: string; rev: number }[];
+    more: boolean;
+  };
+  explain(params: { rule: string; center: Vec2; radius: number }): {
+    rule: string;
+    chunks: number;
+    candidates: number;
+    rejected: Record<string, number>;
+    placed: number;
+  };
+  stats(params: Nothing): Record<string, number | string | null>;
+  reload(params: Nothing): JsonMap;
+}
+
+export type Params<M extends keyof Methods> = Parameters<Methods[M]>[0];
+export type Result<M extends keyof Methods> = ReturnType<Methods[M]>;
+
+/** `code` is one of the protocol's, or `disconnected`. */
+export class WorldgenError extends Error {
+  override name = "WorldgenError";
+
+  constructor(
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}

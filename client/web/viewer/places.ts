@@ -1,0 +1,101 @@
+/** Finds good places to put the camera, by asking the daemon. */
+import type { Client, MeshPlacement, Vec2, Vec3, World } from "../src/index.js";
+import type { Values } from "./settings.js";
+
+export type Pose = Pick<Values, "at" | "yaw" | "pitch">;
+
+const eyeHeight = 1.7;
+
+function heading(yaw: number): Vec3 {
+  return [Math.sin((yaw * Math.PI) / 180), 0, -Math.cos((yaw * Math.PI) / 180)];
+}
+
+/** Looks down at a point of the ground from `distance` away, and from above whatever ground is there. */
+async function overlook(client: Client, [x, z]: Vec2, distance: number): Promise<Pose> {
+  const yaw = 65;
+  const from: Vec2 = [x - distance * heading(yaw)[0], z - distance * heading(yaw)[2]];
+  const { heights = [0] } = await client.call("sample", { points: [[x, z], from] });
+  const y = Math.max(...heights, client.world.sea_level ?? -Infinity) + distance * 0.3;
+  return { at: [from[0], y, from[1]], yaw, pitch: -8 };
+}
+
+/** Stands on a floor of `target`, or of anything, within a box; of several spots, on the one with the longest view. */
+async function standIn(
+  client: Client,
+  { min, max }: Pick<MeshPlacement, "min" | "max">,
+  target?: string,
+): Promise<Pose | undefined> {
+  const shares = [0.5, 0.35, 0.65, 0.2, 0.8];
+  const across = (axis: 0 | 2): number[] =>
+    shares.map((share) => min[axis] + share * (max[axis] - min[axis]));
+  const origins = across(0).flatMap((x) => across(2).map((z): Vec3 => [x, max[1], z]));
+  const floors = await Promise.all(origins.map((origin) => floorUnder(client, origin, target)));
+  const poses = floors.flatMap((floor) =>
+    floor
+      ? [20, 65, 110, 155, 200, 245, 290, 335].map((yaw) => ({
+          at: [floor[0], floor[1] + eyeHeight, floor[2]] as Vec3,
+          yaw,
+          pitch: 0,
+        }))
+      : [],
+  );
+  const max_distance = Math.min(80, client.world.limits.radius);
+  const hits = await Promise.all(
+    poses.map(({ at, yaw }) => client.call("raycast", { origin: at, direction: heading(yaw), max_distance })),
+  );
+  const views = hits.map((hit) => (hit.hit ? hit.distance : 0));
+  return poses[views.indexOf(Math.max(...views))];
+}
+
+async function floorUnder(client: Client, origin: Vec3, target?: string): Promise<Vec3 | undefined> {
+  for (let layer = 0; layer < 4; layer++) {
+    const hit = await client.call("raycast", { origin, direction: [0, -1, 0] });
+    if (!hit.hit) break;
+    if (hit.surface === "floor" && (target ?? hit.target) === hit.target) return hit.position;
+    origin = [origin[0], hit.position[1] - 0.01, origin[2]];
+  }
+  return undefined;
+}
+
+async function inMesh(client: Client, name: string, mesh: MeshPlacement): Promise<Pose> {
+  const { min, max } = mesh;
+  const outside: Pose = {
+    at: [(min[0] + max[0]) / 2, max[1] + (max[2] - min[2]) / 2, max[2]],
+    yaw: 0,
+    pitch: -50,
+  };
+  return (await standIn(client, mesh, name)) ?? outside;
+}
+
+export async function start(client: Client): Promise<Pose> {
+  if (client.world.terrain) return overlook(client, [0, 0], 70);
+  const [mesh] = Object.entries(client.world.meshes ?? {});
+  if (mesh) return inMesh(client, ...mesh);
+  return (
+    (await standIn(client, { min: [-15, 0, -15], max: [17, 1000, 17] })) ?? {
+      at: [0, 20, 40],
+      yaw: 0,
+      pitch: -25,
+    }
+  );
+}
+
+/** The names that `visit` takes. Only editors may look for a structure. */
+export function placesOf(world: World): string[] {
+  const structures = Object.entries(world.rules).filter(([, rule]) => rule.module && world.role !== "viewer");
+  return [...Object.keys(world.meshes ?? {}), ...structures.map(([name]) => name)];
+}
+
+/** Goes into a mesh, or to the nearest building or room of a kind. */
+export async function visit(client: Client, name: string, position: Vec3): Promise<Pose> {
+  const { meshes = {}, rules, limits } = client.world;
+  if (Object.hasOwn(meshes, name)) return inMesh(client, name, meshes[name]!);
+  const radius = Math.min(limits.radius, 1024);
+  const [floor] = (await client.call("find", { position, radius, rule: name, kind: "floor", limit: 1 }))
+    .features;
+  if (!floor) throw new Error(`there is no ${name} within ${radius} m`);
+  const [x, y, z] = floor.position;
+  if (rules[name]?.kind === "building") return overlook(client, [x, z], 26);
+  const inside = await standIn(client, { min: [x - 8, y, z - 8], max: [x + 8, y + 1, z + 8] }, name);
+  return inside ?? { at: [x, y + eyeHeight, z], yaw: 0, pitch: 0 };
+}

@@ -1,0 +1,81 @@
+/** Keeps the regions in step with the held chunks. */
+import { Group, Vector3 } from "three";
+import type { Chunk, Client } from "../../src/index.js";
+import { Region, type Instances, type Wardrobe } from "./region.js";
+
+/** Larger regions make fewer draw calls; smaller ones are culled better, and are rebuilt sooner. */
+const regionMetres = 96;
+
+type Place = Pick<Chunk, "cx" | "cz">;
+
+export class Features extends Group {
+  /** Counts the regions that have been rebuilt. */
+  version = 0;
+  #regions = new Map<string, Region>();
+  /** By region, its first chunk. */
+  #stale = new Map<string, Place>();
+  #span: number;
+  #modelsVersion = 0;
+
+  constructor(
+    private readonly client: Client,
+    private readonly wardrobe: Wardrobe,
+  ) {
+    super();
+    this.#span = Math.max(1, Math.round(regionMetres / client.world.chunk_size));
+  }
+
+  /** A chunk has come, gone or changed. Roofs in the chunks around it may change their shape. */
+  touch({ cx, cz }: Place, withRoofs: boolean): void {
+    const steps = withRoofs ? [-1, 0, 1] : [0];
+    const first = (c: number): number => Math.floor(c / this.#span) * this.#span;
+    for (const i of steps)
+      for (const j of steps) {
+        const place = { cx: first(cx + i), cz: first(cz + j) };
+        this.#stale.set(`${place.cx},${place.cz}`, place);
+      }
+  }
+
+  /** False if it has not caught up by `deadline`. */
+  update(eye: Vector3, roofs: boolean, deadline: number): boolean {
+    if (this.#modelsVersion !== this.wardrobe.models.version)
+      for (const chunk of this.client.chunks()) this.touch(chunk, false);
+    this.#modelsVersion = this.wardrobe.models.version;
+    for (const [key, first] of this.#stale) {
+      this.#rebuild(key, first);
+      if (performance.now() > deadline) break;
+    }
+    const local = new Vector3();
+    for (const region of this.#regions.values())
+      for (const instances of region.children)
+        instances.choose(local.subVectors(eye, region.position), roofs);
+    return this.#stale.size === 0;
+  }
+
+  drawn(): Instances[] {
+    return [...this.#regions.values()].flatMap((region) =>
+      region.children.filter((instances) => instances.visible),
+    );
+  }
+
+  override dispose(): void {
+    for (const region of this.#regions.values()) region.dispose();
+  }
+
+  #rebuild(key: string, first: Place): void {
+    this.version++;
+    this.#stale.delete(key);
+    this.#regions.get(key)?.dispose();
+    this.#regions.delete(key);
+    const chunks = this.#held(first, 0);
+    if (!chunks.length) return;
+    const region = new Region(this.wardrobe, chunks, this.#held(first, 1));
+    this.#regions.set(key, region);
+    this.add(region);
+  }
+
+  #held({ cx, cz }: Place, margin: number): Chunk[] {
+    const steps = Array.from({ length: this.#span + 2 * margin }, (_, i) => i - margin);
+    return steps.flatMap((j) => steps.flatMap((i) => this.client.chunk(cx + i, cz + j) ?? []));
+  }
+}

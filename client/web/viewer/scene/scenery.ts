@@ -1,0 +1,188 @@
+/** All that is drawn of one world. A reload makes a new one. */
+import { Box3, Box3Helper, Group, Vector3, type Intersection, type Material, type Raycaster } from "three";
+import { featuresOf, type Chunk, type Client, type Feature, type Vec3 } from "../../src/index.js";
+import type { Values } from "../settings.js";
+import { Latest, type Tasks } from "../tasks.js";
+import { Features } from "./features.js";
+import { Horizon, horizonSight } from "./horizon.js";
+import { Palette, sampleNear } from "./land.js";
+import { Lights } from "./lights.js";
+import { noSea, uniforms } from "./materials.js";
+import { Meshes } from "./meshes.js";
+import { Models } from "./models.js";
+import { Overlay } from "./overlay.js";
+import { Instances } from "./region.js";
+import type { Shelter } from "./sky.js";
+import type { Stage } from "./stage.js";
+import { Terrain } from "./terrain.js";
+
+/** Beyond this the horizon's coarser ground serves for held chunks too. */
+const fineGroundMetres = 320;
+
+export class Scenery {
+  readonly palette: Palette;
+  readonly terrain: Terrain;
+  readonly features: Features;
+  readonly meshes: Meshes;
+  #models: Models;
+  #horizon: Horizon;
+  #lights: Lights;
+  #overlay: Overlay;
+  #outline = new Box3Helper(new Box3(), "#ffd23f");
+  #selection = new Group().add(this.#outline);
+  #root = new Group();
+  #stops: (() => void)[];
+  /** Asks what is overhead. */
+  #lookout: Latest<Vec3>;
+  #overhead: Shelter = "open";
+  /** What the lights were last set up for. */
+  #lit = { casters: "", rest: "" };
+  #tierChanges = 0;
+
+  constructor(
+    private readonly client: Client,
+    private readonly stage: Stage,
+    tasks: Tasks,
+  ) {
+    const { world } = client;
+    this.palette = new Palette(world.biomes.map((biome) => biome.color));
+    this.#models = new Models(world, tasks);
+    this.terrain = new Terrain(client, this.palette);
+    this.features = new Features(client, { world, models: this.#models, palette: this.palette });
+    this.meshes = new Meshes(client, tasks);
+    this.#horizon = new Horizon(client, tasks, this.palette);
+    this.#lights = new Lights(client, this.#models);
+    this.#overlay = new Overlay(client, tasks);
+    this.#lookout = new Latest(tasks, (origin) => this.#lookUp(origin));
+    Object.assign(this.#outline.material as Material, {
+      depthTest: false,
+      transparent: true,
+      toneMapped: false,
+    });
+    stage.world.add(this.#root.add(this.terrain, this.#horizon, this.features, this.meshes, this.#selection));
+    stage.scene.add(this.#lights);
+
+    const touch = (chunk: Chunk): void =>
+      this.features.touch(chunk, !featuresOf(world, chunk, "roof").next().done);
+    this.#stops = [
+      client.on("chunk", touch),
+      client.on("drop", touch),
+      client.on("delta", ({ chunks }) => chunks.forEach((part) => this.features.touch(part, true))),
+      client.on("lights", () => this.#tierChanges++),
+    ];
+  }
+
+  /** The ground's height at the nearest sample, if that is held. */
+  groundAt(x: number, z: number): number | undefined {
+    const { world } = this.client;
+    const [cx, cz] = [Math.floor(x / world.chunk_size), Math.floor(z / world.chunk_size)];
+    return this.client.chunk(cx, cz)?.heights?.[
+      sampleNear(world, x - cx * world.chunk_size, z - cz * world.chunk_size)
+    ];
+  }
+
+  /** Brings the scene up to date for a frame. False if there is more to do than fits before `deadline`. */
+  update(values: Values, focus: Vector3, radius: number, deadline: number): boolean {
+    const { stage } = this;
+    const horizon = values.horizon && values.ground && this.client.world.terrain;
+    const grounded = this.terrain.update(
+      focus,
+      horizon && !values.chunks ? fineGroundMetres : Infinity,
+      deadline,
+    );
+    const furnished = this.features.update(stage.eye, values.roofs, deadline);
+    this.terrain.visible = values.ground;
+    this.#horizon.visible = horizon;
+    if (horizon) this.#horizon.update(focus, this.terrain);
+    this.meshes.update(focus, radius);
+    this.#overlay.update(values, stage.origin, focus, radius);
+    this.#light(values, focus);
+    this.#weather(values, horizon ? horizonSight : radius + this.client.world.chunk_size / 2);
+    return grounded && furnished;
+  }
+
+  /** Draws a box around a feature, or around none. */
+  outline(feature: Feature | undefined): void {
+    this.#selection.visible = feature !== undefined;
+    if (!feature) return;
+    this.#outline.box.copy(this.#models.get(feature).bounds).expandByScalar(0.02);
+    this.#selection.position.fromArray(feature.position);
+    this.#selection.quaternion.fromArray(feature.rotation);
+    this.#selection.scale.setScalar(feature.scale);
+  }
+
+  /** The first thing drawn on a ray that `counts`: where in the world, and its id if it is a feature. */
+  pick(
+    ray: Raycaster,
+    counts: (instances: Instances, id: string) => boolean = () => true,
+  ): { point: Vec3; id?: string } | undefined {
+    const ground = this.terrain.visible ? this.terrain.children : [];
+    const targets = [
+      ...ground,
+      ...this.meshes.children.filter((mesh) => mesh.visible),
+      ...this.features.drawn(),
+    ];
+    const idOf = ({ object, instanceId }: Intersection): string | undefined =>
+      object instanceof Instances ? object.idOf(instanceId!) : undefined;
+    const hit = ray
+      .intersectObjects(targets, false)
+      .find((hit) => !(hit.object instanceof Instances) || counts(hit.object, idOf(hit)!));
+    return hit && { point: hit.point.add(this.stage.origin).toArray(), id: idOf(hit) };
+  }
+
+  dispose(): void {
+    for (const stop of this.#stops) stop();
+    const { terrain, features, meshes } = this;
+    for (const part of [
+      terrain,
+      features,
+      meshes,
+      this.#horizon,
+      this.#lights,
+      this.#overlay,
+      this.#models,
+      this.#outline,
+    ])
+      part.dispose();
+    this.#root.removeFromParent();
+    this.#lights.removeFromParent();
+  }
+
+  #light(values: Values, focus: Vector3): void {
+    const { origin, canvas } = this.stage;
+    const casters = [
+      this.features.version,
+      this.meshes.version,
+      values.roofs,
+      values.ground,
+      values.shadows,
+      ...origin,
+    ].join();
+    const rest = [casters, this.#tierChanges, ...focus.clone().divideScalar(16).round()].join();
+    if (rest !== this.#lit.rest)
+      this.#lights.update(origin, focus, values.shadows, casters !== this.#lit.casters);
+    this.#lit = { casters, rest };
+    this.#lights.resize(canvas.clientHeight * Math.min(devicePixelRatio, 2));
+  }
+
+  #weather(values: Values, sight: number): void {
+    const { eye, sky } = this.stage;
+    const flying = values.camera === "fly";
+    if (flying) this.#lookout.want(eye.clone().multiplyScalar(4).round().divideScalar(4).toArray());
+    const underground = eye.y < (this.groundAt(eye.x, eye.z) ?? -Infinity);
+    const overhead =
+      flying && (values.roofs || underground || this.meshes.children.length) ? this.#overhead : "open";
+    const dry = underground || !values.ground || overhead === "buried";
+    uniforms.wgSea.value = dry ? noSea : (this.client.world.sea_level ?? noSea);
+    sky.show(values, eye.y < uniforms.wgSea.value ? "water" : overhead, sight);
+  }
+
+  async #lookUp(origin: Vec3): Promise<void> {
+    const hit = await this.client.call("raycast", { origin, direction: [0, 1, 0] });
+    this.#overhead = !hit.hit
+      ? "open"
+      : this.client.world.rules[hit.target]?.kind === "building"
+        ? "house"
+        : "buried";
+  }
+}

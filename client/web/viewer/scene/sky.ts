@@ -1,0 +1,133 @@
+/** The sun, the sky, and the light and haze that follow from them. */
+import {
+  BackSide,
+  Color,
+  Group,
+  HemisphereLight,
+  Mesh,
+  ShaderMaterial,
+  SphereGeometry,
+  Vector3,
+} from "three";
+import { SunLight } from "three/addons/lights/SunLight.js";
+import type { Vec3 } from "../../src/index.js";
+import type { Values } from "../settings.js";
+import air from "./air.glsl";
+import dome from "./dome.glsl";
+import { uniforms } from "./materials.js";
+
+/** What the camera is in. */
+export type Shelter = "open" | "house" | "buried" | "water";
+
+const tint = (color: string, strength = 1): Color => new Color(color).multiplyScalar(strength);
+
+interface Mood {
+  zenith: Color;
+  horizon: Color;
+  sun: Color;
+  toSun: Vec3;
+  /** The ambient light. */
+  above: Color;
+  below: Color;
+  water: Color;
+  /** Per metre. */
+  haze: number;
+}
+
+const moods: Record<Values["time"], Mood> = {
+  day: {
+    zenith: tint("#4c8fdc"),
+    horizon: tint("#c9dff0"),
+    sun: tint("#fff0d8", 2.9),
+    toSun: [-0.35, 0.6, 0.72],
+    above: tint("#c2d8ff", 1.25),
+    below: tint("#d0c4a0", 0.8),
+    water: tint("#14608c"),
+    haze: 1 / 3600,
+  },
+  dusk: {
+    zenith: tint("#48629f"),
+    horizon: tint("#f0bd9a"),
+    sun: tint("#ffb070", 3.2),
+    toSun: [-0.85, 0.22, 0.48],
+    above: tint("#a5b0e8", 0.95),
+    below: tint("#a88870", 0.5),
+    water: tint("#1a4468"),
+    haze: 1 / 3200,
+  },
+  night: {
+    zenith: tint("#141d3a"),
+    horizon: tint("#35446a"),
+    sun: tint("#9db8ff", 0.45),
+    toSun: [0.5, 0.65, 0.4],
+    above: tint("#8098e0", 0.4),
+    below: tint("#606880", 0.25),
+    water: tint("#101f38"),
+    haze: 1 / 2200,
+  },
+};
+
+const murk = (color: Color, haze: number): Partial<Mood> => ({
+  zenith: color,
+  horizon: color,
+  sun: tint("#000"),
+  haze,
+});
+
+const shelters: Record<Shelter, (outside: Mood) => Partial<Mood>> = {
+  open: () => ({}),
+  house: ({ above }) => ({
+    above: above.clone().lerp(tint("#ffe6c8", 0.8), 0.7),
+    below: tint("#ffdcb8", 0.7),
+  }),
+  buried: () => ({
+    ...murk(tint("#1c2130"), 1 / 90),
+    above: tint("#c4cce8", 0.55),
+    below: tint("#d8ccc0", 0.5),
+  }),
+  water: ({ water }) => murk(water, 1 / 25),
+};
+
+export class Sky extends Group {
+  readonly sun = new SunLight();
+  #ambient = new HemisphereLight();
+
+  constructor() {
+    super();
+    const material = new ShaderMaterial({
+      uniforms,
+      vertexShader: `varying vec3 vRay;
+        void main() {
+          vRay = position;
+          gl_Position = (projectionMatrix * vec4(mat3(viewMatrix) * position, 0.0)).xyww;
+        }`,
+      fragmentShader: air + dome,
+      side: BackSide,
+      depthWrite: false,
+    });
+    const backdrop = new Mesh(new SphereGeometry(1, 8, 6), material);
+    backdrop.frustumCulled = false;
+    backdrop.renderOrder = 1; // last, so that it is shaded only where nothing covers it
+    this.sun.shadow.mapSize.set(2048, 2048);
+    this.sun.shadow.normalBias = 0.06;
+    this.sun.shadow.radius = 1.5;
+    this.add(backdrop, this.sun, this.#ambient);
+  }
+
+  /** Nothing can be seen beyond `sight`, in metres along the ground. */
+  show(values: Values, shelter: Shelter, sight: number): void {
+    const mood = { ...moods[values.time], ...shelters[shelter](moods[values.time]) };
+    const fromAbove = values.camera === "top";
+    uniforms.wgZenith.value.copy(mood.zenith);
+    uniforms.wgHorizon.value.copy(mood.horizon);
+    uniforms.wgSunColor.value.copy(mood.sun);
+    uniforms.wgSunDirection.value.copy(new Vector3(...mood.toSun).normalize());
+    uniforms.wgWater.value.copy(mood.water);
+    uniforms.wgHaze.value.set(fromAbove ? 0 : mood.haze, fromAbove ? 1e9 : sight);
+    this.sun.color.copy(mood.sun);
+    this.sun.position.copy(uniforms.wgSunDirection.value);
+    this.sun.castShadow = values.shadows;
+    this.#ambient.color.copy(mood.above);
+    this.#ambient.groundColor.copy(mood.below);
+  }
+}

@@ -1,0 +1,63 @@
+// What the viewer adds to three's materials. It follows their own declarations, and air.glsl.
+uniform vec4 wgGrid; // a chunk's corner in x and z; its size; whether borders are drawn
+uniform vec3 wgOverlayArea, wgLampArea; // a corner in x and z, and a size: of the overlay; of a cell of lamps
+uniform sampler2D wgOverlay, wgLamps;
+varying vec3 vScenePosition;
+
+#ifdef WG_STAND_IN
+varying vec4 vPattern;
+varying vec3 vFinish; // glow; the ceiling's height; this point's
+varying vec2 vFlat;
+#endif
+
+// How much of this pixel lies on the lines of a grid of unit cells.
+float wgLines(vec2 at, vec2 width) {
+  vec2 pixel = fwidth(at) + 1e-6;
+  vec2 on = clamp((width - abs(fract(at + 0.5) - 0.5)) / pixel + 0.5, 0.0, 1.0) * min(2.0 * width / pixel, 1.0);
+  return max(on.x, on.y);
+}
+
+vec3 wgPaint(vec3 color) {
+  vec3 p = vScenePosition;
+#if defined(WG_STAND_IN)
+  vec2 size = max(vPattern.xy, 1e-3), at = vFlat / size;
+  vec2 shifted = at + vec2(vPattern.z * floor(at.y), 0.0);
+  float sharp = 1.0 - smoothstep(0.2, 0.6, max(fwidth(at.x), fwidth(at.y)));
+  color *= 1.0 + vPattern.w * sharp * (0.7 * (wgHash(floor(shifted)) - 0.5) - 1.4 * wgLines(shifted, 0.008 / size));
+  if (vFinish.y > 0.0) color *= 1.0 - 0.3 * exp(-2.5 * vFinish.z) - 0.3 * exp(-2.5 * abs(vFinish.y - vFinish.z));
+#elif defined(WG_GROUND)
+  float near = 1.0 - smoothstep(0.1, 0.6, length(fwidth(p.xz)));
+  float broad = wgNoise(p.xz, 32.0) + 0.7 * wgNoise(p.zx, 8.0);
+  color *= 1.0 + broad * vec3(0.26, 0.16, 0.1) + near * (0.12 * wgNoise(p.xz, 2.0) + 0.1 * wgNoise(p.zx, 0.25));
+#elif defined(WG_ROCK)
+  float strata = wgNoise(vec2(p.y * 4.0 + 5.0 * wgNoise(p.xz, 8.0), 0.0), 2.0);
+  color *= 1.0 + strata * vec3(0.4, 0.45, 0.5) + 0.25 * wgNoise(p.xz + p.y, 1.0) + 0.12 * wgNoise(p.zx - p.y, 0.25);
+#endif
+  return color;
+}
+
+// Overlays are draped over everything, after lighting, so that they read at night and indoors.
+vec3 wgDrape(vec3 color) {
+  vec2 at = (vScenePosition.xz - wgOverlayArea.xy) / wgOverlayArea.z;
+  if (wgOverlayArea.z > 0.0 && at == clamp(at, 0.0, 1.0)) {
+    vec4 paint = textureLod(wgOverlay, at, 0.0);
+    color = mix(color, paint.rgb * (0.5 + min(dot(color, vec3(0.5)), 0.6)), paint.a);
+  }
+  vec2 chunks = (vScenePosition.xz - wgGrid.xy) / wgGrid.z;
+  float border = wgLines(chunks, 0.7 * fwidth(chunks));
+#ifndef WG_HORIZON
+  color = mix(color, vec3(1.0), 0.75 * border * wgGrid.w);
+#endif
+  return color;
+}
+
+#ifdef RE_Direct
+// Gentler than the inverse square near the lamp, where that would burn a white spot into the ceiling.
+void wgLampLight(vec3 toLamp, vec3 color, float range, out IncidentLight light) {
+  float squared = dot(toLamp, toLamp);
+  light.direction = normalize(toLamp);
+  light.color = color * pow2(saturate(1.0 - pow2(squared / pow2(range)))) / (squared + 2.5);
+  light.visible = light.color != vec3(0.0);
+}
+#define getPointLightInfo(lamp, at, light) wgLampLight(lamp.position - at, lamp.color, lamp.distance, light)
+#endif

@@ -1,0 +1,59 @@
+/** The ground of the held chunks. */
+import { Group, Mesh, type Vector3 } from "three";
+import type { Chunk, Client } from "../../src/index.js";
+import { distanceTo, landGeometry, landIndices, samplesAcross, type Palette } from "./land.js";
+import { materials } from "./materials.js";
+
+export class Terrain extends Group {
+  /** Counts the changes to which chunks are drawn. */
+  version = 0;
+  #tiles = new Map<Chunk, Mesh>();
+  #indices: number[];
+
+  constructor(
+    private readonly client: Client,
+    private readonly palette: Palette,
+  ) {
+    super();
+    this.#indices = landIndices(samplesAcross(client.world));
+  }
+
+  /** Draws the chunks within `reach` of `focus`. False if that is not done by `deadline`. */
+  update(focus: Vector3, reach: number, deadline: number): boolean {
+    const { world } = this.client;
+    for (const chunk of this.#tiles.keys())
+      if (this.client.chunk(chunk.cx, chunk.cz) !== chunk || distanceTo(world, chunk, focus) > reach * 1.1)
+        this.#remove(chunk);
+    for (const chunk of this.client.chunks()) {
+      if (!chunk.heights || this.#tiles.has(chunk) || distanceTo(world, chunk, focus) > reach) continue;
+      this.#add(chunk);
+      if (performance.now() > deadline) return false;
+    }
+    return true;
+  }
+
+  drawn(): Chunk[] {
+    return [...this.#tiles.keys()];
+  }
+
+  override dispose(): void {
+    for (const chunk of this.#tiles.keys()) this.#remove(chunk);
+  }
+
+  #add(chunk: Chunk): void {
+    const { world } = this.client;
+    const geometry = landGeometry(chunk, samplesAcross(world), world.sample_size, this.palette);
+    const tile = new Mesh(geometry.setIndex(this.#indices), materials.ground);
+    tile.position.set(chunk.cx * world.chunk_size, 0, chunk.cz * world.chunk_size);
+    tile.castShadow = tile.receiveShadow = true;
+    this.#tiles.set(chunk, tile);
+    this.add(tile);
+    this.version++;
+  }
+
+  #remove(chunk: Chunk): void {
+    this.#tiles.get(chunk)?.removeFromParent().geometry.dispose();
+    this.#tiles.delete(chunk);
+    this.version++;
+  }
+}

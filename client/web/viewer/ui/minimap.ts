@@ -1,0 +1,77 @@
+/** The held chunks from above. Those that arrive flash white, and those that leave fade out in red. */
+import { Color, MathUtils } from "three";
+import type { Chunk } from "../../src/index.js";
+import { sampleNear } from "../scene/land.js";
+import type { Viewer } from "../viewer.js";
+import { element } from "./dom.js";
+
+const flashMs = 900;
+
+export class Minimap {
+  #canvas = element<HTMLCanvasElement>("minimap");
+  #flashes: { cx: number; cz: number; color: string; at: number }[] = [];
+  #colors = new WeakMap<Chunk, string>();
+  /** Metres from the centre to the top edge. It follows the radius at leisure, so that a change can be seen. */
+  #reach = 0;
+  #requested = false;
+
+  constructor(private readonly viewer: Viewer) {
+    const flash =
+      (color: string) =>
+      ({ cx, cz }: Chunk) =>
+        this.#flashes.push({ cx, cz, color, at: performance.now() });
+    viewer.client.on("chunk", flash("#ffffff"));
+    viewer.client.on("drop", flash("#ff5d52"));
+    viewer.on("frame", () => this.#redraw());
+  }
+
+  #redraw(): void {
+    if (!this.#requested) requestAnimationFrame(() => this.#draw());
+    this.#requested = true;
+  }
+
+  #colorOf(chunk: Chunk): string {
+    const { world } = this.viewer.client;
+    const middle = sampleNear(world, world.chunk_size / 2, world.chunk_size / 2);
+    const wet = (chunk.heights?.[middle] ?? Infinity) < (world.sea_level ?? -Infinity);
+    const color =
+      this.#colors.get(chunk) ??
+      (wet ? "#3d7fae" : this.viewer.scenery.palette.blend(chunk, middle, new Color()).getStyle());
+    this.#colors.set(chunk, color);
+    return color;
+  }
+
+  #draw(): void {
+    const { client, focus, radius, settings } = this.viewer;
+    const [size, now] = [client.world.chunk_size, performance.now()];
+    this.#requested = false;
+    this.#flashes = this.#flashes.filter(({ at }) => now < at + flashMs);
+    if (!settings.values.panel) return;
+    const wanted = 1.1 * radius + 2 * size;
+    const settled = !this.#flashes.length;
+    this.#reach =
+      settled || !this.#reach
+        ? wanted
+        : MathUtils.lerp(this.#reach, wanted, wanted > this.#reach ? 0.2 : 0.04);
+
+    const { width, height } = this.#canvas;
+    const pen = this.#canvas.getContext("2d")!;
+    const scale = height / 2 / this.#reach;
+    const square = (cx: number, cz: number, color: string, alpha: number): void => {
+      const side = Math.max(size * scale - 1.5, 0.85 * size * scale);
+      Object.assign(pen, { fillStyle: color, globalAlpha: alpha });
+      pen.fillRect((cx * size - focus.x) * scale, (cz * size - focus.z) * scale, side, side);
+    };
+    pen.reset();
+    pen.translate(width / 2, height / 2);
+    for (const chunk of client.chunks()) square(chunk.cx, chunk.cz, this.#colorOf(chunk), 1);
+    for (const { cx, cz, color, at } of this.#flashes) square(cx, cz, color, 1 - (now - at) / flashMs);
+
+    Object.assign(pen, { globalAlpha: 1, strokeStyle: "#ffffff90", fillStyle: "#ffffff", lineWidth: 2 });
+    pen.arc(0, 0, radius * scale, 0, 2 * Math.PI);
+    pen.stroke();
+    pen.rotate(settings.values.camera === "fly" ? MathUtils.degToRad(settings.values.yaw) : 0);
+    pen.fill(new Path2D("M0-13L9 10L0 5L-9 10Z"));
+    if (!settled) this.#redraw();
+  }
+}

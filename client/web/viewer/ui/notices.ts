@@ -1,0 +1,33 @@
+/** The state of the connection, a broken world file's problems, and what has failed. */
+import type { Viewer } from "../viewer.js";
+import { element, make } from "./dom.js";
+
+const toastMs = 8000;
+
+function toast(text: string): void {
+  const toasts = element("toasts");
+  if ([...toasts.children].some((shown) => shown.textContent === text)) return;
+  const line = toasts.appendChild(make("p", text));
+  setTimeout(() => line.remove(), toastMs);
+}
+
+export function showNotices({ client, tasks }: Viewer): void {
+  const status = element("status");
+  const showProblems = (): void => {
+    element("problems").hidden = client.problems.length === 0;
+    element("problem-list").replaceChildren(...client.problems.map((problem) => make("li", problem)));
+  };
+  status.textContent = "";
+  showProblems();
+  client.on("problems", showProblems);
+  client.on(
+    "status",
+    (now) => (status.textContent = now === "open" ? "" : "The daemon has gone. Trying again…"),
+  );
+  client.on("error", ({ message }) => {
+    if (client.status === "closed")
+      status.textContent = `Disconnected: ${message}. Reload the page to go on.`;
+    else toast(message);
+  });
+  tasks.on("failure", toast);
+}

@@ -1,0 +1,90 @@
+/** The panel of settings. Each of its fields is named after the setting that it shows. */
+import { isTyping } from "../controls.js";
+import { placesOf, start, visit } from "../places.js";
+import { overlayColors } from "../scene/overlay.js";
+import { readHash, times, type Values } from "../settings.js";
+import type { Viewer } from "../viewer.js";
+import { element, make } from "./dom.js";
+
+const shortcuts: Record<string, (values: Values) => Partial<Values>> = {
+  t: ({ camera }) => ({ camera: camera === "fly" ? "top" : "fly" }),
+  r: ({ roofs }) => ({ roofs: !roofs }),
+  g: ({ ground }) => ({ ground: !ground }),
+  n: ({ time }) => ({ time: times[(times.indexOf(time) + 1) % times.length] }),
+  h: ({ panel }) => ({ panel: !panel }),
+};
+
+type Field = HTMLInputElement & { name: keyof Values };
+
+/** What depends on the world. */
+function fillChoices(viewer: Viewer): void {
+  const { world } = viewer.client;
+  const refill = (id: string, names: string[]): void => {
+    const select = element<HTMLSelectElement>(id);
+    select.length = 2; // the page's own
+    select.append(...names.map((name) => new Option(name, name)));
+  };
+  refill(
+    "biomes",
+    world.biomes.map((biome) => biome.name),
+  );
+  refill("places", placesOf(world));
+  element<HTMLInputElement>("radius").max = String(viewer.maxRadius);
+  element("role").textContent = world.role;
+}
+
+function showLegend({ client, settings }: Viewer): void {
+  const colors = settings.values.biomes === "*" ? overlayColors(client.world, "*") : [];
+  const entries = colors.map((color, id) => {
+    const entry = make("li", client.world.biomes[id]!.name);
+    entry.style.setProperty("--swatch", color.getStyle());
+    return entry;
+  });
+  element("legend").replaceChildren(...entries);
+}
+
+function showValues(viewer: Viewer, fields: Field[]): void {
+  const values = { ...viewer.settings.values, radius: viewer.radius };
+  for (const field of fields) {
+    const value = values[field.name];
+    if (field.type === "checkbox") field.checked = value === true;
+    else if (field.type === "radio") field.checked = value === field.value;
+    else field.value = String(value);
+  }
+  element("radius-value").textContent = `${values.radius} m`;
+  element("panel").hidden = element("hints").hidden = !values.panel;
+  showLegend(viewer);
+}
+
+export function bindPanel(viewer: Viewer): void {
+  const { client, settings, tasks } = viewer;
+  const fields = [...element("panel").querySelectorAll<Field>("[name]")];
+  for (const field of fields)
+    field.addEventListener("input", () => {
+      const text = field.type === "checkbox" ? Number(field.checked) : encodeURIComponent(field.value);
+      settings.set({ [field.name]: readHash(`${field.name}=${text}`)[field.name] });
+    });
+
+  const places = element<HTMLSelectElement>("places");
+  places.addEventListener("change", () => {
+    const found =
+      places.selectedIndex === 1 ? start(client) : visit(client, places.value, viewer.focus.toArray());
+    tasks.run(found.then((pose) => settings.set({ ...pose, camera: "fly" })));
+    places.selectedIndex = 0;
+    places.blur();
+  });
+  addEventListener("keydown", (event) => {
+    const shortcut = shortcuts[event.key.toLowerCase()];
+    if (shortcut && !isTyping(event) && !event.repeat) settings.set(shortcut(settings.values));
+  });
+
+  const refresh = (): void => {
+    fillChoices(viewer);
+    showValues(viewer, fields);
+  };
+  settings.on("change", (changes) => {
+    if ("panel" in changes || fields.some((field) => field.name in changes)) showValues(viewer, fields);
+  });
+  client.on("reset", refresh);
+  refresh();
+}

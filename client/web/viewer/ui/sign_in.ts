@@ -1,0 +1,41 @@
+/** Connects to the daemon that served the page, and asks for a token if that wants one. */
+import { connect, WorldgenError, type Client } from "../../src/index.js";
+import { element } from "./dom.js";
+
+/** A token lasts as long as its tab, and never enters the URL. */
+const storageKey = "worldgen.token";
+
+function askForToken(complaint: string): Promise<string> {
+  const [dialog, field] = [element<HTMLDialogElement>("sign-in"), element<HTMLInputElement>("token")];
+  element("refusal").textContent = complaint;
+  field.value = "";
+  dialog.show();
+  return new Promise((resolve) => {
+    dialog.onsubmit = (event) => {
+      event.preventDefault();
+      dialog.close();
+      resolve(field.value.trim());
+    };
+  });
+}
+
+export async function signIn(): Promise<Client> {
+  const url = new URL("rpc", location.href.replace(/^http/, "ws"));
+  let token = sessionStorage.getItem(storageKey) ?? undefined;
+  element("sign-out").onclick = () => {
+    sessionStorage.removeItem(storageKey);
+    location.reload();
+  };
+  for (;;) {
+    try {
+      const client = await connect(url, { token, name: "viewer", reconnect: true });
+      if (token) sessionStorage.setItem(storageKey, token);
+      element("sign-out").hidden = !token;
+      return client;
+    } catch (error) {
+      if (!(error instanceof WorldgenError) || error.code !== "unauthorized") throw error;
+      element("status").textContent = "";
+      token = await askForToken(token ? "The daemon does not know that token." : "");
+    }
+  }
+}

@@ -1,0 +1,114 @@
+/** Joins the client, the settings and the scene, and draws a frame whenever one of them has changed. */
+import { Vector3 } from "three";
+import { Emitter } from "../src/events.js";
+import type { Client, View } from "../src/index.js";
+import { Controls } from "./controls.js";
+import { start } from "./places.js";
+import { shadowBudget } from "./scene/lights.js";
+import { Scenery } from "./scene/scenery.js";
+import type { Stage } from "./scene/stage.js";
+import type { Settings } from "./settings.js";
+import { Latest, Tasks } from "./tasks.js";
+
+/** Of each frame, for building what has arrived. */
+const buildMs = 8;
+
+export class Viewer extends Emitter<{ frame: { complete: boolean } }> {
+  readonly tasks = new Tasks();
+  readonly controls: Controls;
+  scenery: Scenery;
+  /** Where the daemon is told that we are: at the camera, or on the ground beneath a top-down one. */
+  readonly focus = new Vector3();
+  /** The time from one frame to the next, when they last followed each other; from the last view to its `ready`. */
+  readonly timings = { frameMs: NaN, readyMs: NaN };
+  #requested = false;
+  #lastFrame = NaN;
+  #lastView = "";
+  #starter: Latest<number>;
+  #starts = 0;
+
+  constructor(
+    readonly client: Client,
+    readonly settings: Settings,
+    readonly stage: Stage,
+  ) {
+    super();
+    this.controls = new Controls(stage.canvas, settings);
+    this.scenery = new Scenery(client, stage, this.tasks);
+    this.#starter = new Latest(this.tasks, async () => {
+      const pose = await start(client);
+      this.#starts++;
+      if (!settings.values.at) settings.set(pose);
+    });
+    client.on("reset", () => {
+      this.scenery.dispose();
+      this.scenery = new Scenery(client, stage, this.tasks);
+      this.#lastView = "";
+    });
+    const redraw = (): void => this.redraw();
+    for (const event of ["chunk", "drop", "delta", "lights", "reset", "status"] as const)
+      client.on(event, redraw);
+    settings.on("change", redraw);
+    this.tasks.on("progress", redraw);
+    this.controls.on("press", redraw);
+    stage.canvas.addEventListener("webglcontextrestored", redraw);
+    new ResizeObserver(redraw).observe(stage.canvas);
+  }
+
+  /** The largest radius that the daemon's limits allow. */
+  get maxRadius(): number {
+    const { limits, role, chunk_size, keep_margin } = this.client.world;
+    const chunks = role === "viewer" ? limits.chunks : limits.editor_chunks;
+    const fitting = (Math.sqrt(Math.min(chunks, 8192) / Math.PI) - 1.5) * chunk_size - keep_margin;
+    return Math.max(0, Math.floor(Math.min(limits.radius, fitting)));
+  }
+
+  get radius(): number {
+    return Math.min(this.settings.values.radius ?? (this.client.world.terrain ? 256 : 80), this.maxRadius);
+  }
+
+  redraw(): void {
+    if (!this.#requested) requestAnimationFrame((now) => this.#frame(now));
+    this.#requested = true;
+  }
+
+  #frame(now: number): void {
+    this.#requested = false;
+    const elapsedMs = now - this.#lastFrame;
+    this.controls.step(Math.min(elapsedMs || 16, 250) / 1000);
+    const { values } = this.settings;
+    if (!values.at) return this.#starter.want(this.#starts);
+
+    const ground = this.scenery.groundAt(values.at[0], values.at[2]);
+    this.focus.fromArray(values.at);
+    if (values.camera === "top" && values.ground && ground !== undefined)
+      this.focus.y = Math.max(ground, this.client.world.sea_level ?? ground) + 2;
+    this.controls.clearance = Math.max(this.focus.y - (ground ?? this.focus.y), 0);
+    this.#stream({ position: this.focus.toArray(), radius: this.radius, shadow_budget: shadowBudget });
+
+    // Where drawing is slow anyway, it is better to build more between frames.
+    const deadline = performance.now() + Math.max(buildMs, elapsedMs || 0);
+    this.stage.aim(values, this.focus, this.controls.clearance);
+    const built = this.scenery.update(values, this.focus, this.radius, deadline);
+    this.stage.render();
+    if (!built) this.redraw();
+    if (elapsedMs) this.timings.frameMs = elapsedMs;
+    this.#lastFrame = this.#requested ? now : NaN;
+    this.emit("frame", {
+      complete: !this.#requested && !this.tasks.pending && this.client.status === "open",
+    });
+  }
+
+  /** A view goes out for each half metre. It does not wait for the last, which the daemon then abandons. */
+  #stream(view: Required<Pick<View, "position" | "radius" | "shadow_budget">>): void {
+    const name = [view.radius, ...view.position.map((metres) => Math.round(2 * metres))].join();
+    if (name === this.#lastView || this.client.status !== "open") return;
+    this.#lastView = name;
+    const sent = performance.now();
+    this.tasks.run(
+      this.client.view(view).then(() => {
+        if (name === this.#lastView) this.timings.readyMs = performance.now() - sent;
+      }),
+    );
+  }
+}
