@@ -15,8 +15,8 @@ async function overlook(client: Client, [x, z]: Vec2, distance: number): Promise
   const yaw = 65;
   const from: Vec2 = [x - distance * heading(yaw)[0], z - distance * heading(yaw)[2]];
   const { heights = [0] } = await client.call("sample", { points: [[x, z], from] });
-  const y = Math.max(...heights, client.world.sea_level ?? -Infinity) + distance * 0.3;
-  return { at: [from[0], y, from[1]], yaw, pitch: -8 };
+  const y = Math.max(...heights, client.world.sea_level ?? -Infinity) + 4 + distance * 0.13;
+  return { at: [from[0], y, from[1]], yaw, pitch: -3 };
 }
 
 /** Stands on a floor of `target`, or of anything, within a box; of several spots, on the one with the longest view. */
@@ -68,7 +68,7 @@ async function inMesh(client: Client, name: string, mesh: MeshPlacement): Promis
 }
 
 export async function start(client: Client): Promise<Pose> {
-  if (client.world.terrain) return overlook(client, [0, 0], 70);
+  if (client.world.terrain) return overlook(client, [0, 0], 190);
   const [mesh] = Object.entries(client.world.meshes ?? {});
   if (mesh) return inMesh(client, ...mesh);
   return (

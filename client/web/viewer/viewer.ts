@@ -86,11 +86,11 @@ export class Viewer extends Emitter<{ frame: { complete: boolean } }> {
     this.controls.clearance = Math.max(this.focus.y - (ground ?? this.focus.y), 0);
     this.#stream({ position: this.focus.toArray(), radius: this.radius, shadow_budget: shadowBudget });
 
-    // Where drawing is slow anyway, it is better to build more between frames.
-    const deadline = performance.now() + Math.max(buildMs, elapsedMs || 0);
+    const deadline = performance.now() + (this.stage.software ? Infinity : buildMs);
     this.stage.aim(values, this.focus, this.controls.clearance);
     const built = this.scenery.update(values, this.focus, this.radius, deadline);
-    this.stage.render();
+    // Without a GPU, drawing each stage of an arrival would hold it up for minutes.
+    if (!this.stage.software || !this.tasks.pending || this.#requested) this.stage.render();
     if (!built) this.redraw();
     if (elapsedMs) this.timings.frameMs = elapsedMs;
     this.#lastFrame = this.#requested ? now : NaN;

@@ -45,3 +45,11 @@ vec3 wgThroughAir(vec3 color, vec3 ray, float reach) {
   float haze = max(1.0 - exp(-reach * wgHaze.x), smoothstep(0.7, 1.0, reach * length(ray.xz) / wgHaze.y));
   return mix(color, wgSky(ray), haze);
 }
+
+// Rolls bright colours off toward white, and leaves the others as the world file gave them.
+vec3 wgExpose(vec3 color) {
+  float peak = max(max(color.r, color.g), color.b);
+  if (peak < 0.7) return color;
+  float rolled = 1.0 - 0.09 / (peak - 0.4);
+  return mix(vec3(rolled), color * rolled / peak, 1.0 / (1.0 + 0.25 * (peak - rolled)));
+}

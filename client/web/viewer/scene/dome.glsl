@@ -15,7 +15,6 @@ void main() {
   } else {
     color = wgThroughAir(color, ray, 1e6);
   }
-  gl_FragColor = vec4(color, 1.0);
-  #include <tonemapping_fragment>
+  gl_FragColor = vec4(wgExpose(color), 1.0);
   #include <colorspace_fragment>
 }

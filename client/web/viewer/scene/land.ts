@@ -2,7 +2,7 @@
 import { BufferAttribute, BufferGeometry, Color, MathUtils, Vector3 } from "three";
 import type { Chunk, Samples, World } from "../../src/index.js";
 
-const cliff = new Color("#7d766c");
+const cliff = new Color("#6f6a66");
 
 /** Blends the biomes' colours by their weights. */
 export class Palette {

@@ -57,7 +57,7 @@ const fragmentEnd = `
 outgoingLight = mix(outgoingLight, diffuseColor.rgb * vFinish.x, min(vFinish.x, 1.0));
 #endif
 vec3 sight = vScenePosition - cameraPosition;
-outgoingLight = wgThroughAir(wgDrape(outgoingLight), normalize(sight), length(sight));
+outgoingLight = wgExpose(wgThroughAir(wgDrape(outgoingLight), normalize(sight), length(sight)));
 #include <opaque_fragment>`;
 
 export function adopt<M extends Material>(material: M, ...flags: string[]): M {
@@ -79,7 +79,7 @@ export function adopt<M extends Material>(material: M, ...flags: string[]): M {
 
 export const materials = {
   standIn: adopt(new MeshLambertMaterial({ vertexColors: true }), "WG_STAND_IN"),
-  ground: adopt(new MeshLambertMaterial({ vertexColors: true }), "WG_GROUND"),
-  horizon: adopt(new MeshLambertMaterial({ vertexColors: true }), "WG_GROUND", "WG_HORIZON"),
+  ground: adopt(new MeshLambertMaterial({ vertexColors: true, flatShading: true }), "WG_GROUND"),
+  horizon: adopt(new MeshLambertMaterial({ vertexColors: true, flatShading: true }), "WG_GROUND", "WG_HORIZON"),
   rock: adopt(new MeshLambertMaterial({ color: "#93867a", shadowSide: DoubleSide }), "WG_ROCK"),
 };

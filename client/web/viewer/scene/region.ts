@@ -9,7 +9,7 @@ import { ruleOf, type Model, type Models, type Part } from "./models.js";
 
 /** A model is left out beyond this many times its size, and drawn coarsely beyond `coarseMetres`. */
 const sightPerMetre = 170;
-const coarseMetres = 110;
+const coarseMetres = 70;
 
 export interface Wardrobe {
   world: World;

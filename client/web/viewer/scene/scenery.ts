@@ -57,7 +57,7 @@ export class Scenery {
     Object.assign(this.#outline.material as Material, {
       depthTest: false,
       transparent: true,
-      toneMapped: false,
+      
     });
     stage.world.add(this.#root.add(this.terrain, this.#horizon, this.features, this.meshes, this.#selection));
     stage.scene.add(this.#lights);

@@ -39,7 +39,7 @@ const moods: Record<Values["time"], Mood> = {
     zenith: tint("#4c8fdc"),
     horizon: tint("#c9dff0"),
     sun: tint("#fff0d8", 2.9),
-    toSun: [-0.35, 0.6, 0.72],
+    toSun: [-0.12, 0.56, 0.82],
     above: tint("#c2d8ff", 1.25),
     below: tint("#d0c4a0", 0.8),
     water: tint("#14608c"),

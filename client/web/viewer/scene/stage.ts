@@ -2,7 +2,7 @@
 import {
   Group,
   MathUtils,
-  NeutralToneMapping,
+  
   PerspectiveCamera,
   Raycaster,
   Scene,
@@ -28,10 +28,14 @@ export class Stage {
   /** In the world: the scene's origin, and the camera. */
   readonly origin = new Vector3();
   readonly eye = new Vector3();
+  /** There is no GPU, so a frame may take seconds. */
+  readonly software: boolean;
 
   constructor(readonly canvas: HTMLCanvasElement) {
     this.renderer = new WebGLRenderer({ canvas, antialias: true, powerPreference: "high-performance" });
-    this.renderer.toneMapping = NeutralToneMapping;
+    const gl = this.renderer.getContext();
+    const names = gl.getExtension("WEBGL_debug_renderer_info");
+    this.software = /swiftshader|llvmpipe/i.test(String(gl.getParameter(names?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER)));
     this.renderer.shadowMap.enabled = true;
     this.scene.add(this.sky, this.world);
   }
