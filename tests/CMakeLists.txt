@@ -3,3 +3,8 @@ add_subdirectory(e2e)
 add_subdirectory(bench)
 add_subdirectory(fuzz)
 add_subdirectory(golden)
+
+option(WORLDGEN_WEB_TESTS "Also test client/web, which ./dev test builds first" OFF)
+if(WORLDGEN_WEB_TESTS)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/client/web/test web)
+endif()

@@ -1,7 +1,7 @@
 varying vec3 vRay;
 
 float clouds(vec3 ray) {
-  vec2 at = ray.xz / (ray.y + 0.12) * 64.0;
+  vec2 at = ray.xz / (ray.y + 0.12) * 110.0;
   float cover = wgNoise(at, 64.0) + 0.5 * wgNoise(at, 32.0) + 0.25 * wgNoise(at, 16.0) + 0.14 * wgNoise(at, 8.0) + 0.07 * wgNoise(at, 4.0);
   return smoothstep(0.08, 0.5, cover) * smoothstep(0.02, 0.2, ray.y);
 }

@@ -4,7 +4,7 @@ import type { Chunk, Client } from "../../src/index.js";
 import { Region, type Instances, type Wardrobe } from "./region.js";
 
 /** Larger regions make fewer draw calls; smaller ones are culled better, and are rebuilt sooner. */
-const regionMetres = 96;
+const regionMetres = { outdoors: 96, indoors: 32 };
 
 type Place = Pick<Chunk, "cx" | "cz">;
 
@@ -22,7 +22,8 @@ export class Features extends Group {
     private readonly wardrobe: Wardrobe,
   ) {
     super();
-    this.#span = Math.max(1, Math.round(regionMetres / client.world.chunk_size));
+    const metres = client.world.terrain ? regionMetres.outdoors : regionMetres.indoors;
+    this.#span = Math.max(1, Math.round(metres / client.world.chunk_size));
   }
 
   /** A chunk has come, gone or changed. Roofs in the chunks around it may change their shape. */
@@ -50,6 +51,17 @@ export class Features extends Group {
       for (const instances of region.children)
         instances.choose(local.subVectors(eye, region.position), roofs);
     return this.#stale.size === 0;
+  }
+
+  /** Text that changes whenever a region near a point is rebuilt. */
+  versionNear(point: Vector3): string {
+    const reach = 2 * this.#span * this.client.world.chunk_size;
+    const near = ({ position }: Region): boolean =>
+      Math.hypot(position.x - point.x, position.z - point.z) < reach;
+    return [...this.#regions.values()]
+      .filter(near)
+      .map((region) => region.id)
+      .join();
   }
 
   drawn(): Instances[] {

@@ -23,6 +23,7 @@ export const shadowBudget = 4;
 
 interface Lamp {
   high: boolean;
+  halo: boolean;
   /** In the scene. */
   at: Vector3;
   color: Color;
@@ -95,19 +96,20 @@ export class Lights extends Group {
       lamps.filter((lamp) => !high.includes(lamp)),
       centre,
     );
+    const haloed = lamps.filter((lamp) => lamp.halo);
     this.#halos.geometry.dispose();
     this.#halos.geometry = new BufferGeometry()
       .setAttribute(
         "position",
         new Float32BufferAttribute(
-          lamps.flatMap((lamp) => [...lamp.at]),
+          haloed.flatMap((lamp) => [...lamp.at]),
           3,
         ),
       )
       .setAttribute(
         "color",
         new Float32BufferAttribute(
-          lamps.flatMap((lamp) => [...lamp.color]),
+          haloed.flatMap((lamp) => [...lamp.color]),
           3,
         ),
       );
@@ -124,13 +126,14 @@ export class Lights extends Group {
       const settings = lightOf(world, light);
       if (!settings || !tiers.has(light.id)) return [];
       const high = tiers.get(light.id) === "high";
-      const at = new Vector3(...this.models.get(light).bulb).multiplyScalar(light.scale);
+      const { bulb, halo } = this.models.get(light);
+      const at = new Vector3(...bulb).multiplyScalar(light.scale);
       at.applyQuaternion(new Quaternion(...light.rotation)).add(new Vector3(...light.position).sub(origin));
       // `intensity` is in the game's own unit, so it is tamed, and a light is at least bright enough for its range.
       const strength = Math.min(Math.max(0.55 * Math.sqrt(settings.intensity), settings.range), 60);
       const color = new Color(settings.color).multiplyScalar(settings.intensity > 0 ? strength : 0);
       const range = high ? settings.range : settings.low_range;
-      return range > 0 ? [{ high, at, color, range }] : [];
+      return range > 0 ? [{ high, halo, at, color, range }] : [];
     };
     return tiers.size
       ? this.client.chunks().flatMap((chunk) => [...featuresOf(world, chunk, "light")].flatMap(lampOf))
@@ -143,7 +146,7 @@ export class Lights extends Group {
       caster.visible = caster.castShadow = shadows;
       caster.intensity = lamp ? 1 : 0;
       caster.shadow.needsUpdate ||= !caster.shadow.map;
-      if (!lamp) return void (caster.distance = 0.2);
+      if (!lamp) return void caster.position.set(0, -1e7, 0); // where its shadow map has nothing to draw
       caster.shadow.needsUpdate ||=
         rebuilt || !caster.position.equals(lamp.at) || caster.distance !== lamp.range;
       caster.position.copy(lamp.at);

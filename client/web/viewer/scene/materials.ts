@@ -80,6 +80,10 @@ export function adopt<M extends Material>(material: M, ...flags: string[]): M {
 export const materials = {
   standIn: adopt(new MeshLambertMaterial({ vertexColors: true }), "WG_STAND_IN"),
   ground: adopt(new MeshLambertMaterial({ vertexColors: true, flatShading: true }), "WG_GROUND"),
-  horizon: adopt(new MeshLambertMaterial({ vertexColors: true, flatShading: true }), "WG_GROUND", "WG_HORIZON"),
+  horizon: adopt(
+    new MeshLambertMaterial({ vertexColors: true, flatShading: true }),
+    "WG_GROUND",
+    "WG_HORIZON",
+  ),
   rock: adopt(new MeshLambertMaterial({ color: "#93867a", shadowSide: DoubleSide }), "WG_ROCK"),
 };

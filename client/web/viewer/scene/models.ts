@@ -17,7 +17,7 @@ export interface Part {
   material: Material | Material[];
 }
 
-export interface Model extends Pick<Shape, "bulb" | "variety" | "takesGroundColor"> {
+export interface Model extends Pick<Shape, "bulb" | "halo" | "variety" | "takesGroundColor"> {
   kind: string;
   parts: Part[];
   bounds: Box3;
@@ -107,9 +107,18 @@ export class Models {
       part.near.computeBoundingBox();
       bounds.union(part.near.boundingBox!);
     }
-    const { bulb, variety, takesGroundColor } = file ? { ...new Shape(true), bulb: near.bulb } : near;
+    const { variety, takesGroundColor } = file ? new Shape(true) : near;
     const size = Math.max(...bounds.getSize(new Vector3()));
-    return { kind: sort.kind, parts, bounds, size, bulb, variety, takesGroundColor };
+    return {
+      kind: sort.kind,
+      parts,
+      bounds,
+      size,
+      bulb: near.bulb,
+      halo: near.halo,
+      variety,
+      takesGroundColor,
+    };
   }
 
   #standIn(sort: Sort, levels: number[] | undefined, fine: boolean): Shape {

@@ -57,7 +57,6 @@ export class Scenery {
     Object.assign(this.#outline.material as Material, {
       depthTest: false,
       transparent: true,
-      
     });
     stage.world.add(this.#root.add(this.terrain, this.#horizon, this.features, this.meshes, this.#selection));
     stage.scene.add(this.#lights);
@@ -151,14 +150,19 @@ export class Scenery {
   #light(values: Values, focus: Vector3): void {
     const { origin, canvas } = this.stage;
     const casters = [
-      this.features.version,
+      this.features.versionNear(focus),
       this.meshes.version,
       values.roofs,
       values.ground,
       values.shadows,
       ...origin,
     ].join();
-    const rest = [casters, this.#tierChanges, ...focus.clone().divideScalar(16).round()].join();
+    const rest = [
+      casters,
+      this.features.version,
+      this.#tierChanges,
+      ...focus.clone().divideScalar(16).round(),
+    ].join();
     if (rest !== this.#lit.rest)
       this.#lights.update(origin, focus, values.shadows, casters !== this.#lit.casters);
     this.#lit = { casters, rest };
@@ -170,19 +174,15 @@ export class Scenery {
     const flying = values.camera === "fly";
     if (flying) this.#lookout.want(eye.clone().multiplyScalar(4).round().divideScalar(4).toArray());
     const underground = eye.y < (this.groundAt(eye.x, eye.z) ?? -Infinity);
-    const overhead =
-      flying && (values.roofs || underground || this.meshes.children.length) ? this.#overhead : "open";
-    const dry = underground || !values.ground || overhead === "buried";
+    const overhead = flying && (values.roofs || this.#overhead === "cave") ? this.#overhead : "open";
+    const dry = underground || !values.ground || overhead === "cave" || overhead === "rooms";
     uniforms.wgSea.value = dry ? noSea : (this.client.world.sea_level ?? noSea);
     sky.show(values, eye.y < uniforms.wgSea.value ? "water" : overhead, sight);
   }
 
   async #lookUp(origin: Vec3): Promise<void> {
     const hit = await this.client.call("raycast", { origin, direction: [0, 1, 0] });
-    this.#overhead = !hit.hit
-      ? "open"
-      : this.client.world.rules[hit.target]?.kind === "building"
-        ? "house"
-        : "buried";
+    const kind = hit.hit ? this.client.world.rules[hit.target]?.kind : "open";
+    this.#overhead = kind === "open" || kind === "building" || kind === "rooms" ? kind : "cave";
   }
 }

@@ -17,7 +17,7 @@ import dome from "./dome.glsl";
 import { uniforms } from "./materials.js";
 
 /** What the camera is in. */
-export type Shelter = "open" | "house" | "buried" | "water";
+export type Shelter = "open" | "building" | "rooms" | "cave" | "water";
 
 const tint = (color: string, strength = 1): Color => new Color(color).multiplyScalar(strength);
 
@@ -38,12 +38,12 @@ const moods: Record<Values["time"], Mood> = {
   day: {
     zenith: tint("#4c8fdc"),
     horizon: tint("#c9dff0"),
-    sun: tint("#fff0d8", 2.9),
-    toSun: [-0.12, 0.56, 0.82],
+    sun: tint("#ffeed2", 3.7),
+    toSun: [0.05, 0.52, 0.85],
     above: tint("#c2d8ff", 1.25),
     below: tint("#d0c4a0", 0.8),
     water: tint("#14608c"),
-    haze: 1 / 3600,
+    haze: 1 / 4500,
   },
   dusk: {
     zenith: tint("#48629f"),
@@ -76,11 +76,16 @@ const murk = (color: Color, haze: number): Partial<Mood> => ({
 
 const shelters: Record<Shelter, (outside: Mood) => Partial<Mood>> = {
   open: () => ({}),
-  house: ({ above }) => ({
+  building: ({ above }) => ({
     above: above.clone().lerp(tint("#ffe6c8", 0.8), 0.7),
     below: tint("#ffdcb8", 0.7),
   }),
-  buried: () => ({
+  rooms: () => ({
+    ...murk(tint("#1c2130"), 1 / 200),
+    above: tint("#f4f0ec", 1.05),
+    below: tint("#f4ecdc", 0.85),
+  }),
+  cave: () => ({
     ...murk(tint("#1c2130"), 1 / 90),
     above: tint("#c4cce8", 0.55),
     below: tint("#d8ccc0", 0.5),
@@ -127,6 +132,7 @@ export class Sky extends Group {
     this.sun.color.copy(mood.sun);
     this.sun.position.copy(uniforms.wgSunDirection.value);
     this.sun.castShadow = values.shadows;
+    this.sun.shadow.autoUpdate = mood.sun.r > 0 || !this.sun.shadow.map;
     this.#ambient.color.copy(mood.above);
     this.#ambient.groundColor.copy(mood.below);
   }

@@ -2,7 +2,6 @@
 import {
   Group,
   MathUtils,
-  
   PerspectiveCamera,
   Raycaster,
   Scene,
@@ -35,7 +34,9 @@ export class Stage {
     this.renderer = new WebGLRenderer({ canvas, antialias: true, powerPreference: "high-performance" });
     const gl = this.renderer.getContext();
     const names = gl.getExtension("WEBGL_debug_renderer_info");
-    this.software = /swiftshader|llvmpipe/i.test(String(gl.getParameter(names?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER)));
+    this.software = /swiftshader|llvmpipe/i.test(
+      String(gl.getParameter(names?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER)),
+    );
     this.renderer.shadowMap.enabled = true;
     this.scene.add(this.sky, this.world);
   }

@@ -28,7 +28,9 @@ vec3 wgPaint(vec3 color) {
 #elif defined(WG_GROUND)
   float near = 1.0 - smoothstep(0.1, 0.6, length(fwidth(p.xz)));
   float broad = wgNoise(p.xz, 32.0) + 0.7 * wgNoise(p.zx, 8.0);
-  color *= 1.0 + broad * vec3(0.26, 0.16, 0.1) + near * (0.12 * wgNoise(p.xz, 2.0) + 0.1 * wgNoise(p.zx, 0.25));
+  float steep = smoothstep(0.2, 0.5, 1.0 - abs(normalize(cross(dFdx(p), dFdy(p))).y) + 0.1);
+  color *= 1.0 + 0.3 * steep * wgNoise(vec2(p.y + 14.0 * broad, 0.0), 4.0);
+  color *= 1.0 + broad * vec3(0.34, 0.2, 0.12) + near * (0.12 * wgNoise(p.xz, 2.0) + 0.1 * wgNoise(p.zx, 0.25));
 #elif defined(WG_ROCK)
   float strata = wgNoise(vec2(p.y * 4.0 + 5.0 * wgNoise(p.xz, 8.0), 0.0), 2.0);
   color *= 1.0 + strata * vec3(0.4, 0.45, 0.5) + 0.25 * wgNoise(p.xz + p.y, 1.0) + 0.12 * wgNoise(p.zx - p.y, 0.25);

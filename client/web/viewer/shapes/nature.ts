@@ -50,7 +50,7 @@ function fronds(s: Shape, color: string, length: number, y: number): void {
 }
 
 function blades(s: Shape, color: string, count: number, height: number): void {
-  around(count, 0.16, (x, z, _, luck) => {
+  around(count, 0.2, (x, z, _, luck) => {
     const tip: Vec3 = [2.1 * x, height * (0.6 + 0.5 * luck), 2.1 * z];
     s.leaf(color, [[x - z / 4, -0.03, z + x / 4], [x + z / 4, -0.03, z - x / 4], tip], { foot: 0.55 });
   });
@@ -95,7 +95,7 @@ export const nature: Record<string, (shape: Shape) => void> = {
   "grass moss weed": (s) => {
     s.takesGroundColor = true;
     s.variety = 0.25;
-    blades(s, "#ffffff", 7, 0.42);
+    blades(s, "#f4ffe0", 8, 0.5);
   },
   "reed rush": (s) => {
     blades(s, "#9aa856", 6, 1.4);

@@ -22,10 +22,10 @@ const stuffs: Record<string, Stuff> = {
   "adobe clay terrace buttress": adobe,
   "board plank wood stair": planks,
   "post beam": { color: timber },
-  drywall: { color: "#dccf9c", trim: "#8a7a55" },
+  drywall: { color: "#e6dcb4", trim: "#8a7a55" },
   "tiled tile": { color: "#d5e9ea", pattern: [0.25, 0.25, 0, 0.25], trim: "#3f8fa3" },
   pool: { color: "#7cc3d3", pattern: [0.5, 0.5, 0, 0.3] },
-  carpet: { color: "#8a7f62", pattern: [1, 1, 0, 0.08] },
+  carpet: { color: "#9c9070", pattern: [1, 1, 0, 0.08] },
   "concrete steel duct": { color: "#96958f", pattern: [2, 1, 0, 0.25], trim: "#55585c" },
   "flagstone stone vault": { color: "#c9bfab", pattern: [1, 0.5, 0.5, 0.25] },
   brick: { color: "#a9614a", pattern: [0.25, 0.125, 0.5, 0.35], trim: "#d8d0c0" },
@@ -73,12 +73,39 @@ interface Opening {
 function wall(s: Shape, kit: Kit, stuff: Stuff, opening?: Opening): void {
   const finish: Finish = { pattern: stuff.pattern, ceiling: kit.height - kit.deck };
   const part = (width: number, x: number, bottom: number, top: number): void => {
-    s.box(stuff.color, [width, top - bottom, kit.wall], [x, bottom, 0], finish);
+    // It has no ends, which would show through its neighbours as hairlines.
+    const [left, right, z] = [x - width / 2, x + width / 2, kit.wall / 2];
+    s.face(
+      stuff.color,
+      [
+        [left, bottom, z],
+        [right, bottom, z],
+        [right, top, z],
+        [left, top, z],
+      ],
+      finish,
+    );
+    s.face(
+      stuff.color,
+      [
+        [right, bottom, -z],
+        [left, bottom, -z],
+        [left, top, -z],
+        [right, top, -z],
+      ],
+      finish,
+    );
+    s.face(stuff.trim ?? stuff.color, [
+      [left, top, z],
+      [right, top, z],
+      [right, top, -z],
+      [left, top, -z],
+    ]);
     if (s.fine && stuff.trim && bottom === 0) s.box(stuff.trim, [width, 0.14, kit.wall + 0.03], [x, 0, 0]);
   };
-  // Where no corner pieces do it, these fill the notch between two walls. Elsewhere they are hidden.
-  const post = kit.wall - 0.01;
-  for (const x of kit.building ? [] : [-kit.module / 2, kit.module / 2])
+  // These close a free end, and fill the notch between two walls. Elsewhere they are hidden.
+  const post = kit.wall - 0.02;
+  for (const x of s.fine ? [-kit.module / 2, kit.module / 2] : [])
     s.box(stuff.color, [post, kit.height - 0.01, post], [x, 0, 0], finish);
   if (!opening) return part(kit.module, 0, 0, kit.height);
 

@@ -72,12 +72,14 @@ const fittings: Record<string, Fitting> = {
   },
   "panel tube": (s, color, surface) => {
     if (surface !== "ceiling") return lantern(s, color, surface);
-    s.bulb = [0, -0.45, 0];
+    s.bulb = [0, -0.7, 0];
+    s.halo = false;
     s.box("#c9c9c4", [1.2, 0.04, 0.62], [0, -0.045, 0]);
     s.box(color, [1.1, 0.01, 0.52], [0, -0.055, 0], { glow: 2.5 });
   },
   sign: (s, color) => {
     s.bulb = [0, 0, 0.3];
+    s.halo = false;
     s.box(iron, [0.5, 0.22, 0.07], [0, -0.11, 0.035]);
     s.box(color, [0.44, 0.16, 0.01], [0, -0.08, 0.07], { glow: 1.5 });
   },

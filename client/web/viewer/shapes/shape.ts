@@ -62,6 +62,8 @@ export function guess<T>(table: Record<string, T>, asset: string): T | undefined
 export class Shape {
   /** Where a light shines from. */
   bulb: Vec3 = [0, 0.5, 0];
+  /** Whether a glow is drawn around the bulb. */
+  halo = true;
   /** Its colours are multiplied by that of the ground beneath it. */
   takesGroundColor = false;
   /** How much its copies differ in tone. */

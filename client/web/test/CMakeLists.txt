@@ -1,0 +1,8 @@
+find_program(WORLDGEN_NODE node REQUIRED)
+file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.test.js)
+foreach(file IN LISTS files)
+  string(REPLACE ".test.js" "" name ${file})
+  add_test(NAME web.${name} COMMAND ${WORLDGEN_NODE} ${file} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(web.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT WORLDGEN_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endforeach()
+set_tests_properties(web.viewer PROPERTIES COST 1000) # the longest starts first

@@ -1,0 +1,189 @@
+/** The client against the real daemon. */
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import NodeSocket from "ws";
+import { Client, connect, featuresOf, lightOf } from "../dist/node.js";
+import { Daemon, tokenFile, tokens, until } from "./daemon.js";
+
+const woods = `
+seed: 7
+terrain: {height: 40, noise: {wavelength: 200, octaves: 4}}
+features:
+  tree: {asset: tree, chance: 5%, rotation: random_yaw, scale: [0.8, 1.2]}
+  lamp: {asset: lamp, chance: 2%, light: {color: "#ff8000", high_distance: 20, low_distance: 200}}
+zones:
+  glade: {areas: [{circle: {center: [500, 0], radius: 9}}]}
+`;
+const here = { position: [16, 20, 16], radius: 40 };
+
+const serve = (t, ...options) => new Daemon(t, { "world.yaml": woods, tokens: tokenFile }).start(...options);
+const byId = (features) => Object.fromEntries(features.map((feature) => [feature.id, feature]));
+const held = (client) => byId(client.chunks().flatMap((chunk) => [...featuresOf(client.world, chunk)]));
+const firstOf = (client, rule) => Object.values(held(client)).find((feature) => feature.rule === rule);
+
+async function join(t, daemon, options) {
+  const client = await connect(daemon.rpc, options);
+  t.after(() => client.close());
+  return client;
+}
+
+/** A client whose socket the test can reach, as `client.socket`. */
+async function joinBreakable(t, daemon) {
+  let socket;
+  const client = await Client.over(() => (socket = new NodeSocket(daemon.rpc)), { reconnect: true });
+  t.after(() => client.close());
+  return Object.defineProperty(client, "socket", { get: () => socket });
+}
+
+function record(client, event) {
+  const seen = [];
+  client.on(event, (value) => seen.push(value));
+  return seen;
+}
+
+test("a view streams what queries find, and drops it again", async (t) => {
+  const client = await join(t, await serve(t));
+  await client.view(here);
+  assert.equal(client.chunks().length, 9);
+  const { heights } = await client.call("sample", { points: [[3, 5]] });
+  assert.equal(client.chunk(0, 0).heights[5 * 33 + 3], Math.fround(heights[0]));
+
+  const { features } = await client.call("find", { position: here.position, radius: 30 });
+  assert.ok(features.length > 10);
+  for (const found of features)
+    assert.deepEqual(
+      { ...client.feature(found.id), private: {} },
+      { ...found, scale: Math.fround(found.scale) },
+    );
+
+  const drops = record(client, "drop");
+  await client.unview();
+  assert.deepEqual([drops.length, client.chunks().length, client.lights().size], [9, 0, 0]);
+});
+
+test("a superseded view resolves with the last, and a refused one changes nothing", async (t) => {
+  const client = await join(t, await serve(t));
+  await Promise.all([client.view({ position: [5000, 0, 0], radius: 300 }), client.view(here)]);
+  await assert.rejects(client.view({ radius: 9000 }), { code: "limit", message: /9000/ });
+  assert.ok(client.chunk(0, 0));
+  assert.ok(client.chunks().every(({ cx }) => Math.abs(cx) <= 1));
+});
+
+test("after edits, a watcher holds what a newcomer is sent", async (t) => {
+  const daemon = await serve(t);
+  const [editor, watcher, newcomer] = await Promise.all([1, 2, 3].map(() => join(t, daemon)));
+  await Promise.all([editor.view(here), watcher.view(here)]);
+  const [a, b, c] = Object.keys(held(editor));
+  const { ids } = await editor.edit([
+    { op: "remove", id: a },
+    { op: "update", id: b, position: [-20.25, 3, 50], state: { age: 3 } },
+    { op: "remove", id: c },
+    { op: "add", asset: "crate", position: [1, 2, 3] },
+  ]);
+  assert.equal(editor.feature(a), undefined);
+  await editor.edit([{ op: "restore", id: c }]);
+  await until(() => watcher.feature(c));
+  await newcomer.view(here);
+  assert.deepEqual(held(watcher), held(newcomer));
+  assert.deepEqual([watcher.feature(b).state, watcher.feature(ids[3]).asset], [{ age: 3 }, "crate"]);
+  await assert.rejects(editor.edit([{ op: "remove", id: b, if_rev: 0 }]), { code: "conflict" });
+});
+
+test("a state with the key __proto__ neither breaks the stream nor sets a prototype", async (t) => {
+  const client = await join(t, await serve(t));
+  await client.view(here);
+  const state = JSON.parse('{"__proto__": {"admin": true}}');
+  const { ids } = await client.edit([{ op: "add", asset: "crate", position: [1, 2, 3], state }]);
+  assert.deepEqual(client.feature(ids[0]).state, { __proto___: { admin: true } });
+});
+
+test("lights follow their tiers, and go off when removed", async (t) => {
+  const client = await join(t, await serve(t));
+  await client.view(here);
+  const lamp = firstOf(client, "lamp");
+  assert.equal(lightOf(client.world, lamp).color, "#ff8000");
+  await client.view({ position: lamp.position });
+  assert.equal(client.lights().get(lamp.id), "high");
+  await client.view({ shadow_budget: 0 });
+  assert.equal(client.lights().get(lamp.id), "low");
+  const changes = record(client, "lights");
+  await client.edit([{ op: "remove", id: lamp.id }]);
+  assert.deepEqual([client.lights().has(lamp.id), changes[0].off], [false, [lamp.id]]);
+});
+
+test("results have typed columns", async (t) => {
+  const client = await join(t, await serve(t));
+  const map = await client.call("biome_map", { origin: [0, 0], size: [33, 2], step: 1, packed: true });
+  const chunk = await client.call("get_chunk", { cx: 0, cz: 0 });
+  assert.deepEqual(map.heights, chunk.heights.slice(0, 66));
+  assert.ok(map.packed instanceof Float32Array && chunk.batches[0].keys instanceof Uint32Array);
+  const { areas } = await client.call("zones", { center: [500, 0], radius: 20 });
+  assert.deepEqual(areas, [{ zone: "glade", circle: { center: [500, 0], radius: 9 } }]);
+});
+
+test("tokens decide the role, and failures name their cause", async (t) => {
+  const daemon = await serve(t, "--tokens", "tokens", "--limit", "request_bytes=20000");
+  await assert.rejects(connect(daemon.rpc), { code: "unauthorized" });
+  await assert.rejects(connect(daemon.rpc, { token: "not-the-right-one", reconnect: true }), {
+    code: "unauthorized",
+  });
+  const client = await join(t, daemon, { token: tokens.viewer });
+  assert.equal(client.world.role, "viewer");
+  await assert.rejects(client.call("stats"), { code: "unauthorized" });
+  await assert.rejects(client.call("sample", { points: Array(3000).fill([0.5, 0.5]) }), { code: "limit" });
+  assert.deepEqual(await client.call("ping"), {});
+
+  const errors = record(client, "error");
+  await daemon.stop();
+  await until(() => client.status === "closed");
+  assert.match(errors[0].message, /lost the connection/);
+  await assert.rejects(client.call("ping"), { code: "disconnected" });
+  await assert.rejects(connect(daemon.rpc), {
+    code: "disconnected",
+    message: /cannot connect.*ECONNREFUSED/,
+  });
+});
+
+test("after a break only changed chunks come again, and an unanswered edit happens once", async (t) => {
+  const daemon = await serve(t);
+  const [client, witness] = [await joinBreakable(t, daemon), await join(t, daemon)];
+  await Promise.all([client.view(here), witness.view(here)]);
+  const [chunks, deltas] = [record(client, "chunk"), record(witness, "delta")];
+
+  client.socket.onmessage = null; // the reply is lost
+  const edit = client.edit([{ op: "add", asset: "crate", position: [1, 2, 3] }]);
+  await until(() => deltas.length);
+  client.socket.terminate();
+  assert.equal((await edit).rev, deltas[0].rev);
+  await client.view({});
+  assert.deepEqual(
+    chunks.map(({ cx, cz }) => [cx, cz]),
+    [[0, 0]],
+  );
+  assert.deepEqual(held(client), held(witness));
+  assert.deepEqual(client.lights(), witness.lights());
+  assert.equal(deltas.length, 1);
+});
+
+test("a restart is a reset, and the views stream again", async (t) => {
+  const daemon = await serve(t);
+  const client = await join(t, daemon, { reconnect: true });
+  await client.view(here);
+  const [before, resets, statuses] = [held(client), record(client, "reset"), record(client, "status")];
+  await daemon.stop();
+  await daemon.start();
+  await until(() => resets.length);
+  await client.view({});
+  assert.deepEqual([held(client), statuses], [before, ["connecting", "open"]]);
+});
+
+test("a view that a restarted daemon refuses is reported and forgotten", async (t) => {
+  const daemon = await serve(t);
+  const client = await join(t, daemon, { reconnect: true });
+  await client.view(here);
+  const errors = record(client, "error");
+  await daemon.stop();
+  await daemon.start("--limit", "radius=32");
+  await until(() => errors.length);
+  assert.deepEqual([errors[0].code, client.chunks(), client.status], ["limit", [], "open"]);
+});

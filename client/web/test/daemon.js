@@ -1,0 +1,70 @@
+/** Runs the real daemon on a scratch world. */
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("../../..", import.meta.url));
+const program = join(process.env.WORLDGEN_BIN ?? join(root, "build/bin"), "worldgen");
+export const patienceMs = 120_000;
+
+export const tokens = { viewer: "token-of-players", editor: "token-of-shard", admin: "token-of-ops" };
+export const tokenFile = Object.entries(tokens)
+  .map(([role, token]) => `${role}s ${role} ${token}\n`)
+  .join("");
+
+export async function until(condition) {
+  const deadline = Date.now() + patienceMs;
+  while (!(await condition())) {
+    if (Date.now() > deadline) throw new Error(`gave up waiting for ${condition}`);
+    await sleep(10);
+  }
+}
+
+export class Daemon {
+  folder = mkdtempSync(join(tmpdir(), "worldgen-web-"));
+  url = "http://127.0.0.1:0";
+  #process;
+
+  /** `world` names an example, or maps file names to their contents. It is cleaned up after the test `t`. */
+  constructor(t, world) {
+    if (typeof world === "string") cpSync(join(root, "examples", world), this.folder, { recursive: true });
+    else for (const [name, contents] of Object.entries(world)) this.save(name, contents);
+    t.after(async () => {
+      await this.stop();
+      rmSync(this.folder, { recursive: true });
+    });
+  }
+
+  get rpc() {
+    return `${this.url.replace("http", "ws")}/rpc`;
+  }
+
+  save(name, contents) {
+    writeFileSync(join(this.folder, name), contents, { mode: 0o600 });
+  }
+
+  /** A second start takes the port of the first. */
+  async start(...options) {
+    const command = ["serve", ".", "--listen", "127.0.0.1:0", "--http", new URL(this.url).host, ...options];
+    this.#process = spawn(program, command, { cwd: this.folder });
+    const ended = once(this.#process, "close");
+    let log = "";
+    this.#process.stderr.on("data", (text) => (log += text));
+    for await (const line of createInterface(this.#process.stdout)) {
+      if (!line.startsWith("viewer on ")) continue;
+      this.url = new URL(line.slice("viewer on ".length)).origin;
+      return this;
+    }
+    await ended;
+    throw new Error(`the daemon did not start: ${log}`);
+  }
+
+  async stop() {
+    if (this.#process?.kill()) await once(this.#process, "exit");
+  }
+}

@@ -1,0 +1,123 @@
+/** The parts that need neither a daemon nor a browser. */
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { buildSync } from "esbuild";
+import { root } from "./daemon.js";
+
+const modules = ["src/codec", "src/resume", "src/chunk", "viewer/settings", "viewer/scene/land"];
+const shapes = ["roof", "shape", "props", "pieces"].map((name) => `viewer/shapes/${name}`);
+const contents = [...modules, ...shapes].map((name) => `export * from "./${name}.js";`).join("");
+const bundle = buildSync({
+  stdin: { contents, resolveDir: join(root, "client/web") },
+  bundle: true,
+  format: "esm",
+  write: false,
+});
+const unit = await import(
+  `data:text/javascript;base64,${Buffer.from(bundle.outputFiles[0].contents).toString("base64")}`
+);
+
+test("a column is read wherever it lies in its message", () => {
+  const bytes = new Uint8Array(9);
+  new DataView(bytes.buffer).setFloat32(5, 1.5, true);
+  const body = { batches: [{ scales: bytes.subarray(1) }] };
+  unit.typeColumns(body);
+  assert.deepEqual(body.batches[0].scales, new Float32Array([0, 1.5]));
+});
+
+test("only a row's own id removes it", () => {
+  const columns = {
+    positions: new Float32Array([1, 1, 1, 2, 2, 2]),
+    rotations: new Float32Array(8),
+    scales: new Float32Array(2),
+  };
+  const batch = { prefix: "oak:", keys: new Uint32Array([0, 10]), ...columns };
+  for (const id of ["oak:", "oak:1e1", "oak:010", "elm:10"]) unit.removeFeature({ batches: [batch] }, id);
+  assert.equal(batch.keys.length, 2);
+  unit.removeFeature({ batches: [batch] }, "oak:0");
+  assert.deepEqual([[...batch.keys], [...batch.positions]], [[10], [2, 2, 2]]);
+});
+
+test("claims are split by their layers, and to fit a request", () => {
+  const world = { epoch: "e".repeat(32), terrain: true, limits: { request_bytes: 1000 } };
+  const chunks = Array.from({ length: 200 }, (_, i) => ({
+    cx: -300000 - i,
+    cz: 300000,
+    rev: 2 ** 50,
+    ...(i % 2 ? { batches: [] } : { heights: [] }),
+  }));
+  const requests = unit.resumptions(world, { position: [0.1, 0.1, 0.1], radius: 0.1 }, chunks);
+  assert.ok(requests.every((request) => unit.encodeRequest(1, "view", request).length <= 1000));
+  const claimed = (layer) =>
+    requests.filter(({ have }) => have.layers.join() === layer).flatMap(({ have }) => have.chunks);
+  assert.deepEqual([claimed("terrain").length, claimed("features").length], [100, 100]);
+});
+
+test("the hash carries a view to the millimetre, and leaves out the defaults", () => {
+  const values = { ...unit.readHash(""), at: [9999999.123, -5, 0.001], roofs: false, select: "a&b=c:1 #é+" };
+  assert.deepEqual(unit.readHash(unit.writeHash(values)), values);
+  assert.equal(unit.writeHash({ ...unit.readHash(""), time: "night" }), "#time=night");
+});
+
+test("nonsense in the hash is ignored, and excess is clamped", () => {
+  assert.deepEqual(
+    unit.readHash("#at=1,,3&yaw=NaN&camera=up&roofs=maybe&radius=&%zz&__proto__=1"),
+    unit.readHash(""),
+  );
+  const { at, pitch, radius } = unit.readHash("#at=1e99,0,-1e99&pitch=400&radius=-1");
+  assert.deepEqual([at, pitch, radius], [[1e7, 0, -1e7], 90, 0]);
+});
+
+test("quads are split as the protocol says, and face up", () => {
+  assert.deepEqual(unit.landIndices(2), [0, 3, 1, 0, 2, 3]);
+});
+
+test("a roof's pieces agree along their edges, and rise from its rim", () => {
+  const inL = (x, z) => x >= 0 && z >= 0 && x < 8 && z < 8 && (x < 3 || z < 5);
+  const at = (x, z) => unit.roofLevels((i, j) => inL(x + i, z + j));
+  assert.deepEqual(at(0, 0), [0, 0, 0, 0, 0.5, 0.5, 0, 0.5, 1]);
+  for (let x = 0; x < 8; x++)
+    for (let z = 0; z < 8; z++) {
+      if (!inL(x, z)) continue;
+      if (inL(x + 1, z))
+        assert.deepEqual(
+          [2, 5, 8].map((n) => at(x, z)[n]),
+          [0, 3, 6].map((n) => at(x + 1, z)[n]),
+        );
+      if (inL(x, z + 1)) assert.deepEqual(at(x, z).slice(6), at(x, z + 1).slice(0, 3));
+    }
+});
+
+test("a stand-in goes by the last word that is known", () => {
+  const table = { "pine fir": "tree", table: "furniture" };
+  const guesses = ["pine_table", "SM_TallPine02", "firs", "spine", "constructor", ""].map((name) =>
+    unit.guess(table, name),
+  );
+  assert.deepEqual(guesses, ["furniture", "tree", "tree", undefined, undefined, undefined]);
+});
+
+test("every name in the examples makes a sound shape, as any kind", () => {
+  const texts = readdirSync(join(root, "examples"), { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .flatMap(({ name }) =>
+      readdirSync(join(root, "examples", name))
+        .filter((file) => file === "world.yaml")
+        .map((file) => readFileSync(join(root, "examples", name, file), "utf8")),
+    );
+  const assets = new Set([...texts.join().matchAll(/asset: (\w+)/g)].map((match) => match[1]));
+  assert.ok(assets.size > 30);
+  const builders = [
+    (shape, asset) => unit.buildProp(shape, asset, "floor"),
+    (shape, asset) => unit.buildLight(shape, asset, "#ffffff", "wall"),
+    (shape, asset) => unit.buildPiece(shape, asset, "window", unit.kitOf(undefined)),
+  ];
+  for (const asset of assets)
+    for (const build of builders) {
+      const shape = new unit.Shape(false);
+      build(shape, asset);
+      const { position, color } = shape.geometry().attributes;
+      assert.ok(position.count >= 3 && [...position.array, ...color.array].every(Number.isFinite), asset);
+    }
+});

@@ -1,0 +1,186 @@
+/** The viewer in headless Chromium. Drawing in software is slow, so the windows and the radii are small. */
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { connect } from "../dist/node.js";
+import { difference, figure, go, launch, open, pixels, settled } from "./browser.js";
+import { Daemon, tokenFile, tokens, until } from "./daemon.js";
+
+const viewport = { width: 320, height: 240 };
+const plain = "horizon=0&shadows=0&panel=0";
+const markup = "<img src=x onerror=alert(1)><b>bold</b>";
+
+const count = async (page, name) => parseInt((await figure(page, name)).replaceAll(",", ""));
+const share = (image, matches) => image.filter((pixel) => matches(...pixel)).length / image.length;
+const magenta = (r, g, b) => r > 2 * g && b > 2 * g && r > 60;
+
+/** A glTF file of one magenta triangle, which stands on its pivot and faces +Z. */
+function sail() {
+  const corners = Buffer.from(new Float32Array([-2, 0, 0, 2, 0, 0, 0, 4, 0]).buffer);
+  return JSON.stringify({
+    asset: { version: "2.0" },
+    scenes: [{ nodes: [0] }],
+    nodes: [{ mesh: 0 }],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 }, material: 0 }] }],
+    materials: [{ pbrMetallicRoughness: { baseColorFactor: [1, 0, 1, 1], metallicFactor: 0 } }],
+    accessors: [
+      { bufferView: 0, componentType: 5126, count: 3, type: "VEC3", min: [-2, 0, 0], max: [2, 4, 0] },
+    ],
+    bufferViews: [{ buffer: 0, byteLength: 36 }],
+    buffers: [{ byteLength: 36, uri: `data:application/octet-stream;base64,${corners.toString("base64")}` }],
+  });
+}
+
+const flat = `
+terrain: {height: 0}
+biomes: {lawn: {color: "#909890"}}
+models: {sail: sail.gltf}
+features:
+  beacon: {asset: lamp, chance: 0%, light: {color: "#ff0000", intensity: 800, low_range: 8, high_distance: 12}}
+zones:
+  yard: {areas: [{box: {min: [0, -20], max: [20, 20]}}]}
+`;
+
+const browser = await launch();
+
+/** Serves a world, and gives a client of it and a way to open tabs on it. */
+async function setUp(t, world, ...options) {
+  const context = await browser.newContext({ viewport });
+  const complaints = () => context.pages().flatMap((page) => page.complaints);
+  t.after(() => context.close());
+  const daemon = await new Daemon(t, world).start(...options);
+  const client = await connect(daemon.rpc, { token: tokens.admin });
+  t.after(() => client.close());
+  return { daemon, client, complaints, tab: (hash) => open(context, `${daemon.url}/#${hash}`) };
+}
+
+await test("the demo is drawn, follows the radius, and shows one tab's edits in another", async (t) => {
+  const { client, tab, complaints } = await setUp(t, "demo");
+  const [oak] = (
+    await client.call("find", { position: [-200, 0, 0], radius: 150, rule: "lone_oak", limit: 1 })
+  ).features;
+  const [x, y, z] = oak.position;
+  const view = `at=${x},${y + 4 * oak.scale},${z + 14}&radius=20&${plain}`;
+  const [first, second] = [await tab(view), await tab(view)];
+  const before = await pixels(second);
+  assert.ok(share(before, (r, g, b) => g > r && g > b) > 0.2, "green");
+  assert.ok((await count(second, "Instances")) > 100);
+
+  await first.mouse.click(viewport.width / 2, viewport.height / 2);
+  assert.match(await first.locator("#facts").textContent(), new RegExp(`^Id${oak.id}Rulelone_oakKindprop`));
+  await first.getByRole("button", { name: "Remove" }).click();
+  await until(async () => difference(before, await pixels(second)) > 0.05);
+  assert.deepEqual((await client.call("get", { ids: [oak.id] })).features, []);
+  await first.getByRole("button", { name: "Restore" }).click();
+  await until(async () => difference(before, await pixels(second)) < 0.002);
+
+  await first.getByRole("button", { name: "Turn left" }).click();
+  await first.locator("#x").fill(String(x + 2));
+  await first.locator("#x").press("Enter");
+  await settled(first);
+  const [moved] = (await client.call("get", { ids: [oak.id] })).features;
+  const cosine = Math.abs(moved.rotation.reduce((sum, part, i) => sum + part * oak.rotation[i], 0));
+  assert.deepEqual([moved.position, Math.round((Math.acos(cosine) * 360) / Math.PI)], [[x + 2, y, z], 15]);
+
+  const grounded = await pixels(second);
+  await second.keyboard.press("g");
+  assert.ok(difference(grounded, await pixels(second)) > 0.1, "terrain");
+  await second.keyboard.press("h");
+  const few = await count(second, "Chunks");
+  await second.getByRole("slider").fill("60");
+  await settled(second);
+  const many = await count(second, "Chunks");
+  await second.getByRole("slider").fill("0");
+  await settled(second);
+  assert.ok(many > few && (await count(second, "Chunks")) < many);
+  await until(() => second.url().includes("radius=0"));
+  assert.deepEqual(complaints(), []);
+});
+
+await test("in a flat world", async (t) => {
+  const { client, tab, complaints } = await setUp(t, { "world.yaml": flat, "sail.gltf": sail() });
+  const add = async (feature) => (await client.edit([{ op: "add", ...feature }])).ids[0];
+  const from = (x, z, more = "") => `at=${x},2,${z + 7}&pitch=-10&radius=30&${more}&${plain}`;
+  const page = await tab(from(0, 0));
+
+  await t.test("overlays show", async () => {
+    const bare = await pixels(page);
+    for (const overlay of ["chunks=1", "zones=1", "biomes=*", "biomes=lawn", "camera=top"]) {
+      await go(page, from(0, 0, overlay));
+      assert.ok(difference(bare, await pixels(page)) > 0.002, overlay);
+    }
+  });
+
+  await t.test("the keys fly, and the address follows", async () => {
+    await go(page, from(0, 0));
+    await page.keyboard.down("d");
+    await until(() => /at=[1-9][\d.]*,2,7&/.test(page.url()));
+    await page.keyboard.up("d");
+  });
+
+  await t.test("markup shows as text", async () => {
+    const id = await add({ asset: markup, position: [100, 0, 0], state: { [markup]: markup } });
+    await go(page, from(100, 0, `select=${encodeURIComponent(id)}`));
+    assert.equal(await page.locator("#asset").textContent(), markup);
+    assert.ok((await page.locator("#facts").textContent()).includes(`"${markup}": "${markup}"`));
+    assert.equal(await page.locator("#inspector img, #inspector b").count(), 0);
+  });
+
+  await t.test("a feature moves to where the next click lands", async () => {
+    await page.getByRole("button", { name: "Move", exact: true }).click();
+    await page.mouse.click(4, viewport.height - 4);
+    await settled(page);
+    const [{ position }] = (await client.call("find", { position: [100, 0, 0], radius: 20 })).features;
+    assert.ok(position[0] < 99 && Math.abs(position[1]) < 1e-6 && position[2] > 1, String(position));
+  });
+
+  await t.test("a world's own model replaces the stand-in", async () => {
+    await add({ asset: "sail", position: [200, 0, 0] });
+    await go(page, from(200, 0));
+    assert.ok(share(await pixels(page), magenta) > 0.05);
+  });
+
+  await t.test("lights shine in both tiers", async () => {
+    await add({ rule: "beacon", position: [300, 0, 0] });
+    const red = (r, g) => r > 1.3 * g && r > 40;
+    for (const [z, tiers] of [
+      [0, "1 high, 0 low"],
+      [10, "0 high, 1 low"],
+    ]) {
+      await go(page, from(300, z, "time=night&shadows=1"));
+      assert.equal(await figure(page, "Lights"), tiers);
+      assert.ok(share(await pixels(page), red) > 0.005, tiers);
+    }
+  });
+
+  await t.test("the picture at the world's edge is the picture near the origin", async () => {
+    const pictures = [];
+    for (const at of [1024, 9765 * 1024]) {
+      for (const [i, asset] of ["chair", "table", "sail"].entries())
+        await add({ asset, position: [at + 1.37 * i - 1.3, 0, -at + 3.21 - i] });
+      await go(page, from(at + 0.3, -at + 0.2, "chunks=1&shadows=1"));
+      pictures.push(await pixels(page));
+    }
+    assert.ok(share(pictures[0], magenta) > 0.05);
+    assert.ok(difference(...pictures) < 0.001, String(difference(...pictures)));
+  });
+
+  assert.deepEqual(complaints(), []);
+});
+
+await test("it asks for a token, and a viewer's token cannot edit", async (t) => {
+  const world = { "world.yaml": "terrain: {height: 0}", tokens: tokenFile };
+  const { client, tab } = await setUp(t, world, "--tokens", "tokens");
+  const { ids } = await client.edit([{ op: "add", asset: "crate", position: [0, 0, 0] }]);
+  const page = await tab(`at=0,2,5&radius=10&select=${ids[0]}&${plain}`);
+  for (const token of ["not-the-right-one", tokens.viewer]) {
+    await page.getByLabel("Token").fill(token);
+    await page.getByRole("button", { name: "Connect" }).click();
+    if (token !== tokens.viewer) await page.getByText("does not know that token").waitFor();
+  }
+  await settled(page);
+  assert.equal(await page.locator("#asset").textContent(), "crate");
+  assert.ok(await page.getByRole("button", { name: "Remove" }).isDisabled());
+  assert.ok(!page.url().includes(tokens.viewer));
+});
+
+await browser.close();
