@@ -96,10 +96,8 @@ def ten_stored(bench: Bench) -> Figures:
     yield from compare(costs[0], costs[1], f"{counts[1]} stored features against {counts[0]}")
 
 
-@row
-def ten_rules(bench: Bench) -> Figures:
-    """The demo, and the demo with each rule made into ten that have a tenth of its chance."""
-    world = bench.world()
+def multiply_rules(world: pathlib.Path) -> int:
+    """Returns how many there are then, outside zones."""
     with rewritten(world) as definition:
         rules = definition["features"]
         definition["features"] = {k: v for n in rules for k, v in in_ten(n, rules[n], with_a_tenth).items()}
@@ -116,6 +114,14 @@ def ten_rules(bench: Bench) -> Figures:
                     {**v, "name": k} for k, v in in_ten(line["name"], line, with_a_tenth).items()
                 )
         count += 10 * len(lines)
+    return count
+
+
+@row
+def ten_rules(bench: Bench) -> Figures:
+    """The demo, and the demo with each rule made into ten that have a tenth of its chance."""
+    world = bench.world()
+    count = multiply_rules(world)
     note = f"{count} rules against {count // 10}, placing about as much; reading them is part of start-up"
     yield from compare(costs_of(bench, bench.world()), costs_of(bench, world), note, start_up=10)
 
