@@ -18,22 +18,6 @@ void wg_sincos(double turns, double *sine, double *cosine)
     *cosine = cycle[(quarters & 3) + 1];
 }
 
-wg_quat wg_quat_unit(wg_quat q)
-{
-    double length = sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
-    return (wg_quat){q.x / length, q.y / length, q.z / length, q.w / length};
-}
-
-wg_quat wg_quat_mul(wg_quat a, wg_quat b)
-{
-    return (wg_quat){
-        a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
-        a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
-        a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w,
-        a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z,
-    };
-}
-
 wg_vec3 wg_quat_rotate(wg_quat q, wg_vec3 v)
 {
     wg_vec3 axis = {q.x, q.y, q.z};
@@ -55,9 +39,4 @@ wg_quat wg_quat_facing(double x, double z)
         return WG_NO_ROTATION;
     /* Two forms of the half angle's tangent, each used where it loses no digits. */
     return wg_quat_unit(z >= 0 ? (wg_quat){0, x, 0, length + z} : (wg_quat){0, length - z, 0, x});
-}
-
-wg_quat wg_quat_tilt(wg_vec3 up)
-{
-    return wg_quat_unit((wg_quat){up.z, 0, -up.x, 1 + up.y});
 }

@@ -79,10 +79,22 @@ static inline wg_vec3 wg_vec3_unit(wg_vec3 v)
 void wg_sincos(double turns, double *sine, double *cosine);
 
 /* `q` is not zero. */
-wg_quat wg_quat_unit(wg_quat q);
+static inline wg_quat wg_quat_unit(wg_quat q)
+{
+    double length = sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
+    return (wg_quat){q.x / length, q.y / length, q.z / length, q.w / length};
+}
 
 /* The rotation that applies `b`, then `a`. */
-wg_quat wg_quat_mul(wg_quat a, wg_quat b);
+static inline wg_quat wg_quat_mul(wg_quat a, wg_quat b)
+{
+    return (wg_quat){
+        a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
+        a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
+        a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w,
+        a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z,
+    };
+}
 
 wg_vec3 wg_quat_rotate(wg_quat q, wg_vec3 v);
 
@@ -93,6 +105,9 @@ wg_quat wg_quat_yaw(double turns);
 wg_quat wg_quat_facing(double x, double z);
 
 /* The shortest rotation that takes +Y to the unit vector `up`, which does not point straight down. */
-wg_quat wg_quat_tilt(wg_vec3 up);
+static inline wg_quat wg_quat_tilt(wg_vec3 up)
+{
+    return wg_quat_unit((wg_quat){up.z, 0, -up.x, 1 + up.y});
+}
 
 #endif

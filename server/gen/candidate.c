@@ -154,20 +154,34 @@ typedef struct rolled {
     wg_cell_coord cell;
 } rolled;
 
-/* Most slots lose the roll, so this loop is kept free of branches, and of all else. */
-static size_t roll_row(const wg_scatter *s, const sweep *over, int32_t z, rolled *passed)
+/* Every rule rolls in every cell, and mostly loses, so this loop is kept free of all else. It branches only
+ * if a win is `rare`, which is a constant wherever this is inlined. */
+static inline size_t roll_cells(const sweep *over, int32_t every, uint64_t highest, bool rare, rolled *passed)
 {
-    int32_t every = s->rule->every;
-    uint64_t passing = s->trace ? UINT64_MAX : (uint64_t)(s->rule->chance * 0x1p53) + 1;
-    uint64_t row = wg_hash_number(over->seed, (uint32_t)z);
-    size_t count = 0;
-    for (int32_t x = over->cells.first.x; x <= over->cells.last.x; x += every) {
-        uint64_t slot = (row ^ (uint32_t)x) * 0xbf58476d1ce4e5b9U;
-        slot = (slot ^ slot >> 32) * 0x94d049bb133111ebU;
-        passed[count] = (rolled){slot, {x, z}};
-        count += slot >> 11 < passing;
+    const wg_cells cells = over->cells;
+    rolled *next = passed;
+    for (int32_t z = cells.first.z; z <= cells.last.z; z += every) {
+        uint64_t row = wg_hash_number(over->seed, (uint32_t)z);
+#pragma GCC unroll 4
+        for (int32_t x = cells.first.x; x <= cells.last.x; x += every) {
+            uint64_t slot = (row ^ (uint32_t)x) * 0xbf58476d1ce4e5b9U;
+            slot = (slot ^ slot >> 32) * 0x94d049bb133111ebU;
+            if (rare && __builtin_expect(slot > highest, true))
+                continue;
+            *next = (rolled){slot, {x, z}};
+            next += slot <= highest;
+        }
     }
-    return count;
+    return (size_t)(next - passed);
+}
+
+static size_t roll(const wg_scatter *s, const sweep *over, rolled *passed)
+{
+    double chance = s->trace ? 1 : s->rule->chance;
+    uint64_t highest = chance < 1 ? (uint64_t)(chance * 0x1p53) << 11 | 0x7ff : UINT64_MAX;
+    int32_t every = s->rule->every;
+    return chance < 0.06 && every == 1 ? roll_cells(over, 1, highest, true, passed)
+                                       : roll_cells(over, every, highest, false, passed);
 }
 
 bool wg_candidates_make_room(wg_scatter *scatter, size_t more)
@@ -187,9 +201,7 @@ bool wg_candidates_make_room(wg_scatter *scatter, size_t more)
 
 static void run_sweep(wg_scatter *s, const sweep *over, rolled *passed)
 {
-    size_t count = 0;
-    for (int32_t z = over->cells.first.z; z <= over->cells.last.z; z += s->rule->every)
-        count += roll_row(s, over, z, passed + count);
+    size_t count = roll(s, over, passed);
     if (!wg_candidates_make_room(s, count))
         return;
     bool on_terrain = !s->rule->targets.items[over->target].kit;

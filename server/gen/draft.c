@@ -98,28 +98,32 @@ bool wg_draft_claim(wg_draft *draft, const wg_claimant *claimant, uint32_t cell,
     return true;
 }
 
-static inline bool append(wg_draft *draft, wg_draft_batch *to, const wg_placement *row)
+static inline wg_placement *append(wg_draft *draft, wg_draft_batch *to)
 {
     wg_batch *batch = &to->batch;
     if (batch->count == to->capacity) {
-        wg_placement *larger = enlarged(draft->arena, batch->rows, batch->count, &to->capacity, sizeof *row);
+        wg_placement *larger =
+            enlarged(draft->arena, batch->rows, batch->count, &to->capacity, sizeof *larger);
         if (!larger)
-            return false;
+            return NULL;
         batch->rows = larger;
     }
-    batch->rows[batch->count++] = *row;
-    return true;
+    return &batch->rows[batch->count++];
 }
 
 void wg_draft_add_piece(wg_draft *draft, wg_draft_batch *batch, const wg_placement *row)
 {
-    append(draft, batch, row);
+    wg_placement *room = append(draft, batch);
+    if (room)
+        *room = *row;
 }
 
-void wg_draft_add(wg_draft *draft, wg_draft_batch *batch, uint32_t cell, const wg_placement *row)
+wg_placement *wg_draft_add(wg_draft *draft, wg_draft_batch *batch, uint32_t cell)
 {
-    if (append(draft, batch, row))
+    wg_placement *room = append(draft, batch);
+    if (room)
         occupy(draft, batch, cell, batch->batch.count - 1);
+    return room;
 }
 
 static int compare_rows(const void *a, const void *b)

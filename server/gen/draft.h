@@ -52,7 +52,9 @@ bool wg_draft_claim(wg_draft *draft, const wg_claimant *claimant, uint32_t cell,
 
 /* A piece fills no cell. */
 void wg_draft_add_piece(wg_draft *draft, wg_draft_batch *batch, const wg_placement *row);
-void wg_draft_add(wg_draft *draft, wg_draft_batch *batch, uint32_t cell, const wg_placement *row);
+
+/* Returns the new row, for the caller to fill at once; or NULL. */
+wg_placement *wg_draft_add(wg_draft *draft, wg_draft_batch *batch, uint32_t cell);
 
 /* Replaces the chunk's batches with all that is left standing. */
 void wg_draft_finish(const wg_draft *draft, wg_chunk *chunk);

@@ -118,8 +118,11 @@ static bool generate(const wg_generator *generator, unsigned parts, wg_chunk *ch
         build_structures(&stage);
     if (storing)
         run_stage(&stage, true, chunk->rules_run.names);
+    /* Usually just today's stored rules have run, and then there is no need to look for each decoration. */
     if (decorating)
-        run_stage(&stage, false, chunk->rules_run.names);
+        run_stage(&stage, false,
+                  strcmp(chunk->rules_run.names, world->stored_rules.names) != 0 ? chunk->rules_run.names
+                                                                                 : "");
     if (trace)
         wg_trace_displaced(&stage);
     wg_draft_finish(&stage.draft, chunk);

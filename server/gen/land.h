@@ -17,8 +17,11 @@ const double *wg_steps(wg_arena *arena, double origin, int32_t first, double ste
 /* How much of a sample belongs to these biomes, from 0 to 255. */
 static inline unsigned wg_ground_share(const wg_ground *ground, size_t sample, const wg_biome_set *biomes)
 {
+    size_t first = sample * WG_BIOMES_PER_SAMPLE;
+    if (ground->biome_weights[first] == 255)
+        return wg_biome_set_has(biomes, ground->biome_ids[first]) * 255U;
     unsigned share = 0;
-    for (size_t i = sample * WG_BIOMES_PER_SAMPLE; i < (sample + 1) * WG_BIOMES_PER_SAMPLE; i++)
+    for (size_t i = first; i < first + WG_BIOMES_PER_SAMPLE; i++)
         share += (unsigned)wg_biome_set_has(biomes, ground->biome_ids[i]) * ground->biome_weights[i];
     return share;
 }

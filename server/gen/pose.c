@@ -1,7 +1,7 @@
 #include "server/gen/pose.h"
 
 /* Uniform over all orientations, by Shoemake's method. */
-static wg_quat any_orientation(uint64_t draw)
+wg_quat wg_any_orientation(uint64_t draw)
 {
     double split = wg_hash_unit(draw);
     double a = sqrt(1 - split);
@@ -10,12 +10,6 @@ static wg_quat any_orientation(uint64_t draw)
     wg_sincos(wg_hash_unit(wg_hash_number(draw, 0)), &q.x, &q.y);
     wg_sincos(wg_hash_unit(wg_hash_number(draw, 1)), &q.z, &q.w);
     return (wg_quat){q.x * a, q.y * a, q.z * b, q.w * b};
-}
-
-static wg_quat one_of_yaws(const wg_world *world, uint64_t draw, uint32_t count)
-{
-    const float *yaw = world->yaws[wg_hash_below(draw, count) * (WG_YAW_STEPS / count)];
-    return (wg_quat){0, yaw[0], 0, yaw[1]};
 }
 
 /* What stands at the centre, but for the rounding of its position, has no way to turn. */
@@ -36,28 +30,13 @@ static wg_quat back_along_ray(const wg_scatter *scatter, const wg_candidate *can
     return wg_quat_facing(ray.z * normal.x - ray.x * normal.z, 0 - (ray.x * normal.x + ray.z * normal.z));
 }
 
-wg_quat wg_throw_turn(const wg_scatter *scatter, const wg_candidate *candidate)
+wg_quat wg_turn_toward_origin(const wg_scatter *scatter, const wg_candidate *candidate)
 {
-    uint64_t draw = wg_hash_number(candidate->slot, WG_DRAW_ROTATION);
-    switch (scatter->rule->rotation) {
-    case WG_ROTATE_RANDOM:
-        return any_orientation(draw);
-    case WG_ROTATE_RANDOM_YAW:
-        return one_of_yaws(scatter->world, draw, WG_YAW_STEPS);
-    case WG_ROTATE_YAW4:
-        return one_of_yaws(scatter->world, draw, 4);
-    case WG_ROTATE_YAW8:
-        return one_of_yaws(scatter->world, draw, 8);
-    case WG_ROTATE_TOWARD_ORIGIN:
-        if (scatter->rule->surface == WG_ON_WALL)
-            return back_along_ray(scatter, candidate);
-        return toward_centre(candidate, scatter->world->cell_size);
-    default:
-        return WG_NO_ROTATION;
-    }
+    return scatter->rule->surface == WG_ON_WALL ? back_along_ray(scatter, candidate)
+                                                : toward_centre(candidate, scatter->world->cell_size);
 }
 
-static wg_quat wall_frame(wg_vec3 normal, double align)
+wg_quat wg_wall_frame(wg_vec3 normal, double align)
 {
     wg_quat facing = wg_quat_facing(normal.x, normal.z);
     if (normal.y == 0 || align == 0)
@@ -65,14 +44,4 @@ static wg_quat wall_frame(wg_vec3 normal, double align)
     double level = sqrt(normal.x * normal.x + normal.z * normal.z);
     wg_vec3 up = wg_vec3_unit((wg_vec3){0, 1 - align + align * level, 0 - align * normal.y});
     return wg_quat_mul(facing, wg_quat_tilt(up));
-}
-
-wg_quat wg_surface_frame(const wg_rule *rule, wg_vec3 normal)
-{
-    if (rule->surface == WG_ON_WALL)
-        return wall_frame(normal, rule->align);
-    wg_vec3 up = wg_vec3_scale(normal, rule->surface == WG_ON_CEILING ? -1 : 1);
-    if (rule->align < 1)
-        up = wg_vec3_unit(wg_vec3_add(wg_vec3_scale(WG_UP, 1 - rule->align), wg_vec3_scale(up, rule->align)));
-    return wg_quat_tilt(up);
 }

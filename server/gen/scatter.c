@@ -28,8 +28,9 @@ static inline void add_row(const placing *p, const wg_product *product, const wg
     }
     position.x -= p->stage->square.min_x;
     position.z -= p->stage->square.min_z;
-    wg_placement row = wg_placement_make(key, position, rotation, scale);
-    wg_draft_add(&p->stage->draft, *batch, cell, &row);
+    wg_placement *row = wg_draft_add(&p->stage->draft, *batch, cell);
+    if (row)
+        *row = wg_placement_make(key, position, rotation, scale);
     wg_observer *observer = p->scatter->observer;
     if (observer && !p->stage->draft.arena->failed)
         observer->on_placed(observer->context, rule, &(*batch)->batch, c->normal);
