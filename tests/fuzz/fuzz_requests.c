@@ -3,6 +3,7 @@
 #include "client/c/call.h"
 #include "proto/pack.h"
 #include "server/gen/simd.h"
+#include "server/live/reload.h"
 #include "server/net/peer.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -62,6 +63,21 @@ static void check_output(wg_session *session, msgpack_zone *zone)
     wg_buffer_free(&out);
 }
 
+/* To the same definition. */
+static void advance_reload(wg_live *live, wg_worker *worker)
+{
+    if (wg_reload_has_paused(live) && wg_live_idle(live)) {
+        wg_renewal renewal = {0};
+        fuzz_require(wg_renewal_make(&(wg_apply_options){.worker = worker}, &renewal, &(wg_error){0}) ==
+                     WG_OK);
+        wg_reload_commit(live, &renewal, "later");
+        wg_renewal_free(&renewal);
+    } else if (!wg_reload_has_paused(live) && wg_reload_is_asked(live)) {
+        wg_reload_begin(live);
+        wg_reload_pause(live);
+    }
+}
+
 /* One worker does every job. A second passes. */
 static void turn(wg_live *live, wg_worker *worker, wg_time *now)
 {
@@ -101,6 +117,7 @@ static void converse(wg_live *live, wg_worker *worker, wg_time *now, const uint8
             fuzz_require(turns < MOST_TURNS);
             busy = wg_peer_process(&peer, zone) != WG_PEER_NEEDS_INPUT || wg_session_owes(session);
             turn(live, worker, now);
+            advance_reload(live, worker);
             check_output(session, zone);
         }
     }
@@ -125,6 +142,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     fuzz_require(wg_live_open(&options, &live, &error) == WG_OK);
     converse(live, &worker, &options.now, data, size);
     wg_live_stop(live);
+    wg_reload_cancel(live);
     for (size_t turns = 0; turns == 0 || !wg_live_idle(live); turns++) {
         fuzz_require(turns < MOST_TURNS);
         turn(live, &worker, &options.now);

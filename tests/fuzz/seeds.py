@@ -82,7 +82,7 @@ def seeds():
     shape = struct.pack("<4s3I12f12I", b"WGT1", 4, 4, 0, *corners[0], *corners[1])
     return {
         "frame": requests + stream[:1] + [msgpack.packb({"a": [1, -2.5, None, True, "é", {"b": 1 << 40}]})],
-        "requests": [*requests, b"".join(requests[7:15])],
+        "requests": [*requests, b"".join(requests[7:15]), b"".join(requests[9:])],
         "client": [stream[0] + message for message in stream]
         + [b"".join(stream[:end]) + b"BREAK" + stream[0] for end in range(12, len(stream), 4)],
         "world": [re.sub(rb"(?m)(^| )# .*|^tables:.*", b"", world) for world in worlds]
