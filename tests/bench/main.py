@@ -12,7 +12,8 @@ from typing import Optional
 from figure import Figure, all_rows
 from kit import BIN, Bench, Failure
 
-COLUMNS = "{:<34} {:>19}  {:<24} {:>7}  {:<17} {}"
+# It is Markdown too, for docs/performance.md.
+COLUMNS = "| {:<27} | {:>16} | {:<18} | {:>6} | {:<16} | {} |"
 
 
 def number(value: Optional[float]) -> str:
@@ -34,7 +35,7 @@ def line(row: str, figure: Figure) -> str:
         f"{number(figure.ratio)}x" if figure.ratio else "",
         " ".join([*target, verdict]),
         figure.note,
-    ).rstrip()
+    )
 
 
 def main() -> int:
@@ -56,6 +57,7 @@ def main() -> int:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that what was started is stopped
     if not arguments.json:
         print(COLUMNS.format("row", "measured", "peer", "ratio", "target", "work"))
+        print(COLUMNS.format("-" * 27, "-" * 15 + ":", "-" * 18, "-" * 5 + ":", "-" * 16, "----"))
     status = 0
     for name in arguments.rows or rows:
         # Not under /tmp, which may be in memory, where a commit costs nothing.

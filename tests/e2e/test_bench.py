@@ -26,9 +26,11 @@ class Bench(unittest.TestCase):
             self.assertGreater(figure["value"], 0, figure)
 
     def test_one_row_can_be_run_and_a_wrong_name_lists_the_others(self):
-        heading, line = bench("noise").stdout.splitlines()
-        self.assertEqual(heading.split(), ["row", "measured", "peer", "ratio", "target", "work"])
-        self.assertRegex(line, "^noise: .* stb_perlin .* >= 80x (met|MISSED|skipped)")
+        heading, _, line = bench("noise").stdout.splitlines()
+        self.assertEqual(
+            heading.replace("|", "").split(), ["row", "measured", "peer", "ratio", "target", "work"]
+        )
+        self.assertRegex(line, r"^\| noise: .* stb_perlin .* >= 80x (met|MISSED|skipped)")
         done = bench("nose")
         self.assertEqual(done.returncode, 2)
         self.assertIn("noise", done.stderr)

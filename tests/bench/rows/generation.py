@@ -1,17 +1,33 @@
 """The generator alone, with no database and no socket."""
 
 import pathlib
-import statistics
+from typing import Any, Callable
 
 from figure import Figure, Figures, row
 from kit import DEMO, ROOT, Bench, require
 
 
+def in_turns(bench: Bench, *probes: Callable[[], Any]) -> list[Any]:
+    """The median result of each. Taking turns, they share whatever else happens to the machine."""
+    turns = [[probe() for probe in probes] for _ in range(bench.size(7, 1))]
+    return [sorted(runs, key=lambda run: run["rate"] if run else 0)[len(runs) // 2] for runs in zip(*turns)]
+
+
+def vector_and_scalar(bench: Bench, name: str, **tour: object) -> list[Any]:
+    tour["seconds"] = bench.size(0.3, 0)
+    return in_turns(
+        bench, lambda: bench.probe(name, **tour), lambda: bench.probe(name, kernels="scalar", **tour)
+    )
+
+
 @row
 def noise(bench: Bench) -> Figures:
     """Four octaves of noise on a grid, beside stb_perlin."""
-    ours, theirs = (bench.probe(name, octaves=4, wavelength=400) for name in ("noise", "stb_perlin"))
-    note = f"{ours['kernels']}, on a grid of 1 m; stb_perlin is 3D, and goes point by point"
+    work = {"octaves": 4, "wavelength": 400, "seconds": bench.size(0.3, 0)}
+    ours, theirs = in_turns(
+        bench, lambda: bench.probe("noise", **work), lambda: bench.probe("stb_perlin", **work)
+    )
+    note = f"{ours['kernels']}, on a grid of 1 m"
     peer = theirs and theirs["rate"] / 1e6
     yield Figure("samples", ours["rate"] / 1e6, "M/s", "stb_perlin", peer, at_least=80, note=note)
 
@@ -21,7 +37,7 @@ def ground(bench: Bench) -> Figures:
     """Biomes and heights, with 16 biomes."""
     world = pathlib.Path(__file__).parent / "sixteen_biomes.yaml"
     tour = {"world": world, "side": bench.size(48, 24)}
-    vector, scalar = bench.probe("ground", **tour), bench.probe("ground", kernels="scalar", **tour)
+    vector, scalar = vector_and_scalar(bench, "ground", **tour)
     require(vector["biomes"] == 16, f"only {vector['biomes']} biomes occur")
     rate = vector["rate"] / 1e6
     yield Figure("samples", rate, "M/s", at_least=40, note="16 biomes and 17 octaves, chunk by chunk")
@@ -32,17 +48,17 @@ def ground(bench: Bench) -> Figures:
 def chunks(bench: Bench) -> Figures:
     """Whole demo chunks on land, generated and encoded: on one core, and on two."""
     tour = {"world": DEMO / "world.yaml", "side": bench.size(48, 24)}
-    vector, scalar = bench.probe("chunks", **tour), bench.probe("chunks", kernels="scalar", **tour)
+    vector, scalar = vector_and_scalar(bench, "chunks", **tour)
     content = f"{vector['stored']:.0f} stored and {vector['decorative']:.0f} decorative features"
     require(vector["stored"] >= 30 and vector["decorative"] >= 250, f"a chunk on land has only {content}")
     note = f"on land: {content} in {vector['bytes'] / 1000:.1f} KB"
     yield Figure("one core", vector["rate"], "/s", at_least=12000, note=note)
     yield Figure(vector["kernels"], vector["rate"], "/s", "scalar", scalar["rate"])
 
-    def rate(workers: int) -> float:
-        return float(bench.probe("workers", workers=workers, rounds=bench.size(5, 1), **tour)["rate"])
+    def workers(count: int) -> Callable[[], Any]:
+        return lambda: bench.probe("workers", workers=count, rounds=bench.size(5, 1), **tour)
 
-    one, two = map(statistics.median, zip(*((rate(1), rate(2)) for _ in range(bench.size(5, 1)))))
+    one, two = (run["rate"] for run in in_turns(bench, workers(1), workers(2)))
     yield Figure("two workers", two, "/s", "one worker", one, at_least=1.8, note="by the clock")
 
 

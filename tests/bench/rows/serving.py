@@ -12,11 +12,15 @@ from kit import Bench, peak_mb, require, serving
 def cached(bench: Bench) -> Figures:
     """Cached chunks, pipelined, beside Redis."""
     side = bench.size(16, 2)
-    drive = {"count": bench.size(300000, 200), "connections": bench.size(50, 2), "depth": 16}
+    drive = {"count": bench.size(150000, 200), "connections": bench.size(50, 2), "depth": 16}
+    runs, peer_rates = [], []
     with serving(bench.world()) as daemon:
         bench.probe("fetch", port=daemon.port, side=side, count=side * side * 20, connections=1, depth=16)
-        ours = bench.probe("fetch", port=daemon.port, side=side, **drive)
-    theirs = peers.redis(bench.folder(), round(ours["bytes"]), side * side, **drive)
+        for _ in range(bench.size(3, 1)):
+            runs.append(bench.probe("fetch", port=daemon.port, side=side, **drive))
+            peer_rates.append(peers.redis(bench.folder(), round(runs[0]["bytes"]), side * side, **drive) or 0)
+    ours = sorted(runs, key=lambda run: run["rate"])[len(runs) // 2]
+    theirs = statistics.median(peer_rates) or None
     note = f"{side**2} of {ours['bytes'] / 1000:.1f} KB each; {drive['connections']} connections, 16 deep"
     yield Figure(
         "bytes", ours["rate"] / 1e9, "GB/s", "Redis", theirs and theirs / 1e9, at_least=0.8, note=note

@@ -58,7 +58,7 @@ def costs_of(bench: Bench, world: pathlib.Path) -> Costs:
 def compare(once: Costs, tenfold: Costs, note: str, **at_most: float) -> Figures:
     """Nothing should cost more than half as much again, unless `at_most` allows it."""
     for name, value in tenfold.items():
-        bound = at_most.get(name.replace("-", "_"), 1.5)
+        bound = at_most.get(name.replace("-", "_").replace(" ", "_"), 1.5)
         yield Figure(name, value, UNITS[name], "at 1x", once[name], at_most=bound, note=note)
         note = ""
 
@@ -122,8 +122,11 @@ def ten_rules(bench: Bench) -> Figures:
     """The demo, and the demo with each rule made into ten that have a tenth of its chance."""
     world = bench.world()
     count = multiply_rules(world)
-    note = f"{count} rules against {count // 10}, placing about as much; reading them is part of start-up"
-    yield from compare(costs_of(bench, bench.world()), costs_of(bench, world), note, start_up=10)
+    note = f"{count} rules against {count // 10}, placing about as much"
+    # Each rule has to be read, and rolls in every cell of its biomes.
+    yield from compare(
+        costs_of(bench, bench.world()), costs_of(bench, world), note, start_up=10, chunk_load=2
+    )
 
 
 @row
