@@ -3,6 +3,7 @@
 import argparse
 import json
 import math
+import os
 import pathlib
 import signal
 import sys
@@ -55,6 +56,8 @@ def main() -> int:
         parser.error(f"no row is named {name}; there are: {' '.join(rows)}")
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that what was started is stopped
+    if os.getloadavg()[0] > (os.cpu_count() or 1) and not arguments.quick:
+        print("this machine is busy, which will spoil the figures that go by the clock", file=sys.stderr)
     if not arguments.json:
         print(COLUMNS.format("row", "measured", "peer", "ratio", "target", "work"))
         print(COLUMNS.format("-" * 27, "-" * 15 + ":", "-" * 18, "-" * 5 + ":", "-" * 16, "----"))
