@@ -12,21 +12,28 @@ static void add_corners(wg_buffer *indices, const wg_mesh *mesh, size_t triangle
                      sizeof *c * 3);
 }
 
+/* Only to be read. */
+static wg_buffer lent(const void *items, size_t count, size_t item_size)
+{
+    return (wg_buffer){.data = (uint8_t *)items, .size = count * item_size};
+}
+
 static size_t add_vertices(wg_glb *glb, const wg_triangles *triangles)
 {
-    return wg_glb_add_positions(glb, &(wg_buffer){(uint8_t *)triangles->vertices,
-                                                  triangles->vertex_count * sizeof *triangles->vertices, 0,
-                                                  false});
+    wg_buffer positions = lent(triangles->vertices, triangles->vertex_count, sizeof *triangles->vertices);
+    return wg_glb_add_positions(glb, &positions);
 }
 
 static size_t add_geometry(wg_glb *glb, const wg_mesh *mesh)
 {
-    wg_buffer indices = {0};
-    for (size_t i = 0; i < mesh->form->triangles.count; i++)
-        add_corners(&indices, mesh, i);
-    size_t number = wg_glb_add_geometry(glb, mesh->name, add_vertices(glb, &mesh->form->triangles), &indices,
-                                        WG_TRIANGLES, WG_ROCK);
-    wg_buffer_free(&indices);
+    const wg_triangles *triangles = &mesh->form->triangles;
+    wg_buffer own = lent(triangles->corners, triangles->count, sizeof *triangles->corners);
+    wg_buffer flipped = {0};
+    for (size_t i = 0; mesh->flip_normals && i < triangles->count; i++)
+        add_corners(&flipped, mesh, i);
+    size_t number = wg_glb_add_geometry(glb, mesh->name, add_vertices(glb, triangles),
+                                        mesh->flip_normals ? &flipped : &own, WG_TRIANGLES, WG_ROCK);
+    wg_buffer_free(&flipped);
     return number;
 }
 

@@ -143,7 +143,7 @@ static wg_world *make_world(populating *self, wg_error *error)
         wg_recipe_write(&self->recipe, self->path, &text);
         world = text.failed ? NULL
                             : wg_world_parse("", text.data, text.size, &self->setup.limits,
-                                             &(wg_recall){hand_over, &triangles}, &problems);
+                                             &(wg_recall){hand_over, &triangles, true}, &problems);
         if (!world)
             retell(self, &problems, error);
     } else {

@@ -4,6 +4,7 @@
 #include "server/export/output.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* glTF's names for OpenGL's constants. */
 enum {
@@ -16,7 +17,7 @@ enum {
 
 #define PLAIN(name, rgb)                                                                                     \
     "{\"name\":\"" name "\",\"pbrMetallicRoughness\":{\"baseColorFactor\":[" rgb ",1],\"metallicFactor\":0}" \
-                                                                                 "}"
+    "}"
 
 /* By wg_material. */
 static const char materials[] =
@@ -123,14 +124,71 @@ size_t wg_glb_add_geometry(wg_glb *glb, const char *name, size_t positions, cons
                          material);
 }
 
-/* Releases `extras`, which may be NULL. */
+/* With ten decimals, which hold any generated position exactly, and more of the rest than glTF's floats do.
+ * printf would take longer than generating the scene. */
+static void put_number(wg_buffer *out, double number)
+{
+    const uint64_t unit = 10000000000;
+    double whole = floor(fabs(number));
+    uint64_t rest = (uint64_t)whole * unit + (uint64_t)((fabs(number) - whole) * (double)unit + 0.5);
+    char text[24];
+    char *end = text + sizeof text, *start = end;
+    for (int place = -10; place <= 0 || rest > 0; place++, rest /= 10) {
+        if (place == 0 && start < end)
+            *--start = '.';
+        if (place >= 0 || start < end || rest % 10 != 0)
+            *--start = (char)('0' + rest % 10);
+    }
+    if (number < 0)
+        *--start = '-';
+    wg_buffer_append(out, start, (size_t)(end - start));
+}
+
+static void put_vector(wg_buffer *out, const char *key, const double *numbers, size_t count)
+{
+    wg_buffer_append(out, key, strlen(key));
+    for (size_t i = 0; i < count; i++) {
+        put_number(out, numbers[i]);
+        wg_buffer_append(out, i + 1 < count ? "," : "]", 1);
+    }
+}
+
+/* Nearly all text is plain, and needs no escapes. */
+static void put_text(wg_buffer *out, const char *before, const char *text)
+{
+    wg_buffer_append(out, before, strlen(before));
+    const char *end = text;
+    while (end && *end >= ' ' && *end <= '~' && *end != '"' && *end != '\\')
+        end++;
+    if (end && *end == '\0') {
+        wg_buffer_append(out, "\"", 1);
+        wg_buffer_append(out, text, (size_t)(end - text));
+        wg_buffer_append(out, "\"", 1);
+        return;
+    }
+    json_t *json = text ? json_string(text) : json_null();
+    wg_json_print(out, json, 0);
+    json_decref(json);
+}
+
+/* `feature` is NULL for scenery. */
 static void add_node(wg_glb *glb, const char *name, size_t mesh, wg_vec3 at, wg_quat rotation, double scale,
-                     json_t *extras)
+                     const wg_feature *feature)
 {
     wg_quat q = wg_quat_unit(rotation);
-    append_item(&glb->nodes, json_pack("{ss sI s[fff] s[ffff] s[fff] so*}", "name", name, "mesh",
-                                       (json_int_t)mesh, "translation", at.x, at.y, at.z, "rotation", q.x,
-                                       q.y, q.z, q.w, "scale", scale, scale, scale, "extras", extras));
+    wg_buffer *out = &glb->nodes;
+    put_text(out, glb->node_count > 0 ? ",{\"name\":" : "{\"name\":", name);
+    wg_buffer_print(out, ",\"mesh\":%zu", mesh);
+    if (feature) {
+        put_text(out, ",\"extras\":{\"rule\":", feature->rule);
+        put_text(out, ",\"asset\":", feature->asset);
+        put_text(out, ",\"kind\":", wg_kind_names[feature->kind]);
+        wg_buffer_append(out, "}", 1);
+    }
+    put_vector(out, ",\"translation\":[", (double[]){at.x, at.y, at.z}, 3);
+    put_vector(out, ",\"rotation\":[", (double[]){q.x, q.y, q.z, q.w}, 4);
+    put_vector(out, ",\"scale\":[", (double[]){scale, scale, scale}, 3);
+    wg_buffer_append(out, "}", 1);
     glb->node_count++;
 }
 
@@ -189,11 +247,8 @@ void wg_glb_add_feature(wg_glb *glb, const wg_feature *feature, const wg_stand_i
 {
     const double *p = feature->position;
     const double *r = feature->rotation;
-    json_t *extras = json_pack("{ss? ss ss}", "rule", feature->rule, "asset", feature->asset, "kind",
-                               wg_kind_names[feature->kind]);
-    glb->nodes.failed |= !extras;
     add_node(glb, feature->id, mesh_of(glb, stand_in), (wg_vec3){p[0], p[1], p[2]},
-             (wg_quat){r[0], r[1], r[2], r[3]}, feature->scale, extras);
+             (wg_quat){r[0], r[1], r[2], r[3]}, feature->scale, feature);
 }
 
 static void put_array(wg_buffer *json, const char *name, wg_buffer *items)

@@ -105,10 +105,10 @@ static void conclude(const search *s, wg_candidate *c, wg_filter fate)
 
 /* ---- By area and by vertices: a sample's try is its place in its cell's run ---- */
 
-static void try_sample(const search *s, const wg_mesh_sample *sample, uint32_t try)
+static void try_sample(const search *s, const wg_mesh_sample *sample, uint32_t face, uint32_t try)
 {
     uint32_t side = (uint32_t)s->scatter->world->cells_per_side;
-    wg_candidate c = candidate_in(s, sample->cell, s->rule->surface, try);
+    wg_candidate c = candidate_in(s, sample->cell, face, try);
     c.slot = sample->slot;
     c.point = sample->point;
     c.normal = sample->normal;
@@ -124,21 +124,40 @@ static void try_sample(const search *s, const wg_mesh_sample *sample, uint32_t t
     conclude(s, &c, fate);
 }
 
-static void try_samples(const search *s, wg_cells cells)
+static void try_set(const search *s, wg_cells cells, wg_sample_set set, uint32_t face)
 {
-    wg_mesh_samples samples = wg_sample_mesh(s->scatter, s->mesh, cells);
+    wg_mesh_samples samples = wg_sample_mesh(s->scatter, s->mesh, cells, set);
     uint32_t try = 0;
     for (size_t i = 0; i < samples.count; i++) {
         const wg_mesh_sample *sample = &samples.items[i];
         try =
             i > 0 && sample->cell.x == sample[-1].cell.x && sample->cell.z == sample[-1].cell.z ? try + 1 : 0;
         if (is_wanted(s->rule, sample->normal))
-            try_sample(s, sample, try);
+            try_sample(s, sample, face, try);
     }
 }
 
-/* ---- By rays: one vertical line for each cell and try, and from each floor on it, four toward the walls
- * ---- */
+/* Each set has a face of its own in the key, so one that cannot hold the rule's surface is left out
+ * unnoticed. */
+static void try_samples(const search *s, wg_cells cells)
+{
+    wg_surface surface = s->rule->surface;
+    if (s->rule->sampling == WG_SAMPLE_VERTICES) {
+        try_set(s, cells, WG_VERTICES, surface);
+    } else if (surface == WG_ON_WALL) {
+        try_set(s, cells, WG_MET_SIDEWAYS, WG_ON_WALL);
+        if (s->rule->tolerance > WG_LEAST_LEAN) {
+            try_set(s, cells, WG_MET_DOWNWARD, WG_ON_WALL + 1);
+            try_set(s, cells, WG_MET_UPWARD, WG_ON_WALL + 2);
+        }
+    } else {
+        try_set(s, cells, surface == WG_ON_FLOOR ? WG_MET_DOWNWARD : WG_MET_UPWARD, surface);
+        if (s->rule->tolerance < WG_MOST_LEAN)
+            try_set(s, cells, WG_MET_SIDEWAYS, surface == WG_ON_FLOOR ? WG_STEEP_FLOOR : WG_STEEP_CEILING);
+    }
+}
+
+/* ---- By rays: a vertical line for each cell and try, and from each floor on it, four to the walls ---- */
 
 typedef struct column {
     wg_cell_coord cell;

@@ -35,9 +35,6 @@ static void add_sample(sampler *s, uint64_t slot, double roll, wg_vec3 point, wg
  * nearest its normal; it meets those the more thinly the more it leans, so it takes them up to a threshold
  * that is higher in proportion. Where the triangles' edges lie plays no part. */
 
-/* The least that a unit vector's largest coordinate can be, rounded down. */
-static const double least_lean = 0.577;
-
 static double *coordinate(wg_vec3 *v, int axis)
 {
     return axis == 0 ? &v->x : axis == 1 ? &v->y : &v->z;
@@ -86,7 +83,7 @@ static void sample_direction(sampler *s, int direction)
     const int32_t last[] = {s->cells.last.x, wg_floor(s->mesh->bounds.max.y / size), s->cells.last.z};
     int axis = direction / 2, u = (axis + 1) % 3, v = (axis + 2) % 3;
     wg_line line = line_across(s, axis, direction % 2 ? -1 : 1, first[axis], last[axis]);
-    double lines_in_square = s->scatter->rule->density / least_lean * size * size;
+    double lines_in_square = s->scatter->rule->density / WG_LEAST_LEAN * size * size;
     uint64_t seed = wg_hash_number(s->seed, (uint64_t)direction);
     for (int32_t row = first[v]; row <= last[v]; row++) {
         for (int32_t column = first[u]; column <= last[u]; column++) {
@@ -146,13 +143,17 @@ static int compare_samples(const void *left, const void *right)
     return (order > 0) - (order < 0);
 }
 
-wg_mesh_samples wg_sample_mesh(const wg_scatter *scatter, const wg_mesh *mesh, wg_cells cells)
+wg_mesh_samples wg_sample_mesh(const wg_scatter *scatter, const wg_mesh *mesh, wg_cells cells,
+                               wg_sample_set set)
 {
+    /* Along X, Y and Z, each forward and back. */
+    static const wg_sample_set sets[] = {WG_MET_SIDEWAYS, WG_MET_SIDEWAYS, WG_MET_UPWARD,
+                                         WG_MET_DOWNWARD, WG_MET_SIDEWAYS, WG_MET_SIDEWAYS};
     sampler s = {scatter, mesh, cells, scatter->rule->seed + mesh->seed, {0}};
-    if (scatter->rule->sampling == WG_SAMPLE_VERTICES)
+    if (set == WG_VERTICES)
         sample_vertices(&s);
-    else
-        for (int direction = 0; direction < 6; direction++)
+    for (int direction = 0; direction < (int)WG_COUNT(sets); direction++)
+        if (sets[direction] == set)
             sample_direction(&s, direction);
     if (s.samples.count > 0)
         qsort(s.samples.items, s.samples.count, sizeof *s.samples.items, compare_samples);

@@ -16,6 +16,9 @@ _Static_assert(WG_MAX_TRIES_PER_CHUNK == 1 << WG_FACE_SHIFT && WG_MAX_STOREYS < 
  * from +Z. */
 enum { WG_FACE_COUNT = WG_ON_WALL + 4 };
 
+/* The last two are for a mesh's floor and its ceiling where they are steep enough to be met from the side. */
+enum { WG_STEEP_FLOOR = WG_FACE_COUNT, WG_STEEP_CEILING };
+
 /* Of a wall's face. */
 static inline wg_vec3 wg_face_direction(int face)
 {
@@ -36,7 +39,9 @@ static inline int wg_key_level(uint32_t key)
 /* Its level and surface, as one number. */
 static inline int wg_key_layer(uint32_t key)
 {
-    return wg_key_level(key) * 4 + (wg_key_face(key) < WG_ON_WALL ? wg_key_face(key) : WG_ON_WALL);
+    static const uint8_t surfaces[] = {WG_ON_FLOOR, WG_ON_CEILING, WG_ON_WALL,  WG_ON_WALL,
+                                       WG_ON_WALL,  WG_ON_WALL,    WG_ON_FLOOR, WG_ON_CEILING};
+    return wg_key_level(key) * 4 + surfaces[wg_key_face(key)];
 }
 
 /* Each use of a slot's hash has its own number, so that changing one key of a rule leaves the others' draws

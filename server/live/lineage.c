@@ -161,6 +161,6 @@ static bool fetch_mesh(void *database, const char *file, wg_buffer *bytes)
 
 wg_world *wg_lineage_load(const char *file, const wg_setup *setup, wg_problems *problems)
 {
-    wg_recall recall = {fetch_mesh, (void *)setup->database};
+    wg_recall recall = {fetch_mesh, (void *)setup->database, false};
     return wg_world_load_with(file, &setup->limits, setup->database ? &recall : NULL, problems);
 }

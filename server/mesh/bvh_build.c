@@ -5,7 +5,9 @@
 #define WG_LANES 4
 #include "proto/base/wide.h"
 
+#include <pthread.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 enum { AXIS_BITS = 10, CODE_SHIFT = 32 };
 
@@ -24,6 +26,11 @@ typedef struct span {
 typedef struct bounds {
     wf low, high;
 } bounds;
+
+typedef struct child {
+    bounds box;
+    uint32_t number;
+} child;
 
 /* Puts two zeros between each of the ten low bits. */
 static uint32_t spread(uint32_t bits)
@@ -73,15 +80,20 @@ static void sort_by_code(uint64_t *from, uint64_t *to, size_t count)
     }
 }
 
-/* Where the highest bit that differs among the codes turns to 1; the middle, if none does. */
+/* Where the highest bit that differs among the codes turns to 1; the middle, if none does. What fits in one
+ * branch is shared out evenly, since full leaves are worth more there than the best place. */
 static uint32_t split_point(const uint64_t *order, span s)
 {
+    uint32_t size = s.end - s.first;
+    uint32_t leaves = (size + WG_BVH_WIDTH - 1) / WG_BVH_WIDTH;
+    if (leaves <= WG_BVH_WIDTH)
+        return s.first + size * (leaves / 2) / leaves;
     uint64_t differing = (order[s.first] ^ order[s.end - 1]) >> CODE_SHIFT;
     if (differing == 0)
-        return s.first + (s.end - s.first) / 2;
+        return s.first + size / 2;
     int bit = 63 - __builtin_clzll(differing) + CODE_SHIFT;
     uint32_t low = s.first;
-    for (uint32_t size = s.end - s.first; size > 1; size -= size / 2)
+    for (; size > 1; size -= size / 2)
         low += order[low + size / 2] >> bit & 1 ? 0 : size / 2;
     return low + 1;
 }
@@ -107,16 +119,16 @@ static size_t divide(const uint64_t *order, span whole, span parts[WG_BVH_WIDTH]
     return count;
 }
 
-static void count_branch(builder *b, span whole)
+static void count_child(builder *b, span whole)
 {
+    if (is_leaf(whole)) {
+        b->leaf_count++;
+        return;
+    }
     span parts[WG_BVH_WIDTH];
     b->node_count++;
-    for (size_t i = 0, count = divide(b->order, whole, parts); i < count; i++) {
-        if (is_leaf(parts[i]))
-            b->leaf_count++;
-        else
-            count_branch(b, parts[i]);
-    }
+    for (size_t i = 0, count = divide(b->order, whole, parts); i < count; i++)
+        count_child(b, parts[i]);
 }
 
 static bounds nothing(void)
@@ -129,9 +141,10 @@ static bounds joined(bounds a, bounds b)
     return (bounds){wf_min(a.low, b.low), wf_max(a.high, b.high)};
 }
 
-static bounds make_leaf(builder *b, span s)
+static child make_leaf(builder *b, span s)
 {
-    wg_bvh_leaf *leaf = &b->bvh->leaves[b->leaf_count++];
+    uint32_t number = b->leaf_count++;
+    wg_bvh_leaf *leaf = &b->bvh->leaves[number];
     bounds all = nothing();
     for (uint32_t lane = 0; lane < WG_BVH_WIDTH; lane++) {
         uint32_t triangle = (uint32_t)b->order[s.first + lane < s.end ? s.first + lane : s.end - 1];
@@ -143,29 +156,52 @@ static bounds make_leaf(builder *b, span s)
                 leaf->corners[corner][axis][lane] = at[axis];
         }
     }
-    return all;
+    return (child){all, number | WG_BVH_LEAF};
 }
 
-static bounds make_branch(builder *b, span whole)
+static child fill_node(wg_bvh *bvh, uint32_t number, const child *children, size_t count)
 {
-    wg_bvh_node *node = &b->bvh->nodes[b->node_count++];
-    span parts[WG_BVH_WIDTH];
-    size_t count = divide(b->order, whole, parts);
+    wg_bvh_node *node = &bvh->nodes[number];
     bounds all = nothing();
     for (size_t lane = 0; lane < WG_BVH_WIDTH; lane++) {
-        bounds own = nothing();
-        node->children[lane] = 0;
-        if (lane < count) {
-            node->children[lane] = is_leaf(parts[lane]) ? b->leaf_count | WG_BVH_LEAF : b->node_count;
-            own = (is_leaf(parts[lane]) ? make_leaf : make_branch)(b, parts[lane]);
-        }
+        child own = lane < count ? children[lane] : (child){nothing(), 0};
+        node->children[lane] = own.number;
         for (size_t axis = 0; axis < 3; axis++) {
-            node->planes[0][axis][lane] = own.low[axis];
-            node->planes[1][axis][lane] = own.high[axis];
+            node->planes[0][axis][lane] = own.box.low[axis];
+            node->planes[1][axis][lane] = own.box.high[axis];
         }
-        all = joined(all, own);
+        all = joined(all, own.box);
     }
-    return all;
+    return (child){all, number};
+}
+
+static child make_child(builder *b, span whole)
+{
+    if (is_leaf(whole))
+        return make_leaf(b, whole);
+    uint32_t number = b->node_count++;
+    span parts[WG_BVH_WIDTH];
+    child children[WG_BVH_WIDTH];
+    size_t count = divide(b->order, whole, parts);
+    for (size_t i = 0; i < count; i++)
+        children[i] = make_child(b, parts[i]);
+    return fill_node(b->bvh, number, children, count);
+}
+
+/* One child of the root. Its place in the arrays is counted out beforehand, so it can have a thread. */
+typedef struct limb {
+    builder builder;
+    span span;
+    child *result;
+    pthread_t thread;
+    bool has_thread;
+} limb;
+
+static void *make_limb(void *context)
+{
+    limb *self = context;
+    *self->result = make_child(&self->builder, self->span);
+    return NULL;
 }
 
 static void measure(wg_bvh *bvh, const wg_triangles *triangles)
@@ -178,26 +214,61 @@ static void measure(wg_bvh *bvh, const wg_triangles *triangles)
     bvh->extent = (float)wg_max(wg_max(far[0], far[1]), far[2]);
 }
 
+/* Rays jump all over a large tree, so with small pages they would mostly wait for the page tables. */
+static void *allocate(size_t count, size_t item_size)
+{
+    const size_t huge_page = 2 << 20;
+    size_t size = count * item_size;
+    size_t alignment = size >= huge_page ? huge_page : _Alignof(wg_bvh_node);
+    size += -size % alignment;
+    void *memory = aligned_alloc(alignment, size);
+    if (memory && alignment == huge_page)
+        madvise(memory, size, MADV_HUGEPAGE);
+    return memory;
+}
+
+static bool make_tree(wg_bvh *bvh, const wg_triangles *triangles, const uint64_t *order)
+{
+    enum { WORTH_A_THREAD = 50000 };
+    span parts[WG_BVH_WIDTH];
+    limb limbs[WG_BVH_WIDTH];
+    child children[WG_BVH_WIDTH];
+    size_t count = divide(order, (span){0, (uint32_t)triangles->count}, parts);
+    builder counted = {bvh, triangles, order, .node_count = 1};
+    for (size_t i = 0; i < count; i++) {
+        limbs[i] = (limb){counted, parts[i], &children[i], .has_thread = false};
+        count_child(&counted, parts[i]);
+    }
+    bvh->nodes = allocate(counted.node_count, sizeof *bvh->nodes);
+    bvh->leaves = bvh->nodes ? allocate(counted.leaf_count, sizeof *bvh->leaves) : NULL;
+    if (!bvh->leaves)
+        return false;
+    for (limb *one = limbs; one < limbs + count; one++)
+        one->has_thread = one->span.end - one->span.first >= WORTH_A_THREAD &&
+                          pthread_create(&one->thread, NULL, make_limb, one) == 0;
+    for (limb *one = limbs; one < limbs + count; one++) {
+        if (one->has_thread)
+            pthread_join(one->thread, NULL);
+        else
+            make_limb(one);
+    }
+    fill_node(bvh, 0, children, count);
+    return true;
+}
+
 bool wg_bvh_build(wg_bvh *bvh, const wg_triangles *triangles)
 {
     *bvh = (wg_bvh){0};
     measure(bvh, triangles);
-    uint64_t *unsorted = malloc(2 * triangles->count * sizeof *unsorted);
+    uint64_t *unsorted = allocate(2 * triangles->count, sizeof *unsorted);
     if (!unsorted)
         return false;
     uint64_t *order = unsorted + triangles->count;
     encode(triangles, &bvh->bounds, unsorted);
     sort_by_code(unsorted, order, triangles->count);
-
-    span whole = {0, (uint32_t)triangles->count};
-    builder counted = {.order = order};
-    count_branch(&counted, whole);
-    bvh->nodes = aligned_alloc(_Alignof(wg_bvh_node), counted.node_count * sizeof *bvh->nodes);
-    bvh->leaves = aligned_alloc(32, counted.leaf_count * sizeof *bvh->leaves);
-    if (bvh->nodes && bvh->leaves)
-        make_branch(&(builder){bvh, triangles, order, 0, 0}, whole);
+    bool made = make_tree(bvh, triangles, order);
     free(unsorted);
-    return bvh->nodes && bvh->leaves;
+    return made;
 }
 
 void wg_bvh_free(wg_bvh *bvh)

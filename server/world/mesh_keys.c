@@ -13,7 +13,7 @@ static bool recall(const wg_reading *reading, wg_form *form)
     const wg_recall *kept = reading->recall;
     return kept && kept->fetch(kept->context, form->file, &form->triangles.bytes) &&
            wg_triangles_parse(&form->triangles, &(wg_error){0}) == WG_OK &&
-           wg_import_is_current(form->path, reading->limits, &form->triangles);
+           (kept->just_imported || wg_import_is_current(form->path, reading->limits, &form->triangles));
 }
 
 /* Those beside the first, such as a glTF's buffers. */

@@ -9,6 +9,7 @@ typedef struct wg_recall {
     /* Appends the bytes kept for `file`, as the world file names it. False if there are none. */
     bool (*fetch)(void *context, const char *file, wg_buffer *bytes);
     void *context;
+    bool just_imported; /* so the files need no second look */
 } wg_recall;
 
 #endif

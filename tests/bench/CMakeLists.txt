@@ -13,3 +13,4 @@ function(wg_peer name header library)
 endfunction()
 
 wg_peer(STB stb/stb_perlin.h stb)
+wg_peer(EMBREE embree3/rtcore.h embree3)

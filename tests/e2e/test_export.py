@@ -211,6 +211,11 @@ class Export(WorldTest):
                 files[-1],
             )
             self.run_program("worldgen", "export", ROOT / "examples" / name, *arguments)
+        for options in (), ("--show-normals",):
+            files.append(self.world / f"cave{len(options)}.glb")
+            self.run_program(
+                "worldgen", "populate", ROOT / "examples/cave/grotto.glb", *options, "-o", files[-1]
+            )
         self.write("seed: 1\n")
         files.append(self.export("empty.glb", "--db", self.world / "none.db"))
         script = """require(process.argv[1]).validateBytes(new Uint8Array(fs.readFileSync(process.argv[2])))

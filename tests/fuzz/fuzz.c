@@ -70,7 +70,7 @@ wg_world *fuzz_world(const void *text, size_t size, const wg_buffer *triangles)
 {
     wg_problems problems = {0};
     wg_limits limits = wg_limits_default();
-    wg_recall recall = {fetch, (void *)(triangles ? triangles : tetrahedron())};
+    wg_recall recall = {fetch, (void *)(triangles ? triangles : tetrahedron()), true};
     wg_world *world = wg_world_parse(fuzz_path("world.yaml"), text, size, &limits, &recall, &problems);
     wg_buffer report = {0};
     wg_problems_print(&problems, &report);

@@ -10,6 +10,9 @@ enum { MANY_RAYS = 300000 };
 enum { MANY_RAYS = 10000000 };
 #endif
 
+/* Enough to be built by threads. */
+enum { LARGE = 220000 };
+
 typedef struct solid {
     wg_triangles triangles;
     wg_bvh bvh;
@@ -136,8 +139,8 @@ static double nearest_by_force(const wg_triangles *triangles, const wg_bvh_ray *
 
 static solid soup(size_t count)
 {
-    static float vertices[3000][3];
-    static uint32_t corners[3000];
+    static float vertices[3 * LARGE][3];
+    static uint32_t corners[3 * LARGE];
     wg_vec3 center = {0};
     for (uint32_t i = 0; i < 3 * count; i++) {
         center = i % 3 ? center : near((wg_vec3){0}, 10);
@@ -151,12 +154,12 @@ static solid soup(size_t count)
 static void the_hit_is_the_nearest_that_faces_the_ray(void **state)
 {
     (void)state;
-    static const size_t counts[] = {1, 2, 4, 5, 17, 1000};
+    static const size_t counts[] = {1, 2, 4, 5, 17, 1000, LARGE};
     dice_start();
     size_t hits = 0, misses = 0;
     for (size_t c = 0; c < WG_COUNT(counts); c++) {
         solid s = soup(counts[c]);
-        for (int i = 0; i < 1500; i++) {
+        for (int i = 0; i < (counts[c] == LARGE ? 30 : 1500); i++) {
             wg_vec3 from = near((wg_vec3){0}, 12);
             wg_bvh_ray ray = ray_between(from, near((wg_vec3){0}, 8));
             ray.from = between(-0.5, 0.5);

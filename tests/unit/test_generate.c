@@ -12,8 +12,8 @@ static const struct {
     wg_chunk_coord first;
     uint64_t hash;
 } areas[] = {
-    {{-6, -6}, 0xa29bafaca667edafU},
-    {{312487, -312500}, 0x3eb827cf2a3557f1U},
+    {{-6, -6}, 0xea0e22eb9fd3944aU},
+    {{312487, -312500}, 0x68972901a1d4c7eeU},
 };
 
 static uint64_t hash_area(scene *world, wg_chunk_coord first, const int *order)
