@@ -21,6 +21,7 @@ wg_need(sqlite libsqlite3-dev sqlite3>=3.37)
 wg_need(yaml libyaml-dev yaml-0.1)
 wg_need(xxhash libxxhash-dev libxxhash)
 wg_need(jansson libjansson-dev jansson>=2.13)
+wg_need(zstd libzstd-dev libzstd>=1.4)
 wg_need(png libpng-dev libpng>=1.6)
 wg_need(assimp libassimp-dev assimp>=5)
 find_library(csv_LIBRARY csv) # it has no pkg-config file

@@ -1,7 +1,7 @@
 # All that the client library needs, on msgpack-c alone.
 wg_library(wg_wire
   SOURCES base/arena.c base/buffer.c base/error.c base/table.c base/text.c
-          address.c convert.c coords.c frame.c geometry.c layer_names.c pack.c read.c
+          address.c convert.c coords.c frame.c geometry.c layer_names.c pack.c planes.c read.c
   USES wg_msgpack m)
 if(NOT WORLDGEN_SERVER)
   return()

@@ -2,9 +2,11 @@
 #include "client/c/call.h"
 #include "client/c/decode.h"
 #include "client/c/held.h"
+#include "client/c/inflate.h"
 #include "client/c/views.h"
 #include "proto/base/clock.h"
 #include "proto/pack.h"
+#include "proto/planes.h"
 
 #include <stdlib.h>
 
@@ -72,10 +74,15 @@ static void start_connecting(wg_client *client, wg_error *error)
     client->deadline_ms = wg_steady_ms() + client->options.timeout_ms;
     wg_buffer *out = &client->out;
     wg_pack_request(out, HELLO_ID, "hello");
-    wg_pack_map(out, 3);
+    bool compress = client->options.compress && wg_can_inflate;
+    wg_pack_map(out, 3U + compress);
     wg_pack_int(wg_pack_key(out, "protocol"), WG_PROTOCOL_VERSION);
     wg_pack_text(wg_pack_key(out, "token"), client->options.token);
     wg_pack_text(wg_pack_key(out, "name"), client->options.name);
+    if (compress) {
+        wg_pack_array(wg_pack_key(out, "compression"), 1);
+        wg_pack_text(out, WG_COMPRESSION_NAME);
+    }
     wg_transport_open(&client->transport, &client->options, error);
 }
 

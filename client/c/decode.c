@@ -1,5 +1,6 @@
 #include "client/c/decode.h"
 
+#include "client/c/inflate.h"
 #include "proto/pack.h"
 
 static void *make(wg_value value, wg_arena *arena, size_t count, size_t item_size)
@@ -132,7 +133,7 @@ wg_client_ground *wg_decode_ground(wg_value value, size_t columns, size_t rows, 
     return if_whole(value, ground);
 }
 
-wg_client_chunk *wg_decode_chunk(wg_value value, const wg_client_world *world, wg_arena *arena)
+static wg_client_chunk *decode_plain_chunk(wg_value value, const wg_client_world *world, wg_arena *arena)
 {
     wg_fields fields = wg_read_map(value);
     size_t side = (size_t)(world->chunk_size / world->sample_size + 0.5) + 1;
@@ -152,6 +153,21 @@ wg_client_chunk *wg_decode_chunk(wg_value value, const wg_client_world *world, w
     chunk->layers = (ground->heights ? WG_LAYER_TERRAIN : 0U) | (ground->biome_ids ? WG_LAYER_BIOMES : 0U) |
                     (wg_given(batches) ? WG_LAYER_FEATURES : 0U);
     return if_whole(value, chunk);
+}
+
+wg_client_chunk *wg_decode_chunk(wg_value value, const wg_client_world *world, wg_arena *arena)
+{
+    wg_fields fields = wg_read_map(value);
+    if (!wg_given(wg_field(&fields, "compressed")))
+        return decode_plain_chunk(value, world, arena);
+    msgpack_zone zone;
+    if (!msgpack_zone_init(&zone, MSGPACK_ZONE_CHUNK_SIZE)) {
+        wg_fail_memory(value.error);
+        return NULL;
+    }
+    wg_client_chunk *chunk = decode_plain_chunk(wg_inflate_chunk(value, &zone), world, arena);
+    msgpack_zone_destroy(&zone);
+    return chunk;
 }
 
 static const void *decode_delta_chunk(wg_value value, wg_arena *arena)

@@ -152,6 +152,10 @@ typedef struct wg_client_options {
     bool tls;
     const char *ca_file;
 
+    /* Asks for chunks at about a third of their size, which is worth its time beyond a local network. You see
+     * the same chunks. A library built without compression does not ask. */
+    bool compress;
+
     /* Connects again after a break, and resumes: only chunks that have changed meanwhile arrive again, and
      * calls that were under way are repeated safely. */
     bool reconnect;

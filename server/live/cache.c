@@ -8,11 +8,28 @@ void wg_cache_init(wg_cache *cache, size_t max_bytes)
     wg_list_init(&cache->recency);
 }
 
+static void free_encoded(wg_cache_entry *entry)
+{
+    for (size_t encoding = 0; encoding < WG_ENCODING_COUNT; encoding++) {
+        free(entry->encoded[encoding]);
+        entry->encoded[encoding] = NULL;
+    }
+}
+
+/* What it counts for in the cache: nothing while it has no bytes. */
+static size_t size_of(const wg_cache_entry *entry)
+{
+    size_t size = 0;
+    for (size_t encoding = 0; encoding < WG_ENCODING_COUNT; encoding++)
+        size += entry->encoded[encoding] ? wg_encoded_chunk_size(entry->encoded[encoding]) : 0;
+    return size > 0 ? size + sizeof *entry : 0;
+}
+
 void wg_cache_free(wg_cache *cache)
 {
     size_t cursor = 0;
     for (wg_cache_entry *entry; (entry = wg_table_next(&cache->entries, &cursor));) {
-        free(entry->encoded);
+        free_encoded(entry);
         free(entry->lamps);
         free(entry);
     }
@@ -42,7 +59,7 @@ wg_cache_entry *wg_cache_enter(wg_cache *cache, wg_chunk_coord at)
 
 void wg_cache_release(wg_cache *cache, wg_cache_entry *entry)
 {
-    if (entry->encoded || entry->job || entry->pins || !wg_list_empty(&entry->interests) ||
+    if (size_of(entry) > 0 || entry->job || entry->pins || !wg_list_empty(&entry->interests) ||
         !wg_list_empty(&entry->waiters))
         return;
     wg_cache_set_lamps(cache, entry, NULL);
@@ -53,9 +70,9 @@ void wg_cache_release(wg_cache *cache, wg_cache_entry *entry)
 /* A change to an entry is made between taking it off the books and putting it back. */
 static void take_off_books(wg_cache *cache, wg_cache_entry *entry)
 {
-    if (!entry->encoded)
+    size_t size = size_of(entry);
+    if (size == 0)
         return;
-    size_t size = sizeof *entry + wg_encoded_chunk_size(entry->encoded);
     cache->chunks--;
     cache->bytes -= size;
     cache->pinned_bytes -= entry->pins ? size : 0;
@@ -64,21 +81,27 @@ static void take_off_books(wg_cache *cache, wg_cache_entry *entry)
 
 static void put_on_books(wg_cache *cache, wg_cache_entry *entry)
 {
-    if (!entry->encoded)
+    size_t size = size_of(entry);
+    if (size == 0)
         return;
-    size_t size = sizeof *entry + wg_encoded_chunk_size(entry->encoded);
     cache->chunks++;
     cache->bytes += size;
     cache->pinned_bytes += entry->pins ? size : 0;
     wg_cache_touch(cache, entry);
 }
 
-void wg_cache_fill(wg_cache *cache, wg_cache_entry *entry, wg_encoded_chunk *encoded)
+void wg_cache_drop(wg_cache *cache, wg_cache_entry *entry)
 {
     take_off_books(cache, entry);
-    free(entry->encoded);
-    entry->encoded = encoded;
+    free_encoded(entry);
     entry->unstored = false;
+}
+
+void wg_cache_fill(wg_cache *cache, wg_cache_entry *entry, wg_encoding encoding, wg_encoded_chunk *encoded)
+{
+    take_off_books(cache, entry);
+    free(entry->encoded[encoding]);
+    entry->encoded[encoding] = encoded;
     put_on_books(cache, entry);
 }
 
@@ -104,7 +127,7 @@ void wg_cache_pin(wg_cache *cache, wg_cache_entry *entry, int change)
 
 static void evict(wg_cache *cache, wg_cache_entry *entry)
 {
-    wg_cache_fill(cache, entry, NULL);
+    wg_cache_drop(cache, entry);
     wg_cache_release(cache, entry);
 }
 

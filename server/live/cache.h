@@ -6,17 +6,20 @@
 #include "proto/base/table.h"
 #include "server/live/lamps.h"
 
+/* A chunk is kept in those encodings that have been asked for. */
+typedef enum wg_encoding { WG_PLAIN, WG_COMPRESSED, WG_ENCODING_COUNT } wg_encoding;
+
 typedef struct wg_cache_entry {
     wg_chunk_coord at;
-    wg_encoded_chunk *encoded; /* or NULL; always up to date with the edits published so far */
-    wg_lamps *lamps;           /* or NULL; up to date too, and kept as long as the entry */
-    wg_link recency;           /* in the cache's list while `encoded` may be evicted */
-    wg_link interests;         /* of wg_interest */
-    wg_link waiters;           /* of wg_waiter */
-    struct wg_chunk_job *job;  /* that is making it, or NULL */
-    int64_t rev;               /* of the last edit to touch it since this entry was made */
-    uint32_t pins;             /* writes that are pending: it stays until they are done */
-    bool unstored;             /* its write was given up, so it must be generated again to be stored */
+    wg_encoded_chunk *encoded[WG_ENCODING_COUNT]; /* or NULL; up to date with the edits published */
+    wg_lamps *lamps;                              /* or NULL; up to date too, and kept as long as the entry */
+    wg_link recency;                              /* in the cache's list while `encoded` may be evicted */
+    wg_link interests;                            /* of wg_interest */
+    wg_link waiters;                              /* of wg_waiter */
+    struct wg_chunk_job *job;                     /* that is making it, or NULL */
+    int64_t rev;                                  /* of the last edit to touch it since this entry was made */
+    uint32_t pins;                                /* writes that are pending: it stays until they are done */
+    bool unstored; /* its write was given up, so it must be generated again to be stored */
 } wg_cache_entry;
 
 typedef struct wg_cache {
@@ -37,15 +40,18 @@ wg_cache_entry *wg_cache_enter(wg_cache *cache, wg_chunk_coord at);
 /* Frees the entry if nothing is left in it. Whoever takes something out of one calls this. */
 void wg_cache_release(wg_cache *cache, wg_cache_entry *entry);
 
-/* Replaces the entry's bytes, and takes ownership of them. NULL empties it. */
-void wg_cache_fill(wg_cache *cache, wg_cache_entry *entry, wg_encoded_chunk *encoded);
+/* Forgets the entry's bytes, in all encodings. */
+void wg_cache_drop(wg_cache *cache, wg_cache_entry *entry);
+
+/* Replaces the entry's bytes in one encoding, and takes ownership of them. */
+void wg_cache_fill(wg_cache *cache, wg_cache_entry *entry, wg_encoding encoding, wg_encoded_chunk *encoded);
 
 /* Likewise. */
 void wg_cache_set_lamps(wg_cache *cache, wg_cache_entry *entry, wg_lamps *lamps);
 
-static inline bool wg_cache_has(const wg_cache_entry *entry, unsigned layers)
+static inline bool wg_cache_has(const wg_cache_entry *entry, wg_encoding encoding, unsigned layers)
 {
-    return entry->encoded && (layers & ~entry->encoded->layers) == 0;
+    return entry->encoded[encoding] && (layers & ~entry->encoded[encoding]->layers) == 0;
 }
 
 void wg_cache_touch(wg_cache *cache, wg_cache_entry *entry);

@@ -15,6 +15,7 @@ typedef struct wg_chunk_job {
     uint64_t session;
     wg_chunk_coord at;
     bool with_features;
+    wg_encoding encoding;
     const wg_lamp_types *lamp_types;
     atomic_bool abandoned;
 
@@ -48,6 +49,11 @@ static void run(wg_job *job, wg_worker *worker)
         &chunk, self->with_features ? WG_ALL_LAYERS : WG_LAYER_TERRAIN | WG_LAYER_BIOMES, &worker->scratch);
     if (!self->encoded)
         wg_fail_memory(&job->error);
+    if (self->encoded && self->encoding == WG_COMPRESSED) {
+        wg_encoded_chunk *plain = self->encoded;
+        self->encoded = wg_chunk_compress(&worker->compressor, plain, &job->error);
+        free(plain);
+    }
 }
 
 static void discard_result(wg_chunk_job *self)
@@ -71,13 +77,19 @@ static bool is_in_step(const wg_chunk_job *self)
 static void accept_result(wg_chunk_job *self)
 {
     wg_live *live = self->live;
-    wg_cache_fill(&live->cache, self->entry, self->encoded);
+    wg_cache_fill(&live->cache, self->entry, self->encoding, self->encoded);
     if (self->with_features)
         wg_index_lamps(live, self->entry, self->lamps);
     if (!self->store) {
         live->counters.loaded += self->with_features;
         return;
     }
+    /* It was made in another encoding a moment ago, and is on its way to the disk already. */
+    if (self->entry->pins > 0) {
+        free(self->store);
+        return;
+    }
+    self->entry->unstored = false;
     live->counters.generated++;
     wg_session *session = wg_live_session(live, self->session);
     if (session)
@@ -129,6 +141,7 @@ void wg_chunk_request(wg_session *session, wg_cache_entry *entry, unsigned layer
         .session = session->id,
         .at = entry->at,
         .lamp_types = &session->live->lamp_types,
+        .encoding = session->encoding,
         .with_features = layers & WG_LAYER_FEATURES,
     };
     entry->job = self;

@@ -81,6 +81,10 @@ void wg_session_close(wg_session *session);
 void wg_session_set_role(wg_session *session, wg_role role);
 wg_role wg_session_role(const wg_session *session);
 
+/* Whether its chunks are compressed from now on. At first they are not. While it is owed chunks, this stays
+ * as it is. */
+void wg_session_set_compression(wg_session *session, bool compressed);
+
 /* Writes the result of `hello`. */
 void wg_session_pack_hello(const wg_session *session, wg_buffer *out);
 

@@ -36,7 +36,7 @@ static void offer_chunk(wg_cache_entry *entry, const wg_delta *delta, const wg_d
 static void invalidate(wg_live *live, wg_cache_entry *entry, int64_t rev)
 {
     entry->rev = rev;
-    wg_cache_fill(&live->cache, entry, NULL);
+    wg_cache_drop(&live->cache, entry);
     wg_cache_release(&live->cache, entry);
 }
 

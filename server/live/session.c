@@ -1,5 +1,6 @@
 /* A session's life, and what it is told at the start. */
 #include "proto/pack.h"
+#include "proto/planes.h"
 #include "server/live/flow.h"
 #include "server/live/interest.h"
 #include "server/live/mesh_query.h"
@@ -58,6 +59,13 @@ wg_role wg_session_role(const wg_session *session)
     return session->role;
 }
 
+void wg_session_set_compression(wg_session *session, bool compressed)
+{
+    /* What is under way would wait for one encoding and get the other. */
+    if (wg_list_empty(&session->waiters) && wg_list_empty(&session->busy_viewers))
+        session->encoding = compressed ? WG_COMPRESSED : WG_PLAIN;
+}
+
 static void pack_biomes(wg_buffer *out, const wg_world *world)
 {
     wg_pack_array(out, world->biomes.count);
@@ -76,10 +84,13 @@ void wg_session_pack_hello(const wg_session *session, wg_buffer *out)
     const wg_live *live = session->live;
     const wg_world *world = live->setup->world;
     bool has_sea = isfinite(world->terrain.sea_level);
-    wg_pack_map(out, 14U + has_sea);
+    bool compressed = session->encoding == WG_COMPRESSED;
+    wg_pack_map(out, 14U + has_sea + compressed);
     wg_pack_int(wg_pack_key(out, "protocol"), WG_PROTOCOL_VERSION);
     wg_pack_text(wg_pack_key(out, "epoch"), live->epoch);
     wg_pack_text(wg_pack_key(out, "role"), wg_role_names[session->role]);
+    if (compressed)
+        wg_pack_text(wg_pack_key(out, "compression"), WG_COMPRESSION_NAME);
     wg_pack_number(wg_pack_key(out, "chunk_size"), world->chunk_size);
     wg_pack_number(wg_pack_key(out, "cell_size"), world->cell_size);
     wg_pack_number(wg_pack_key(out, "sample_size"), world->sample_size);

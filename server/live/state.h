@@ -57,6 +57,7 @@ struct wg_session {
     uint64_t id; /* never reused: jobs name a session by it, since clients leave in the middle of them */
     void *owner;
     wg_role role;
+    wg_encoding encoding; /* of the chunks that it gets */
     const char *failure;
     bool dismissed;
 

@@ -13,7 +13,10 @@
 
 static void pack_cached(wg_session *session, wg_cache_entry *entry, unsigned layers)
 {
-    wg_pack_chunk(&session->out, entry->encoded, layers);
+    if (session->encoding == WG_COMPRESSED)
+        wg_pack_compressed_chunk(&session->out, entry->encoded[session->encoding], layers);
+    else
+        wg_pack_chunk(&session->out, entry->encoded[session->encoding], layers);
     wg_cache_touch(&session->live->cache, entry);
     session->live->counters.sent++;
 }
@@ -25,7 +28,7 @@ static void settle(wg_interest *interest)
     unsigned wanted = wg_interest_wanted(interest);
     if (!(interest->held & WG_LAYER_FEATURES))
         interest->holding = ++interest->session->last_holding;
-    if (interest->claimed && interest->claimed_rev == entry->encoded->rev &&
+    if (interest->claimed && interest->claimed_rev == entry->encoded[interest->session->encoding]->rev &&
         (wanted & ~interest->claimed) == 0) {
         interest->held = interest->claimed;
     } else if (wanted) {
@@ -61,7 +64,7 @@ static bool advance(wg_session *session, wg_viewer *viewer)
         unsigned needed = wg_interest_needs(interest);
         if (!needed)
             continue;
-        if (!wg_cache_has(interest->entry, needed) || !wg_session_has_room(session))
+        if (!wg_cache_has(interest->entry, session->encoding, needed) || !wg_session_has_room(session))
             return false;
         settle(interest);
         return true;
@@ -102,6 +105,13 @@ static void free_waiter(wg_waiter *waiter)
     free(waiter);
 }
 
+/* Its viewers passed over a chunk that had a job, but that was for other layers or another encoding. */
+static void look_ahead_again(wg_session *session)
+{
+    WG_LIST_EACH (link, &session->busy_viewers)
+        WG_OWNER(link, wg_viewer, in_busy)->requested = 0;
+}
+
 /* It is sent at once, since the next edit or eviction could take the bytes away again. */
 static void on_arrival(wg_live *live, wg_cache_entry *entry, const wg_error *error)
 {
@@ -111,7 +121,7 @@ static void on_arrival(wg_live *live, wg_cache_entry *entry, const wg_error *err
         wg_session_wake(waiter->session);
         if (error->status != WG_OK) {
             wg_pack_failure(wg_session_out(waiter->session), waiter->request, error);
-        } else if (wg_cache_has(entry, waiter->layers)) {
+        } else if (wg_cache_has(entry, waiter->session->encoding, waiter->layers)) {
             wg_pack_reply(wg_session_out(waiter->session), waiter->request);
             pack_cached(waiter->session, entry, waiter->layers);
         } else {
@@ -125,6 +135,8 @@ static void on_arrival(wg_live *live, wg_cache_entry *entry, const wg_error *err
             continue;
         if (error->status != WG_OK)
             wg_session_back_off(interest->session);
+        else if (!wg_cache_has(entry, interest->session->encoding, wg_interest_needs(interest)))
+            look_ahead_again(interest->session);
         deliver(interest->session);
         wg_session_wake(interest->session);
     }
@@ -135,7 +147,7 @@ wg_status wg_session_get_chunk(wg_session *session, int64_t request, wg_chunk_co
 {
     wg_cache *cache = &session->live->cache;
     wg_cache_entry *entry = wg_cache_enter(cache, at);
-    if (entry && wg_cache_has(entry, layers)) {
+    if (entry && wg_cache_has(entry, session->encoding, layers)) {
         wg_pack_reply(wg_session_out(session), request);
         pack_cached(session, entry, layers);
         return WG_OK;
@@ -186,7 +198,7 @@ void wg_waiters_review(wg_session *session)
 
 static bool request_if_missing(wg_session *session, wg_cache_entry *entry, unsigned layers)
 {
-    if (entry->job || wg_cache_has(entry, layers))
+    if (entry->job || wg_cache_has(entry, session->encoding, layers))
         return false;
     wg_chunk_request(session, entry, layers, on_arrival);
     return true;

@@ -30,6 +30,8 @@ void wg_worker_close(wg_worker *worker)
     worker->registry = NULL;
     wg_arena_free(&worker->arena);
     wg_buffer_free(&worker->scratch);
+    wg_compressor_free(worker->compressor);
+    worker->compressor = NULL;
 }
 
 wg_status wg_worker_load(wg_worker *worker, wg_chunk_coord at, unsigned parts, wg_chunk *chunk,

@@ -5,6 +5,7 @@
 
 #include "proto/limits.h"
 #include "server/gen/generate.h"
+#include "server/live/compress.h"
 #include "storage/registry.h"
 
 /* It outlives all that is opened with it. */
@@ -22,6 +23,7 @@ typedef struct wg_worker {
     wg_generator generator; /* over `arena` */
     wg_arena arena; /* reset by each function below: what one returns lasts until the next is called */
     wg_buffer scratch;
+    wg_compressor *compressor;
 } wg_worker;
 
 /* For reading, a database that does not exist is the same as none. Close the worker even if this fails. */

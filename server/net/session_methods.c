@@ -2,9 +2,11 @@
 #include "server/net/methods.h"
 
 #include "proto/pack.h"
+#include "proto/planes.h"
 #include "server/live/reload.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static void authenticate(wg_rpc *rpc, wg_value given)
 {
@@ -22,6 +24,17 @@ static void authenticate(wg_rpc *rpc, wg_value given)
     wg_session_set_role(caller->session, token->role);
 }
 
+/* A later client may offer ways that this daemon does not know. */
+static bool offers_compression(wg_rpc *rpc)
+{
+    wg_value ways = wg_param(rpc, "compression");
+    size_t count = wg_given(ways) ? wg_read_array(ways) : 0;
+    bool offered = false;
+    for (size_t i = 0; i < count; i++)
+        offered |= strcmp(wg_read_text(wg_item(ways, i), SIZE_MAX, &rpc->arena), WG_COMPRESSION_NAME) == 0;
+    return offered;
+}
+
 /* Unknown keys are ignored here, and only here, so that a later client can offer what a later daemon may
  * accept. */
 void wg_method_hello(wg_rpc *rpc)
@@ -32,11 +45,13 @@ void wg_method_hello(wg_rpc *rpc)
                 wg_read_number(protocol), WG_PROTOCOL_VERSION);
     wg_value name = wg_param(rpc, "name");
     const char *text = wg_given(name) ? wg_read_text(name, WG_ACTOR_MAX, &rpc->arena) : "";
+    bool compressed = offers_compression(rpc);
     if (rpc->error.status == WG_OK && rpc->caller->service->tokens)
         authenticate(rpc, wg_param(rpc, "token"));
     if (rpc->error.status != WG_OK)
         return;
     snprintf(rpc->caller->name, sizeof rpc->caller->name, "%s", text);
+    wg_session_set_compression(rpc->caller->session, compressed);
     wg_session_pack_hello(rpc->caller->session, wg_rpc_reply(rpc));
 }
 

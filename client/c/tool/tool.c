@@ -15,6 +15,7 @@ const wg_option wg_tls_option = {"--tls",
                                  .help = "encrypt, and check the daemon's certificate against the system's"};
 const wg_option wg_ca_option = {"--tls-ca", "FILE",
                                 .help = "the same, against the certificates in this PEM file"};
+const wg_option wg_compress_option = {"--compress", .help = "ask for compressed chunks"};
 const wg_option wg_json_option = {"--json", .help = "print JSON"};
 
 wg_client_options wg_tool_options(wg_arguments *arguments)
@@ -27,6 +28,7 @@ wg_client_options wg_tool_options(wg_arguments *arguments)
                                                              : getenv("WORLDGEN_TOKEN");
     options.tls = wg_argument(arguments, &wg_tls_option);
     options.ca_file = wg_argument(arguments, &wg_ca_option);
+    options.compress = wg_argument(arguments, &wg_compress_option);
     options.name = "worldgen-client";
     options.timeout_ms = 60000;
     return options;

@@ -7,12 +7,14 @@
 
 #include <jansson.h>
 
-extern const wg_option wg_connect_option, wg_token_option, wg_tls_option, wg_ca_option, wg_json_option;
+extern const wg_option wg_connect_option, wg_token_option, wg_tls_option, wg_ca_option, wg_compress_option,
+    wg_json_option;
 
 /* The end of every command's options. */
-#define WG_TOOL_OPTIONS &wg_connect_option, &wg_token_option, &wg_tls_option, &wg_ca_option, &wg_json_option
+#define WG_TOOL_OPTIONS \
+    &wg_connect_option, &wg_token_option, &wg_tls_option, &wg_ca_option, &wg_compress_option, &wg_json_option
 
-/* From --connect, --tls, --tls-ca, and --token or WORLDGEN_TOKEN. */
+/* From --connect, --tls, --tls-ca, --compress, and --token or WORLDGEN_TOKEN. */
 wg_client_options wg_tool_options(wg_arguments *arguments);
 
 /* Creates a client and connects it. NULL, with the cause in `error`, if that fails. */

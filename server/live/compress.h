@@ -1,0 +1,19 @@
+/* The compressed form of an encoded chunk. Each layer is compressed alone, so any choice of layers is still a
+ * few copies. */
+#ifndef WG_COMPRESS_H
+#define WG_COMPRESS_H
+
+#include "proto/chunk.h"
+
+/* For one thread. It starts as NULL, and is made when it is first needed. */
+typedef struct wg_compressor wg_compressor;
+void wg_compressor_free(wg_compressor *compressor);
+
+/* Returns memory for free(), or NULL with a failure. Only wg_pack_compressed_chunk can write it. */
+wg_encoded_chunk *wg_chunk_compress(wg_compressor **compressor, const wg_encoded_chunk *plain,
+                                    wg_error *error);
+
+/* Writes the chunk's map with `layers`, all of which it holds. */
+void wg_pack_compressed_chunk(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers);
+
+#endif
