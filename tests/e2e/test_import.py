@@ -10,7 +10,8 @@ import solids
 from harness import BIN, WorldTest
 
 MODELS = pathlib.Path("/usr/share/assimp/models")
-ORDINARY = """OBJ/WusonOBJ.obj OBJ/box.obj OBJ/box_UTF16BE.obj OBJ/box_without_lineending.obj OBJ/concave_polygon.obj
+ORDINARY = """
+    OBJ/WusonOBJ.obj OBJ/box.obj OBJ/box_UTF16BE.obj OBJ/box_without_lineending.obj OBJ/concave_polygon.obj
     OBJ/spider.obj OBJ/testmixed.obj PLY/Wuson.ply PLY/cube.ply PLY/cube_binary.ply STL/3DSMaxExport.STL
     STL/Spider_ascii.stl STL/Spider_binary.stl STL/Wuson.stl FBX/box.fbx FBX/phong_cube.fbx FBX/spider.fbx
     FBX/cubes_with_mirroring_and_pivot.fbx glTF/CesiumMilkTruck/CesiumMilkTruck.gltf

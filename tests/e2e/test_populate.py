@@ -68,6 +68,14 @@ class Populate(WorldTest):
         before, after = (self.features("--sampling", "vertices", mesh=m) for m in (GROTTO, finer))
         self.assertGreater(len(after), 2 * len(before))
 
+    def test_resculpting_one_end_leaves_the_rest_alone(self):
+        longer = self.mesh([[(x + max(x - 20, 0), y, z) for x, y, z in triangle] for triangle in TRIANGLES])
+        before, after = (self.features("--density", 0.5, mesh=mesh) for mesh in (GROTTO, longer))
+        self.assertGreater(len(after), len(before))
+        kept = {f["id"]: f for f in after}
+        for f in (f for f in before if f["position"][0] < 18):
+            self.assertLess(math.dist(f["position"], kept[f["id"]]["position"]), 0.002)
+
     def test_more_only_adds_and_another_seed_moves_all(self):
         for less, more in (
             (("--density", 0.2, "--spacing", 1), ("--density", 0.5, "--spacing", 1)),
