@@ -1,6 +1,7 @@
 add_subdirectory(unit)
 add_subdirectory(e2e)
 add_subdirectory(bench)
+add_subdirectory(faults)
 add_subdirectory(fuzz)
 add_subdirectory(golden)
 
