@@ -15,6 +15,7 @@
 enum { EVENTS_AT_ONCE = 64 };
 
 static const double ping_interval_s = 0.5;
+static const double tick_s = 0.0005; /* between looks at what is due: answers come far more often */
 static const double longest_wind_down_s = 10;
 
 typedef struct timed_call {
@@ -270,10 +271,14 @@ static void simulate(crowd *self, wg_error *error)
     self->options->on_joined(self->options, self->report);
     double start_s = wg_steady_seconds();
     double end_s = start_s + self->options->seconds;
+    double next_tick_s = start_s;
     schedule_all(self, start_s);
     for (bool busy = true; error->status == WG_OK && (busy || !self->winding_down);) {
         receive(self, error);
         double now_s = wg_steady_seconds();
+        if (now_s < next_tick_s)
+            continue;
+        next_tick_s = now_s + tick_s;
         if (wg_interrupted())
             end_s = wg_min(end_s, now_s);
         if (now_s > end_s + longest_wind_down_s)
