@@ -39,7 +39,9 @@ typedef struct wg_viewer {
     size_t shadow_budget;
     struct wg_lit *lit; /* the lights that it has been told are on */
     size_t lit_count;
-    wg_link in_stale; /* while those may be out of date */
+    wg_link in_stale;      /* while those may be out of date */
+    wg_disc surveyed;      /* of a negative radius while there is no survey */
+    wg_buffer lamp_chunks; /* of wg_chunk_coord: those with lights that it held in there */
 } wg_viewer;
 
 /* A get_chunk that missed the cache. */

@@ -105,8 +105,26 @@ static bool weigh_lamp(const wg_viewer *viewer, const wg_interest *interest, con
     return high;
 }
 
+/* Few chunks have lights, and a viewer moves little between views. So it keeps a list of those that it holds
+ * in a somewhat larger disc, until `near` reaches out of that or mark_near finds it out of date. */
+static void survey(const wg_session *session, wg_viewer *viewer, const wg_disc *near)
+{
+    wg_disc *surveyed = &viewer->surveyed;
+    if (hypot(near->x - surveyed->x, near->z - surveyed->z) + near->radius + 0.01 < surveyed->radius &&
+        near->chunk_size == surveyed->chunk_size)
+        return;
+    *surveyed = *near;
+    surveyed->radius += near->chunk_size / 2;
+    wg_buffer_clear(&viewer->lamp_chunks);
+    for (wg_disc_walk walk = wg_disc_walk_start(surveyed, NULL); wg_disc_walk_next(&walk);) {
+        const wg_interest *interest = held_with_features(session, walk.at);
+        if (interest && interest->entry->lamps)
+            wg_buffer_append(&viewer->lamp_chunks, &walk.at, sizeof walk.at);
+    }
+}
+
 /* Fills `lit` with the lights that are on now, by key. */
-static void light_up(const wg_session *session, const wg_viewer *viewer, wg_buffer *lit)
+static void light_up(const wg_session *session, wg_viewer *viewer, wg_buffer *lit)
 {
     const wg_live *live = session->live;
     const wg_world *world = live->setup->world;
@@ -116,11 +134,13 @@ static void light_up(const wg_session *session, const wg_viewer *viewer, wg_buff
     wg_disc near = {viewer->position[0], viewer->position[2],
                     wg_min(reach_of(live), covered + slack(covered)), world->chunk_size};
     size_t high = 0;
-    for (wg_disc_walk walk = wg_disc_walk_start(&near, NULL); wg_disc_walk_next(&walk);) {
-        const wg_interest *interest = held_with_features(session, walk.at);
+    survey(session, viewer, &near);
+    const wg_chunk_coord *chunks = (const wg_chunk_coord *)(const void *)viewer->lamp_chunks.data;
+    for (size_t next = 0; next < viewer->lamp_chunks.size / sizeof *chunks; next++) {
+        wg_chunk_coord at = chunks[next];
+        const wg_interest *interest = wg_disc_holds(&near, at) ? held_with_features(session, at) : NULL;
         const wg_lamps *lamps = interest ? interest->entry->lamps : NULL;
-        bool fringe =
-            lamps && wg_chunk_distance2(walk.at, world->chunk_size, near.x, near.z) > covered * covered;
+        bool fringe = lamps && wg_chunk_distance2(at, world->chunk_size, near.x, near.z) > covered * covered;
         for (size_t i = 0; lamps && i < lamps->count; i++)
             high += weigh_lamp(viewer, interest, &lamps->items[i], fringe, lit);
     }
@@ -182,7 +202,7 @@ void wg_tiers_update(wg_session *session, wg_viewer *viewer)
     wg_link_remove(&viewer->in_stale);
     wg_buffer lit = {0};
     light_up(session, viewer, &lit);
-    if (lit.failed)
+    if (lit.failed || viewer->lamp_chunks.failed)
         wg_session_fail(session, "out of memory");
     send_changes(session, viewer, (const wg_lit *)(const void *)lit.data, lit.size / sizeof(wg_lit));
     free(viewer->lit);
@@ -208,10 +228,13 @@ static void mark_near(wg_session *session, wg_chunk_coord at)
 {
     double reach = reach_of(session->live);
     size_t cursor = 0;
-    for (wg_viewer *viewer; (viewer = wg_table_next(&session->viewers, &cursor));)
+    for (wg_viewer *viewer; (viewer = wg_table_next(&session->viewers, &cursor));) {
+        if (wg_disc_holds(&viewer->surveyed, at))
+            viewer->surveyed.radius = -1;
         if (wg_chunk_distance2(at, session->live->setup->world->chunk_size, viewer->position[0],
                                viewer->position[2]) <= reach * reach)
             wg_tiers_mark_stale(session, viewer);
+    }
 }
 
 void wg_tiers_notice(wg_session *session, const wg_cache_entry *entry)

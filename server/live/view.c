@@ -251,10 +251,12 @@ static wg_status check_view(const wg_session *session, const wg_view *view, bool
 wg_status wg_session_view(wg_session *session, int64_t request, const wg_view *view, wg_error *error)
 {
     wg_viewer *viewer = wg_table_get(&session->viewers, (uint64_t)view->viewer);
-    wg_viewer from =
-        viewer ? *viewer
-               : (wg_viewer){
-                     .id = view->viewer, .radius = -1, .layers = WG_ALL_LAYERS, .shadow_budget = SIZE_MAX};
+    wg_viewer from = viewer ? *viewer
+                            : (wg_viewer){.id = view->viewer,
+                                          .radius = -1,
+                                          .layers = WG_ALL_LAYERS,
+                                          .shadow_budget = SIZE_MAX,
+                                          .surveyed.radius = -1};
     wg_viewer to = from;
     if (view->has_position)
         memcpy(to.position, view->position, sizeof to.position);
@@ -293,6 +295,7 @@ static void free_viewer(wg_session *session, wg_viewer *viewer)
     wg_link_remove(&viewer->in_busy);
     wg_link_remove(&viewer->in_stale);
     free(viewer->lit);
+    wg_buffer_free(&viewer->lamp_chunks);
     free(viewer->queue);
     free(viewer);
 }
