@@ -1,6 +1,7 @@
 #include "server/live/crew.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,8 +42,18 @@ static void hand_back(wg_crew *crew, wg_link *jobs)
     pthread_mutex_lock(&crew->mutex);
 }
 
+/* A thread of the batch class gets its full share, but does not take the core from the one that wakes it.
+ * That is the loop, on which every client waits. */
+static void defer_to_owner(void)
+{
+    if (sched_getscheduler(0) == SCHED_OTHER)
+        pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
+}
+
 static void *work(void *argument)
 {
+    pthread_setname_np(pthread_self(), "wg-worker");
+    defer_to_owner();
     member *self = argument;
     wg_crew *crew = self->crew;
     wg_link done;
@@ -66,6 +77,7 @@ static void *work(void *argument)
 
 static void *write_batches(void *argument)
 {
+    pthread_setname_np(pthread_self(), "wg-writer");
     wg_crew *crew = ((member *)argument)->crew;
     wg_link done;
     wg_list_init(&done);
@@ -156,6 +168,7 @@ void wg_crew_stop(wg_crew *crew)
 void wg_crew_submit(wg_crew *crew, wg_lanes *lanes)
 {
     bool for_workers = !wg_list_empty(&lanes->jobs[WG_LANE_WORKER]);
+    bool for_one = lanes->jobs[WG_LANE_WORKER].next == lanes->jobs[WG_LANE_WORKER].previous;
     bool for_writer = false;
     for (size_t lane = WG_LANE_EDIT; lane < WG_LANE_COUNT; lane++)
         for_writer |= !wg_list_empty(&lanes->jobs[lane]);
@@ -166,7 +179,7 @@ void wg_crew_submit(wg_crew *crew, wg_lanes *lanes)
         wg_list_splice(&crew->waiting.jobs[lane], &lanes->jobs[lane]);
     pthread_mutex_unlock(&crew->mutex);
     if (for_workers)
-        pthread_cond_broadcast(&crew->worker_needed);
+        (for_one ? pthread_cond_signal : pthread_cond_broadcast)(&crew->worker_needed);
     if (for_writer)
         pthread_cond_signal(&crew->writer_needed);
 }
