@@ -78,10 +78,11 @@ void wg_session_take_output(wg_session *session, wg_buffer *sending)
 
 void wg_session_sent(wg_session *session)
 {
+    if (wg_session_owes(session) || !wg_session_has_room(session))
+        wg_session_wake(session);
     session->live->counters.bytes_sent += session->sending;
     session->sending = 0;
     wg_session_stir(session);
-    wg_session_wake(session);
 }
 
 bool wg_session_has_room(const wg_session *session)

@@ -39,8 +39,9 @@ wg_status wg_live_open(const wg_live_options *options, wg_live **live, wg_error 
     snprintf(made->epoch, sizeof made->epoch, "%s", options->epoch);
     wg_cache_init(&made->cache, options->cache_bytes);
     wg_lanes_init(&made->lanes);
-    wg_link *lists[] = {&made->stirred,        &made->dirty,         &made->hungry,       &made->resting,
-                        &made->storing.parked, &made->reloads_asked, &made->reloads_begun};
+    wg_link *lists[] = {&made->stirred,       &made->dirty,          &made->hungry,
+                        &made->resting,       &made->storing.parked, &made->storing.gathered,
+                        &made->reloads_asked, &made->reloads_begun};
     for (size_t i = 0; i < WG_COUNT(lists); i++)
         wg_list_init(lists[i]);
     if (read_registry(made, options->writer, error) == WG_OK)
@@ -64,10 +65,16 @@ int64_t wg_live_step(wg_live *live)
 {
     wg_wake_rested(live);
     wg_stream_step(live);
+    int64_t wait_ms = wg_storing_release(live);
     if (live->stopping || live->paused)
         return REST_MS;
-    int64_t wait_ms = sooner(wg_storing_step(live), wg_timers_step(live));
+    wait_ms = sooner(wait_ms, sooner(wg_storing_step(live), wg_timers_step(live)));
     return wg_list_empty(&live->resting) ? wait_ms : sooner(wait_ms, REST_MS);
+}
+
+bool wg_live_needs_step(const wg_live *live)
+{
+    return !wg_list_empty(&live->dirty);
 }
 
 wg_lanes *wg_live_jobs(wg_live *live)

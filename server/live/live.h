@@ -38,6 +38,9 @@ void wg_live_set_time(wg_live *live, wg_time now);
  * again. */
 int64_t wg_live_step(wg_live *live);
 
+/* Whether sending, since the last step, has made room for a stream that was waiting. */
+bool wg_live_needs_step(const wg_live *live);
+
 /* The jobs that it has started and the owner has not yet taken. */
 wg_lanes *wg_live_jobs(wg_live *live);
 

@@ -90,7 +90,10 @@ typedef struct wg_counters {
 
 /* How storing is going. */
 typedef struct wg_storing {
-    size_t pending; /* jobs with the writer */
+    size_t pending;   /* jobs with the writer, or gathered for it */
+    wg_link gathered; /* started, but held back from their lane */
+    size_t gathered_count;
+    int64_t gathered_until_ms;
     wg_link parked; /* jobs that failed, to be tried again */
     size_t parked_count;
     wg_error failure; /* of the last write; clean once one has worked again */

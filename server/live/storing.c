@@ -5,6 +5,9 @@
 
 enum { MOST_PENDING = 1024, MOST_PARKED = 4096, UPKEEP_MS = 1000, RETRIED_WHILE_FAILING = 16 };
 
+/* A commit costs as much as storing several chunks, and makes every reader read its pages again. */
+enum { GATHER_MS = 100, MOST_GATHERED = 64 };
+
 static void park(wg_live *live, wg_cache_entry *entry, wg_store_job *store)
 {
     if (live->storing.parked_count < MOST_PARKED) {
@@ -61,10 +64,27 @@ static void send_out(wg_live *live, wg_cache_entry *entry, wg_store_job *store)
 
 void wg_storing_add(wg_live *live, wg_cache_entry *entry, wg_store_job *store)
 {
-    if (live->storing.failure.status == WG_OK || live->stopping)
-        send_out(live, entry, store);
-    else
+    wg_storing *storing = &live->storing;
+    if (storing->failure.status != WG_OK && !live->stopping) {
         park(live, entry, store);
+        return;
+    }
+    send_out(live, entry, store);
+    wg_list_push(&storing->gathered, &store->job.link);
+    if (storing->gathered_count++ == 0)
+        storing->gathered_until_ms = live->now.steady_ms + GATHER_MS;
+}
+
+int64_t wg_storing_release(wg_live *live)
+{
+    wg_storing *storing = &live->storing;
+    int64_t left_ms = storing->gathered_until_ms - live->now.steady_ms;
+    bool awaited = live->stopping || live->paused || !wg_storing_has_room(live);
+    if (storing->gathered_count > 0 && storing->gathered_count < MOST_GATHERED && left_ms > 0 && !awaited)
+        return left_ms;
+    wg_list_splice(&live->lanes.jobs[WG_LANE_STORE], &storing->gathered);
+    storing->gathered_count = 0;
+    return INT64_MAX;
 }
 
 void wg_storing_retry(wg_live *live, size_t most)

@@ -12,6 +12,10 @@
 /* Takes the job. The entry stays cached while the writer has it. */
 void wg_storing_add(wg_live *live, wg_cache_entry *entry, wg_store_job *store);
 
+/* New chunks are gathered for a moment, to share a commit. This lets the writer have them if it is time, and
+ * returns the milliseconds until it will be. */
+int64_t wg_storing_release(wg_live *live);
+
 /* False while the writer is so far behind that generation should wait. */
 bool wg_storing_has_room(const wg_live *live);
 

@@ -57,7 +57,8 @@ static void take_turn(uv_prepare_t *handle)
         wg_connections_process(&self->connections);
     int64_t wait_ms = wg_runner_end_turn(self->runner);
     bool input_left = wg_connections_flush(&self->connections) && !self->stopping;
-    uv_timer_start(&self->alarm, on_alarm, input_left ? 0 : (uint64_t)wait_ms, 0);
+    bool hurry = input_left || wg_live_needs_step(self->service.live);
+    uv_timer_start(&self->alarm, on_alarm, hurry ? 0 : (uint64_t)wait_ms, 0);
 
     /* Edits under way are answered before their connections close. */
     if (self->stopping && wg_runner_idle(self->runner)) {

@@ -48,6 +48,17 @@ static void on_written(uv_write_t *write, int status)
 static bool send_all(wg_connection *connection)
 {
     uv_buf_t buffer = {.base = (char *)connection->sending.data, .len = connection->sending.size};
+    /* Most writes fit the socket, and then need neither a request nor another turn of the loop. */
+    int taken = uv_try_write(stream_of(connection), &buffer, 1);
+    size_t done = taken > 0 ? (size_t)taken : 0;
+    if (done == buffer.len) {
+        wg_connection_sent(connection);
+        return true;
+    }
+    if (taken < 0 && taken != UV_EAGAIN)
+        return false;
+    buffer.base += done;
+    buffer.len -= done;
     return uv_write(&((tcp_connection *)connection)->write, stream_of(connection), &buffer, 1, on_written) ==
            0;
 }

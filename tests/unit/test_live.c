@@ -183,6 +183,14 @@ static void turn(void)
     step();
 }
 
+static bool jobs_wait(void)
+{
+    bool any = false;
+    for (size_t lane = 0; lane < WG_LANE_COUNT; lane++)
+        any |= !wg_list_empty(&wg_live_jobs(rig.live)->jobs[lane]);
+    return any;
+}
+
 /* Until nothing more happens without time passing. Output that has been read makes room for more, a step
  * later. */
 static void settle(void)
@@ -190,7 +198,7 @@ static void settle(void)
     for (int turns = 0, quiet = 0; quiet < 3; turns++) {
         assert_true(turns < 10000);
         turn();
-        quiet = wg_live_idle(rig.live) ? quiet + 1 : 0;
+        quiet = jobs_wait() ? 0 : quiet + 1;
     }
 }
 
@@ -464,6 +472,27 @@ static void new_chunks_come_at_the_allowed_rate_and_stored_ones_are_free(void **
     assert_true(cat->readies == 1 && bob->readies == 1 && bob->chunks > 250);
 }
 
+static void new_chunks_wait_a_moment_to_share_a_commit(void **state)
+{
+    (void)state;
+    open_live(64 << 20);
+    look(ann, 8, 20);
+    settle();
+    pass_time(99);
+    look(ann, 60, 20);
+    settle();
+    assert_true(ann->readies == 2 && figure("chunks_pending") == ann->chunks);
+    assert_int_equal(wg_live_step(rig.live), 1);
+    pass_time(1);
+    step();
+    turn();
+    assert_true(figure("chunks_pending") == 0);
+    /* A flood does not wait. */
+    look(bob, 8, 200);
+    settle();
+    assert_true(bob->chunks > 400 && figure("chunks_pending") < 64);
+}
+
 static void a_timer_restores_on_time_even_across_a_restart(void **state)
 {
     (void)state;
@@ -513,6 +542,7 @@ int main(void)
         cmocka_unit_test_setup_teardown(a_small_view_does_not_wait_behind_a_large_one, set_up, tear_down),
         cmocka_unit_test_setup_teardown(new_chunks_come_at_the_allowed_rate_and_stored_ones_are_free, set_up,
                                         tear_down),
+        cmocka_unit_test_setup_teardown(new_chunks_wait_a_moment_to_share_a_commit, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_timer_restores_on_time_even_across_a_restart, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_restore_cancels_the_timer, set_up, tear_down),
     };
