@@ -20,6 +20,7 @@ json_t *probe_ready(const json_t *params)
     wg_client_options options = wg_client_options_default();
     options.address = address;
     options.timeout_ms = 60000;
+    options.compress = json_is_true(json_object_get(params, "compress"));
     options.user = &chunks;
     options.on_chunk = count_chunk;
     wg_client_view view = wg_client_view_default();
