@@ -47,18 +47,30 @@ static void take_differences(const column *kind, uint32_t *words, size_t count,
         step(words, count, (size_t)sqrt((double)count));
 }
 
-static void transpose(uint8_t *restrict to, const uint8_t *restrict from, size_t rows, size_t row_size)
+/* Each word of a row has four planes. Written a word at a time, these loops become vector shuffles. The sign
+ * goes to the lowest bit, so that a small number either way has zeros above. */
+static void to_planes(uint8_t *restrict planes, const uint32_t *restrict words, size_t rows, size_t width)
 {
-    for (size_t at = 0; at < row_size; at++)
-        for (size_t row = 0; row < rows; row++)
-            *to++ = from[row * row_size + at];
+    for (size_t at = 0; at < width; at++, planes += 4 * rows) {
+        for (size_t row = 0; row < rows; row++) {
+            uint32_t word = words[row * width + at];
+            word = word << 1 ^ (0U - (word >> 31));
+            for (size_t byte = 0; byte < 4; byte++)
+                planes[byte * rows + row] = (uint8_t)(word >> 8 * byte);
+        }
+    }
 }
 
-static void transpose_back(uint8_t *restrict to, const uint8_t *restrict from, size_t rows, size_t row_size)
+static void from_planes(uint32_t *restrict words, const uint8_t *restrict planes, size_t rows, size_t width)
 {
-    for (size_t at = 0; at < row_size; at++)
-        for (size_t row = 0; row < rows; row++)
-            to[row * row_size + at] = *from++;
+    for (size_t at = 0; at < width; at++, planes += 4 * rows) {
+        for (size_t row = 0; row < rows; row++) {
+            uint32_t word = 0;
+            for (size_t byte = 0; byte < 4; byte++)
+                word |= (uint32_t)planes[byte * rows + row] << 8 * byte;
+            words[row * width + at] = word >> 1 ^ (0U - (word & 1));
+        }
+    }
 }
 
 static uint32_t bits_of_fraction(uint32_t numerator, int steps)
@@ -92,17 +104,12 @@ static void split(const filter *self, const column *kind, uint8_t *bytes, uint32
     if (kind->steps && !count_steps(words, count, kind->steps))
         wg_fail(self->error, WG_INVALID, "%s cannot be compressed without loss", kind->name);
     take_differences(kind, words, count, subtract);
-    /* The sign goes to the lowest bit, so that a small number either way has zeros above. */
-    for (size_t i = 0; i < count; i++)
-        words[i] = words[i] << 1 ^ (0U - (words[i] >> 31));
-    transpose(bytes, (const uint8_t *)words, count / kind->width, kind->width * sizeof *words);
+    to_planes(bytes, words, count / kind->width, kind->width);
 }
 
 static void join(const column *kind, uint8_t *bytes, uint32_t *words, size_t count)
 {
-    transpose_back((uint8_t *)words, bytes, count / kind->width, kind->width * sizeof *words);
-    for (size_t i = 0; i < count; i++)
-        words[i] = words[i] >> 1 ^ (0U - (words[i] & 1));
+    from_planes(words, bytes, count / kind->width, kind->width);
     take_differences(kind, words, count, add);
     for (size_t i = 0; kind->steps && i < count; i++)
         words[i] = bits_of_fraction(words[i], kind->steps);
