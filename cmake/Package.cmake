@@ -2,6 +2,7 @@
 set(CPACK_GENERATOR DEB)
 set(CPACK_SOURCE_GENERATOR "")
 set(CPACK_PACKAGE_CONTACT "The worldgen authors" CACHE STRING "The package's maintainer")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "world-generation daemon for games")
 set(CPACK_PACKAGE_DESCRIPTION
   "Computes biomes, terrain, buildings, props and lights from a world file,
 keeps every feature in SQLite, and streams chunks and edits to any engine.
@@ -12,7 +13,7 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
 set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/deploy/debian/finish.cmake)
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION games)
+set(CPACK_DEBIAN_PACKAGE_SECTION misc)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libwebsockets-evlib-uv) # a plugin, which no program's header names
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ca-certificates, sqlite3")

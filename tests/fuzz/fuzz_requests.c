@@ -11,6 +11,10 @@
 
 enum { MOST_TURNS = 10000 };
 
+/* Most inputs write nothing, so a database serves until one does. */
+static wg_worker worker;
+static bool written = true;
+
 static const wg_setup *stage(void)
 {
     static wg_setup setup;
@@ -64,14 +68,15 @@ static void check_output(wg_session *session, msgpack_zone *zone)
 }
 
 /* To the same definition. */
-static void advance_reload(wg_live *live, wg_worker *worker)
+static void advance_reload(wg_live *live)
 {
     if (wg_reload_has_paused(live) && wg_live_idle(live)) {
         wg_renewal renewal = {0};
-        fuzz_require(wg_renewal_make(&(wg_apply_options){.worker = worker}, &renewal, &(wg_error){0}) ==
+        fuzz_require(wg_renewal_make(&(wg_apply_options){.worker = &worker}, &renewal, &(wg_error){0}) ==
                      WG_OK);
         wg_reload_commit(live, &renewal, "later");
         wg_renewal_free(&renewal);
+        written = true;
     } else if (!wg_reload_has_paused(live) && wg_reload_is_asked(live)) {
         wg_reload_begin(live);
         wg_reload_pause(live);
@@ -79,7 +84,7 @@ static void advance_reload(wg_live *live, wg_worker *worker)
 }
 
 /* One worker does every job. A second passes. */
-static void turn(wg_live *live, wg_worker *worker, wg_time *now)
+static void turn(wg_live *live, wg_time *now)
 {
     *now = (wg_time){now->steady_ms + 1000, now->unix_ms + 1000};
     wg_live_set_time(live, *now);
@@ -88,12 +93,13 @@ static void turn(wg_live *live, wg_worker *worker, wg_time *now)
     wg_list_init(&done);
     for (wg_link *link; (link = wg_list_pop(&wg_live_jobs(live)->jobs[WG_LANE_WORKER]));) {
         wg_job *job = WG_OWNER(link, wg_job, link);
-        job->run(job, worker);
+        job->run(job, &worker);
         wg_list_push(&done, link);
     }
-    wg_lanes batch;
-    if (wg_lanes_take_batch(wg_live_jobs(live), SIZE_MAX, &batch))
-        wg_writer_run(worker, &batch, &done);
+    wg_lanes *lanes = wg_live_jobs(live), batch;
+    written |= !wg_list_empty(&lanes->jobs[WG_LANE_EDIT]) || !wg_list_empty(&lanes->jobs[WG_LANE_STORE]);
+    if (wg_lanes_take_batch(lanes, SIZE_MAX, &batch))
+        wg_writer_run(&worker, &batch, &done);
     wg_jobs_finish(&done);
 }
 
@@ -102,7 +108,7 @@ static void ignore(const char *message)
     (void)message;
 }
 
-static void converse(wg_live *live, wg_worker *worker, wg_time *now, const uint8_t *data, size_t size)
+static void converse(wg_live *live, wg_time *now, const uint8_t *data, size_t size)
 {
     wg_peer peer;
     msgpack_zone *zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE);
@@ -116,8 +122,8 @@ static void converse(wg_live *live, wg_worker *worker, wg_time *now, const uint8
         for (bool busy = true; busy && !wg_session_failure(session); turns++) {
             fuzz_require(turns < MOST_TURNS);
             busy = wg_peer_process(&peer, zone) != WG_PEER_NEEDS_INPUT || wg_session_owes(session);
-            turn(live, worker, now);
-            advance_reload(live, worker);
+            turn(live, now);
+            advance_reload(live);
             check_output(session, zone);
         }
     }
@@ -127,27 +133,28 @@ static void converse(wg_live *live, wg_worker *worker, wg_time *now, const uint8
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    const wg_setup *setup = stage();
-    remove(setup->database);
-    remove(fuzz_path("world.db-wal"));
     wg_error error = {0};
-    wg_worker worker;
+    if (written) {
+        wg_worker_close(&worker);
+        remove(stage()->database);
+        remove(fuzz_path("world.db-wal"));
+        fuzz_require(wg_worker_open(&worker, stage(), WG_WRITE, &error) == WG_OK);
+        written = false;
+    }
     wg_live *live;
     wg_live_options options = {.writer = &worker,
                                .workers = 2,
                                .cache_bytes = 16 << 10,
                                .epoch = "epoch",
                                .now = {0, 1700000000000}};
-    fuzz_require(wg_worker_open(&worker, setup, WG_WRITE, &error) == WG_OK);
     fuzz_require(wg_live_open(&options, &live, &error) == WG_OK);
-    converse(live, &worker, &options.now, data, size);
+    converse(live, &options.now, data, size);
     wg_live_stop(live);
     wg_reload_cancel(live);
     for (size_t turns = 0; turns == 0 || !wg_live_idle(live); turns++) {
         fuzz_require(turns < MOST_TURNS);
-        turn(live, &worker, &options.now);
+        turn(live, &options.now);
     }
     fuzz_require(wg_live_close(live, &error) == WG_OK);
-    wg_worker_close(&worker);
     return 0;
 }

@@ -95,9 +95,9 @@ def seeds():
 
 
 def words():
-    """The world file's keys and values, as a libFuzzer dictionary."""
+    """The words of the world file and of the calls, as a libFuzzer dictionary."""
     schema = json.dumps(json.loads(subprocess.check_output([BIN / "worldgen", "schema"])))
-    found = {*re.findall(r'"(\w+)"', schema), "<<: *", "&a ", "*a", "1e7", "-1e7", "100%", "BREAK"}
+    found = {*re.findall(r'"(\w+)"', schema + json.dumps(calls("id"))), "<<: *", "&a ", "*a", "1e7", "-1e7", "100%", "BREAK"}
     return "".join(f'"{word}"\n' for word in sorted(found))
 
 
