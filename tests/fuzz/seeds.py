@@ -58,7 +58,7 @@ def record(daemon, requests):
     return [msgpack.packb(message) for message in stream]
 
 
-def conversations():
+def conversation(**hello):
     with tempfile.TemporaryDirectory() as name:
         shutil.copy(STAGE, pathlib.Path(name) / "world.yaml")
         shutil.copy(ROOT / "tests" / "fixtures" / "golden.glb", pathlib.Path(name) / "rock.glb")
@@ -67,7 +67,7 @@ def conversations():
             post = daemon.client().call("find", position=[0, 0, 0], radius=30, rule="post")["features"][0][
                 "id"
             ]
-            script = [("hello", {"protocol": 1, "name": "ann"}), *calls(post)]
+            script = [("hello", {"protocol": 1, "name": "ann", **hello}), *calls(post)]
             requests = [msgpack.packb([0, i, method, [params]]) for i, (method, params) in enumerate(script)]
             return requests, record(daemon, requests)
         finally:
@@ -75,16 +75,19 @@ def conversations():
 
 
 def seeds():
-    requests, stream = conversations()
+    requests, stream = conversation()
+    asking, compressed = conversation(compression=["zstd-planes"])
+    chunks = [message[2][0] for message in map(msgpack.unpackb, stream) if message[1] == "chunk"]
     worlds = [path.read_bytes() for path in [STAGE, *ROOT.glob("examples/*/*.yaml")]]
     table = "name,asset,chance,scale,target,light.color\noak,oak,8%,1..2,,\nlamp,l,0.5,,cottage,#fff\n"
     corners = [-7, 0, 1, -1, 0, 1, -4, 0, 7, -4, 5, 3], [0, 2, 1, 0, 1, 3, 1, 2, 3, 2, 0, 3]
     shape = struct.pack("<4s3I12f12I", b"WGT1", 4, 4, 0, *corners[0], *corners[1])
     return {
         "frame": requests + stream[:1] + [msgpack.packb({"a": [1, -2.5, None, True, "é", {"b": 1 << 40}]})],
-        "requests": [*requests, b"".join(requests[7:15]), b"".join(requests[9:])],
-        "client": [stream[0] + message for message in stream]
+        "requests": [*requests, b"".join(requests[7:15]), b"".join(requests[9:]), b"".join(asking[:2])],
+        "client": [stream[0] + message for message in stream + compressed[1:2]]
         + [b"".join(stream[:end]) + b"BREAK" + stream[0] for end in range(12, len(stream), 4)],
+        "inflate": [msgpack.packb(chunk) for chunk in chunks],
         "world": [re.sub(rb"(?m)(^| )# .*|^tables:.*", b"", world) for world in worlds]
         + [(ROOT / "tests" / "fixtures" / "golden.yaml").read_bytes()],
         "table": [path.read_bytes() for path in ROOT.glob("examples/*/*.csv")]
@@ -97,7 +100,16 @@ def seeds():
 def words():
     """The words of the world file and of the calls, as a libFuzzer dictionary."""
     schema = json.dumps(json.loads(subprocess.check_output([BIN / "worldgen", "schema"])))
-    found = {*re.findall(r'"(\w+)"', schema + json.dumps(calls("id"))), "<<: *", "&a ", "*a", "1e7", "-1e7", "100%", "BREAK"}
+    found = {
+        *re.findall(r'"(\w+)"', schema + json.dumps(calls("id"))),
+        "<<: *",
+        "&a ",
+        "*a",
+        "1e7",
+        "-1e7",
+        "100%",
+        "BREAK",
+    }
     return "".join(f'"{word}"\n' for word in sorted(found))
 
 
