@@ -1,4 +1,4 @@
-# The shared library exports the header's functions and no others, and needs only msgpack-c, OpenSSL, libc and libm.
+# The shared library exports the header's functions and no others, and needs only msgpack-c, OpenSSL, zstd, libc and libm.
 file(READ ${HEADER} header)
 string(REGEX MATCHALL "\nWG_API [^(]+" declared "${header}")
 list(TRANSFORM declared REPLACE ".*[ *]" "")
@@ -13,7 +13,7 @@ endif()
 
 execute_process(COMMAND ${READELF} --dynamic ${LIBRARY} OUTPUT_VARIABLE section COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL "NEEDED[^\n]+" needed "${section}")
-list(FILTER needed EXCLUDE REGEX "(libmsgpack-?c|libssl|libcrypto|libc|libm|ld-linux[^.]*)\\.so")
+list(FILTER needed EXCLUDE REGEX "(libmsgpack-?c|libssl|libcrypto|libzstd|libc|libm|ld-linux[^.]*)\\.so")
 if(needed)
   message(FATAL_ERROR "it also needs: ${needed}")
 endif()
