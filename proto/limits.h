@@ -20,6 +20,8 @@
     X(request_depth,     16,       6,    28,         "levels of nesting in a request") \
     X(hello_bytes,       16 << 10, 256,  1 << 20,    "bytes in a request before a needed hello") \
     X(hello_ms,          5000,     10,   600000,     "milliseconds to send a needed hello") \
+    X(idle_seconds,      0,        0,    1 << 24,    "seconds without a request before a connection is closed; 0 for never") \
+    X(dead_seconds,      120,      1,    60000,      "seconds in which a peer takes no data, or answers no probe, before it is dropped") \
     X(unsent_bytes,      16 << 20, 4096, 1 << 30,    "bytes waiting for a slow reader before it is dropped") \
     X(biome_map_samples, 512 * 512, 1,   2048 * 2048, "samples in a biome_map") \
     X(sample_points,     4096,     1,    1 << 20,    "points in a sample") \

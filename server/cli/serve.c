@@ -19,15 +19,17 @@ static const wg_option cache_option = {"--cache-mb", "N",
                                        .help = "MiB of encoded chunks to keep (default 256)"};
 static const wg_option tokens_option = {
     "--tokens", "FILE", .help = "lines of \"name role token\"; needed to listen beyond loopback"};
-
+static const wg_option certificate_option = {"--tls-cert", "FILE",
+                                             .help = "speak TLS on both listeners, with this PEM chain"};
+static const wg_option key_option = {"--tls-key", "FILE", .help = "its private key, as PEM"};
 static const wg_option watch_option = {
     "--watch", .help = "for authoring: apply the world's files whenever they are saved"};
 
-static void on_listening(const char *address, const char *http_address)
+static void on_listening(const char *address, const char *viewer_url)
 {
     printf("listening on %s\n", address);
-    if (http_address)
-        printf("viewer on http://%s\n", http_address);
+    if (viewer_url)
+        printf("viewer on %s\n", viewer_url);
     fflush(stdout);
 }
 
@@ -38,7 +40,6 @@ static void log_line(const char *message)
 
 typedef struct serving {
     wg_server_options options;
-    const char *tokens_file;
     wg_address http;
     const char *hosts[WG_MAX_GIVEN + 2], *origins[WG_MAX_GIVEN + 1];
 } serving;
@@ -51,16 +52,11 @@ static wg_world *load_again(const void *project, wg_problems *problems)
 static wg_status serve(const wg_project *project, void *context, wg_error *error)
 {
     const serving *self = context;
-    wg_tokens tokens = {0};
     wg_server_options options = self->options;
     options.world.setup = &project->setup;
     options.world.file = project->file;
     options.world.context = project;
-    options.tokens = self->tokens_file ? &tokens : NULL;
-    if (!self->tokens_file || wg_tokens_load(&tokens, self->tokens_file, error) == WG_OK)
-        wg_serve(&options, error);
-    wg_tokens_free(&tokens);
-    return error->status;
+    return wg_serve(&options, error);
 }
 
 /* Fills `list`, which is long enough and zeroed, with the values of an option that is about --http. */
@@ -86,7 +82,7 @@ static void read_http(wg_arguments *arguments, serving *self)
     read_list(arguments, &host_option, self->hosts + 1, wg_host_check);
     read_list(arguments, &origin_option, self->origins, wg_origin_check);
     self->options.allowed = (wg_origins){self->hosts, self->origins};
-    if (!self->tokens_file && wg_text_index(self->origins, "*") >= 0)
+    if (!self->options.credentials.tokens && wg_text_index(self->origins, "*") >= 0)
         wg_fail(error, WG_INVALID,
                 "--allow-origin '*' needs --tokens, or every page on the web would be an admin");
 }
@@ -104,10 +100,13 @@ static int run(wg_arguments *arguments)
         .cache_bytes = wg_argument_count(arguments, &cache_option, 256, 0, 1 << 20) << 20,
         .log = log_line,
     };
+    wg_credential_files credentials = {wg_argument(arguments, &tokens_option),
+                                       wg_argument(arguments, &certificate_option),
+                                       wg_argument(arguments, &key_option)};
+    if (!credentials.certificate != !credentials.key)
+        wg_fail(&arguments->error, WG_INVALID, "--tls-cert and --tls-key go together");
     serving self = {
-        .options = {world, listen ? listen : WG_DEFAULT_ADDRESS, .on_listening = on_listening},
-        .tokens_file = wg_argument(arguments, &tokens_option),
-    };
+        .options = {world, listen ? listen : WG_DEFAULT_ADDRESS, credentials, .on_listening = on_listening}};
     read_http(arguments, &self);
     return wg_project_run(arguments, serve, &self);
 }
@@ -125,7 +124,8 @@ const wg_command wg_serve_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = {&listen_option, &http_option, &origin_option, &host_option, &wg_workers_option, &cache_option,
-                &tokens_option, &watch_option, &wg_db_option, &wg_limit_option},
+                &tokens_option, &certificate_option, &key_option, &watch_option, &wg_db_option,
+                &wg_limit_option},
     .run = run,
     .more_help = more_help,
 };

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LINGER_MS = 1000, KEEPALIVE_S = 60 };
+enum { LINGER_MS = 1000, PROBES = 4 };
 
 /* So many beyond the limit may linger until they have read why. Descriptors are kept free for them. */
 enum { MOST_TURNED_AWAY = 8 };
@@ -78,20 +78,47 @@ static void send_output(wg_connection *self)
         close_now(self);
 }
 
+static const wg_limits *limits_of(const wg_connection *self)
+{
+    return &wg_live_setup(self->owner->service->live)->limits;
+}
+
+/* Returns the milliseconds that it has left, or 0 with the cause in `error`. */
+static uint64_t time_left(wg_connection *self, wg_error *error)
+{
+    const wg_limits *limits = limits_of(self);
+    uint64_t now_ms = uv_now(self->owner->loop);
+    bool greeted = wg_session_role(self->peer.caller.session) != WG_ROLE_NONE;
+    if (greeted && limits->idle_seconds == 0)
+        return UINT64_MAX;
+    /* What it has sent may be waiting unread. */
+    if (wg_reload_has_paused(self->owner->service->live) || (greeted && self->state == WG_PEER_PAUSED)) {
+        self->heard_ms = now_ms;
+        return LINGER_MS;
+    }
+    uint64_t due_ms =
+        greeted ? self->heard_ms + limits->idle_seconds * 1000 : self->opened_ms + limits->hello_ms;
+    if (now_ms < due_ms)
+        return due_ms - now_ms;
+    if (greeted)
+        wg_fail(error, WG_LIMIT, "no request for %zu s, which is the limit idle_seconds",
+                limits->idle_seconds);
+    else
+        wg_fail(error, WG_UNAUTHORIZED, "no hello with a token within %zu ms", limits->hello_ms);
+    return 0;
+}
+
 static void on_deadline(uv_timer_t *timer)
 {
     wg_connection *self = timer->data;
-    if (self->leaving) {
+    wg_error error = {0};
+    uint64_t left_ms = self->leaving ? 0 : time_left(self, &error);
+    if (self->leaving)
         wg_connection_broke(self);
-    } else if (wg_reload_has_paused(self->owner->service->live)) {
-        /* Its hello may be among the requests that wait. */
-        uv_timer_start(timer, on_deadline, LINGER_MS, 0);
-    } else if (wg_session_role(self->peer.caller.session) == WG_ROLE_NONE) {
-        wg_error error = {0};
-        wg_fail(&error, WG_UNAUTHORIZED, "no hello with a token within %zu ms",
-                wg_live_setup(self->owner->service->live)->limits.hello_ms);
+    else if (left_ms == 0)
         wg_connection_refuse(self, &error);
-    }
+    else if (left_ms < UINT64_MAX)
+        uv_timer_start(timer, on_deadline, left_ms, 0);
 }
 
 static void start_leaving(wg_connection *self)
@@ -189,6 +216,16 @@ bool wg_connections_flush(wg_connections *connections)
     return !wg_list_empty(&connections->active);
 }
 
+void wg_connections_check_tokens(wg_connections *connections)
+{
+    WG_LIST_EACH (link, &connections->all) {
+        wg_connection *self = WG_OWNER(link, wg_connection, in_all);
+        if (!wg_peer_token_holds(&self->peer))
+            wg_connection_refuse(self,
+                                 &(wg_error){WG_UNAUTHORIZED, "this token has been revoked or changed"});
+    }
+}
+
 void wg_connections_finish(wg_connections *connections)
 {
     WG_LIST_EACH (link, &connections->all) {
@@ -206,7 +243,11 @@ static void prepare_socket(wg_connection *self, int socket)
         uv_ip_name((struct sockaddr *)&address, self->host, sizeof self->host);
     setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     setsockopt(socket, SOL_SOCKET, SO_KEEPALIVE, &(int){1}, sizeof(int));
-    setsockopt(socket, IPPROTO_TCP, TCP_KEEPIDLE, &(int){KEEPALIVE_S}, sizeof(int));
+    /* The kernel finds out whether a silent peer is still there, so that no client has to know. */
+    int dead_s = (int)limits_of(self)->dead_seconds;
+    setsockopt(socket, IPPROTO_TCP, TCP_KEEPIDLE, &(int){(dead_s + 1) / 2}, sizeof(int));
+    setsockopt(socket, IPPROTO_TCP, TCP_KEEPINTVL, &(int){dead_s / 2 / PROBES + 1}, sizeof(int));
+    setsockopt(socket, IPPROTO_TCP, TCP_USER_TIMEOUT, &(int){dead_s * 1000}, sizeof(int));
 }
 
 void wg_connection_open(wg_connection *self, wg_connections *owner, const wg_transport *transport, int socket)
@@ -214,6 +255,7 @@ void wg_connection_open(wg_connection *self, wg_connections *owner, const wg_tra
     *self = (wg_connection){.owner = owner, .transport = transport, .host = "?", .holders = 2};
     uv_timer_init(owner->loop, &self->deadline);
     self->deadline.data = self;
+    self->opened_ms = self->heard_ms = uv_now(owner->loop);
     owner->count++;
     wg_list_push(&owner->all, &self->in_all);
     note_change(self);
@@ -226,8 +268,8 @@ void wg_connection_open(wg_connection *self, wg_connections *owner, const wg_tra
         wg_connection_refuse(self, &error);
         self->turned_away = true;
         owner->turned_away++;
-    } else if (owner->service->tokens) {
-        uv_timer_start(&self->deadline, on_deadline, wg_live_setup(owner->service->live)->limits.hello_ms, 0);
+    } else {
+        on_deadline(&self->deadline);
     }
 }
 
@@ -241,6 +283,7 @@ void wg_connection_received(wg_connection *self, const void *bytes, size_t size)
 {
     if (!listens(self) || size == 0)
         return;
+    self->heard_ms = uv_now(self->owner->loop);
     wg_buffer_append(&self->peer.in, bytes, size);
     activate(self);
 }

@@ -43,8 +43,9 @@ struct wg_connection {
     wg_link in_all, in_active, in_changed;
     wg_peer peer;
     wg_peer_state state;
-    uv_timer_t deadline; /* for a hello, and then for a goodbye */
-    int holders;         /* of the block: the timer and the transport */
+    uv_timer_t deadline;          /* for a hello, then for idleness, and then for a goodbye */
+    uint64_t opened_ms, heard_ms; /* by the loop's clock */
+    int holders;                  /* of the block: the timer and the transport */
     bool reading;
     bool input_ended; /* the client has shut its side, and may still be waiting for replies */
     bool leaving;     /* only what has been written so far will be sent */
@@ -64,6 +65,9 @@ void wg_connections_process(wg_connections *connections);
 
 /* Sends what the live world has for them. Returns whether any has input left. */
 bool wg_connections_flush(wg_connections *connections);
+
+/* Ends those whose tokens have been revoked or changed. */
+void wg_connections_check_tokens(wg_connections *connections);
 
 /* Each closes once it has sent what it has, or after a moment. */
 void wg_connections_finish(wg_connections *connections);

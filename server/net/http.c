@@ -134,7 +134,11 @@ static bool handle(visit *self, struct lws *socket, enum lws_callback_reasons re
 
 static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *user, void *in, size_t size)
 {
-    (void)user;
+    if (reason == LWS_CALLBACK_OPENSSL_LOAD_EXTRA_SERVER_VERIFY_CERTS) {
+        const wg_http *http = lws_context_user(lws_get_context(socket));
+        wg_certificate_lend(&http->site->service->certificate, user);
+        return 0;
+    }
     /* The events of the whole context come with a stand-in for a socket, or with none. */
     visit *self = socket ? lws_get_opaque_user_data(socket) : NULL;
     return !self || handle(self, socket, reason, in, size) ? 0 : -1;
@@ -144,6 +148,9 @@ static const struct lws_protocols protocols[] = {
     {.name = "worldgen", .callback = on_event, .tx_packet_size = WG_WEBSOCKET_FRAGMENT},
     {0},
 };
+
+/* A WebSocket is found dead as a TCP connection is. */
+static const lws_retry_bo_t no_pings = {0};
 
 wg_status wg_http_open(wg_connections *connections, const wg_site *site, wg_http **http, wg_error *error)
 {
@@ -164,7 +171,12 @@ wg_status wg_http_open(wg_connections *connections, const wg_site *site, wg_http
         .max_http_header_data = HEADER_BYTES,
         .timeout_secs = patience_s,
         .timeout_secs_ah_idle = patience_s,
+        .retry_and_idle_policy = &no_pings,
+        .alpn = "http/1.1",
+        .user = self,
     };
+    if (site->service->certificate)
+        info.options |= LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT | LWS_SERVER_OPTION_CREATE_VHOST_SSL_CTX;
     lws_set_log_level(0, NULL);
     self->context = lws_create_context(&info);
     self->vhost = self->context ? lws_create_vhost(self->context, &info) : NULL;

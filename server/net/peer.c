@@ -51,6 +51,16 @@ void wg_peer_close(wg_peer *peer)
     wg_buffer_free(&peer->in);
 }
 
+bool wg_peer_token_holds(const wg_peer *peer)
+{
+    const wg_caller *caller = &peer->caller;
+    if (!caller->session || caller->secret[0] == '\0')
+        return true;
+    const wg_token *token = wg_tokens_match(caller->service->tokens, caller->secret);
+    return token && token->role == wg_session_role(caller->session) &&
+           strcmp(token->name, caller->token_name) == 0;
+}
+
 static const method *find_method(wg_rpc *rpc, const char *name)
 {
     wg_role role = wg_session_role(rpc->caller->session);

@@ -24,4 +24,7 @@ typedef enum wg_peer_state {
 /* Handles a few of the whole messages that have arrived. `zone` is scratch. */
 wg_peer_state wg_peer_process(wg_peer *peer, msgpack_zone *zone);
 
+/* Whether the token that it gave, if it gave one, still has the same name and role. */
+bool wg_peer_token_holds(const wg_peer *peer);
+
 #endif

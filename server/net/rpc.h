@@ -4,6 +4,7 @@
 
 #include "proto/read.h"
 #include "server/live/live.h"
+#include "server/net/tls.h"
 #include "server/net/tokens.h"
 
 enum { WG_ACTOR_MAX = 128 };
@@ -11,7 +12,8 @@ enum { WG_ACTOR_MAX = 128 };
 /* What all connections share. It belongs to the loop thread. */
 typedef struct wg_service {
     wg_live *live;
-    const wg_tokens *tokens; /* NULL if none are needed, and everyone is an admin */
+    wg_tokens *tokens;           /* NULL if none are needed, and everyone is an admin */
+    wg_certificate *certificate; /* NULL without TLS */
     void (*log)(const char *message);
 } wg_service;
 
@@ -20,6 +22,7 @@ typedef struct wg_caller {
     const wg_service *service;
     wg_session *session;
     char token_name[WG_NAME_MAX + 1]; /* empty without tokens */
+    char secret[WG_TOKEN_MAX + 1];    /* likewise */
     char name[WG_ACTOR_MAX + 1];      /* from `hello` */
     unsigned wrong_tokens;
 } wg_caller;

@@ -2,6 +2,7 @@
 
 #include "server/net/http.h"
 #include "server/net/listener.h"
+#include "server/net/supervisor.h"
 #include "server/net/tcp.h"
 
 #include <limits.h>
@@ -10,8 +11,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
-static const int stop_signals[] = {SIGINT, SIGTERM};
+static const int caught_signals[] = {SIGINT, SIGTERM, SIGHUP};
 
 typedef struct server {
     const wg_server_options *options;
@@ -21,18 +23,26 @@ typedef struct server {
     char viewer[PATH_MAX];
     wg_site site;
     wg_http *http;
+    bool at_terminal;
     bool stopping;
 
     uv_loop_t loop;
     uv_tcp_t listener, http_listener;
     uv_prepare_t before_waiting;
     uv_timer_t alarm; /* it only wakes the loop */
-    uv_signal_t signals[WG_COUNT(stop_signals)];
+    uv_signal_t signals[WG_COUNT(caught_signals)];
 } server;
 
 static void on_alarm(uv_timer_t *timer)
 {
     (void)timer;
+}
+
+static void tell_supervisor(const server *self, const char *notice)
+{
+    wg_error error = {0};
+    if (wg_supervisor_tell(notice, &error) != WG_OK)
+        self->service.log(error.message);
 }
 
 static void stop(server *self)
@@ -41,6 +51,7 @@ static void stop(server *self)
         return;
     self->stopping = true;
     self->service.log("stopping");
+    tell_supervisor(self, "STOPPING=1");
     uv_close((uv_handle_t *)&self->listener, NULL);
     uv_close((uv_handle_t *)&self->http_listener, NULL);
     wg_runner_stop(self->runner);
@@ -68,10 +79,16 @@ static void take_turn(uv_prepare_t *handle)
     }
 }
 
-static void on_stop_signal(uv_signal_t *handle, int number)
+static void on_signal(uv_signal_t *handle, int number)
 {
-    (void)number;
-    stop(handle->loop->data);
+    server *self = handle->loop->data;
+    /* SIGHUP also has its first meaning: a daemon must not outlive, unseen, the terminal that started it. */
+    if (number != SIGHUP || (self->at_terminal && !isatty(STDERR_FILENO))) {
+        stop(self);
+        return;
+    }
+    wg_credentials_renew(&self->service, &self->options->credentials);
+    wg_connections_check_tokens(&self->connections);
 }
 
 static void on_connection(uv_stream_t *listener, int status)
@@ -125,10 +142,10 @@ static wg_status start_handles(server *self, wg_error *error)
     uv_timer_init(&self->loop, &self->alarm);
     uv_prepare_init(&self->loop, &self->before_waiting);
     uv_prepare_start(&self->before_waiting, take_turn);
-    for (size_t i = 0; i < WG_COUNT(stop_signals) && result == 0; i++) {
+    for (size_t i = 0; i < WG_COUNT(caught_signals) && result == 0; i++) {
         result = uv_signal_init(&self->loop, &self->signals[i]);
         if (result == 0)
-            result = uv_signal_start(&self->signals[i], on_stop_signal, stop_signals[i]);
+            result = uv_signal_start(&self->signals[i], on_signal, caught_signals[i]);
     }
     return result == 0 ? WG_OK
                        : wg_fail(error, WG_NETWORK, "cannot start the event loop: %s", uv_strerror(result));
@@ -170,12 +187,14 @@ static void run(server *self, const wg_endpoint *endpoint, const wg_endpoint *ht
 {
     const wg_server_options *options = self->options;
     char address[WG_ENDPOINT_TEXT_SIZE];
-    char http_address[WG_ENDPOINT_TEXT_SIZE];
-    self->service = (wg_service){.tokens = options->tokens, .log = options->world.log};
+    char http_address[WG_ENDPOINT_TEXT_SIZE] = "";
+    self->service = (wg_service){.log = options->world.log};
+    self->at_terminal = isatty(STDERR_FILENO);
     self->connections.loop = &self->loop;
     self->connections.service = &self->service;
     self->connections.most = most_connections(options);
-    if (start_handles(self, error) != WG_OK || open_world(self, error) != WG_OK ||
+    if (wg_credentials_load(&self->service, &options->credentials, error) != WG_OK ||
+        start_handles(self, error) != WG_OK || open_world(self, error) != WG_OK ||
         wg_listen(&self->listener, endpoint, on_connection, address, error) != WG_OK ||
         (options->http && start_http(self, http_endpoint, http_address, error) != WG_OK))
         return;
@@ -183,7 +202,10 @@ static void run(server *self, const wg_endpoint *endpoint, const wg_endpoint *ht
         wg_fail_memory(error);
         return;
     }
-    options->on_listening(address, options->http ? http_address : NULL);
+    char url[WG_ENDPOINT_TEXT_SIZE + 16];
+    snprintf(url, sizeof url, "%s://%s", self->service.certificate ? "https" : "http", http_address);
+    options->on_listening(address, options->http ? url : NULL);
+    tell_supervisor(self, "READY=1");
     uv_run(&self->loop, UV_RUN_DEFAULT);
     wg_connections_free(&self->connections);
 }
@@ -191,7 +213,7 @@ static void run(server *self, const wg_endpoint *endpoint, const wg_endpoint *ht
 static wg_status resolve(const wg_server_options *options, const char *option, const char *text,
                          wg_endpoint *endpoint, wg_error *error)
 {
-    if (wg_endpoint_resolve(option, text, endpoint, error) == WG_OK && !options->tokens &&
+    if (wg_endpoint_resolve(option, text, endpoint, error) == WG_OK && !options->credentials.tokens &&
         !wg_endpoint_is_loopback(endpoint))
         wg_fail(error, WG_UNAUTHORIZED,
                 "%s is not loopback, and without --tokens anyone who reached it would be an admin", text);
@@ -233,6 +255,7 @@ wg_status wg_serve(const wg_server_options *options, wg_error *error)
     wg_runner_close(self->runner, error);
     close_loop(self);
     wg_runner_free(self->runner);
+    wg_credentials_free(&self->service);
     free(self);
     return error->status;
 }

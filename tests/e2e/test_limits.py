@@ -38,6 +38,22 @@ class Limits(WorldTest):
         eventually(lambda: first.stat("connections") == 1, "the connection to close")
         self.assertEqual(daemon.client().call("ping"), {})
 
+    def test_an_idle_connection_is_closed_if_that_is_asked_for(self):
+        daemon = self.serve("--limit", "idle_seconds=1")
+        started = time.monotonic()
+        idle, busy = daemon.client(), daemon.client()
+        eventually(lambda: busy.stat("connections") == 1, "the idle connection to close")
+        self.assertGreater(time.monotonic() - started, 0.9)
+        self.fails("limit", "idle_seconds", idle.wait, None)
+        self.assertEqual(busy.call("ping"), {})
+
+    def test_a_peer_that_takes_no_data_is_dropped_and_a_quiet_one_is_not(self):
+        daemon = self.serve("--limit", "dead_seconds=1")
+        quiet, admin, dead = daemon.client(), daemon.client(), daemon.client(receive_buffer=4096)
+        dead.call("view", position=[0, 0, 0], radius=200)
+        eventually(lambda: admin.stat("connections") == 2, "the dead peer to be dropped")
+        self.assertEqual(quiet.call("ping"), {})
+
     def test_new_chunks_wait_for_their_allowance(self):
         client = self.serve("--workers", 1, "--limit", "editor_new_chunks=100").client()
         started = time.monotonic()
