@@ -30,11 +30,15 @@ static void check_limits(wg_reading *reading, const wg_node *node, const wg_rule
                   world->chunk_size);
 }
 
+/* Of one rule; and of all rules together, counting each member of each collection that they reach. */
+enum { MOST_PRODUCTS = 4096, MOST_GATHERED = 1000000 };
+
 typedef struct gathering {
     wg_reading *reading;
     const wg_node *node;
     wg_rule *rule;
     wg_table seen; /* collections, with the light that they inherit */
+    bool stopped;
 } gathering;
 
 static bool same_light(const wg_light *a, const wg_light *b)
@@ -55,14 +59,25 @@ static void add_product(gathering *g, wg_product product)
         wg_reject(g->reading, g->node,
                   "the asset \"%s\" comes with different lights; give each an asset of its own",
                   product.asset);
+    if (!known && rule->products.count == MOST_PRODUCTS) {
+        g->stopped =
+            !wg_reject(g->reading, g->node, "it has more assets than the limit of %d", MOST_PRODUCTS);
+        return;
+    }
     wg_product *items = known ? NULL
                               : wg_arena_grow(&g->reading->world->arena, rule->products.items,
                                               rule->products.count, sizeof product);
     if (!items)
         return;
-    size_t at = rule->products.count++;
-    for (; at > 0 && strcmp(items[at - 1].asset, product.asset) > 0; at--)
-        items[at] = items[at - 1];
+    size_t at = 0;
+    for (size_t end = rule->products.count; at < end;) {
+        size_t middle = (at + end) / 2;
+        if (strcmp(items[middle].asset, product.asset) < 0)
+            at = middle + 1;
+        else
+            end = middle;
+    }
+    memmove(items + at + 1, items + at, (rule->products.count++ - at) * sizeof *items);
     items[at] = product;
     rule->products.items = items;
 }
@@ -71,6 +86,11 @@ static void gather_products(gathering *g, const wg_thing *thing, const wg_light 
 {
     const wg_light *light = thing->light ? thing->light : inherited;
     const wg_collection *collection = thing->collection;
+    if (!g->stopped && g->reading->gathered++ == MOST_GATHERED)
+        wg_reject(g->reading, g->node, "the rules reach more members of collections than the limit of %d",
+                  MOST_GATHERED);
+    if (g->stopped || g->reading->gathered > MOST_GATHERED)
+        return;
     if (thing->asset)
         add_product(g, (wg_product){thing->asset, light});
     uint64_t key = wg_hash_number((uintptr_t)collection, (uintptr_t)light);
@@ -90,7 +110,7 @@ static void finish_rule(wg_reading *reading, const wg_node *node, void *item)
     double group_reach = rule->thing.collection ? rule->thing.collection->reach * rule->scale.max : 0;
     wg_finish_targets(reading, node, rule);
     check_limits(reading, node, rule, group_reach);
-    gathering g = {reading, wg_node_near(node, "collection"), rule, {0}};
+    gathering g = {reading, wg_node_near(node, "collection"), rule, {0}, false};
     gather_products(&g, &rule->thing, NULL);
     wg_table_free(&g.seen);
 

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { TABLE_MAX_BYTES = 32 << 20 };
+enum { MOST_BYTES = 32 << 20 }; /* in all of a world's tables */
 
 typedef enum column_role {
     UNKNOWN,
@@ -82,6 +82,7 @@ typedef struct table {
     column *columns;
     size_t column_count;
     size_t name_column;
+    size_t bytes_read; /* of this and those before */
     wg_arena *arena;
     wg_problems *problems;
 } table;
@@ -169,8 +170,6 @@ static void read_cell(const table *self, const column *under, const wg_cell *cel
             under->inner ? wg_cell_value(cell, under->inner, failed) : wg_cell_anything(cell, failed);
         wg_node *map = value ? shared_value(self, rule, under->key, WG_NODE_MAP, cell->at) : NULL;
         wg_append_entry(arena, map, wg_make_node(arena, WG_NODE_TEXT, cell->at, under->inner_name), value);
-        if (map)
-            wg_node_sort(map, self->problems);
     }
 }
 
@@ -179,7 +178,7 @@ static void read_row(const table *self, size_t row, wg_node *features)
     const wg_sheet_row *cells = &self->sheet.rows.items[row];
     const char *name = self->name_column < cells->count ? cells->items[self->name_column] : "";
     wg_place at = place_of(self, row, self->name_column);
-    if (name[0] == '#' || (cells->count > 0 && cells->items[0][0] == '#' && name[0] == '\0'))
+    if (cells->count == 0 || name[0] == '#' || (cells->items[0][0] == '#' && name[0] == '\0'))
         return;
     wg_node *rule = wg_make_node(self->arena, WG_NODE_MAP, at, NULL);
     bool failed = !rule;
@@ -201,6 +200,9 @@ static void read_row(const table *self, size_t row, wg_node *features)
     }
     if (failed || (name[0] == '\0' && rule->count == 0))
         return;
+    for (size_t i = 0; i < rule->count; i++)
+        if (rule->entries[i].value->kind == WG_NODE_MAP)
+            wg_node_sort((wg_node *)rule->entries[i].value, self->problems);
     wg_node_sort(rule, self->problems);
     if (name[0] == '\0')
         wg_problem_add(self->problems, at, "this row has no name");
@@ -208,21 +210,24 @@ static void read_row(const table *self, size_t row, wg_node *features)
         wg_append_entry(self->arena, features, wg_make_node(self->arena, WG_NODE_TEXT, at, name), rule);
 }
 
-static void read_table(const wg_node *name, const char *world_file, wg_node *features, wg_arena *arena,
-                       wg_problems *problems)
+static void read_table(table *self, const wg_node *name, const char *world_file, wg_node *features)
 {
-    const char *file = wg_path_beside(world_file, name->text, arena);
-    if (!file)
+    if (!(self->file = wg_path_beside(world_file, name->text, self->arena)))
         return;
-    table self = {.file = file, .arena = arena, .problems = problems};
     wg_buffer bytes = {0};
     wg_error error = {0};
-    if (wg_buffer_read_file(&bytes, file, TABLE_MAX_BYTES, &error) != WG_OK)
-        wg_problem_add(problems, name->at, "tables: %s %s", file, error.message);
-    else if (wg_sheet_parse(file, bytes.data, bytes.size, is_heading, arena, problems, &self.sheet) &&
-             read_header(&self))
-        for (size_t row = self.sheet.header + 1; row < self.sheet.rows.count; row++)
-            read_row(&self, row, features);
+    wg_buffer_read_file(&bytes, self->file, MOST_BYTES, &error);
+    self->bytes_read += bytes.size;
+    if (error.status != WG_OK)
+        wg_problem_add(self->problems, name->at, "tables: %s %s", self->file, error.message);
+    else if (self->bytes_read > MOST_BYTES)
+        wg_problem_add(self->problems, name->at, "tables: with %s they are over the limit of %d bytes",
+                       self->file, MOST_BYTES);
+    else if (wg_sheet_parse(self->file, bytes.data, bytes.size, is_heading, self->arena, self->problems,
+                            &self->sheet) &&
+             read_header(self))
+        for (size_t row = self->sheet.header + 1; row < self->sheet.rows.count; row++)
+            read_row(self, row, features);
     wg_buffer_free(&bytes);
 }
 
@@ -236,9 +241,10 @@ const wg_node *wg_include_tables(const wg_node *root, const char *world_file, wg
     wg_node *features = wg_make_node(arena, WG_NODE_MAP, (own ? own : tables)->at, NULL);
     for (size_t i = 0; own && i < own->count; i++)
         wg_append_entry(arena, features, own->entries[i].key, own->entries[i].value);
-    for (size_t i = 0; i < wg_list_count(tables); i++)
+    table self = {.arena = arena, .problems = problems};
+    for (size_t i = 0; i < wg_list_count(tables) && self.bytes_read <= MOST_BYTES; i++)
         if (wg_list_item(tables, i)->kind == WG_NODE_TEXT)
-            read_table(wg_list_item(tables, i), world_file, features, arena, problems);
+            read_table(&self, wg_list_item(tables, i), world_file, features);
 
     wg_node *merged = wg_make_node(arena, WG_NODE_MAP, root->at, NULL);
     for (size_t i = 0; i < root->count; i++)

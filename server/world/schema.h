@@ -18,6 +18,7 @@ typedef struct wg_reading {
     wg_buffer value;      /* what has been read of it, in one spelling for each meaning */
     unsigned effect;      /* WG_GROUND, WG_PLACING or 0: what it bears on */
     uint64_t item_digest; /* of the WG_PLACING keys of the named thing being read */
+    size_t gathered;      /* things that the rules so far can place */
 } wg_reading;
 
 typedef struct wg_key wg_key;

@@ -52,6 +52,9 @@ static const char *decode(const char *file, const uint8_t *bytes, size_t size, w
 typedef struct splitting {
     wg_sheet sheet;
     wg_sheet_row row;
+    size_t blanks; /* empty cells after those of `row` */
+    size_t most_rows;
+    bool too_wide;
     wg_arena *arena;
 } splitting;
 
@@ -66,16 +69,18 @@ static size_t space_at(const char *text, size_t size)
     return 0;
 }
 
-static void on_cell(void *bytes, size_t size, void *context)
+static bool is_full(const splitting *self)
 {
-    splitting *self = context;
-    const char *from = bytes;
-    char *cell = WG_ARRAY(self->arena, char, size + 1);
-    const char **cells = wg_arena_grow(self->arena, self->row.items, self->row.count, sizeof *cells);
-    if (!cell || !cells)
-        return;
+    return self->too_wide || self->sheet.rows.count == self->most_rows ||
+           self->sheet.values > WG_SHEET_MAX_VALUES || self->arena->failed;
+}
+
+/* Returns NULL if memory runs out. */
+static const char *trimmed(const char *from, size_t size, wg_arena *arena)
+{
+    char *cell = WG_ARRAY(arena, char, size + 1);
     size_t length = 0;
-    for (size_t at = 0; at < size;) {
+    for (size_t at = 0; cell && at < size;) {
         size_t space = space_at(from + at, size - at);
         if (!space)
             cell[length++] = from[at];
@@ -85,22 +90,42 @@ static void on_cell(void *bytes, size_t size, void *context)
     }
     while (length > 0 && cell[length - 1] == ' ')
         length--;
-    cell[length] = '\0';
-    cells[self->row.count++] = cell;
-    self->row.items = cells;
+    if (cell)
+        cell[length] = '\0';
+    return cell;
+}
+
+static void on_cell(void *bytes, size_t size, void *context)
+{
+    splitting *self = context;
+    if (is_full(self))
+        return;
+    self->blanks++;
+    self->too_wide = size > 0 && self->row.count + self->blanks > WG_SHEET_MAX_COLUMNS;
+    const char *cell = size > 0 && !self->too_wide ? trimmed(bytes, size, self->arena) : NULL;
+    for (; cell && self->blanks > 0; self->blanks--, self->sheet.values++) {
+        const char **cells = wg_arena_grow(self->arena, self->row.items, self->row.count, sizeof *cells);
+        if (!cells)
+            return;
+        cells[self->row.count++] = self->blanks == 1 ? cell : "";
+        self->row.items = cells;
+    }
 }
 
 static void on_row(int terminator, void *context)
 {
     (void)terminator;
     splitting *self = context;
-    wg_sheet_row *rows =
-        wg_arena_grow(self->arena, self->sheet.rows.items, self->sheet.rows.count, sizeof *rows);
+    wg_sheet_row *rows = is_full(self) ? NULL
+                                       : wg_arena_grow(self->arena, self->sheet.rows.items,
+                                                       self->sheet.rows.count, sizeof *rows);
     if (!rows)
         return;
     rows[self->sheet.rows.count++] = self->row;
     self->sheet.rows.items = rows;
+    self->sheet.values++;
     self->row = (wg_sheet_row){0};
+    self->blanks = 0;
 }
 
 static int is_blank(unsigned char c)
@@ -108,18 +133,19 @@ static int is_blank(unsigned char c)
     return c == ' ';
 }
 
-/* False if a quote is out of place: then the sheet ends before that row. */
-static bool split(const char *text, char separator, wg_arena *arena, splitting *self)
+/* False if a quote is out of place: then the sheet ends before that row. It also ends once it is full. */
+static bool split(const char *text, splitting *self)
 {
-    *self = (splitting){.sheet.separator = separator, .arena = arena};
+    enum { STEP = 4096 };
     struct csv_parser parser;
     csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
-    csv_set_delim(&parser, (unsigned char)separator);
+    csv_set_delim(&parser, (unsigned char)self->sheet.separator);
     csv_set_space_func(&parser, is_blank);
-    size_t size = strlen(text);
-    bool whole = csv_parse(&parser, text, size, on_cell, on_row, self) == size &&
-                 csv_fini(&parser, on_cell, on_row, self) == 0;
-    arena->failed |= csv_error(&parser) == CSV_ENOMEM;
+    bool whole = true;
+    for (size_t size; whole && !is_full(self) && (size = strnlen(text, STEP)) > 0; text += size)
+        whole = csv_parse(&parser, text, size, on_cell, on_row, self) == size;
+    whole = whole && csv_fini(&parser, on_cell, on_row, self) == 0;
+    self->arena->failed |= csv_error(&parser) == CSV_ENOMEM;
     csv_free(&parser);
     return whole;
 }
@@ -138,7 +164,7 @@ static void unify_line_ends(char *text)
 static size_t find_header(wg_sheet *sheet, bool (*is_heading)(const char *))
 {
     size_t most = 0;
-    for (size_t row = 0; row < sheet->rows.count && row < MOST_TITLE_ROWS; row++) {
+    for (size_t row = 0; row < sheet->rows.count; row++) {
         size_t headings = 0;
         for (size_t i = 0; i < sheet->rows.items[row].count; i++)
             headings += is_heading(sheet->rows.items[row].items[i]);
@@ -158,25 +184,36 @@ bool wg_sheet_parse(const char *file, const uint8_t *bytes, size_t size, bool (*
         return false;
     unify_line_ends(text);
     size_t most = 0;
-    wg_place broken = {0};
+    splitting best = {.most_rows = SIZE_MAX, .arena = arena};
     for (const char *separator = ",;\t|"; *separator; separator++) {
-        splitting attempt;
-        bool whole = split(text, *separator, arena, &attempt);
-        size_t headings = find_header(&attempt.sheet, is_heading);
-        if (headings <= most)
-            continue;
-        most = headings;
-        *sheet = attempt.sheet;
-        broken =
-            (wg_place){whole ? NULL : file, (uint32_t)sheet->rows.count + 1, (uint32_t)attempt.row.count + 1};
+        splitting top = {.sheet.separator = *separator, .most_rows = MOST_TITLE_ROWS, .arena = arena};
+        split(text, &top);
+        /* A header that is too wide is never finished, but shows by what there is of it. */
+        size_t headings = top.too_wide && top.sheet.rows.count == 0 ? 2 : find_header(&top.sheet, is_heading);
+        if (headings > most)
+            best.sheet =
+                (wg_sheet){.header = top.sheet.header, .separator = *separator, .values = sheet->values};
+        most = headings > most ? headings : most;
     }
+    bool whole = most >= 2 && split(text, &best);
+    if (most >= 2)
+        *sheet = best.sheet;
+    wg_place end = {file, (uint32_t)sheet->rows.count + 1,
+                    (uint32_t)(best.row.count + best.blanks) + !best.too_wide};
+    if (arena->failed)
+        return false;
     if (most < 2)
         wg_problem_add(
             problems, (wg_place){file, 1, 1},
             "no header row: expected \"name\", then a column for each rule key, such as asset and chance");
-    else if (broken.file)
-        wg_problem_add(problems, broken,
+    else if (best.too_wide)
+        wg_problem_add(problems, end, "this is beyond the limit of %d columns", WG_SHEET_MAX_COLUMNS);
+    else if (is_full(&best))
+        wg_problem_add(problems, end, "the tables are over the limit of %d rows and cells",
+                       WG_SHEET_MAX_VALUES);
+    else if (!whole)
+        wg_problem_add(problems, end,
                        "a quote is out of place or never closed; a cell that holds one is wrapped in quotes, "
                        "with its own doubled");
-    return most >= 2 && !broken.file && !arena->failed;
+    return whole && !is_full(&best);
 }

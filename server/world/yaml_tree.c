@@ -87,7 +87,7 @@ static bool add_entry(parsing *p, wg_node *node, wg_entry entry)
     if (!node->entries)
         return false;
     node->entries[node->count++] = entry;
-    node->weight += entry.value->weight;
+    node->weight += entry.value->weight + (entry.key ? entry.key->weight - 1 : 0);
     if (node->depth <= entry.value->depth)
         node->depth = entry.value->depth + 1;
     if (node->weight <= WG_YAML_MAX_NODES)
@@ -97,19 +97,35 @@ static bool add_entry(parsing *p, wg_node *node, wg_entry entry)
     return false;
 }
 
-/* Gives `map` those entries of `from` that it lacks. */
-static bool merge(parsing *p, wg_node *map, const wg_node *from)
+/* Adds the entries whose keys are not yet `taken`. Without a `map` it only takes them. */
+static bool take_entries(parsing *p, wg_table *taken, const wg_node *from, wg_node *map)
 {
-    if (from->kind != WG_NODE_MAP) {
-        wg_problem_add(p->problems, from->at, "\"<<\" takes a map, or a list of maps");
-        return true;
-    }
-    wg_node own = *map;
-    for (size_t i = 0; i < from->count; i++)
-        if (!wg_node_entry(&own, from->entries[i].key->text) && !add_entry(p, map, from->entries[i]))
+    for (size_t i = 0; i < from->count; i++) {
+        uint64_t hash = wg_hash_text(0, from->entries[i].key->text);
+        if (wg_table_get(taken, hash))
+            continue;
+        p->arena->failed |= !wg_table_put(taken, hash, p);
+        if (p->arena->failed || (map && !add_entry(p, map, from->entries[i])))
             return false;
-    wg_node_sort(map, p->problems);
+    }
     return true;
+}
+
+/* Gives `map` the entries that it lacks, from the earliest of the `sources` that has each. */
+static bool merge(parsing *p, wg_node *map, const wg_node *sources)
+{
+    wg_table taken = {0};
+    bool whole = take_entries(p, &taken, map, NULL);
+    for (size_t i = 0; whole && i < sources->count; i++) {
+        const wg_node *from = sources->entries[i].value;
+        if (from->kind == WG_NODE_MAP)
+            whole = take_entries(p, &taken, from, map);
+        else
+            wg_problem_add(p->problems, from->at, "\"<<\" takes a map, or a list of maps");
+    }
+    wg_table_free(&taken);
+    wg_node_sort(map, p->problems);
+    return whole;
 }
 
 static bool parse_map(parsing *p, wg_node *map, size_t depth)
@@ -135,10 +151,7 @@ static bool parse_map(parsing *p, wg_node *map, size_t depth)
     if (p->event.type != YAML_MAPPING_END_EVENT)
         return false;
     wg_node_sort(map, p->problems);
-    for (size_t i = 0; i < merged.count; i++)
-        if (!merge(p, map, merged.entries[i].value))
-            return false;
-    return true;
+    return merged.count == 0 || merge(p, map, &merged);
 }
 
 static bool parse_list(parsing *p, wg_node *list, size_t depth)
@@ -163,6 +176,7 @@ static bool parse_scalar(parsing *p, wg_node *node)
         return false;
     if (strlen(node->text) != p->event.data.scalar.length)
         wg_problem_add(p->problems, node->at, "text cannot hold a NUL");
+    node->weight += p->event.data.scalar.length / WG_YAML_TEXT_PER_NODE;
     node->kind = !node->quoted && wg_text_index(nulls, node->text) >= 0 ? WG_NODE_EMPTY : WG_NODE_TEXT;
     return true;
 }

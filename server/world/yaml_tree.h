@@ -7,6 +7,9 @@
 /* Both count aliases as written out, so that a short file cannot ask for unbounded work. */
 enum { WG_YAML_MAX_DEPTH = 24, WG_YAML_MAX_NODES = 4000000 };
 
+/* Long text counts as one more node for each so many bytes. */
+enum { WG_YAML_TEXT_PER_NODE = 32 };
+
 /* Returns the root, in `arena`. NULL if the text cannot be parsed: then a problem says why, or `arena` has
  * failed. */
 const wg_node *wg_yaml_parse(const char *file, const uint8_t *text, size_t size, wg_arena *arena,

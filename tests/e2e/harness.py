@@ -282,9 +282,9 @@ class Daemon:
             client.call("hello", protocol=1, token=token)
         return client
 
-    def memory_mb(self):
+    def memory_mb(self, measure="VmRSS"):
         status = pathlib.Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(status.split("VmRSS:")[1].split()[0]) / 1024
+        return int(status.split(f"{measure}:")[1].split()[0]) / 1024
 
     def sanitized(self):
         return (
