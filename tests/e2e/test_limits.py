@@ -6,17 +6,6 @@ from harness import TOKENS, WorldTest, add, disc, eventually, update
 
 
 class Limits(WorldTest):
-    def test_the_default_limits_name_the_value_and_the_limit(self):
-        client = self.serve().client()
-        self.fails("limit", "1025 is over the limit of 1024", client.view, 0, 0, 1025)
-        self.fails("limit", "1001 is over the limit of 1000", client.edit, *[add()] * 1001)
-        self.fails("limit", "limit of 16384", client.edit, add(state={"a": "x" * 16384}))
-        self.fails("limit", "limit of 4096", client.call, "sample", points=[[0, 0]] * 4097)
-        self.fails(
-            "limit", "limit of 262144", client.call, "biome_map", origin=[0, 0], size=[513, 512], step=1
-        )
-        self.assertEqual(len(set(client.edit(*[add()] * 1000)["ids"])), 1000)
-
     def test_a_refused_view_changes_nothing_and_editors_get_more(self):
         daemon = self.serve(*self.tokens(), "--limit", "viewers=2", "--limit", "chunks=60")
         viewer, editor = daemon.client(TOKENS["viewer"]), daemon.client(TOKENS["editor"])
@@ -55,12 +44,15 @@ class Limits(WorldTest):
         self.assertEqual(quiet.call("ping"), {})
 
     def test_new_chunks_wait_for_their_allowance(self):
-        client = self.serve("--workers", 1, "--limit", "editor_new_chunks=100").client()
-        started = time.monotonic()
-        client.view(0, 0, 300)
-        self.assertEqual(set(client.chunks), disc(0, 0, 300))
-        saved_up, under_way = 200, 20
-        self.assertGreater(time.monotonic() - started, (len(client.chunks) - saved_up - under_way) / 100)
+        limits = "--limit", "new_chunks=100", "--limit", "editor_new_chunks=120"
+        daemon = self.serve(*self.tokens(), "--workers", 1, *limits)
+        for role, rate in ("viewer", 100), ("editor", 120):
+            client = daemon.client(TOKENS[role])
+            started = time.monotonic()
+            client.view(100 * rate, 0, 300)
+            self.assertEqual(set(client.chunks), disc(100 * rate, 0, 300))
+            saved_up, under_way = 2 * rate, 20
+            self.assertGreater(time.monotonic() - started, (len(client.chunks) - saved_up - under_way) / rate)
 
     def test_the_cache_keeps_to_its_cap(self):
         client = self.serve("--cache-mb", 1).client()

@@ -11,7 +11,7 @@ from harness import TOKENS, WOODS, RpcError, WorldTest, add, disc, eventually
 STYLE = "buildings: {hut: {chance: 0, pieces: {wall: w, window: o, door: d, floor: f, roof: r}}}\n"
 # These say how much may go on at once, or how fast, rather than what one request may ask.
 TESTED_ELSEWHERE = {
-    "test_limits": "connections new_chunks editor_new_chunks",
+    "test_limits": "connections new_chunks editor_new_chunks idle_seconds dead_seconds",
     "test_http": "http_requests",
     "test_roles": "hello_ms",
     "test_lights": "lights",
@@ -159,7 +159,7 @@ class RequestLimits(WorldTest):
         self.assertEqual(daemon.client().call("ping"), {})
 
     def test_a_greedy_client_does_not_starve_another(self):
-        """It is counted in work done, not in time: the modest one is served before the greedy one's queue ends."""
+        """Counted in work, not in time: the modest one is served long before the other's queue ends."""
         daemon = self.serve("--workers", 1)
         greedy, modest = daemon.client(), daemon.client()
         requests = [
