@@ -27,6 +27,7 @@
     X(sample_points,     4096,     1,    1 << 20,    "points in a sample") \
     X(find_features,     10000,    1,    1 << 20,    "features from a find or a get") \
     X(edit_ops,          1000,     1,    1 << 20,    "ops in an edit") \
+    X(chunk_features,    10000,    1,    1 << 24,    "added and edited features that stand in one chunk") \
     X(revert_features,   10000,    1,    1 << 20,    "features that one revert changes") \
     X(state_bytes,       16 << 10, 2,    1 << 24,    "bytes of msgpack in a state or a private") \
     X(per_cell,          16,       1,    1024,       "a rule's tries in a cell") \

@@ -63,6 +63,14 @@ wg_status wg_registry_edited_around(wg_registry *registry, wg_chunk_coord at, wg
         arena, list);
 }
 
+wg_status wg_registry_count_edited(wg_registry *registry, wg_chunk_coord at, int64_t *count, wg_error *error)
+{
+    *count = wg_query_number(WG_QUERY(registry, error,
+                                      "SELECT count(*) FROM edited WHERE cx = ? AND cz = ? AND NOT removed",
+                                      SQL_INT(at.x), SQL_INT(at.z)));
+    return error->status;
+}
+
 wg_status wg_registry_edited_after(wg_registry *registry, const char *id, size_t most, wg_arena *arena,
                                    wg_edited_list *list, wg_error *error)
 {

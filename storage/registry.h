@@ -123,6 +123,9 @@ wg_status wg_registry_get_edited(wg_registry *registry, const char *id, wg_arena
 wg_status wg_registry_edited_around(wg_registry *registry, wg_chunk_coord at, wg_arena *arena,
                                     wg_edited_list *list, wg_error *error);
 
+/* How many stand in the chunk. */
+wg_status wg_registry_count_edited(wg_registry *registry, wg_chunk_coord at, int64_t *count, wg_error *error);
+
 /* The next `most` with an id after `id`. */
 wg_status wg_registry_edited_after(wg_registry *registry, const char *id, size_t most, wg_arena *arena,
                                    wg_edited_list *list, wg_error *error);

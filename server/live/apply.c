@@ -168,17 +168,9 @@ static void review_edits(applying *a)
     } while (page.count == EDITS_AT_ONCE);
 }
 
-/* An id names a chunk and a cell, so with other sizes it would name another place. */
-static void check_sizes(applying *a, const wg_definition *stored)
+static void check_can_apply(applying *a, const wg_definition *stored)
 {
-    int64_t rev;
-    wg_registry_get_rev(a->worker->registry, &rev, a->error);
-    bool chunks_differ = stored->chunk_size != a->world->chunk_size;
-    if (rev > 0 && (chunks_differ || stored->cell_size != a->world->cell_size))
-        wg_fail(a->error, WG_CONFLICT,
-                "%s cannot change from %.15g once edits exist, since their ids would name other places",
-                chunks_differ ? "chunk_size" : "cell_size",
-                chunks_differ ? stored->chunk_size : stored->cell_size);
+    wg_lineage_check_sizes(a->worker, stored, a->error);
     if (stored->generator > WG_GENERATOR_VERSION)
         wg_fail(a->error, WG_STORAGE,
                 "the world was made by generator version %d, and this worldgen has version %d",
@@ -193,7 +185,7 @@ static void apply_all(applying *a)
     wg_registry_get_definition(registry, &a->report->arena, &stored, a->error);
     wg_registry_list_chunks(registry, &a->report->arena, &chunks, &a->chunk_count, a->error);
     a->chunks = chunks;
-    check_sizes(a, &stored);
+    check_can_apply(a, &stored);
     if (a->error->status != WG_OK)
         return;
     if (stored.generator != 0)

@@ -18,6 +18,7 @@ typedef struct wg_cache_entry {
     wg_link waiters;                              /* of wg_waiter */
     struct wg_chunk_job *job;                     /* that is making it, or NULL */
     int64_t rev;                                  /* of the last edit to touch it since this entry was made */
+    int64_t retry_ms;                             /* its last job failed, and views pass it by until then */
     uint32_t pins;                                /* writes that are pending: it stays until they are done */
     bool unstored; /* its write was given up, so it must be generated again to be stored */
 } wg_cache_entry;

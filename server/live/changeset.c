@@ -87,6 +87,49 @@ void wg_changeset_set(wg_changeset *set, wg_change *change, const char *op, wg_e
     change->changed = true;
 }
 
+/* What an edit does to the count of edited features in one chunk. */
+typedef struct crowding {
+    wg_chunk_coord at;
+    int64_t gain;
+    bool entered; /* by one that did not stand there before */
+} crowding;
+
+static void note_crowding(wg_changeset *set, wg_table *chunks, crowding more)
+{
+    crowding *known = wg_table_get(chunks, wg_chunk_key(more.at));
+    if (known)
+        *known = (crowding){more.at, known->gain + more.gain, known->entered || more.entered};
+    else if (!(known = wg_arena_copy(set->arena, &more, 1, sizeof more)) ||
+             !wg_table_put(chunks, wg_chunk_key(more.at), known))
+        wg_fail_memory(set->error);
+}
+
+void wg_changeset_check_room(wg_changeset *set)
+{
+    wg_table chunks = {0};
+    size_t cursor = 0;
+    for (const wg_change *change; (change = wg_table_next(&set->changes, &cursor));) {
+        const wg_edited *before = &change->before;
+        const wg_edited *now = &change->now;
+        if (!before->removed && before->feature.rev > 0)
+            note_crowding(set, &chunks, (crowding){before->chunk, -1, false});
+        if (!now->removed)
+            note_crowding(
+                set, &chunks,
+                (crowding){now->chunk, 1, before->removed || !wg_chunk_same(before->chunk, now->chunk)});
+    }
+    cursor = 0;
+    for (const crowding *chunk; set->error->status == WG_OK && (chunk = wg_table_next(&chunks, &cursor));) {
+        int64_t count;
+        if (chunk->entered && chunk->gain > 0 &&
+            wg_registry_count_edited(set->writer->registry, chunk->at, &count, set->error) == WG_OK &&
+            wg_check_limit("the count of added and edited features", (double)(count + chunk->gain),
+                           set->writer->setup->limits.chunk_features, set->error) != WG_OK)
+            wg_error_prefix(set->error, "in chunk %d, %d: ", chunk->at.x, chunk->at.z);
+    }
+    wg_table_free(&chunks);
+}
+
 /* The edit's net effect on one feature in one chunk. */
 typedef struct effect {
     wg_chunk_coord at;

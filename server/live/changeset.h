@@ -54,6 +54,9 @@ wg_change *wg_changeset_create(wg_changeset *set, const char *id);
  * filled in. */
 void wg_changeset_set(wg_changeset *set, wg_change *change, const char *op, wg_edited next);
 
+/* Fails with WG_LIMIT if the changes bring more features into a chunk than it may hold. */
+void wg_changeset_check_room(wg_changeset *set);
+
 /* Writes the changes, if there are any and nothing has failed. It ends every set, failed or not. */
 wg_delta wg_changeset_write(wg_changeset *set);
 

@@ -100,6 +100,7 @@ static void apply_ops(edit_request *self, wg_worker *writer)
             (!self->write.next_restore_ms || restore_ms < self->write.next_restore_ms))
             self->write.next_restore_ms = restore_ms;
     }
+    wg_changeset_check_room(&set);
     /* An edit that is committed must be reported as such, so this failure has to come first. */
     if (request->result.failed)
         wg_fail_memory(error);

@@ -68,6 +68,7 @@ void wg_session_take_output(wg_session *session, wg_buffer *sending)
     *sending = session->out;
     session->out = empty;
     session->sending = sending->size;
+    session->taken += sending->size;
     /* The two buffers take turns while there is a stream. Between streams a session holds little. */
     if (sending->size == 0 && wg_list_empty(&session->busy_viewers) &&
         sending->capacity + empty.capacity > IDLE_BYTES) {
@@ -82,6 +83,8 @@ void wg_session_sent(wg_session *session)
         wg_session_wake(session);
     session->live->counters.bytes_sent += session->sending;
     session->sending = 0;
+    if (session->out.size == 0)
+        session->largest = 0;
     wg_session_stir(session);
 }
 
@@ -103,7 +106,14 @@ bool wg_session_owes(const wg_session *session)
 
 bool wg_session_keeps_up(wg_session *session)
 {
-    if (!session->failure && unsent(session) > session->live->setup->limits.unsent_bytes) {
+    /* One message may be larger than the limit, and that says nothing about its reader. */
+    uint64_t written = session->taken + session->out.size;
+    size_t lot =
+        written - session->checked < unsent(session) ? (size_t)(written - session->checked) : unsent(session);
+    session->checked = written;
+    if (lot > session->largest)
+        session->largest = lot;
+    if (!session->failure && unsent(session) > session->live->setup->limits.unsent_bytes + session->largest) {
         session->live->counters.slow_readers++;
         wg_session_fail(session, "it reads too slowly, and is over the limit unsent_bytes");
     }
@@ -126,11 +136,17 @@ static void refill(wg_session *session)
     session->allowance_at_ms = now_ms;
 }
 
+void wg_session_rest(wg_session *session)
+{
+    if (!wg_link_listed(&session->in_resting))
+        wg_list_push(&session->live->resting, &session->in_resting);
+}
+
 bool wg_session_has_allowance(wg_session *session)
 {
     refill(session);
-    if (session->allowance <= 0 && !wg_link_listed(&session->in_resting))
-        wg_list_push(&session->live->resting, &session->in_resting);
+    if (session->allowance <= 0)
+        wg_session_rest(session);
     return session->allowance > 0;
 }
 
@@ -140,10 +156,10 @@ void wg_session_charge(wg_session *session, double chunks)
     session->allowance -= chunks;
 }
 
-void wg_session_back_off(wg_session *session)
+void wg_session_charge_failure(wg_session *session)
 {
-    refill(session);
-    session->allowance = wg_min(session->allowance, -chunks_per_second(session));
+    enum { FAILURES_A_SECOND = 32 };
+    wg_session_charge(session, chunks_per_second(session) / FAILURES_A_SECOND);
 }
 
 void wg_wake_rested(wg_live *live)

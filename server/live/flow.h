@@ -16,14 +16,17 @@ bool wg_session_has_room(const wg_session *session);
 /* For what cannot wait. False, and the session has failed, if it is too far behind. */
 bool wg_session_keeps_up(wg_session *session);
 
+/* Has it woken in a moment, or when it next may start jobs. */
+void wg_session_rest(wg_session *session);
+
 /* Whether it may start jobs. If not it rests, and is woken when it may. */
 bool wg_session_has_allowance(wg_session *session);
 
 /* Counts chunks that were generated for it. */
 void wg_session_charge(wg_session *session, double chunks);
 
-/* Keeps it from starting jobs for a second. */
-void wg_session_back_off(wg_session *session);
+/* Counts a chunk that could not be made as many, so that a failing disk is not hammered. */
+void wg_session_charge_failure(wg_session *session);
 
 /* Wakes those that have rested enough. */
 void wg_wake_rested(wg_live *live);

@@ -1,11 +1,12 @@
 #include "server/live/lineage.h"
 
+#include "proto/base/text.h"
 #include "proto/json.h"
 #include "server/world/load.h"
 
 #include <string.h>
 
-enum { CHANGES_NAMED = 5 };
+enum { CHANGES_NAMED = 5, LONGEST_SHOWN = 32 };
 
 static const char present[] = "present";
 
@@ -15,15 +16,43 @@ static bool lies_under(const char *path, const char *parent)
     return parent && strncmp(path, parent, size) == 0 && path[size] == '.';
 }
 
+/* Numbers are stored with spaces between them, and a curve's keys with commas. */
+static void print_value(wg_buffer *lines, const char *value)
+{
+    if (!value || !strchr(value, ' ') || value[strspn(value, "0123456789+-.e, ")] != '\0') {
+        wg_buffer_print(lines, "%s", value ? value : "left out");
+        return;
+    }
+    bool nested = strchr(value, ',') != NULL;
+    wg_buffer_print(lines, nested ? "[[" : "[");
+    for (const char *c = value; *c; c += *c == ',' && c[1] ? 2 : 1)
+        wg_buffer_print(lines, *c == ',' ? "], [" : *c == ' ' ? ", " : "%c", *c);
+    wg_buffer_print(lines, nested ? "]]" : "]");
+}
+
+/* A file's contents are stored as a digest, under a name that is no key. */
+static bool is_worth_showing(const char *path, const char *value)
+{
+    const char *name = strrchr(path, '.');
+    return !value || (strlen(value) <= LONGEST_SHOWN &&
+                      wg_text_index((const char *[]){".pixels", ".triangles", NULL}, name ? name : "") < 0);
+}
+
 static void describe(wg_buffer *lines, const char *path, const char *before, const char *after)
 {
-    if (!before && strcmp(after, present) == 0)
+    if (!before && strcmp(after, present) == 0) {
         wg_buffer_print(lines, "  %s is new\n", path);
-    else if (!after && strcmp(before, present) == 0)
+    } else if (!after && strcmp(before, present) == 0) {
         wg_buffer_print(lines, "  %s is gone\n", path);
-    else
-        wg_buffer_print(lines, "  %s was %.40s, and is now %.40s\n", path, before ? before : "left out",
-                        after ? after : "left out");
+    } else if (!is_worth_showing(path, before) || !is_worth_showing(path, after)) {
+        wg_buffer_print(lines, "  %s changed\n", path);
+    } else {
+        wg_buffer_print(lines, "  %s was ", path);
+        print_value(lines, before);
+        wg_buffer_print(lines, ", and is now ");
+        print_value(lines, after);
+        wg_buffer_print(lines, "\n");
+    }
 }
 
 size_t wg_lineage_compare(const wg_world *world, const wg_definition *stored, size_t most, wg_buffer *lines)
@@ -51,6 +80,22 @@ size_t wg_lineage_compare(const wg_world *world, const wg_definition *stored, si
     return changes;
 }
 
+wg_status wg_lineage_check_sizes(wg_worker *worker, const wg_definition *stored, wg_error *error)
+{
+    const wg_world *world = worker->setup->world;
+    bool chunks_differ = stored->chunk_size != world->chunk_size;
+    int64_t rev = 0;
+    if ((chunks_differ || stored->cell_size != world->cell_size) &&
+        wg_registry_get_rev(worker->registry, &rev, error) == WG_OK && rev > 0)
+        wg_fail(
+            error, WG_CONFLICT,
+            "%s cannot change from %.15g once edits exist, since their ids would name other places; change "
+            "it back, or start another database with --db",
+            chunks_differ ? "chunk_size" : "cell_size",
+            chunks_differ ? stored->chunk_size : stored->cell_size);
+    return error->status;
+}
+
 wg_status wg_lineage_check(wg_worker *worker, wg_error *error)
 {
     wg_definition stored;
@@ -65,7 +110,8 @@ wg_status wg_lineage_check(wg_worker *worker, wg_error *error)
                        "%s was made by generator version %d, and this worldgen has version %d", database,
                        stored.generator, WG_GENERATOR_VERSION);
     wg_buffer lines = {0};
-    if (wg_lineage_compare(worker->setup->world, &stored, CHANGES_NAMED, &lines) > 0)
+    if (wg_lineage_check_sizes(worker, &stored, error) == WG_OK &&
+        wg_lineage_compare(worker->setup->world, &stored, CHANGES_NAMED, &lines) > 0)
         wg_fail(error, WG_CONFLICT,
                 "the ground has changed since %s was made:\n%s`worldgen apply` brings the stored world up to "
                 "date and keeps its edits",

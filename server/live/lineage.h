@@ -11,6 +11,10 @@ wg_world *wg_lineage_load(const char *file, const wg_setup *setup, wg_problems *
 /* Appends a line for each thing that shapes the ground and differs, up to `most`. Returns how many differ. */
 size_t wg_lineage_compare(const wg_world *world, const wg_definition *stored, size_t most, wg_buffer *lines);
 
+/* WG_CONFLICT if there are edits, and chunks or cells have changed their size: not even `apply` can mend
+ * that. */
+wg_status wg_lineage_check_sizes(wg_worker *worker, const wg_definition *stored, wg_error *error);
+
 /* WG_CONFLICT, naming what changed, if the stored chunks would not join new ones. */
 wg_status wg_lineage_check(wg_worker *worker, wg_error *error);
 

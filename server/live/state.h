@@ -64,8 +64,11 @@ struct wg_session {
     bool dismissed;
 
     wg_buffer out;
-    size_t sending;  /* bytes taken from `out` and not yet sent */
-    size_t promised; /* roughly, bytes of the replies that it owes */
+    size_t sending;   /* bytes taken from `out` and not yet sent */
+    uint64_t taken;   /* all bytes ever taken from `out` */
+    uint64_t checked; /* all that had been written when it was last seen to keep up */
+    size_t largest;   /* lot that has been written at once, since it last had nothing unsent */
+    size_t promised;  /* roughly, bytes of the replies that it owes */
 
     wg_table viewers;
     wg_table interests;

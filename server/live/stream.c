@@ -10,6 +10,9 @@
 #include "server/live/view.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+enum { RETRY_MS = 1000 };
 
 static void pack_cached(wg_session *session, wg_cache_entry *entry, unsigned layers)
 {
@@ -56,11 +59,36 @@ static void send_ready(wg_session *session, wg_viewer *viewer)
     viewer->count = viewer->sent = viewer->requested = 0;
 }
 
+static bool is_passed_by(const wg_interest *interest)
+{
+    return wg_interest_needs(interest) && interest->session->live->now.steady_ms < interest->entry->retry_ms;
+}
+
+/* A chunk that cannot be loaded must not hold up those behind it. This brings the first of them to the head
+ * of the queue, and returns its interest; or else leaves the head, and has the session look again later. */
+static wg_interest *pass_failures(wg_session *session, wg_viewer *viewer, wg_interest *first)
+{
+    wg_queued *head = viewer->queue + viewer->sent;
+    for (wg_queued *next = head + 1; next < viewer->queue + viewer->count; next++) {
+        wg_interest *interest = wg_interest_find(session, next->at);
+        if (is_passed_by(interest))
+            continue;
+        wg_queued brought = *next;
+        memmove(head + 1, head, (size_t)(next - head) * sizeof *head);
+        *head = brought;
+        return interest;
+    }
+    wg_session_rest(session);
+    return first;
+}
+
 /* Settles the viewer's next chunk. False if it must wait for that, or has no more and is ready. */
 static bool advance(wg_session *session, wg_viewer *viewer)
 {
     for (; viewer->sent < viewer->count; viewer->sent++) {
         wg_interest *interest = wg_interest_find(session, viewer->queue[viewer->sent].at);
+        if (is_passed_by(interest))
+            interest = pass_failures(session, viewer, interest);
         unsigned needed = wg_interest_needs(interest);
         if (!needed)
             continue;
@@ -115,7 +143,7 @@ static void look_ahead_again(wg_session *session)
 /* It is sent at once, since the next edit or eviction could take the bytes away again. */
 static void on_arrival(wg_live *live, wg_cache_entry *entry, const wg_error *error)
 {
-    (void)live;
+    entry->retry_ms = error->status == WG_OK ? 0 : live->now.steady_ms + RETRY_MS;
     WG_LIST_EACH (link, &entry->waiters) {
         wg_waiter *waiter = WG_OWNER(link, wg_waiter, in_entry);
         wg_session_wake(waiter->session);
@@ -134,7 +162,7 @@ static void on_arrival(wg_live *live, wg_cache_entry *entry, const wg_error *err
         if (!wg_interest_needs(interest))
             continue;
         if (error->status != WG_OK)
-            wg_session_back_off(interest->session);
+            wg_session_charge_failure(interest->session);
         else if (!wg_cache_has(entry, interest->session->encoding, wg_interest_needs(interest)))
             look_ahead_again(interest->session);
         deliver(interest->session);
@@ -208,7 +236,7 @@ static bool request_queued(wg_session *session, const wg_viewer *viewer, size_t 
 {
     wg_interest *interest = index < viewer->count ? wg_interest_find(session, viewer->queue[index].at) : NULL;
     unsigned needed = wg_interest_needs(interest);
-    return needed && request_if_missing(session, interest->entry, needed);
+    return needed && !is_passed_by(interest) && request_if_missing(session, interest->entry, needed);
 }
 
 /* A viewer looks only so far ahead, so that its chunks are still cached when their turn comes. */

@@ -114,3 +114,26 @@ class Apply(WorldTest):
             self.assertEqual(self.stored(), before)
             self.serve().stop()
         self.tool("verify")
+
+
+class Notices(WorldTest):
+    def test_changes_are_shown_as_a_world_file_would_write_them(self):
+        pieces = "pieces: {wall: a, window: b, door: c, floor: d, roof: e}"
+        text = (
+            "terrain: {height: 9}\nbiomes: {a: {curve: %s}}\nbuildings: {hut: {chance: 9%%, width: %s, %s}}\n"
+        )
+        self.write(text % ("[[0, 0], [1, 1]]", 4, pieces))
+        self.serve().stop()
+        self.write(text % ("[[0, 0], [1, 0.5]]", [4, 5], pieces))
+        refusal = self.refused_to_serve()
+        self.assertIn("width was [4, 4], and is now [4, 5]", refusal)
+        self.assertIn("and is now [[0, 0, 0, 0], [1, 0.5, 0, 0]]", refusal)
+
+    def test_a_change_that_apply_refuses_does_not_point_to_it(self):
+        daemon = self.serve()
+        daemon.client().edit(add())
+        daemon.stop()
+        self.write(self.text + "cell_size: 4\n")
+        refusal = self.refused_to_serve()
+        self.assertIn("cell_size cannot change from 2", refusal)
+        self.assertNotIn("apply", refusal)

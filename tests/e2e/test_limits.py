@@ -2,7 +2,7 @@
 
 import time
 
-from harness import TOKENS, WorldTest, add, disc, eventually, update
+from harness import TOKENS, WorldTest, add, disc, eventually, remove, restore, update
 
 
 class Limits(WorldTest):
@@ -42,6 +42,28 @@ class Limits(WorldTest):
         dead.call("view", position=[0, 0, 0], radius=200)
         eventually(lambda: admin.stat("connections") == 2, "the dead peer to be dropped")
         self.assertEqual(quiet.call("ping"), {})
+
+    def test_one_delta_over_unsent_bytes_drops_nobody(self):
+        daemon = self.serve("--limit", "unsent_bytes=20000")
+        editor, reader = daemon.client(), daemon.client()
+        for client in editor, reader:
+            client.view(0, 0, 1)
+        for _ in range(3):
+            crates = editor.edit(*[add(state={"text": "x" * 9000})] * 20)["ids"]
+            reader.call("ping")
+            self.assertTrue(reader.holds(crates[-1]) and editor.holds(crates[-1]))
+
+    def test_a_chunk_holds_only_so_many_added_features(self):
+        client = self.serve("--limit", "chunk_features=3").client()
+        client.view(1, 1, 0)
+        tree = client.ids("tree")[0]
+        first, second, _, outside = client.edit(add(), add(), add(), add(100))["ids"]
+        for op in add(), update(outside, position=[1, 0, 1]):
+            self.fails("limit", "in chunk 0, 0: ", client.edit, add(200), op)
+        client.edit(remove(first), add())
+        self.fails("limit", "4 is over the limit of 3", client.edit, restore(first))
+        client.edit(update(second, position=[2, 0, 2]), update(tree, scale=2))
+        self.assertEqual(self.sql("SELECT count(*) FROM features WHERE asset = 'crate'"), [(4,)])
 
     def test_new_chunks_wait_for_their_allowance(self):
         limits = "--limit", "new_chunks=100", "--limit", "editor_new_chunks=120"

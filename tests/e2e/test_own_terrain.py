@@ -149,7 +149,7 @@ class OwnTerrain(WorldTest):
             self.write(HILLS % (key % name))
             self.serve().stop()
         (self.world / "b.png").write_bytes(png(each(lambda level: level // 2)))
-        self.assertIn("terrain.heightmap.pixels was 5x3", self.refused_to_serve())
+        self.assertIn("terrain.heightmap.pixels changed", self.refused_to_serve())
         self.tool("apply")
         self.serve()
 

@@ -78,6 +78,20 @@ class StorageFaults(WorldTest):
         self.fails("storage", "damaged", client.snapshot, (0, 0))
         self.assertTrue(client.snapshot((1, 0)))
 
+    def test_a_view_passes_a_damaged_chunk_by_and_is_ready_once_that_is_mended(self):
+        self.tool("pregen", "--center", "0,0", "--radius", 64)
+        database, broken = self.open_database(), {(0, 0), (-1, -1)}
+        database.execute("UPDATE stored_chunks SET rule_set = rule_set + 99 WHERE cx = cz AND cx IN (0, -1)")
+        client = self.serve().client()
+        seq = client.call("view", position=[0, 0, 0], radius=150)["seq"]
+        while set(client.chunks) != disc(0, 0, 150) - broken:
+            client.pump()
+        client.call("ping")
+        self.assertEqual(client.ready, {})
+        database.execute("UPDATE stored_chunks SET rule_set = rule_set - 99 WHERE rule_set > 99")
+        client.wait_ready(seq)
+        self.assertEqual(set(client.chunks), disc(0, 0, 150))
+
     def test_a_long_read_stalls_nothing_and_the_log_shrinks_after_it(self):
         daemon = self.serve()
         client = daemon.client()
