@@ -8,6 +8,9 @@
 
 enum { LINGER_MS = 1000, PROBES = 4 };
 
+/* Workers get new jobs once in each turn of the loop, and would stand idle through a long one. */
+enum { MOST_PER_TURN = 32 };
+
 /* So many beyond the limit may linger until they have read why. Descriptors are kept free for them. */
 enum { MOST_TURNED_AWAY = 8 };
 
@@ -152,6 +155,12 @@ static void leave(wg_connection *self)
     set_reading(self, !self->input_ended);
 }
 
+/* While it waits for its turn, a connection is read only so far ahead. */
+static bool has_input_piled_up(const wg_connection *self)
+{
+    return wg_link_listed(&self->in_active) && self->peer.in.size >= sizeof self->owner->scratch;
+}
+
 static void service(wg_connection *self)
 {
     wg_session *session = self->peer.caller.session;
@@ -177,7 +186,7 @@ static void service(wg_connection *self)
         self->sending.size == 0)
         close_now(self);
     else
-        set_reading(self, starved && !self->input_ended);
+        set_reading(self, starved && !self->input_ended && !has_input_piled_up(self));
 }
 
 bool wg_connections_init(wg_connections *connections)
@@ -197,7 +206,8 @@ void wg_connections_process(wg_connections *connections)
 {
     wg_link turn;
     wg_list_init(&turn);
-    wg_list_splice(&turn, &connections->active);
+    for (size_t i = 0; i < MOST_PER_TURN && !wg_list_empty(&connections->active); i++)
+        wg_list_push(&turn, connections->active.next);
     for (wg_link *link; (link = wg_list_pop(&turn));) {
         wg_connection *self = WG_OWNER(link, wg_connection, in_active);
         self->state = wg_peer_process(&self->peer, &connections->zone);
@@ -286,6 +296,8 @@ void wg_connection_received(wg_connection *self, const void *bytes, size_t size)
     self->heard_ms = uv_now(self->owner->loop);
     wg_buffer_append(&self->peer.in, bytes, size);
     activate(self);
+    if (has_input_piled_up(self))
+        note_change(self);
 }
 
 void wg_connection_input_ended(wg_connection *self)

@@ -60,7 +60,7 @@ bool wg_connections_init(wg_connections *connections);
 /* None is left. */
 void wg_connections_free(wg_connections *connections);
 
-/* Gives each connection that has input one turn. */
+/* Gives one turn to each of the connections that have had input for longest. */
 void wg_connections_process(wg_connections *connections);
 
 /* Sends what the live world has for them. Returns whether any has input left. */

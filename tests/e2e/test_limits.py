@@ -1,5 +1,6 @@
 """Everything has a cap, and a defined response when it is reached."""
 
+import signal
 import time
 
 from harness import TOKENS, WorldTest, add, disc, eventually, remove, restore, update
@@ -112,6 +113,19 @@ class Limits(WorldTest):
             self.assertLess(peak - before, 80)
         for client in others:
             client.view(0, 100, 20)
+
+    def test_many_who_send_large_requests_at_once_are_all_answered(self):
+        daemon = self.serve()
+        clients = [daemon.client() for _ in range(100)]
+        daemon.process.send_signal(signal.SIGSTOP)
+        try:
+            pings = [client.send("ping") for client in clients]
+            padded = [client.send("hello", padding="x" * 70000) for client in clients]
+        finally:
+            daemon.process.send_signal(signal.SIGCONT)
+        for client, ping, hello in zip(clients, pings, padded):
+            self.assertEqual((client.wait(ping), client.wait(hello)["protocol"]), ({}, 1))
+            self.assertEqual(client.call("ping"), {})
 
     def test_requests_wait_for_a_client_that_does_not_read_its_replies(self):
         daemon = self.serve()
