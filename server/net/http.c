@@ -39,12 +39,12 @@ static const char *header(struct lws *socket, enum lws_token_indexes name, char 
 }
 
 /* False if there is no response, because the socket may become a WebSocket. */
-static bool answer(visit *self, struct lws *socket, bool websocket)
+static bool answer(visit *self, struct lws *socket, wg_upgrade upgrade)
 {
     char *room = (char *)self->http->connections->scratch;
     const char *get = header(socket, WSI_TOKEN_GET_URI, &room);
     const char *head = header(socket, WSI_TOKEN_HEAD_URI, &room);
-    wg_site_request request = {.path = get ? get : head, .head_only = head != NULL, .websocket = websocket};
+    wg_site_request request = {.path = get ? get : head, .head_only = head != NULL, .upgrade = upgrade};
     request.host = header(socket, WSI_TOKEN_HOST, &room);
     request.origin = header(socket, WSI_TOKEN_ORIGIN, &room);
     request.authorization = header(socket, WSI_TOKEN_HTTP_AUTHORIZATION, &room);
@@ -103,12 +103,12 @@ static bool handle(visit *self, struct lws *socket, enum lws_callback_reasons re
 {
     switch (reason) {
     case LWS_CALLBACK_HTTP:
-        return answer(self, socket, false) && write_piece(self, socket);
+        return answer(self, socket, WG_NO_UPGRADE) && write_piece(self, socket);
     case LWS_CALLBACK_HTTP_WRITEABLE:
         return write_piece(self, socket);
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
-        /* Any other upgrade is answered as a plain request, as far as one piece goes. */
-        if (!answer(self, socket, strcasecmp(in, "websocket") == 0))
+        /* The library cannot decline an upgrade and carry on, so any other answer has to go in one piece. */
+        if (!answer(self, socket, strcasecmp(in, "websocket") == 0 ? WG_TO_WEBSOCKET : WG_TO_OTHER))
             return true;
         write_piece(self, socket);
         return false;
@@ -119,6 +119,8 @@ static bool handle(visit *self, struct lws *socket, enum lws_callback_reasons re
         return true;
     case LWS_CALLBACK_SERVER_WRITEABLE:
         return wg_websocket_writable(self->websocket);
+    case LWS_CALLBACK_RAW_ADOPT:
+        return false; /* what the library makes of CONNECT, with no timeout */
     case LWS_CALLBACK_CLOSED:
         if (self->websocket)
             wg_websocket_gone(self->websocket);

@@ -75,6 +75,9 @@ static bool is_fixed(const char *name)
 wg_status wg_origins_admit(const wg_origins *allowed, const char *host, const char *origin, wg_error *error)
 {
     char name[NAME_SIZE];
+    /* No browser leaves it out, but a load balancer's probe may. */
+    if (!host && !origin)
+        return WG_OK;
     if (!host || !parse_authority(host, name))
         return wg_fail(error, WG_UNAUTHORIZED, "the request has no valid Host header");
     if (!is_fixed(name) && !listed(allowed->hosts, name))

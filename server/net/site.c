@@ -174,9 +174,9 @@ bool wg_site_answer(const wg_site *site, const wg_site_request *request, wg_site
         say(&self, "403 Forbidden", refusal.message);
     else if (!path)
         say(&self, "405 Method Not Allowed\r\nAllow: GET, HEAD", "only GET and HEAD are served");
-    else if (request->websocket && rpc)
+    else if (request->upgrade == WG_TO_WEBSOCKET && rpc)
         return false;
-    else if (request->websocket)
+    else if (request->upgrade == WG_TO_WEBSOCKET)
         say(&self, "404 Not Found", "the WebSocket is at /rpc");
     else if (rpc)
         say(&self, "426 Upgrade Required\r\nUpgrade: websocket", "/rpc is a WebSocket");
@@ -184,6 +184,8 @@ bool wg_site_answer(const wg_site *site, const wg_site_request *request, wg_site
         send_health(&self);
     else if (strcmp(path, "/metrics") == 0)
         send_metrics(&self);
+    else if (request->upgrade == WG_TO_OTHER)
+        say(&self, "400 Bad Request", "files are served over HTTP/1.1 only: ask again without Upgrade");
     else
         send_page(&self, path);
     return true;

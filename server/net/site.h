@@ -11,12 +11,14 @@ typedef struct wg_site {
     const char *viewer; /* its folder, which may not exist */
 } wg_site;
 
+typedef enum wg_upgrade { WG_NO_UPGRADE, WG_TO_WEBSOCKET, WG_TO_OTHER } wg_upgrade;
+
 /* A header that was not sent is NULL. */
 typedef struct wg_site_request {
     const char *path; /* decoded, without its query; NULL unless the method is GET or HEAD */
     const char *host, *origin, *authorization;
     bool head_only;
-    bool websocket; /* it asks for an upgrade */
+    wg_upgrade upgrade; /* with one, the response has no file */
 } wg_site_request;
 
 /* `bytes`, and then `file_bytes` of `file`. The connection closes after it. */

@@ -88,6 +88,23 @@ class Http(WorldTest):
             with client:
                 self.assertEqual(client.recv(100), b"")
 
+    def test_odd_requests_are_answered_or_closed_and_give_their_turn_back(self):
+        daemon = self.serve(*HTTP, "--limit", "http_requests=1")
+        line = b" HTTP/1.1\r\nHost: localhost\r\n"
+        for request, answer in (
+            (b"GET /healthz HTTP/1.0\r\n\r\n", b"200"),
+            (b"GET /healthz" + line + b"Upgrade: h2c\r\n\r\n", b"200"),
+            (b"GET /" + line + b"Upgrade: h2c\r\n\r\n", b"400"),
+            (b"POST /" + line + b"Content-Length: 500\r\n\r\nshort", b"405"),
+            (b"GET /rpc" + line + b"Upgrade: websocket\r\nConnection: Upgrade\r\n\r\n", b""),
+            (f"CONNECT 127.0.0.1:{daemon.port}".encode() + line + b"\r\n", b""),
+            (b"\x94\x00\x01\xa4ping\x90", b"403"),
+        ):
+            with socket.create_connection(("127.0.0.1", daemon.http_port), PATIENCE_S) as client:
+                client.sendall(request)
+                with client.makefile("rb") as reply:
+                    self.assertEqual(reply.read()[9:12], answer, request)
+
     def test_a_stop_does_not_wait_for_a_request(self):
         daemon = self.serve(*HTTP)
         with socket.create_connection(("127.0.0.1", daemon.http_port), PATIENCE_S) as client:

@@ -20,11 +20,13 @@ biomes:
   bog: {climate: {wet: 0.7}, curve: 0.8}
 buildings:
   hut: {chance: 90%, site_size: 32, pieces: {wall: wall, window: pane, door: door, floor: floor, roof: roof}}
+meshes: {deck: {file: art/deck.obj, position: [0, 60, 0]}}
 tables: [props.csv]
 collections: {trees: {pick: [{asset: oak}, {asset: elm}]}}
 features:
   tree: {collection: trees, chance: 5%, rotation: random_yaw}
   lamp: {asset: lamp, chance: 1%, light: {high_distance: 20, low_distance: 50}}
+  moss: {asset: moss, chance: 50%, target: deck}
   grass: {asset: grass, chance: 10%, on_occupied: alongside, persist: false}
 zones:
   glade: {areas: [{circle: {center: [0, 0], radius: 10}}], mode: replace}
@@ -33,6 +35,7 @@ models: {oak: art/oak.glb}
     "props.csv": b"name,asset,chance\nrock,rock,3%\n",
     "art/hill.png": png([[0, 90], [200, 40]]),
     "art/oak.glb": glb(),
+    "art/deck.obj": b"v 0 0 0\nv 0 0 20\nv 20 0 0\nf 1 2 3\n",
 }
 
 CHANGES = {
@@ -50,6 +53,7 @@ CHANGES = {
     "a zone": ("world.yaml", b"radius: 10", b"radius: 30"),
     "a table": ("props.csv", b"rock,3%", b"stone,6%"),
     "a picture": ("art/hill.png", FILES["art/hill.png"], png([[250, 90], [0, 40]])),
+    "a mesh": ("art/deck.obj", b"v 20 0 0", b"v 30 1 0"),
     "a biome": ("world.yaml", b"curve: 0.8", b"curve: 0.4"),
     "a building": ("world.yaml", b"site_size: 32", b"site_size: 48"),
     "the samples": ("world.yaml", b"seed: 7", b"seed: 7\nsample_size: 2"),
@@ -246,13 +250,18 @@ class Watch(Reloading):
             save(self.world / "world.yaml", FILES["world.yaml"].replace(b"grass:", b"grass%d:" % turn))
             self.until(lambda: self.client.ids(f"grass{turn}"))
 
-    def test_tables_pictures_and_models_are_watched_even_in_a_replaced_folder(self):
+    def test_tables_meshes_pictures_and_models_are_watched_even_in_a_replaced_folder(self):
         self.start()
         self.put({"props.csv": b"name,asset,chance\npebble,rock,3%\n"})
         self.until(lambda: self.client.ids("pebble"))
+        moss = self.client.ids("moss")
+        self.put({"art/deck.obj": FILES["art/deck.obj"].replace(b"20", b"40")})
+        self.until(lambda: len(self.client.ids("moss")) > len(moss))
         heights = self.client.chunks[0, 0]["heights"]
         shutil.rmtree(self.world / "art")
         self.put({"art/hill.png": png([[9, 9], [9, 250]]), "art/oak.glb": glb()})
+        self.assertIn("art/", wait_for(self.client, "problems")["problems"][0])
+        self.put({"art/deck.obj": FILES["art/deck.obj"]})
         self.until(lambda: self.client.chunks[0, 0]["heights"] != heights)
         url = self.client.hello["models"]["oak"]
         self.put({"art/oak.glb": glb(scene=0)})
