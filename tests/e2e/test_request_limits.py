@@ -11,7 +11,7 @@ from harness import TOKENS, WOODS, RpcError, WorldTest, add, disc, eventually
 STYLE = "buildings: {hut: {chance: 0, pieces: {wall: w, window: o, door: d, floor: f, roof: r}}}\n"
 # These say how much may go on at once, or how fast, rather than what one request may ask.
 TESTED_ELSEWHERE = {
-    "test_limits": "connections new_chunks editor_new_chunks idle_seconds dead_seconds",
+    "test_limits": "connections new_chunks editor_new_chunks idle_seconds dead_seconds chunk_features",
     "test_http": "http_requests",
     "test_roles": "hello_ms",
     "test_lights": "lights",

@@ -55,6 +55,7 @@ class Tls(WorldTest):
 
     def test_both_listeners_carry_streams_and_large_requests(self):
         daemon = self.serve(*HTTP, *self.options)
+        self.context.set_alpn_protocols(["h2", "http/1.1"])  # as browsers offer
         self.assertTrue(daemon.url.startswith("https://"))
         self.assertEqual(fetch(daemon, "/healthz", context=self.context).body, b"ok\n")
         for version in ssl.TLSVersion.TLSv1_3, ssl.TLSVersion.TLSv1_2:
