@@ -1,4 +1,4 @@
-"""Today's programs against what each release froze in tests/fixtures/format-*. They may add, but not change."""
+"""Today's programs against what each release froze in tests/fixtures. They may add, but not change."""
 
 import json
 import shutil
@@ -115,7 +115,7 @@ class Releases(WorldTest):
 
     def test_the_client_keeps_its_abi(self):
         prelude = f"""#include "{release.HEADER}"
-            #define TYPE(thing, ...) _Static_assert(__builtin_types_compatible_p(__typeof__(thing), __VA_ARGS__), "")
+            #define TYPE(thing, type) _Static_assert(__builtin_types_compatible_p(typeof(thing), type), "")
             #define VALUE(thing, value) _Static_assert(sizeof(void *) != 8 || (thing) == (value), "")\n"""
         for folder in RELEASES:
             text = prelude + (folder / "abi.txt").read_text()
