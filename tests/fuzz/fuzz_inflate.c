@@ -29,8 +29,9 @@ static void decode(const uint8_t *data, size_t size, bool is_whole)
     wg_arena arena = {0};
     const wg_client_world world = {.chunk_size = 8, .sample_size = 4};
     bool decoded = wg_decode_chunk(wg_value_of(&chunk, "a chunk", &error), &world, &arena);
-    fuzz_require(decoded == (error.status == WG_OK) && (is_whole || !decoded) &&
-                 !strstr(error.message, "is damaged"));
+    fuzz_require(decoded == (error.status == WG_OK) && (is_whole || !decoded));
+    /* A frame that Zstandard refused would leave all that lies behind it untried. */
+    fuzz_require(strstr(error.message, "a compressed layer is damaged") != error.message);
     wg_arena_free(&arena);
     wg_buffer_free(&frame);
 }
