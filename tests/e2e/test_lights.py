@@ -122,6 +122,13 @@ class AddedLights(LightTest):
         client.look(0, -45)
         self.assertEqual([client.tier(i) for i in ids], ["low", "low", "off", "off", "off", "high"])
 
+    def test_a_light_that_has_long_been_held_comes_on_at_the_end_of_a_slow_walk(self):
+        client = self.watch()
+        (light,) = client.change(lamp(250))
+        for x in range(0, 240, 3):
+            client.look(x, radius=256)
+            self.assertEqual(client.tier(light), "off" if x < 200 else "low" if x < 230 else "high")
+
     def test_of_200_only_the_nearest_8_are_high(self):
         client, dice = self.watch(), self.random()
         ops = [lamp(*(dice.uniform(-11, 11) for _ in "xyz")) for _ in range(200)]
