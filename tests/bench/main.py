@@ -11,7 +11,7 @@ import tempfile
 from typing import Optional
 
 from figure import Figure, all_rows
-from kit import BIN, Bench, Failure
+from kit import BIN, Bench, Failure, RpcError
 
 # It is Markdown too, for docs/performance.md.
 COLUMNS = "| {:<27} | {:>16} | {:<18} | {:>6} | {:<16} | {} |"
@@ -73,8 +73,8 @@ def main() -> int:
                         else line(name, figure)
                     )
                     print(text, flush=True)
-            except Failure as failure:
-                print(f"{name}: {failure}", file=sys.stderr)
+            except (Failure, AssertionError, EOFError, RpcError) as failure:  # the rest are the harness's
+                print(f"{name}: {str(failure) or 'the daemon hung up'}", file=sys.stderr)
                 status = 1
     return status
 
