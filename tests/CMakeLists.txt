@@ -4,6 +4,7 @@ add_subdirectory(bench)
 add_subdirectory(faults)
 add_subdirectory(fuzz)
 add_subdirectory(golden)
+add_subdirectory(sim)
 
 option(WORLDGEN_WEB_TESTS "Also test client/web, which ./dev test builds first" OFF)
 if(WORLDGEN_WEB_TESTS)

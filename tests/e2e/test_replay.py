@@ -1,4 +1,4 @@
-"""A client that applies the stream holds exactly what a fresh snapshot gives."""
+"""With real threads and sockets too, a client that applies the stream holds what a fresh snapshot gives."""
 
 import collections
 import os
@@ -60,15 +60,9 @@ class Player(Client):
 class Replay(WorldTest):
     text = WOODS + "sample_size: 4\n"
 
-    def test_every_replay_equals_a_fresh_snapshot_with_no_cache(self):
-        self.play("--cache-mb", 0, "--workers", 3)
-
-    def test_every_replay_equals_a_fresh_snapshot_with_a_small_cache(self):
-        self.play("--cache-mb", 1, "--workers", 3)
-
-    def play(self, *options):
+    def test_every_replay_equals_a_fresh_snapshot(self):
         self.dice = dice = self.random()
-        daemon = self.serve(*options)
+        daemon = self.serve("--cache-mb", 0, "--workers", 3)
         self.editor, self.requests, self.seen = daemon.client(), [], collections.Counter()
         self.ids = [f["id"] for f in self.editor.call("find", position=[0, 0, 0], radius=60)["features"]]
         players = [Player(daemon.port) for _ in range(4)]

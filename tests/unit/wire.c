@@ -4,12 +4,17 @@
 
 static uint64_t dice;
 
+void dice_seed(uint64_t seed)
+{
+    dice = wg_mix(seed);
+}
+
 void dice_start(void)
 {
-    const char *seed = getenv("WORLDGEN_TEST_SEED");
-    dice = seed ? strtoull(seed, NULL, 10) : 1;
-    print_message("WORLDGEN_TEST_SEED=%" PRIu64 "\n", dice);
-    dice = wg_mix(dice);
+    const char *text = getenv("WORLDGEN_TEST_SEED");
+    uint64_t seed = text ? strtoull(text, NULL, 10) : 1;
+    print_message("WORLDGEN_TEST_SEED=%" PRIu64 "\n", seed);
+    dice_seed(seed);
 }
 
 uint64_t dice_bits(void)

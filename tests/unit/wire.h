@@ -7,7 +7,8 @@
 #include "proto/pack.h"
 #include "tests/unit/scene.h"
 
-/* Starts the numbers below, and prints the seed: WORLDGEN_TEST_SEED, or else 1. */
+/* Each starts the numbers below. The second prints its seed: WORLDGEN_TEST_SEED, or else 1. */
+void dice_seed(uint64_t seed);
 void dice_start(void);
 uint64_t dice_bits(void);
 uint32_t dice_below(uint32_t count);

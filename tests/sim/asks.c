@@ -1,0 +1,154 @@
+/* C leaves the order of arguments and initialisers open, so each throw of the dice is a statement of its own:
+ * a seed then tells the same story under any compiler. */
+#include "tests/sim/asks.h"
+
+#include <string.h>
+
+enum { PATCH_M = 24 };
+
+/* Whole metres, which often put a chunk exactly at the edge of a view. */
+static void draw_position(double position[3])
+{
+    position[0] = (double)dice_below(2 * PATCH_M) - PATCH_M;
+    position[1] = dice_below(6);
+    position[2] = (double)dice_below(PATCH_M) - PATCH_M / 2.0;
+}
+
+static unsigned draw_layers(void)
+{
+    return one_in(2) ? WG_ALL_LAYERS : 1 + dice_below(WG_ALL_LAYERS);
+}
+
+void ask_view(player *self)
+{
+    size_t index = one_in(2) ? 0 : dice_below(VIEWER_COUNT);
+    viewer view = self->replica.viewers[index];
+    if (view.exists && one_in(2)) {
+        size_t axis = dice_below(3);
+        view.position[axis] += ((double)dice_below(9) - 4) / 2;
+        player_view(self, index, view, POSITION);
+        return;
+    }
+    draw_position(view.position);
+    view.radius = one_in(4) ? 0 : dice_below(20);
+    view.layers = draw_layers();
+    view.shadow_budget = one_in(2) ? -1 : (int64_t)dice_below(4);
+    unsigned given = dice_below(WHOLE_VIEW + 1);
+    player_view(self, index, view, view.exists || one_in(10) ? given : given | POSITION | RADIUS);
+}
+
+void ask_unview(player *self)
+{
+    player_unview(self, dice_below(VIEWER_COUNT));
+}
+
+static wg_chunk_coord draw_chunk(const definition *under)
+{
+    double position[3];
+    draw_position(position);
+    return chunk_under(under, position);
+}
+
+void ask_chunk(player *self)
+{
+    wg_chunk_coord at = draw_chunk(self->host->ledger.model.definition);
+    player_get_chunk(self, at, draw_layers());
+}
+
+/* Mostly one that has been edited lately. It may be decoration, or of another definition. */
+static const char *draw_id(const model *world)
+{
+    if (world->version_count > 0 && !one_in(3)) {
+        size_t recent = world->version_count < 8 || one_in(3) ? world->version_count : 8;
+        return world->versions[world->version_count - 1 - dice_below((uint32_t)recent)].is.id;
+    }
+    definition *under = one_in(10) ? definition_at(2) : world->definition;
+    const fresh_chunk *chunk = definition_chunk(under, draw_chunk(under));
+    return chunk->count > 0 ? chunk->things[dice_below((uint32_t)chunk->count)].id : name_of("nothing");
+}
+
+void ask_feature(player *self)
+{
+    if (player_role(self) >= WG_ROLE_EDITOR)
+        player_get(self, draw_id(&self->host->ledger.model));
+}
+
+static void draw_values(edit_op *one, const version *now)
+{
+    one->moves = one->type == WG_OP_ADD || !one_in(3);
+    draw_position(one->position);
+    if (now->is.id && one_in(3)) {
+        memcpy(one->position, now->is.position, sizeof one->position);
+        one->position[0] += (double)dice_below(5) - 2;
+    }
+    one->note = one_in(3) ? -1 : (int)dice_below(4) * 600;
+    one->secret = one_in(2) ? -1 : (int)dice_below(3);
+}
+
+/* Mostly one that would work now. */
+static edit_op draw_op(const model *world, const char *id)
+{
+    version now = {0};
+    model_find(model_now(world), id, &now);
+    wg_op_type fitting = now.removed ? WG_OP_RESTORE : one_in(3) ? WG_OP_REMOVE : WG_OP_UPDATE;
+    edit_op one = op_of(one_in(3) ? (wg_op_type)(dice_below(5) % 4) : fitting, id);
+    if (one.type == WG_OP_ADD)
+        one.light = !one_in(3);
+    else if (one_in(4))
+        one.if_rev = now.is.rev + one_in(8);
+    if (one.type == WG_OP_ADD || one.type == WG_OP_UPDATE)
+        draw_values(&one, &now);
+    /* Eighths of a second, which are exact as doubles. */
+    if (one.type == WG_OP_REMOVE && !one_in(3))
+        one.restore_after_ms = 125 * (int64_t)dice_below(12);
+    return one;
+}
+
+void ask_edit(player *self)
+{
+    const model *world = &self->host->ledger.model;
+    if (player_role(self) < WG_ROLE_EDITOR)
+        return;
+    edit sent = {.count = one_in(3) ? 1 + dice_below(MOST_OPS) : 1};
+    const char *id = NULL;
+    for (size_t i = 0; i < sent.count; i++) {
+        id = id && one_in(3) ? id : draw_id(world);
+        sent.ops[i] = draw_op(world, id);
+    }
+    char key[16];
+    snprintf(key, sizeof key, "key%u", dice_below(40));
+    sent.key = one_in(2) ? name_of(key) : NULL;
+    player_edit(self, sent);
+}
+
+void ask_edit_again(player *self)
+{
+    const ledger *edits = &self->host->ledger;
+    size_t back = 1 + dice_below(6);
+    if (player_role(self) >= WG_ROLE_EDITOR && back <= edits->edit_count &&
+        edits->edits[edits->edit_count - back]->key)
+        player_edit(self, *edits->edits[edits->edit_count - back]);
+}
+
+void ask_hello(player *self)
+{
+    player_hello(self, one_in(2));
+}
+
+void ask_reload(player *self)
+{
+    if (player_role(self) == WG_ROLE_ADMIN)
+        player_reload(self);
+}
+
+void ask_flood(player *self, const player *reader)
+{
+    edit sent = {{op_of(WG_OP_UPDATE, NULL)}, .count = 1};
+    EACH_CHUNK (chunk, &reader->replica)
+        if (chunk->count > 0 && chunk->things[0].is.rule != name_of("firefly"))
+            sent.ops[0].id = chunk->things[0].is.id;
+    for (int i = 0; i < 8 && sent.ops[0].id && player_role(self) >= WG_ROLE_EDITOR; i++) {
+        sent.ops[0].note = 1800 + i;
+        player_edit(self, sent);
+    }
+}

@@ -1,0 +1,25 @@
+/* Requests by the dice. Everything happens on a patch of a few chunks, so that it collides. */
+#ifndef SIM_ASKS_H
+#define SIM_ASKS_H
+
+#include "tests/sim/player.h"
+
+static inline bool one_in(uint32_t count)
+{
+    return dice_below(count) == 0;
+}
+
+/* Each is for a player that is connected, and does nothing if its role forbids it. */
+void ask_view(player *self);
+void ask_unview(player *self);
+void ask_chunk(player *self);
+void ask_feature(player *self);
+void ask_edit(player *self);
+void ask_edit_again(player *self); /* a recent one with a key, whatever became of it */
+void ask_hello(player *self);
+void ask_reload(player *self);
+
+/* Large edits of something that `reader` holds, which leave it far behind unless it reads. */
+void ask_flood(player *self, const player *reader);
+
+#endif

@@ -1,0 +1,46 @@
+/* How a run fails, says what it is doing, and counts what has occurred in it. */
+#ifndef SIM_CHECK_H
+#define SIM_CHECK_H
+
+#include "proto/base/error.h"
+
+#include <inttypes.h>
+#include <msgpack.h>
+#include <stdbool.h>
+
+/* Prints the promise that was broken, and exits with 1. */
+_Noreturn void broken(const char *format, ...) WG_PRINTF(1);
+
+#define require(condition, ...) ((condition) ? (void)0 : broken(__VA_ARGS__))
+
+extern bool tracing;
+
+/* Prints a line while `tracing`. */
+void trace(const char *format, ...) WG_PRINTF(1);
+
+/* Likewise, for a message. Its columns and long texts are left out. */
+void trace_message(const char *who, const char *verb, const msgpack_object *message);
+
+/* A check is worth nothing unless its case comes up, so many seeds together must see each of these. */
+/* clang-format off */
+#define EVENT_LIST(X) \
+    X(split_request) X(split_output) X(stall) X(request_waited) X(slow_reader_dropped) X(disconnection) \
+    X(half_close) X(garbage) X(job_overtook) X(job_redone) X(job_cancelled) X(eviction) X(rate_limited) \
+    X(reload) X(reload_of_grid) X(reload_refused) X(reload_broken) X(reload_failed_by_disk) \
+    X(restart) X(power_cut) X(database_locked) X(store_failed) X(read_failed) \
+    X(edit) X(edit_failed_by_disk) X(edit_busy) X(edit_not_found) X(if_rev_held) X(if_rev_conflict) \
+    X(key_repeated) X(key_conflict) X(timer_fired) X(timer_cancelled) \
+    X(chunk) X(chunk_edited) X(chunk_compressed) X(chunk_shared) X(layers_widened) X(drop) X(delta) \
+    X(delta_across_border) X(view_refused) X(view_superseded) X(get_chunk) X(get) \
+    X(claim_held) X(claim_resent) X(claim_dropped) \
+    X(light_high) X(light_low) X(light_off) X(light_lingered) X(light_over_budget) X(light_left_off)
+/* clang-format on */
+
+#define EVENT_FIELD(name) uint64_t name;
+typedef struct events {
+    EVENT_LIST(EVENT_FIELD)
+} events;
+
+extern events seen;
+
+#endif

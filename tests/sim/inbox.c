@@ -1,0 +1,221 @@
+#include "tests/sim/inbox.h"
+
+#include "tests/sim/check.h"
+#include "tests/sim/lights.h"
+#include "tests/sim/replies.h"
+
+#include <string.h>
+
+static bool lacks(const replica *self, wg_chunk_coord at, unsigned layers)
+{
+    const held_chunk *chunk = replica_chunk(self, at);
+    return !chunk || (layers & ~chunk->layers);
+}
+
+static bool is_next_for(const replica *self, const viewer *one, wg_chunk_coord at)
+{
+    if (!one->busy || !viewer_reaches(self, one, at, 0))
+        return false;
+    const wg_chunk_coord *wanted;
+    double distance2 = distance2_to(self->definition, at, one->position);
+    for (size_t i = viewer_chunks(self, one, 0, &wanted); i-- > 0;)
+        if (distance2_to(self->definition, wanted[i], one->position) < distance2 &&
+            lacks(self, wanted[i], one->layers))
+            return false;
+    return true;
+}
+
+static void on_chunk(player *self, wg_value map)
+{
+    replica *held = &self->replica;
+    held_chunk *chunk = receive_chunk(self, map);
+    wg_chunk_coord at = chunk->at;
+    const held_chunk *old = replica_chunk(held, at);
+    require(chunk->layers == replica_wants(held, at), "chunk %d, %d has layers %u, and %u are wanted", at.x,
+            at.z, chunk->layers, replica_wants(held, at));
+    bool claimed = old && old->standing == CLAIMED;
+    bool matches = claimed && old->epoch == chunk->epoch && old->rev == chunk->rev;
+    if (old && (old->standing == SURE || matches))
+        require(lacks(held, at, chunk->layers), "chunk %d, %d was sent, and is held already", at.x, at.z);
+    /* A claim is settled in its claimant's turn, whoever wants the chunk. One that cannot be loaded is
+     * passed. */
+    size_t wanting = 0;
+    bool in_turn = claimed || self->stale_claims || self->claims_undone || self->host->troubled;
+    for (const viewer *one = held->viewers; one < held->viewers + VIEWER_COUNT; one++) {
+        in_turn = in_turn || is_next_for(held, one, at);
+        wanting += viewer_reaches(held, one, at, 0);
+    }
+    require(in_turn, "chunk %d, %d came before a nearer one", at.x, at.z);
+    seen.chunk++;
+    seen.chunk_shared += wanting > 1;
+    seen.claim_resent += claimed;
+    seen.layers_widened += old && old->standing == SURE;
+    self->chunks++;
+    replica_keep(held, chunk);
+}
+
+/* An unview's drops come before its reply. Returns its viewer if that may be what is happening. */
+static viewer *next_to_leave(player *self)
+{
+    for (const request *sent = self->requests; sent < self->requests + self->request_count; sent++)
+        if (!sent->answered && (sent->method == VIEW || sent->method == UNVIEW))
+            return sent->method == UNVIEW ? &self->replica.viewers[sent->viewer] : NULL;
+    return NULL;
+}
+
+static void drop(player *self, wg_chunk_coord at)
+{
+    replica *held = &self->replica;
+    const held_chunk *chunk = replica_chunk(held, at);
+    require(chunk || self->stale_claims, "chunk %d, %d was dropped, and is not held", at.x, at.z);
+    if (!chunk)
+        return;
+    viewer *leaving = next_to_leave(self);
+    bool existed = leaving && leaving->exists;
+    if (leaving)
+        leaving->exists = false;
+    bool given_up = chunk->standing == CLAIMED && (existed || !replica_wants(held, at));
+    require(chunk->standing != OFFERED && (given_up || !replica_keeps(held, at)),
+            "chunk %d, %d was dropped within the margin", at.x, at.z);
+    if (leaving)
+        leaving->exists = existed;
+    self->claims_undone |= given_up && replica_keeps(held, at);
+    *(chunk->standing == SURE ? &seen.drop : &seen.claim_dropped) += 1;
+    replica_forget(held, at);
+}
+
+static void on_drop(player *self, wg_value map)
+{
+    wg_value chunks = member(map, "chunks");
+    for (size_t i = 0; i < wg_read_array(chunks); i++) {
+        double at[2];
+        wg_read_numbers(wg_item(chunks, i), at, 2);
+        drop(self, (wg_chunk_coord){(int32_t)at[0], (int32_t)at[1]});
+    }
+}
+
+static void check_viewer(player *self, size_t index)
+{
+    const replica *held = &self->replica;
+    const wg_chunk_coord *wanted;
+    for (size_t i = viewer_chunks(held, &held->viewers[index], 0, &wanted); i-- > 0;)
+        require(!lacks(held, wanted[i], held->viewers[index].layers), "viewer %zu lacks chunk %d, %d", index,
+                wanted[i].x, wanted[i].z);
+    check_all_kept(self);
+    lights_check(held, index);
+}
+
+static void on_ready(player *self, wg_value map)
+{
+    replica *held = &self->replica;
+    size_t index = (size_t)wg_read_int(member(map, "viewer"), 0, VIEWER_COUNT - 1);
+    viewer *one = &held->viewers[index];
+    require(one->busy && one->seq == wg_read_int(member(map, "seq"), 0, WG_INTEGER_MAX),
+            "viewer %zu is ready for a view that it is not waiting for", index);
+    one->busy = false;
+    self->readies++;
+    EACH_CHUNK (chunk, held)
+        if ((chunk->standing == CLAIMED && chunk->claimant == index) ||
+            viewer_reaches(held, one, chunk->at, 0))
+            replica_confirm(held, chunk);
+    check_viewer(self, index);
+}
+
+static void on_reset(player *self, wg_value hello)
+{
+    size_t before = self->replica.epoch;
+    enter_epoch(self, hello);
+    require(!self->greeted || self->replica.epoch != before, "a reset kept its epoch");
+    replica_clear(&self->replica);
+    for (size_t i = 0; i < VIEWER_COUNT; i++)
+        self->replica.viewers[i].busy = self->replica.viewers[i].exists;
+    for (size_t i = 0; i < self->request_count; i++)
+        self->stale_claims |= !self->requests[i].answered && self->requests[i].claims > 0;
+}
+
+static void on_notification(player *self, const char *method_name, wg_value params)
+{
+    if (strcmp(method_name, "chunk") == 0)
+        on_chunk(self, params);
+    else if (strcmp(method_name, "drop") == 0)
+        on_drop(self, params);
+    else if (strcmp(method_name, "delta") == 0)
+        replica_apply_delta(&self->replica, params);
+    else if (strcmp(method_name, "lights") == 0)
+        lights_apply(&self->replica, params);
+    else if (strcmp(method_name, "ready") == 0)
+        on_ready(self, params);
+    else if (strcmp(method_name, "reset") == 0)
+        on_reset(self, params);
+    else
+        require(strcmp(method_name, "problems") == 0 && player_role(self) >= WG_ROLE_EDITOR,
+                "%s should not have come", method_name);
+}
+
+static void on_message(player *self, const uint8_t *bytes, size_t size)
+{
+    wg_error error = {0};
+    msgpack_object object;
+    unpack_first(bytes, size, &object);
+    trace_message(self->name, "gets", &object);
+    wg_value message = wg_value_of(&object, "a message", &error);
+    if (wg_read_array(message) == 4)
+        receive_reply(self, message);
+    else
+        on_notification(self, read_name(wg_item(message, 1)), wg_item(wg_item(message, 2), 0));
+    require(error.status == WG_OK, "%s", error.message);
+}
+
+static void on_end(player *self)
+{
+    const host *daemon = self->host;
+    bool stopped = daemon->stopping || daemon->starts != self->start;
+    bool slow = self->line.too_slow;
+    bool served = self->line.shut && !player_is_owed(self);
+    require(served || self->dismissed || stopped || slow, "%s was hung up on", self->name);
+    for (size_t i = 0; stopped && !slow && !self->dismissed && i < self->request_count; i++) {
+        const request *sent = &self->requests[i];
+        require(sent->answered || !sent->edit || !sent->edit->rev, "an edit was left unanswered by a stop");
+    }
+    seen.half_close += served;
+    player_disconnect(self);
+}
+
+bool inbox_read(player *self, size_t most)
+{
+    wg_buffer *bytes = &self->line.down;
+    if (!player_is_connected(self) || self->stalled_steps > 0 ||
+        !(line_pull(&self->line, most) || self->line.ended))
+        return false;
+    size_t done = 0;
+    for (size_t size = 1; size > 0 && done < bytes->size; done += size) {
+        wg_error error = {0};
+        require(wg_frame_scan(&self->scanner, bytes->data + done, bytes->size - done,
+                              (wg_frame_limits){SIZE_MAX, WG_FRAME_MAX_DEPTH}, &size, &error) == WG_OK,
+                "%s", error.message);
+        if (size > 0)
+            on_message(self, bytes->data + done, size);
+    }
+    wg_buffer_consume(bytes, done);
+    if (self->line.ended)
+        on_end(self);
+    return true;
+}
+
+void inbox_check_at_rest(player *self)
+{
+    replica *held = &self->replica;
+    if (!player_is_connected(self))
+        return;
+    require(!self->line.shut && !self->rude, "%s should have been hung up on", self->name);
+    replica_learn(held, held->model->rev);
+    require(held->epoch + 1 == self->host->epoch_count, "%s has missed a reset", self->name);
+    for (size_t i = 0; i < VIEWER_COUNT; i++)
+        check_viewer(self, i);
+    EACH_CHUNK (chunk, held) {
+        require(chunk->standing == SURE, "a claim was never settled");
+        if (chunk->sent && (chunk->layers & WG_LAYER_FEATURES))
+            require(ledger_has_chunk(&self->host->ledger, chunk->at), "chunk %d, %d was never stored",
+                    chunk->at.x, chunk->at.z);
+    }
+}

@@ -1,0 +1,81 @@
+/* A client. It sends without waiting, and takes a request to have happened only where its reply stands in
+ * the stream. So it knows, at each message, exactly what the daemon has promised. */
+#ifndef SIM_PLAYER_H
+#define SIM_PLAYER_H
+
+#include "tests/sim/line.h"
+#include "tests/sim/replica.h"
+
+typedef enum method { HELLO, VIEW, UNVIEW, GET_CHUNK, GET, EDIT, RELOAD, METHOD_COUNT } method;
+
+/* Those keys of a view that are given, besides `viewer`. */
+enum { POSITION = 1, RADIUS = 2, LAYERS = 4, SHADOW_BUDGET = 8, WHOLE_VIEW = 15 };
+
+typedef struct request {
+    method method;
+    bool answered;
+    int64_t acknowledged; /* the ledger's when it was sent: its answer must show that edit */
+
+    size_t viewer;
+    viewer view;
+    unsigned given;
+    size_t claims;
+    bool compressed;
+    wg_chunk_coord at;
+    unsigned layers;
+    const char *id;
+    edit *edit;
+} request;
+
+typedef struct player {
+    const char *name;
+    host *host;
+    const wg_token *token; /* or NULL */
+    replica replica;
+    viewer last_views[VIEWER_COUNT]; /* of the connection before */
+
+    line line;              /* it is connected while this has a host */
+    unsigned stalled_steps; /* it reads nothing for so many more */
+    wg_frame_scanner scanner;
+    request *requests; /* by id */
+    size_t request_count;
+    size_t start; /* which of the host's it is connected to */
+    bool greeted, compressed;
+    bool stale_claims;  /* a reset overtook its claims, so it may be told to drop what it has forgotten */
+    bool claims_undone; /* a claim was dropped, and its chunk may come in the claimant's turn */
+    bool rude, dismissed;
+
+    size_t chunks, readies, refusals; /* so far */
+} player;
+
+static inline bool player_is_connected(const player *self)
+{
+    return self->line.host != NULL;
+}
+
+static inline wg_role player_role(const player *self)
+{
+    return self->token ? self->token->role : WG_ROLE_ADMIN;
+}
+
+/* Says hello, and resumes the views that it had, with what it holds. It claims some chunks badly, by the
+ * dice. */
+void player_connect(player *self, bool compressed);
+
+/* It keeps what it holds, and its requests until it connects again. */
+void player_disconnect(player *self);
+void player_free(player *self);
+
+void player_hello(player *self, bool compressed);
+void player_view(player *self, size_t index, viewer view, unsigned given);
+void player_unview(player *self, size_t index);
+void player_get_chunk(player *self, wg_chunk_coord at, unsigned layers);
+void player_get(player *self, const char *id);
+void player_edit(player *self, edit sent); /* it fills in all but the ops and the key */
+void player_reload(player *self);
+void player_send_garbage(player *self);
+
+/* Whether a reply or a `ready` has yet to come. */
+bool player_is_owed(const player *self);
+
+#endif

@@ -1,0 +1,321 @@
+#include "tests/sim/replica.h"
+
+#include "client/c/inflate.h"
+#include "tests/sim/check.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *read_name(wg_value text)
+{
+    static wg_arena scratch;
+    wg_arena_reset(&scratch);
+    return wg_given(text) ? name_of(wg_read_text(text, SIZE_MAX, &scratch)) : NULL;
+}
+
+size_t read_note(wg_value state)
+{
+    const char *note = read_name(member(state, "note"));
+    return note ? strlen(note) : 0;
+}
+
+static int64_t read_rev(wg_value map)
+{
+    return wg_read_int(member(map, "rev"), 0, WG_INTEGER_MAX);
+}
+
+thing read_thing(wg_value map)
+{
+    thing read = {read_name(member(map, "id")),
+                  read_name(member(map, "rule")),
+                  read_name(member(map, "asset")),
+                  read_name(member(map, "kind")),
+                  .scale = (float)wg_read_number(member(map, "scale")),
+                  .note = read_note(member(map, "state")),
+                  .rev = read_rev(map)};
+    wg_read_numbers(member(map, "position"), read.position, 3);
+    wg_read_numbers(member(map, "rotation"), read.rotation, 4);
+    return read;
+}
+
+wg_chunk_coord read_place(wg_value map)
+{
+    return (wg_chunk_coord){(int32_t)wg_read_int(member(map, "cx"), INT32_MIN, INT32_MAX),
+                            (int32_t)wg_read_int(member(map, "cz"), INT32_MIN, INT32_MAX)};
+}
+
+held_thing *chunk_thing(const held_chunk *chunk, const char *id)
+{
+    for (size_t i = 0; i < chunk->count; i++)
+        if (chunk->things[i].is.id == id)
+            return &chunk->things[i];
+    return NULL;
+}
+
+static void add_thing(held_chunk *chunk, thing added)
+{
+    held_thing *things = realloc(chunk->things, (chunk->count + 1) * sizeof *things);
+    require(things, "out of memory");
+    chunk->things = things;
+    things[chunk->count++] = (held_thing){.is = added};
+}
+
+static thing read_streamed_thing(wg_value map)
+{
+    require(!wg_given(member(map, "private")), "what is private was streamed");
+    return read_thing(map);
+}
+
+static void read_row(wg_value batch, const char *column, size_t row, void *values, size_t size)
+{
+    size_t whole;
+    const char *bytes = wg_read_bin(member(batch, column), &whole);
+    require(whole >= (row + 1) * size, "a batch is short of %s", column);
+    memcpy(values, bytes + row * size, size);
+}
+
+static void read_batch(held_chunk *chunk, wg_value batch, double chunk_size)
+{
+    const char *prefix = read_name(member(batch, "prefix"));
+    const double corner[3] = {chunk->at.x * chunk_size, 0, chunk->at.z * chunk_size};
+    thing read = {NULL, read_name(member(batch, "rule")), read_name(member(batch, "asset")),
+                  .kind = read_name(member(batch, "kind"))};
+    size_t size;
+    wg_read_bin(member(batch, "keys"), &size);
+    for (size_t row = 0; row < size / sizeof(uint32_t); row++) {
+        uint32_t key;
+        float position[3], rotation[4];
+        char id[WG_ID_SIZE];
+        read_row(batch, "keys", row, &key, sizeof key);
+        read_row(batch, "positions", row, position, sizeof position);
+        read_row(batch, "rotations", row, rotation, sizeof rotation);
+        read_row(batch, "scales", row, &read.scale, sizeof read.scale);
+        snprintf(id, sizeof id, "%s%u", prefix, key);
+        read.id = name_of(id);
+        for (size_t i = 0; i < 4; i++) {
+            read.position[i % 3] = corner[i % 3] + position[i % 3];
+            read.rotation[i] = rotation[i];
+        }
+        add_thing(chunk, read);
+    }
+}
+
+static uint64_t hash_column(uint64_t hash, wg_value column)
+{
+    size_t size = 0;
+    const void *bytes = wg_given(column) ? wg_read_bin(column, &size) : "";
+    return wg_hash_bytes(hash, bytes, size);
+}
+
+held_chunk *read_chunk(const replica *self, wg_value map)
+{
+    static const char *const telling_keys[WG_LAYER_COUNT] = {"heights", "biome_ids", "batches"};
+    msgpack_zone zone;
+    held_chunk *chunk = malloc(sizeof *chunk);
+    require(chunk && msgpack_zone_init(&zone, MSGPACK_ZONE_CHUNK_SIZE), "out of memory");
+    if (wg_given(member(map, "compressed")))
+        map = wg_inflate_chunk(map, &zone);
+    *chunk = (held_chunk){
+        .at = read_place(map),
+        .rev = read_rev(map),
+        .epoch = self->epoch,
+        .heights = hash_column(0, member(map, "heights")),
+        .biomes = hash_column(hash_column(0, member(map, "biome_ids")), member(map, "biome_weights")),
+        .sent = true,
+    };
+    for (unsigned i = 0; i < WG_LAYER_COUNT; i++)
+        chunk->layers |= (unsigned)wg_given(member(map, telling_keys[i])) << i;
+    if (chunk->layers & WG_LAYER_FEATURES) {
+        wg_value batches = member(map, "batches"), features = member(map, "features");
+        for (size_t i = 0; i < wg_read_array(batches); i++)
+            read_batch(chunk, wg_item(batches, i), self->definition->chunk_size);
+        for (size_t i = 0; i < wg_read_array(features); i++)
+            add_thing(chunk, read_streamed_thing(wg_item(features, i)));
+    }
+    msgpack_zone_destroy(&zone);
+    return chunk;
+}
+
+void chunk_free(held_chunk *chunk)
+{
+    if (chunk)
+        free(chunk->things);
+    free(chunk);
+}
+
+held_chunk *replica_chunk(const replica *self, wg_chunk_coord at)
+{
+    return wg_table_get(&self->chunks, wg_chunk_key(at));
+}
+
+/* Its lights keep their tiers. */
+void replica_keep(replica *self, held_chunk *chunk)
+{
+    held_chunk *old = replica_chunk(self, chunk->at);
+    for (size_t i = 0; old && i < chunk->count; i++) {
+        held_thing *before = chunk_thing(old, chunk->things[i].is.id);
+        if (before) {
+            before->is = chunk->things[i].is;
+            chunk->things[i] = *before;
+        }
+    }
+    chunk_free(old);
+    wg_table_put(&self->chunks, wg_chunk_key(chunk->at), chunk);
+}
+
+void replica_forget(replica *self, wg_chunk_coord at)
+{
+    chunk_free(replica_chunk(self, at));
+    wg_table_remove(&self->chunks, wg_chunk_key(at));
+}
+
+void replica_clear(replica *self)
+{
+    EACH_CHUNK (chunk, self)
+        chunk_free(chunk);
+    wg_table_free(&self->chunks);
+}
+
+bool viewer_reaches(const replica *self, const viewer *one, wg_chunk_coord at, double margin)
+{
+    double reach = one->radius + margin;
+    return one->exists && distance2_to(self->definition, at, one->position) <= reach * reach;
+}
+
+unsigned replica_wants(const replica *self, wg_chunk_coord at)
+{
+    unsigned layers = 0;
+    for (const viewer *one = self->viewers; one < self->viewers + VIEWER_COUNT; one++)
+        layers |= viewer_reaches(self, one, at, 0) ? one->layers : 0;
+    return layers;
+}
+
+bool replica_keeps(const replica *self, wg_chunk_coord at)
+{
+    bool kept = false;
+    for (const viewer *one = self->viewers; one < self->viewers + VIEWER_COUNT; one++)
+        kept |= viewer_reaches(self, one, at, self->definition->chunk_size);
+    return kept;
+}
+
+size_t viewer_chunks(const replica *self, const viewer *one, double margin, const wg_chunk_coord **chunks)
+{
+    static wg_buffer found;
+    wg_buffer_clear(&found);
+    wg_chunk_coord middle = chunk_under(self->definition, one->position);
+    int32_t span = (int32_t)((one->radius + margin) / self->definition->chunk_size) + 1;
+    for (wg_chunk_coord at = {0, middle.z - span}; one->exists && at.z <= middle.z + span; at.z++)
+        for (at.x = middle.x - span; at.x <= middle.x + span; at.x++)
+            if (viewer_reaches(self, one, at, margin))
+                wg_buffer_append(&found, &at, sizeof at);
+    *chunks = (const wg_chunk_coord *)found.data;
+    return found.size / sizeof **chunks;
+}
+
+static moment moment_at(const replica *self, int64_t rev)
+{
+    return (moment){self->model, self->definition, rev};
+}
+
+static void check_things(const replica *self, const held_chunk *chunk)
+{
+    static wg_buffer snapshot;
+    wg_buffer_clear(&snapshot);
+    model_snapshot(moment_at(self, chunk->rev), chunk->at, &snapshot);
+    const thing *expected = (const thing *)snapshot.data;
+    size_t count = snapshot.size / sizeof *expected;
+    for (size_t i = 0; i < count; i++) {
+        const held_thing *held = chunk_thing(chunk, expected[i].id);
+        require(held && same_thing(&held->is, &expected[i]), "%s is %s in chunk %d, %d at rev %" PRId64,
+                expected[i].id, held ? "wrong" : "missing", chunk->at.x, chunk->at.z, chunk->rev);
+    }
+    require(chunk->count == count, "chunk %d, %d has %zu features at rev %" PRId64 ", and not %zu",
+            chunk->at.x, chunk->at.z, chunk->count, chunk->rev, count);
+}
+
+void replica_check(const replica *self, const held_chunk *chunk)
+{
+    const fresh_chunk *fresh = definition_chunk(self->definition, chunk->at);
+    int64_t latest = chunk->rev > self->published ? chunk->rev : self->published;
+    int64_t rev = model_chunk_rev(moment_at(self, latest), chunk->at);
+    require(chunk->rev == rev, "chunk %d, %d is at rev %" PRId64 ", and not %" PRId64, chunk->at.x,
+            chunk->at.z, chunk->rev, rev);
+    require((!(chunk->layers & WG_LAYER_TERRAIN) || chunk->heights == fresh->heights) &&
+                (!(chunk->layers & WG_LAYER_BIOMES) || chunk->biomes == fresh->biomes),
+            "chunk %d, %d has the wrong ground", chunk->at.x, chunk->at.z);
+    if (chunk->layers & WG_LAYER_FEATURES)
+        check_things(self, chunk);
+}
+
+bool chunk_is_current(const replica *self, const held_chunk *chunk)
+{
+    return chunk->standing == SURE ||
+           (chunk->standing == CLAIMED && chunk->epoch == self->epoch &&
+            chunk->rev >= model_chunk_rev(moment_at(self, self->published), chunk->at));
+}
+
+void replica_confirm(replica *self, held_chunk *chunk)
+{
+    if (chunk->standing == SURE)
+        return;
+    require(chunk->standing == CLAIMED && chunk->epoch == self->epoch && chunk->rev >= 0,
+            "chunk %d, %d counts as held, and its claim does not match", chunk->at.x, chunk->at.z);
+    chunk->standing = SURE;
+    seen.claim_held++;
+    if (chunk->layers & WG_LAYER_FEATURES)
+        replica_check(self, chunk);
+}
+
+void replica_learn(replica *self, int64_t rev)
+{
+    require(rev <= self->model->rev, "edit %" PRId64 " was sent out, and is not on disk", rev);
+    const touch *touches = self->model->touches;
+    for (size_t i = self->model->touch_count; i-- > 0 && touches[i].rev > self->published;) {
+        const held_chunk *chunk = replica_chunk(self, touches[i].at);
+        if (touches[i].rev <= rev && chunk && chunk->standing == SURE && (chunk->layers & WG_LAYER_FEATURES))
+            require(chunk->rev >= touches[i].rev, "chunk %d, %d has missed edit %" PRId64, chunk->at.x,
+                    chunk->at.z, touches[i].rev);
+    }
+    if (rev > self->published)
+        self->published = rev;
+}
+
+static void apply_part(replica *self, held_chunk *chunk, wg_value part, int64_t rev)
+{
+    require(chunk->rev == model_chunk_rev(moment_at(self, rev - 1), chunk->at),
+            "chunk %d, %d is at rev %" PRId64 ", which edit %" PRId64 " does not follow", chunk->at.x,
+            chunk->at.z, chunk->rev, rev);
+    chunk->rev = rev;
+    wg_value removes = member(part, "remove"), upserts = member(part, "upsert");
+    for (size_t i = 0; i < wg_read_array(removes); i++) {
+        held_thing *gone = chunk_thing(chunk, read_name(wg_item(removes, i)));
+        require(gone, "edit %" PRId64 " removes what is not there", rev);
+        *gone = chunk->things[--chunk->count];
+    }
+    for (size_t i = 0; i < wg_read_array(upserts); i++) {
+        thing now = read_streamed_thing(wg_item(upserts, i));
+        held_thing *before = chunk_thing(chunk, now.id);
+        if (before)
+            before->is = now;
+        else
+            add_thing(chunk, now);
+    }
+    replica_check(self, chunk);
+}
+
+void replica_apply_delta(replica *self, wg_value delta)
+{
+    int64_t rev = read_rev(delta);
+    wg_value parts = member(delta, "chunks");
+    require(rev > self->published, "delta %" PRId64 " is late", rev);
+    for (size_t i = 0; i < wg_read_array(parts); i++) {
+        held_chunk *chunk = replica_chunk(self, read_place(wg_item(parts, i)));
+        require(chunk && (chunk->layers & WG_LAYER_FEATURES), "delta %" PRId64 " is for a chunk not held",
+                rev);
+        replica_confirm(self, chunk);
+        apply_part(self, chunk, wg_item(parts, i), rev);
+    }
+    replica_learn(self, rev);
+    seen.delta++;
+    seen.delta_across_border += wg_read_array(parts) > 1;
+}

@@ -1,0 +1,228 @@
+#include "tests/sim/replies.h"
+
+#include "tests/sim/check.h"
+#include "tests/sim/lights.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+held_chunk *receive_chunk(player *self, wg_value map)
+{
+    require(wg_given(member(map, "compressed")) == self->compressed, "a chunk is not encoded as was agreed");
+    held_chunk *chunk = read_chunk(&self->replica, map);
+    replica_learn(&self->replica, chunk->rev);
+    replica_check(&self->replica, chunk);
+    seen.chunk_compressed += self->compressed;
+    seen.chunk_edited += chunk->rev > 0;
+    return chunk;
+}
+
+void enter_epoch(player *self, wg_value hello)
+{
+    replica *held = &self->replica;
+    held->epoch = strtoul(read_name(member(hello, "epoch")), NULL, 10);
+    require(held->epoch < self->host->epoch_count, "no such epoch");
+    held->definition = self->host->epochs[held->epoch];
+    wg_value lamp = member(member(member(hello, "rules"), "lamp"), "light");
+    require(wg_read_number(member(hello, "chunk_size")) == held->definition->chunk_size &&
+                wg_read_number(member(hello, "keep_margin")) == held->definition->chunk_size &&
+                wg_read_number(member(lamp, "low_distance")) == held->definition->bulb.low,
+            "hello tells of another definition");
+}
+
+void check_all_kept(const player *self)
+{
+    EACH_CHUNK (chunk, &self->replica)
+        require(chunk->standing == OFFERED || replica_keeps(&self->replica, chunk->at),
+                "chunk %d, %d was never dropped", chunk->at.x, chunk->at.z);
+}
+
+static void on_hello(player *self, const request *sent, wg_value result)
+{
+    size_t before = self->replica.epoch;
+    enter_epoch(self, result);
+    require(!self->greeted || self->replica.epoch == before, "the epoch changed with no reset");
+    bool compressed = wg_given(member(result, "compression"));
+    require(compressed == sent->compressed || (compressed == self->compressed && player_is_owed(self)),
+            "compression was not agreed afresh");
+    self->compressed = compressed;
+    self->greeted = true;
+}
+
+/* Whether its viewers keep more chunks than they may. */
+static bool keeps_too_many(const player *self)
+{
+    const replica *held = &self->replica;
+    wg_table kept = {0};
+    for (const viewer *one = held->viewers; one < held->viewers + VIEWER_COUNT; one++) {
+        const wg_chunk_coord *chunks;
+        for (size_t i = viewer_chunks(held, one, held->definition->chunk_size, &chunks); i-- > 0;)
+            wg_table_put(&kept, wg_chunk_key(chunks[i]), &kept);
+    }
+    const wg_limits *limits = &self->host->options.limits;
+    bool too_many =
+        kept.count > (player_role(self) >= WG_ROLE_EDITOR ? limits->editor_chunks : limits->chunks);
+    wg_table_free(&kept);
+    return too_many;
+}
+
+/* Places the viewer, and returns how the view should have been answered. */
+static wg_status try_view(player *self, const request *sent)
+{
+    viewer *one = &self->replica.viewers[sent->viewer];
+    if (!one->exists && (~sent->given & (POSITION | RADIUS)))
+        return WG_INVALID;
+    if (!one->exists)
+        *one = (viewer){.exists = true, .layers = WG_ALL_LAYERS, .shadow_budget = -1};
+    if (sent->given & POSITION)
+        memcpy(one->position, sent->view.position, sizeof one->position);
+    one->radius = sent->given & RADIUS ? sent->view.radius : one->radius;
+    one->layers = sent->given & LAYERS ? sent->view.layers : one->layers;
+    one->shadow_budget = sent->given & SHADOW_BUDGET ? sent->view.shadow_budget : one->shadow_budget;
+    size_t viewers = 0;
+    for (size_t i = 0; i < VIEWER_COUNT; i++)
+        viewers += self->replica.viewers[i].exists;
+    const wg_limits *limits = &self->host->options.limits;
+    bool editor = player_role(self) >= WG_ROLE_EDITOR;
+    bool over = viewers > (editor ? limits->editor_viewers : limits->viewers) ||
+                sent->claims > (editor ? limits->editor_chunks : limits->chunks) || keeps_too_many(self);
+    return over ? WG_LIMIT : WG_OK;
+}
+
+static void settle_offers(player *self, const request *sent, bool accepted)
+{
+    wg_buffer refused = {0};
+    EACH_CHUNK (chunk, &self->replica) {
+        if (chunk->standing != OFFERED || &self->requests[chunk->claimant] != sent)
+            continue;
+        chunk->standing = CLAIMED;
+        chunk->claimant = sent->viewer;
+        if (!accepted)
+            wg_buffer_append(&refused, &chunk->at, sizeof chunk->at);
+    }
+    for (size_t i = 0; i < refused.size / sizeof(wg_chunk_coord); i++)
+        replica_forget(&self->replica, ((const wg_chunk_coord *)refused.data)[i]);
+    wg_buffer_free(&refused);
+}
+
+static void on_view(player *self, const request *sent, wg_status status, wg_value result)
+{
+    viewer *one = &self->replica.viewers[sent->viewer];
+    viewer before = *one;
+    wg_status expected = try_view(self, sent);
+    require(status == expected, "a view was answered %s, and not %s", wg_status_code(status),
+            wg_status_code(expected));
+    settle_offers(self, sent, status == WG_OK);
+    if (status != WG_OK) {
+        *one = before;
+        seen.view_refused++;
+        return;
+    }
+    seen.view_superseded += one->busy;
+    one->busy = true;
+    one->seq = wg_read_int(member(result, "seq"), (double)before.seq + 1, WG_INTEGER_MAX);
+}
+
+static void on_unview(player *self, const request *sent)
+{
+    self->replica.viewers[sent->viewer] = (viewer){0};
+    lights_put_out(&self->replica, sent->viewer);
+    check_all_kept(self);
+    /* Those that were not dropped had been found to match. */
+    EACH_CHUNK (chunk, &self->replica)
+        if (chunk->standing == CLAIMED && chunk->claimant == sent->viewer)
+            replica_confirm(&self->replica, chunk);
+}
+
+static void on_get_chunk(player *self, const request *sent, wg_value result)
+{
+    held_chunk *chunk = receive_chunk(self, result);
+    require(wg_chunk_same(chunk->at, sent->at) && chunk->layers == sent->layers, "get_chunk got another");
+    chunk_free(chunk);
+    seen.get_chunk++;
+}
+
+static bool is_as_at(moment when, const char *id, wg_value features)
+{
+    version expected;
+    if (!model_find(when, id, &expected) || expected.removed)
+        return wg_read_array(features) == 0;
+    if (wg_read_array(features) != 1)
+        return false;
+    thing got = read_thing(wg_item(features, 0));
+    return same_thing(&got, &expected.is) &&
+           read_note(member(wg_item(features, 0), "private")) == expected.secret;
+}
+
+static void on_get(player *self, const request *sent, wg_value result)
+{
+    moment when = {self->replica.model, self->replica.definition, sent->acknowledged};
+    while (when.rev <= when.model->rev && !is_as_at(when, sent->id, member(result, "features")))
+        when.rev++;
+    require(when.rev <= when.model->rev, "get gave %s as it has not been since it was asked", sent->id);
+    seen.get++;
+}
+
+static void on_edit(player *self, const request *sent, wg_status status, wg_value result)
+{
+    if (status != WG_OK) {
+        ledger_refused(&self->host->ledger, sent->edit, self->replica.definition, status);
+        return;
+    }
+    const edit *first = ledger_accepted(&self->host->ledger, sent->edit);
+    wg_value ids = member(result, "ids");
+    bool same =
+        wg_read_number(member(result, "rev")) == (double)first->rev && wg_read_array(ids) == first->count;
+    for (size_t i = 0; same && i < first->count; i++)
+        same = read_name(wg_item(ids, i)) == first->ops[i].id;
+    require(same, "edit %" PRId64 " has the wrong result", first->rev);
+    replica_learn(&self->replica, first->rev);
+}
+
+static bool may_fail(const player *self, method asked, wg_status status)
+{
+    if (asked == RELOAD)
+        return status == WG_INVALID || status == WG_CONFLICT || wg_is_storage_failure(status);
+    if (wg_is_storage_failure(status))
+        return self->host->troubled && (asked == EDIT || asked == GET || asked == GET_CHUNK);
+    return asked == VIEW || asked == EDIT;
+}
+
+static void on_dismissal(player *self, wg_status status)
+{
+    require(status == WG_INVALID ? self->rude : status == WG_LIMIT && keeps_too_many(self),
+            "%s was dismissed without cause", self->name);
+    seen.garbage += status == WG_INVALID;
+    self->dismissed = true;
+}
+
+void receive_reply(player *self, wg_value message)
+{
+    wg_value failure = wg_item(message, 2), result = wg_item(message, 3);
+    wg_status status = wg_given(failure) ? wg_status_from_code(read_name(member(failure, "code"))) : WG_OK;
+    if (!wg_given(wg_item(message, 1))) {
+        on_dismissal(self, status);
+        return;
+    }
+    request *sent = &self->requests[wg_read_int(wg_item(message, 1), 0, (double)self->request_count - 1)];
+    require(!sent->answered, "a request was answered twice");
+    require(status == WG_OK || may_fail(self, sent->method, status), "a request failed: %s",
+            read_name(member(failure, "message")));
+    sent->answered = true;
+    self->refusals += status != WG_OK;
+    replica_learn(&self->replica, sent->acknowledged);
+    if (sent->method == VIEW)
+        on_view(self, sent, status, result);
+    else if (sent->method == EDIT)
+        on_edit(self, sent, status, result);
+    else if (status != WG_OK)
+        return;
+    else if (sent->method == HELLO)
+        on_hello(self, sent, result);
+    else if (sent->method == UNVIEW)
+        on_unview(self, sent);
+    else if (sent->method == GET_CHUNK)
+        on_get_chunk(self, sent, result);
+    else if (sent->method == GET)
+        on_get(self, sent, result);
+}

@@ -1,0 +1,127 @@
+#include "tests/sim/worlds.h"
+
+#include "tests/sim/check.h"
+
+#include <string.h>
+
+static wg_arena for_ever;
+
+static const light_reach other_lights = {5, 12};
+
+const char *name_of(const char *text)
+{
+    static wg_table names;
+    if (!text)
+        return NULL;
+    uint64_t key = wg_hash_text(0, text);
+    if (!wg_table_get(&names, key))
+        wg_table_put(&names, key, wg_arena_string(&for_ever, text));
+    return wg_table_get(&names, key);
+}
+
+bool same_pose(const thing *a, const thing *b)
+{
+    bool same = a->scale == b->scale;
+    for (size_t i = 0; i < 4; i++)
+        same &= a->position[i % 3] == b->position[i % 3] && a->rotation[i] == b->rotation[i];
+    return same;
+}
+
+bool same_thing(const thing *a, const thing *b)
+{
+    return a->id == b->id && a->rule == b->rule && a->asset == b->asset && a->kind == b->kind &&
+           a->note == b->note && a->rev == b->rev && same_pose(a, b);
+}
+
+/* A camp's torch often overhangs its chunk, and a firefly is a light that is decoration. */
+scene *definition_load(const definition *self)
+{
+    return scene_of("format: 1\nseed: 1\nchunk_size: %d\ncell_size: 8\nsample_size: 4\n"
+                    "terrain: {height: %d, noise: {wavelength: 40, octaves: 1}}\n"
+                    "climate: {rain: {wavelength: 50, octaves: 1}}\n"
+                    "biomes: {dry: {climate: {rain: 0.3}}, damp: {climate: {rain: 0.7}}}\n"
+                    "features:\n"
+                    "  post: {asset: pole, chance: %d%%, order: -1, rotation: random_yaw, scale: [1, 2]}\n"
+                    "  lamp: {asset: bulb, chance: 40%%, on_occupied: alongside,\n"
+                    "         light: {high_distance: %g, low_distance: %g}}\n"
+                    "  camp: {collection: camp, chance: 12%%, on_occupied: alongside}\n"
+                    "  firefly: {asset: spark, chance: 15%%, on_occupied: alongside, persist: false,\n"
+                    "            light: &other {high_distance: %g, low_distance: %g}}\n"
+                    "collections:\n"
+                    "  camp: {group: [{asset: tent}, {asset: torch, offset: [7, 0, 0], light: *other}]}\n",
+                    self->chunk_size, self->height, self->post_chance, self->bulb.high, self->bulb.low,
+                    other_lights.high, other_lights.low);
+}
+
+definition *definition_at(size_t index)
+{
+    static definition all[DEFINITION_COUNT] = {
+        {.chunk_size = 16, .height = 4, .post_chance = 50, .bulb = {10, 22}},
+        {.chunk_size = 16, .height = 4, .post_chance = 20, .bulb = {14, 40}},
+        {.chunk_size = 16, .height = 9, .post_chance = 70, .bulb = {6, 9}},
+        {.chunk_size = 8, .height = 4, .post_chance = 50, .bulb = {10, 22}},
+    };
+    if (!all[index].scene)
+        all[index].scene = definition_load(&all[index]);
+    return &all[index];
+}
+
+static void add_thing(void *context, const wg_feature *feature, const wg_batch *batch)
+{
+    (void)batch;
+    fresh_chunk *chunk = context;
+    chunk->things = wg_arena_grow(&for_ever, chunk->things, chunk->count, sizeof *chunk->things);
+    thing *added = &chunk->things[chunk->count++];
+    *added = (thing){name_of(feature->id), name_of(feature->rule), name_of(feature->asset),
+                     name_of(wg_kind_names[feature->kind]), .scale = (float)feature->scale};
+    memcpy(added->position, feature->position, sizeof added->position);
+    memcpy(added->rotation, feature->rotation, sizeof added->rotation);
+}
+
+const fresh_chunk *definition_chunk(definition *self, wg_chunk_coord at)
+{
+    fresh_chunk *fresh = wg_table_get(&self->chunks, wg_chunk_key(at));
+    if (fresh)
+        return fresh;
+    fresh = WG_ZEROED(&for_ever, fresh_chunk, 1);
+    wg_table_put(&self->chunks, wg_chunk_key(at), fresh);
+    wg_arena_reset(&self->scene->arena);
+    wg_chunk chunk = scene_chunk(self->scene, at.x, at.z);
+    size_t size = chunk.ground.columns * chunk.ground.rows * 4;
+    fresh->heights = wg_hash_bytes(0, chunk.ground.heights, size);
+    fresh->biomes =
+        wg_hash_bytes(wg_hash_bytes(0, chunk.ground.biome_ids, size), chunk.ground.biome_weights, size);
+    wg_chunk_each_feature(&chunk, self->chunk_size, add_thing, fresh);
+    return fresh;
+}
+
+const thing *definition_find(definition *self, const char *id)
+{
+    wg_slot_id slot;
+    if (!wg_id_parse(id, &slot) || strcmp(slot.source, "firefly") == 0)
+        return NULL;
+    const fresh_chunk *home = definition_chunk(self, slot.home);
+    for (size_t i = 0; i < home->count; i++)
+        if (home->things[i].id == id)
+            return &home->things[i];
+    return NULL;
+}
+
+light_reach definition_reach(const definition *self, const thing *light)
+{
+    return strcmp(light->asset, "bulb") == 0 ? self->bulb : other_lights;
+}
+
+wg_chunk_coord chunk_under(const definition *self, const double position[3])
+{
+    return (wg_chunk_coord){(int32_t)floor(position[0] / self->chunk_size),
+                            (int32_t)floor(position[2] / self->chunk_size)};
+}
+
+double distance2_to(const definition *self, wg_chunk_coord at, const double position[3])
+{
+    double size = self->chunk_size;
+    double x = wg_max(fabs(position[0] - (at.x + 0.5) * size) - size / 2, 0);
+    double z = wg_max(fabs(position[2] - (at.z + 0.5) * size) - size / 2, 0);
+    return x * x + z * z;
+}
