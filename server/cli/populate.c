@@ -30,7 +30,7 @@ static const wg_option density_option = {
     "--density", "D",
     .help = "per square metre, by area (default 0.25; more on a small mesh, less on a vast one)"};
 static const wg_option chance_option = {"--chance", "C",
-                                        .help = "for each vertex or ray, as 8% or 0.08 (default 25%)"};
+                                        .help = "for each place, as 8% or 0.08 (default 25%; by area, 100%)"};
 static const wg_option spacing_option = {"--spacing", "M",
                                          .help = "the least distance between two of a kind"};
 static const wg_option align_option = {"--align", "A",
@@ -96,8 +96,8 @@ static wg_recipe read_recipe(wg_arguments *arguments)
     recipe.scale = wg_argument_number(arguments, &scale_option, 1, 1e-6, 1e6);
     if (wg_argument_numbers(arguments, &size_option, recipe.size, 1, 2) == 1)
         recipe.size[1] = recipe.size[0];
-    if (recipe.size[0] <= 0 || recipe.size[0] > recipe.size[1])
-        wg_fail(error, WG_INVALID, "--size takes numbers above 0, the smaller first");
+    if (recipe.size[0] < 0.001 || recipe.size[0] > recipe.size[1] || recipe.size[1] > 10000)
+        wg_fail(error, WG_INVALID, "--size takes numbers from 0.001 to 10000, the smaller first");
     double sphere[4] = {0};
     if (wg_argument_numbers(arguments, &sphere_option, sphere, 4, 4) && sphere[3] <= 0)
         wg_fail(error, WG_INVALID, "--sphere needs a radius above 0");

@@ -40,7 +40,9 @@ static double default_density(double area)
 static void choose_sizes(wg_recipe *recipe, const sketch *mesh, double samples)
 {
     const double unevenness = 32;
-    recipe->cell_size = recipe->density > wg_most_density(8) && mesh->length < 8 ? 1.0 / 16 : 2;
+    /* Places follow from the cells, so those must not change with the density. */
+    bool tiny = recipe->density > 0 && default_density(mesh->area) > wg_most_density(8) && mesh->length < 8;
+    recipe->cell_size = tiny ? 1.0 / 16 : 2;
     while (mesh->length > 1024 * recipe->cell_size && recipe->cell_size < 1024)
         recipe->cell_size *= 2;
     double cell_area = recipe->cell_size * recipe->cell_size;
@@ -70,6 +72,12 @@ wg_status wg_recipe_fit(wg_recipe *recipe, const wg_triangles *triangles, wg_err
         wg_fail(error, WG_LIMIT,
                 "a density of %g on %.0f m² is about %.3g places, over the limit of %.0f; is --scale right?",
                 recipe->density, count / recipe->density, count, most_by_request);
+    if (recipe->density > wg_most_density(recipe->chunk_size))
+        wg_fail(
+            error, WG_LIMIT,
+            "a density of %g is over the limit of %.4g for a mesh that is %.6g m long; is --scale right, or "
+            "has a part strayed?",
+            recipe->density, wg_most_density(recipe->chunk_size), mesh.length);
     return error->status;
 }
 

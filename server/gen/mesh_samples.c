@@ -50,43 +50,51 @@ static void follow_line(sampler *s, int axis, wg_line line, uint64_t hash, doubl
 {
     wg_mesh_hit hit;
     while (wg_mesh_cast_on(s->mesh, &line, &hit)) {
-        double roll = threshold * fabs(*coordinate(&hit.normal, axis)) / s->scatter->rule->density;
-        if (roll >= 1 || nearest_axis(hit.normal) != axis)
-            continue;
         wg_vec3 point = line.origin;
         double along = *coordinate(&point, axis) = wg_snap(*coordinate(&hit.point, axis));
+        double roll = threshold * fabs(*coordinate(&hit.normal, axis)) / s->scatter->rule->density;
+        /* A line's hits on parallel faces would tie, and under `spacing` each could lose to the other. */
+        uint64_t own = wg_hash_number(hash, (uint64_t)(int64_t)(along * WG_POSITION_STEPS));
+        roll *= 1 - wg_hash_unit(own) * 0x1p-20;
+        if (roll >= 1 || nearest_axis(hit.normal) != axis)
+            continue;
         /* Only a coarse position goes into the hash, so that a mesh that is cut up anew keeps its poses. */
         add_sample(s, wg_hash_number(hash, (uint64_t)(int64_t)wg_nearest(along * 4)), roll, point,
                    hit.normal);
     }
 }
 
+/* The lines of one direction, in some of the squares of the grid. */
+typedef struct sheaf {
+    int direction;
+    int32_t first[3], last[3]; /* cells, by axis */
+} sheaf;
+
 /* Lines start outside the mesh, wherever the cells are, so that every chunk finds the same hits. */
-static wg_line line_across(const sampler *s, int axis, double sign, int32_t first, int32_t last)
+static wg_line line_across(const sampler *s, const sheaf *lines)
 {
+    int axis = lines->direction / 2;
     wg_volume bounds = s->mesh->bounds;
-    double size = s->scatter->world->cell_size;
+    double sign = lines->direction % 2 ? -1 : 1, size = s->scatter->world->cell_size;
     double low = *coordinate(&bounds.min, axis), high = *coordinate(&bounds.max, axis);
     double margin = 0.01 + 1e-5 * (high - low);
     double start = sign > 0 ? low - margin : high + margin;
-    double ends[] = {(first * size - start) * sign, ((last + 1.0) * size - start) * sign};
+    double ends[] = {(lines->first[axis] * size - start) * sign,
+                     ((lines->last[axis] + 1.0) * size - start) * sign};
     wg_line line = {.from = wg_min(ends[0], ends[1]) - margin, .to = wg_max(ends[0], ends[1]) + margin};
     *coordinate(&line.origin, axis) = start;
     *coordinate(&line.direction, axis) = sign;
     return line;
 }
 
-static void sample_direction(sampler *s, int direction)
+static void follow_sheaf(sampler *s, const sheaf *lines, double lines_in_square)
 {
     double size = s->scatter->world->cell_size;
-    const int32_t first[] = {s->cells.first.x, wg_floor(s->mesh->bounds.min.y / size), s->cells.first.z};
-    const int32_t last[] = {s->cells.last.x, wg_floor(s->mesh->bounds.max.y / size), s->cells.last.z};
-    int axis = direction / 2, u = (axis + 1) % 3, v = (axis + 2) % 3;
-    wg_line line = line_across(s, axis, direction % 2 ? -1 : 1, first[axis], last[axis]);
-    double lines_in_square = s->scatter->rule->density / WG_LEAST_LEAN * size * size;
-    uint64_t seed = wg_hash_number(s->seed, (uint64_t)direction);
-    for (int32_t row = first[v]; row <= last[v]; row++) {
-        for (int32_t column = first[u]; column <= last[u]; column++) {
+    int axis = lines->direction / 2, u = (axis + 1) % 3, v = (axis + 2) % 3;
+    wg_line line = line_across(s, lines);
+    uint64_t seed = wg_hash_number(s->seed, (uint64_t)lines->direction);
+    for (int32_t row = lines->first[v]; row <= lines->last[v]; row++) {
+        for (int32_t column = lines->first[u]; column <= lines->last[u]; column++) {
             uint64_t square = wg_hash_number(seed, wg_pair(column, row));
             for (int nth = 0; nth < lines_in_square; nth++) {
                 uint64_t hash = wg_hash_number(square, (uint64_t)nth);
@@ -100,6 +108,49 @@ static void sample_direction(sampler *s, int direction)
             }
         }
     }
+}
+
+static bool is_near_mesh(const sampler *s, const sheaf *lines)
+{
+    double size = s->scatter->world->cell_size;
+    double margin = 0.01 + 1e-5 * s->mesh->form->bvh.extent * s->mesh->scale;
+    wg_volume box = WG_NO_VOLUME;
+    for (int axis = 0; axis < 3; axis++) {
+        *coordinate(&box.min, axis) = lines->first[axis] * size - margin;
+        *coordinate(&box.max, axis) = (lines->last[axis] + 1.0) * size + margin;
+    }
+    return wg_mesh_is_near(s->mesh, &box);
+}
+
+/* Halving a sheaf leaves out the empty space, which is nearly all of the box around a long or scattered mesh.
+ */
+static void sample_sheaf(sampler *s, sheaf lines)
+{
+    const double worth_halving = 64;
+    if (!is_near_mesh(s, &lines))
+        return;
+    double size = s->scatter->world->cell_size;
+    double lines_in_square = s->scatter->rule->density / WG_LEAST_LEAN * size * size;
+    int u = (lines.direction / 2 + 1) % 3, v = (u + 1) % 3;
+    double columns = lines.last[u] - lines.first[u] + 1, rows = lines.last[v] - lines.first[v] + 1;
+    if (columns * rows == 1 || columns * rows * wg_max(lines_in_square, 1) < worth_halving) {
+        follow_sheaf(s, &lines, lines_in_square);
+        return;
+    }
+    int longer = columns > rows ? u : v;
+    sheaf rest = lines;
+    lines.last[longer] = lines.first[longer] + (lines.last[longer] - lines.first[longer]) / 2;
+    rest.first[longer] = lines.last[longer] + 1;
+    sample_sheaf(s, lines);
+    sample_sheaf(s, rest);
+}
+
+static void sample_direction(sampler *s, int direction)
+{
+    double size = s->scatter->world->cell_size;
+    sample_sheaf(s, (sheaf){direction,
+                            {s->cells.first.x, wg_floor(s->mesh->bounds.min.y / size), s->cells.first.z},
+                            {s->cells.last.x, wg_floor(s->mesh->bounds.max.y / size), s->cells.last.z}});
 }
 
 /* ---- By vertices ---- */
@@ -136,11 +187,9 @@ static int compare_samples(const void *left, const void *right)
     const wg_mesh_sample *a = left, *b = right;
     if (a->cell.z != b->cell.z || a->cell.x != b->cell.x)
         return (a->cell.z != b->cell.z ? a->cell.z < b->cell.z : a->cell.x < b->cell.x) ? -1 : 1;
-    if (a->roll != b->roll || a->slot != b->slot)
-        return (a->roll != b->roll ? a->roll < b->roll : a->slot < b->slot) ? -1 : 1;
-    /* Two hits of one line, close together. */
-    double order = (a->point.x - b->point.x) + (a->point.y - b->point.y) + (a->point.z - b->point.z);
-    return (order > 0) - (order < 0);
+    if (a->roll != b->roll)
+        return a->roll < b->roll ? -1 : 1;
+    return (a->slot > b->slot) - (a->slot < b->slot);
 }
 
 wg_mesh_samples wg_sample_mesh(const wg_scatter *scatter, const wg_mesh *mesh, wg_cells cells,

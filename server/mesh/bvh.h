@@ -40,6 +40,9 @@ typedef struct wg_bvh {
     wg_bvh_node *nodes; /* the first is the root */
     wg_bvh_leaf *leaves;
     wg_volume bounds;
+    /* All but `bounds` counts from here: nodes, leaves, rays, hits and searches. It is the origin, or along
+     * an axis on which the triangles are far from that, their low side, so that floats stay fine enough. */
+    wg_vec3 anchor;
     float extent; /* the largest coordinate, by size */
 } wg_bvh;
 
@@ -64,8 +67,9 @@ typedef struct wg_bvh_hit {
 /* The hit with the least t; of several, that of the first triangle. */
 bool wg_bvh_cast(const wg_bvh *bvh, const wg_bvh_ray *ray, wg_bvh_hit *hit);
 
-/* Visits each triangle that meets the box once, and a few that only come near. */
-void wg_bvh_search(const wg_bvh *bvh, const wg_volume *box, void (*visit)(void *context, uint32_t triangle),
+/* Visits each triangle that meets the box once, and a few that only come near, and returns whether there are
+ * any. With no `visit` it stops at the first. */
+bool wg_bvh_search(const wg_bvh *bvh, const wg_volume *box, void (*visit)(void *context, uint32_t triangle),
                    void *context);
 
 #endif

@@ -145,12 +145,13 @@ static child make_leaf(builder *b, span s)
 {
     uint32_t number = b->leaf_count++;
     wg_bvh_leaf *leaf = &b->bvh->leaves[number];
+    wf anchor = {(float)b->bvh->anchor.x, (float)b->bvh->anchor.y, (float)b->bvh->anchor.z};
     bounds all = nothing();
     for (uint32_t lane = 0; lane < WG_BVH_WIDTH; lane++) {
         uint32_t triangle = (uint32_t)b->order[s.first + lane < s.end ? s.first + lane : s.end - 1];
         leaf->triangles[lane] = triangle;
         for (size_t corner = 0; corner < 3; corner++) {
-            wf at = vertex_at(b->triangles, b->triangles->corners[triangle][corner]);
+            wf at = vertex_at(b->triangles, b->triangles->corners[triangle][corner]) - anchor;
             all = joined(all, (bounds){at, at});
             for (size_t axis = 0; axis < 3; axis++)
                 leaf->corners[corner][axis][lane] = at[axis];
@@ -210,7 +211,11 @@ static void measure(wg_bvh *bvh, const wg_triangles *triangles)
     for (uint32_t i = 0; i < triangles->vertex_count; i++)
         all = joined(all, (bounds){vertex_at(triangles, i), vertex_at(triangles, i)});
     bvh->bounds = (wg_volume){{all.low[0], all.low[1], all.low[2]}, {all.high[0], all.high[1], all.high[2]}};
-    wf far = wf_max(-all.low, all.high);
+    /* The difference of two floats is exact where neither is more than twice the other. */
+    wi distant = (all.high <= 2 * all.low) | (all.low >= 2 * all.high);
+    wf anchor = wf_pick(distant, all.low, wf_all(0));
+    bvh->anchor = (wg_vec3){anchor[0], anchor[1], anchor[2]};
+    wf far = wf_max(anchor - all.low, all.high - anchor);
     bvh->extent = (float)wg_max(wg_max(far[0], far[1]), far[2]);
 }
 

@@ -170,19 +170,38 @@ bool wg_bvh_cast(const wg_bvh *bvh, const wg_bvh_ray *ray, wg_bvh_hit *hit)
     return hit->triangle != UINT32_MAX;
 }
 
-void wg_bvh_search(const wg_bvh *bvh, const wg_volume *box, void (*visit)(void *context, uint32_t triangle),
+/* A bit for each whose own box meets the given one. The leaf's box may be far larger than any of theirs. */
+static unsigned triangles_near(const wg_bvh_leaf *leaf, const float low[3], const float high[3])
+{
+    wi meets = {-1, -1, -1, -1};
+    for (size_t axis = 0; axis < 3; axis++) {
+        wf a = wf_load(leaf->corners[0][axis]);
+        wf b = wf_load(leaf->corners[1][axis]);
+        wf c = wf_load(leaf->corners[2][axis]);
+        meets &= (wf_min(wf_min(a, b), c) <= high[axis]) & (wf_max(wf_max(a, b), c) >= low[axis]);
+    }
+    return wi_bits(meets);
+}
+
+bool wg_bvh_search(const wg_bvh *bvh, const wg_volume *box, void (*visit)(void *context, uint32_t triangle),
                    void *context)
 {
     /* Rounding keeps the order of a number and any float. */
     const float low[] = {(float)box->min.x, (float)box->min.y, (float)box->min.z};
     const float high[] = {(float)box->max.x, (float)box->max.y, (float)box->max.z};
+    bool any = false;
     uint32_t stack[STACK_SIZE] = {0};
-    for (size_t size = 1; size > 0;) {
+    for (size_t size = 1; size > 0 && (visit || !any);) {
         uint32_t child = stack[--size];
         if (child & WG_BVH_LEAF) {
-            const uint32_t *triangles = bvh->leaves[child & ~WG_BVH_LEAF].triangles;
-            for (size_t i = 0; i < WG_BVH_WIDTH && (i == 0 || triangles[i] != triangles[i - 1]); i++)
-                visit(context, triangles[i]);
+            const wg_bvh_leaf *leaf = &bvh->leaves[child & ~WG_BVH_LEAF];
+            unsigned lanes = triangles_near(leaf, low, high);
+            any |= lanes != 0;
+            for (; visit && lanes; lanes &= lanes - 1) {
+                int lane = __builtin_ctz(lanes);
+                if (lane == 0 || leaf->triangles[lane] != leaf->triangles[lane - 1])
+                    visit(context, leaf->triangles[lane]);
+            }
             continue;
         }
         const wg_bvh_node *node = &bvh->nodes[child];
@@ -193,4 +212,5 @@ void wg_bvh_search(const wg_bvh *bvh, const wg_volume *box, void (*visit)(void *
         for (unsigned lanes = wi_bits(meets); lanes; lanes &= lanes - 1)
             stack[size++] = node->children[__builtin_ctz(lanes)];
     }
+    return any;
 }

@@ -2,6 +2,8 @@
 
 #include "proto/base/hash.h"
 
+#include <float.h>
+
 /* From a cave's wall, the way that the normal points leads to another wall, and the other way leads out.
  * Where it is mostly the reverse, the mesh is a cave with its normals flipped, or a boulder. */
 static bool seems_inside_out(const wg_mesh *mesh)
@@ -47,6 +49,9 @@ wg_measures wg_mesh_measure(const wg_mesh *mesh, double tolerance)
     }
     for (size_t i = 0; i < WG_COUNT(measures.areas); i++)
         measures.areas[i] *= mesh->scale * mesh->scale / 2;
+    wg_vec3 anchor = mesh->form->bvh.anchor;
+    double farthest = wg_max(wg_max(fabs(anchor.x), fabs(anchor.y)), fabs(anchor.z)) + mesh->form->bvh.extent;
+    measures.grain = farthest * mesh->scale * FLT_EPSILON;
     /* A sheet of ground, upside down, has no other wall to look at. */
     measures.inside_out =
         seems_inside_out(mesh) || measures.areas[WG_ON_CEILING] > 20 * measures.areas[WG_ON_FLOOR];

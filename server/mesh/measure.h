@@ -7,6 +7,7 @@
 typedef struct wg_measures {
     wg_volume bounds;
     double areas[3]; /* by surface, in square metres */
+    double grain;    /* about how finely its file can place its farthest vertex, in metres */
     bool inside_out; /* its normals seem to point into the rock */
 } wg_measures;
 

@@ -13,11 +13,13 @@ bool wg_form_find_normals(wg_form *form)
     form->normals = calloc(triangles->vertex_count, sizeof *form->normals);
     for (uint32_t i = 0; form->normals && i < triangles->count; i++) {
         wg_vec3 cross = wg_triangles_cross(triangles, i);
+        float weight = (float)sqrt(wg_vec3_dot(cross, cross));
         for (size_t corner = 0; corner < 3; corner++) {
             wg_vertex_normal *normal = &form->normals[triangles->corners[i][corner]];
             normal->sum[0] += (float)cross.x;
             normal->sum[1] += (float)cross.y;
             normal->sum[2] += (float)cross.z;
+            normal->weight += weight;
             normal->triangle = i;
         }
     }
@@ -63,9 +65,11 @@ wg_vec3 wg_mesh_point(const wg_mesh *mesh, wg_vec3 point)
     return wg_vec3_add(mesh->position, wg_vec3_scale(to_world(mesh, point), mesh->scale));
 }
 
-static wg_vec3 form_point(const wg_mesh *mesh, wg_vec3 point)
+/* From the world's space to that of the form's tree. */
+static wg_vec3 tree_point(const wg_mesh *mesh, wg_vec3 point)
 {
-    return wg_vec3_scale(to_form(mesh, wg_vec3_sub(point, mesh->position)), 1 / mesh->scale);
+    wg_vec3 in_form = wg_vec3_scale(to_form(mesh, wg_vec3_sub(point, mesh->position)), 1 / mesh->scale);
+    return wg_vec3_sub(in_form, mesh->form->bvh.anchor);
 }
 
 wg_vec3 wg_mesh_normal(const wg_mesh *mesh, wg_vec3 normal)
@@ -104,7 +108,7 @@ void wg_mesh_place(wg_mesh *mesh)
 bool wg_mesh_cast(const wg_mesh *mesh, const wg_line *line, wg_mesh_hit *hit)
 {
     /* With the direction scaled too, the form counts along the line in the world's metres. */
-    wg_vec3 origin = form_point(mesh, line->origin);
+    wg_vec3 origin = tree_point(mesh, line->origin);
     wg_vec3 direction = wg_vec3_scale(to_form(mesh, line->direction), 1 / mesh->scale);
     wg_bvh_ray ray = {{(float)origin.x, (float)origin.y, (float)origin.z},
                       {(float)direction.x, (float)direction.y, (float)direction.z},
@@ -114,7 +118,8 @@ bool wg_mesh_cast(const wg_mesh *mesh, const wg_line *line, wg_mesh_hit *hit)
     wg_bvh_hit found;
     if (!wg_bvh_cast(&mesh->form->bvh, &ray, &found))
         return false;
-    *hit = (wg_mesh_hit){found.t, wg_mesh_point(mesh, found.point), wg_mesh_normal(mesh, found.cross)};
+    wg_vec3 point = wg_mesh_point(mesh, wg_vec3_add(found.point, mesh->form->bvh.anchor));
+    *hit = (wg_mesh_hit){found.t, point, wg_mesh_normal(mesh, found.cross)};
     return true;
 }
 
@@ -145,15 +150,23 @@ static void visit_corners(void *context, uint32_t triangle)
 void wg_mesh_each_vertex(const wg_mesh *mesh, const wg_volume *box,
                          void (*visit)(void *context, uint32_t vertex), void *context)
 {
-    wg_volume own = box_through(mesh, box, form_point);
+    wg_volume own = box_through(mesh, box, tree_point);
     wg_bvh_search(&mesh->form->bvh, &own, visit_corners, &(vertex_search){mesh->form, visit, context});
+}
+
+bool wg_mesh_is_near(const wg_mesh *mesh, const wg_volume *box)
+{
+    wg_volume own = box_through(mesh, box, tree_point);
+    return wg_bvh_search(&mesh->form->bvh, &own, NULL, NULL);
 }
 
 bool wg_mesh_vertex_normal(const wg_mesh *mesh, uint32_t vertex, wg_vec3 *normal)
 {
-    const float *sum = mesh->form->normals[vertex].sum;
-    if (sum[0] == 0 && sum[1] == 0 && sum[2] == 0)
+    const wg_vertex_normal *own = &mesh->form->normals[vertex];
+    wg_vec3 sum = {own->sum[0], own->sum[1], own->sum[2]};
+    /* Where they cancel, rounding leaves a little, which points anywhere. */
+    if (sqrt(wg_vec3_dot(sum, sum)) <= 1e-4 * own->weight)
         return false;
-    *normal = wg_mesh_normal(mesh, (wg_vec3){sum[0], sum[1], sum[2]});
+    *normal = wg_mesh_normal(mesh, sum);
     return true;
 }

@@ -19,6 +19,7 @@ static inline wg_surface wg_surface_of(wg_vec3 normal, double tolerance)
 
 typedef struct wg_vertex_normal {
     float sum[3];      /* of its triangles' normals, weighted by their areas */
+    float weight;      /* the sum of those weights */
     uint32_t triangle; /* one of them */
 } wg_vertex_normal;
 
@@ -86,7 +87,10 @@ bool wg_mesh_cast_on(const wg_mesh *mesh, wg_line *line, wg_mesh_hit *hit);
 void wg_mesh_each_vertex(const wg_mesh *mesh, const wg_volume *box,
                          void (*visit)(void *context, uint32_t vertex), void *context);
 
-/* False for a vertex whose triangles' normals cancel out. */
+/* False only if no triangle meets a box of the world. */
+bool wg_mesh_is_near(const wg_mesh *mesh, const wg_volume *box);
+
+/* False for a vertex whose triangles' normals cancel out, as on a sheet with a face on each side. */
 bool wg_mesh_vertex_normal(const wg_mesh *mesh, uint32_t vertex, wg_vec3 *normal);
 
 #endif

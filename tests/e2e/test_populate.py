@@ -21,6 +21,14 @@ def places(features):
     return {(f["surface"], *f["position"]) for f in features}
 
 
+def sheet(y):
+    return solids.quad((0, y, 0), (0, y, 10), (10, y, 10), (10, y, 0))
+
+
+def moved(triangles, along_x_and_z):
+    return [[(x + along_x_and_z, y, z + along_x_and_z) for x, y, z in triangle] for triangle in triangles]
+
+
 class Populate(WorldTest):
     def populate(self, name, *options, mesh=GROTTO, **more):
         self.last = self.run_program("worldgen", "populate", mesh, "-o", self.world / name, *options, **more)
@@ -98,6 +106,38 @@ class Populate(WorldTest):
             gaps = [math.dist(a, b) for i, a in enumerate(points) for b in points[:i]]
             self.assertTrue(len(points) > 30 and 2.5 <= min(gaps) < 2.7, min(gaps))
 
+    def test_layers_closer_than_the_spacing_share_what_one_would_get(self):
+        alone = self.features("--density", 1, "--spacing", 0.5, mesh=self.mesh(sheet(0)))
+        both = self.features("--density", 1, "--spacing", 0.5, mesh=self.mesh(sheet(0) + sheet(0.0625)))
+        layers = collections.Counter(f["position"][1] for f in both)
+        self.assertAlmostEqual(len(both), len(alone), delta=3)
+        self.assertGreater(min(layers[0], layers[0.0625]), len(alone) / 4)
+
+    def test_vertices_whose_normals_cancel_stay_bare(self):
+        both_sides = self.mesh(TRIANGLES[:300] + [triangle[::-1] for triangle in TRIANGLES[:300]])
+        self.assertEqual(self.features("--sampling", "vertices", "--chance", "100%", mesh=both_sides), [])
+
+    def test_a_model_far_from_its_origin_is_filled_as_precisely_and_a_warning_given(self):
+        ramp = solids.quad((0, 0, 0), (0, 0, 10), (10, 10, 10), (10, 10, 0))
+        for far in 5e6, -5e6:
+            features = self.features("--density", 16, mesh=self.mesh(moved(ramp, far)))
+            self.assertAlmostEqual(len(features), 16 * 100 * math.sqrt(2), delta=25)
+            self.assertLess(max(abs(f["position"][0] - far - f["position"][1]) for f in features), 0.002)
+            self.assertIn("vertices are rounded", self.last.stderr)
+
+    def test_the_space_between_distant_parts_is_passed_over(self):
+        """Following every line in it would take minutes."""
+        features = self.features("--density", 8, mesh=self.mesh(sheet(0) + moved(sheet(9000), 9000)))
+        self.assertAlmostEqual(sum(f["position"][1] == 0 for f in features), 800, delta=60)
+        self.assertAlmostEqual(sum(f["position"][1] == 9000 for f in features), 800, delta=60)
+        self.populate("out.csv", mesh=self.mesh(sheet(0) + moved(sheet(0), 2e6)), expect=1)
+        self.assertIn("has a part strayed?", self.last.stderr)
+
+    def test_a_small_mesh_keeps_its_places_at_any_density(self):
+        small = self.mesh(solids.room((0, 0, 0), (0.5, 0.5, 0.5)))
+        few, many = (places(self.features("--density", density, mesh=small)) for density in (100, 600))
+        self.assertTrue(100 < len(few) and few < many)
+
     def test_align_turns_each_toward_its_normal(self):
         for f in self.features("--align", 1):
             axis = {"floor": (0, 1, 0), "ceiling": (0, -1, 0), "wall": (0, 0, 1)}[f["surface"]]
@@ -172,6 +212,7 @@ class Populate(WorldTest):
             (("--sphere", "0,0,0,0"), "radius above 0"),
             (("--spacing", 33), "spacing 33 is over the limit of 32"),
             (("--floor", "two\nlines"), "--floor takes"),
+            (("--size", "1,1e9"), "--size takes"),
             (("--up", "x"), "--up takes"),
             (("--show-normals",), "must end in .glb"),
         ):

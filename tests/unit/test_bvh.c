@@ -106,7 +106,9 @@ static void no_ray_escapes_a_closed_mesh(void **state)
                 from = (wg_vec3){to.x, from.y, to.z};
                 along_axis++;
             }
-            wg_bvh_ray ray = ray_between(from, i % 4 == 3 ? near(from, balls[b].radius) : to);
+            if (i % 4 == 3)
+                to = near(from, balls[b].radius);
+            wg_bvh_ray ray = ray_between(wg_vec3_sub(from, s.bvh.anchor), wg_vec3_sub(to, s.bvh.anchor));
             if (!wg_bvh_cast(&s.bvh, &ray, &(wg_bvh_hit){0}))
                 fail_msg("ray %zu has escaped ball %zu", i, b);
         }
@@ -167,6 +169,9 @@ static void the_hit_is_the_nearest_that_faces_the_ray(void **state)
             ray.from_behind = i % 2;
             uint32_t which = 0;
             double t = nearest_by_force(&s.triangles, &ray, &which);
+            ray.origin[0] -= (float)s.bvh.anchor.x;
+            ray.origin[1] -= (float)s.bvh.anchor.y;
+            ray.origin[2] -= (float)s.bvh.anchor.z;
             wg_bvh_hit hit;
             assert_int_equal(wg_bvh_cast(&s.bvh, &ray, &hit), t < INFINITY);
             misses += t == INFINITY;
