@@ -104,6 +104,11 @@ static void convert(const request *r, const format *kind, wg_files *files, wg_we
         wg_fail(error, WG_INVALID, "the file is empty");
     else if (kind->is_cut && kind->is_cut(text, bytes->size))
         wg_fail(error, WG_INVALID, "the file is cut short; export or copy it again");
+    /* Where a PLY lacks its last line break, assimp reads on into what is left of the line before. */
+    else if (kind->is_cut && strlen(text) == bytes->size && text[bytes->size - 1] != '\n')
+        wg_buffer_append(bytes, "\n", 1);
+    if (bytes->failed)
+        wg_fail_memory(error);
     if (error->status != WG_OK)
         return;
     const struct aiScene *scene = aiImportFileEx(files->first->name, aiProcess_Triangulate, &files->io);

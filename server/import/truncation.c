@@ -102,10 +102,10 @@ static void skip_values(ply_body *body, size_t count, size_t size)
         return;
     }
     for (size_t i = 0; i < count && !body->cut; i++) {
-        while (body->at < body->end && *body->at <= ' ')
+        while (body->at < body->end && (uint8_t)*body->at <= ' ')
             body->at++;
         body->cut = body->at == body->end;
-        while (*body->at > ' ')
+        while ((uint8_t)*body->at > ' ')
             body->at++;
     }
 }

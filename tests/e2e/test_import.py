@@ -118,6 +118,12 @@ class Import(WorldTest):
         report = self.report(self.put("a.obj", text.encode()))
         self.assertEqual((report["triangles"], report["degenerate"], report["areas"]["floor"]), (4, 2, 16))
 
+    def test_a_text_file_may_lack_its_last_line_break(self):
+        triangles = solids.grotto()[:200]
+        for name, data in ("a.ply", solids.ply(triangles)), ("a.obj", solids.obj(triangles)):
+            whole, bare = (self.report(self.put(name, text))["areas"] for text in (data, data[:-1]))
+            self.assertEqual(bare, whole)
+
     def test_a_file_that_is_cut_short_or_empty_is_refused_by_name(self):
         for name, data in {**self.forms(), "a.glb": solids.GROTTO.read_bytes()}.items():
             self.assertIn("empty", self.refusal(self.put(name, b"")))
