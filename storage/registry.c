@@ -1,5 +1,5 @@
 /* Opening, closing and transactions. */
-#include "storage/sql.h"
+#include "storage/screen.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,14 +8,6 @@
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
-
-enum { FORMAT = 1 };
-
-/* A writer gives up soon, since edits are waiting for its answer. A reader only ever waits for a recovery. */
-enum { WRITER_PATIENCE_MS = 500, READER_PATIENCE_MS = 5000 };
-
-/* schema.sql, embedded by the build. */
-extern const char wg_schema_sql[];
 
 /* The lock is a file of its own: closing any descriptor of the database would drop SQLite's locks on it. */
 static wg_status take_lock(wg_registry *registry, wg_error *error)
@@ -40,27 +32,11 @@ static wg_status take_lock(wg_registry *registry, wg_error *error)
     return error->status;
 }
 
-/* Whether the database has its tables. It fails unless it has, or is empty. */
-static bool identify(wg_registry *registry, wg_error *error)
-{
-    int64_t application = wg_query_number(WG_QUERY_PLAIN(registry, error, "PRAGMA application_id"));
-    int64_t format = wg_query_number(WG_QUERY_PLAIN(registry, error, "PRAGMA user_version"));
-    int64_t objects = wg_query_number(WG_QUERY_PLAIN(registry, error, "SELECT count(*) FROM sqlite_schema"));
-    if (application == 0 && format == 0 && objects == 0)
-        return false;
-    if (application != WG_APPLICATION_ID || format < 1)
-        wg_fail(error, WG_STORAGE, "this SQLite database is not one of worldgen's");
-    if (format > FORMAT)
-        wg_fail(error, WG_STORAGE, "database format %lld is newer than this worldgen, which reads format %d",
-                (long long)format, FORMAT);
-    return true;
-}
-
 static wg_status create_tables(wg_registry *registry, wg_error *error)
 {
     char stamp[96];
     snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d", WG_APPLICATION_ID,
-             FORMAT);
+             WG_DATABASE_FORMAT);
     wg_registry_begin(registry, error);
     wg_sql_script(registry, error, wg_schema_sql);
     wg_sql_script(registry, error, stamp);
@@ -73,7 +49,7 @@ static wg_status prepare_to_write(wg_registry *registry, wg_error *error)
         return wg_fail(error, WG_STORAGE, "the file is read-only");
     if (take_lock(registry, error) != WG_OK)
         return error->status;
-    bool has_tables = identify(registry, error);
+    bool has_tables = wg_identify(registry, error);
     wg_query mode = WG_QUERY_PLAIN(registry, error, "PRAGMA journal_mode = WAL");
     while (wg_query_row(&mode))
         if (sqlite3_stricmp((const char *)sqlite3_column_text(mode.statement, 0), "wal") != 0)
@@ -94,21 +70,21 @@ static wg_status open_connection(wg_registry *registry, const char *path, wg_err
     bool writing = registry->access == WG_WRITE;
     if (!writing && access(path, F_OK) != 0 && errno == ENOENT)
         return wg_fail(error, WG_NOT_FOUND, "no such database");
+    if (wg_screen(path, registry->access, error) != WG_OK)
+        return error->status;
     /* Debian's SQLite would take a name that starts with "file:" for a URI. */
     char *name = sqlite3_mprintf("%s%s", path[0] == '/' ? "" : "./", path);
-    int flags =
-        SQLITE_OPEN_NOMUTEX | (writing ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY);
-    int result = name ? sqlite3_open_v2(name, &registry->db, flags, NULL) : SQLITE_NOMEM;
+    if (!name)
+        return wg_fail_memory(error);
+    wg_sql_connect(registry, name,
+                   writing ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY, error);
     sqlite3_free(name);
-    if (result != SQLITE_OK)
-        return wg_sql_fail(registry->db, error);
-
-    sqlite3_busy_timeout(registry->db, writing ? WRITER_PATIENCE_MS : READER_PATIENCE_MS);
-    /* A file that is refused stays untouched, its log included. */
-    sqlite3_db_config(registry->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    if (error->status != WG_OK)
+        return error->status;
     if (writing)
         return prepare_to_write(registry, error);
-    return identify(registry, error) ? error->status : wg_fail(error, WG_NOT_FOUND, "the database is empty");
+    return wg_identify(registry, error) ? error->status
+                                        : wg_fail(error, WG_NOT_FOUND, "the database is empty");
 }
 
 wg_status wg_registry_open(const char *path, wg_access access, wg_registry **registry, wg_error *error)
@@ -133,12 +109,7 @@ void wg_registry_close(wg_registry *registry)
 {
     if (!registry)
         return;
-    size_t cursor = 0;
-    for (sqlite3_stmt *statement; (statement = wg_table_next(&registry->statements, &cursor));)
-        sqlite3_finalize(statement);
-    wg_table_free(&registry->statements);
-    wg_sql_forget_names(registry);
-    sqlite3_close(registry->db);
+    wg_sql_disconnect(registry);
     if (registry->lock >= 0)
         close(registry->lock);
     free(registry);

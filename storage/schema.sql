@@ -1,4 +1,5 @@
 -- Database format 1. The four views at the end are public; the tables are not.
+-- A database is refused unless it has each table and index as it stands here, word for word.
 
 -- One row: what the world was last served or applied with.
 CREATE TABLE definition (

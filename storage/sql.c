@@ -1,6 +1,31 @@
 #include "storage/sql.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+/* A writer gives up soon, since edits are waiting for its answer. A reader only ever waits for a recovery. */
+enum { WRITER_PATIENCE_MS = 500, READER_PATIENCE_MS = 5000 };
+
+wg_status wg_sql_connect(wg_registry *registry, const char *name, int flags, wg_error *error)
+{
+    if (sqlite3_open_v2(name, &registry->db, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
+        return wg_sql_fail(registry->db, error);
+    sqlite3_busy_timeout(registry->db,
+                         registry->access == WG_WRITE ? WRITER_PATIENCE_MS : READER_PATIENCE_MS);
+    /* A file that is refused stays untouched, its log included. */
+    sqlite3_db_config(registry->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    return error->status;
+}
+
+void wg_sql_disconnect(wg_registry *registry)
+{
+    size_t cursor = 0;
+    for (sqlite3_stmt *statement; (statement = wg_table_next(&registry->statements, &cursor));)
+        sqlite3_finalize(statement);
+    wg_table_free(&registry->statements);
+    wg_sql_forget_names(registry);
+    sqlite3_close(registry->db);
+}
 
 wg_status wg_sql_fail(sqlite3 *db, wg_error *error)
 {
@@ -15,6 +40,9 @@ wg_status wg_sql_fail(sqlite3 *db, wg_error *error)
     case SQLITE_FULL:
         return wg_fail(error, WG_STORAGE,
                        "the disk is full, or the database has reached its limit, database_mb");
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB:
+        return wg_sql_damaged(error, sqlite3_errmsg(db));
     case SQLITE_IOERR:
     case SQLITE_CANTOPEN:
         return wg_fail(error, WG_STORAGE, "%s%s%s", sqlite3_errmsg(db), system ? ": " : "",
@@ -128,6 +156,8 @@ const char *wg_query_name(const wg_query *query, int column, wg_arena *arena)
 wg_kind wg_query_kind(const wg_query *query, int column)
 {
     const char *name = (const char *)sqlite3_column_text(query->statement, column);
+    if (!name && sqlite3_errcode(query->registry->db) == SQLITE_NOMEM)
+        wg_fail_memory(query->error);
     int kind = name ? wg_text_index(wg_kind_names, name) : -1;
     if (kind < 0)
         wg_sql_damaged(query->error, "a feature has an unknown kind");
@@ -146,6 +176,33 @@ wg_status wg_sql_script(wg_registry *registry, wg_error *error, const char *sql)
 {
     if (error->status == WG_OK && sqlite3_exec(registry->db, sql, NULL, NULL, NULL) != SQLITE_OK)
         wg_sql_fail(registry->db, error);
+    return error->status;
+}
+
+/* Its last line says what is wrong. A page that could not be read is told there too, but may be sound. */
+static void report_finding(const char *finding, wg_error *error)
+{
+    static const char before_code[] = "error code=";
+    const char *code = strstr(finding, before_code);
+    int result = code ? (int)strtol(code + strlen(before_code), NULL, 10) : SQLITE_CORRUPT;
+    if ((result & 0xff) == SQLITE_NOMEM || result == SQLITE_IOERR_NOMEM)
+        wg_fail_memory(error);
+    else if ((result & 0xff) == SQLITE_IOERR)
+        wg_fail(error, WG_STORAGE, "%s", sqlite3_errstr(result));
+    else
+        wg_sql_damaged(error, strchr(finding, '\n') ? strrchr(finding, '\n') + 1 : finding);
+}
+
+wg_status wg_sql_check(wg_registry *registry, const char *pragma, wg_error *error)
+{
+    wg_query query = WG_QUERY_PLAIN(registry, error, pragma);
+    while (wg_query_row(&query)) {
+        const char *finding = (const char *)sqlite3_column_text(query.statement, 0);
+        if (!finding)
+            wg_fail_memory(error);
+        else if (strcmp(finding, "ok") != 0)
+            report_finding(finding, error);
+    }
     return error->status;
 }
 

@@ -7,7 +7,10 @@
 
 #include <sqlite3.h>
 
-enum { WG_APPLICATION_ID = 0x5747656e /* "WGen" */ };
+enum { WG_APPLICATION_ID = 0x5747656e /* "WGen" */, WG_DATABASE_FORMAT = 1 };
+
+/* schema.sql, embedded by the build. */
+extern const char wg_schema_sql[];
 
 struct wg_registry {
     sqlite3 *db;
@@ -20,6 +23,10 @@ struct wg_registry {
     wg_table numbers_by_hash;
     wg_arena names;
 };
+
+/* Opens `registry->db`, with SQLite's flags. Disconnect even if it fails. */
+wg_status wg_sql_connect(wg_registry *registry, const char *name, int flags, wg_error *error);
+void wg_sql_disconnect(wg_registry *registry);
 
 typedef struct wg_sql_value {
     int type; /* SQLITE_INTEGER and so on */
@@ -103,6 +110,9 @@ void *wg_query_grow(const wg_query *query, wg_arena *arena, void *items, size_t 
 
 /* Runs statements that are not worth keeping. */
 wg_status wg_sql_script(wg_registry *registry, wg_error *error, const char *sql);
+
+/* Runs one of the pragmas that look for damage, and records what it finds. */
+wg_status wg_sql_check(wg_registry *registry, const char *pragma, wg_error *error);
 
 /* Records the connection's last failure. */
 wg_status wg_sql_fail(sqlite3 *db, wg_error *error);

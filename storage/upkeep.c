@@ -2,6 +2,7 @@
 #include "storage/sql.h"
 
 #include "proto/base/file.h"
+#include "storage/header.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -57,31 +58,38 @@ void wg_registry_trim_log(wg_registry *registry)
 
 wg_status wg_registry_check(wg_registry *registry, wg_error *error)
 {
-    wg_query query = WG_QUERY_PLAIN(registry, error, "PRAGMA integrity_check(1)");
-    while (wg_query_row(&query)) {
-        const char *finding = (const char *)sqlite3_column_text(query.statement, 0);
-        if (!finding)
-            wg_fail_memory(error);
-        else if (strcmp(finding, "ok") != 0)
-            wg_sql_damaged(error, finding);
+    return wg_sql_check(registry, "PRAGMA integrity_check(1)", error);
+}
+
+/* The copy needs no journal, since it is thrown away if anything fails. */
+static wg_status copy_to(wg_registry *registry, const char *path, wg_error *error)
+{
+    wg_registry copy = {.access = WG_WRITE};
+    wg_sql_connect(&copy, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error);
+    if (wg_sql_script(&copy, error, "PRAGMA journal_mode = OFF; PRAGMA synchronous = FULL") == WG_OK) {
+        sqlite3_backup *backup = sqlite3_backup_init(copy.db, "main", registry->db, "main");
+        /* One step is one snapshot. Several would start over at every commit of the daemon's. */
+        int result = backup ? sqlite3_backup_step(backup, -1) : SQLITE_ERROR;
+        if (sqlite3_backup_finish(backup) != SQLITE_OK || result != SQLITE_DONE)
+            wg_sql_fail(copy.db, error);
     }
+    /* Without a log the copy is one file, which opens even from read-only media. */
+    wg_sql_script(&copy, error, "PRAGMA journal_mode = DELETE");
+    /* A damaged copy must not replace a sound one. */
+    wg_sql_check(&copy, "PRAGMA quick_check(1)", error);
+    wg_sql_disconnect(&copy);
     return error->status;
 }
 
-static wg_status copy_to(wg_registry *registry, const char *path, wg_error *error)
+/* With whatever SQLite has left beside it. */
+static void remove_copy(const char *path)
 {
-    sqlite3 *copy;
-    int result = sqlite3_open_v2(path, &copy, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, NULL);
-    sqlite3_backup *backup =
-        result == SQLITE_OK ? sqlite3_backup_init(copy, "main", registry->db, "main") : NULL;
-    /* One step is one snapshot. Several would start over at every commit of the daemon's. */
-    result = backup ? sqlite3_backup_step(backup, -1) : SQLITE_ERROR;
-    /* Without a log the copy is one file, which opens even from read-only media. */
-    if (sqlite3_backup_finish(backup) != SQLITE_OK || result != SQLITE_DONE ||
-        sqlite3_exec(copy, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL) != SQLITE_OK)
-        wg_sql_fail(copy, error);
-    sqlite3_close(copy);
-    return error->status;
+    static const char *const suffixes[] = {"", "-journal", "-wal", "-shm"};
+    for (size_t i = 0; i < WG_COUNT(suffixes); i++) {
+        char name[PATH_MAX];
+        if (snprintf(name, sizeof name, "%s%s", path, suffixes[i]) < PATH_MAX)
+            unlink(name);
+    }
 }
 
 /* A new name is only on disk once its folder is. `path` is overwritten. */
@@ -107,23 +115,38 @@ static bool is_this_database(wg_registry *registry, const char *path)
     return false;
 }
 
-/* Whether a file has something in it that is not an earlier backup. A world that has been served differs from
- * its backups in keeping a write-ahead log. */
-static bool holds_something_else(const char *path)
+/* Fails if a file has something in it that is not an earlier backup. A world that has been served differs
+ * from its backups in keeping a write-ahead log. */
+static void check_contents(const char *path, wg_error *error)
 {
-    enum { HEADER_SIZE = 72, WRITE_VERSION_AT = 18, WITHOUT_LOG = 1, APPLICATION_ID_AT = 68 };
-    static const char magic[] = "SQLite format 3";
-    uint8_t header[HEADER_SIZE] = {0};
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return errno != ENOENT && errno != ENOTDIR;
-    size_t size = fread(header, 1, sizeof header, file);
-    fclose(file);
-    uint32_t application = 0;
-    for (size_t i = APPLICATION_ID_AT; i < HEADER_SIZE; i++)
-        application = application << 8 | header[i];
-    return size > 0 && (memcmp(header, magic, sizeof magic) != 0 || application != WG_APPLICATION_ID ||
-                        header[WRITE_VERSION_AT] != WITHOUT_LOG);
+    uint8_t bytes[WG_HEADER_SIZE] = {0};
+    FILE *file = fopen(path, "rbe");
+    size_t size = file ? fread(bytes, 1, sizeof bytes, file) : 0;
+    wg_header header = wg_header_parse(bytes);
+    if (!file || ferror(file))
+        wg_fail(error, WG_STORAGE, "%s", strerror(errno));
+    else if (size > 0 && (header.application != WG_APPLICATION_ID || header.has_log))
+        wg_fail(error, WG_INVALID, "that file is not an earlier backup, and a backup replaces nothing else");
+    if (file)
+        fclose(file);
+}
+
+static wg_status check_destination(wg_registry *registry, const char *path, wg_error *error)
+{
+    char log[PATH_MAX];
+    snprintf(log, sizeof log, "%s-wal", path);
+    struct stat file;
+    if (is_this_database(registry, path))
+        wg_fail(error, WG_INVALID, "that is the world's own database");
+    else if (stat(log, &file) == 0)
+        wg_fail(error, WG_INVALID, "that database has a log beside it, so it may be in use");
+    else if (stat(path, &file) != 0)
+        return errno == ENOENT ? WG_OK : wg_fail(error, WG_STORAGE, "%s", strerror(errno));
+    else if (!S_ISREG(file.st_mode))
+        wg_fail(error, WG_INVALID, "that is not a file");
+    else
+        check_contents(path, error);
+    return error->status;
 }
 
 wg_status wg_registry_backup(wg_registry *registry, const char *path, wg_error *error)
@@ -131,26 +154,17 @@ wg_status wg_registry_backup(wg_registry *registry, const char *path, wg_error *
     if (error->status != WG_OK)
         return error->status;
     char *partial = sqlite3_mprintf("%s%s.%d.partial", path[0] == '/' ? "" : "./", path, (int)getpid());
-    char *log = sqlite3_mprintf("%s-wal", path);
-    struct stat file;
-    if (!partial || !log)
+    if (!partial) {
         wg_fail_memory(error);
-    else if (is_this_database(registry, path))
-        wg_fail(error, WG_INVALID, "that is the world's own database");
-    else if (access(log, F_OK) == 0)
-        wg_fail(error, WG_INVALID, "that database has a log beside it, so it may be in use");
-    else if (stat(path, &file) == 0 && !S_ISREG(file.st_mode))
-        wg_fail(error, WG_INVALID, "that is not a file");
-    else if (holds_something_else(path))
-        wg_fail(error, WG_INVALID, "that file is not an earlier backup, and a backup replaces nothing else");
-    else if (copy_to(registry, partial, error) != WG_OK || rename(partial, path) != 0) {
-        wg_fail(error, WG_STORAGE, "%s", strerror(errno));
-        unlink(partial);
-    } else if (!sync_folder_of(partial))
-        wg_fail(error, WG_STORAGE, "%s", strerror(errno));
+    } else if (check_destination(registry, path, error) == WG_OK) {
+        if (copy_to(registry, partial, error) == WG_OK && rename(partial, path) != 0)
+            wg_fail(error, WG_STORAGE, "%s", strerror(errno));
+        remove_copy(partial);
+        if (error->status == WG_OK && !sync_folder_of(partial))
+            wg_fail(error, WG_STORAGE, "%s", strerror(errno));
+    }
     if (error->status != WG_OK)
         wg_error_prefix(error, "cannot write %s: ", path);
     sqlite3_free(partial);
-    sqlite3_free(log);
     return error->status;
 }
