@@ -33,6 +33,17 @@ static viewer *find_viewer(const wg_client *client, int64_t id)
     return wg_table_get(&client->viewers, (uint64_t)id);
 }
 
+static viewer *add_viewer(wg_client *client, int64_t id)
+{
+    viewer *self = calloc(1, sizeof *self);
+    if (!self || !wg_table_put(&client->viewers, (uint64_t)id, self)) {
+        free(self);
+        return NULL;
+    }
+    self->born_after = client->last_id;
+    return self;
+}
+
 static void remove_viewer(wg_client *client, int64_t id)
 {
     free(find_viewer(client, id));
@@ -111,10 +122,19 @@ static void pack_have(wg_call *call, have claims)
     }
 }
 
+static wg_status out_of_memory(wg_client *client)
+{
+    client->error.status = WG_OK;
+    return wg_fail_memory(&client->error);
+}
+
 /* Sends one of the library's own calls, whose reply nobody waits for. */
 static wg_status send_and_free(wg_call *call)
 {
+    wg_client *client = call->client;
     wg_status status = wg_call_send(call)->error.status;
+    if (status != WG_OK)
+        client->error = call->error;
     wg_call_free(call);
     return status;
 }
@@ -123,7 +143,7 @@ static wg_status send_view(wg_client *client, viewer *self, have claims)
 {
     wg_call *call = wg_call_begin(client, "view", WG_FORGET_ON_BREAK, read_view_reply);
     if (!call)
-        return WG_NO_MEMORY;
+        return out_of_memory(client);
     call->asked.view = self->latest;
     self->latest_call = call->id;
     wg_buffer *out = &call->request;
@@ -151,17 +171,22 @@ wg_status wg_client_set_view(wg_client *client, const wg_client_view *view)
         client->error = error;
         return error.status;
     }
-    viewer *self = find_viewer(client, own.viewer);
-    if (!self) {
-        self = calloc(1, sizeof *self);
-        if (!self || !wg_table_put(&client->viewers, (uint64_t)own.viewer, self)) {
-            free(self);
-            return WG_NO_MEMORY;
-        }
-        self->born_after = client->last_id;
-    }
+    viewer *known = find_viewer(client, own.viewer);
+    viewer *self = known ? known : add_viewer(client, own.viewer);
+    if (!self)
+        return out_of_memory(client);
+    wg_client_view before = self->latest;
+    int64_t call_before = self->latest_call;
     self->latest = own;
-    return client->phase == WG_PHASE_CONNECTED ? send_view(client, self, (have){0}) : WG_OK;
+    wg_status status = client->phase == WG_PHASE_CONNECTED ? send_view(client, self, (have){0}) : WG_OK;
+    if (status == WG_OK)
+        return WG_OK;
+    /* No answer will come, so the view before it stays in force. */
+    self->latest = before;
+    self->latest_call = call_before;
+    if (!known)
+        remove_viewer(client, own.viewer);
+    return status;
 }
 
 /* By now the daemon has said its last word on this viewer's lights. */
@@ -172,18 +197,23 @@ static void read_unview_reply(wg_call *call, wg_value result)
         wg_lights_put_out_for(&call->client->lights, call->asked.view.viewer);
 }
 
-wg_status wg_client_unview(wg_client *client, int64_t id)
+static wg_status send_unview(wg_client *client, int64_t id)
 {
-    remove_viewer(client, id);
-    if (client->phase != WG_PHASE_CONNECTED)
-        return WG_OK;
     wg_call *call = wg_call_begin(client, "unview", WG_FORGET_ON_BREAK, read_unview_reply);
     if (!call)
-        return WG_NO_MEMORY;
+        return out_of_memory(client);
     call->asked.view.viewer = id;
     wg_pack_map(&call->request, 1);
     wg_pack_int(wg_pack_key(&call->request, "viewer"), id);
     return send_and_free(call);
+}
+
+wg_status wg_client_unview(wg_client *client, int64_t id)
+{
+    wg_status status = client->phase == WG_PHASE_CONNECTED ? send_unview(client, id) : WG_OK;
+    if (status == WG_OK)
+        remove_viewer(client, id);
+    return status;
 }
 
 void wg_receive_ready(wg_client *client, wg_value params)
