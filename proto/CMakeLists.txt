@@ -8,8 +8,8 @@ if(NOT WORLDGEN_SERVER)
 endif()
 
 wg_library(wg_proto
-  SOURCES base/hash.c chunk.c feature.c json.c limits.c roles.c rule_set.c
+  SOURCES base/hash.c chunk.c feature.c json.c json_parse.c limits.c roles.c rule_set.c
   USES wg_wire PkgConfig::jansson
-  HIDES PkgConfig::xxhash)
+  HIDES PkgConfig::xxhash Threads::Threads)
 
 wg_library(wg_command SOURCES base/command.c base/completion.c base/manual.c USES wg_wire)

@@ -27,7 +27,7 @@ void wg_pack_feature(wg_buffer *out, const wg_feature *feature, wg_audience audi
 
 static json_t *load_state(const char *text)
 {
-    return text ? json_loads(text, 0, NULL) : json_object();
+    return text ? wg_json_load(text) : json_object();
 }
 
 json_t *wg_feature_json(const wg_feature *feature, wg_audience audience)
@@ -39,11 +39,8 @@ json_t *wg_feature_json(const wg_feature *feature, wg_audience audience)
                   feature->asset, "kind", wg_kind_names[feature->kind], "position", p[0], p[1], p[2],
                   "rotation", q[0], q[1], q[2], q[3], "scale", feature->scale, "state",
                   load_state(feature->state), "rev", (json_int_t)feature->rev);
-    if (audience == WG_FOR_VIEWERS ||
-        json_object_set_new(json, "private", load_state(feature->private_state)) == 0)
-        return json;
-    json_decref(json);
-    return NULL;
+    return audience == WG_FOR_VIEWERS ? json
+                                      : wg_json_with(json, "private", load_state(feature->private_state));
 }
 
 char *wg_feature_to_json(const wg_feature *feature, wg_arena *arena)
@@ -65,13 +62,16 @@ bool wg_feature_from_json(const char *text, wg_arena *arena, wg_feature *feature
     const char *kind;
     json_t *rule, *state, *private_state;
     json_int_t rev;
-    json_t *json = json_loads(text, 0, NULL);
-    bool whole = json &&
-                 json_unpack(json, "{ss so ss ss s[FFF] s[FFFF] sF so so sI}", "id", &feature->id, "rule",
-                             &rule, "asset", &feature->asset, "kind", &kind, "position", p, p + 1, p + 2,
-                             "rotation", q, q + 1, q + 2, q + 3, "scale", &feature->scale, "state", &state,
-                             "private", &private_state, "rev", &rev) == 0 &&
-                 wg_text_index(wg_kind_names, kind) >= 0;
+    json_error_t cause = {0};
+    wg_arena scratch = {0};
+    json_t *json = wg_json_parse(text, strlen(text), 0, &scratch, NULL);
+    bool whole =
+        json &&
+        json_unpack_ex(json, &cause, 0, "{ss so ss ss s[FFF] s[FFFF] sF so so sI}", "id", &feature->id,
+                       "rule", &rule, "asset", &feature->asset, "kind", &kind, "position", p, p + 1, p + 2,
+                       "rotation", q, q + 1, q + 2, q + 3, "scale", &feature->scale, "state", &state,
+                       "private", &private_state, "rev", &rev) == 0 &&
+        wg_text_index(wg_kind_names, kind) >= 0;
     if (whole) {
         feature->rule = json_string_value(rule);
         feature->kind = (wg_kind)wg_text_index(wg_kind_names, kind);
@@ -79,7 +79,8 @@ bool wg_feature_from_json(const char *text, wg_arena *arena, wg_feature *feature
         whole = wg_feature_keep(feature, arena) && keep_state(state, arena, &feature->state) &&
                 keep_state(private_state, arena, &feature->private_state);
     }
-    json_decref(json);
+    arena->failed |= scratch.failed || json_error_code(&cause) == json_error_out_of_memory;
+    wg_arena_free(&scratch);
     return whole;
 }
 

@@ -3,6 +3,8 @@
 #include "proto/base/text.h"
 #include "proto/pack.h"
 
+#include <string.h>
+
 static json_t *object_from(wg_value value)
 {
     wg_fields fields = wg_read_map(value);
@@ -89,6 +91,14 @@ json_t *wg_json_from_value(wg_value value)
     return NULL;
 }
 
+json_t *wg_json_with(json_t *json, const char *name, json_t *value)
+{
+    if ((name ? json_object_set_new(json, name, value) : json_array_append_new(json, value)) == 0)
+        return json;
+    json_decref(json);
+    return NULL;
+}
+
 void wg_pack_json(wg_buffer *out, const json_t *json)
 {
     const char *key;
@@ -130,12 +140,13 @@ void wg_pack_json_text(wg_buffer *out, const char *text)
         wg_pack_map(out, 0);
         return;
     }
-    json_t *json = json_loads(text, 0, NULL);
+    wg_arena arena = {0};
+    const json_t *json = wg_json_parse(text, strlen(text), 0, &arena, NULL);
     if (json)
         wg_pack_json(out, json);
     else
         out->failed = true;
-    json_decref(json);
+    wg_arena_free(&arena);
 }
 
 static bool reads_back(const json_t *json, int digits)
@@ -176,6 +187,7 @@ char *wg_json_finish(json_t *json, wg_arena *arena)
     wg_buffer text = {0};
     wg_json_print(&text, json, JSON_COMPACT | JSON_SORT_KEYS);
     char *copy = text.failed ? NULL : wg_arena_text(arena, (const char *)text.data, text.size);
+    arena->failed |= json && text.failed;
     wg_buffer_free(&text);
     json_decref(json);
     return copy;

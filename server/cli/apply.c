@@ -51,13 +51,6 @@ static void print_report(wg_apply_report *report, bool dry_run)
            dry_run ? "; nothing was changed" : "");
 }
 
-static json_t *json_report(const wg_apply_report *report, bool dry_run)
-{
-    json_t *json = wg_apply_report_json(report);
-    json_object_set_new(json, "dry_run", json_boolean(dry_run));
-    return json;
-}
-
 static wg_status apply(const wg_project *project, void *arguments, wg_error *error)
 {
     wg_worker worker = {0};
@@ -74,7 +67,8 @@ static wg_status apply(const wg_project *project, void *arguments, wg_error *err
     wg_worker_close(&worker);
     wg_progress_end(&progress);
     if (error->status == WG_OK && wg_argument(arguments, &wg_json_option))
-        wg_print_json(json_report(&report, options.dry_run), error);
+        wg_print_json(wg_json_with(wg_apply_report_json(&report), "dry_run", json_boolean(options.dry_run)),
+                      error);
     else if (error->status == WG_OK)
         print_report(&report, options.dry_run);
     wg_apply_report_free(&report);

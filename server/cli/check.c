@@ -1,23 +1,26 @@
 #include "server/cli/cli.h"
 
+#include "proto/json.h"
 #include "server/cli/mesh_report.h"
 #include "server/live/lineage.h"
 
 #include <stdio.h>
 
-/* Prints them, unless there is a `json` to add them to. */
-static void report_meshes(const wg_world *world, json_t *json)
+/* Prints them, or else returns them. */
+static json_t *report_meshes(const wg_world *world, bool as_json)
 {
+    json_t *json = as_json ? json_object() : NULL;
     for (const wg_mesh *mesh = world->meshes.items; mesh < world->meshes.items + world->meshes.count;
          mesh++) {
         wg_measures measures = wg_mesh_measure(mesh, WG_DEFAULT_TOLERANCE);
         wg_mesh_warn(mesh->name, &measures,
                      mesh->flip_normals ? "`flip_normals: false`" : "`flip_normals: true`", "`scale`");
-        if (json)
-            json_object_set_new(json, mesh->name, wg_mesh_json(mesh, &measures));
+        if (as_json)
+            json = wg_json_with(json, mesh->name, wg_mesh_json(mesh, &measures));
         else
             wg_mesh_print(mesh->name, mesh, &measures);
     }
+    return json;
 }
 
 static wg_status check(const wg_project *project, void *arguments, wg_error *error)
@@ -43,11 +46,9 @@ static wg_status check(const wg_project *project, void *arguments, wg_error *err
                  {"meshes", "mesh", "meshes", world->meshes.count},
                  {"zones", "zone", "zones", world->zones.count}};
     if (wg_argument(arguments, &wg_json_option)) {
-        json_t *json = json_pack("{sb s[] s{}}", "ok", true, "errors", "measures");
+        json_t *json = json_pack("{sb s[] so}", "ok", true, "errors", "measures", report_meshes(world, true));
         for (size_t i = 0; i < WG_COUNT(parts); i++)
-            json_object_set_new(json, parts[i].key, json_integer((json_int_t)parts[i].count));
-        if (json)
-            report_meshes(world, json_object_get(json, "measures"));
+            json = wg_json_with(json, parts[i].key, json_integer((json_int_t)parts[i].count));
         return wg_print_json(json, error);
     }
     printf("%s: ok", project->file);
@@ -55,7 +56,7 @@ static wg_status check(const wg_project *project, void *arguments, wg_error *err
         if (parts[i].count > 0)
             printf(", %zu %s", parts[i].count, parts[i].count == 1 ? parts[i].one : parts[i].many);
     printf("\n");
-    report_meshes(world, NULL);
+    report_meshes(world, false);
     return WG_OK;
 }
 

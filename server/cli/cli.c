@@ -64,14 +64,17 @@ static void print_problems(const wg_arguments *arguments, const wg_problems *pro
     wg_buffer text = {0};
     wg_problems_print(problems, &text);
     fputs(wg_buffer_text(&text), stderr);
+    if (text.failed)
+        fputs("worldgen: out of memory\n", stderr);
     wg_buffer_free(&text);
     if (!wg_argument(arguments, &wg_json_option))
         return;
     json_t *list = json_array();
     for (const wg_problem *problem = problems->items; problem < problems->items + problems->kept; problem++)
-        json_array_append_new(list, json_pack("{ss si si ss}", "file", problem->at.file, "line",
-                                              (int)problem->at.line, "column", (int)problem->at.column,
-                                              "cause", problem->cause));
+        list =
+            wg_json_with(list, NULL,
+                         json_pack("{ss si si ss}", "file", problem->at.file, "line", (int)problem->at.line,
+                                   "column", (int)problem->at.column, "cause", problem->cause));
     wg_print_json(json_pack("{sb so}", "ok", false, "errors", list), &(wg_error){0});
 }
 

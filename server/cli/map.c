@@ -1,6 +1,7 @@
 #include "server/cli/cli.h"
 
 #include "proto/base/file.h"
+#include "proto/json.h"
 #include "server/cli/survey.h"
 #include "server/export/map.h"
 #include "server/gen/ground.h"
@@ -100,7 +101,7 @@ static uint32_t color_of(mapping *self, const char *asset)
     if (!wg_map_is_close(&self->map) || json_object_size(self->assets) == MOST_IN_LEGEND)
         return wg_color_for(asset);
     uint32_t color = wg_color_numbered(json_object_size(self->assets));
-    json_object_set_new(self->assets, asset, json_sprintf("#%06x", color));
+    self->assets = wg_json_with(self->assets, asset, json_sprintf("#%06x", color));
     return color;
 }
 
@@ -172,12 +173,14 @@ static wg_status draw(const wg_project *project, void *context, wg_error *error)
         .scenery = &scenery,
     };
     self->assets = json_object();
-    if (!self->map.picture.pixels || !self->assets)
+    if (!self->map.picture.pixels)
         wg_fail_memory(error);
     if (wg_project_open_view(project, self->path, &self->worker, error) == WG_OK) {
         paint_ground(self, error);
         paint_features(self, error);
     }
+    if (!self->assets)
+        wg_fail_memory(error);
     if (error->status == WG_OK && wg_picture_write_png(&self->map.picture, self->path, error) == WG_OK)
         report(self, error);
     wg_worker_close(&self->worker);

@@ -230,15 +230,15 @@ json_t *wg_apply_report_json(const wg_apply_report *report)
     json_t *lost_ground = json_array();
     for (const wg_rule_difference *rule = report->difference.rules;
          rule < report->difference.rules + report->difference.count; rule++)
-        json_object_set_new(rules, rule->rule,
-                            json_pack("{sI sI sI}", "added", (json_int_t)rule->added, "moved",
-                                      (json_int_t)rule->moved, "removed", (json_int_t)rule->removed));
+        rules = wg_json_with(rules, rule->rule,
+                             json_pack("{sI sI sI}", "added", (json_int_t)rule->added, "moved",
+                                       (json_int_t)rule->moved, "removed", (json_int_t)rule->removed));
     for (const wg_stranded *edit = report->stranded; edit < report->stranded + report->stranded_count;
          edit++) {
         if (edit->lost_rule)
-            json_array_append_new(lost_rule, json_string(edit->id));
+            lost_rule = wg_json_with(lost_rule, NULL, json_string(edit->id));
         if (edit->lost_ground)
-            json_array_append_new(lost_ground, json_string(edit->id));
+            lost_ground = wg_json_with(lost_ground, NULL, json_string(edit->id));
     }
     return json_pack("{sb sI so sI so so}", "ground_changed", report->ground_changes.size > 0, "chunks",
                      (json_int_t)report->chunks, "rules", rules, "edits", (json_int_t)report->edits,

@@ -1,5 +1,7 @@
 #include "server/live/explain.h"
 
+#include "proto/json.h"
+
 const wg_rule *wg_find_rule(const wg_world *world, const char *name, wg_error *error)
 {
     const wg_placer *placer = WG_FIND(world->placers, name);
@@ -38,13 +40,8 @@ wg_status wg_explain(wg_worker *worker, const wg_disc *area, wg_trace *trace, wg
 json_t *wg_explanation(const wg_disc *area, const wg_trace *trace)
 {
     json_t *rejected = json_object();
-    for (size_t i = 0; i < WG_PASSED; i++) {
-        if (json_object_set_new(rejected, wg_filter_names[i], json_integer((json_int_t)trace->counts[i])) !=
-            0) {
-            json_decref(rejected);
-            return NULL;
-        }
-    }
+    for (size_t i = 0; i < WG_PASSED; i++)
+        rejected = wg_json_with(rejected, wg_filter_names[i], json_integer((json_int_t)trace->counts[i]));
     return json_pack("{ss sI sI so sI}", "rule", trace->rule->name, "chunks", (json_int_t)wg_disc_count(area),
                      "candidates", (json_int_t)wg_trace_candidates(trace), "rejected", rejected, "placed",
                      (json_int_t)trace->counts[WG_PASSED]);

@@ -1,6 +1,7 @@
 #include "server/live/lamps.h"
 
-#include <jansson.h>
+#include "proto/json.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,7 +27,7 @@ bool wg_lamp_types_read(wg_lamp_types *types, const wg_settings *rules)
     bool whole = true;
     types->farthest = forgotten.low;
     for (const wg_setting *rule = rules->items; rule < rules->items + rules->count; rule++) {
-        json_t *info = json_loads(rule->value, 0, NULL);
+        json_t *info = wg_json_load(rule->value);
         const char *asset;
         json_t *light = json_object_get(info, "light");
         whole &= info && (!light || add_type(types, rule->path, "", light));

@@ -155,7 +155,7 @@ static const char *rule_info(const wg_placer *placer, wg_arena *arena)
                          kit->wall_thickness, "floor_thickness", kit->floor_thickness);
     const char *data = rule ? rule->data : kit->data;
     bool whole = (!rule || add_lights(info, rule)) &&
-                 (!data || json_object_set_new(info, "data", json_loads(data, 0, NULL)) == 0);
+                 (!data || json_object_set_new(info, "data", wg_json_load(data)) == 0);
     const char *text = wg_json_finish(info, arena);
     return whole ? text : NULL;
 }
@@ -194,19 +194,31 @@ wg_status wg_lineage_adopt(wg_worker *writer, wg_error *error)
     return wg_registry_end(writer->registry, error);
 }
 
-/* A database that cannot be read is reported by whatever opens it next. */
-static bool fetch_mesh(void *database, const char *file, wg_buffer *bytes)
-{
-    wg_error error = {0};
+/* The database is opened when the first mesh asks for it. */
+typedef struct mesh_store {
+    const char *database;
     wg_registry *registry;
-    if (wg_registry_open(database, WG_READ, &registry, &error) == WG_OK)
-        wg_registry_get_mesh(registry, file, bytes, &error);
-    wg_registry_close(registry);
+    wg_error error;
+} mesh_store;
+
+/* A database that cannot be read is reported by whatever opens it next. */
+static bool fetch_mesh(void *context, const char *file, wg_buffer *bytes)
+{
+    mesh_store *store = context;
+    if (!store->registry)
+        wg_registry_open(store->database, WG_READ, &store->registry, &store->error);
+    wg_error error = store->error;
+    if (store->registry)
+        wg_registry_get_mesh(store->registry, file, bytes, &error);
+    bytes->failed |= error.status == WG_NO_MEMORY;
     return error.status == WG_OK;
 }
 
 wg_world *wg_lineage_load(const char *file, const wg_setup *setup, wg_problems *problems)
 {
-    wg_recall recall = {fetch_mesh, (void *)setup->database, false};
-    return wg_world_load_with(file, &setup->limits, setup->database ? &recall : NULL, problems);
+    mesh_store store = {.database = setup->database};
+    wg_recall recall = {fetch_mesh, &store, false};
+    wg_world *world = wg_world_load_with(file, &setup->limits, setup->database ? &recall : NULL, problems);
+    wg_registry_close(store.registry);
+    return world;
 }

@@ -71,8 +71,12 @@ static void answer(wg_live *live, const wg_apply_report *report, const wg_error 
         json_t *result = report ? wg_apply_report_json(report) : NULL;
         if (result)
             wg_pack_json(&request->result, result);
-        else
-            request->job.error = report ? (wg_error){WG_NO_MEMORY, "out of memory"} : *failure;
+        if (!report)
+            request->job.error = *failure;
+        /* An error would say that nothing has changed. */
+        wg_session *session = wg_live_session(live, request->session);
+        if (session && report && (!result || request->result.failed))
+            wg_session_fail(session, "out of memory");
         json_decref(result);
         wg_request_answer(request);
     }

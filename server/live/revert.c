@@ -42,8 +42,11 @@ static void roll_back(wg_changeset *set, const wg_history_entry *run, size_t cou
     bool altered = false;
     for (size_t i = 0; i < count; i++)
         altered |= strcmp(run[i].op, wg_op_names[WG_OP_UPDATE]) == 0;
-    if (altered && values && !wg_feature_from_json(values, set->arena, &next.feature))
+    if (altered && values && !wg_feature_from_json(values, set->arena, &next.feature)) {
+        if (set->arena->failed)
+            wg_fail_memory(set->error);
         wg_fail(set->error, WG_STORAGE, "cannot read the history of \"%s\"", earliest->id);
+    }
     wg_changeset_set(set, change, "revert", next);
     if (set->error->status == WG_OK)
         set->history.entries[set->history.count - 1].cancelled = true;

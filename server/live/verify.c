@@ -1,8 +1,23 @@
 #include "server/live/verify.h"
 
+#include "proto/json.h"
 #include "server/live/lineage.h"
 
 #include <string.h>
+
+static bool is_readable(const wg_feature *feature, wg_arena *arena)
+{
+    const char *names[] = {feature->id, feature->rule, feature->asset};
+    const char *states[] = {feature->state, feature->private_state};
+    bool readable = isfinite(feature->scale);
+    for (size_t i = 0; i < 4; i++)
+        readable &= isfinite(feature->rotation[i]) && isfinite(feature->position[i % 3]);
+    for (size_t i = 0; i < WG_COUNT(names); i++)
+        readable &= !names[i] || wg_utf8_valid(names[i], strlen(names[i]));
+    for (size_t i = 0; i < WG_COUNT(states); i++)
+        readable &= !states[i] || wg_json_parse(states[i], strlen(states[i]), 0, arena, NULL);
+    return readable;
+}
 
 static void verify_chunk(wg_worker *worker, wg_chunk_coord at, wg_arena *scratch, wg_verify_report *report,
                          wg_error *error)
@@ -23,9 +38,11 @@ static void verify_chunk(wg_worker *worker, wg_chunk_coord at, wg_arena *scratch
     }
     wg_worker_overlay(worker, &stored, error);
     for (size_t i = 0; i < stored.feature_count; i++)
-        if (!wg_feature_to_json(&stored.features[i], &worker->arena))
+        if (!is_readable(&stored.features[i], &worker->arena) && !worker->arena.failed)
             wg_fail(error, WG_STORAGE, "the database is damaged: \"%s\" cannot be read",
                     stored.features[i].id);
+    if (worker->arena.failed)
+        wg_fail_memory(error);
 }
 
 wg_status wg_verify(wg_worker *worker, wg_verify_report *report, wg_error *error)

@@ -12,6 +12,8 @@ typedef struct source {
 
 static void on_error(png_structp png, png_const_charp message)
 {
+    if (strstr(message, "memory"))
+        wg_fail_memory(png_get_error_ptr(png));
     wg_fail(png_get_error_ptr(png), WG_INVALID, "is a damaged PNG: %s", message);
     png_longjmp(png, 1);
 }

@@ -1,5 +1,7 @@
 #include "server/world/json_schema.h"
 
+#include "proto/json.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,14 +10,6 @@
  * over, NULL or not. */
 
 static json_t *schema_of_section(const wg_section *section, bool may_be_empty);
-
-static json_t *with(json_t *json, const char *name, json_t *value)
-{
-    if ((name ? json_object_set_new(json, name, value) : json_array_append_new(json, value)) == 0)
-        return json;
-    json_decref(json);
-    return NULL;
-}
 
 static json_t *json_of_number(double number)
 {
@@ -26,7 +20,7 @@ static json_t *json_of_texts(const char *const *texts)
 {
     json_t *list = json_array();
     for (; *texts; texts++)
-        list = with(list, NULL, json_string(*texts));
+        list = wg_json_with(list, NULL, json_string(*texts));
     return list;
 }
 
@@ -44,9 +38,9 @@ static json_t *fill_in(json_t *form, const wg_key *key)
         return json_incref(form);
     json_t *copy = json_is_array(form) ? json_array() : json_object();
     for (size_t i = 0; i < json_array_size(form); i++)
-        copy = with(copy, NULL, fill_in(json_array_get(form, i), key));
+        copy = wg_json_with(copy, NULL, fill_in(json_array_get(form, i), key));
     for (void *at = json_object_iter(form); at; at = json_object_iter_next(form, at))
-        copy = with(copy, json_object_iter_key(at), fill_in(json_object_iter_value(at), key));
+        copy = wg_json_with(copy, json_object_iter_key(at), fill_in(json_object_iter_value(at), key));
     return copy;
 }
 
@@ -55,11 +49,11 @@ static json_t *schema_of_key(const wg_key *key)
     char *text = strdup(key->type->form);
     for (char *quote = text; quote && (quote = strchr(quote, '\''));)
         *quote = '"';
-    json_t *form = json_loads(text, JSON_DECODE_ANY, NULL);
+    json_t *form = text ? wg_json_load(text) : NULL;
     free(text);
     json_t *schema = fill_in(form, key);
     json_decref(form);
-    return with(schema, "description", json_string(key->help));
+    return wg_json_with(schema, "description", json_string(key->help));
 }
 
 static json_t *needing(const char *name)
@@ -74,7 +68,7 @@ static json_t *needing_or_excused(const wg_key *key)
     const char *const names[] = {key->name, key->alias, key->unless};
     json_t *ways = json_array();
     for (size_t i = 0; i < WG_COUNT(names); i++)
-        ways = names[i] ? with(ways, NULL, needing(names[i])) : ways;
+        ways = names[i] ? wg_json_with(ways, NULL, needing(names[i])) : ways;
     return json_pack("{so}", "anyOf", ways);
 }
 
@@ -85,15 +79,16 @@ static json_t *demands_of(const wg_section *section)
     json_t *rivals = json_array();
     for (const wg_key *key = section->keys; key < section->keys + section->key_count; key++) {
         if (key->flags & WG_ONE_OF)
-            rivals = with(rivals, NULL, needing(key->name));
+            rivals = wg_json_with(rivals, NULL, needing(key->name));
         if (key->flags & WG_REQUIRED)
-            demands = with(demands, NULL, needing_or_excused(key));
+            demands = wg_json_with(demands, NULL, needing_or_excused(key));
         if (key->alias)
-            demands = with(demands, NULL,
-                           json_pack("{s{s{so}}}", "dependencies", key->alias, "not", needing(key->name)));
+            demands =
+                wg_json_with(demands, NULL,
+                             json_pack("{s{s{so}}}", "dependencies", key->alias, "not", needing(key->name)));
     }
     if (!rivals || json_array_size(rivals) > 0)
-        return with(demands, NULL, json_pack("{so}", "oneOf", rivals));
+        return wg_json_with(demands, NULL, json_pack("{so}", "oneOf", rivals));
     json_decref(rivals);
     return demands;
 }
@@ -102,9 +97,9 @@ static json_t *schema_of_section(const wg_section *section, bool may_be_empty)
 {
     json_t *properties = json_object();
     for (const wg_key *key = section->keys; key < section->keys + section->key_count; key++) {
-        properties = with(properties, key->name, schema_of_key(key));
+        properties = wg_json_with(properties, key->name, schema_of_key(key));
         if (key->alias)
-            properties = with(properties, key->alias, schema_of_key(key));
+            properties = wg_json_with(properties, key->alias, schema_of_key(key));
     }
     json_t *demands = demands_of(section);
     json_t *type = may_be_empty && json_array_size(demands) == 0 ? json_pack("[ss]", "object", "null")
@@ -112,7 +107,7 @@ static json_t *schema_of_section(const wg_section *section, bool may_be_empty)
     json_t *schema =
         json_pack("{so so sb}", "type", type, "properties", properties, "additionalProperties", false);
     if (!demands || json_array_size(demands) > 0)
-        schema = with(schema, "allOf", demands);
+        schema = wg_json_with(schema, "allOf", demands);
     else
         json_decref(demands);
     return section->abbreviates ? json_pack("{s[oo]}", "anyOf", schema, schema_of_key(&section->keys[0]))

@@ -203,10 +203,13 @@ wg_world *wg_world_parse(const char *file, const void *text, size_t size, const 
     }
     if (!world || !world->source ||
         !read_world(file,
-                    (wg_reading){.world = world, .limits = limits, .recall = recall, .problems = problems}))
+                    (wg_reading){.world = world, .limits = limits, .recall = recall, .problems = problems})) {
+        /* What was read in part leads to complaints about things that are right. */
+        wg_problems_free(problems);
         wg_problem_add(problems, (wg_place){.file = file}, "out of memory");
-    if (problems->count == earlier_problems)
+    } else if (problems->count == earlier_problems) {
         return world;
+    }
     if (world)
         wg_problems_set_files(problems, world->files.items, world->files.count);
     wg_world_free(world);

@@ -34,9 +34,12 @@ static void use_sources(wg_reading *reading, const wg_node *node, const wg_form 
 static void load_form(wg_reading *reading, const wg_node *node, wg_form *form)
 {
     wg_error error = {0};
-    if (!recall(reading, form) && wg_import(form->path, reading->limits, &form->triangles, &error) != WG_OK)
+    /* A lack of memory is no reason to import again, which might give other triangles. */
+    const wg_buffer *bytes = &form->triangles.bytes;
+    if (!recall(reading, form) && !bytes->failed &&
+        wg_import(form->path, reading->limits, &form->triangles, &error) != WG_OK)
         wg_reject(reading, node, "%s: %s", form->path, error.message);
-    else if (wg_bvh_build(&form->bvh, &form->triangles))
+    else if (!bytes->failed && wg_bvh_build(&form->bvh, &form->triangles))
         use_sources(reading, node, form);
     else
         reading->world->arena.failed = true;

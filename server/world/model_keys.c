@@ -1,10 +1,10 @@
 #include "server/world/model_keys.h"
 
 #include "proto/base/text.h"
+#include "proto/json.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,7 +59,7 @@ static void read_glb(const char *path, size_t size, wg_buffer *json, wg_error *e
     fclose(file);
 }
 
-static json_t *read_gltf(const char *path, wg_error *error)
+static json_t *read_gltf(const char *path, wg_arena *arena, wg_error *error)
 {
     size_t size = 0;
     wg_buffer text = {0};
@@ -69,9 +69,12 @@ static json_t *read_gltf(const char *path, wg_error *error)
         read_glb(path, size, &text, error);
     else if (error->status == WG_OK)
         wg_buffer_read_file(&text, path, MOST_JSON_BYTES, error);
-    json_error_t cause;
-    json_t *gltf = error->status == WG_OK
-                       ? json_loadb(wg_buffer_text(&text), text.size, JSON_DECODE_INT_AS_REAL, &cause)
+    json_error_t cause = {0};
+    /* The text is ended first: if that fails, it is empty whatever its size. */
+    const char *start = wg_buffer_text(&text);
+    arena->failed |= text.failed;
+    json_t *gltf = error->status == WG_OK && !text.failed
+                       ? wg_json_parse(start, text.size, JSON_DECODE_INT_AS_REAL, arena, &cause)
                        : NULL;
     if (error->status == WG_OK && !gltf)
         wg_fail(error, WG_INVALID, "is not glTF: line %d: %s", cause.line, cause.text);
@@ -143,7 +146,8 @@ static void read_model(wg_reading *reading, const wg_node *node, wg_model *model
         return;
     add_file(reading, model, (wg_model_file){strrchr(path, '/') ? strrchr(path, '/') + 1 : path, path});
     wg_error error = {0};
-    json_t *gltf = read_gltf(path, &error);
+    wg_arena scratch = {0};
+    const json_t *gltf = read_gltf(path, &scratch, &error);
     const json_t *lists[] = {json_object_get(gltf, "buffers"), json_object_get(gltf, "images")};
     wg_check_limit("has buffers and pictures whose count",
                    (double)(json_array_size(lists[0]) + json_array_size(lists[1])), MOST_PARTS, &error);
@@ -156,7 +160,8 @@ static void read_model(wg_reading *reading, const wg_node *node, wg_model *model
                 add_part(reading, node, model, uri);
         }
     }
-    json_decref(gltf);
+    reading->world->arena.failed |= scratch.failed;
+    wg_arena_free(&scratch);
 }
 
 static bool read_models(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)

@@ -33,9 +33,9 @@ void wg_problem_add(wg_problems *problems, wg_place at, const char *format, ...)
     at.file = wg_arena_string(&problems->arena, at.file);
     wg_problem problem = {at, wg_arena_string(&problems->arena, cause)};
     if (!at.file || !problem.cause)
-        return;
+        problem = (wg_problem){{.file = "worldgen"}, "out of memory"};
     size_t i = problems->kept++;
-    for (; i > 0 && compare_places(problems->items[i - 1].at, at) > 0; i--)
+    for (; i > 0 && compare_places(problems->items[i - 1].at, problem.at) > 0; i--)
         problems->items[i] = problems->items[i - 1];
     problems->items[i] = problem;
 }

@@ -6,7 +6,8 @@
 #include "proto/base/buffer.h"
 
 typedef struct wg_recall {
-    /* Appends the bytes kept for `file`, as the world file names it. False if there are none. */
+    /* Appends the bytes kept for `file`, as the world file names it. False if there are none, or
+     * if memory has run out, which `bytes` then shows. */
     bool (*fetch)(void *context, const char *file, wg_buffer *bytes);
     void *context;
     bool just_imported; /* so the files need no second look */

@@ -3,6 +3,7 @@
 #include "proto/base/text.h"
 
 #include <csv.h>
+#include <errno.h>
 #include <iconv.h>
 #include <string.h>
 
@@ -35,6 +36,7 @@ static const char *decode(const char *file, const uint8_t *bytes, size_t size, w
     char *in = (char *)bytes;
     char *out = text;
     bool opened = (intptr_t)converter != -1;
+    arena->failed |= !opened && errno == ENOMEM;
     bool converted = opened && iconv(converter, &in, &size, &out, &room) != SIZE_MAX &&
                      strlen(text) == (size_t)(out - text);
     if (opened)
