@@ -19,7 +19,7 @@ static bool add_block(wg_arena *arena, size_t needed)
     size_t size = arena->block ? arena->block->size * 2 : FIRST_BLOCK;
     if (size > LARGEST_KEPT_BLOCK)
         size = LARGEST_KEPT_BLOCK;
-    if (size < needed)
+    if (size < needed || WG_EXACT_ALLOCATION)
         size = needed;
     wg_arena_block *block = malloc(sizeof *block + size);
     if (!block)

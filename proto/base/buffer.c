@@ -14,7 +14,7 @@ uint8_t *wg_buffer_reserve(wg_buffer *buffer, size_t size)
         return NULL;
     if (!buffer->data || size > buffer->capacity - buffer->size) {
         size_t capacity = buffer->capacity ? buffer->capacity * 2 : FIRST_CAPACITY;
-        if (capacity - buffer->size < size)
+        if (capacity - buffer->size < size || (WG_EXACT_ALLOCATION && size > 0))
             capacity = buffer->size + size;
         uint8_t *data = size < SIZE_MAX / 4 ? realloc(buffer->data, capacity) : NULL;
         if (!data) {

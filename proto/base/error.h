@@ -12,6 +12,11 @@
 #endif
 #define WG_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
+/* With 1, arenas and buffers take no more than they are asked for, so a test can make each request fail. */
+#ifndef WG_EXACT_ALLOCATION
+#define WG_EXACT_ALLOCATION 0
+#endif
+
 /* Starts zeroed. The message is always valid UTF-8. */
 typedef struct wg_error {
     wg_status status;

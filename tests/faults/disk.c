@@ -3,6 +3,7 @@
 #include "tests/faults/platter.h"
 
 #include <sqlite3.h>
+#include <string.h>
 
 fault disk_fault;
 
@@ -164,17 +165,31 @@ static int vfs_access(sqlite3_vfs *vfs, const char *path, int flags, int *answer
     return UNLESS_STRUCK(SQLITE_IOERR_ACCESS, real_vfs->xAccess(real_vfs, path, flags, answer));
 }
 
+static int vfs_randomness(sqlite3_vfs *vfs, int size, char *bytes)
+{
+    (void)vfs;
+    memset(bytes, 1, (size_t)size);
+    return size;
+}
+
 void disk_install(void)
 {
     static sqlite3_vfs vfs;
-    if (real_vfs)
-        return;
-    real_vfs = sqlite3_vfs_find(NULL);
-    vfs = *real_vfs;
-    vfs.zName = "faulty";
-    vfs.szOsFile += (int)sizeof(disk_file);
-    vfs.xOpen = vfs_open;
-    vfs.xDelete = vfs_delete;
-    vfs.xAccess = vfs_access;
+    if (!real_vfs) {
+        real_vfs = sqlite3_vfs_find(NULL);
+        vfs = *real_vfs;
+        vfs.zName = "faulty";
+        vfs.szOsFile += (int)sizeof(disk_file);
+        vfs.xOpen = vfs_open;
+        vfs.xDelete = vfs_delete;
+        vfs.xAccess = vfs_access;
+        vfs.xRandomness = vfs_randomness;
+    }
     sqlite3_vfs_register(&vfs, true);
+    sqlite3_randomness(0, NULL);
+}
+
+void disk_uninstall(void)
+{
+    sqlite3_vfs_register(real_vfs, true);
 }

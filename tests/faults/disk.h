@@ -9,7 +9,8 @@
  * every database, and call platter_lose_power. */
 extern fault disk_fault;
 
-/* Makes it SQLite's default, for every database opened from now on. */
+/* Makes it SQLite's default, for every database opened from now on. SQLite's random numbers start over. */
 void disk_install(void);
+void disk_uninstall(void);
 
 #endif

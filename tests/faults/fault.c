@@ -16,5 +16,9 @@ bool fault_strikes(fault *self)
     size_t call = ++self->calls;
     bool strikes = call >= self->first && call <= self->last;
     self->struck += strikes;
+    fault_shelter++;
+    if (self->on_call)
+        self->on_call(call);
+    fault_shelter--;
     return strikes;
 }

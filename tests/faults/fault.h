@@ -10,6 +10,7 @@
 /* Starts zeroed, when no call fails. */
 typedef struct fault {
     atomic_size_t calls, first, last, struck;
+    void (*on_call)(size_t call); /* under shelter; may be NULL */
 } fault;
 
 /* Counts from 1 again. Calls `first` to `last` will fail: SIZE_MAX is for ever, and 0, 0 is none. */

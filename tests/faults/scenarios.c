@@ -1,0 +1,302 @@
+#include "tests/faults/scenarios.h"
+
+#include "server/live/apply.h"
+#include "server/live/lineage.h"
+#include "server/live/live.h"
+#include "server/live/pregen.h"
+#include "server/live/verify.h"
+#include "server/world/load.h"
+#include "tests/faults/client.h"
+#include "tests/faults/fault.h"
+#include "tests/faults/stage.h"
+#include "tests/faults/talk.h"
+
+#include <stdlib.h>
+
+static const wg_setup *const first = &stage_setups[STAGE_FIRST];
+
+/* ---- Loading a world file, and generating from it ---- */
+
+/* Of the four chunks around the origin, with no database. */
+static uint64_t hash_chunks(const wg_world *world, wg_error *error)
+{
+    wg_setup setup = {world, first->kernels, NULL, first->limits};
+    wg_worker worker;
+    uint64_t hash = 0;
+    wg_worker_open(&worker, &setup, WG_READ, error);
+    for (int32_t i = 0; i < 4; i++) {
+        wg_chunk chunk;
+        if (wg_worker_view(&worker, (wg_chunk_coord){i % 2 - 1, i / 2 - 1}, WG_MAKE_ALL, &chunk, error) !=
+            WG_OK)
+            break;
+        fault_shelter++;
+        free(wg_chunk_encode(&chunk, WG_ALL_LAYERS, &worker.scratch));
+        fault_shelter--;
+        hash = wg_hash_bytes(hash, worker.scratch.data, worker.scratch.size);
+    }
+    wg_worker_close(&worker);
+    return hash;
+}
+
+static uint64_t hash_world(const wg_world *world)
+{
+    uint64_t hash = wg_hash_text(world->stored_rules.digest, world->stored_rules.names) + world->files.count;
+    for (size_t i = 0; i < world->ground.count; i++)
+        hash = wg_hash_text(wg_hash_text(hash, world->ground.items[i].path), world->ground.items[i].value);
+    for (size_t i = 0; i < world->features.count; i++)
+        hash = wg_hash_text(hash, world->features.items[i].data ? world->features.items[i].data : "");
+    return hash + hash_chunks(world, &(wg_error){0});
+}
+
+static void loaded(wg_world *world, wg_problems *problems)
+{
+    fault_shelter++;
+    wg_buffer text = {0};
+    wg_problems_print(problems, &text);
+    wg_error error = {0};
+    if (!world)
+        wg_fail(&error, WG_INVALID, "%s", wg_buffer_text(&text));
+    step_ended(world ? hash_world(world) : 0, &error);
+    /* None of them may blame the file. */
+    for (size_t i = 0; i < problems->kept; i++) {
+        error.status = WG_OK;
+        wg_fail(&error, WG_INVALID, "%s", problems->items[i].cause);
+        step_failed(&error);
+    }
+    wg_buffer_free(&text);
+    wg_problems_free(problems);
+    wg_world_free(world);
+    fault_shelter--;
+}
+
+static void load(void)
+{
+    wg_problems problems = {0};
+    loaded(wg_world_load_with(STAGE_WORLD_FILE, &first->limits, &stage_recall, &problems), &problems);
+}
+
+static void import(void)
+{
+    static const char text[] = "meshes: {rock: rock.obj}";
+    wg_problems problems = {0};
+    loaded(wg_world_parse(STAGE_WORLD_FILE, text, sizeof text - 1, &first->limits, NULL, &problems),
+           &problems);
+}
+
+/* The mesh comes from the database. */
+static void recall(void)
+{
+    wg_problems problems = {0};
+    loaded(wg_lineage_load(STAGE_WORLD_FILE, first, &problems), &problems);
+}
+
+static void rooms(void)
+{
+    wg_error error = {0};
+    step_ended(hash_chunks(stage_setups[STAGE_WITH_ROOMS].world, &error), &error);
+}
+
+/* ---- The commands ---- */
+
+static void start_daemon(void)
+{
+    wg_worker writer, reader = {0};
+    wg_live *live = NULL;
+    wg_error error = {0};
+    wg_live_options options = {.writer = &writer, .workers = 1, .epoch = "epoch"};
+    if (wg_worker_open(&writer, first, WG_WRITE, &error) == WG_OK)
+        wg_live_open(&options, &live, &error);
+    /* It may have recorded the definition, which the next start would do anyway. */
+    step_in_doubt();
+    if (step_ended(0, &error)) {
+        wg_worker_open(&reader, first, WG_READ, &error);
+        step_ended(reader.registry != NULL, &error);
+    }
+    wg_worker_close(&reader);
+    wg_live_close(live, &error);
+    wg_worker_close(&writer);
+}
+
+static void pregen(void)
+{
+    wg_worker writer;
+    wg_error error = {0};
+    wg_pregen_progress progress = {0};
+    wg_pregen_options options = {&writer, 1, .disc = {0, 0, 1, first->world->chunk_size}};
+    if (wg_worker_open(&writer, first, WG_WRITE, &error) == WG_OK)
+        wg_pregen(&options, &progress, &error);
+    step_ended(wg_hash_number(progress.stored, progress.features), &error);
+    wg_worker_close(&writer);
+}
+
+static void apply_world(const wg_setup *setup)
+{
+    wg_worker writer;
+    wg_error error = {0};
+    wg_apply_report report = {0};
+    if (wg_worker_open(&writer, setup, WG_WRITE, &error) == WG_OK &&
+        wg_apply(&(wg_apply_options){.worker = &writer}, &report, &error) == WG_OK) {
+        step_done(wg_hash_text(0, wg_buffer_text(&report.ground_changes)));
+        const char *json = wg_json_finish(wg_apply_report_json(&report), &report.arena);
+        if (!json)
+            wg_fail_memory(&error);
+        step_ended(wg_hash_text(0, json ? json : ""), &error);
+    } else {
+        step_failed(&error);
+    }
+    wg_apply_report_free(&report);
+    wg_worker_close(&writer);
+}
+
+static void apply(void)
+{
+    apply_world(&stage_setups[STAGE_RESHAPED]);
+}
+
+static void regrid(void)
+{
+    apply_world(&stage_setups[STAGE_REGRIDDED]);
+}
+
+static void backup(void)
+{
+    wg_registry *registry;
+    wg_error error = {0};
+    if (wg_registry_open(STAGE_DATABASE, WG_READ, &registry, &error) == WG_OK)
+        wg_registry_backup(registry, STAGE_BACKUP, &error);
+    /* It is in its place, and whole, before its folder is synced. */
+    step_in_doubt();
+    step_ended(0, &error);
+    wg_registry_close(registry);
+}
+
+static void verify(void)
+{
+    wg_worker reader;
+    wg_error error = {0};
+    wg_verify_report report = {0};
+    if (wg_worker_open(&reader, first, WG_READ, &error) == WG_OK && reader.registry)
+        wg_verify(&reader, &report, &error);
+    step_ended(wg_hash_number(report.chunks, report.differing + report.older), &error);
+    wg_arena_free(&report.difference.arena);
+    wg_worker_close(&reader);
+}
+
+/* ---- Requests ---- */
+
+#define VIEW "view {'position': [0, 5, 0], 'radius': 1}"
+#define POST "'post:-1:0:0'"
+#define OTHER_POST "'post:0:-1:2'"
+
+static void generate(void)
+{
+    static const talk talks[] = {
+        {.requests = {"hello {'protocol': 1}", VIEW, "view {'position': [-4, 5, -4]}"}},
+        {.requests = {"hello {'protocol': 1, 'compression': ['zstd-planes']}",
+                      "get_chunk {'cx': 0, 'cz': 0}"}},
+    };
+    talk_through(talks, WG_COUNT(talks));
+}
+
+static void edit(void)
+{
+    static const talk talks[] = {
+        {{VIEW, "edit {'key': 'a', 'actor': 'ann', 'ops': ["
+                "{'op': 'add', 'rule': 'lamp', 'position': [-3, 13, 3], 'private': {'owner': 'ann'},"
+                " 'state': {'words': 'more of them than fit in a small buffer', 'numbers': [1, 2.5]}},"
+                "{'op': 'update', 'id': " POST ", 'position': [9, 5, -1]}]}"},
+         .writes = true},
+        {{"edit {'key': 'b', 'actor': 'bob', 'ops': [{'op': 'remove', 'id': " OTHER_POST "}]}"},
+         .writes = true},
+    };
+    talk_through(talks, WG_COUNT(talks));
+}
+
+static void revert(void)
+{
+    static const talk talks[] = {
+        {{"edit {'key': 'c', 'ops': [{'op': 'remove', 'id': 'added:1:0', 'restore_after': 1}]}"},
+         .writes = true},
+        {.awaits_timers = true, .writes = true},
+        {{"revert {'actor': 'ann'}"}, .writes = true},
+    };
+    talk_through(talks, WG_COUNT(talks));
+}
+
+static void query(void)
+{
+    static const talk talks[] = {
+        {.requests = {"get_chunk {'cx': -1, 'cz': 0}", "get {'ids': ['added:1:0', " POST ", 'post:5:5:0']}",
+                      "find {'position': [-4, 0, 4], 'radius': 3, 'kind': ['prop', 'light']}"}},
+        {.requests = {"sample {'points': [[1, 2]]}",
+                      "biome_map {'origin': [0, 0], 'size': [2, 2], 'step': 1, 'packed': true}",
+                      "raycast {'origin': [-2, 30, 3], 'direction': [0, -1, 0]}",
+                      "building {'style': 'hut'}"}},
+        {.requests = {"mesh {'name': 'rock'}", "zones {'center': [0, 0], 'radius': 20}",
+                      "explain {'rule': 'post', 'center': [-4, 4], 'radius': 1}"}},
+    };
+    talk_through(talks, WG_COUNT(talks));
+}
+
+static void reload(void)
+{
+    static const talk talks[] = {
+        {{"reload {}"}, .writes = true},
+        {.requests = {"get_chunk {'cx': -1, 'cz': 0}"}},
+    };
+    talk_through(talks, WG_COUNT(talks));
+}
+
+/* ---- What they start from ---- */
+
+static void pregenerated(void)
+{
+    start_daemon();
+    pregen();
+}
+
+static void edited(void)
+{
+    start_daemon();
+    edit();
+}
+
+/* The edits are in the log alone, as after a crash: a reader that is open keeps the writer from moving them.
+ */
+static void crashed(void)
+{
+    wg_registry *reader;
+    start_daemon();
+    REQUIRE(wg_registry_open(STAGE_DATABASE, WG_READ, &reader, &(wg_error){0}) == WG_OK);
+    edit();
+    wg_registry_close(reader);
+}
+
+static void backed_up_before(void)
+{
+    start_daemon();
+    backup();
+    crashed();
+}
+
+const scenario scenarios[] = {
+    {"load", .play = load},
+    {"import", .play = import},
+    {"recall", .play = recall, .prepare = start_daemon},
+    {"rooms", .play = rooms},
+    {"create", .play = start_daemon},
+    {"recover", .play = start_daemon, .prepare = crashed},
+    {"generate", .play = generate, .prepare = start_daemon, .stores_lazily = true},
+    {"pregen", .play = pregen, .prepare = start_daemon, .stores_lazily = true},
+    {"edit", .play = edit, .prepare = start_daemon, .stores_lazily = true},
+    {"revert", .play = revert, .prepare = edited, .stores_lazily = true},
+    {"query", .play = query, .prepare = edited, .stores_lazily = true},
+    {"apply", .play = apply, .prepare = edited},
+    {"regrid", .play = regrid, .prepare = pregenerated},
+    {"reload", .play = reload, .prepare = edited, .stores_lazily = true},
+    {"backup", .play = backup, .prepare = edited},
+    {"rebackup", .play = backup, .prepare = backed_up_before},
+    {"verify", .play = verify, .prepare = edited},
+    {"client", .play = client_play, .prepare = client_prepare, .clean_up = client_clean_up},
+    {0},
+};

@@ -1,0 +1,249 @@
+#include "tests/faults/talk.h"
+
+#include "client/c/call.h"
+#include "proto/pack.h"
+#include "server/live/reload.h"
+#include "server/live/state.h"
+#include "server/net/peer.h"
+#include "tests/faults/fault.h"
+#include "tests/faults/stage.h"
+#include "tests/faults/trial.h"
+
+#include <string.h>
+
+enum { TRIES = 2, MOST_TURNS = 12, TURN_MS = 1000 };
+
+typedef struct rig {
+    wg_worker writer, reader;
+    wg_live *live;
+    wg_time now;
+    bool fatal; /* the daemon would exit */
+} rig;
+
+/* What came of one try. */
+typedef struct hearing {
+    uint64_t hash; /* of the messages, in any order */
+    wg_error refusal;
+    bool cut_off;
+} hearing;
+
+static void turn(rig *self)
+{
+    self->now.steady_ms += TURN_MS;
+    wg_live_set_time(self->live, self->now);
+    wg_live_step(self->live);
+    wg_link done;
+    wg_list_init(&done);
+    for (wg_link *link; (link = wg_list_pop(&wg_live_jobs(self->live)->jobs[WG_LANE_WORKER]));) {
+        wg_job *job = WG_OWNER(link, wg_job, link);
+        job->run(job, &self->reader);
+        wg_list_push(&done, link);
+    }
+    wg_lanes batch;
+    if (wg_lanes_take_batch(wg_live_jobs(self->live), SIZE_MAX, &batch))
+        wg_writer_run(&self->writer, &batch, &done);
+    wg_jobs_finish(&done);
+}
+
+static void finish_jobs(rig *self)
+{
+    for (int turns = 0; turns == 0 || !wg_live_idle(self->live); turns++) {
+        REQUIRE(turns < MOST_TURNS);
+        turn(self);
+    }
+}
+
+static void open_sheltered(wg_worker *worker, const wg_setup *setup, wg_access access)
+{
+    fault_shelter++;
+    REQUIRE(wg_worker_open(worker, setup, access, &(wg_error){0}) == WG_OK);
+    fault_shelter--;
+}
+
+/* The steps that net/runner.c takes on its threads. */
+static void reload(rig *self)
+{
+    wg_reload_begin(self->live);
+    wg_reload_pause(self->live);
+    finish_jobs(self);
+    const wg_setup *old = self->writer.setup;
+    wg_renewal renewal = {0};
+    wg_error error = {0};
+    wg_worker_set_setup(&self->writer, &stage_setups[STAGE_RESHAPED]);
+    if (wg_renewal_make(&(wg_apply_options){.worker = &self->writer}, &renewal, &error) == WG_OK) {
+        wg_worker_close(&self->reader);
+        open_sheltered(&self->reader, self->writer.setup, WG_READ);
+        wg_reload_commit(self->live, &renewal, "later");
+    } else if (renewal.applied) {
+        step_failed(&error);
+        self->fatal = true;
+    } else {
+        wg_problems problems = {0};
+        wg_worker_set_setup(&self->writer, old);
+        wg_problem_add(&problems, (wg_place){.file = "world.yaml"}, "%s", error.message);
+        wg_reload_fail(self->live, error.status, &problems);
+        wg_problems_free(&problems);
+    }
+    wg_renewal_free(&renewal);
+}
+
+static void send_request(wg_peer *peer, const char *request)
+{
+    wg_buffer text = {0}, bytes = {0};
+    fault_shelter++;
+    wg_buffer_print(&text, "%s", request);
+    for (char *quote; (quote = strchr(wg_buffer_text(&text), '\''));)
+        *quote = '"';
+    char *params = strchr(wg_buffer_text(&text), ' ');
+    *params++ = '\0';
+    wg_pack_request(&bytes, 1, (const char *)text.data);
+    wg_pack_json_text(&bytes, params);
+    REQUIRE(!bytes.failed);
+    fault_shelter--;
+    wg_buffer_join(&peer->in, &bytes);
+    wg_buffer_free(&text);
+    wg_buffer_free(&bytes);
+}
+
+/* When a chunk comes late, its lights come in a message of their own. So they count one by one. */
+static uint64_t hash_lights(wg_value params)
+{
+    static const char *const tiers[] = {"high", "low", "off"};
+    wg_fields fields = wg_read_map(params);
+    uint64_t hash = 0;
+    for (size_t tier = 0; tier < WG_COUNT(tiers); tier++) {
+        wg_value ids = wg_field(&fields, tiers[tier]);
+        for (size_t i = 0, size; i < wg_read_array(ids); i++) {
+            const char *id = wg_read_bin(wg_item(ids, i), &size);
+            hash += wg_hash_bytes(tier, id, size);
+        }
+    }
+    return hash;
+}
+
+static void receive(wg_session *session, hearing *heard)
+{
+    wg_buffer out = {0};
+    msgpack_zone zone;
+    wg_session_take_output(session, &out);
+    fault_shelter++;
+    REQUIRE(msgpack_zone_init(&zone, MSGPACK_ZONE_CHUNK_SIZE));
+    for (size_t start = 0, end = 0; start < out.size; start = end) {
+        msgpack_object object;
+        REQUIRE(msgpack_unpack((char *)out.data, out.size, &end, &zone, &object) > MSGPACK_UNPACK_CONTINUE);
+        wg_error error = {0};
+        wg_value message = wg_value_of(&object, "a message", &error);
+        bool is_reply = wg_read_array(message) == 4;
+        size_t size = 0;
+        const char *method = is_reply ? "" : wg_read_bin(wg_item(message, 1), &size);
+        if (is_reply && wg_given(wg_item(message, 2)))
+            wg_read_failure(wg_item(message, 2), &heard->refusal);
+        else if (size == strlen("lights") && memcmp(method, "lights", size) == 0)
+            heard->hash += hash_lights(wg_item(wg_item(message, 2), 0));
+        else if (size != strlen("problems") || memcmp(method, "problems", size) != 0)
+            heard->hash += wg_hash_bytes(0, out.data + start, end - start);
+        REQUIRE(error.status == WG_OK);
+    }
+    msgpack_zone_destroy(&zone);
+    fault_shelter--;
+    wg_session_sent(session);
+    wg_buffer_free(&out);
+}
+
+static void ask(rig *self, wg_peer *peer, const char *request, hearing *heard)
+{
+    wg_session *session = peer->caller.session;
+    /* With no room to begin with, unpacking has to allocate. */
+    fault_shelter++;
+    msgpack_zone *zone = msgpack_zone_new(1);
+    fault_shelter--;
+    send_request(peer, request);
+    wg_peer_process(peer, zone);
+    msgpack_zone_free(zone);
+    for (int turns = 0; !heard->cut_off; turns++) {
+        if (wg_reload_is_asked(self->live))
+            reload(self);
+        else
+            turn(self);
+        if (turns == MOST_TURNS)
+            step_given_up();
+        heard->cut_off = self->fatal || wg_session_failure(session) || turns == MOST_TURNS;
+        if (!heard->cut_off)
+            receive(session, heard);
+        if (!wg_session_owes(session))
+            break;
+    }
+}
+
+static void ignore(const char *message)
+{
+    (void)message;
+}
+
+static hearing await_timers(rig *self)
+{
+    for (int turns = 0; turns < MOST_TURNS && self->live->next_restore_ms; turns++) {
+        self->now.unix_ms += TURN_MS;
+        turn(self);
+    }
+    return (hearing){.cut_off = self->live->next_restore_ms != 0};
+}
+
+static hearing try_once(rig *self, const talk *script)
+{
+    if (script->awaits_timers)
+        return await_timers(self);
+    const wg_service service = {.live = self->live, .log = ignore};
+    wg_peer peer;
+    hearing heard = {.cut_off = !wg_peer_open(&peer, &service, &peer)};
+    for (size_t i = 0; i < WG_COUNT(script->requests) && script->requests[i]; i++)
+        if (!heard.cut_off && heard.refusal.status == WG_OK)
+            ask(self, &peer, script->requests[i], &heard);
+    wg_peer_close(&peer);
+    return heard;
+}
+
+static bool have_talk(rig *self, const talk *script)
+{
+    bool in_doubt = false;
+    for (int tries = 0; tries < TRIES && !self->fatal; tries++) {
+        hearing heard = try_once(self, script);
+        if (heard.refusal.status != WG_OK) {
+            step_failed(&heard.refusal);
+        } else if (!heard.cut_off) {
+            in_doubt ? step_done_again() : step_done(heard.hash);
+            return true;
+        } else if (script->writes) {
+            in_doubt = true;
+            step_in_doubt();
+        }
+    }
+    if (!self->fatal)
+        step_given_up();
+    return false;
+}
+
+void talk_through(const talk *talks, size_t count)
+{
+    rig self = {.now.unix_ms = 1700000000000};
+    wg_error error = {0};
+    wg_live_options options = {
+        .writer = &self.writer, .workers = 1, .cache_bytes = 1 << 20, .epoch = "epoch", .now = self.now};
+    open_sheltered(&self.writer, &stage_setups[STAGE_FIRST], WG_WRITE);
+    fault_shelter++;
+    REQUIRE(wg_live_open(&options, &self.live, &error) == WG_OK);
+    fault_shelter--;
+    open_sheltered(&self.reader, self.writer.setup, WG_READ);
+
+    size_t had = 0;
+    while (had < count && have_talk(&self, &talks[had]))
+        had++;
+
+    wg_live_stop(self.live);
+    wg_reload_cancel(self.live);
+    finish_jobs(&self);
+    wg_worker_close(&self.reader);
+    if (wg_live_close(self.live, &error) != WG_OK || had == count)
+        step_ended(0, &error);
+    wg_worker_close(&self.writer);
+}
