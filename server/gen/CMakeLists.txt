@@ -1,7 +1,7 @@
 wg_library(wg_gen
-  SOURCES block.c building.c candidate.c collection.c draft.c generate.c ground.c land.c mesh_candidates.c
-          mesh_samples.c painted.c pieces.c plan.c plan_surfaces.c pose.c raycast.c rooms.c scatter.c simd.c sites.c spacing.c surroundings.c
-          trace.c windows.c zones.c
+  SOURCES block.c building.c candidate.c collection.c draft.c generate.c grid_candidates.c ground.c land.c
+          mesh_candidates.c mesh_samples.c painted.c pieces.c plan.c plan_surfaces.c pose.c raycast.c rooms.c
+          scatter.c simd.c sites.c spacing.c surroundings.c trace.c windows.c zones.c
   USES wg_world)
 
 # kernels.c, once for each instruction set. simd.c chooses among them at run time.

@@ -75,26 +75,6 @@ static inline const wg_mesh *wg_mesh_under(const wg_scatter *scatter, const wg_c
 /* For `more` after the last. False if memory runs out. */
 bool wg_candidates_make_room(wg_scatter *scatter, size_t more);
 
-/* Fills `candidates` with the slots in `cells` that pass, target by target. Those on the terrain around the
- * chunk have passed only their roll, and are left WG_UNTRIED. */
-void wg_find_candidates(wg_scatter *scatter, wg_cells cells);
-
-/* Sets its fate, if it has none yet, and returns whether it has passed. */
-bool wg_candidate_passes(const wg_scatter *scatter, wg_candidate *candidate);
-
-/* Finds the surface under or over (x, z), on the target and level of `like`, and applies the filters that
- * look only at the place. It sets the point and normal of `found`. This is how the members of a group find
- * their own ground. */
-wg_filter wg_try_place(const wg_scatter *scatter, const wg_candidate *like, double x, double z,
-                       wg_candidate *found);
-
-/* Likewise for a member on a wall, whose point is known: the ray must meet the kind of wall that an anchor
- * needs. */
-wg_filter wg_try_wall(const wg_scatter *scatter, const wg_candidate *member, wg_ray ray);
-
-/* Whether the ray meets any surface of the candidate's target. */
-bool wg_meets_target(const wg_scatter *scatter, const wg_candidate *candidate, wg_ray ray);
-
 /* Where its feature stands: `offset` along its normal, on the grid of stored positions. */
 static inline wg_vec3 wg_candidate_position(const wg_rule *rule, const wg_candidate *candidate)
 {

@@ -1,6 +1,7 @@
 #include "server/gen/collection.h"
 
 #include "server/gen/dice.h"
+#include "server/gen/grid_candidates.h"
 #include "server/gen/mesh_candidates.h"
 #include "server/gen/pose.h"
 

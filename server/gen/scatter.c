@@ -2,6 +2,8 @@
 
 #include "server/gen/collection.h"
 #include "server/gen/dice.h"
+#include "server/gen/grid_candidates.h"
+#include "server/gen/mesh_candidates.h"
 #include "server/gen/pose.h"
 #include "server/gen/spacing.h"
 
@@ -148,7 +150,11 @@ void wg_run_rule(wg_stage *stage, const wg_rule *rule, const wg_rect *bounds)
         wg_rect origins = wg_rect_grown(*bounds, rule->stray);
         cells = wg_cells_within(cells, &origins, world->cell_size);
     }
-    wg_find_candidates(&s, cells);
+    if (cells.last.x < cells.first.x || cells.last.z < cells.first.z)
+        return;
+    for (uint16_t target = 0; target < rule->targets.count; target++)
+        (rule->targets.items[target].mesh ? wg_find_mesh_candidates : wg_find_grid_candidates)(&s, target,
+                                                                                               cells);
     if (rule->spacing > 0)
         wg_space_out(&s);
     place_all(stage, &s);

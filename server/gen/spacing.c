@@ -1,5 +1,7 @@
 #include "server/gen/spacing.h"
 
+#include "server/gen/grid_candidates.h"
+
 /* Candidates sorted into squares no smaller than the rule's reach, so that rivals are in the nine around. */
 typedef struct buckets {
     double min_x, min_z, per_metre;
