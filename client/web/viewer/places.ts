@@ -11,12 +11,12 @@ function heading(yaw: number): Vec3 {
 }
 
 /** Looks down at a point of the ground from `distance` away, and from above whatever ground is there. */
-async function overlook(client: Client, [x, z]: Vec2, distance: number): Promise<Pose> {
-  const yaw = 65;
+async function overlook(client: Client, [x, z]: Vec2, distance: number, pitch: number): Promise<Pose> {
+  const yaw = 72;
   const from: Vec2 = [x - distance * heading(yaw)[0], z - distance * heading(yaw)[2]];
   const { heights = [0] } = await client.call("sample", { points: [[x, z], from] });
-  const y = Math.max(...heights, client.world.sea_level ?? -Infinity) + 4 + distance * 0.13;
-  return { at: [from[0], y, from[1]], yaw, pitch: -3 };
+  const y = Math.max(...heights, client.world.sea_level ?? -Infinity) + 6 + distance * 0.04;
+  return { at: [from[0], y, from[1]], yaw, pitch };
 }
 
 /** Stands on a floor of `target`, or of anything, within a box; of several spots, on the one with the longest view. */
@@ -68,7 +68,7 @@ async function inMesh(client: Client, name: string, mesh: MeshPlacement): Promis
 }
 
 export async function start(client: Client): Promise<Pose> {
-  if (client.world.terrain) return overlook(client, [0, 0], 190);
+  if (client.world.terrain) return overlook(client, [0, 0], 180, 0);
   const [mesh] = Object.entries(client.world.meshes ?? {});
   if (mesh) return inMesh(client, ...mesh);
   return (
@@ -95,7 +95,7 @@ export async function visit(client: Client, name: string, position: Vec3): Promi
     .features;
   if (!floor) throw new Error(`there is no ${name} within ${radius} m`);
   const [x, y, z] = floor.position;
-  if (rules[name]?.kind === "building") return overlook(client, [x, z], 26);
+  if (rules[name]?.kind === "building") return overlook(client, [x, z], 26, -10);
   const inside = await standIn(client, { min: [x - 8, y, z - 8], max: [x + 8, y + 1, z + 8] }, name);
   return inside ?? { at: [x, y + eyeHeight, z], yaw: 0, pitch: 0 };
 }

@@ -58,7 +58,7 @@ export function landGeometry(samples: Samples, side: number, step: number, palet
   for (let z = 0, i = 0; z < side; z++)
     for (let x = 0; x < side; x++, i++) {
       normal.set(-rise(heights, i, 1, x, side), step, -rise(heights, i, side, z, side)).normalize();
-      palette.blend(samples, i, color).lerp(cliff, 0.75 * (1 - MathUtils.smoothstep(normal.y, 0.55, 0.74)));
+      palette.blend(samples, i, color).lerp(cliff, 0.8 * (1 - MathUtils.smoothstep(normal.y, 0.5, 0.66)));
       positions.setXYZ(i, x * step, heights[i]!, z * step);
       normals.setXYZ(i, normal.x, normal.y, normal.z);
       colors.setXYZ(i, color.r, color.g, color.b);

@@ -28,7 +28,8 @@ export const uniforms = {
   wgGrid: { value: new Vector4() },
   wgOverlay: { value: null as Texture | null },
   wgOverlayArea: { value: new Vector3() },
-  wgLamps: { value: null as Texture | null },
+  wgLampGain: { value: 1 },
+ wgLamps: { value: null as Texture | null },
   wgLampArea: { value: new Vector3() },
 };
 
@@ -85,5 +86,5 @@ export const materials = {
     "WG_GROUND",
     "WG_HORIZON",
   ),
-  rock: adopt(new MeshLambertMaterial({ color: "#93867a", shadowSide: DoubleSide }), "WG_ROCK"),
+  rock: adopt(new MeshLambertMaterial({ color: "#a09488", shadowSide: DoubleSide }), "WG_ROCK"),
 };

@@ -32,6 +32,10 @@ interface Mood {
   water: Color;
   /** Per metre. */
   haze: number;
+  /** False where the sun is only a fill, which gives shape to things and casts no shadows. */
+  sunlit?: boolean;
+  /** How much brighter lights seem, to an eye that is used to the dark. */
+  lamps?: number;
 }
 
 const moods: Record<Values["time"], Mood> = {
@@ -48,8 +52,8 @@ const moods: Record<Values["time"], Mood> = {
   dusk: {
     zenith: tint("#48629f"),
     horizon: tint("#f0bd9a"),
-    sun: tint("#ffb070", 3.2),
-    toSun: [-0.85, 0.22, 0.48],
+    sun: tint("#ffbc80", 3.8),
+    toSun: [-0.3, 0.26, 0.9],
     above: tint("#a5b0e8", 0.95),
     below: tint("#a88870", 0.5),
     water: tint("#1a4468"),
@@ -70,7 +74,7 @@ const moods: Record<Values["time"], Mood> = {
 const murk = (color: Color, haze: number): Partial<Mood> => ({
   zenith: color,
   horizon: color,
-  sun: tint("#000"),
+  sun: tint("#000"), sunlit: false,
   haze,
 });
 
@@ -86,9 +90,13 @@ const shelters: Record<Shelter, (outside: Mood) => Partial<Mood>> = {
     below: tint("#f4ecdc", 0.85),
   }),
   cave: () => ({
-    ...murk(tint("#1c2130"), 1 / 90),
-    above: tint("#c4cce8", 0.55),
-    below: tint("#d8ccc0", 0.5),
+    ...murk(tint("#16233c"), 1 / 110),
+    sun: tint("#8fb0ff", 0.85),
+    toSun: [0.3, 0.35, 0.85],
+    sunlit: false,
+    above: tint("#a8bcf0", 0.55),
+    below: tint("#b8b4d0", 0.55),
+    lamps: 2.2,
   }),
   water: ({ water }) => murk(water, 1 / 25),
 };
@@ -121,18 +129,20 @@ export class Sky extends Group {
 
   /** Nothing can be seen beyond `sight`, in metres along the ground. */
   show(values: Values, shelter: Shelter, sight: number): void {
-    const mood = { ...moods[values.time], ...shelters[shelter](moods[values.time]) };
+    const mood = { sunlit: true, lamps: 1, ...moods[values.time], ...shelters[shelter](moods[values.time]) };
     const fromAbove = values.camera === "top";
     uniforms.wgZenith.value.copy(mood.zenith);
     uniforms.wgHorizon.value.copy(mood.horizon);
-    uniforms.wgSunColor.value.copy(mood.sun);
+    uniforms.wgSunColor.value.copy(mood.sun).multiplyScalar(Number(mood.sunlit));
+ uniforms.wgLampGain.value = mood.lamps;
     uniforms.wgSunDirection.value.copy(new Vector3(...mood.toSun).normalize());
     uniforms.wgWater.value.copy(mood.water);
     uniforms.wgHaze.value.set(fromAbove ? 0 : mood.haze, fromAbove ? 1e9 : sight);
     this.sun.color.copy(mood.sun);
     this.sun.position.copy(uniforms.wgSunDirection.value);
     this.sun.castShadow = values.shadows;
-    this.sun.shadow.autoUpdate = mood.sun.r > 0 || !this.sun.shadow.map;
+    this.sun.shadow.intensity = Number(mood.sunlit);
+ this.sun.shadow.autoUpdate = mood.sunlit || !this.sun.shadow.map;
     this.#ambient.color.copy(mood.above);
     this.#ambient.groundColor.copy(mood.below);
   }

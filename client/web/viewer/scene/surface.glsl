@@ -1,6 +1,7 @@
 // What the viewer adds to three's materials. It follows their own declarations, and air.glsl.
 uniform vec4 wgGrid; // a chunk's corner in x and z; its size; whether borders are drawn
 uniform vec3 wgOverlayArea, wgLampArea; // a corner in x and z, and a size: of the overlay; of a cell of lamps
+uniform float wgLampGain;
 uniform sampler2D wgOverlay, wgLamps;
 varying vec3 vScenePosition;
 
@@ -33,7 +34,7 @@ vec3 wgPaint(vec3 color) {
   color *= 1.0 + broad * vec3(0.34, 0.2, 0.12) + near * (0.12 * wgNoise(p.xz, 2.0) + 0.1 * wgNoise(p.zx, 0.25));
 #elif defined(WG_ROCK)
   float strata = wgNoise(vec2(p.y * 4.0 + 5.0 * wgNoise(p.xz, 8.0), 0.0), 2.0);
-  color *= 1.0 + strata * vec3(0.4, 0.45, 0.5) + 0.25 * wgNoise(p.xz + p.y, 1.0) + 0.12 * wgNoise(p.zx - p.y, 0.25);
+  color *= 1.0 + strata * vec3(0.16, 0.2, 0.26) + 0.25 * wgNoise(p.xz + p.y, 1.0) + 0.12 * wgNoise(p.zx - p.y, 0.25);
 #endif
   return color;
 }
@@ -58,7 +59,7 @@ vec3 wgDrape(vec3 color) {
 void wgLampLight(vec3 toLamp, vec3 color, float range, out IncidentLight light) {
   float squared = dot(toLamp, toLamp);
   light.direction = normalize(toLamp);
-  light.color = color * pow2(saturate(1.0 - pow2(squared / pow2(range)))) / (squared + 2.5);
+  light.color = wgLampGain * color * pow2(saturate(1.0 - pow2(squared / pow2(range)))) / (squared + 2.5);
   light.visible = light.color != vec3(0.0);
 }
 #define getPointLightInfo(lamp, at, light) wgLampLight(lamp.position - at, lamp.color, lamp.distance, light)

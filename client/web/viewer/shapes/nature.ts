@@ -2,7 +2,7 @@
 import type { Vec3 } from "../../src/index.js";
 import { around, type Shape } from "./shape.js";
 
-const bark = "#6a4c34";
+const bark = "#6b5440";
 const stone = "#918d86";
 const dripstone = "#b5a088";
 

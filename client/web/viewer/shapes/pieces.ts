@@ -73,8 +73,8 @@ interface Opening {
 function wall(s: Shape, kit: Kit, stuff: Stuff, opening?: Opening): void {
   const finish: Finish = { pattern: stuff.pattern, ceiling: kit.height - kit.deck };
   const part = (width: number, x: number, bottom: number, top: number): void => {
-    // It has no ends, which would show through its neighbours as hairlines.
-    const [left, right, z] = [x - width / 2, x + width / 2, kit.wall / 2];
+    // Hairlines would show between neighbours if it had ends, or did not overlap them a little.
+    const [left, right, z] = [x - width / 2 - 0.001, x + width / 2 + 0.001, kit.wall / 2];
     s.face(
       stuff.color,
       [

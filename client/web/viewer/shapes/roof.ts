@@ -4,7 +4,7 @@ import { deck, type Kit } from "./pieces.js";
 import { guess, type Shape } from "./shape.js";
 
 const coverings: Record<string, string> = {
-  "slate shingle": "#a8553f",
+  "slate shingle": "#9c5a44",
   "thatch straw": "#c2a05a",
   "pantile pitched": "#bd6a42",
 };
