@@ -34,6 +34,8 @@ export function isTyping(event: KeyboardEvent): boolean {
 export class Controls extends Emitter<{ click: { x: number; y: number }; press: undefined }> {
   /** Metres from the camera to the ground. The higher it is, the faster it flies. */
   clearance = 0;
+ /** The height of the ground or the sea here, if that is known and shown. */
+ surface: number | undefined;
   #held = new Set<string>();
   #fast = false;
   #pointers = new Map<number, PointerEvent>();
@@ -130,8 +132,10 @@ export class Controls extends Emitter<{ click: { x: number; y: number }; press: 
     if (camera === "fly") {
       step.applyAxisAngle(new Vector3(1, 0, 0), MathUtils.degToRad(pitch));
       step.applyAxisAngle(new Vector3(0, 1, 0), MathUtils.degToRad(-yaw)).y += y;
-    } else if (y) {
-      this.#zoom((600 * y) / this.settings.values.height);
+    } else {
+      // So that it does not go back to flying inside a hill.
+      step.y = Math.max((this.surface ?? -Infinity) + 12 - at[1], 0);
+      if (y) this.#zoom((600 * y) / this.settings.values.height);
     }
     const edge = new Vector3(...worldEdge);
     this.settings.set({

@@ -1,7 +1,7 @@
 /** Joins the client, the settings and the scene, and draws a frame whenever one of them has changed. */
 import { Vector3 } from "three";
 import { Emitter } from "../src/events.js";
-import type { Client, View } from "../src/index.js";
+import type { Client, Vec3, View } from "../src/index.js";
 import { Controls } from "./controls.js";
 import { start } from "./places.js";
 import { shadowBudget } from "./scene/lights.js";
@@ -79,11 +79,7 @@ export class Viewer extends Emitter<{ frame: { complete: boolean } }> {
     const { values } = this.settings;
     if (!values.at) return this.#starter.want(this.#starts);
 
-    const ground = this.scenery.groundAt(values.at[0], values.at[2]);
-    this.focus.fromArray(values.at);
-    if (values.camera === "top" && values.ground && ground !== undefined)
-      this.focus.y = Math.max(ground, this.client.world.sea_level ?? ground) + 2;
-    this.controls.clearance = Math.max(this.focus.y - (ground ?? this.focus.y), 0);
+    this.#locate(values.at);
     this.#stream({ position: this.focus.toArray(), radius: this.radius, shadow_budget: shadowBudget });
 
     const deadline = performance.now() + (this.stage.software ? Infinity : buildMs);
@@ -97,6 +93,16 @@ export class Viewer extends Emitter<{ frame: { complete: boolean } }> {
     this.emit("frame", {
       complete: !this.#requested && !this.tasks.pending && this.client.status === "open",
     });
+  }
+
+  #locate(at: Vec3): void {
+    const { camera, ground: shown } = this.settings.values;
+    const ground = this.scenery.groundAt(at[0], at[2]);
+    const surface = shown && ground !== undefined ? Math.max(ground, this.client.world.sea_level ?? ground) : undefined;
+    this.focus.fromArray(at);
+    if (camera === "top" && surface !== undefined) this.focus.y = surface + 2;
+    this.controls.surface = surface;
+    this.controls.clearance = Math.max(this.focus.y - (ground ?? this.focus.y), 0);
   }
 
   /** A view goes out for each half metre. It does not wait for the last, which the daemon then abandons. */

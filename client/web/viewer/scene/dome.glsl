@@ -1,3 +1,4 @@
+uniform bool openSea; // without the horizon, what lies beyond the chunks is not known to be sea
 varying vec3 vRay;
 
 float clouds(vec3 ray) {
@@ -12,7 +13,7 @@ void main() {
   if (ray.y > 0.0) {
     color += wgSunColor * 4.0 * smoothstep(0.9995, 0.9997, dot(ray, wgSunDirection));
     color = mix(color, wgHorizon * 0.7 + wgSunColor * 0.15, clouds(ray) * min(length(wgSunColor), 0.8));
-  } else {
+  } else if (openSea) {
     color = wgThroughAir(color, ray, 1e6);
   }
   gl_FragColor = vec4(wgExpose(color), 1.0);

@@ -16,7 +16,7 @@ type Wish = Square & Pick<Values, "biomes" | "zones">;
 export function overlayColors(world: World, shown: string): Color[] {
   return world.biomes.map(({ name }, id) =>
     shown === "*"
-      ? new Color().setHSL((id * 0.382) % 1, 0.8, 0.55, SRGBColorSpace)
+      ? new Color().setHSL((id * 0.382) % 1, 0.65, [0.62, 0.34, 0.48][id % 3]!, SRGBColorSpace)
       : new Color(name === shown ? "#ffd23f" : "#2a2466"),
   );
 }
@@ -47,15 +47,16 @@ function paintZone(
   if (circle) pen.arc(...points[0]!, circle.radius * scale, 0, 2 * Math.PI);
   else for (const point of points) pen.lineTo(...point);
   pen.closePath();
-  pen.fillStyle = pen.strokeStyle = colorFor(zone, 0.95, 0.6).getStyle();
+  pen.strokeStyle = "#fff";
+ pen.fillStyle = colorFor(zone, 0.95, 0.6).getStyle();
   pen.globalAlpha = 0.4;
   pen.fill("evenodd");
   pen.globalAlpha = 1;
-  pen.lineWidth = 4;
+  pen.lineWidth = 6;
   pen.stroke();
   const middle = (axis: 0 | 1): number => points.reduce((sum, point) => sum + point[axis], 0) / points.length;
   Object.assign(pen, {
-    font: "600 24px sans-serif",
+    font: "600 44px sans-serif",
     textAlign: "center",
     textBaseline: "middle",
     fillStyle: "#fff",

@@ -54,8 +54,8 @@ export class Instances extends InstancedMesh {
   /** `eye` counts from the region's corner. */
   choose(eye: Vector3, roofs: boolean): void {
     const distance = this.boundingSphere!.distanceToPoint(eye);
-    const overhead = this.model.kind === "roof" || this.model.kind === "ceiling";
-    this.visible = distance < this.#sight && (roofs || !overhead);
+    
+    this.visible = distance < this.#sight && (roofs || !this.model.overhead);
     this.geometry = distance < coarseMetres ? this.part.near : this.part.far;
   }
 }

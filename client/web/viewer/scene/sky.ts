@@ -62,12 +62,13 @@ const moods: Record<Values["time"], Mood> = {
   night: {
     zenith: tint("#141d3a"),
     horizon: tint("#35446a"),
-    sun: tint("#9db8ff", 0.45),
+    sun: tint("#9db8ff", 0.7),
     toSun: [0.5, 0.65, 0.4],
-    above: tint("#8098e0", 0.4),
+    above: tint("#8098e0", 0.6),
     below: tint("#606880", 0.25),
     water: tint("#101f38"),
     haze: 1 / 2200,
+ lamps: 1.8,
   },
 };
 
@@ -82,12 +83,12 @@ const shelters: Record<Shelter, (outside: Mood) => Partial<Mood>> = {
   open: () => ({}),
   building: ({ above }) => ({
     above: above.clone().lerp(tint("#ffe6c8", 0.8), 0.7),
-    below: tint("#ffdcb8", 0.7),
+    below: tint("#ffdcb8", 0.7), lamps: 1,
   }),
   rooms: () => ({
     ...murk(tint("#1c2130"), 1 / 200),
     above: tint("#f4f0ec", 1.05),
-    below: tint("#f4ecdc", 0.85),
+    below: tint("#f4ecdc", 0.85), lamps: 1,
   }),
   cave: () => ({
     ...murk(tint("#16233c"), 1 / 110),
@@ -104,12 +105,13 @@ const shelters: Record<Shelter, (outside: Mood) => Partial<Mood>> = {
 export class Sky extends Group {
   readonly sun = new SunLight();
   #ambient = new HemisphereLight();
+ #openSea = { value: false };
 
   constructor() {
     super();
     const material = new ShaderMaterial({
-      uniforms,
-      vertexShader: `varying vec3 vRay;
+      uniforms: { ...uniforms, openSea: this.#openSea },
+ vertexShader: `varying vec3 vRay;
         void main() {
           vRay = position;
           gl_Position = (projectionMatrix * vec4(mat3(viewMatrix) * position, 0.0)).xyww;
@@ -138,7 +140,8 @@ export class Sky extends Group {
     uniforms.wgSunDirection.value.copy(new Vector3(...mood.toSun).normalize());
     uniforms.wgWater.value.copy(mood.water);
     uniforms.wgHaze.value.set(fromAbove ? 0 : mood.haze, fromAbove ? 1e9 : sight);
-    this.sun.color.copy(mood.sun);
+    this.#openSea.value = values.horizon;
+ this.sun.color.copy(mood.sun);
     this.sun.position.copy(uniforms.wgSunDirection.value);
     this.sun.castShadow = values.shadows;
     this.sun.shadow.intensity = Number(mood.sunlit);

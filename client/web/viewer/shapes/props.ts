@@ -75,7 +75,7 @@ const fittings: Record<string, Fitting> = {
     s.bulb = [0, -0.7, 0];
     s.halo = false;
     s.box("#c9c9c4", [1.2, 0.04, 0.62], [0, -0.045, 0]);
-    s.box(color, [1.1, 0.01, 0.52], [0, -0.055, 0], { glow: 2.5 });
+    s.box(color, [1.1, 0.06, 0.52], [0, -0.055, 0], { glow: 2.5 });
   },
   sign: (s, color) => {
     s.bulb = [0, 0, 0.3];
