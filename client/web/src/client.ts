@@ -1,4 +1,5 @@
 import { chunkKey } from "./chunk.js";
+import { compression } from "./compression.js";
 import { Emitter } from "./events.js";
 import { Link, type Request } from "./link.js";
 import { Mirror, type MirrorEvents } from "./mirror.js";
@@ -25,6 +26,8 @@ export interface Options {
   name?: string;
   /** After a break, connect again, put the viewers back, and repeat the calls that were under way. */
   reconnect?: boolean;
+  /** Ask for compressed chunks, which take about a quarter of the bytes. */
+  compress?: boolean;
 }
 
 export type Status = "connecting" | "open" | "closed";
@@ -170,10 +173,10 @@ export class Client extends Emitter<Events> {
   }
 
   #connect(): void {
-    const { token, name } = this.options;
+    const { token, name, compress } = this.options;
     const hello: Request = {
       method: "hello",
-      params: { protocol: 1, token, name },
+      params: { protocol: 1, token, name, compression: compress ? [compression] : undefined },
       resolve: (world: World) => this.#greeted(link, world),
       reject: (error) => link.close(error),
       once: true,

@@ -1,5 +1,5 @@
 /** Between bytes and the protocol's shapes. */
-import { decodeMulti, encode } from "@msgpack/msgpack";
+import { decode, decodeMulti, encode } from "@msgpack/msgpack";
 
 export type Message =
   | [type: 1, id: number | null, error: { code: string; message: string } | null, result: unknown]
@@ -21,6 +21,10 @@ export function encodeRequest(id: number, method: string, params: object): Uint8
 
 export function decodeMessages(bytes: Uint8Array): Message[] {
   return [...decodeMulti(bytes, { keyDecoder })] as Message[];
+}
+
+export function decodeValue(bytes: Uint8Array): unknown {
+  return decode(bytes, { keyDecoder });
 }
 
 const columnTypes: Record<string, new (buffer: ArrayBuffer) => ArrayBufferView> = {

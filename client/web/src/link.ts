@@ -1,5 +1,6 @@
 /** One WebSocket, with MessagePack-RPC on it. */
 import { decodeMessages, encodeRequest, typeColumns, type Message } from "./codec.js";
+import { inflate } from "./compression.js";
 import { WorldgenError } from "./protocol.js";
 
 /** Callbacks rather than a promise, since a reply must take effect before the next message does. */
@@ -18,6 +19,12 @@ export interface LinkOwner {
   received(bytes: number): void;
   /** Called once. `unanswered` is in the order sent. */
   closed(error: WorldgenError, unanswered: Request[]): void;
+}
+
+function unpack(body: unknown): unknown {
+  inflate(body);
+  typeColumns(body);
+  return body;
 }
 
 export class Link {
@@ -76,16 +83,15 @@ export class Link {
 
   #dispatch(message: Message): void {
     if (message[0] === 2) {
-      typeColumns(message[2]?.[0]);
-      return this.owner.notified(message[1], message[2]?.[0]);
+      return this.owner.notified(message[1], unpack(message[2]?.[0]));
     }
     const [, id, failure, result] = message;
     const error = failure && new WorldgenError(failure.code, failure.message);
     if (id === null) return this.close(error ?? new WorldgenError("invalid", "a reply has no id"));
     const request = this.#pending.get(id);
+    unpack(result); // while the request is pending, so that it fails if this does
     this.#pending.delete(id);
-    if (error) return request?.reject(error);
-    typeColumns(result);
-    request?.resolve(result);
+    if (error) request?.reject(error);
+    else request?.resolve(result);
   }
 }

@@ -61,6 +61,7 @@ export interface World {
   meshes?: Record<string, MeshPlacement>;
   models?: Record<string, string>;
   problems?: string[];
+  compression?: string;
 }
 
 export interface Feature {

@@ -1,5 +1,7 @@
 /** The client against the real daemon. */
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import NodeSocket from "ws";
 import { Client, connect, featuresOf, lightOf } from "../dist/node.js";
@@ -186,4 +188,55 @@ test("a view that a restarted daemon refuses is reported and forgotten", async (
   await daemon.start("--limit", "radius=32");
   await until(() => errors.length);
   assert.deepEqual([errors[0].code, client.chunks(), client.status], ["limit", [], "open"]);
+});
+
+test("compressed chunks are the same to the bit, in far fewer bytes", async (t) => {
+  const daemon = await new Daemon(t, "demo").start();
+  const [plain, packed] = [await join(t, daemon), await join(t, daemon, { compress: true })];
+  await plain.edit([{ op: "add", asset: "crate", position: [1, 2, 3], state: { keys: "no column" } }]);
+  for (const position of [
+    [0, 0, 0],
+    [-9999000, 0, 9999000],
+  ]) {
+    await Promise.all([plain, packed].map((client) => client.view({ position, radius: 100 })));
+    for (const chunk of plain.chunks()) assert.deepEqual(packed.chunk(chunk.cx, chunk.cz), chunk);
+  }
+  const ask = { cx: 0, cz: 0, layers: ["features"] };
+  assert.deepEqual(await packed.call("get_chunk", ask), await plain.call("get_chunk", ask));
+  assert.ok(packed.bytesReceived < plain.bytesReceived / 2);
+});
+
+test("a reload resets, and a broken file gives problems until it is mended", async (t) => {
+  const daemon = await serve(t);
+  const client = await join(t, daemon, { compress: true });
+  await client.view(here);
+  daemon.save("world.yaml", `${woods}nonsense: 1`);
+  await assert.rejects(client.call("reload"));
+  await until(() => client.problems.length);
+  assert.match(client.problems[0], /nonsense/);
+  assert.deepEqual((await join(t, daemon)).problems, client.problems);
+
+  const readies = record(client, "ready");
+  daemon.save("world.yaml", woods.replace("asset: tree", "asset: palm"));
+  await client.call("reload");
+  await until(() => readies.length);
+  assert.deepEqual([client.problems, client.chunks().length, firstOf(client, "tree").asset], [[], 9, "palm"]);
+});
+
+test("over TLS it trusts only a certificate that it can verify, for the name that it asked for", async (t) => {
+  const secure = async (name) => {
+    const daemon = new Daemon(t, { "world.yaml": woods });
+    const request =
+      "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem";
+    const subject = ["-subj", "/CN=test", "-addext", `subjectAltName=${name}`];
+    execFileSync("openssl", [...request.split(" "), ...subject], { cwd: daemon.folder, stdio: "ignore" });
+    await daemon.start("--tls-cert", "cert.pem", "--tls-key", "key.pem");
+    return [daemon, readFileSync(`${daemon.folder}/cert.pem`)];
+  };
+  const [daemon, ca] = await secure("IP:127.0.0.1");
+  const [impostor, itsCa] = await secure("DNS:elsewhere.test");
+  await (await join(t, daemon, { ca })).view(here);
+  await assert.rejects(connect(daemon.rpc), /self.signed/);
+  await assert.rejects(connect(daemon.rpc, { ca: itsCa }), /self.signed|signature/);
+  await assert.rejects(connect(impostor.rpc, { ca: itsCa }), /does not match/);
 });

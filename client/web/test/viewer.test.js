@@ -183,4 +183,28 @@ await test("it asks for a token, and a viewer's token cannot edit", async (t) =>
   assert.ok(!page.url().includes(tokens.viewer));
 });
 
+await test("a saved change shows at once, and a broken file's problems show until it is mended", async (t) => {
+  const lawn = (color) => `terrain: {height: 0}\nbiomes: {lawn: {color: "${color}"}}\n`;
+  const { daemon, tab, complaints } = await setUp(t, { "world.yaml": lawn("#40a040") }, "--watch");
+  const page = await tab(`at=0,5,0&pitch=-40&radius=30&shadows=0&panel=0`);
+  assert.equal(share(await pixels(page), magenta), 0);
+  daemon.save("world.yaml", `${lawn("#ff00ff")}"${markup}": 1`);
+  await page.locator("#problems").getByText(markup).waitFor();
+  daemon.save("world.yaml", lawn("#ff00ff"));
+  await page.locator("#problems").waitFor({ state: "hidden" });
+  await until(async () => share(await pixels(page), magenta) > 0.9);
+  assert.deepEqual(complaints(), []);
+});
+
+await test("it starts inside a cave, whose mesh it fetches", async (t) => {
+  const { client, tab, complaints } = await setUp(t, "cave");
+  const page = await tab(`radius=20&${plain}`);
+  const pale = share(await pixels(page), (r, g, b) => r + g + b > 500);
+  assert.ok(pale < 0.05, "no sky");
+  assert.ok((await count(page, "Triangles")) > client.world.meshes.grotto.triangles);
+  const origin = (await figure(page, "Position")).split(",").map(Number);
+  assert.equal((await client.call("raycast", { origin, direction: [0, 1, 0] })).target, "grotto");
+  assert.deepEqual(complaints(), []);
+});
+
 await browser.close();

@@ -34,8 +34,8 @@ export function isTyping(event: KeyboardEvent): boolean {
 export class Controls extends Emitter<{ click: { x: number; y: number }; press: undefined }> {
   /** Metres from the camera to the ground. The higher it is, the faster it flies. */
   clearance = 0;
- /** The height of the ground or the sea here, if that is known and shown. */
- surface: number | undefined;
+  /** The height of the ground or the sea here, if that is known and shown. */
+  surface: number | undefined;
   #held = new Set<string>();
   #fast = false;
   #pointers = new Map<number, PointerEvent>();

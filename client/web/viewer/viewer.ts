@@ -10,7 +10,7 @@ import type { Stage } from "./scene/stage.js";
 import type { Settings } from "./settings.js";
 import { Latest, Tasks } from "./tasks.js";
 
-/** Of each frame, for building what has arrived. */
+/** Of each frame, for building what has arrived; or a third of it, where frames are slow anyway. */
 const buildMs = 8;
 
 export class Viewer extends Emitter<{ frame: { complete: boolean } }> {
@@ -82,7 +82,8 @@ export class Viewer extends Emitter<{ frame: { complete: boolean } }> {
     this.#locate(values.at);
     this.#stream({ position: this.focus.toArray(), radius: this.radius, shadow_budget: shadowBudget });
 
-    const deadline = performance.now() + (this.stage.software ? Infinity : buildMs);
+    const deadline =
+      performance.now() + (this.stage.software ? Infinity : Math.max(buildMs, (elapsedMs || 0) / 3));
     this.stage.aim(values, this.focus, this.controls.clearance);
     const built = this.scenery.update(values, this.focus, this.radius, deadline);
     // Without a GPU, drawing each stage of an arrival would hold it up for minutes.
@@ -98,7 +99,8 @@ export class Viewer extends Emitter<{ frame: { complete: boolean } }> {
   #locate(at: Vec3): void {
     const { camera, ground: shown } = this.settings.values;
     const ground = this.scenery.groundAt(at[0], at[2]);
-    const surface = shown && ground !== undefined ? Math.max(ground, this.client.world.sea_level ?? ground) : undefined;
+    const surface =
+      shown && ground !== undefined ? Math.max(ground, this.client.world.sea_level ?? ground) : undefined;
     this.focus.fromArray(at);
     if (camera === "top" && surface !== undefined) this.focus.y = surface + 2;
     this.controls.surface = surface;

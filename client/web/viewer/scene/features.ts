@@ -1,7 +1,8 @@
 /** Keeps the regions in step with the held chunks. */
-import { Group, Vector3 } from "three";
+import { Group, type Vector3 } from "three";
 import type { Chunk, Client } from "../../src/index.js";
-import { Region, type Instances, type Wardrobe } from "./region.js";
+import type { Instances, Wardrobe } from "./instances.js";
+import { Region } from "./region.js";
 
 /** Larger regions make fewer draw calls; smaller ones are culled better, and are rebuilt sooner. */
 const regionMetres = { outdoors: 96, indoors: 32 };
@@ -44,12 +45,10 @@ export class Features extends Group {
     this.#modelsVersion = this.wardrobe.models.version;
     for (const [key, first] of this.#stale) {
       this.#rebuild(key, first);
+      this.#regions.get(key)?.show(eye, roofs);
       if (performance.now() > deadline) break;
     }
-    const local = new Vector3();
-    for (const region of this.#regions.values())
-      for (const instances of region.children)
-        instances.choose(local.subVectors(eye, region.position), roofs);
+    for (const region of this.#regions.values()) region.show(eye, roofs);
     return this.#stale.size === 0;
   }
 

@@ -1,14 +1,16 @@
 /** The land beyond the chunks, coarsely, from `biome_map`: a fine square, and a wide one around it. */
-import { Group, Mesh, type Vector3 } from "three";
+import { BufferAttribute, Group, Mesh, type Vector3 } from "three";
 import type { Client, Samples } from "../../src/index.js";
 import { Latest, type Tasks } from "../tasks.js";
-import { landGeometry, landIndices, type Palette } from "./land.js";
+import { landGeometry, quadCorners, type Palette } from "./land.js";
 import { materials } from "./materials.js";
 import { squareAround, survey, widthOf, type Square } from "./survey.js";
 import type { Terrain } from "./terrain.js";
 
 const widths = [2560, 12288];
 export const horizonSight = 5600;
+
+const unknown = 2;
 
 type Area = { x: number; z: number; width: number };
 
@@ -17,10 +19,14 @@ class Ring extends Mesh {
   /** Names what it was last cut around. */
   cutFor = "";
   #heights: Float32Array = new Float32Array();
+  /** For each sample, 1 if finer ground lies there. */
+  #covered = new Uint8Array();
 
   fill(square: Square, samples: Samples, palette: Palette): void {
     this.geometry.dispose();
     this.geometry = landGeometry(samples, square.side, square.step, palette);
+    this.geometry.setIndex(new BufferAttribute(new Uint32Array(6 * square.side ** 2), 1));
+    this.#covered = new Uint8Array(square.side ** 2).fill(unknown);
     this.position.set(square.x, 0, square.z);
     this.square = square;
     this.#heights = samples.heights!;
@@ -38,13 +44,31 @@ class Ring extends Mesh {
       for (let row = first(area.z - z); left < right && row < end(area.z + area.width - z); row++)
         covered.fill(1, row * side + left, row * side + right);
     }
-    const positions = this.geometry.getAttribute("position");
-    this.#heights.forEach((height, i) => positions.setY(i, height - (covered[i]! * step) / 16));
-    positions.needsUpdate = true;
-    this.geometry.dispose(); // or the old indices would stay on the GPU
-    this.geometry.setIndex(
-      landIndices(side, (i) => !(covered[i] && covered[i + 1] && covered[i + side] && covered[i + side + 1])),
-    );
+    let [from, to] = [0, covered.length];
+    while (from < to && covered[from] === this.#covered[from]) from++;
+    while (from < to && covered[to - 1] === this.#covered[to - 1]) to--;
+    this.#covered = covered;
+    if (from < to) this.#mend(Math.max(from - side - 1, 0), to);
+  }
+
+  /** Rewrites a range of samples, and the quads that start at them. Those in the hole get no area. */
+  #mend(from: number, to: number): void {
+    const { side, step } = this.square!;
+    const covered = this.#covered;
+    const [positions, indices] = [
+      this.geometry.getAttribute("position") as BufferAttribute,
+      this.geometry.index!,
+    ];
+    indices.array.fill(0, 6 * from, 6 * to);
+    for (let i = from; i < to; i++) {
+      positions.setY(i, this.#heights[i]! - (covered[i]! * step) / 16);
+      const hidden = covered[i] && covered[i + 1] && covered[i + side] && covered[i + side + 1];
+      if (!hidden && (i + 1) % side && i + side < covered.length)
+        indices.array.set(quadCorners(i, side), 6 * i);
+    }
+    positions.addUpdateRange(3 * from, 3 * (to - from));
+    indices.addUpdateRange(6 * from, 6 * (to - from));
+    positions.needsUpdate = indices.needsUpdate = true;
   }
 }
 

@@ -69,11 +69,12 @@ export function landGeometry(samples: Samples, side: number, step: number, palet
     .setAttribute("color", colors);
 }
 
-/** Two triangles for each quad that is `wanted`, split as the daemon splits them. A quad goes by its first sample. */
-export function landIndices(side: number, wanted: (sample: number) => boolean = () => true): number[] {
-  const indices: number[] = [];
-  for (let z = 0; z < side - 1; z++)
-    for (let i = z * side; i < (z + 1) * side - 1; i++)
-      if (wanted(i)) indices.push(i, i + side + 1, i + 1, i, i + side, i + side + 1);
-  return indices;
+/** A quad's two triangles, split as the daemon splits them. It goes by its first sample. */
+export function quadCorners(i: number, side: number): number[] {
+  return [i, i + side + 1, i + 1, i, i + side, i + side + 1];
+}
+
+export function landIndices(side: number): number[] {
+  const firsts = Array.from({ length: (side - 1) ** 2 }, (_, quad) => quad + Math.floor(quad / (side - 1)));
+  return firsts.flatMap((i) => quadCorners(i, side));
 }

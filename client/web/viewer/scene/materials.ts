@@ -29,7 +29,7 @@ export const uniforms = {
   wgOverlay: { value: null as Texture | null },
   wgOverlayArea: { value: new Vector3() },
   wgLampGain: { value: 1 },
- wgLamps: { value: null as Texture | null },
+  wgLamps: { value: null as Texture | null },
   wgLampArea: { value: new Vector3() },
 };
 

@@ -19,8 +19,8 @@ export interface Part {
 
 export interface Model extends Pick<Shape, "bulb" | "halo" | "variety" | "takesGroundColor"> {
   kind: string;
- /** It is hidden with the roofs. */
- overhead: boolean;
+  /** It is hidden with the roofs. */
+  overhead: boolean;
   parts: Part[];
   bounds: Box3;
   /** Its longest side. */
@@ -112,8 +112,10 @@ export class Models {
     const { variety, takesGroundColor } = file ? new Shape(true) : near;
     const size = Math.max(...bounds.getSize(new Vector3()));
     const hangs = sort.kind === "prop" && ruleOf(this.world, sort)?.surface === "ceiling";
- const overhead = hangs || sort.kind === "roof" || sort.kind === "ceiling";
- return { kind: sort.kind, overhead,
+    const overhead = hangs || sort.kind === "roof" || sort.kind === "ceiling";
+    return {
+      kind: sort.kind,
+      overhead,
       parts,
       bounds,
       size,

@@ -48,7 +48,7 @@ function paintZone(
   else for (const point of points) pen.lineTo(...point);
   pen.closePath();
   pen.strokeStyle = "#fff";
- pen.fillStyle = colorFor(zone, 0.95, 0.6).getStyle();
+  pen.fillStyle = colorFor(zone, 0.95, 0.6).getStyle();
   pen.globalAlpha = 0.4;
   pen.fill("evenodd");
   pen.globalAlpha = 1;

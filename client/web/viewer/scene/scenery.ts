@@ -11,7 +11,7 @@ import { noSea, uniforms } from "./materials.js";
 import { Meshes } from "./meshes.js";
 import { Models } from "./models.js";
 import { Overlay } from "./overlay.js";
-import { Instances } from "./region.js";
+import { Instances } from "./instances.js";
 import type { Shelter } from "./sky.js";
 import type { Stage } from "./stage.js";
 import { Terrain } from "./terrain.js";

@@ -68,14 +68,15 @@ const moods: Record<Values["time"], Mood> = {
     below: tint("#606880", 0.25),
     water: tint("#101f38"),
     haze: 1 / 2200,
- lamps: 1.8,
+    lamps: 1.8,
   },
 };
 
 const murk = (color: Color, haze: number): Partial<Mood> => ({
   zenith: color,
   horizon: color,
-  sun: tint("#000"), sunlit: false,
+  sun: tint("#000"),
+  sunlit: false,
   haze,
 });
 
@@ -83,12 +84,14 @@ const shelters: Record<Shelter, (outside: Mood) => Partial<Mood>> = {
   open: () => ({}),
   building: ({ above }) => ({
     above: above.clone().lerp(tint("#ffe6c8", 0.8), 0.7),
-    below: tint("#ffdcb8", 0.7), lamps: 1,
+    below: tint("#ffdcb8", 0.7),
+    lamps: 1,
   }),
   rooms: () => ({
     ...murk(tint("#1c2130"), 1 / 200),
     above: tint("#f4f0ec", 1.05),
-    below: tint("#f4ecdc", 0.85), lamps: 1,
+    below: tint("#f4ecdc", 0.85),
+    lamps: 1,
   }),
   cave: () => ({
     ...murk(tint("#16233c"), 1 / 110),
@@ -105,13 +108,13 @@ const shelters: Record<Shelter, (outside: Mood) => Partial<Mood>> = {
 export class Sky extends Group {
   readonly sun = new SunLight();
   #ambient = new HemisphereLight();
- #openSea = { value: false };
+  #openSea = { value: false };
 
   constructor() {
     super();
     const material = new ShaderMaterial({
       uniforms: { ...uniforms, openSea: this.#openSea },
- vertexShader: `varying vec3 vRay;
+      vertexShader: `varying vec3 vRay;
         void main() {
           vRay = position;
           gl_Position = (projectionMatrix * vec4(mat3(viewMatrix) * position, 0.0)).xyww;
@@ -136,16 +139,16 @@ export class Sky extends Group {
     uniforms.wgZenith.value.copy(mood.zenith);
     uniforms.wgHorizon.value.copy(mood.horizon);
     uniforms.wgSunColor.value.copy(mood.sun).multiplyScalar(Number(mood.sunlit));
- uniforms.wgLampGain.value = mood.lamps;
+    uniforms.wgLampGain.value = mood.lamps;
     uniforms.wgSunDirection.value.copy(new Vector3(...mood.toSun).normalize());
     uniforms.wgWater.value.copy(mood.water);
     uniforms.wgHaze.value.set(fromAbove ? 0 : mood.haze, fromAbove ? 1e9 : sight);
     this.#openSea.value = values.horizon;
- this.sun.color.copy(mood.sun);
+    this.sun.color.copy(mood.sun);
     this.sun.position.copy(uniforms.wgSunDirection.value);
     this.sun.castShadow = values.shadows;
     this.sun.shadow.intensity = Number(mood.sunlit);
- this.sun.shadow.autoUpdate = mood.sunlit || !this.sun.shadow.map;
+    this.sun.shadow.autoUpdate = mood.sunlit || !this.sun.shadow.map;
     this.#ambient.color.copy(mood.above);
     this.#ambient.groundColor.copy(mood.below);
   }

@@ -23,7 +23,10 @@ export class Inspector {
     const { client, controls, settings } = viewer;
     controls.on("click", ({ x, y }) => this.#click(x, y));
     settings.on("change", (changes) => "select" in changes && this.#select());
-    client.on("ready", () => this.#id && this.#fate !== "stands" && client.feature(this.#id) && this.#refresh());
+    client.on(
+      "ready",
+      () => this.#id && this.#fate !== "stands" && client.feature(this.#id) && this.#refresh(),
+    );
     client.on("reset", () => this.#select());
     client.on("chunk", ({ cx, cz }) => {
       const [x, , z] =

@@ -21,6 +21,7 @@ function askForToken(complaint: string): Promise<string> {
 
 export async function signIn(): Promise<Client> {
   const url = new URL("rpc", location.href.replace(/^http/, "ws"));
+  const compress = !/^(localhost|127\..*|\[::1\])$/.test(url.hostname); // on one machine it only costs time
   let token = sessionStorage.getItem(storageKey) ?? undefined;
   element("sign-out").onclick = () => {
     sessionStorage.removeItem(storageKey);
@@ -28,7 +29,7 @@ export async function signIn(): Promise<Client> {
   };
   for (;;) {
     try {
-      const client = await connect(url, { token, name: "viewer", reconnect: true });
+      const client = await connect(url, { token, name: "viewer", reconnect: true, compress });
       if (token) sessionStorage.setItem(storageKey, token);
       element("sign-out").hidden = !token;
       return client;
