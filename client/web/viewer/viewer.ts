@@ -12,6 +12,8 @@ import { Latest, Tasks } from "./tasks.js";
 
 /** Of each frame, for building what has arrived; or a third of it, where frames are slow anyway. */
 const buildMs = 8;
+/** The least time between frames that only show what has arrived. */
+const arrivalMs = 60;
 
 export class Viewer extends Emitter<{ frame: { complete: boolean } }> {
   readonly tasks = new Tasks();
@@ -22,6 +24,9 @@ export class Viewer extends Emitter<{ frame: { complete: boolean } }> {
   /** The time from one frame to the next, when they last followed each other; from the last view to its `ready`. */
   readonly timings = { frameMs: NaN, readyMs: NaN };
   #requested = false;
+ #timer: number | undefined;
+ /** What the last frame took of this thread. */
+ #workMs = 0;
   #lastFrame = NaN;
   #lastView = "";
   #starter: Latest<number>;
@@ -46,8 +51,8 @@ export class Viewer extends Emitter<{ frame: { complete: boolean } }> {
       this.#lastView = "";
     });
     const redraw = (): void => this.redraw();
-    for (const event of ["chunk", "drop", "delta", "lights", "reset", "status"] as const)
-      client.on(event, redraw);
+    for (const event of ["drop", "delta", "reset", "status"] as const) client.on(event, redraw);
+    for (const event of ["chunk", "lights"] as const) client.on(event, () => this.#redrawSoon());
     settings.on("change", redraw);
     this.tasks.on("progress", redraw);
     this.controls.on("press", redraw);
@@ -72,7 +77,15 @@ export class Viewer extends Emitter<{ frame: { complete: boolean } }> {
     this.#requested = true;
   }
 
+  /** Browsers put frames before messages, so a frame for each arrival would let only a few through at a time. */
+  #redrawSoon(): void {
+    this.#timer ??= setTimeout(() => this.redraw(), Math.max(arrivalMs, 3 * this.#workMs));
+  }
+
   #frame(now: number): void {
+    const began = performance.now();
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
     this.#requested = false;
     const elapsedMs = now - this.#lastFrame;
     this.controls.step(Math.min(elapsedMs || 16, 250) / 1000);
@@ -82,13 +95,13 @@ export class Viewer extends Emitter<{ frame: { complete: boolean } }> {
     this.#locate(values.at);
     this.#stream({ position: this.focus.toArray(), radius: this.radius, shadow_budget: shadowBudget });
 
-    const deadline =
-      performance.now() + (this.stage.software ? Infinity : Math.max(buildMs, (elapsedMs || 0) / 3));
+    const deadline = began + (this.stage.software ? Infinity : Math.max(buildMs, (elapsedMs || 0) / 3));
     this.stage.aim(values, this.focus, this.controls.clearance);
     const built = this.scenery.update(values, this.focus, this.radius, deadline);
     // Without a GPU, drawing each stage of an arrival would hold it up for minutes.
     if (!this.stage.software || !this.tasks.pending || this.#requested) this.stage.render();
     if (!built) this.redraw();
+ this.#workMs = Math.min(performance.now() - began, 200);
     if (elapsedMs) this.timings.frameMs = elapsedMs;
     this.#lastFrame = this.#requested ? now : NaN;
     this.emit("frame", {

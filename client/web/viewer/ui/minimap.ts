@@ -6,6 +6,7 @@ import type { Viewer } from "../viewer.js";
 import { element } from "./dom.js";
 
 const flashMs = 900;
+const redrawMs = 40;
 
 export class Minimap {
   #canvas = element<HTMLCanvasElement>("minimap");
@@ -26,7 +27,7 @@ export class Minimap {
   }
 
   #redraw(): void {
-    if (!this.#requested) requestAnimationFrame(() => this.#draw());
+    if (!this.#requested) setTimeout(() => this.#draw(), redrawMs);
     this.#requested = true;
   }
 
@@ -52,7 +53,7 @@ export class Minimap {
     this.#reach =
       settled || !this.#reach
         ? wanted
-        : MathUtils.lerp(this.#reach, wanted, wanted > this.#reach ? 0.2 : 0.04);
+        : MathUtils.lerp(this.#reach, wanted, wanted > this.#reach ? 0.4 : 0.1);
 
     const { width, height } = this.#canvas;
     const pen = this.#canvas.getContext("2d")!;
