@@ -24,9 +24,9 @@ export class Viewer extends Emitter<{ frame: { complete: boolean } }> {
   /** The time from one frame to the next, when they last followed each other; from the last view to its `ready`. */
   readonly timings = { frameMs: NaN, readyMs: NaN };
   #requested = false;
- #timer: number | undefined;
- /** What the last frame took of this thread. */
- #workMs = 0;
+  #timer: number | undefined;
+  /** What the last frame took of this thread. */
+  #workMs = 0;
   #lastFrame = NaN;
   #lastView = "";
   #starter: Latest<number>;
@@ -101,7 +101,7 @@ export class Viewer extends Emitter<{ frame: { complete: boolean } }> {
     // Without a GPU, drawing each stage of an arrival would hold it up for minutes.
     if (!this.stage.software || !this.tasks.pending || this.#requested) this.stage.render();
     if (!built) this.redraw();
- this.#workMs = Math.min(performance.now() - began, 200);
+    this.#workMs = Math.min(performance.now() - began, 200);
     if (elapsedMs) this.timings.frameMs = elapsedMs;
     this.#lastFrame = this.#requested ? now : NaN;
     this.emit("frame", {

@@ -86,5 +86,5 @@ export const materials = {
     "WG_GROUND",
     "WG_HORIZON",
   ),
-  rock: adopt(new MeshLambertMaterial({ color: "#a09488", shadowSide: DoubleSide }), "WG_ROCK"),
+  rock: adopt(new MeshLambertMaterial({ color: "#857b70", shadowSide: DoubleSide }), "WG_ROCK"),
 };

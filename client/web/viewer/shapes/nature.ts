@@ -4,7 +4,7 @@ import { around, type Shape } from "./shape.js";
 
 const bark = "#6b5440";
 const stone = "#918d86";
-const dripstone = "#b5a088";
+const dripstone = "#bfb09c";
 
 function broadleaf(s: Shape): void {
   s.variety = 0.3;

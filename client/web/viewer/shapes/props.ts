@@ -55,20 +55,21 @@ const fittings: Record<string, Fitting> = {
   },
   "crystal gem": (s, color, surface) => {
     const tilt = away[surface];
+ s.halo = false;
     s.bulb = (
       { floor: [0, 0.7, 0], wall: [0, 0.25, 0.65], ceiling: [0, -0.7, 0] } satisfies Record<Surface, Vec3>
     )[surface];
     const shard = (length: number, x: number, z: number): void => {
-      const finish = { turn: [tilt + x, 0, z] as Vec3, glow: 0.9, foot: 0.25, sides: 5, rough: 0.004 };
+      const finish = { turn: [tilt + x, 0, z] as Vec3, glow: 1.2, foot: 0.2, sides: 5, rough: 0.004 };
       s.rod(color, [0.07 * length, 0.15 * length, 0.75 * length], [0, 0, 0], finish);
       const [a, b] = [((tilt + x) * Math.PI) / 180, (z * Math.PI) / 180];
       const top = [-Math.sin(b), Math.cos(b) * Math.cos(a), Math.cos(b) * Math.sin(a)].map(
         (n) => n * 0.75 * length,
       );
-      s.rod(color, [0.15 * length, 0, 0.25 * length], top as Vec3, { ...finish, foot: 1, glow: 1.4 });
+      s.rod(color, [0.15 * length, 0, 0.25 * length], top as Vec3, { ...finish, foot: 1, glow: 2.2 });
     };
-    shard(1, 0, 5);
-    around(5, 36, (x, z, _, luck) => shard(0.45 + 0.3 * luck, x, z));
+    shard(1.25, 0, 5);
+    around(5, 36, (x, z, _, luck) => shard(0.55 + 0.4 * luck, x, z));
   },
   "panel tube": (s, color, surface) => {
     if (surface !== "ceiling") return lantern(s, color, surface);
