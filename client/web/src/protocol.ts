@@ -213,7 +213,14 @@ export interface Methods {
     placed: number;
   };
   stats(params: Nothing): Record<string, number | string | null>;
-  reload(params: Nothing): JsonMap;
+  reload(params: Nothing): {
+    chunks: number;
+    edits: number;
+    rules: Record<string, { added: number; moved: number; removed: number }>;
+    ground_changed: boolean;
+    lost_rule: string[];
+    lost_ground: string[];
+  };
 }
 
 export type Params<M extends keyof Methods> = Parameters<Methods[M]>[0];

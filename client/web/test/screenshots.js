@@ -31,8 +31,8 @@ try {
     page.setDefaultTimeout(600_000);
     await settled(page);
     // Its timings would be those of drawing in software.
- if (!hash.includes("panel=0")) await page.getByText("Figures").click();
- if (click) await page.mouse.click(click[0] * width, click[1] * height);
+    if (!hash.includes("panel=0")) await page.getByText("Figures").click();
+    if (click) await page.mouse.click(click[0] * width, click[1] * height);
     await settled(page);
     await page.waitForTimeout(1500); // for the map's flashes to fade
     await page.screenshot({ path: join(root, "docs/images", `${name}.jpg`), quality: 84 });

@@ -40,6 +40,16 @@ zones:
   yard: {areas: [{box: {min: [0, -20], max: [20, 20]}}]}
 `;
 
+/** With a GPU the viewer builds a little in each frame, and draws them all. */
+function pretendGpu() {
+  const { prototype } = WebGL2RenderingContext;
+  const { getParameter } = prototype;
+  const unmaskedRenderer = 0x9246;
+  prototype.getParameter = function (name) {
+    return name === unmaskedRenderer ? "a GPU" : getParameter.call(this, name);
+  };
+}
+
 const browser = await launch();
 
 /** Serves a world, and gives a client of it and a way to open tabs on it. */
@@ -50,7 +60,7 @@ async function setUp(t, world, ...options) {
   const daemon = await new Daemon(t, world).start(...options);
   const client = await connect(daemon.rpc, { token: tokens.admin });
   t.after(() => client.close());
-  return { daemon, client, complaints, tab: (hash) => open(context, `${daemon.url}/#${hash}`) };
+  return { daemon, context, client, complaints, tab: (hash) => open(context, `${daemon.url}/#${hash}`) };
 }
 
 await test("the demo is drawn, follows the radius, and shows one tab's edits in another", async (t) => {
@@ -110,6 +120,14 @@ await test("in a flat world", async (t) => {
     }
   });
 
+  await t.test("the horizon goes on where the chunks end", async () => {
+    const high = "at=0,100,0&pitch=-40&radius=10&shadows=0&panel=0";
+    await go(page, `${high}&horizon=0`);
+    const without = await pixels(page);
+    await go(page, high);
+    assert.ok(difference(without, await pixels(page)) > 0.8);
+  });
+
   await t.test("the keys fly, and the address follows", async () => {
     await go(page, from(0, 0));
     await page.keyboard.down("d");
@@ -167,6 +185,22 @@ await test("in a flat world", async (t) => {
   assert.deepEqual(complaints(), []);
 });
 
+await test("Go to finds a building, whose roof can be hidden", async (t) => {
+  const house =
+    "{chance: 100%, site_size: 200, pieces: {wall: wall, window: window, door: door, floor: floor, roof: sail}}";
+  const world = `terrain: {height: 0}\nmodels: {sail: sail.gltf}\nbuildings: {house: ${house}}`;
+  const { tab, complaints } = await setUp(t, { "world.yaml": world, "sail.gltf": sail() });
+  const page = await tab("at=0,500,0&radius=40&horizon=0&shadows=0");
+  await settled(page);
+  await page.getByLabel("Go to").selectOption("house");
+  await until(() => page.url().includes("yaw="));
+  await page.keyboard.press("h");
+  assert.ok(share(await pixels(page), magenta) > 0.001);
+  await page.keyboard.press("r");
+  assert.equal(share(await pixels(page), magenta), 0);
+  assert.deepEqual(complaints(), []);
+});
+
 await test("it asks for a token, and a viewer's token cannot edit", async (t) => {
   const world = { "world.yaml": "terrain: {height: 0}", tokens: tokenFile };
   const { client, tab } = await setUp(t, world, "--tokens", "tokens");
@@ -185,8 +219,9 @@ await test("it asks for a token, and a viewer's token cannot edit", async (t) =>
 
 await test("a saved change shows at once, and a broken file's problems show until it is mended", async (t) => {
   const lawn = (color) => `terrain: {height: 0}\nbiomes: {lawn: {color: "${color}"}}\n`;
-  const { daemon, tab, complaints } = await setUp(t, { "world.yaml": lawn("#40a040") }, "--watch");
-  const page = await tab(`at=0,5,0&pitch=-40&radius=30&shadows=0&panel=0`);
+  const { daemon, context, tab, complaints } = await setUp(t, { "world.yaml": lawn("#40a040") }, "--watch");
+  await context.addInitScript(pretendGpu);
+  const page = await tab(`at=0,5,0&pitch=-40&radius=60&${plain}`);
   assert.equal(share(await pixels(page), magenta), 0);
   daemon.save("world.yaml", `${lawn("#ff00ff")}"${markup}": 1`);
   await page.locator("#problems").getByText(markup).waitFor();

@@ -55,7 +55,7 @@ const fittings: Record<string, Fitting> = {
   },
   "crystal gem": (s, color, surface) => {
     const tilt = away[surface];
- s.halo = false;
+    s.halo = false;
     s.bulb = (
       { floor: [0, 0.7, 0], wall: [0, 0.25, 0.65], ceiling: [0, -0.7, 0] } satisfies Record<Surface, Vec3>
     )[surface];
