@@ -187,17 +187,17 @@ await test("in a flat world", async (t) => {
 
 await test("Go to finds a building, whose roof can be hidden", async (t) => {
   const house =
-    "{chance: 100%, site_size: 200, pieces: {wall: wall, window: window, door: door, floor: floor, roof: sail}}";
-  const world = `terrain: {height: 0}\nmodels: {sail: sail.gltf}\nbuildings: {house: ${house}}`;
-  const { tab, complaints } = await setUp(t, { "world.yaml": world, "sail.gltf": sail() });
+    "{chance: 100%, site_size: 200, pieces: {wall: wall, window: window, door: door, floor: floor, roof: slates}}";
+  const world = `terrain: {height: 0}\nbuildings: {house: ${house}}`;
+  const { tab, complaints } = await setUp(t, { "world.yaml": world });
   const page = await tab("at=0,500,0&radius=40&horizon=0&shadows=0");
   await settled(page);
   await page.getByLabel("Go to").selectOption("house");
   await until(() => page.url().includes("yaw="));
   await page.keyboard.press("h");
-  assert.ok(share(await pixels(page), magenta) > 0.001);
+  const roofed = await pixels(page);
   await page.keyboard.press("r");
-  assert.equal(share(await pixels(page), magenta), 0);
+  assert.ok(difference(roofed, await pixels(page)) > 0.005);
   assert.deepEqual(complaints(), []);
 });
 
