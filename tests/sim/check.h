@@ -24,10 +24,10 @@ void trace_message(const char *who, const char *verb, const msgpack_object *mess
 /* A check is worth nothing unless its case comes up, so many seeds together must see each of these. */
 /* clang-format off */
 #define EVENT_LIST(X) \
-    X(split_request) X(split_output) X(stall) X(request_waited) X(slow_reader_dropped) X(disconnection) \
-    X(half_close) X(garbage) X(job_overtook) X(job_redone) X(job_cancelled) X(eviction) X(rate_limited) \
-    X(reload) X(reload_of_grid) X(reload_refused) X(reload_broken) X(reload_failed_by_disk) \
-    X(restart) X(power_cut) X(database_locked) X(store_failed) X(read_failed) \
+    X(split_request) X(split_output) X(sent_at_once) X(stall) X(request_waited) X(slow_reader_dropped) \
+    X(disconnection) X(half_close) X(garbage) X(job_overtook) X(job_redone) X(job_cancelled) X(eviction) \
+    X(rate_limited) X(reload) X(reload_of_grid) X(reload_refused) X(reload_broken) \
+    X(reload_failed_by_disk) X(restart) X(power_cut) X(database_locked) X(store_failed) X(read_failed) \
     X(edit) X(edit_failed_by_disk) X(edit_busy) X(edit_not_found) X(if_rev_held) X(if_rev_conflict) \
     X(key_repeated) X(key_conflict) X(timer_fired) X(timer_cancelled) \
     X(chunk) X(chunk_edited) X(chunk_compressed) X(chunk_shared) X(layers_widened) X(drop) X(delta) \

@@ -1,6 +1,7 @@
 #include "tests/sim/host.h"
 
 #include "server/gen/simd.h"
+#include "server/live/state.h"
 #include "tests/faults/disk.h"
 #include "tests/faults/platter.h"
 #include "tests/sim/check.h"
@@ -261,6 +262,10 @@ static void fail_reload(host *self, const wg_error *error)
 static void apply(host *self)
 {
     require(wg_live_idle(self->live), "a job was started in the middle of a reload");
+    WG_LIST_EACH (link, &self->connections.all) {
+        const wg_session *session = WG_OWNER(link, wg_connection, in_all)->peer.caller.session;
+        require(!session || wg_list_empty(&session->queries), "a query would outlive its definition");
+    }
     model *expected = &self->ledger.model;
     bool regrids = self->next->definition->chunk_size != expected->definition->chunk_size;
     size_t struck = disk_fault.struck;

@@ -15,7 +15,8 @@ typedef enum phase { SERVING, LOADING, DRAINING, APPLYING } phase;
 typedef struct host_options {
     wg_limits limits;
     size_t workers, cache_bytes;
-    wg_tokens *tokens; /* or NULL */
+    size_t socket_bytes; /* that a socket takes without waiting for its reader */
+    wg_tokens *tokens;   /* or NULL */
     definition *definition;
 } host_options;
 

@@ -37,10 +37,9 @@ static void on_chunk(player *self, wg_value map)
     bool matches = claimed && old->epoch == chunk->epoch && old->rev == chunk->rev;
     if (old && (old->standing == SURE || matches))
         require(lacks(held, at, chunk->layers), "chunk %d, %d was sent, and is held already", at.x, at.z);
-    /* A claim is settled in its claimant's turn, whoever wants the chunk. One that cannot be loaded is
-     * passed. */
+    /* A chunk that was claimed may come in its claimant's turn. One that cannot be loaded is passed. */
     size_t wanting = 0;
-    bool in_turn = claimed || self->stale_claims || self->claims_undone || self->host->troubled;
+    bool in_turn = wg_table_get(&self->claimed, wg_chunk_key(at)) || self->host->troubled;
     for (const viewer *one = held->viewers; one < held->viewers + VIEWER_COUNT; one++) {
         in_turn = in_turn || is_next_for(held, one, at);
         wanting += viewer_reaches(held, one, at, 0);
@@ -79,7 +78,6 @@ static void drop(player *self, wg_chunk_coord at)
             "chunk %d, %d was dropped within the margin", at.x, at.z);
     if (leaving)
         leaving->exists = existed;
-    self->claims_undone |= given_up && replica_keeps(held, at);
     *(chunk->standing == SURE ? &seen.drop : &seen.claim_dropped) += 1;
     replica_forget(held, at);
 }

@@ -15,6 +15,18 @@ typedef struct far_end {
     bool reading, told_of_end;
 } far_end;
 
+static void move_down(far_end *self, size_t most)
+{
+    size_t left = self->connection.sending.size - self->pulled;
+    size_t size = most < left ? most : left;
+    wg_buffer_append(&self->line->down, self->connection.sending.data + self->pulled, size);
+    self->pulled += size;
+    self->line->unread |= size > 0;
+    seen.split_output += size > 0 && size < left;
+    if (size == left)
+        wg_connection_sent(&self->connection);
+}
+
 static bool start_sending(wg_connection *connection)
 {
     far_end *self = (far_end *)connection;
@@ -23,7 +35,13 @@ static bool start_sending(wg_connection *connection)
             "%zu bytes piled up for a slow reader", lot->size);
     self->host->digest = wg_hash_bytes(self->host->digest, lot->data, lot->size);
     self->pulled = 0;
-    return self->line != NULL;
+    if (!self->line)
+        return false;
+    size_t room = self->line->room;
+    self->line->room -= room < lot->size ? room : lot->size;
+    seen.sent_at_once += room >= lot->size;
+    move_down(self, room);
+    return true;
 }
 
 static bool set_reading(wg_connection *connection, bool reading)
@@ -76,7 +94,7 @@ void line_open(line *self, host *to)
     far_end *far = malloc(sizeof *far);
     require(far, "out of memory");
     *far = (far_end){.host = to, .line = self};
-    *self = (line){.host = to, .number = ++to->line_count, .far = far};
+    *self = (line){.host = to, .number = ++to->line_count, .far = far, .room = to->options.socket_bytes};
     wg_live_set_time(to->live, to->now);
     wg_connection_open(&far->connection, &to->connections, &transport, -1);
     to->woken = true;
@@ -117,16 +135,12 @@ bool line_push(line *self, size_t most)
 bool line_pull(line *self, size_t most)
 {
     far_end *far = self->far;
-    if (!far || far->connection.sending.size == 0)
-        return false;
-    size_t left = far->connection.sending.size - far->pulled;
-    size_t size = most < left ? most : left;
-    wg_buffer_append(&self->down, far->connection.sending.data + far->pulled, size);
-    far->pulled += size;
-    seen.split_output += size < left;
-    if (size == left) {
-        wg_connection_sent(&far->connection);
-        self->host->woken = true;
+    if (far && far->connection.sending.size > 0) {
+        move_down(far, most);
+        self->host->woken |= far->connection.sending.size == 0;
     }
-    return true;
+    bool news = self->unread;
+    self->unread = false;
+    self->room = self->host->options.socket_bytes;
+    return news;
 }

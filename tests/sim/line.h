@@ -11,6 +11,8 @@ typedef struct line {
     struct far_end *far; /* NULL once either side has closed */
     wg_buffer up;        /* written by the client, and yet to arrive */
     wg_buffer down;      /* arrived from the daemon */
+    bool unread;         /* some of that has come since it last pulled */
+    size_t room;         /* what the socket takes at once, until the client next reads */
     bool shut;           /* the client will write no more */
     bool ended;          /* nor will the daemon */
     bool too_slow;       /* it was dropped for that */

@@ -5,6 +5,7 @@
 #include "tests/sim/host.h"
 #include "tests/sim/play.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +24,13 @@ typedef struct totals {
     events seen;
     uint64_t digest;
 } totals;
+
+static volatile sig_atomic_t interrupted;
+
+static void interrupt(int number)
+{
+    interrupted = number;
+}
 
 static bool play_apart(uint64_t seed, totals *all)
 {
@@ -66,19 +74,19 @@ static bool play_all(const char *program, uint64_t first, uint64_t count)
     require(all != MAP_FAILED, "out of memory");
     play_prepare();
     uint64_t played = 0, failed = 0;
-    for (; played < count && failed < MOST_FAILURES; played++) {
+    for (; played < count && failed < MOST_FAILURES && !interrupted; played++) {
         if (play_apart(first + played, all))
             continue;
         printf("seed %" PRIu64 " failed. Replay it: %s --trace %" PRIu64 "\n", first + played, program,
                first + played);
         failed++;
     }
-    bool whole = count < ENOUGH_FOR_EVERY_EVENT || failed > 0 || print_events(&all->seen);
+    bool whole = played < ENOUGH_FOR_EVERY_EVENT || failed > 0 || print_events(&all->seen);
     if (!whole)
         printf("an event above never occurred, so its checks showed nothing\n");
     printf("%" PRIu64 " seeds, %" PRIu64 " failed; digest of all that was sent: %016" PRIx64 "\n", played,
            failed, all->digest);
-    return whole && failed == 0;
+    return whole && failed == 0 && played == count;
 }
 
 int main(int argc, char **argv)
@@ -91,6 +99,8 @@ int main(int argc, char **argv)
         return 2;
     }
     setvbuf(stdout, NULL, _IOLBF, 0);
+    signal(SIGINT, interrupt);
+    signal(SIGTERM, interrupt);
     host_enter_folder();
     bool passed = play_all(argv[0], first, count);
     host_leave_folder();

@@ -236,6 +236,7 @@ static host_options draw_options(void)
     host_options options = {.limits = wg_limits_default()};
     options.workers = 1 + dice_below(2);
     options.cache_bytes = cache_sizes[dice_below(WG_COUNT(cache_sizes))];
+    options.socket_bytes = one_in(2) ? 0 : 1 + dice_below(8 << 10);
     options.tokens = one_in(2) ? &tokens : NULL;
     options.definition = definition_at(one_in(12) ? DEFINITION_COUNT - 1 : dice_below(DEFINITION_COUNT - 1));
     wg_limits *limits = &options.limits;

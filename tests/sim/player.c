@@ -162,6 +162,7 @@ static void offer_like(player *self, size_t index, const held_chunk *like)
         if (chunk->standing != CLAIMED || chunk->claimant != index || chunk->epoch != like->epoch ||
             chunk->layers != like->layers)
             continue;
+        wg_table_put(&self->claimed, wg_chunk_key(chunk->at), self);
         chunk->standing = OFFERED;
         chunk->claimant = self->request_count;
         wg_pack_array(&claims, 3);
@@ -233,7 +234,7 @@ void player_connect(player *self, bool compressed)
     self->request_count = 0;
     self->start = self->host->starts;
     self->greeted = self->compressed = self->rude = self->dismissed = false;
-    self->stale_claims = self->claims_undone = false;
+    self->stale_claims = false;
     player_hello(self, compressed);
     resume(self);
 }
@@ -244,6 +245,7 @@ void player_disconnect(player *self)
         return;
     trace("%s disconnects", self->name);
     line_cut(&self->line);
+    wg_table_free(&self->claimed);
     for (size_t i = 0; i < VIEWER_COUNT; i++) {
         if (self->greeted)
             self->last_views[i] = self->replica.viewers[i];

@@ -41,8 +41,8 @@ typedef struct player {
     size_t request_count;
     size_t start; /* which of the host's it is connected to */
     bool greeted, compressed;
-    bool stale_claims;  /* a reset overtook its claims, so it may be told to drop what it has forgotten */
-    bool claims_undone; /* a claim was dropped, and its chunk may come in the claimant's turn */
+    bool stale_claims; /* a reset overtook its claims, so it may be told to drop what it has forgotten */
+    wg_table claimed;  /* chunks, on this connection */
     bool rude, dismissed;
 
     size_t chunks, readies, refusals; /* so far */
