@@ -31,11 +31,12 @@ static off_t size_beside(const char *path, const char *suffix)
 
 static bool look_at(const char *path, files *found)
 {
-    if (!realpath(path, found->path) || stat(found->path, &found->database) != 0)
+    if (!realpath(path, found->path))
         return false;
     found->log_size = size_beside(found->path, "-wal");
     found->journal_size = size_beside(found->path, "-journal");
-    return true;
+    /* Last, so that a database which is being made is never seen empty beside its log. */
+    return stat(found->path, &found->database) == 0;
 }
 
 /* Whether the one file is all there is to it. */

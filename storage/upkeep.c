@@ -157,6 +157,8 @@ wg_status wg_registry_backup(wg_registry *registry, const char *path, wg_error *
     if (!partial) {
         wg_fail_memory(error);
     } else if (check_destination(registry, path, error) == WG_OK) {
+        /* One that was cut short may have had the same process id. */
+        remove_copy(partial);
         if (copy_to(registry, partial, error) == WG_OK && rename(partial, path) != 0)
             wg_fail(error, WG_STORAGE, "%s", strerror(errno));
         remove_copy(partial);
