@@ -10,7 +10,7 @@ wg_program(faults
           ${PROJECT_SOURCE_DIR}/proto/base/arena.c ${PROJECT_SOURCE_DIR}/proto/base/buffer.c
   USES wg_faulty_disk wg_test_support PkgConfig::sqlite)
 target_compile_definitions(faults PRIVATE WG_EXACT_ALLOCATION=1)
-foreach(call access flock fopen fread fsync open rename unlink)
+foreach(call access flock fopen fread fsync open pthread_create rename unlink)
   target_link_options(faults PRIVATE LINKER:--wrap=${call})
 endforeach()
 # A sanitizer calls malloc before it is ready to check anything.

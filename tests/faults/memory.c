@@ -1,11 +1,33 @@
 #include "tests/faults/memory.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 fault memory_fault;
 static atomic_size_t blocks;
+
+/* A sanitizer allocates for itself as a thread starts, and cannot do without. */
+static _Thread_local bool thread_has_started;
+
+typedef struct thread_body {
+    void *(*run)(void *argument);
+    void *argument;
+} thread_body;
+
+__attribute__((constructor)) static void start_first_thread(void)
+{
+    thread_has_started = true;
+}
+
+static void *start_thread(void *copy)
+{
+    thread_body body = *(thread_body *)copy;
+    free(copy);
+    thread_has_started = true;
+    return body.run(body.argument);
+}
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-inconsistent-declaration-parameter-name)
  */
@@ -23,9 +45,9 @@ DECLARE(void *, realloc, void *block, size_t size);
 DECLARE(void *, memalign, size_t alignment, size_t size);
 DECLARE(void, free, void *block);
 
-static bool runs_out(void)
+__attribute__((always_inline)) static inline bool runs_out(void)
 {
-    bool strikes = fault_strikes(&memory_fault);
+    bool strikes = thread_has_started && fault_strikes(&memory_fault);
     if (strikes)
         errno = ENOMEM;
     return strikes;
@@ -71,6 +93,32 @@ REPLACES char *strdup(const char *text)
     size_t size = strlen(text) + 1;
     char *copy = malloc(size);
     return copy ? memcpy(copy, text, size) : NULL;
+}
+
+int __real_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                          void *argument);
+int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                          void *argument);
+
+int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                          void *argument)
+{
+    thread_body *body = malloc(sizeof *body);
+    if (!body)
+        return EAGAIN;
+    *body = (thread_body){run, argument};
+    int result = __real_pthread_create(thread, attributes, start_thread, body);
+    if (result != 0)
+        free(body);
+    return result;
+}
+
+/* Behind this malloc it takes the dynamic linker's memory for leaks. The count of blocks does its job. */
+REPLACES int __lsan_is_turned_off(void);
+
+int __lsan_is_turned_off(void)
+{
+    return 1;
 }
 
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-inconsistent-declaration-parameter-name)

@@ -30,13 +30,14 @@ static void note(size_t call)
     int count = backtrace(frames, MOST_FRAMES);
     site *self = &sites[call];
     *self = (site){0};
-    for (int i = 2, kept = 0; i < count; i++) {
+    /* The first two are this function and the one that counts. */
+    for (int i = 0, kept = -2; i < count && kept < FRAMES_KEPT; i++) {
         uintptr_t offset = (uintptr_t)frames[i] - (uintptr_t)__executable_start;
-        if ((uintptr_t)frames[i] >= (uintptr_t)etext || kept == FRAMES_KEPT)
+        if ((uintptr_t)frames[i] >= (uintptr_t)etext || kept++ < 0)
             continue;
-        if (kept < FRAMES_COMPARED)
+        if (kept <= FRAMES_COMPARED)
             self->hash = wg_hash_number(self->hash, offset);
-        self->frames[kept++] = (uint32_t)offset - 1;
+        self->frames[kept - 1] = (uint32_t)offset - 1;
     }
     recorded_calls++;
 }
