@@ -136,8 +136,7 @@ void wg_name_rule(wg_world *world, wg_rule *rule, const char *name)
 }
 
 static const wg_key cluster_keys[] = {
-    {WG_KEY(wg_cluster, size, number), "metres from one patch to the next, roughly", .min = 1, .max = 1e6,
-     .alias = "wavelength"},
+    {WG_KEY(wg_cluster, size, number), "metres from one patch to the next, roughly", .min = 1, .max = 1e6},
     {WG_KEY(wg_cluster, cover, chance), "the share of the ground that patches cover"},
 };
 static const wg_cluster cluster_defaults = {.size = 40, .cover = 0.35};

@@ -169,8 +169,7 @@ static const wg_key style_keys[] = {
     {WG_KEY(wg_style, doors, counts), "a number, or [min, max]", .max = 4 * WG_MAX_BUILDING_SIDE},
     {WG_KEY(wg_style, room_size, counts), "[min, max] of a room's side, in modules", .min = 1,
      .max = WG_MAX_BUILDING_SIDE},
-    {WG_KEY(wg_style, footprints, choices), "the shapes to choose from", .choices = footprints,
-     .alias = "footprint"},
+    {WG_KEY(wg_style, footprints, choices), "the shapes to choose from", .choices = footprints},
     {WG_KEY(wg_style, windows, section), "how windows are placed", .section = &window_section},
 };
 static const wg_style style_defaults = {

@@ -141,7 +141,7 @@ static const wg_key zone_keys[] = {
     {WG_KEY(wg_zone, areas, list), "circles, boxes, polygons and scatters", WG_REQUIRED, .max = 1e6,
      .section = &area_section},
     {WG_KEY(wg_zone, altitude, range), "[min, max] of world y", .min = -WG_WORLD_HEIGHT,
-     .max = WG_WORLD_HEIGHT, .alias = "heights"},
+     .max = WG_WORLD_HEIGHT},
     {WG_KEY(wg_zone, mode, choice), "whether ordinary rules still run there", .choices = modes},
     {WG_KEY(wg_zone, order, whole), "where zones overlap, the last by order, then name, wins", .min = -1e9,
      .max = 1e9},
