@@ -20,7 +20,7 @@ static void print_stranded(const wg_stranded *edit)
 {
     printf("  %s:", edit->id);
     if (edit->lost_rule)
-        printf(" lost its rule, %s%s", edit->lost_rule, edit->lost_ground ? ";" : "");
+        printf(" lost its rule: %s no longer places it%s", edit->lost_rule, edit->lost_ground ? ";" : "");
     if (edit->lost_ground && isnan(edit->new_ground))
         printf(" lost its ground");
     else if (edit->lost_ground && isnan(edit->old_ground))

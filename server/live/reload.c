@@ -113,10 +113,11 @@ static void log_report(const wg_live *live, const wg_apply_report *report)
     wg_live_log(live, "reloaded: redid %" PRIu64 " chunks and kept the edits to %" PRIu64 " features",
                 report->chunks, report->edits);
     for (size_t i = 0; i < report->stranded_count && i < MOST_NAMED; i++)
-        wg_live_log(live, "%s stays where it is, but has lost its %s", report->stranded[i].id,
-                    report->stranded[i].lost_rule ? "rule" : "ground");
+        wg_live_log(live, "%s stays where it is, but %s", report->stranded[i].id,
+                    report->stranded[i].lost_rule ? "its rule no longer places it"
+                                                  : "its ground has changed");
     if (report->stranded_count > MOST_NAMED)
-        wg_live_log(live, "and so have %zu more", report->stranded_count - MOST_NAMED);
+        wg_live_log(live, "and so do %zu more", report->stranded_count - MOST_NAMED);
 }
 
 void wg_reload_commit(wg_live *live, wg_renewal *renewal, const char *epoch)

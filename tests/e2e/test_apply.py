@@ -52,9 +52,14 @@ class Apply(WorldTest):
     def test_edits_that_lose_their_rule_stay_and_are_listed(self):
         before = self.edit_some()
         self.write(WOODS.replace("  tree:", "  # tree:"))
-        self.assertIn(f"{self.moved}: lost its rule, tree", self.tool("apply").stdout)
+        self.assertIn(f"{self.moved}: lost its rule: tree no longer places it", self.tool("apply").stdout)
         self.assertEqual(self.stored(), {i: before[i] for i in (self.crate, self.moved)})
         self.assertIn("tree", self.serve().client().call("hello", protocol=1)["rules"])
+
+    def test_an_edit_is_listed_when_its_rule_remains_but_places_it_no_more(self):
+        self.edit_some()
+        self.write(WOODS.replace("  tree: {", "  tree: {altitude: [900, 901], "))
+        self.assertIn(f"{self.moved}: lost its rule: tree no longer places it", self.tool("apply").stdout)
 
     def test_edits_that_lose_their_ground_stay_and_are_listed(self):
         before = self.edit_some()
