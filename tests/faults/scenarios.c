@@ -17,17 +17,17 @@ static const wg_setup *const first = &stage_setups[STAGE_FIRST];
 
 /* ---- Loading a world file, and generating from it ---- */
 
-/* Of the four chunks around the origin, with no database. */
+/* With no database. Between them these chunks have every kind of feature that the golden world has. */
 static uint64_t hash_chunks(const wg_world *world, wg_error *error)
 {
+    static const wg_chunk_coord chunks[] = {{-1, -1}, {0, -1}, {-1, 0}, {0, 0}, {3, -4}, {-1, 3}};
     wg_setup setup = {world, first->kernels, NULL, first->limits};
     wg_worker worker;
     uint64_t hash = 0;
     wg_worker_open(&worker, &setup, WG_READ, error);
-    for (int32_t i = 0; i < 4; i++) {
+    for (size_t i = 0; i < WG_COUNT(chunks); i++) {
         wg_chunk chunk;
-        if (wg_worker_view(&worker, (wg_chunk_coord){i % 2 - 1, i / 2 - 1}, WG_MAKE_ALL, &chunk, error) !=
-            WG_OK)
+        if (wg_worker_view(&worker, chunks[i], WG_MAKE_ALL, &chunk, error) != WG_OK)
             break;
         fault_shelter++;
         free(wg_chunk_encode(&chunk, WG_ALL_LAYERS, &worker.scratch));
@@ -90,10 +90,25 @@ static void recall(void)
     loaded(wg_lineage_load(STAGE_WORLD_FILE, first, &problems), &problems);
 }
 
-static void rooms(void)
+/* It has every stage of the generator, and is too slow to use everywhere. */
+static wg_world *golden_world;
+
+static void load_golden(void)
+{
+    static wg_problems problems;
+    golden_world = wg_world_load(WG_SOURCE_DIR "/tests/fixtures/golden.yaml", &first->limits, &problems);
+    REQUIRE(golden_world);
+}
+
+static void golden(void)
 {
     wg_error error = {0};
-    step_ended(hash_chunks(stage_setups[STAGE_WITH_ROOMS].world, &error), &error);
+    step_ended(hash_chunks(golden_world, &error), &error);
+}
+
+static void free_golden(void)
+{
+    wg_world_free(golden_world);
 }
 
 /* ---- The commands ---- */
@@ -283,7 +298,7 @@ const scenario scenarios[] = {
     {"load", .play = load},
     {"import", .play = import},
     {"recall", .play = recall, .prepare = start_daemon},
-    {"rooms", .play = rooms},
+    {"golden", .play = golden, .prepare = load_golden, .clean_up = free_golden},
     {"create", .play = start_daemon},
     {"recover", .play = start_daemon, .prepare = crashed},
     {"generate", .play = generate, .prepare = start_daemon, .stores_lazily = true},

@@ -75,9 +75,6 @@ void stage_open(void)
     stage_setups[STAGE_RESHAPED] =
         load_with("{rock: rock.obj}", "{rock: {file: rock.obj, position: [0, 1, 0]}}");
     stage_setups[STAGE_REGRIDDED] = load_with("chunk_size: 8", "chunk_size: 16");
-    stage_setups[STAGE_WITH_ROOMS] = load_with(
-        "features:\n", "rooms: {cellar: {floor_y: -20, pieces: {wall: w, door: d, floor: f}}}\n"
-                       "features:\n  pipe: {asset: pipe, chance: 50%, target: cellar, surface: wall}\n");
 }
 
 /* Removes each file whose name is not in `spared`, if `removing`. Returns the last one's name, or NULL. */

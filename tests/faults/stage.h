@@ -15,9 +15,8 @@ _Noreturn void stage_abort(const char *condition, const char *file, int line);
 
 typedef enum stage_world {
     STAGE_FIRST,
-    STAGE_RESHAPED,   /* the mesh has moved */
-    STAGE_REGRIDDED,  /* another chunk size */
-    STAGE_WITH_ROOMS, /* which are too slow to have everywhere */
+    STAGE_RESHAPED,  /* the mesh has moved */
+    STAGE_REGRIDDED, /* another chunk size */
     STAGE_WORLD_COUNT,
 } stage_world;
 
