@@ -1,7 +1,6 @@
 #include "server/live/crew.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,18 +41,9 @@ static void hand_back(wg_crew *crew, wg_link *jobs)
     pthread_mutex_lock(&crew->mutex);
 }
 
-/* A thread of the batch class gets its full share, but does not take the core from the one that wakes it.
- * That is the loop, on which every client waits. */
-static void defer_to_owner(void)
-{
-    if (sched_getscheduler(0) == SCHED_OTHER)
-        pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
-}
-
 static void *work(void *argument)
 {
     pthread_setname_np(pthread_self(), "wg-worker");
-    defer_to_owner();
     member *self = argument;
     wg_crew *crew = self->crew;
     wg_link done;
