@@ -2,6 +2,7 @@
 
 #include "proto/pack.h"
 #include "server/live/state.h"
+#include "server/world/model_files.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -25,12 +26,12 @@ void wg_pack_model_urls(wg_buffer *out, const wg_live *live)
     wg_buffer_free(&url);
 }
 
-const char *wg_model_at_url(const wg_live *live, const char *path)
+bool wg_model_at_url(const wg_live *live, const char *path, char found[PATH_MAX])
 {
     const wg_world *world = live->setup->world;
     size_t epoch_size = strlen(live->epoch);
     if (strncmp(path, root, strlen(root)) != 0 || strlen(path) <= strlen(root) + epoch_size)
-        return NULL;
+        return false;
     path += strlen(root);
     unsigned difference = path[epoch_size] != '/';
     for (size_t i = 0; i < epoch_size; i++)
@@ -38,10 +39,10 @@ const char *wg_model_at_url(const wg_live *live, const char *path)
     char *name;
     unsigned long index = strtoul(path + epoch_size + 1, &name, 10);
     if (difference || index >= world->models.count || *name++ != '/')
-        return NULL;
+        return false;
     const wg_model *model = &world->models.items[index];
     for (size_t i = 0; i < model->files.count; i++)
         if (strcmp(model->files.items[i].name, name) == 0)
-            return model->files.items[i].path;
-    return NULL;
+            return wg_model_file_find(model, i, found);
+    return false;
 }

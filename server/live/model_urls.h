@@ -5,10 +5,12 @@
 
 #include "server/live/live.h"
 
+#include <limits.h>
+
 /* Writes the `models` of `hello`. */
 void wg_pack_model_urls(wg_buffer *out, const wg_live *live);
 
-/* The file at a decoded URL path, or NULL. */
-const char *wg_model_at_url(const wg_live *live, const char *path);
+/* Finds the file at a decoded URL path. False if there is none that may be served. */
+bool wg_model_at_url(const wg_live *live, const char *path, char found[PATH_MAX]);
 
 #endif

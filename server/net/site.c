@@ -1,5 +1,6 @@
 #include "server/net/site.h"
 
+#include "proto/base/file.h"
 #include "server/live/model_urls.h"
 #include "server/net/metrics.h"
 
@@ -97,11 +98,10 @@ static bool send_file(const exchange *self, const char *path)
 /* Neither `..` nor a link leads out of the folder, and hidden files stay hidden. */
 static bool find_viewer_file(const wg_site *site, const char *path, char found[PATH_MAX])
 {
-    char folder[PATH_MAX];
     char joined[PATH_MAX];
-    return path[0] == '/' && !strstr(path, "/.") && realpath(site->viewer, folder) &&
-           snprintf(joined, sizeof joined, "%s%s", folder, path) < PATH_MAX && realpath(joined, found) &&
-           strncmp(found, folder, strlen(folder)) == 0 && found[strlen(folder)] == '/';
+    return path[0] == '/' && !strstr(path, "/.") &&
+           snprintf(joined, sizeof joined, "%s%s", site->viewer, path) < PATH_MAX &&
+           wg_find_within(site->viewer, joined, found);
 }
 
 wg_status wg_site_check_viewer(const wg_site *site, wg_error *error)
@@ -154,11 +154,11 @@ static void send_page(const exchange *self, const char *path)
     char file[PATH_MAX];
     wg_error missing = {0};
     bool front = strcmp(path, "/") == 0;
-    const char *model = wg_model_at_url(self->site->service->live, path);
+    bool found = wg_model_at_url(self->site->service->live, path, file) ||
+                 find_viewer_file(self->site, front ? "/index.html" : path, file);
     if (front && wg_site_check_viewer(self->site, &missing) != WG_OK)
         say(self, "503 Service Unavailable", missing.message);
-    else if ((!model && !find_viewer_file(self->site, front ? "/index.html" : path, file)) ||
-             !send_file(self, model ? model : file))
+    else if (!found || !send_file(self, file))
         say(self, "404 Not Found", "there is nothing at this path");
 }
 

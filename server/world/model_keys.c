@@ -1,7 +1,9 @@
 #include "server/world/model_keys.h"
 
+#include "proto/base/file.h"
 #include "proto/base/text.h"
 #include "proto/json.h"
+#include "server/world/model_files.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -13,25 +15,23 @@
 
 enum { MOST_MODELS = 65535, MOST_PARTS = 1024, MOST_JSON_BYTES = 256 << 20 };
 
-/* A model from a stranger must not be able to have the database or the tokens served. */
-static const char *const part_extensions[] = {".bin",  ".png",  ".jpg",  ".jpeg",
-                                              ".webp", ".avif", ".ktx2", NULL};
-
-static bool has_extension(const char *name, const char *const *extensions)
+/* Of the file that was added last. */
+static wg_status check_file(const wg_model *model, size_t *size, wg_error *error)
 {
-    const char *dot = strrchr(name, '.');
-    while (dot && *extensions && strcasecmp(dot, *extensions) != 0)
-        extensions++;
-    return dot && *extensions;
-}
-
-static wg_status measure(const char *path, size_t *size, wg_error *error)
-{
+    size_t index = model->files.count - 1;
+    char found[PATH_MAX];
     struct stat file;
-    if (stat(path, &file) != 0)
+    errno = 0;
+    bool fit = wg_model_file_find(model, index, found);
+    if (errno == ENOMEM || stat(model->files.items[index].path, &file) != 0)
         return wg_fail(error, WG_NOT_FOUND, "cannot be read: %s", strerror(errno));
     *size = (size_t)file.st_size;
-    return S_ISREG(file.st_mode) ? WG_OK : wg_fail(error, WG_INVALID, "is not a file");
+    if (!S_ISREG(file.st_mode))
+        wg_fail(error, WG_INVALID, "is not a file");
+    else if (!fit)
+        wg_fail(error, WG_INVALID, "is a link to another kind of file%s",
+                index > 0 ? ", or out of the model's folder" : "");
+    return error->status;
 }
 
 /* Only the JSON at its head. */
@@ -59,13 +59,14 @@ static void read_glb(const char *path, size_t size, wg_buffer *json, wg_error *e
     fclose(file);
 }
 
-static json_t *read_gltf(const char *path, wg_arena *arena, wg_error *error)
+static json_t *read_gltf(const wg_model *model, wg_arena *arena, wg_error *error)
 {
+    const char *path = model->files.items[0].path;
     size_t size = 0;
     wg_buffer text = {0};
-    if (!has_extension(path, (const char *[]){".glb", ".gltf", NULL}))
+    if (!wg_is_model_name(path))
         wg_fail(error, WG_INVALID, "must be a .glb or a .gltf");
-    else if (measure(path, &size, error) == WG_OK && has_extension(path, (const char *[]){".glb", NULL}))
+    else if (check_file(model, &size, error) == WG_OK && wg_has_extension(path, ".glb"))
         read_glb(path, size, &text, error);
     else if (error->status == WG_OK)
         wg_buffer_read_file(&text, path, MOST_JSON_BYTES, error);
@@ -104,14 +105,15 @@ static char *decode_uri(const char *uri, wg_arena *arena)
     return name;
 }
 
-static void add_file(wg_reading *reading, wg_model *model, wg_model_file file)
+static bool add_file(wg_reading *reading, wg_model *model, wg_model_file file)
 {
     wg_model_file *files =
         wg_arena_grow(&reading->world->arena, model->files.items, model->files.count, sizeof file);
     if (!files || !file.name || !file.path)
-        return;
+        return false;
     files[model->files.count++] = file;
     model->files.items = files;
+    return true;
 }
 
 static void add_part(wg_reading *reading, const wg_node *node, wg_model *model, const char *uri)
@@ -125,7 +127,7 @@ static void add_part(wg_reading *reading, const wg_node *node, wg_model *model, 
                   node->text, uri);
         return;
     }
-    if (!has_extension(name, part_extensions)) {
+    if (!wg_is_part_name(name)) {
         wg_reject(reading, node, "%s refers to \"%.200s\", which is neither a .bin nor a picture", node->text,
                   uri);
         return;
@@ -134,26 +136,26 @@ static void add_part(wg_reading *reading, const wg_node *node, wg_model *model, 
     const char *beside = wg_arena_format(arena, "%.*s%s", folder_size, node->text, name);
     const char *path = beside ? wg_use_file(reading, node, beside) : NULL;
     wg_error error = {0};
-    if (path && measure(path, &(size_t){0}, &error) != WG_OK)
+    if (add_file(reading, model, (wg_model_file){name, path}) &&
+        check_file(model, &(size_t){0}, &error) != WG_OK)
         wg_reject(reading, node, "%s refers to %s, which %s", node->text, path, error.message);
-    add_file(reading, model, (wg_model_file){name, path});
 }
 
 static void read_model(wg_reading *reading, const wg_node *node, wg_model *model)
 {
     const char *path = wg_use_file(reading, node, node->text);
-    if (!path)
+    const char *slash = path ? strrchr(path, '/') : NULL;
+    if (!add_file(reading, model, (wg_model_file){slash ? slash + 1 : path, path}))
         return;
-    add_file(reading, model, (wg_model_file){strrchr(path, '/') ? strrchr(path, '/') + 1 : path, path});
     wg_error error = {0};
     wg_arena scratch = {0};
-    const json_t *gltf = read_gltf(path, &scratch, &error);
+    const json_t *gltf = read_gltf(model, &scratch, &error);
     const json_t *lists[] = {json_object_get(gltf, "buffers"), json_object_get(gltf, "images")};
     wg_check_limit("has buffers and pictures whose count",
                    (double)(json_array_size(lists[0]) + json_array_size(lists[1])), MOST_PARTS, &error);
     if (error.status != WG_OK)
         wg_reject(reading, node, "%s %s", path, error.message);
-    for (size_t k = 0; k < WG_COUNT(lists) && error.status == WG_OK && model->files.count > 0; k++) {
+    for (size_t k = 0; k < WG_COUNT(lists) && error.status == WG_OK; k++) {
         for (size_t i = 0; i < json_array_size(lists[k]); i++) {
             const char *uri = json_string_value(json_object_get(json_array_get(lists[k], i), "uri"));
             if (uri && strncasecmp(uri, "data:", 5) != 0)

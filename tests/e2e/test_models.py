@@ -45,6 +45,32 @@ class Models(WorldTest):
         for path in folder + "other.png", folder + "../world.yaml", folder, guessed, beyond, "/models/":
             self.assertEqual(fetch(daemon, path).status, 404, path)
 
+    def test_a_link_does_not_bring_another_file_in(self):
+        self.put("art/rock.gltf", gltf(buffers=[{"uri": "rock.bin"}]))
+        self.put("art/parts/real.bin", b"vertices")
+        self.put("art/notes.txt", b"private")
+        self.put("artist.bin", b"private")
+        self.write(WOODS + "models: {rock: art/rock.gltf}\n")
+
+        def link(name, target):
+            (self.world / "art" / name).unlink(missing_ok=True)
+            (self.world / "art" / name).symlink_to(target)
+
+        link("rock.bin", "parts/real.bin")
+        daemon = self.serve(*HTTP)
+        urls = {"rock.gltf": daemon.client().call("hello")["models"]["rock"]}
+        urls["rock.bin"] = urls["rock.gltf"].replace(".gltf", ".bin")
+        self.assertEqual(fetch(daemon, urls["rock.bin"]).body, b"vertices")
+        for name, target in (
+            ("rock.bin", "../world.db"),
+            ("rock.bin", "notes.txt"),
+            ("rock.bin", "../artist.bin"),
+            ("rock.gltf", "../world.db"),
+        ):
+            link(name, target)
+            self.assertEqual(fetch(daemon, urls[name]).status, 404, target)
+            self.assertRegex(self.tool("check", expect=1).stderr, f"world.yaml:6:.*{name}.* is a link to")
+
     def test_models_do_not_change_the_stored_world(self):
         self.tool("pregen", "--center", "0,0", "--radius", 40)
         before = self.sql("SELECT * FROM rule_sets"), self.sql("SELECT * FROM ground_settings")
