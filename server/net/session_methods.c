@@ -21,7 +21,7 @@ static void authenticate(wg_rpc *rpc, wg_value given)
         return;
     }
     snprintf(caller->token_name, sizeof caller->token_name, "%s", token->name);
-    snprintf(caller->secret, sizeof caller->secret, "%s", token->secret);
+    snprintf(caller->secret, sizeof caller->secret, "%.*s", WG_TOKEN_MAX, token->secret);
     wg_session_set_role(caller->session, token->role);
 }
 

@@ -82,19 +82,26 @@ void wg_tokens_free(wg_tokens *tokens)
     *tokens = (wg_tokens){0};
 }
 
+static uint64_t word_at(const char *bytes)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
 const wg_token *wg_tokens_match(const wg_tokens *tokens, const char *secret)
 {
-    /* One that is too long fills the last byte, which no token does. */
-    char padded[WG_TOKEN_MAX + 1] = {0};
-    memcpy(padded, secret, strnlen(secret, sizeof padded));
+    /* As far as the zero that ends it. One that is too long has none there, and every token has. */
+    char padded[WG_TOKEN_ROOM] = {0};
+    size_t size = strnlen(secret, WG_TOKEN_MAX + 1);
+    memcpy(padded, secret, size);
     size_t found = 0;
     for (size_t i = 0; i < tokens->count; i++) {
         /* Volatile, so that the compiler cannot stop at the first difference. */
-        const volatile char *own = tokens->items[i].secret;
-        unsigned difference = 0;
-        for (size_t at = 0; at < sizeof padded; at++)
-            difference |= (unsigned char)(own[at] ^ padded[at]);
-        found |= (i + 1) * ((difference - 1) >> 8 & 1);
+        volatile uint64_t difference = 0;
+        for (size_t at = 0; at <= size; at += sizeof(uint64_t))
+            difference |= word_at(tokens->items[i].secret + at) ^ word_at(padded + at);
+        found |= (i + 1) * (difference == 0);
     }
     return found ? &tokens->items[found - 1] : NULL;
 }

@@ -6,12 +6,12 @@
 #include "proto/base/arena.h"
 #include "proto/roles.h"
 
-enum { WG_TOKEN_MAX = 256 };
+enum { WG_TOKEN_MAX = 256, WG_TOKEN_ROOM = WG_TOKEN_MAX + 8 /* whole words, for comparing */ };
 
 typedef struct wg_token {
     const char *name;
     wg_role role;
-    char secret[WG_TOKEN_MAX + 1]; /* padded with zeros */
+    char secret[WG_TOKEN_ROOM]; /* padded with zeros */
 } wg_token;
 
 /* Starts zeroed. */
