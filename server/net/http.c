@@ -16,8 +16,7 @@ struct wg_http {
     struct lws_context *context; /* the library clears it once it has gone */
     struct lws_vhost *vhost;
     void *loops[1];
-    size_t requests;      /* sockets that are not WebSockets */
-    uv_stream_t *waiting; /* the listener, while it holds a client for which there is no room */
+    size_t requests; /* sockets that are not WebSockets */
 };
 
 /* One socket. */
@@ -73,18 +72,11 @@ static bool write_piece(visit *self, struct lws *socket)
     return lws_write(socket, piece, size, LWS_WRITE_HTTP) >= 0 && lws_callback_on_writable(socket) >= 0;
 }
 
-static void end_request(wg_http *http)
-{
-    http->requests--;
-    if (http->waiting && !uv_is_closing((uv_handle_t *)http->waiting))
-        wg_http_accept(http, http->waiting);
-}
-
 static bool become_websocket(visit *self, struct lws *socket)
 {
     self->websocket = wg_websocket_open(self->http->connections, socket);
     if (self->websocket)
-        end_request(self->http);
+        self->http->requests--;
     return self->websocket != NULL;
 }
 
@@ -93,7 +85,7 @@ static void end_visit(visit *self)
     if (self->websocket)
         wg_connection_release(self->websocket);
     else
-        end_request(self->http);
+        self->http->requests--;
     wg_site_response_free(&self->response);
     free(self);
 }
@@ -194,13 +186,10 @@ static void free_handle(uv_handle_t *handle)
     free(handle);
 }
 
-/* libuv gives a client only as a handle, which owns its descriptor. -1 on failure. */
-static int take_socket(uv_stream_t *listener)
+/* libuv gives a client only as a handle, which owns its descriptor. This frees `tcp`. -1 on failure. */
+static int take_socket(uv_stream_t *listener, uv_tcp_t *tcp)
 {
-    uv_tcp_t *tcp = malloc(sizeof *tcp);
     int socket = -1;
-    if (!tcp)
-        return -1;
     uv_tcp_init(listener->loop, tcp);
     if (uv_accept(listener, (uv_stream_t *)tcp) == 0 && uv_fileno((uv_handle_t *)tcp, &socket) == 0)
         socket = fcntl(socket, F_DUPFD_CLOEXEC, 0);
@@ -208,23 +197,28 @@ static int take_socket(uv_stream_t *listener)
     return socket;
 }
 
-void wg_http_accept(wg_http *http, uv_stream_t *listener)
+bool wg_http_accept(wg_http *http, uv_stream_t *listener)
 {
-    /* Until a client is taken, libuv leaves the next ones in the kernel's queue. */
-    bool full = http->requests >= wg_live_setup(http->site->service->live)->limits.http_requests;
-    http->waiting = full ? listener : NULL;
-    visit *self = full ? NULL : malloc(sizeof *self);
-    int descriptor = self ? take_socket(listener) : -1;
+    if (http->requests >= wg_live_setup(http->site->service->live)->limits.http_requests)
+        return false;
+    visit *self = malloc(sizeof *self);
+    uv_tcp_t *tcp = self ? malloc(sizeof *tcp) : NULL;
+    if (!tcp) {
+        free(self);
+        return false;
+    }
+    int descriptor = take_socket(listener, tcp);
     struct lws *socket = descriptor >= 0 ? lws_adopt_socket_vhost(http->vhost, descriptor) : NULL;
     if (!socket) {
         free(self);
-        return;
+        return true;
     }
     *self = (visit){.http = http, .response.file = -1};
     lws_set_opaque_user_data(socket, self);
     http->requests++;
     /* The library sets its timer only after an event of its own, and a silent client causes none. */
     lws_cancel_service(http->context);
+    return true;
 }
 
 void wg_http_close(wg_http *http)

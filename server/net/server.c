@@ -28,6 +28,7 @@ typedef struct server {
 
     uv_loop_t loop;
     uv_tcp_t listener, http_listener;
+    bool tcp_waiting, http_waiting; /* the listener holds a client that has yet to be taken */
     uv_prepare_t before_waiting;
     uv_timer_t alarm; /* it only wakes the loop */
     uv_signal_t signals[WG_COUNT(caught_signals)];
@@ -57,6 +58,15 @@ static void stop(server *self)
     wg_runner_stop(self->runner);
 }
 
+/* Until a listener's client is taken, libuv reports no other, and leaves them in the kernel's queue. */
+static void take_clients(server *self)
+{
+    if (self->tcp_waiting)
+        self->tcp_waiting = !wg_tcp_accept(&self->connections, (uv_stream_t *)&self->listener);
+    if (self->http_waiting)
+        self->http_waiting = !wg_http_accept(self->http, (uv_stream_t *)&self->http_listener);
+}
+
 /* Callbacks only note what has happened. All the work is done here, once for each turn of the loop. */
 static void take_turn(uv_prepare_t *handle)
 {
@@ -64,8 +74,10 @@ static void take_turn(uv_prepare_t *handle)
     if (wg_runner_has_failed(self->runner))
         stop(self);
     wg_runner_begin_turn(self->runner);
-    if (!self->stopping)
+    if (!self->stopping) {
+        take_clients(self);
         wg_connections_process(&self->connections);
+    }
     int64_t wait_ms = wg_runner_end_turn(self->runner);
     bool input_left = wg_connections_flush(&self->connections) && !self->stopping;
     bool hurry = input_left || wg_live_needs_step(self->service.live);
@@ -94,15 +106,10 @@ static void on_signal(uv_signal_t *handle, int number)
 static void on_connection(uv_stream_t *listener, int status)
 {
     server *self = listener->loop->data;
-    if (status == 0)
-        wg_tcp_accept(&self->connections, listener);
-}
-
-static void on_http_connection(uv_stream_t *listener, int status)
-{
-    server *self = listener->loop->data;
-    if (status == 0)
-        wg_http_accept(self->http, listener);
+    if (status != 0)
+        return;
+    *(listener == (uv_stream_t *)&self->listener ? &self->tcp_waiting : &self->http_waiting) = true;
+    take_clients(self);
 }
 
 /* At the descriptor limit libuv drops clients without a word, so the daemon stays below it. */
@@ -174,7 +181,7 @@ static wg_status start_http(server *self, const wg_endpoint *endpoint, char *add
 {
     find_viewer(self->viewer);
     self->site = (wg_site){&self->service, self->options->allowed, self->viewer};
-    if (wg_listen(&self->http_listener, endpoint, on_http_connection, address, error) != WG_OK ||
+    if (wg_listen(&self->http_listener, endpoint, on_connection, address, error) != WG_OK ||
         wg_http_open(&self->connections, &self->site, &self->http, error) != WG_OK)
         return error->status;
     wg_error missing = {0};

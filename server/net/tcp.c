@@ -165,11 +165,11 @@ static void close_socket(wg_connection *connection)
 
 static const wg_transport transport = {send_all, set_reading, shut, close_socket};
 
-void wg_tcp_accept(wg_connections *connections, uv_stream_t *listener)
+bool wg_tcp_accept(wg_connections *connections, uv_stream_t *listener)
 {
     tcp_connection *self = calloc(1, sizeof *self);
     if (!self)
-        return;
+        return false;
     uv_tcp_init(listener->loop, &self->tcp);
     self->tcp.data = self;
     int socket = -1;
@@ -180,4 +180,5 @@ void wg_tcp_accept(wg_connections *connections, uv_stream_t *listener)
     self->tls = certificate ? wg_tls_session_open(certificate) : NULL;
     if (socket < 0 || (certificate && !self->tls))
         wg_connection_broke(&self->connection);
+    return true;
 }

@@ -4,7 +4,7 @@
 
 #include "server/net/connection.h"
 
-/* Takes the client that is waiting at `listener`. */
-void wg_tcp_accept(wg_connections *connections, uv_stream_t *listener);
+/* Takes the client that is waiting at `listener`. False, and it still waits, if memory runs out. */
+bool wg_tcp_accept(wg_connections *connections, uv_stream_t *listener);
 
 #endif

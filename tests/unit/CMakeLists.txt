@@ -15,6 +15,7 @@ foreach(file IN LISTS files)
   set_tests_properties(unit.${name} PROPERTIES TIMEOUT 300
                        ENVIRONMENT WORLDGEN_IMPORTER=$<TARGET_FILE:worldgen-import>)
 endforeach()
+target_link_options(test_server PRIVATE LINKER:--wrap=malloc LINKER:--wrap=calloc)
 
 # What a user of the shared library gets. Each header check runs if its compiler is there.
 set(public_header ${PROJECT_BINARY_DIR}/include/worldgen_client.h)
