@@ -162,7 +162,7 @@ wg_status wg_session_edit(wg_session *session, int64_t request, const wg_edit *e
     for (const wg_op *op = edit->ops; op < edit->ops + edit->count; op++)
         cost += (op->values.state ? strlen(op->values.state) : 0) +
                 (op->values.private_state ? strlen(op->values.private_state) : 0);
-    edit_request *self = wg_request_make(session, request, sizeof *self, cost, params, error);
+    edit_request *self = wg_write_make(session, request, sizeof *self, cost, params, error);
     if (!self)
         return error->status;
     self->edit = *edit;

@@ -4,6 +4,9 @@
 #include "server/live/flow.h"
 #include "server/live/tiers.h"
 
+/* A session may have only so much with the writer, but one that leaves makes room for the next. */
+enum { MOST_ORPHANED = 64 << 20 };
+
 /* The first pass counts each session's chunks, and the second writes them: the header goes
  * before the first. */
 static void offer_chunk(wg_cache_entry *entry, const wg_delta *delta, const wg_delta_chunk *chunk,
@@ -61,6 +64,8 @@ void wg_write_finish(wg_job *job)
     wg_write_request *write = (wg_write_request *)job;
     wg_live *live = write->request.live;
     wg_live_end_job(live);
+    wg_session *session = wg_live_session(live, write->request.session);
+    *(session ? &session->writing : &live->orphaned) -= write->request.cost;
     if (job->error.status == WG_OK) {
         if (write->delta.rev > 0)
             publish(live, &write->delta);
@@ -70,6 +75,19 @@ void wg_write_finish(wg_job *job)
     }
     live->counters.failed_edits += wg_is_storage_failure(job->error.status);
     wg_request_answer(&write->request);
+}
+
+void *wg_write_make(wg_session *session, int64_t id, size_t size, size_t cost, wg_arena *params,
+                    wg_error *error)
+{
+    if (session->live->orphaned > MOST_ORPHANED) {
+        wg_fail(error, WG_BUSY, "too many edits from closed connections are waiting to be written");
+        return NULL;
+    }
+    wg_request *request = wg_request_make(session, id, size, cost, params, error);
+    if (request)
+        session->writing += request->cost;
+    return request;
 }
 
 void wg_write_start(wg_write_request *write, void (*run)(wg_job *, wg_worker *))

@@ -13,6 +13,10 @@ typedef struct wg_write_request {
     int64_t next_restore_ms; /* likewise: the soonest timer that it knows of, or 0 */
 } wg_write_request;
 
+/* As wg_request_make, but it fails with WG_BUSY while too many edits have outlasted their sessions. */
+void *wg_write_make(wg_session *session, int64_t id, size_t size, size_t cost, wg_arena *params,
+                    wg_error *error);
+
 /* Hands it to the writer. Once it is on disk its delta is published, and then it is answered. */
 void wg_write_start(wg_write_request *write, void (*run)(wg_job *, wg_worker *));
 

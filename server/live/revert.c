@@ -126,7 +126,7 @@ static void run(wg_job *job, wg_worker *writer)
 wg_status wg_session_revert(wg_session *session, int64_t request, const wg_revert *revert, wg_arena *params,
                             wg_error *error)
 {
-    revert_request *self = wg_request_make(session, request, sizeof *self, 1 << 20, params, error);
+    revert_request *self = wg_write_make(session, request, sizeof *self, 1 << 20, params, error);
     if (!self)
         return error->status;
     self->revert = *revert;

@@ -40,6 +40,7 @@ void wg_session_close(wg_session *session)
     wg_viewers_clear(session);
     wg_waiters_clear(session);
     wg_requests_clear(session);
+    session->live->orphaned += session->writing;
     wg_link_remove(&session->in_stirred);
     wg_link_remove(&session->in_dirty);
     wg_link_remove(&session->in_hungry);

@@ -69,6 +69,7 @@ struct wg_session {
     uint64_t checked; /* all that had been written when it was last seen to keep up */
     size_t largest;   /* lot that has been written at once, since it last had nothing unsent */
     size_t promised;  /* roughly, bytes of the replies that it owes */
+    size_t writing;   /* of that, for edits */
 
     wg_table viewers;
     wg_table interests;
@@ -128,6 +129,7 @@ struct wg_live {
     size_t jobs;        /* started and not finished, in all lanes */
     size_t worker_jobs; /* of those, chunks and queries */
     size_t workers, max_worker_jobs;
+    size_t orphaned; /* the cost of the edits that are out for sessions that have closed */
 
     bool paused;                          /* for a reload */
     wg_link reloads_asked, reloads_begun; /* requests */
