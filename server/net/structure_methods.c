@@ -114,11 +114,8 @@ void wg_method_explain(wg_rpc *rpc)
 {
     const wg_world *world = rpc->setup->world;
     const char *name = wg_read_text(wg_param(rpc, "rule"), WG_SOURCE_MAX, &rpc->arena);
-    wg_value center = wg_param(rpc, "center");
-    if (!wg_given(center))
-        center = wg_param(rpc, "position");
     wg_disc area = {.chunk_size = world->chunk_size};
-    wg_read_ground_point(center, &area.x, &area.z);
+    wg_read_ground_point(wg_param(rpc, "center"), &area.x, &area.z);
     area.radius = wg_read_distance(wg_param(rpc, "radius"));
     const wg_rule *rule = wg_params_end(rpc) ? wg_find_rule(world, name, &rpc->error) : NULL;
     if (rule)
