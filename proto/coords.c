@@ -47,12 +47,14 @@ static inline wg_span span_around(double center, double reach, double chunk_size
                      wg_floor(high / chunk_size)};
 }
 
-wg_span wg_disc_rows(const wg_disc *disc)
+/* The values of cz that may hold chunks. */
+static wg_span disc_rows(const wg_disc *disc)
 {
     return disc->radius < 0 ? empty_span : span_around(disc->z, disc->radius, disc->chunk_size);
 }
 
-wg_span wg_disc_row(const wg_disc *disc, int32_t cz)
+/* The values of cx in one such row. */
+static wg_span disc_row(const wg_disc *disc, int32_t cz)
 {
     double dz = gap(cz, disc->chunk_size, disc->z);
     if (dz > disc->radius)
@@ -69,15 +71,15 @@ static bool span_holds(wg_span span, int32_t value)
 /* By the same arithmetic as a walk, so that the two agree even where rounding decides. */
 bool wg_disc_holds(const wg_disc *disc, wg_chunk_coord at)
 {
-    return span_holds(wg_disc_rows(disc), at.z) && span_holds(wg_disc_row(disc, at.z), at.x);
+    return span_holds(disc_rows(disc), at.z) && span_holds(disc_row(disc, at.z), at.x);
 }
 
 uint64_t wg_disc_count(const wg_disc *disc)
 {
     uint64_t count = 0;
-    wg_span rows = wg_disc_rows(disc);
+    wg_span rows = disc_rows(disc);
     for (int32_t cz = rows.first; cz <= rows.last; cz++) {
-        wg_span row = wg_disc_row(disc, cz);
+        wg_span row = disc_row(disc, cz);
         count += (uint64_t)(row.last - row.first + 1);
     }
     return count;
@@ -85,9 +87,9 @@ uint64_t wg_disc_count(const wg_disc *disc)
 
 wg_disc_walk wg_disc_walk_start(const wg_disc *disc, const wg_disc *except)
 {
-    wg_disc_walk walk = {.disc = *disc, .rows = wg_disc_rows(disc), .row = empty_span, .skipped = empty_span};
+    wg_disc_walk walk = {.disc = *disc, .rows = disc_rows(disc), .row = empty_span, .skipped = empty_span};
     walk.except = except ? *except : (wg_disc){.radius = -1, .chunk_size = disc->chunk_size};
-    walk.except_rows = wg_disc_rows(&walk.except);
+    walk.except_rows = disc_rows(&walk.except);
     return walk;
 }
 
@@ -103,8 +105,8 @@ bool wg_disc_walk_next(wg_disc_walk *walk)
         if (walk->rows.first > walk->rows.last)
             return false;
         walk->at.z = walk->rows.first++;
-        walk->row = wg_disc_row(&walk->disc, walk->at.z);
+        walk->row = disc_row(&walk->disc, walk->at.z);
         walk->skipped =
-            span_holds(walk->except_rows, walk->at.z) ? wg_disc_row(&walk->except, walk->at.z) : empty_span;
+            span_holds(walk->except_rows, walk->at.z) ? disc_row(&walk->except, walk->at.z) : empty_span;
     }
 }

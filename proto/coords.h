@@ -65,10 +65,6 @@ typedef struct wg_span {
 
 bool wg_disc_holds(const wg_disc *disc, wg_chunk_coord at);
 
-/* The values of cz that may hold chunks, and the values of cx in one such row. */
-wg_span wg_disc_rows(const wg_disc *disc);
-wg_span wg_disc_row(const wg_disc *disc, int32_t cz);
-
 uint64_t wg_disc_count(const wg_disc *disc);
 
 /* The chunks that may own a feature within the disc: one may overhang its chunk by a chunk's

@@ -36,7 +36,7 @@ void wg_receive_chunk(wg_client *client, wg_value params)
     wg_arena_free(&own);
 }
 
-void wg_held_drop(wg_client *client, wg_chunk_coord at)
+static void drop(wg_client *client, wg_chunk_coord at)
 {
     wg_held *held = wg_table_get(&client->held, wg_chunk_key(at));
     if (!held)
@@ -59,7 +59,7 @@ void wg_held_drop_claimed(wg_client *client, int64_t call, wg_error *error)
         wg_fail_memory(error);
     const wg_chunk_coord *chunks = (const wg_chunk_coord *)(const void *)found.data;
     for (size_t i = 0; i < found.size / sizeof *chunks; i++)
-        wg_held_drop(client, chunks[i]);
+        drop(client, chunks[i]);
     wg_buffer_free(&found);
 }
 
@@ -72,7 +72,7 @@ void wg_receive_drop(wg_client *client, wg_value params)
         wg_chunk_coord at = {wg_decode_coordinate(wg_item(wg_item(chunks, i), 0)),
                              wg_decode_coordinate(wg_item(wg_item(chunks, i), 1))};
         if (params.error->status == WG_OK)
-            wg_held_drop(client, at);
+            drop(client, at);
     }
 }
 

@@ -20,8 +20,6 @@ void wg_receive_chunk(wg_client *client, wg_value params);
 void wg_receive_drop(wg_client *client, wg_value params);
 void wg_receive_delta(wg_client *client, wg_value params);
 
-void wg_held_drop(wg_client *client, wg_chunk_coord at);
-
 /* Drops every chunk with this `claimed_by`, or with any. */
 void wg_held_drop_claimed(wg_client *client, int64_t call, wg_error *error);
 

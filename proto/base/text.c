@@ -125,7 +125,8 @@ bool wg_number_reads_back(double number, int digits)
     return strtod(text, NULL) == number;
 }
 
-int wg_number_digits(double number)
+/* From 15 to 17, at which `number` reads back exactly. */
+static int fewest_digits(double number)
 {
     int digits = 15;
     while (digits < 17 && !wg_number_reads_back(number, digits))
@@ -136,7 +137,7 @@ int wg_number_digits(double number)
 const char *wg_number_format(double number, char text[WG_NUMBER_TEXT_SIZE])
 {
     /* Adding zero turns -0 into 0. */
-    snprintf(text, WG_NUMBER_TEXT_SIZE, "%.*g", wg_number_digits(number), number + 0.0);
+    snprintf(text, WG_NUMBER_TEXT_SIZE, "%.*g", fewest_digits(number), number + 0.0);
     return text;
 }
 

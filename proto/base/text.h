@@ -29,8 +29,6 @@ bool wg_number_parse(const char *text, double *number);
 /* Whether `number` is exact with so many significant digits, at most 17. */
 bool wg_number_reads_back(double number, int digits);
 
-/* The fewest digits, from 15 to 17, at which `number` reads back exactly. */
-int wg_number_digits(double number);
 const char *wg_number_format(double number, char text[WG_NUMBER_TEXT_SIZE]);
 
 /* The index of `text` in a list that ends with NULL, or -1. */

@@ -6,7 +6,8 @@ static uint16_t linear(double channel)
     return (uint16_t)(65535 * (value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4)) + 0.5);
 }
 
-void wg_shape_vertex(wg_shape *shape, wg_vec3 position, wg_vec3 normal, wg_rgb color)
+/* `normal` need not be of unit length. */
+static void add_vertex(wg_shape *shape, wg_vec3 position, wg_vec3 normal, wg_rgb color)
 {
     normal = wg_vec3_unit(normal);
     wg_vertex vertex = {{(float)position.x, (float)position.y, (float)position.z},
@@ -32,7 +33,7 @@ void wg_shape_face(wg_shape *shape, const wg_vec3 *corners, size_t count, wg_rgb
         return;
     uint32_t first = vertex_count(shape);
     for (uint32_t i = 0; i < count; i++)
-        wg_shape_vertex(shape, corners[i], normal, color);
+        add_vertex(shape, corners[i], normal, color);
     for (uint32_t i = 2; i < count; i++)
         add_triangle(shape, first, first + i - 1, first + i);
 }
@@ -87,7 +88,7 @@ void wg_shape_terrain(wg_shape *shape, const wg_scenery *scenery, const wg_groun
             wg_vec3 normal = {-slope_at(ground->heights + row * columns, 1, column, columns),
                               scenery->sample_size,
                               -slope_at(ground->heights + column, columns, row, ground->rows)};
-            wg_shape_vertex(
+            add_vertex(
                 shape,
                 (wg_vec3){column * scenery->sample_size, ground->heights[sample], row * scenery->sample_size},
                 normal, wg_biome_color(scenery, ground, sample));

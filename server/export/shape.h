@@ -18,9 +18,6 @@ typedef struct wg_shape {
     wg_buffer indices;  /* of uint32_t */
 } wg_shape;
 
-/* `normal` need not be of unit length. */
-void wg_shape_vertex(wg_shape *shape, wg_vec3 position, wg_vec3 normal, wg_rgb color);
-
 /* A flat, convex face. */
 void wg_shape_face(wg_shape *shape, const wg_vec3 *corners, size_t count, wg_rgb color);
 

@@ -21,7 +21,7 @@ typedef struct wg_worker {
     const wg_setup *setup;
     wg_registry *registry;  /* NULL without a database */
     wg_generator generator; /* over `arena` */
-    wg_arena arena; /* reset by each function below: what one returns lasts until the next is called */
+    wg_arena arena; /* reset by most functions below: what one returns lasts until the next is called */
     wg_buffer scratch;
     wg_compressor *compressor;
 } wg_worker;
