@@ -13,20 +13,33 @@ const count = async (page, name) => parseInt((await figure(page, name)).replaceA
 const share = (image, matches) => image.filter((pixel) => matches(...pixel)).length / image.length;
 const magenta = (r, g, b) => r > 2 * g && b > 2 * g && r > 60;
 
-/** A glTF file of one magenta triangle, which stands on its pivot and faces +Z. */
+/** A glTF file of one triangle with a magenta texture, which stands on its pivot and faces +Z. */
 function sail() {
   const corners = Buffer.from(new Float32Array([-2, 0, 0, 2, 0, 0, 0, 4, 0]).buffer);
+  const png = Buffer.from(
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z/AfAAQAAf8iCjrwAAAAAElFTkSuQmCC",
+    "base64",
+  );
+  const buffer = Buffer.concat([corners, Buffer.alloc(24), png]);
   return JSON.stringify({
     asset: { version: "2.0" },
     scenes: [{ nodes: [0] }],
     nodes: [{ mesh: 0 }],
-    meshes: [{ primitives: [{ attributes: { POSITION: 0 }, material: 0 }] }],
-    materials: [{ pbrMetallicRoughness: { baseColorFactor: [1, 0, 1, 1], metallicFactor: 0 } }],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0, TEXCOORD_0: 1 }, material: 0 }] }],
+    materials: [{ pbrMetallicRoughness: { baseColorTexture: { index: 0 }, metallicFactor: 0 } }],
+    textures: [{ source: 0 }],
+    images: [{ bufferView: 1, mimeType: "image/png" }],
     accessors: [
       { bufferView: 0, componentType: 5126, count: 3, type: "VEC3", min: [-2, 0, 0], max: [2, 4, 0] },
+      { bufferView: 0, byteOffset: 36, componentType: 5126, count: 3, type: "VEC2" },
     ],
-    bufferViews: [{ buffer: 0, byteLength: 36 }],
-    buffers: [{ byteLength: 36, uri: `data:application/octet-stream;base64,${corners.toString("base64")}` }],
+    bufferViews: [
+      { buffer: 0, byteLength: 60 },
+      { buffer: 0, byteOffset: 60, byteLength: png.length },
+    ],
+    buffers: [
+      { byteLength: buffer.length, uri: `data:application/octet-stream;base64,${buffer.toString("base64")}` },
+    ],
   });
 }
 

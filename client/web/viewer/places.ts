@@ -68,7 +68,7 @@ async function inMesh(client: Client, name: string, mesh: MeshPlacement): Promis
 }
 
 export async function start(client: Client): Promise<Pose> {
-  if (client.world.terrain) return overlook(client, [0, 0], 180, 0);
+  if (client.world.terrain) return overlook(client, [0, 0], 180, -6);
   const [mesh] = Object.entries(client.world.meshes ?? {});
   if (mesh) return inMesh(client, ...mesh);
   return (

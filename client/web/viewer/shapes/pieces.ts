@@ -103,9 +103,9 @@ function wall(s: Shape, kit: Kit, stuff: Stuff, opening?: Opening): void {
     ]);
     if (s.fine && stuff.trim && bottom === 0) s.box(stuff.trim, [width, 0.14, kit.wall + 0.03], [x, 0, 0]);
   };
-  // These close a free end, and fill the notch between two walls. Elsewhere they are hidden.
+  // Rooms have no corner pieces, so these fill the notch between two walls. Elsewhere they are hidden.
   const post = kit.wall - 0.02;
-  for (const x of s.fine ? [-kit.module / 2, kit.module / 2] : [])
+  for (const x of s.fine && !kit.building ? [-kit.module / 2, kit.module / 2] : [])
     s.box(stuff.color, [post, kit.height - 0.01, post], [x, 0, 0], finish);
   if (!opening) return part(kit.module, 0, 0, kit.height);
 
