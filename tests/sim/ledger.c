@@ -242,7 +242,8 @@ void ledger_audit(const ledger *self)
 {
     size_t expected = audit_chunks(self);
     size_t count = 0;
-    sqlite3_stmt *query = prepare(self, "SELECT x, y, z, id, rev, length(state ->> 'note') FROM features");
+    sqlite3_stmt *query =
+        prepare(self, "SELECT x, y, z, id, rev, length(json_extract(state, '$.note')) FROM features");
     for (; next_row(query); count++) {
         version found;
         bool same = model_find(model_now(&self->model), name_in(query, 3), &found) && !found.removed &&
