@@ -6,6 +6,7 @@
 #include "server/net/tcp.h"
 
 #include <limits.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -241,6 +242,16 @@ static void close_loop(server *self)
     uv_loop_close(&self->loop);
 }
 
+/* Sessions free their buffers between bursts. By default glibc hands such memory straight back to the kernel,
+ * and faulting it in again costs more than sending it. */
+static void keep_freed_memory(void)
+{
+#ifdef M_TRIM_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
+}
+
 wg_status wg_serve(const wg_server_options *options, wg_error *error)
 {
     wg_endpoint endpoint;
@@ -255,6 +266,7 @@ wg_status wg_serve(const wg_server_options *options, wg_error *error)
         return wg_fail(error, WG_NETWORK, "cannot start the event loop: %s", uv_strerror(result));
     }
     signal(SIGPIPE, SIG_IGN);
+    keep_freed_memory();
     self->options = options;
     self->loop.data = self;
     run(self, &endpoint, &http_endpoint, error);
