@@ -98,6 +98,9 @@ await test("the demo is drawn, follows the radius, and shows one tab's edits in 
 
   await first.getByRole("button", { name: "Turn left" }).click();
   await first.locator("#x").fill(String(x + 2));
+  await settled(first);
+  await client.edit([{ op: "update", id: oak.id, state: { changed: "while typing" } }]);
+  await first.locator("#facts", { hasText: "while typing" }).waitFor();
   await first.locator("#x").press("Enter");
   await settled(first);
   const [moved] = (await client.call("get", { ids: [oak.id] })).features;

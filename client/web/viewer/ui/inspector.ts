@@ -18,6 +18,8 @@ export class Inspector {
   /** Edits go one at a time, since each builds on the last. */
   #edits: Promise<unknown> = Promise.resolve();
   #fields = ["x", "y", "z"].map((axis) => element<HTMLInputElement>(axis));
+  /** The field whose text is not yet entered. A delta must leave that alone. */
+  #draft: HTMLInputElement | undefined;
 
   constructor(private readonly viewer: Viewer) {
     const { client, controls, settings } = viewer;
@@ -55,15 +57,7 @@ export class Inspector {
       restore: () => this.#edit((id) => ({ op: "restore", id })),
     };
     for (const [id, action] of Object.entries(actions)) element(id).addEventListener("click", action);
-    this.#fields.forEach((field, axis) =>
-      field.addEventListener("change", () => {
-        const metres = field.valueAsNumber;
-        if (Number.isNaN(metres)) return this.#show();
-        this.#update(({ position }) => ({
-          position: position.map((old, i) => (i === axis ? metres : old)) as Vec3,
-        }));
-      }),
-    );
+    this.#fields.forEach((field, axis) => this.#bindField(field, axis));
     const keys: Record<string, string> = {
       m: "move",
       "[": "turn-left",
@@ -74,6 +68,19 @@ export class Inspector {
     addEventListener("keydown", (event) => {
       const id = event.key === "Escape" && this.#moving ? "move" : keys[event.key];
       if (id && this.#id && !isTyping(event)) element(id).click();
+    });
+  }
+
+  #bindField(field: HTMLInputElement, axis: number): void {
+    field.addEventListener("input", () => (this.#draft = field));
+    field.addEventListener("blur", () => (this.#draft = undefined));
+    field.addEventListener("change", () => {
+      this.#draft = undefined;
+      const metres = field.valueAsNumber;
+      if (Number.isNaN(metres)) return this.#show();
+      this.#update(({ position }) => ({
+        position: position.map((old, i) => (i === axis ? metres : old)) as Vec3,
+      }));
     });
   }
 
@@ -113,7 +120,7 @@ export class Inspector {
   }
 
   #select(): void {
-    this.#feature = undefined;
+    this.#feature = this.#draft = undefined;
     this.#setMoving(false);
     this.#refresh();
   }
@@ -151,9 +158,10 @@ export class Inspector {
       State: feature && JSON.stringify(feature.state, null, 1),
     });
     element("note").textContent = this.#note(decoration);
-    this.#fields.forEach(
-      (field, axis) => (field.value = feature ? String(Number(feature.position[axis]!.toFixed(3))) : ""),
-    );
+    this.#fields.forEach((field, axis) => {
+      if (field !== this.#draft)
+        field.value = feature ? String(Number(feature.position[axis]!.toFixed(3))) : "";
+    });
     element<HTMLFieldSetElement>("edits").disabled = !editable || !stands;
     element("restore").hidden = !editable || this.#fate !== "gone";
     scenery.outline(stands ? feature : undefined);
