@@ -29,12 +29,11 @@ def save_ms(bench: Bench, world: pathlib.Path) -> float:
             client.ready = {}
             start = time.perf_counter()
             file.write_text(text.replace("height: 400", f"height: {height}"))
-            while not client.ready:
+            # A file as young as the daemon is read again, so the first reset may bring the old world.
+            while not client.ready or client.chunks[0, 0]["heights"] == before:
                 client.pump()
             times.append(time.perf_counter() - start)
-            require(
-                len(client.chunks) == count and client.chunks[0, 0]["heights"] != before, "nothing changed"
-            )
+            require(len(client.chunks) == count, "the view was ready before all its chunks had come")
     return statistics.median(times) * 1000
 
 
