@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 /* The kernels keep whole tiles on the stack, and some C libraries give a thread only 128 KiB. */
 enum { STACK_BYTES = 2 << 20 };
@@ -41,11 +42,18 @@ static void hand_back(wg_crew *crew, wg_link *jobs)
     pthread_mutex_lock(&crew->mutex);
 }
 
+/* On Linux a priority belongs to one thread. */
+static void settle_in(const wg_crew *crew, const char *name)
+{
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + crew->options.niceness);
+    pthread_setname_np(pthread_self(), name);
+}
+
 static void *work(void *argument)
 {
-    pthread_setname_np(pthread_self(), "wg-worker");
     member *self = argument;
     wg_crew *crew = self->crew;
+    settle_in(crew, "wg-worker");
     wg_link done;
     wg_list_init(&done);
     pthread_mutex_lock(&crew->mutex);
@@ -67,8 +75,8 @@ static void *work(void *argument)
 
 static void *write_batches(void *argument)
 {
-    pthread_setname_np(pthread_self(), "wg-writer");
     wg_crew *crew = ((member *)argument)->crew;
+    settle_in(crew, "wg-writer");
     wg_link done;
     wg_list_init(&done);
     pthread_mutex_lock(&crew->mutex);

@@ -12,6 +12,7 @@ typedef struct wg_crew_options {
     size_t stores_per_commit;
     void (*on_done)(void *context); /* from any thread, when there is something to collect; may be NULL */
     void *context;
+    int niceness; /* added to that of each thread, which then gives way to the owner */
 } wg_crew_options;
 
 wg_status wg_crew_start(const wg_crew_options *options, wg_crew **crew, wg_error *error);

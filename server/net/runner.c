@@ -63,9 +63,14 @@ static void on_job_done(void *context)
 /* For the setup that the writer has. */
 static wg_status start_crew(wg_runner *self, wg_crew **crew, wg_error *error)
 {
-    /* An edit may have to wait behind one commit of this many chunks. */
-    wg_crew_options options = {&self->writer, self->options->workers, .stores_per_commit = 128, on_job_done,
-                               self};
+    wg_crew_options options = {
+        .writer = &self->writer,
+        .workers = self->options->workers,
+        .stores_per_commit = 128, /* an edit may have to wait behind one such commit */
+        .on_done = on_job_done,
+        .context = self,
+        .niceness = 5, /* every client waits while the loop waits for a core */
+    };
     return wg_crew_start(&options, crew, error);
 }
 

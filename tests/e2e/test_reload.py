@@ -1,7 +1,9 @@
 """`reload` and `serve --watch`: a changed world takes over, with its edits; a broken one changes nothing."""
 
+import contextlib
 import json
 import os
+import pathlib
 import shutil
 import signal
 
@@ -195,6 +197,22 @@ class Reload(Reloading):
             self.assertEqual(features, admin.snapshot(at))
         daemon.stop()
         self.tool("verify")
+
+    def test_the_crew_gives_way_to_the_loop_by_as_much_after_reloads(self):
+        daemon = self.serve("--workers", 1)
+        client, pid = daemon.client(), daemon.process.pid
+
+        def crew():
+            with contextlib.suppress(OSError):  # a thread of the old crew may still be leaving
+                tasks = pathlib.Path(f"/proc/{pid}/task").iterdir()
+                ids = [int(task.name) for task in tasks if (task / "comm").read_text().startswith("wg-")]
+                return [os.getpriority(os.PRIO_PROCESS, thread) for thread in ids]
+
+        ours = os.getpriority(os.PRIO_PROCESS, 0)
+        for _ in range(3):
+            eventually(lambda: crew() == [min(ours + 5, 19)] * 2, "two nicer threads")
+            self.assertEqual(os.getpriority(os.PRIO_PROCESS, pid), ours)
+            client.call("reload")
 
     def test_a_stop_during_a_reload_leaves_the_old_world_or_the_new(self):
         self.tool("pregen", "--center", "0,0", "--radius", 600)
