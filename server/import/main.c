@@ -21,13 +21,34 @@
 typedef struct format {
     const char *extension;
     bool (*is_cut)(const char *text, size_t size); /* NULL where assimp notices */
+    const char *if_whole;                          /* what to do where `is_cut` can be wrong */
+    void (*prepare)(wg_buffer *bytes);             /* may be NULL */
     bool has_buffers;
     bool states_space;
 } format;
 
+/* After a PLY's header, assimp takes a first byte of 10 for more of the line break, unless that is CR LF. */
+static void guard_ply_body(wg_buffer *bytes)
+{
+    const char *text = wg_buffer_text(bytes);
+    const char *end = strstr(text, "\nend_header\n\n");
+    if (!end || !strstr(text, "\nformat binary_"))
+        return;
+    size_t at = (size_t)(end - text) + strlen("\nend_header");
+    wg_buffer_append(bytes, "", 1);
+    if (bytes->failed)
+        return;
+    memmove(bytes->data + at + 1, bytes->data + at, bytes->size - 1 - at);
+    bytes->data[at] = '\r';
+}
+
 static const format formats[] = {
-    {".obj", .is_cut = wg_obj_is_cut}, {".gltf", .has_buffers = true},    {".glb", .has_buffers = true},
-    {".fbx", .states_space = true},    {".ply", .is_cut = wg_ply_is_cut}, {".stl", .is_cut = wg_stl_is_cut},
+    {".obj", .is_cut = wg_obj_is_cut, .if_whole = ", or if it is whole, end it with a line break"},
+    {".gltf", .has_buffers = true},
+    {".glb", .has_buffers = true},
+    {".fbx", .states_space = true},
+    {".ply", .is_cut = wg_ply_is_cut, .prepare = guard_ply_body},
+    {".stl", .is_cut = wg_stl_is_cut},
 };
 
 typedef struct request {
@@ -103,10 +124,13 @@ static void convert(const request *r, const format *kind, wg_files *files, wg_we
     else if (bytes->size == 0)
         wg_fail(error, WG_INVALID, "the file is empty");
     else if (kind->is_cut && kind->is_cut(text, bytes->size))
-        wg_fail(error, WG_INVALID, "the file is cut short; export or copy it again");
+        wg_fail(error, WG_INVALID, "the file is cut short; export or copy it again%s",
+                kind->if_whole ? kind->if_whole : "");
     /* Where a PLY lacks its last line break, assimp reads on into what is left of the line before. */
     else if (kind->is_cut && strlen(text) == bytes->size && text[bytes->size - 1] != '\n')
         wg_buffer_append(bytes, "\n", 1);
+    else if (kind->prepare)
+        kind->prepare(bytes);
     if (bytes->failed)
         wg_fail_memory(error);
     if (error->status != WG_OK)

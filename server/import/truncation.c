@@ -68,7 +68,10 @@ bool wg_stl_is_cut(const char *text, size_t size)
     /* A binary file may start with "solid" too, but it has a NUL in its count. */
     if (strlen(text) < size || strncmp(text + strspn(text, " \t\r\n"), "solid", 5) != 0)
         return size < binary_stl_size(text, size);
-    return !strcasestr(text + (size > TAIL ? size - TAIL : 0), "endsolid");
+    const char *rest = NULL;
+    for (const char *end = text + (size > TAIL ? size - TAIL : 0); (end = strcasestr(end, "endsolid"));)
+        rest = end = next_line(end);
+    return !rest || strcasestr(rest, "solid");
 }
 
 typedef enum ply_format { ASCII, LITTLE_ENDIAN_BYTES, BIG_ENDIAN_BYTES } ply_format;

@@ -124,6 +124,19 @@ class Import(WorldTest):
             whole, bare = (self.report(self.put(name, text))["areas"] for text in (data, data[:-1]))
             self.assertEqual(bare, whole)
 
+    def test_a_binary_ply_may_start_with_a_byte_that_looks_like_space(self):
+        header, body = solids.ply(HALL, "binary_little_endian").split(b"end_header\n")
+        for byte in b"\0\t\n\f\r ":
+            with self.subTest(byte=byte):
+                self.assert_is_hall(self.put("a.ply", header + b"end_header\n" + bytes([byte]) + body[1:]))
+
+    def test_an_stl_that_is_cut_in_its_second_solid_is_refused(self):
+        first, second = (solids.stl(part, binary=False) for part in (HALL[:9], HALL[9:]))
+        self.assert_is_hall(self.put("a.stl", first + second))
+        self.assertIn(
+            "cut short", self.refusal(self.put("a.stl", first + second[: second.rindex(b"facet n")]))
+        )
+
     def test_a_file_that_is_cut_short_or_empty_is_refused_by_name(self):
         for name, data in {**self.forms(), "a.glb": solids.GROTTO.read_bytes()}.items():
             self.assertIn("empty", self.refusal(self.put(name, b"")))
