@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 
@@ -20,6 +21,36 @@ class ClientTool(WorldTest):
         *chunks, ready = map(json.loads, done.stdout.splitlines())
         self.assertCountEqual([(chunk["cx"], chunk["cz"]) for chunk in chunks], disc(100, -40, 50))
         self.assertEqual((ready["event"], ready["chunks"]), ("ready", len(chunks)))
+
+    def test_watch_once_fails_if_it_ends_before_the_view_is_whole(self):
+        done = self.run_client(self.serve(), "watch", "--once", "--seconds", 0, expect=1)
+        self.assertIn("before the whole view", done.stderr)
+
+    def test_watch_prints_an_upsert_as_a_feature_map(self):
+        daemon = self.serve()
+        watch = self.start_program("worldgen-client", "watch", "--connect", daemon.address, "--json")
+        events = map(json.loads, watch.stdout)
+        next(event for event in events if event["event"] == "ready")
+        client = daemon.client()
+        client.view(0, 0, 10)
+        crate = client.edit(add())["ids"][0]
+        self.assertEqual(next(events), {"event": "upsert", **client.holds(crate)})
+
+    def test_call_gives_up_after_its_timeout(self):
+        daemon = self.serve()
+        daemon.process.send_signal(signal.SIGSTOP)
+        self.addCleanup(daemon.process.send_signal, signal.SIGCONT)
+        self.assertIn("100 ms", self.run_client(daemon, "call", "ping", "--timeout", 0.1, expect=1).stderr)
+
+    def test_load_does_not_time_the_ready_that_follows_a_reload(self):
+        daemon = self.serve()
+        options = "--players", 2, "--seconds", 1.5, "--radius", 20, "--views", 0.1, "--edits", 0, "--json"
+        load = self.start_program("worldgen-client", "load", "--connect", daemon.address, *options)
+        self.assertIn("have joined", load.stderr.readline())
+        self.write(self.text + "  rock: {asset: rock, chance: 1%}\n")
+        daemon.client().call("reload")
+        report = json.load(load.stdout)
+        self.assertLessEqual(report.get("view", {"count": 0})["count"], report["views"])
 
     def test_watch_follows_edits_across_a_restart(self):
         daemon = self.serve()

@@ -2,6 +2,9 @@
 
 #include "proto/json.h"
 
+static const wg_option timeout_option = {"--timeout", "S",
+                                         .help = "how long to wait for the reply (default 60)"};
+
 static void read_params(wg_arguments *arguments, wg_buffer *params)
 {
     const char *text = arguments->operands[1];
@@ -33,6 +36,8 @@ static void call_method(wg_client *client, const char *method, const wg_buffer *
 static int run(wg_arguments *arguments)
 {
     wg_client_options options = wg_tool_options(arguments);
+    options.timeout_ms =
+        (int)(1000 * wg_argument_number(arguments, &timeout_option, options.timeout_ms / 1000.0, 0.001, 1e6));
     wg_buffer params = {0};
     wg_error error = {0};
     if (arguments->operand_count > 1)
@@ -57,7 +62,7 @@ const wg_command wg_call_command = {
     .operands = "METHOD [JSON]",
     .least_operands = 1,
     .most_operands = 2,
-    .options = {WG_TOOL_OPTIONS},
+    .options = {&timeout_option, WG_TOOL_OPTIONS},
     .run = run,
     .more_help = more_help,
 };

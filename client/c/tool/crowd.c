@@ -86,6 +86,9 @@ static void on_ready(void *user, int64_t viewer)
 {
     connection *self = user;
     player *one = &self->players[viewer];
+    /* A reload sends it without being asked. */
+    if (one->waiting_since_s == 0)
+        return;
     record(self->crowd, one->arrived ? WG_NEXT_VIEW : WG_FIRST_VIEW, one->waiting_since_s);
     one->waiting_since_s = 0;
     self->crowd->joined += !one->arrived;

@@ -45,10 +45,11 @@ static void print_upsert(const watcher *self, const wg_client_feature *feature)
     const double *p = feature->position;
     const double *q = feature->rotation;
     if (self->json)
-        wg_tool_print(json_pack("{ss sI ss ss s[fff] s[ffff] sf so}", "event", "upsert", "rev",
-                                (json_int_t)feature->rev, "id", feature->id, "asset", feature->asset,
-                                "position", p[0], p[1], p[2], "rotation", q[0], q[1], q[2], q[3], "scale",
-                                feature->scale, "state", wg_tool_json_of(feature->state)));
+        wg_tool_print(json_pack("{ss sI ss ss? ss ss s[fff] s[ffff] sf so}", "event", "upsert", "rev",
+                                (json_int_t)feature->rev, "id", feature->id, "rule", feature->rule, "asset",
+                                feature->asset, "kind", feature->kind, "position", p[0], p[1], p[2],
+                                "rotation", q[0], q[1], q[2], q[3], "scale", feature->scale, "state",
+                                wg_tool_json_of(feature->state)));
     else
         printf("delta rev %" PRId64 ": upsert %s, %s at %.2f,%.2f,%.2f\n", feature->rev, feature->id,
                feature->asset, p[0], p[1], p[2]);
@@ -148,6 +149,8 @@ static int run(wg_arguments *arguments)
         status = wg_client_poll(self.client, 50);
     if (status != WG_OK)
         wg_fail(&error, status, "%s: %s", wg_status_name(status), wg_client_error(self.client));
+    else if (once && !self.ready)
+        wg_fail(&error, WG_TIMEOUT, "stopped before the whole view had arrived");
     wg_client_destroy(self.client);
     return wg_exit_with(arguments, &error);
 }
