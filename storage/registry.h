@@ -166,7 +166,7 @@ wg_status wg_registry_get_rev(wg_registry *registry, int64_t *rev, wg_error *err
 wg_status wg_registry_add_history(wg_registry *registry, const wg_history_entry *entry, wg_error *error);
 wg_status wg_registry_cancel_history(wg_registry *registry, int64_t number, wg_error *error);
 
-/* Both leave out cancelled entries, and `after`. The first gives the `number` and `id` of the actor's first
+/* Both leave out cancelled entries. The first gives the `number` and `id` of the actor's first
  * entry for each feature, from that rev and time on. The second gives a feature's entries from `number` on,
  * newest first. */
 wg_status wg_registry_history_by(wg_registry *registry, const char *actor, int64_t since_rev,

@@ -72,7 +72,8 @@ CREATE TABLE edited (
     ground REAL,
     home_cx INTEGER, home_cz INTEGER
 );
-CREATE INDEX edited_by_chunk ON edited (cx, cz);
+-- Removed rows stay for ever, and must not slow the chunk in which they last stood.
+CREATE INDEX edited_by_chunk ON edited (cx, cz) WHERE NOT removed;
 CREATE INDEX edited_by_home ON edited (home_cx, home_cz) WHERE home_cx IS NOT NULL;
 CREATE INDEX edited_by_restore ON edited (restore_at_ms) WHERE restore_at_ms IS NOT NULL;
 

@@ -49,6 +49,21 @@ class SqlDocs(WorldTest):
         self.assertEqual(latest[0], [str(math.floor(tree["position"][i] / 32)) for i in (0, 2)] + ["3"])
         self.assertEqual(unreached, [["1"]])
 
+    def test_features_that_have_come_and_gone_do_not_slow_their_chunk(self):
+        client = self.serve().client()
+
+        def steps_of_a_query():
+            steps, database = [], self.open_database()
+            database.set_progress_handler(lambda: steps.append(0), 1)
+            database.execute("SELECT * FROM features WHERE cx = 0 AND cz = 0").fetchall()
+            return len(steps)
+
+        counts = []
+        for _ in range(2):
+            client.edit(*map(remove, client.edit(*[add()] * 50)["ids"]))
+            counts.append(steps_of_a_query())
+        self.assertEqual(counts[0], counts[1])
+
     def test_queries_that_name_a_chunk_an_id_or_an_actor_use_an_index(self):
         self.tool("pregen", "--center", "0,0", "--radius", 100)
         places = "cx = 1 AND cz = 2", "cx BETWEEN 1 AND 2 AND cz BETWEEN 1 AND 2"
