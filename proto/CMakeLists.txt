@@ -8,7 +8,7 @@ if(NOT WORLDGEN_SERVER)
 endif()
 
 wg_library(wg_proto
-  SOURCES base/hash.c chunk.c feature.c json.c json_parse.c limits.c roles.c rule_set.c
+  SOURCES base/hash.c base/partial.c chunk.c feature.c json.c json_parse.c limits.c roles.c rule_set.c
   USES wg_wire PkgConfig::jansson
   HIDES PkgConfig::xxhash Threads::Threads)
 

@@ -2,6 +2,7 @@
 #include "storage/sql.h"
 
 #include "proto/base/file.h"
+#include "proto/base/partial.h"
 #include "storage/header.h"
 
 #include <errno.h>
@@ -65,7 +66,7 @@ wg_status wg_registry_check(wg_registry *registry, wg_error *error)
 static wg_status copy_to(wg_registry *registry, const char *path, wg_error *error)
 {
     wg_registry copy = {.access = WG_WRITE};
-    wg_sql_connect(&copy, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error);
+    wg_sql_connect(&copy, path, SQLITE_OPEN_READWRITE, error);
     if (wg_sql_script(&copy, error, "PRAGMA journal_mode = OFF; PRAGMA synchronous = FULL") == WG_OK) {
         sqlite3_backup *backup = sqlite3_backup_init(copy.db, "main", registry->db, "main");
         /* One step is one snapshot. Several would start over at every commit of the daemon's. */
@@ -81,10 +82,9 @@ static wg_status copy_to(wg_registry *registry, const char *path, wg_error *erro
     return error->status;
 }
 
-/* With whatever SQLite has left beside it. */
-static void remove_copy(const char *path)
+static void remove_logs(const char *path)
 {
-    static const char *const suffixes[] = {"", "-journal", "-wal", "-shm"};
+    static const char *const suffixes[] = {"-journal", "-wal", "-shm"};
     for (size_t i = 0; i < WG_COUNT(suffixes); i++) {
         char name[PATH_MAX];
         if (snprintf(name, sizeof name, "%s%s", path, suffixes[i]) < PATH_MAX)
@@ -133,7 +133,7 @@ static void check_contents(const char *path, wg_error *error)
 
 static wg_status check_destination(wg_registry *registry, const char *path, wg_error *error)
 {
-    char log[PATH_MAX];
+    char log[PATH_MAX + 4];
     snprintf(log, sizeof log, "%s-wal", path);
     struct stat file;
     if (is_this_database(registry, path))
@@ -142,31 +142,33 @@ static wg_status check_destination(wg_registry *registry, const char *path, wg_e
         wg_fail(error, WG_INVALID, "that database has a log beside it, so it may be in use");
     else if (stat(path, &file) != 0)
         return errno == ENOENT ? WG_OK : wg_fail(error, WG_STORAGE, "%s", strerror(errno));
-    else if (!S_ISREG(file.st_mode))
-        wg_fail(error, WG_INVALID, "that is not a file");
     else
         check_contents(path, error);
     return error->status;
+}
+
+/* It holds all that the database does, so no more people may read it. */
+static mode_t mode_of_copy(wg_registry *registry)
+{
+    struct stat file;
+    return stat(sqlite3_db_filename(registry->db, "main"), &file) == 0 ? file.st_mode & 0666 : 0;
 }
 
 wg_status wg_registry_backup(wg_registry *registry, const char *path, wg_error *error)
 {
     if (error->status != WG_OK)
         return error->status;
-    char *partial = sqlite3_mprintf("%s%s.%d.partial", path[0] == '/' ? "" : "./", path, (int)getpid());
-    if (!partial) {
-        wg_fail_memory(error);
-    } else if (check_destination(registry, path, error) == WG_OK) {
-        /* One that was cut short may have had the same process id. */
-        remove_copy(partial);
-        if (copy_to(registry, partial, error) == WG_OK && rename(partial, path) != 0)
-            wg_fail(error, WG_STORAGE, "%s", strerror(errno));
-        remove_copy(partial);
-        if (error->status == WG_OK && !sync_folder_of(partial))
-            wg_fail(error, WG_STORAGE, "%s", strerror(errno));
+    wg_partial partial;
+    if (wg_partial_begin(&partial, path, mode_of_copy(registry), error) == WG_OK &&
+        check_destination(registry, partial.target, error) == WG_OK) {
+        /* One that was cut short may have had the same name. */
+        remove_logs(partial.name);
+        copy_to(registry, partial.name, error);
+        remove_logs(partial.name);
     }
+    if (wg_partial_end(&partial, error) == WG_OK && !sync_folder_of(partial.target))
+        wg_fail(error, WG_STORAGE, "%s", strerror(errno));
     if (error->status != WG_OK)
         wg_error_prefix(error, "cannot write %s: ", path);
-    sqlite3_free(partial);
     return error->status;
 }

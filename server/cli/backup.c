@@ -5,7 +5,7 @@
 /* It does not read the world file: a backup must work while someone has that broken. */
 static int run(wg_arguments *arguments)
 {
-    const char *path = wg_argument(arguments, &wg_output_option);
+    const char *path = wg_argument_output(arguments);
     wg_project project;
     wg_worker worker = {0};
     wg_error error = {0};

@@ -1,14 +1,17 @@
 #include "server/cli/cli.h"
 
 #include "proto/base/file.h"
+#include "proto/base/partial.h"
 #include "proto/json.h"
 #include "server/gen/simd.h"
 #include "server/live/lineage.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <uv.h>
 
 const wg_option wg_db_option = {"--db", "FILE",
@@ -21,6 +24,27 @@ const wg_option wg_radius_option = {"--radius", "M", "its radius, in metres", .r
 const wg_option wg_workers_option = {"--workers", "N",
                                      .help = "threads that generate (default: one for each core)"};
 const wg_option wg_output_option = {"-o", "FILE", "the file to write", .required = true, .alias = "--output"};
+
+static wg_partial unfinished;
+
+static void abandon_output(int number)
+{
+    unlink(unfinished.name);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+const char *wg_argument_output(const wg_arguments *arguments)
+{
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
+    const char *path = wg_argument(arguments, &wg_output_option);
+    if (!wg_partial_name(&unfinished, path))
+        return path;
+    for (size_t i = 0; i < WG_COUNT(endings); i++)
+        if (signal(endings[i], abandon_output) == SIG_IGN)
+            signal(endings[i], SIG_IGN);
+    return path;
+}
 
 static void locate_files(wg_project *project, const char *operand, const char *database)
 {
@@ -115,7 +139,9 @@ wg_status wg_project_open_view(const wg_project *project, const char *output, wg
         wg_fail(error, WG_INVALID, "%s is one of the world's own files, and is left as it is", output);
     if (wg_worker_open(worker, &project->setup, WG_READ, error) != WG_OK)
         return error->status;
-    if (!worker->registry && project->database_named)
+    if (worker->registry)
+        wg_registry_begin(worker->registry, error);
+    else if (project->database_named)
         fprintf(stderr, "worldgen: note: nothing is stored in %s, so there are no edits to show\n",
                 project->setup.database);
     if (wg_lineage_check(worker, error) != WG_CONFLICT)

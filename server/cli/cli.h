@@ -11,6 +11,9 @@
 extern const wg_option wg_db_option, wg_limit_option, wg_json_option, wg_center_option, wg_radius_option,
     wg_workers_option, wg_output_option;
 
+/* The value of -o. From now on a signal that ends the program also deletes what it has half written. */
+const char *wg_argument_output(const wg_arguments *arguments);
+
 /* The WORLD operand, with --db and --limit. */
 typedef struct wg_project {
     wg_setup setup;
@@ -33,9 +36,9 @@ wg_world *wg_project_load(const wg_project *project, wg_problems *problems);
  * exit status. */
 int wg_project_run(wg_arguments *arguments, wg_project_action *action, void *context);
 
-/* Opens a worker that shows the stored world, for writing to `output`, which must not be one of the world's
- * own files. If the stored world has other ground, it warns and shows the definition alone, which is what
- * someone who is tuning it wants to see. */
+/* Opens a worker that shows the stored world as it is at this moment, for writing to `output`, which must not
+ * be one of the world's own files. If the stored world has other ground, it warns and shows the definition
+ * alone, which is what someone who is tuning it wants to see. */
 wg_status wg_project_open_view(const wg_project *project, const char *output, wg_worker *worker,
                                wg_error *error);
 

@@ -50,7 +50,8 @@ static wg_status export_features(exporting *self, wg_worker *worker, wg_error *e
     wg_disc owners = wg_disc_of_owners(area);
     for (wg_disc_walk walk = wg_disc_walk_start(&owners, NULL); wg_disc_walk_next(&walk);) {
         wg_chunk chunk;
-        if (wg_worker_view(worker, walk.at, self->parts, &chunk, error) != WG_OK)
+        if (wg_glb_check_size(&file->glb, error) != WG_OK ||
+            wg_worker_view(worker, walk.at, self->parts, &chunk, error) != WG_OK)
             break;
         if (is_scene && wg_disc_holds(area, walk.at))
             wg_glb_add_ground(&file->glb, &scenery, &chunk);

@@ -11,7 +11,7 @@ const wg_option wg_engine_option = {"--engine", "NAME",
 wg_feature_file wg_argument_feature_file(wg_arguments *arguments)
 {
     static const char *const extensions[] = {".glb", ".csv", ".json"};
-    wg_feature_file file = {.path = wg_argument(arguments, &wg_output_option), .engine = WG_GODOT};
+    wg_feature_file file = {.path = wg_argument_output(arguments), .engine = WG_GODOT};
     while (file.format < WG_NOT_FEATURES && !wg_has_extension(file.path, extensions[file.format]))
         file.format++;
     const char *name = wg_argument(arguments, &wg_engine_option);

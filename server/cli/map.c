@@ -196,7 +196,7 @@ static int run(wg_arguments *arguments)
         .side = wg_argument_count(arguments, &size_option, 1024, 16, 8192),
         .storey = (int)wg_argument_count(arguments, &storey_option, 0, 0, WG_MAX_STOREYS),
         .underground = wg_argument(arguments, &below_option),
-        .path = wg_argument(arguments, &wg_output_option),
+        .path = wg_argument_output(arguments),
         .json = wg_argument(arguments, &wg_json_option),
     };
     if (!wg_has_extension(self.path, ".png"))

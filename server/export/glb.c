@@ -251,6 +251,18 @@ void wg_glb_add_feature(wg_glb *glb, const wg_feature *feature, const wg_stand_i
              (wg_quat){r[0], r[1], r[2], r[3]}, feature->scale, feature);
 }
 
+static wg_status check_size(uint64_t size, wg_error *error)
+{
+    if (size > UINT32_MAX)
+        wg_fail(error, WG_LIMIT, "the scene is over the 4 GiB that a GLB can hold; write less of it");
+    return error->status;
+}
+
+wg_status wg_glb_check_size(const wg_glb *glb, wg_error *error)
+{
+    return check_size(glb->nodes.size + glb->binary.size, error);
+}
+
 static void put_array(wg_buffer *json, const char *name, wg_buffer *items)
 {
     wg_buffer_print(json, ",\"%s\":[", name);
@@ -295,8 +307,7 @@ wg_status wg_glb_finish(wg_glb *glb, const char *path, wg_error *error)
     put_document(glb, &json);
     uint64_t size =
         FILE_HEADER + PART_HEADER + json.size + (glb->binary.size ? PART_HEADER + glb->binary.size : 0);
-    if (size > UINT32_MAX)
-        wg_fail(error, WG_LIMIT, "the scene is over the 4 GiB that a GLB can hold; write less of it");
+    check_size(size, error);
     wg_output output = wg_output_open(path, error);
     wg_output_write(&output, (uint32_t[]){MAGIC, 2, (uint32_t)size}, FILE_HEADER);
     write_part(&output, "JSON", &json);

@@ -39,6 +39,9 @@ size_t wg_glb_add_geometry(wg_glb *glb, const char *name, size_t positions, cons
 void wg_glb_add_object(wg_glb *glb, const char *name, size_t geometry, wg_vec3 position, wg_quat rotation,
                        double scale);
 
+/* Fails once it is too big to be written, so that the caller can stop adding to it. */
+wg_status wg_glb_check_size(const wg_glb *glb, wg_error *error);
+
 /* Writes it unless `error` holds a failure, and frees it either way. */
 wg_status wg_glb_finish(wg_glb *glb, const char *path, wg_error *error);
 

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 static void fail(const wg_output *output)
 {
@@ -12,10 +11,11 @@ static void fail(const wg_output *output)
 wg_output wg_output_open(const char *path, wg_error *error)
 {
     wg_output output = {.path = path, .error = error};
-    wg_buffer_print(&output.partial, "%s.%ld.partial", path, (long)getpid());
-    if (output.partial.failed)
-        wg_fail_memory(error);
-    if (error->status == WG_OK && !(output.file = fopen(wg_buffer_text(&output.partial), "wb")))
+    if (error->status != WG_OK)
+        return output;
+    if (wg_partial_begin(&output.partial, path, 0666, error) != WG_OK)
+        wg_error_prefix(error, "cannot write %s: ", path);
+    else if (!(output.file = fopen(output.partial.name, "wb")))
         fail(&output);
     return output;
 }
@@ -36,13 +36,10 @@ void wg_output_drain(wg_output *output, wg_buffer *buffer)
 
 wg_status wg_output_close(wg_output *output)
 {
-    const char *partial = wg_buffer_text(&output->partial);
     if (output->file && fclose(output->file) != 0)
         fail(output);
-    if (output->error->status == WG_OK && rename(partial, output->path) != 0)
-        fail(output);
-    if (output->file && output->error->status != WG_OK)
-        unlink(partial);
-    wg_buffer_free(&output->partial);
+    bool written = output->error->status == WG_OK;
+    if (wg_partial_end(&output->partial, output->error) != WG_OK && written)
+        wg_error_prefix(output->error, "cannot write %s: ", output->path);
     return output->error->status;
 }

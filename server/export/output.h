@@ -1,15 +1,16 @@
-/* A file that appears whole or not at all: it is written under another name, and renamed at the end. */
+/* A stream of bytes into a file that appears whole or not at all. */
 #ifndef WG_OUTPUT_H
 #define WG_OUTPUT_H
 
 #include "proto/base/buffer.h"
+#include "proto/base/partial.h"
 
 #include <stdio.h>
 
 typedef struct wg_output {
     const char *path;
-    wg_buffer partial; /* the other name */
-    FILE *file;        /* NULL if it could not be opened */
+    wg_partial partial;
+    FILE *file; /* NULL if it could not be opened */
     wg_error *error;
 } wg_output;
 

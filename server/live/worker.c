@@ -85,12 +85,8 @@ wg_status wg_worker_overlay(wg_worker *worker, wg_chunk *chunk, wg_error *error)
 wg_status wg_worker_view(wg_worker *worker, wg_chunk_coord at, unsigned parts, wg_chunk *chunk,
                          wg_error *error)
 {
-    if (worker->registry)
-        wg_registry_begin(worker->registry, error);
     wg_worker_load(worker, at, parts, chunk, error);
-    if (parts & WG_MAKE_STORED)
-        wg_worker_overlay(worker, chunk, error);
-    return worker->registry ? wg_registry_end(worker->registry, error) : error->status;
+    return parts & WG_MAKE_STORED ? wg_worker_overlay(worker, chunk, error) : error->status;
 }
 
 bool wg_chunk_needs_storing(const wg_world *world, const wg_chunk *chunk)

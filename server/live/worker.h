@@ -41,7 +41,7 @@ wg_status wg_worker_load(wg_worker *worker, wg_chunk_coord at, unsigned parts, w
  * A reader calls both inside one transaction. */
 wg_status wg_worker_overlay(wg_worker *worker, wg_chunk *chunk, wg_error *error);
 
-/* Both at once, in a transaction of its own: the chunk as clients see it. */
+/* Both at once: the chunk as clients see it. */
 wg_status wg_worker_view(wg_worker *worker, wg_chunk_coord at, unsigned parts, wg_chunk *chunk,
                          wg_error *error);
 

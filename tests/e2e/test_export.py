@@ -3,13 +3,15 @@
 import csv
 import json
 import math
+import os
 import shutil
+import signal
 import struct
 import subprocess
 import unittest
 import zlib
 
-from harness import ROOT, WorldTest, add, disc, numbers, remove, update
+from harness import ROOT, WorldTest, add, disc, eventually, numbers, remove, update
 
 VALIDATOR = ROOT / "tests" / "gltf" / "node_modules" / "gltf-validator"
 
@@ -251,6 +253,44 @@ class Export(WorldTest):
         self.export("a.png", expect=1)
         self.assertIn("no terrain", self.last.stderr)
         self.assertEqual({path.name for path in self.world.iterdir()}, {"a.glb", "world.yaml"})
+
+    def start_export(self, radius):
+        area = "--center", "0,0", "--radius", radius
+        process = self.start_program("worldgen", "export", self.world, *area, "-o", self.world / "a.csv")
+        eventually(lambda: list(self.world.glob("a.csv*")), "the export to begin")
+        return process
+
+    def test_an_interrupted_export_leaves_nothing(self):
+        for how in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+            # A shell may have started the tests with it ignored.
+            self.addCleanup(signal.signal, how, signal.signal(how, signal.SIG_DFL))
+            process = self.start_export(15000)
+            process.send_signal(how)
+            self.assertEqual(process.wait(60), -how)
+            self.assertEqual([path.name for path in self.world.iterdir()], ["world.yaml"])
+
+    def test_an_export_is_of_one_moment(self):
+        client = self.serve().client()
+        north, south = client.edit(add(0, -790), add(0, 790))["ids"]
+        process = self.start_export(800)
+        process.send_signal(signal.SIGSTOP)
+        client.edit(update(north, position=[0, 0, 790]), remove(south))
+        process.send_signal(signal.SIGCONT)
+        self.assertEqual(process.wait(60), 0)
+        rows = csv.DictReader((self.world / "a.csv").read_text().splitlines())
+        added = [(row["id"], float(row["z"])) for row in rows if row["id"] in (north, south)]
+        self.assertCountEqual(added, [(north, -790), (south, 790)])
+
+    def test_a_replaced_file_keeps_its_permissions_and_links(self):
+        real = self.world / "real.csv"
+        real.touch()
+        real.chmod(0o640)
+        (self.world / "link.csv").symlink_to(real)
+        self.assertTrue(self.export("link.csv").is_symlink())
+        self.assertEqual((real.read_text()[:3], real.stat().st_mode & 0o777), ("id,", 0o640))
+        os.mkfifo(self.world / "pipe.csv")
+        self.assertTrue(self.export("pipe.csv", expect=1).is_fifo())
+        self.assertIn("not a file", self.last.stderr)
 
     def test_the_worlds_own_files_are_not_overwritten(self):
         table = self.world / "rules.csv"

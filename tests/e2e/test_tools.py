@@ -130,6 +130,13 @@ class Tools(WorldTest):
         self.tool("backup", "-o", backup)
         self.assertEqual(self.sql("SELECT count(*) FROM chunks", db=backup), [(12,)])
 
+    def test_a_backup_is_as_private_as_its_database(self):
+        self.tool("pregen", "--center", "0,0", "--radius", 1)
+        for mode in 0o600, 0o640:
+            self.db.chmod(mode)
+            self.tool("backup", "-o", self.world / f"{mode}.db", umask=0o022)
+            self.assertEqual((self.world / f"{mode}.db").stat().st_mode & 0o777, mode)
+
     def test_verify_catches_changed_rows_and_damaged_pages(self):
         self.tool("pregen", *AREA)
         self.assertTrue(self.tool_json("verify")["ok"])

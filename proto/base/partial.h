@@ -1,0 +1,26 @@
+/* A file that appears whole or not at all: it is written under another name, and renamed at the end. */
+#ifndef WG_PARTIAL_H
+#define WG_PARTIAL_H
+
+#include "proto/base/error.h"
+
+#include <limits.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+typedef struct wg_partial {
+    char target[PATH_MAX]; /* with links followed, so that a link stays one */
+    char name[PATH_MAX];   /* the other name, which is this process's own */
+    bool exists;
+} wg_partial;
+
+/* Only works out the names. False if they are too long. */
+bool wg_partial_name(wg_partial *partial, const char *path);
+
+/* Makes the file, empty, with `mode` less the umask. Does nothing once `error` holds a failure. */
+wg_status wg_partial_begin(wg_partial *partial, const char *path, mode_t mode, wg_error *error);
+
+/* Puts it in place, with the permissions of any file that it replaces; or after a failure deletes it. */
+wg_status wg_partial_end(wg_partial *partial, wg_error *error);
+
+#endif
