@@ -160,7 +160,7 @@ static int door_rank(const layout *l, const wg_facade *facade, int slot, bool fi
 {
     const int *along = steps[facade->heading + 1];
     bool stairwell =
-        l->plan->has_stairs && facade->column + slot * along[0] == 0 && facade->row + slot * along[1] == 0;
+        wg_is_stairwell(l->plan, facade->column + slot * along[0], facade->row + slot * along[1]);
     if (stairwell || facade->slots[slot] == WG_DOOR)
         return UNFIT;
     if (slot == 0 || slot == facade->length - 1)
@@ -215,7 +215,7 @@ wg_building *wg_building_lay_out(const wg_building_spec *spec, wg_arena *arena)
     building->plan = (wg_plan){
         .kits = &building->kit,
         .is_building = true,
-        .has_stairs = spec->storeys > 1 && wg_kit_has(&style->kit, WG_STAIRS),
+        .has_stairs = wg_style_has_stairs(style, spec->storeys),
         .columns = spec->width,
         .rows = spec->depth,
         .storeys = spec->storeys,

@@ -57,7 +57,7 @@ static void emit_square(const assembly *a, int column, int row)
         emit(a, square, WG_ROOF, x, z, 0, 0);
         return;
     }
-    bool stairwell = plan->has_stairs && column == 0 && row == 0;
+    bool stairwell = wg_is_stairwell(plan, column, row);
     const wg_kit *kit = plan->kits[0];
     if (!stairwell || a->storey == 0)
         emit(a, square, WG_FLOOR, x, z, 0, 0);

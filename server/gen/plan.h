@@ -27,6 +27,11 @@ typedef struct wg_plan {
     uint8_t *edges;
 } wg_plan;
 
+static inline bool wg_is_stairwell(const wg_plan *plan, int column, int row)
+{
+    return plan->has_stairs && column == 0 && row == 0;
+}
+
 /* Gives it empty squares and edges. False if memory runs out. */
 bool wg_plan_clear(wg_plan *plan, wg_arena *arena);
 

@@ -3,11 +3,6 @@
 /* In metres: far less than a stored position's step, and far more than rounding at the world's edge. */
 static const double slack = 1e-6;
 
-static bool is_stairwell(const wg_plan *plan, int column, int row)
-{
-    return plan->has_stairs && column == 0 && row == 0;
-}
-
 static double height_of(const wg_plan *plan, int level, bool ceiling)
 {
     const wg_kit *kit = plan->kits[0];
@@ -24,7 +19,7 @@ static bool find_deck(const wg_plan *plan, int level, bool upward, double x, dou
     bool roof = level == plan->storeys;
     if (!square || level > plan->storeys || (roof && (upward || !plan->is_building)))
         return false;
-    if (is_stairwell(plan, column, row) && (upward ? level + 1 < plan->storeys : level > 0 && !roof))
+    if (wg_is_stairwell(plan, column, row) && (upward ? level + 1 < plan->storeys : level > 0 && !roof))
         return false;
     const wg_kit *kit = plan->kits[square - 1];
     /* In a building the floor above serves as a ceiling. */
@@ -183,7 +178,7 @@ bool wg_wall_obstructs(const wg_plan *plan, const wg_hit *hit)
     const wg_kit *kit = plan->kits[0];
     wg_vec3 before = wg_vec3_add(hit->point, wg_vec3_scale(hit->normal, kit->module / 8));
     wg_vec3 local = wg_plan_from_world(plan, before);
-    if (is_stairwell(plan, wg_floor(local.x / kit->module), wg_floor(local.z / kit->module)))
+    if (wg_is_stairwell(plan, wg_floor(local.x / kit->module), wg_floor(local.z / kit->module)))
         return true;
     int across = wg_turned(hit->normal, -plan->heading).x != 0 ? WG_ACROSS_Z : WG_ACROSS_X;
     double along = across == WG_ACROSS_X ? local.x : local.z;

@@ -6,7 +6,7 @@
 typedef struct buckets {
     double min_x, min_z, per_metre;
     int32_t side;
-    uint32_t *first; /* one more than a candidate's index, or 0 */
+    uint32_t *first[2]; /* of those tried already, and of the rest: one more than a candidate's index, or 0 */
     uint32_t *next;
 } buckets;
 
@@ -19,17 +19,22 @@ static wg_cell_coord bucket_of(const buckets *b, const wg_candidate *candidate)
 static bool fill_buckets(const wg_scatter *s, buckets *b)
 {
     double cell_size = s->world->cell_size;
-    double size = wg_max(s->rule->spacing + 2 * fabs(s->rule->offset) + 0.01, cell_size);
+    double size = wg_max(wg_rule_rivalry(s->rule) + 0.01, cell_size);
     *b = (buckets){s->region.first.x * cell_size, s->region.first.z * cell_size, 1 / size,
                    .side = (int32_t)((s->region.last.x - s->region.first.x + 1) * cell_size / size) + 1};
-    b->first = WG_ZEROED(s->around->generator->arena, uint32_t, (size_t)(b->side * b->side));
+    size_t count = (size_t)b->side * (size_t)b->side;
+    b->first[0] = WG_ZEROED(s->around->generator->arena, uint32_t, 2 * count);
     b->next = WG_ARRAY(s->around->generator->arena, uint32_t, s->candidates.count);
-    for (uint32_t i = 0; b->first && b->next && i < s->candidates.count; i++) {
+    if (!b->first[0] || !b->next)
+        return false;
+    b->first[1] = b->first[0] + count;
+    for (uint32_t i = 0; i < s->candidates.count; i++) {
         wg_cell_coord at = bucket_of(b, &s->candidates.items[i]);
-        b->next[i] = b->first[at.z * b->side + at.x];
-        b->first[at.z * b->side + at.x] = i + 1;
+        uint32_t *first = &b->first[s->candidates.items[i].fate == WG_UNTRIED][at.z * b->side + at.x];
+        b->next[i] = *first;
+        *first = i + 1;
     }
-    return b->first && b->next;
+    return true;
 }
 
 static bool beats(const wg_scatter *s, wg_candidate *rival, const wg_candidate *own)
@@ -39,7 +44,7 @@ static bool beats(const wg_scatter *s, wg_candidate *rival, const wg_candidate *
      * tell. Its rank is never below its roll. */
     double dx = rival->point.x - own->point.x;
     double dz = rival->point.z - own->point.z;
-    double reach = rule->spacing + 2 * fabs(rule->offset) + 0.01;
+    double reach = wg_rule_rivalry(rule) + 0.01;
     if (rival == own || dx * dx + dz * dz >= reach * reach ||
         (rival->fate == WG_UNTRIED && wg_hash_unit(rival->slot) > own->rank * (1 + 1e-9)) ||
         !wg_candidate_passes(s, rival))
@@ -52,17 +57,19 @@ static bool beats(const wg_scatter *s, wg_candidate *rival, const wg_candidate *
     return wg_vec3_dot(between, between) < rule->spacing * rule->spacing;
 }
 
+/* Its own square comes first: in a crowd, one of the first few there beats it. */
 static bool is_beaten(const wg_scatter *s, const buckets *b, const wg_candidate *own, bool by_untried)
 {
+    static const wg_cell_coord steps[] = {{0, 0},   {-1, 0}, {1, 0},  {0, -1}, {0, 1},
+                                          {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
     wg_cell_coord at = bucket_of(b, own);
-    for (int32_t z = at.z - (at.z > 0); z <= at.z + 1 && z < b->side; z++) {
-        for (int32_t x = at.x - (at.x > 0); x <= at.x + 1 && x < b->side; x++) {
-            for (uint32_t i = b->first[z * b->side + x]; i > 0; i = b->next[i - 1]) {
-                wg_candidate *rival = &s->candidates.items[i - 1];
-                if ((rival->fate == WG_UNTRIED) == by_untried && beats(s, rival, own))
-                    return true;
-            }
-        }
+    for (const wg_cell_coord *step = steps; step < steps + WG_COUNT(steps); step++) {
+        int32_t x = at.x + step->x, z = at.z + step->z;
+        if (x < 0 || z < 0 || x >= b->side || z >= b->side)
+            continue;
+        for (uint32_t i = b->first[by_untried][z * b->side + x]; i > 0; i = b->next[i - 1])
+            if (beats(s, &s->candidates.items[i - 1], own))
+                return true;
     }
     return false;
 }

@@ -218,7 +218,7 @@ wg_world *wg_lineage_load(const char *file, const wg_setup *setup, wg_problems *
 {
     mesh_store store = {.database = setup->database};
     wg_recall recall = {fetch_mesh, &store, false};
-    wg_world *world = wg_world_load_with(file, &setup->limits, setup->database ? &recall : NULL, problems);
+    wg_world *world = wg_world_load(file, &setup->limits, setup->database ? &recall : NULL, problems);
     wg_registry_close(store.registry);
     return world;
 }

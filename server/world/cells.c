@@ -110,8 +110,10 @@ static void move_to(wg_node *node, wg_place at)
 static const wg_node *yaml_in(const wg_cell *cell, bool *failed)
 {
     wg_problems problems = {0};
+    /* Only aliases can make more values than it has bytes, so the limit on a table's size bounds them too. */
+    size_t size = strlen(cell->text);
     wg_node *node =
-        (wg_node *)wg_yaml_parse("", (const uint8_t *)cell->text, strlen(cell->text), cell->arena, &problems);
+        (wg_node *)wg_yaml_parse("", (const uint8_t *)cell->text, size, size, cell->arena, &problems);
     if (problems.kept > 0)
         wg_problem_add(cell->problems, cell->at, "in \"%.80s\": %s", cell->text, problems.items[0].cause);
     *failed |= problems.count > 0;
@@ -182,6 +184,8 @@ static const wg_node *range_in(const wg_cell *cell, bool *failed)
 {
     size_t size;
     const char *mark = find_range_mark(cell->text, &size);
+    if (strstr(cell->text, "..."))
+        return ambiguous(cell, "write a range with two dots, as 0..5 or 0..0.5", failed);
     if (!mark && strchr(cell->text, ',') && cell->separator != ';' && strncmp(cell->text, "0,", 2) != 0)
         return ambiguous(cell, "write a range as 1..5, and a decimal as 1.5", failed);
     if (!mark)

@@ -200,10 +200,28 @@ static bool same_point(const wg_climate_point *a, const wg_climate_point *b)
     return same;
 }
 
+/* A cubic stays between its four Bezier points. */
+static double curve_bound(const wg_curve *curve)
+{
+    double bound = 0;
+    for (size_t i = 0; i < curve->count; i++) {
+        const float *c = curve->segments[i].cubic;
+        double points[] = {c[0], c[0] + c[1] / 3, c[0] + (2 * c[1] + c[2]) / 3, c[0] + c[1] + c[2] + c[3]};
+        for (size_t at = 0; at < WG_COUNT(points); at++)
+            bound = wg_max(bound, fabs(points[at]));
+    }
+    return bound;
+}
+
 static void finish_biome(wg_reading *reading, const wg_node *node, void *item)
 {
     wg_biome *biome = item;
     const wg_world *world = reading->world;
+    if (strcasecmp(biome->name, "all") == 0)
+        wg_reject(reading, node, "in a rule's biomes, that name means every biome");
+    if (curve_bound(&biome->curve) * fabs(world->terrain.height) > WG_WORLD_HEIGHT)
+        wg_reject(reading, wg_node_near(node, "curve"),
+                  "the curve's tangents may carry the ground beyond the limit of %.0f m", WG_WORLD_HEIGHT);
     if (biome->color == NO_COLOR)
         biome->color = 0x505050 + ((uint32_t)wg_hash_text(0, biome->name) & 0x7f7f7f);
     const wg_node *climate = wg_node_get(node, "climate");

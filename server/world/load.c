@@ -146,7 +146,7 @@ static const wg_key world_keys[] = {
 };
 
 static const wg_world world_defaults = {
-    .format = WG_WORLD_FORMAT,
+    .format = 1, /* for ever: a file that does not say was written for the first */
     .chunk_size = 32,
     .cell_size = 2,
     .sample_size = 1,
@@ -180,7 +180,8 @@ static bool read_world(const char *file, wg_reading reading)
     wg_arena nodes = {0};
     wg_world *world = reading.world;
     wg_problems *problems = reading.problems;
-    const wg_node *root = wg_yaml_parse(file, world->source, world->source_size, &nodes, problems);
+    const wg_node *root =
+        wg_yaml_parse(file, world->source, world->source_size, WG_YAML_MAX_NODES, &nodes, problems);
     if (root && format_is_known(&reading, root) && (root = wg_include_tables(root, file, &nodes, problems)))
         wg_read_section(&reading, &world_section, root, world);
     bool enough = !nodes.failed && !reading.path.failed && !reading.value.failed && !world->arena.failed;
@@ -216,13 +217,8 @@ wg_world *wg_world_parse(const char *file, const void *text, size_t size, const 
     return NULL;
 }
 
-wg_world *wg_world_load(const char *file, const wg_limits *limits, wg_problems *problems)
-{
-    return wg_world_load_with(file, limits, NULL, problems);
-}
-
-wg_world *wg_world_load_with(const char *file, const wg_limits *limits, const wg_recall *recall,
-                             wg_problems *problems)
+wg_world *wg_world_load(const char *file, const wg_limits *limits, const wg_recall *recall,
+                        wg_problems *problems)
 {
     wg_buffer text = {0};
     wg_error error = {0};

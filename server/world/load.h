@@ -10,13 +10,10 @@
 
 enum { WG_WORLD_FILE_MAX_BYTES = 32 << 20 };
 
-/* Returns a world for wg_world_free, or NULL with at least one problem added. */
-wg_world *wg_world_load(const char *file, const wg_limits *limits, wg_problems *problems);
-
-/* The same, but it imports a mesh only if `recall`, which may be NULL, has no triangles made from the very
- * same files. */
-wg_world *wg_world_load_with(const char *file, const wg_limits *limits, const wg_recall *recall,
-                             wg_problems *problems);
+/* Returns a world for wg_world_free, or NULL with at least one problem added. It imports a mesh only if
+ * `recall`, which may be NULL, has no triangles made from the very same files. */
+wg_world *wg_world_load(const char *file, const wg_limits *limits, const wg_recall *recall,
+                        wg_problems *problems);
 
 /* The same for text in memory. `file` names it in problems. */
 wg_world *wg_world_parse(const char *file, const void *text, size_t size, const wg_limits *limits,

@@ -139,4 +139,10 @@ typedef struct wg_rule {
     uint64_t seed;
 } wg_rule;
 
+/* How far apart two candidates can be, on their surfaces, and still be too close once they are offset. */
+static inline double wg_rule_rivalry(const wg_rule *rule)
+{
+    return rule->spacing > 0 ? rule->spacing + 2 * fabs(rule->offset) : 0;
+}
+
 #endif

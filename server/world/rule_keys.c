@@ -7,6 +7,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_TRIES_IN_REACH = 1000000 };
+
+/* In a chunk and the ring from which its rivals come. */
+static double tries_in_reach(const wg_world *world, const wg_rule *rule)
+{
+    double side = world->chunk_size + 2 * wg_rule_rivalry(rule);
+    return side * side *
+           (rule->sampling == WG_SAMPLE_AREA ? rule->density
+                                             : rule->per_cell / (world->cell_size * world->cell_size));
+}
+
 static void check_limits(wg_reading *reading, const wg_node *node, const wg_rule *rule, double group_reach)
 {
     const wg_world *world = reading->world;
@@ -19,6 +30,11 @@ static void check_limits(wg_reading *reading, const wg_node *node, const wg_rule
     if (rule->spacing > (double)reading->limits->spacing)
         wg_reject(reading, wg_node_near(node, "spacing"), "spacing %g is over the limit of %zu",
                   rule->spacing, reading->limits->spacing);
+    else if (tries_in_reach(world, rule) > MOST_TRIES_IN_REACH)
+        wg_reject(reading, wg_node_near(node, "spacing"),
+                  "spacing %g has each chunk compare %.0f tries, over the limit of %d; make fewer tries to "
+                  "the square metre",
+                  rule->spacing, tries_in_reach(world, rule), MOST_TRIES_IN_REACH);
     if (group_reach > world->chunk_size)
         wg_reject(reading, wg_node_near(node, "collection"),
                   "its members lie up to %.4g m from their anchor, over the limit of chunk_size, %g",
@@ -115,8 +131,7 @@ static void finish_rule(wg_reading *reading, const wg_node *node, void *item)
     wg_table_free(&g.seen);
 
     rule->lowest_ground = wg_node_get(node, "altitude") ? -INFINITY : world->terrain.sea_level;
-    rule->reach =
-        wg_max(rule->spacing > 0 ? rule->spacing + 2 * fabs(rule->offset) : 0, group_reach) + rule->stray;
+    rule->reach = wg_max(wg_rule_rivalry(rule), group_reach) + rule->stray;
     world->reach = wg_max(world->reach, rule->reach);
     wg_name_rule(world, rule, rule->name);
     if (!rule->persist)

@@ -210,6 +210,28 @@ static void read_row(const table *self, size_t row, wg_node *features)
         wg_append_entry(self->arena, features, wg_make_node(self->arena, WG_NODE_TEXT, at, name), rule);
 }
 
+/* Sorting a sheet can carry rules above its header. A rule has at least a name, an asset and a chance. */
+static void check_title(table *self, size_t row)
+{
+    const wg_sheet_row *cells = &self->sheet.rows.items[row];
+    size_t filled = 0;
+    for (size_t i = 0; i < cells->count; i++)
+        filled += cells->items[i][0] != '\0';
+    if (filled >= 3 && self->name_column < cells->count && wg_name_valid(cells->items[self->name_column]))
+        wg_problem_add(self->problems, place_of(self, row, self->name_column),
+                       "this looks like a rule, but the header is below it, in row %zu; move it down, or put "
+                       "# before its name",
+                       self->sheet.header + 1);
+}
+
+static void read_rows(table *self, wg_node *features)
+{
+    for (size_t row = 0; row < self->sheet.header; row++)
+        check_title(self, row);
+    for (size_t row = self->sheet.header + 1; row < self->sheet.rows.count; row++)
+        read_row(self, row, features);
+}
+
 static void read_table(table *self, const wg_node *name, const char *world_file, wg_node *features)
 {
     if (!(self->file = wg_path_beside(world_file, name->text, self->arena)))
@@ -226,8 +248,7 @@ static void read_table(table *self, const wg_node *name, const char *world_file,
     else if (wg_sheet_parse(self->file, bytes.data, bytes.size, is_heading, self->arena, self->problems,
                             &self->sheet) &&
              read_header(self))
-        for (size_t row = self->sheet.header + 1; row < self->sheet.rows.count; row++)
-            read_row(self, row, features);
+        read_rows(self, features);
     wg_buffer_free(&bytes);
 }
 

@@ -59,6 +59,8 @@ typedef struct wg_style {
     wg_windows windows;
 } wg_style;
 
+bool wg_style_has_stairs(const wg_style *style, int storeys);
+
 /* The least width and depth that a style's footprints, stairs and doors leave room for. */
 int wg_style_least_side(const wg_style *style, int storeys);
 int wg_style_door_slots(const wg_style *style, int width, int depth, int storeys);

@@ -356,7 +356,7 @@ static bool read_biomes(wg_reading *reading, const wg_key *key, const wg_node *n
     (void)key;
     const wg_world *world = reading->world;
     const char *only = wg_list_count(node) == 1 ? wg_list_item(node, 0)->text : NULL;
-    if (only && strcasecmp(only, "all") == 0 && !WG_FIND(world->biomes, only))
+    if (only && strcasecmp(only, "all") == 0)
         return true;
     if (wg_list_count(node) == 0)
         return wg_reject(reading, node, "the list is empty; leave the key out to mean every biome");

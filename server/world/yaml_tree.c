@@ -13,6 +13,7 @@ typedef struct parsing {
     const char *file;
     const uint8_t *text;
     size_t size;
+    size_t most_nodes;
     wg_table anchors; /* by hash; a node is entered once it is whole, which rules out cycles */
     wg_arena *arena;
     wg_problems *problems;
@@ -81,20 +82,25 @@ static bool advance(parsing *p)
 
 static const wg_node *parse_node(parsing *p, size_t depth);
 
+static bool add_weight(parsing *p, wg_node *node, wg_entry entry)
+{
+    node->weight += entry.value->weight + (entry.key ? entry.key->weight - 1 : 0);
+    if (node->weight <= p->most_nodes)
+        return true;
+    wg_problem_add(p->problems, node->at, "with its aliases written out this is over the limit of %zu values",
+                   p->most_nodes);
+    return false;
+}
+
 static bool add_entry(parsing *p, wg_node *node, wg_entry entry)
 {
     node->entries = wg_arena_grow(p->arena, node->entries, node->count, sizeof entry);
     if (!node->entries)
         return false;
     node->entries[node->count++] = entry;
-    node->weight += entry.value->weight + (entry.key ? entry.key->weight - 1 : 0);
     if (node->depth <= entry.value->depth)
         node->depth = entry.value->depth + 1;
-    if (node->weight <= WG_YAML_MAX_NODES)
-        return true;
-    wg_problem_add(p->problems, node->at, "with its aliases written out this is over the limit of %d values",
-                   WG_YAML_MAX_NODES);
-    return false;
+    return true;
 }
 
 /* Adds the entries whose keys are not yet `taken`. Without a `map` it only takes them. */
@@ -116,8 +122,9 @@ static bool merge(parsing *p, wg_node *map, const wg_node *sources)
 {
     wg_table taken = {0};
     bool whole = take_entries(p, &taken, map, NULL);
-    for (size_t i = 0; whole && i < sources->count; i++) {
-        const wg_node *from = sources->entries[i].value;
+    bool several = sources->kind == WG_NODE_LIST;
+    for (size_t i = 0; whole && i < (several ? sources->count : 1); i++) {
+        const wg_node *from = several ? sources->entries[i].value : sources;
         if (from->kind == WG_NODE_MAP)
             whole = take_entries(p, &taken, from, map);
         else
@@ -130,35 +137,36 @@ static bool merge(parsing *p, wg_node *map, const wg_node *sources)
 
 static bool parse_map(parsing *p, wg_node *map, size_t depth)
 {
-    wg_node merged = {.at = map->at};
+    const wg_node *merged = NULL;
     while (advance(p) && p->event.type != YAML_MAPPING_END_EVENT) {
         const wg_node *key = parse_node(p, depth + 1);
         const wg_node *value = key && advance(p) ? parse_node(p, depth + 1) : NULL;
-        if (!value)
+        if (!value || !add_weight(p, map, (wg_entry){key, value}))
             return false;
         if (!key->text) {
             wg_problem_add(p->problems, key->at, "a key must be text");
         } else if (key->quoted || strcmp(key->text, "<<") != 0) {
             if (!add_entry(p, map, (wg_entry){key, value}))
                 return false;
+        } else if (merged) {
+            wg_problem_add(p->problems, key->at,
+                           "duplicate \"<<\": to merge several maps, write <<: [*a, *b]");
         } else {
-            bool list = value->kind == WG_NODE_LIST;
-            for (size_t i = 0; i < (list ? value->count : 1); i++)
-                if (!add_entry(p, &merged, list ? value->entries[i] : (wg_entry){NULL, value}))
-                    return false;
+            merged = value;
         }
     }
     if (p->event.type != YAML_MAPPING_END_EVENT)
         return false;
     wg_node_sort(map, p->problems);
-    return merged.count == 0 || merge(p, map, &merged);
+    return !merged || merge(p, map, merged);
 }
 
 static bool parse_list(parsing *p, wg_node *list, size_t depth)
 {
     while (advance(p) && p->event.type != YAML_SEQUENCE_END_EVENT) {
         const wg_node *item = parse_node(p, depth + 1);
-        if (!item || !add_entry(p, list, (wg_entry){NULL, item}))
+        wg_entry entry = {NULL, item};
+        if (!item || !add_weight(p, list, entry) || !add_entry(p, list, entry))
             return false;
     }
     return p->event.type == YAML_SEQUENCE_END_EVENT;
@@ -198,6 +206,23 @@ static const wg_node *parse_alias(parsing *p, size_t depth)
     return node && depth + node->depth > WG_YAML_MAX_DEPTH ? too_deep(p) : node;
 }
 
+/* Elsewhere a tag such as !include or !env does something, so it must not pass for plain text here. */
+static void check_tag(parsing *p)
+{
+    static const char *const known[] = {
+        YAML_STR_TAG,  YAML_INT_TAG, YAML_FLOAT_TAG, YAML_BOOL_TAG,
+        YAML_NULL_TAG, YAML_SEQ_TAG, YAML_MAP_TAG,   "tag:yaml.org,2002:merge",
+        NULL};
+    const yaml_event_t *event = &p->event;
+    const char *tag =
+        (const char *)(event->type == YAML_SCALAR_EVENT           ? event->data.scalar.tag
+                       : event->type == YAML_SEQUENCE_START_EVENT ? event->data.sequence_start.tag
+                                                                  : event->data.mapping_start.tag);
+    if (tag && wg_text_index(known, tag) < 0)
+        wg_problem_add(p->problems, place_of(p, event->start_mark),
+                       "a world file has no tags; text that starts with ! needs quotes around it");
+}
+
 /* Starts at the node's first event and stops at its last. `depth` counts the lists and maps around it. */
 static const wg_node *parse_node(parsing *p, size_t depth)
 {
@@ -209,6 +234,7 @@ static const wg_node *parse_node(parsing *p, size_t depth)
     const yaml_char_t *anchor = type == YAML_SCALAR_EVENT           ? p->event.data.scalar.anchor
                                 : type == YAML_SEQUENCE_START_EVENT ? p->event.data.sequence_start.anchor
                                                                     : p->event.data.mapping_start.anchor;
+    check_tag(p);
     bool anchored = anchor != NULL;
     uint64_t anchor_hash = anchored ? wg_hash_text(0, (const char *)anchor) : 0;
 
@@ -252,10 +278,15 @@ static const wg_node *parse_stream(parsing *p)
     return root;
 }
 
-const wg_node *wg_yaml_parse(const char *file, const uint8_t *text, size_t size, wg_arena *arena,
-                             wg_problems *problems)
+const wg_node *wg_yaml_parse(const char *file, const uint8_t *text, size_t size, size_t most_nodes,
+                             wg_arena *arena, wg_problems *problems)
 {
-    parsing p = {.file = file, .text = text, .size = size, .arena = arena, .problems = problems};
+    parsing p = {.file = file,
+                 .text = text,
+                 .size = size,
+                 .most_nodes = most_nodes,
+                 .arena = arena,
+                 .problems = problems};
     if (!yaml_parser_initialize(&p.parser)) {
         arena->failed = true;
         return NULL;

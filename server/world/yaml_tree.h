@@ -12,7 +12,7 @@ enum { WG_YAML_TEXT_PER_NODE = 32 };
 
 /* Returns the root, in `arena`. NULL if the text cannot be parsed: then a problem says why, or `arena` has
  * failed. */
-const wg_node *wg_yaml_parse(const char *file, const uint8_t *text, size_t size, wg_arena *arena,
-                             wg_problems *problems);
+const wg_node *wg_yaml_parse(const char *file, const uint8_t *text, size_t size, size_t most_nodes,
+                             wg_arena *arena, wg_problems *problems);
 
 #endif

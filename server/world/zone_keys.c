@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Every chunk looks at each recurring area. */
-enum { MAX_RECURRING_AREAS = 256, MAX_CORNERS = 4096 };
+enum { MAX_RECURRING_AREAS = 256, MAX_SITES_PER_SIDE = 16, MAX_CORNERS = 4096 };
 
 #define ANYWHERE .min = -WG_WORLD_EXTENT, .max = WG_WORLD_EXTENT
 
@@ -39,6 +39,10 @@ static void finish_recurrence(wg_reading *reading, const wg_node *node, void *it
         wg_reject(reading, wg_node_near(node, "site_size"),
                   "a circle of radius %g needs a site_size of %g, not %g", scatter->radius.max,
                   2 * scatter->radius.max, scatter->site_size);
+    else if (reading->world->chunk_size / scatter->site_size > MAX_SITES_PER_SIDE)
+        wg_reject(reading, wg_node_near(node, "site_size"),
+                  "site_size %g goes into chunk_size over the limit of %d times", scatter->site_size,
+                  MAX_SITES_PER_SIDE);
 }
 
 static const wg_key recurrence_keys[] = {

@@ -87,6 +87,7 @@ LIMITS = {
     "zones": (65535, lambda n: FLAT + "zones: " + named(n, "{areas: [%s]}" % CIRCLE)),
     "corners": (4096, lambda n: zone("[polygon: %s]" % [[i, i * i % 1000] for i in range(n)])),
     "scatter areas": (256, lambda n: zone(times(n, "{scatter: {site_size: 99, radius: 9}}"))),
+    "scatter sites": (16, lambda n: f"chunk_size: {4 * n}\n" + zone("[scatter: {site_size: 4, radius: 1}]")),
     "styles": (1024, lambda n: FLAT + "buildings: " + named(n, "{chance: 1, %s}" % KIT)),
     "storeys": (30, lambda n: FLAT + "buildings: {b: {chance: 1, storeys: %d, %s}}" % (n, KIT)),
     "side": (64, lambda n: FLAT + "buildings: {b: {chance: 1, site_size: 400, width: %d, %s}}" % (n, KIT)),
@@ -122,6 +123,23 @@ class FileLimits(WorldTest):
 
     def test_aliases_count_as_written_out(self):
         self.assert_limit(4000000, with_values)
+
+    def test_merges_and_cells_are_no_way_around_that(self):
+        merges = "data: {e: &e {}, l: &l %s, m: %s}" % (times(20000, "*e"), times(3000, "{<<: *l}"))
+        self.assertIn("limit of 4000000 values", self.check(rule(merges)))
+        cell = "{a: &a %s, b: %s}" % (times(30, "1"), times(30, "*a"))
+        (self.world / "t.csv").write_text(f'name,asset,chance,data\nr,a,1,"{cell}"\n')
+        self.assertIn(f"limit of {len(cell)} values", self.check(FLAT + "tables: [t.csv]"))
+
+    def test_spacing_looks_at_a_bounded_number_of_tries(self):
+        def spaced(spacing):
+            return "chunk_size: 4\ncell_size: 0.125\n" + rule(f"per_cell: 16, spacing: {spacing}")
+
+        self.assertIn("limit of 1000000", self.check(spaced(13.626)))
+        self.assertIsNone(self.check(spaced(13.624)))
+        self.assertIsNone(self.check(spaced(13.625)))
+        area = "--center", "0,0", "--radius", 0.1
+        self.tool("export", *area, "-o", self.world / "a.csv", preexec_fn=capped)
 
     def test_a_table_and_a_picture_have_limits_of_size(self):
         def table(size):

@@ -127,6 +127,8 @@ class Tables(WorldTest):
             (sheet(rows=with_column("order", "", "1.000", ""), delimiter=";"), "3:12", "ambiguous"),
             (sheet({"2.5": "2,5"}, delimiter="\t"), "3:10", "ambiguous"),
             (sheet({"2.5": "1,000"}), "3:10", "ambiguous"),
+            (sheet({"0.5..2": "1...5"}), "2:5", "ambiguous"),
+            (sheet(rows=[TABLE[1], TABLE[0], *TABLE[2:]]), "1:1", "the header is below it, in row 2"),
             (sheet({"0.5..2": "02-Jan"}), "2:5", "scale"),
             (sheet({"0.5..2": "01.02.2024"}, delimiter=";"), "2:5", "scale"),
             ("Props\n\n" + sheet({"yaw4": "yaw5"}), "5:4", "yaw5"),

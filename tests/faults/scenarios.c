@@ -72,7 +72,7 @@ static void loaded(wg_world *world, wg_problems *problems)
 static void load(void)
 {
     wg_problems problems = {0};
-    loaded(wg_world_load_with(STAGE_WORLD_FILE, &first->limits, &stage_recall, &problems), &problems);
+    loaded(wg_world_load(STAGE_WORLD_FILE, &first->limits, &stage_recall, &problems), &problems);
 }
 
 static void import(void)
@@ -96,7 +96,8 @@ static wg_world *golden_world;
 static void load_golden(void)
 {
     static wg_problems problems;
-    golden_world = wg_world_load(WG_SOURCE_DIR "/tests/fixtures/golden.yaml", &first->limits, &problems);
+    golden_world =
+        wg_world_load(WG_SOURCE_DIR "/tests/fixtures/golden.yaml", &first->limits, NULL, &problems);
     REQUIRE(golden_world);
 }
 

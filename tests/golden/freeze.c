@@ -32,9 +32,10 @@ static bool print_tree(const char *file)
     wg_buffer text = {0};
     wg_arena arena = {0};
     wg_problems problems = {0};
-    const wg_node *root = wg_buffer_read_file(&text, file, 1 << 20, &(wg_error){0}) == WG_OK
-                              ? wg_yaml_parse(file, text.data, text.size, &arena, &problems)
-                              : NULL;
+    const wg_node *root =
+        wg_buffer_read_file(&text, file, 1 << 20, &(wg_error){0}) == WG_OK
+            ? wg_yaml_parse(file, text.data, text.size, WG_YAML_MAX_NODES, &arena, &problems)
+            : NULL;
     if (root) {
         printf("{\"%s\", ", file);
         print_node(root);
@@ -55,7 +56,8 @@ int main(int argc, char **argv)
         if (!print_tree(argv[i]))
             return 1;
     puts("};\n"
-         "const wg_node *wg_yaml_parse(const char *file, const uint8_t *text, size_t size, wg_arena *arena,\n"
+         "const wg_node *wg_yaml_parse(const char *file, const uint8_t *text, size_t size,\n"
+         "    size_t most_nodes, wg_arena *arena,\n"
          "                             wg_problems *problems)\n"
          "{\n"
          "    size_t i = 0;\n"

@@ -39,7 +39,7 @@ static bool print_hashes(const char *file)
     wg_problems problems = {0};
     wg_buffer report = {0};
     wg_limits limits = wg_limits_default();
-    wg_world *world = wg_world_load(file, &limits, &problems);
+    wg_world *world = wg_world_load(file, &limits, NULL, &problems);
     bool agree = world != NULL;
     wg_problems_print(&problems, &report);
     for (size_t i = 0; world && i < WG_COUNT(areas); i++) {

@@ -71,7 +71,7 @@ scene *scene_of_file(const char *relative)
     snprintf(path, sizeof path, "%s/%s", WG_SOURCE_DIR, relative);
     wg_problems problems = {0};
     wg_limits limits = wg_limits_default();
-    return scene_around(wg_world_load(path, &limits, &problems), &problems);
+    return scene_around(wg_world_load(path, &limits, NULL, &problems), &problems);
 }
 
 const char *problems_of(const char *format, ...)

@@ -41,7 +41,7 @@ wg_world *probe_world(const json_t *params)
     const char *path = probe_text(params, "world");
     wg_problems problems = {0};
     wg_limits limits = wg_limits_default();
-    wg_world *world = wg_world_load(path, &limits, &problems);
+    wg_world *world = wg_world_load(path, &limits, NULL, &problems);
     if (!world)
         probe_fail("%s does not load; run `worldgen check` on it", path);
     return world;
