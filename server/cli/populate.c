@@ -2,6 +2,7 @@
 
 #include "proto/base/file.h"
 #include "server/cli/feature_file.h"
+#include "server/cli/filling.h"
 #include "server/cli/mesh_report.h"
 #include "server/cli/mesh_scene.h"
 #include "server/cli/recipe.h"
@@ -52,7 +53,7 @@ typedef struct populating {
     wg_recipe recipe;
     wg_setup setup;
     wg_feature_file file;
-    wg_chunk_coord at;  /* being generated */
+    size_t workers;
     uint64_t counts[3]; /* by surface */
 } populating;
 
@@ -155,16 +156,14 @@ static wg_world *make_world(populating *self, wg_error *error)
     return world;
 }
 
-static void add_feature(void *context, const wg_rule *rule, const wg_batch *batch, wg_vec3 normal)
+static void add_feature(void *context, const wg_placed *placed)
 {
     populating *self = context;
-    char id[WG_ID_SIZE];
-    wg_feature feature =
-        wg_batch_feature(batch, &batch->rows[batch->count - 1], self->at, self->recipe.chunk_size, id);
-    self->counts[rule->surface]++;
+    const wg_vec3 *n = &placed->normal;
+    self->counts[placed->surface]++;
     if (self->file.format != WG_NOT_FEATURES)
-        wg_feature_file_add(&self->file, &feature,
-                            &(wg_footing){wg_surface_names[rule->surface], {normal.x, normal.y, normal.z}});
+        wg_feature_file_add(&self->file, &placed->feature,
+                            &(wg_footing){wg_surface_names[placed->surface], {n->x, n->y, n->z}});
 }
 
 static void place_features(populating *self, const wg_world *world, wg_error *error)
@@ -176,20 +175,13 @@ static void place_features(populating *self, const wg_world *world, wg_error *er
                                        wg_max(rect.min_z, sphere->center.z - reach), world->chunk_size);
     wg_chunk_coord last = wg_chunk_at(wg_min(rect.max_x, sphere->center.x + reach),
                                       wg_min(rect.max_z, sphere->center.z + reach), world->chunk_size);
-    wg_arena arena = {0};
-    wg_observer observer = {add_feature, self, 0};
-    for (self->at = first; self->at.z <= last.z && error->status == WG_OK; self->at.z++) {
-        for (self->at.x = first.x; self->at.x <= last.x; self->at.x++) {
-            wg_arena_reset(&arena);
-            if (!wg_chunk_observe(&(wg_generator){world, self->setup.kernels, &arena}, self->at, &observer))
-                wg_fail_memory(error);
-        }
-    }
-    wg_arena_free(&arena);
-    if (observer.crowded > 0)
+    self->setup.world = world;
+    uint64_t crowded =
+        wg_fill(&(wg_filling){&self->setup, self->workers, first, last, add_feature, self}, error);
+    if (crowded > 0)
         fprintf(stderr,
                 "worldgen: warning: %" PRIu64 " features were left out where the mesh is most crowded\n",
-                observer.crowded);
+                crowded);
 }
 
 static void write_features(populating *self, const wg_world *world, wg_error *error)
@@ -279,6 +271,7 @@ static int run(wg_arguments *arguments)
     populating self = {
         .arguments = arguments, .path = arguments->operands[0], .recipe = read_recipe(arguments)};
     self.file = wg_argument_feature_file(arguments);
+    self.workers = wg_argument_workers(arguments);
     self.setup = wg_argument_setup(arguments, &error);
     if (!wg_utf8_valid(self.path, strlen(self.path)))
         wg_fail(&arguments->error, WG_INVALID, "the name of MESH is not UTF-8");
@@ -310,6 +303,7 @@ const wg_command wg_populate_command = {
                 &align_option,
                 &size_option,
                 &seed_option,
+                &wg_workers_option,
                 &scale_option,
                 &up_option,
                 &flip_option,

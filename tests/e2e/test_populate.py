@@ -41,6 +41,13 @@ class Populate(WorldTest):
         (self.world / "mesh.stl").write_bytes(solids.stl(triangles))
         return self.world / "mesh.stl"
 
+    def test_any_count_of_workers_writes_the_same_file(self):
+        area = "--scale", 5, "--density", 0.02
+        one, many = (self.populate("out.json", *area, "--workers", n).read_text() for n in (1, 7))
+        chunks = {tuple(f["id"].split(":")[1:3]) for f in json.loads(one)}
+        self.assertGreater(len(chunks), 8 * 7)
+        self.assertTrue(one == many)
+
     def test_each_feature_is_on_a_triangle_of_its_kind_and_in_the_sphere(self):
         surface = solids.Surface(TRIANGLES)
         vertices = {point for triangle in TRIANGLES for point in triangle}
