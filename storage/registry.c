@@ -72,14 +72,8 @@ static wg_status open_connection(wg_registry *registry, const char *path, wg_err
         return wg_fail(error, WG_NOT_FOUND, "no such database");
     if (wg_screen(path, registry->access, error) != WG_OK)
         return error->status;
-    /* Debian's SQLite would take a name that starts with "file:" for a URI. */
-    char *name = sqlite3_mprintf("%s%s", path[0] == '/' ? "" : "./", path);
-    if (!name)
-        return wg_fail_memory(error);
-    wg_sql_connect(registry, name,
-                   writing ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY, error);
-    sqlite3_free(name);
-    if (error->status != WG_OK)
+    int flags = writing ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
+    if (wg_sql_connect(registry, path, flags, error) != WG_OK)
         return error->status;
     if (writing)
         return prepare_to_write(registry, error);

@@ -8,7 +8,13 @@ enum { WRITER_PATIENCE_MS = 500, READER_PATIENCE_MS = 5000 };
 
 wg_status wg_sql_connect(wg_registry *registry, const char *name, int flags, wg_error *error)
 {
-    if (sqlite3_open_v2(name, &registry->db, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
+    /* Debian's SQLite would take a name that starts with "file:" for a URI, even without the flag. */
+    char *plain = sqlite3_mprintf("%s%s", name[0] == '/' || flags & SQLITE_OPEN_URI ? "" : "./", name);
+    if (!plain)
+        return wg_fail_memory(error);
+    int result = sqlite3_open_v2(plain, &registry->db, flags | SQLITE_OPEN_NOMUTEX, NULL);
+    sqlite3_free(plain);
+    if (result != SQLITE_OK)
         return wg_sql_fail(registry->db, error);
     sqlite3_busy_timeout(registry->db,
                          registry->access == WG_WRITE ? WRITER_PATIENCE_MS : READER_PATIENCE_MS);

@@ -11,9 +11,7 @@
 bool wg_partial_name(wg_partial *partial, const char *path)
 {
     partial->exists = false;
-    /* Debian's SQLite would take a name that starts with "file:" for a URI. */
-    if (!realpath(path, partial->target) &&
-        snprintf(partial->target, PATH_MAX, "%s%s", path[0] == '/' ? "" : "./", path) >= PATH_MAX)
+    if (!realpath(path, partial->target) && snprintf(partial->target, PATH_MAX, "%s", path) >= PATH_MAX)
         return false;
     return snprintf(partial->name, PATH_MAX, "%s.%ld.partial", partial->target, (long)getpid()) < PATH_MAX;
 }

@@ -130,6 +130,12 @@ class Tools(WorldTest):
         self.tool("backup", "-o", backup)
         self.assertEqual(self.sql("SELECT count(*) FROM chunks", db=backup), [(12,)])
 
+    def test_a_name_that_looks_like_a_uri_is_only_a_name(self):
+        self.tool("pregen", "--center", "0,0", "--radius", 40, "--db", "file:a.db", cwd=self.world)
+        self.tool("backup", "--db", "file:a.db", "-o", "file:b.db", cwd=self.world)
+        self.assertEqual(self.sql("SELECT count(*) FROM chunks", db=self.world / "file:b.db"), [(12,)])
+        self.assertEqual(list(self.world.glob("[ab].db*")), [])
+
     def test_a_backup_is_as_private_as_its_database(self):
         self.tool("pregen", "--center", "0,0", "--radius", 1)
         for mode in 0o600, 0o640:
