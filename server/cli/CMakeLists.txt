@@ -15,8 +15,8 @@ file(CONFIGURE OUTPUT templates.c @ONLY CONTENT
 
 wg_program(worldgen
   SOURCES main.c cli.c feature_file.c filling.c heightmap.c mesh_report.c mesh_scene.c progress.c recipe.c
-          survey.c
-          apply.c backup.c check.c explain.c export.c init.c map.c populate.c pregen.c schema.c serve.c verify.c
+          survey.c apply.c backup.c check.c explain.c export.c init.c map.c populate.c pregen.c schema.c serve.c
+          verify.c
           ${CMAKE_CURRENT_BINARY_DIR}/templates.c
   USES wg_command wg_net wg_export PkgConfig::uv)
 add_dependencies(worldgen worldgen-import)

@@ -64,8 +64,7 @@ static void search_chunk(find_request *self, wg_worker *worker, wg_chunk_coord a
 {
     wg_error *error = &self->request.job.error;
     wg_chunk chunk;
-    if (wg_worker_load(worker, at, WG_MAKE_STORED, &chunk, error) == WG_OK &&
-        wg_worker_overlay(worker, &chunk, error) == WG_OK)
+    if (wg_worker_view(worker, at, WG_MAKE_STORED, &chunk, error) == WG_OK)
         wg_chunk_each_feature(&chunk, worker->setup->world->chunk_size, consider, self);
 }
 

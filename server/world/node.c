@@ -54,3 +54,13 @@ const wg_node *wg_node_near(const wg_node *map, const char *key)
     const wg_node *value = wg_node_get(map, key);
     return value ? value : map;
 }
+
+size_t wg_list_count(const wg_node *node)
+{
+    return node->kind == WG_NODE_LIST ? node->count : 1;
+}
+
+const wg_node *wg_list_item(const wg_node *node, size_t index)
+{
+    return node->kind == WG_NODE_LIST ? node->entries[index].value : node;
+}

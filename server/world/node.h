@@ -36,4 +36,8 @@ const wg_node *wg_node_get(const wg_node *map, const char *key);
 /* The same, but the map itself in place of NULL: somewhere to point a problem at. */
 const wg_node *wg_node_near(const wg_node *map, const char *key);
 
+/* Lets one thing stand for a list of one. */
+size_t wg_list_count(const wg_node *node);
+const wg_node *wg_list_item(const wg_node *node, size_t index);
+
 #endif

@@ -69,16 +69,6 @@ int wg_resolve(wg_reading *reading, const wg_node *node, const char *noun, const
     return -1;
 }
 
-size_t wg_list_count(const wg_node *node)
-{
-    return node->kind == WG_NODE_LIST ? node->count : 1;
-}
-
-const wg_node *wg_list_item(const wg_node *node, size_t index)
-{
-    return node->kind == WG_NODE_LIST ? node->entries[index].value : node;
-}
-
 /* Returns the size to cut the path back to. */
 static size_t enter(wg_reading *reading, const char *name)
 {

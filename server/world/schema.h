@@ -115,8 +115,4 @@ const char *wg_path_beside(const char *world_file, const char *name, wg_arena *a
 /* The same for a file that `node` names, which is added to the world's `files`. */
 const char *wg_use_file(wg_reading *reading, const wg_node *node, const char *name);
 
-/* Lets one thing stand for a list of one. */
-size_t wg_list_count(const wg_node *node);
-const wg_node *wg_list_item(const wg_node *node, size_t index);
-
 #endif

@@ -122,9 +122,8 @@ static bool merge(parsing *p, wg_node *map, const wg_node *sources)
 {
     wg_table taken = {0};
     bool whole = take_entries(p, &taken, map, NULL);
-    bool several = sources->kind == WG_NODE_LIST;
-    for (size_t i = 0; whole && i < (several ? sources->count : 1); i++) {
-        const wg_node *from = several ? sources->entries[i].value : sources;
+    for (size_t i = 0; whole && i < wg_list_count(sources); i++) {
+        const wg_node *from = wg_list_item(sources, i);
         if (from->kind == WG_NODE_MAP)
             whole = take_entries(p, &taken, from, map);
         else
