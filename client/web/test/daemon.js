@@ -64,6 +64,16 @@ export class Daemon {
     throw new Error(`the daemon did not start: ${log}`);
   }
 
+  /** The daemon answers nothing until `work` is done. */
+  async frozen(work) {
+    this.#process.kill("SIGSTOP");
+    try {
+      await work();
+    } finally {
+      this.#process.kill("SIGCONT");
+    }
+  }
+
   async stop() {
     if (this.#process?.kill()) await once(this.#process, "exit");
   }

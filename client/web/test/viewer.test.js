@@ -123,7 +123,7 @@ await test("the demo is drawn, follows the radius, and shows one tab's edits in 
 });
 
 await test("in a flat world", async (t) => {
-  const { client, tab, complaints } = await setUp(t, { "world.yaml": flat, "sail.gltf": sail() });
+  const { daemon, client, tab, complaints } = await setUp(t, { "world.yaml": flat, "sail.gltf": sail() });
   const add = async (feature) => (await client.edit([{ op: "add", ...feature }])).ids[0];
   const from = (x, z, more = "") => `at=${x},2,${z + 7}&pitch=-10&radius=30&${more}&${plain}`;
   const page = await tab(from(0, 0));
@@ -159,12 +159,34 @@ await test("in a flat world", async (t) => {
     assert.equal(await page.locator("#inspector img, #inspector b").count(), 0);
   });
 
-  await t.test("a feature moves to where the next click lands", async () => {
-    await page.getByRole("button", { name: "Move", exact: true }).click();
-    await page.mouse.click(4, viewport.height - 4);
+  await t.test(
+    "a feature moves to where the next click lands, and the picture is busy until then",
+    async () => {
+      await page.getByRole("button", { name: "Move", exact: true }).click();
+      await daemon.frozen(async () => {
+        await page.mouse.click(4, viewport.height - 4);
+        assert.equal(await page.locator("#scene").getAttribute("aria-busy"), "true");
+      });
+      await settled(page);
+      const [{ position }] = (await client.call("find", { position: [100, 0, 0], radius: 20 })).features;
+      assert.ok(position[0] < 99 && Math.abs(position[1]) < 1e-6 && position[2] > 1, String(position));
+    },
+  );
+
+  await t.test("the picture is busy from another client's edit to the frame that shows it", async () => {
+    const states = await page.evaluateHandle(() => {
+      const before = [];
+      const observer = new MutationObserver((changes) => before.push(...changes.map((one) => one.oldValue)));
+      observer.observe(document.querySelector("#scene"), {
+        attributeFilter: ["aria-busy"],
+        attributeOldValue: true,
+      });
+      return before;
+    });
+    await add({ asset: "crate", position: [101, 0, 0] });
+    await until(() => states.evaluate((before) => before.length));
     await settled(page);
-    const [{ position }] = (await client.call("find", { position: [100, 0, 0], radius: 20 })).features;
-    assert.ok(position[0] < 99 && Math.abs(position[1]) < 1e-6 && position[2] > 1, String(position));
+    assert.ok((await states.jsonValue()).includes("true"));
   });
 
   await t.test("a world's own model replaces the stand-in", async () => {

@@ -29,7 +29,7 @@ async function main(): Promise<void> {
 
   // For those who take screenshots, as much as for screen readers.
   const setBusy = (busy: boolean): void => stage.canvas.setAttribute("aria-busy", String(busy));
-  viewer.settings.on("change", () => setBusy(true));
+  viewer.on("stale", () => setBusy(true));
   viewer.on("frame", ({ complete }) => setBusy(!complete));
 }
 

@@ -2,11 +2,12 @@
 import { Emitter } from "../src/events.js";
 
 /** Counts what is under way, so that the viewer knows when the picture is complete, and reports what fails. */
-export class Tasks extends Emitter<{ progress: undefined; failure: string }> {
+export class Tasks extends Emitter<{ start: undefined; progress: undefined; failure: string }> {
   pending = 0;
 
   run(work: Promise<unknown>): void {
     this.pending++;
+    this.emit("start", undefined);
     void work
       .catch((error: unknown) => this.emit("failure", messageOf(error)))
       .finally(() => {

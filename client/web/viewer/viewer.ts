@@ -15,7 +15,8 @@ const buildMs = 8;
 /** The least time between frames that only show what has arrived. */
 const arrivalMs = 60;
 
-export class Viewer extends Emitter<{ frame: { complete: boolean } }> {
+/** The picture is `stale` from the moment that anything begins which may change it, until a complete frame. */
+export class Viewer extends Emitter<{ stale: undefined; frame: { complete: boolean } }> {
   readonly tasks = new Tasks();
   readonly controls: Controls;
   scenery: Scenery;
@@ -54,6 +55,7 @@ export class Viewer extends Emitter<{ frame: { complete: boolean } }> {
     for (const event of ["drop", "delta", "reset", "status"] as const) client.on(event, redraw);
     for (const event of ["chunk", "lights"] as const) client.on(event, () => this.#redrawSoon());
     settings.on("change", redraw);
+    this.tasks.on("start", () => this.emit("stale", undefined));
     this.tasks.on("progress", redraw);
     this.controls.on("press", redraw);
     stage.canvas.addEventListener("webglcontextrestored", redraw);
@@ -75,11 +77,13 @@ export class Viewer extends Emitter<{ frame: { complete: boolean } }> {
   redraw(): void {
     if (!this.#requested) requestAnimationFrame((now) => this.#frame(now));
     this.#requested = true;
+    this.emit("stale", undefined);
   }
 
   /** Browsers put frames before messages, so a frame for each arrival would let only a few through at a time. */
   #redrawSoon(): void {
     this.#timer ??= setTimeout(() => this.redraw(), Math.max(arrivalMs, 3 * this.#workMs));
+    this.emit("stale", undefined);
   }
 
   #frame(now: number): void {
