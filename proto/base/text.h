@@ -31,6 +31,12 @@ bool wg_number_reads_back(double number, int digits);
 
 const char *wg_number_format(double number, char text[WG_NUMBER_TEXT_SIZE]);
 
+/* The ending of a noun that follows `count`. */
+static inline const char *wg_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 /* The index of `text` in a list that ends with NULL, or -1. */
 int wg_text_index(const char *const *list, const char *text);
 

@@ -1,5 +1,6 @@
 #include "server/cli/cli.h"
 
+#include "proto/base/text.h"
 #include "server/cli/progress.h"
 #include "server/live/apply.h"
 
@@ -46,8 +47,9 @@ static void print_report(wg_apply_report *report, bool dry_run)
         printf("these stay where they are, and may need a look:\n");
     for (size_t i = 0; i < report->stranded_count; i++)
         print_stranded(&report->stranded[i]);
-    printf("%s %" PRIu64 " chunks and %s the edits to %" PRIu64 " features%s\n",
-           dry_run ? "would redo" : "redid", report->chunks, dry_run ? "keep" : "kept", report->edits,
+    printf("%s %" PRIu64 " chunk%s and %s the edits to %" PRIu64 " feature%s%s\n",
+           dry_run ? "would redo" : "redid", report->chunks, wg_plural(report->chunks),
+           dry_run ? "keep" : "kept", report->edits, wg_plural(report->edits),
            dry_run ? "; nothing was changed" : "");
 }
 

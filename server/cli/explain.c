@@ -1,5 +1,6 @@
 #include "server/cli/cli.h"
 
+#include "proto/base/text.h"
 #include "server/live/explain.h"
 
 #include <inttypes.h>
@@ -19,7 +20,8 @@ typedef struct explaining {
 static void print_report(const wg_trace *trace, uint64_t chunks)
 {
     uint64_t candidates = wg_trace_candidates(trace);
-    printf("%s, in %" PRIu64 " chunks\n%10" PRIu64 "  candidates\n", trace->rule->name, chunks, candidates);
+    printf("%s, in %" PRIu64 " chunk%s\n%10" PRIu64 "  candidates\n", trace->rule->name, chunks,
+           wg_plural(chunks), candidates);
     for (size_t i = 0; i < WG_PASSED; i++)
         if (trace->counts[i] > 0)
             printf("%10" PRIu64 "  %-10s %s\n", trace->counts[i], wg_filter_names[i], wg_filter_meanings[i]);

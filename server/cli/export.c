@@ -1,6 +1,7 @@
 #include "server/cli/cli.h"
 
 #include "proto/base/file.h"
+#include "proto/base/text.h"
 #include "server/cli/feature_file.h"
 #include "server/cli/heightmap.h"
 #include "server/cli/mesh_scene.h"
@@ -62,7 +63,7 @@ static wg_status export_features(exporting *self, wg_worker *worker, wg_error *e
     if (self->json)
         return wg_print_json(json_pack("{ss sI}", "file", file->path, "features", (json_int_t)file->count),
                              error);
-    printf("wrote %s: %" PRIu64 " features\n", file->path, file->count);
+    printf("wrote %s: %" PRIu64 " feature%s\n", file->path, file->count, wg_plural(file->count));
     return WG_OK;
 }
 

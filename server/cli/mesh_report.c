@@ -1,5 +1,7 @@
 #include "server/cli/mesh_report.h"
 
+#include "proto/base/text.h"
+
 #include <stdio.h>
 
 void wg_mesh_warn(const char *title, const wg_measures *measures, const char *flip, const char *scale)
@@ -27,7 +29,7 @@ void wg_mesh_print(const char *title, const wg_mesh *mesh, const wg_measures *me
 {
     const wg_triangles *triangles = &mesh->form->triangles;
     const wg_volume *box = &measures->bounds;
-    printf("%s: %zu triangle%s", title, triangles->count, triangles->count == 1 ? "" : "s");
+    printf("%s: %zu triangle%s", title, triangles->count, wg_plural(triangles->count));
     if (triangles->dropped > 0)
         printf(", and %zu without area left out", triangles->dropped);
     printf("\n  bounds: x %.2f to %.2f, y %.2f to %.2f, z %.2f to %.2f m\n", box->min.x, box->max.x,

@@ -1,6 +1,7 @@
 #include "server/cli/cli.h"
 
 #include "proto/base/file.h"
+#include "proto/base/text.h"
 #include "server/cli/feature_file.h"
 #include "server/cli/filling.h"
 #include "server/cli/mesh_report.h"
@@ -179,9 +180,8 @@ static void place_features(populating *self, const wg_world *world, wg_error *er
     uint64_t crowded =
         wg_fill(&(wg_filling){&self->setup, self->workers, first, last, add_feature, self}, error);
     if (crowded > 0)
-        fprintf(stderr,
-                "worldgen: warning: %" PRIu64 " features were left out where the mesh is most crowded\n",
-                crowded);
+        fprintf(stderr, "worldgen: warning: left out %" PRIu64 " feature%s where the mesh is most crowded\n",
+                crowded, wg_plural(crowded));
 }
 
 static void write_features(populating *self, const wg_world *world, wg_error *error)
@@ -243,8 +243,9 @@ static void report(const populating *self, const wg_mesh *mesh, wg_error *error)
         return;
     }
     wg_mesh_print(self->path, mesh, &measures);
-    printf("wrote %s: %" PRIu64 " features (floor %" PRIu64 ", wall %" PRIu64 ", ceiling %" PRIu64 ")",
-           self->file.path, total, counts[WG_ON_FLOOR], counts[WG_ON_WALL], counts[WG_ON_CEILING]);
+    printf("wrote %s: %" PRIu64 " feature%s (floor %" PRIu64 ", wall %" PRIu64 ", ceiling %" PRIu64 ")",
+           self->file.path, total, wg_plural(total), counts[WG_ON_FLOOR], counts[WG_ON_WALL],
+           counts[WG_ON_CEILING]);
     if (self->recipe.density > 0)
         printf(", at a density of %g", self->recipe.density);
     printf("\n");

@@ -1,5 +1,6 @@
 #include "server/cli/cli.h"
 
+#include "proto/base/text.h"
 #include "server/cli/progress.h"
 #include "server/live/pregen.h"
 
@@ -44,9 +45,10 @@ static wg_status pregenerate(const wg_project *project, void *context, wg_error 
                                        (json_int_t)done.stored, "skipped", (json_int_t)done.skipped,
                                        "features", (json_int_t)done.features, "seconds", seconds),
                              error);
-    printf("stored %" PRIu64 " chunks with %" PRIu64 " features in %.1f s (%.0f chunks/s); %" PRIu64
-           " were there already\n",
-           done.stored, done.features, seconds, (double)done.stored / seconds, done.skipped);
+    printf("stored %" PRIu64 " chunk%s with %" PRIu64 " feature%s in %.1f s (%.0f chunks/s); %" PRIu64
+           " %s there already\n",
+           done.stored, wg_plural(done.stored), done.features, wg_plural(done.features), seconds,
+           (double)done.stored / seconds, done.skipped, done.skipped == 1 ? "was" : "were");
     return WG_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "server/cli/cli.h"
 
+#include "proto/base/text.h"
 #include "server/live/verify.h"
 
 #include <inttypes.h>
@@ -7,12 +8,11 @@
 
 static void print_report(const wg_verify_report *report)
 {
-    printf("the file is sound, and its %" PRIu64 " chunks load\n", report->chunks);
-    printf("%" PRIu64 " are exactly what this machine generates\n",
+    printf("the file is sound, and every chunk loads: %" PRIu64 " in all\n", report->chunks);
+    printf("exactly what this machine generates: %" PRIu64 "\n",
            report->chunks - report->older - report->differing);
     if (report->older > 0)
-        printf("%" PRIu64
-               " were made under other rules, so cannot be compared; `worldgen apply` redoes them\n",
+        printf("made under other rules, so not compared until `worldgen apply` redoes them: %" PRIu64 "\n",
                report->older);
     for (const wg_rule_difference *rule = report->difference.rules;
          rule < report->difference.rules + report->difference.count; rule++)
@@ -36,9 +36,11 @@ static wg_status verify(const wg_project *project, void *arguments, wg_error *er
     }
     if (report.differing > 0)
         wg_fail(error, WG_STORAGE,
-                "%" PRIu64 " stored chunks differ from what their rules generate, the first at %d, %d; "
-                "`worldgen apply` redoes them",
-                report.differing, report.first_differing.x, report.first_differing.z);
+                "what is stored differs from what its rules generate in %" PRIu64
+                " chunk%s, first at %d, %d; "
+                "`worldgen apply` mends that",
+                report.differing, wg_plural(report.differing), report.first_differing.x,
+                report.first_differing.z);
     wg_worker_close(&worker);
     wg_arena_free(&report.difference.arena);
     return error->status;

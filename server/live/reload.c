@@ -1,5 +1,6 @@
 #include "server/live/reload.h"
 
+#include "proto/base/text.h"
 #include "proto/pack.h"
 #include "server/live/flow.h"
 #include "server/live/request.h"
@@ -110,8 +111,8 @@ static void reset_session(wg_session *session)
 static void log_report(const wg_live *live, const wg_apply_report *report)
 {
     enum { MOST_NAMED = 10 };
-    wg_live_log(live, "reloaded: redid %" PRIu64 " chunks and kept the edits to %" PRIu64 " features",
-                report->chunks, report->edits);
+    wg_live_log(live, "reloaded: redid %" PRIu64 " chunk%s and kept the edits to %" PRIu64 " feature%s",
+                report->chunks, wg_plural(report->chunks), report->edits, wg_plural(report->edits));
     for (size_t i = 0; i < report->stranded_count && i < MOST_NAMED; i++)
         wg_live_log(live, "%s stays where it is, but %s", report->stranded[i].id,
                     report->stranded[i].lost_rule ? "its rule no longer places it"

@@ -166,6 +166,7 @@ wg_status wg_storing_close(wg_live *live, wg_error *error)
         return error->status;
     wg_storing_forget(live);
     return wg_fail(error, WG_STORAGE,
-                   "%" PRIu64 " chunks were not stored, and will be generated again; no edit is lost: %s",
-                   live->counters.unstored, live->storing.failure.message);
+                   "%" PRIu64 " %s not stored, and will be generated again; no edit is lost: %s",
+                   live->counters.unstored, live->counters.unstored == 1 ? "chunk was" : "chunks were",
+                   live->storing.failure.message);
 }

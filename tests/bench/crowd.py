@@ -13,7 +13,7 @@ class Crowd:
     def __init__(self, daemon: Daemon, process: "subprocess.Popen[str]"):
         assert process.stderr
         line = process.stderr.readline()
-        require("have joined" in line, f"the players did not join: {line.strip()}")
+        require(" joined, in " in line, f"the players did not join: {line.strip()}")
         self.daemon, self.process = daemon, process
         self.since, self.cpu_before = time.monotonic(), cpu_seconds(daemon.process.pid)
 

@@ -149,7 +149,7 @@ class Tools(WorldTest):
         other = self.open_database()
         other.execute("UPDATE placements SET y = y + 1 WHERE chunk = 9")
         other.close()
-        self.assertIn("1 stored chunks differ", self.tool("verify", expect=1).stderr)
+        self.assertIn("rules generate in 1 chunk,", self.tool("verify", expect=1).stderr)
         self.tool("apply")
         self.tool("verify")
         with open(self.db, "r+b") as file:

@@ -1,5 +1,6 @@
 #include "client/c/tool/crowd.h"
 #include "client/c/tool/tool.h"
+#include "proto/base/text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -41,10 +42,11 @@ static void print_report(wg_crowd_report *report, size_t players, bool as_json)
                   "views", (json_int_t)report->views, "chunks", (json_int_t)report->chunks, "deltas",
                   (json_int_t)report->deltas, "failed_calls", (json_int_t)report->failed_calls);
     if (!as_json)
-        printf("%zu players for %.1f s: %" PRIu64 " chunks (%.0f a second), %" PRIu64
-               " deltas\n%-12s %9s %9s %9s %9s %9s\n",
-               players, report->seconds, report->chunks, (double)report->chunks / report->seconds,
-               report->deltas, "ms", "count", "p50", "p90", "p99", "max");
+        printf("%zu player%s for %.1f s: %" PRIu64 " chunk%s (%.0f a second), %" PRIu64
+               " delta%s\n%-12s %9s %9s %9s %9s %9s\n",
+               players, wg_plural(players), report->seconds, report->chunks, wg_plural(report->chunks),
+               (double)report->chunks / report->seconds, report->deltas, wg_plural(report->deltas), "ms",
+               "count", "p50", "p90", "p99", "max");
     for (size_t i = 0; i < WG_LATENCY_COUNT; i++) {
         double *times = (double *)(void *)report->latencies[i].data;
         size_t count = report->latencies[i].size / sizeof *times;
@@ -67,7 +69,8 @@ static void print_report(wg_crowd_report *report, size_t players, bool as_json)
 
 static void on_joined(const wg_crowd_options *options, const wg_crowd_report *report)
 {
-    fprintf(stderr, "%zu players have joined, in %.1f s\n", options->players, report->join_seconds);
+    fprintf(stderr, "%zu %s joined, in %.1f s\n", options->players,
+            options->players == 1 ? "player has" : "players have", report->join_seconds);
 }
 
 static int run(wg_arguments *arguments)
@@ -95,8 +98,8 @@ static int run(wg_arguments *arguments)
     if (report.seconds > 0)
         print_report(&report, options.players, wg_argument(arguments, &wg_json_option));
     if (report.failed_calls > 0)
-        wg_fail(&error, report.first_failure.status, "%" PRIu64 " calls failed, the first with %s",
-                report.failed_calls, report.first_failure.message);
+        wg_fail(&error, report.first_failure.status, "%" PRIu64 " call%s failed, the first with %s",
+                report.failed_calls, wg_plural(report.failed_calls), report.first_failure.message);
     for (size_t i = 0; i < WG_LATENCY_COUNT; i++)
         wg_buffer_free(&report.latencies[i]);
     return wg_exit_with(arguments, &error);

@@ -1,6 +1,7 @@
 #include "client/c/tool/tool.h"
 
 #include "proto/base/clock.h"
+#include "proto/base/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -29,7 +30,8 @@ static void on_chunk(void *user, const wg_client_chunk *chunk)
         wg_tool_print(json_pack("{ss si si sI sI}", "event", "chunk", "cx", chunk->cx, "cz", chunk->cz, "rev",
                                 (json_int_t)chunk->rev, "features", (json_int_t)features));
     else
-        printf("chunk %d,%d rev %" PRId64 ": %zu features\n", chunk->cx, chunk->cz, chunk->rev, features);
+        printf("chunk %d,%d rev %" PRId64 ": %zu feature%s\n", chunk->cx, chunk->cz, chunk->rev, features,
+               wg_plural(features));
 }
 
 static void on_drop(void *user, int32_t cx, int32_t cz)
@@ -90,7 +92,7 @@ static void on_ready(void *user, int64_t viewer)
     if (self->json)
         wg_tool_print(json_pack("{ss sI}", "event", "ready", "chunks", (json_int_t)self->chunks));
     else
-        printf("ready: %zu chunks\n", self->chunks);
+        printf("ready: %zu chunk%s\n", self->chunks, wg_plural(self->chunks));
     self->ready = true;
     self->chunks = 0;
 }
