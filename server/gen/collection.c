@@ -7,18 +7,6 @@
 
 enum { DRAW_PICK, DRAW_CHANCE, DRAW_SCALE, DRAW_INNER };
 
-static size_t pick(const wg_collection *collection, uint64_t draw)
-{
-    double total = 0;
-    for (size_t i = 0; i < collection->members.count; i++)
-        total += collection->members.items[i].weight;
-    double left = wg_hash_unit(draw) * total;
-    size_t chosen = 0;
-    while (chosen + 1 < collection->members.count && (left -= collection->members.items[chosen].weight) >= 0)
-        chosen++;
-    return chosen;
-}
-
 /* Appends a thing's items, with `position` and `rotation` still in the frame of the anchor's surface. */
 static size_t expand(const wg_thing *thing, wg_group_item frame, uint64_t seed, wg_group_item *items)
 {
@@ -29,7 +17,8 @@ static size_t expand(const wg_thing *thing, wg_group_item frame, uint64_t seed, 
         return 1;
     }
     size_t count = 0;
-    size_t first = collection->is_group ? 0 : pick(collection, wg_hash_number(seed, DRAW_PICK));
+    size_t first =
+        collection->is_group ? 0 : WG_BY_WEIGHT(collection->members, wg_hash_number(seed, DRAW_PICK));
     size_t end = collection->is_group ? collection->members.count : first + 1;
     for (size_t i = first; i < end; i++) {
         const wg_member *member = &collection->members.items[i];

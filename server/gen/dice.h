@@ -43,4 +43,24 @@ static inline double wg_spread(wg_range range, uint64_t hash)
     return range.min + (range.max - range.min) * wg_hash_unit(hash);
 }
 
+/* The index of one item of a list that is not empty, each as likely as its `weight`. */
+#define WG_BY_WEIGHT(list, hash) wg_by_weight(&(list).items->weight, (list).count, sizeof *(list).items, hash)
+
+static inline double wg_weight_at(const double *first, size_t index, size_t stride)
+{
+    return *(const double *)(const void *)((const char *)first + index * stride);
+}
+
+static inline size_t wg_by_weight(const double *first, size_t count, size_t stride, uint64_t hash)
+{
+    double total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += wg_weight_at(first, i, stride);
+    double left = wg_hash_unit(hash) * total;
+    size_t chosen = 0;
+    while (chosen + 1 < count && (left -= wg_weight_at(first, chosen, stride)) >= 0)
+        chosen++;
+    return chosen;
+}
+
 #endif

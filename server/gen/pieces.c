@@ -1,6 +1,6 @@
 #include "server/gen/pieces.h"
 
-#include "proto/base/hash.h"
+#include "server/gen/dice.h"
 
 typedef struct assembly {
     const wg_plan *plan;
@@ -8,18 +8,6 @@ typedef struct assembly {
     void *context;
     int storey;
 } assembly;
-
-static const char *choose_variant(const wg_variants *variants, uint64_t draw)
-{
-    double total = 0;
-    for (size_t i = 0; i < variants->count; i++)
-        total += variants->items[i].weight;
-    double rest = wg_hash_unit(draw) * total;
-    size_t chosen = 0;
-    while (chosen + 1 < variants->count && (rest -= variants->items[chosen].weight) >= 0)
-        chosen++;
-    return variants->items[chosen].asset;
-}
 
 /* `x` and `z` count half modules, and `rise` is metres above the storey's floor. A class that the kit lacks
  * is left out. */
@@ -31,13 +19,13 @@ static void emit(const assembly *a, uint8_t square, wg_kind kind, int x, int z, 
     if (variants->count == 0)
         return;
     uint64_t slot = wg_pair(x | a->storey << 16, z | (int32_t)kind << 16);
+    size_t variant = variants->count > 1 ? WG_BY_WEIGHT(*variants, wg_hash_number(plan->seed, slot)) : 0;
     wg_vec3 point = wg_plan_to_world(
         plan, (wg_vec3){x * kit->module / 2, a->storey * kit->storey_height + rise, z * kit->module / 2});
     wg_piece piece = {
         .kit = kit,
         .kind = kind,
-        .asset = variants->count > 1 ? choose_variant(variants, wg_hash_number(plan->seed, slot))
-                                     : variants->items[0].asset,
+        .asset = variants->items[variant].asset,
         .position = {wg_snap(point.x), wg_snap(point.y), wg_snap(point.z)},
         .heading = (heading + plan->heading) & 3,
         .storey = a->storey,
