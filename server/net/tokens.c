@@ -1,13 +1,16 @@
 #include "server/net/tokens.h"
 
 #include "proto/base/buffer.h"
+#include "proto/base/hash.h"
+#include "proto/base/table.h"
 #include "proto/base/text.h"
 
 #include <string.h>
 
 enum { FILE_MAX_BYTES = 1 << 20 };
 
-static wg_status parse_line(wg_tokens *tokens, char *line, wg_error *error)
+/* `seen` has the hashes of the tokens so far, so that a line is seldom compared with all the others. */
+static wg_status parse_line(wg_tokens *tokens, wg_table *seen, char *line, wg_error *error)
 {
     char *words[4];
     size_t count = 0;
@@ -31,13 +34,14 @@ static wg_status parse_line(wg_tokens *tokens, char *line, wg_error *error)
     size_t size = strlen(words[2]);
     if (size > WG_TOKEN_MAX)
         return wg_fail(error, WG_INVALID, "the token is longer than %d bytes", WG_TOKEN_MAX);
-    if (wg_tokens_match(tokens, words[2]))
+    uint64_t hash = wg_hash_text(0, words[2]);
+    if (wg_table_get(seen, hash) && wg_tokens_match(tokens, words[2]))
         return wg_fail(error, WG_INVALID, "an earlier line has the same token");
 
     wg_token token = {.name = wg_arena_string(&tokens->arena, words[0]), .role = (wg_role)role};
     memcpy(token.secret, words[2], size);
     wg_token *items = wg_arena_grow(&tokens->arena, tokens->items, tokens->count, sizeof token);
-    if (!items || !token.name)
+    if (!items || !token.name || !wg_table_put(seen, hash, tokens))
         return wg_fail_memory(error);
     items[tokens->count++] = token;
     tokens->items = items;
@@ -66,12 +70,14 @@ wg_status wg_tokens_load(wg_tokens *tokens, const char *path, wg_error *error)
         wg_error_prefix(error, "%s ", path);
     if (strncmp(text, "\xef\xbb\xbf", 3) == 0)
         text += 3;
+    wg_table seen = {0};
     for (size_t number = 1; text && error->status == WG_OK; number++) {
-        if (parse_line(tokens, next_line(&text), error) != WG_OK)
+        if (parse_line(tokens, &seen, next_line(&text), error) != WG_OK)
             wg_error_prefix(error, "%s:%zu: ", path, number);
     }
     if (tokens->count == 0)
         wg_fail(error, WG_INVALID, "%s has no tokens, so nobody could connect", path);
+    wg_table_free(&seen);
     wg_buffer_free(&file);
     return error->status;
 }
