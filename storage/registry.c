@@ -43,6 +43,22 @@ static wg_status create_tables(wg_registry *registry, wg_error *error)
     return wg_registry_end(registry, error);
 }
 
+/* A view holds nothing, so one that an admin has dropped is no damage. */
+static void restore_views(wg_registry *registry, wg_error *error)
+{
+    static const char start[] = "\nCREATE VIEW ";
+    for (const char *view = wg_schema_sql; (view = strstr(view, start));) {
+        view += strlen(start);
+        wg_buffer sql = {0};
+        wg_buffer_print(&sql, "CREATE VIEW IF NOT EXISTS %.*s", (int)strcspn(view, ";"), view);
+        const char *text = wg_buffer_text(&sql);
+        if (sql.failed)
+            wg_fail_memory(error);
+        wg_sql_script(registry, error, text);
+        wg_buffer_free(&sql);
+    }
+}
+
 static wg_status prepare_to_write(wg_registry *registry, wg_error *error)
 {
     if (sqlite3_db_readonly(registry->db, "main"))
@@ -58,7 +74,9 @@ static wg_status prepare_to_write(wg_registry *registry, wg_error *error)
     wg_sql_script(
         registry, error,
         "PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16777216; PRAGMA cache_size = -8192");
-    if (!has_tables)
+    if (has_tables)
+        restore_views(registry, error);
+    else
         create_tables(registry, error);
     if (error->status == WG_OK)
         sqlite3_db_config(registry->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);

@@ -147,6 +147,14 @@ class Refusals(WorldTest):
         self.alter("CREATE INDEX mine ON edited (asset); CREATE TABLE notes (text); ANALYZE; VACUUM")
         self.assertEqual(self.serve().client().edit(add())["rev"], 1)
 
+    def test_a_dropped_view_is_no_damage_and_comes_back(self):
+        views = "SELECT name, sql FROM sqlite_schema WHERE type = 'view' ORDER BY name"
+        before = self.sql(views), self.stored()
+        self.alter("DROP VIEW features; DROP VIEW edits")
+        self.tool("verify")
+        self.serve().stop()
+        self.assertEqual((self.sql(views), self.stored()), before)
+
     def test_a_name_that_means_something_in_a_uri(self):
         odd = self.world / "a%41?b#c.db"
         odd.write_bytes(self.sound)
