@@ -49,6 +49,7 @@ biomes: {lawn: {color: "#909890"}}
 models: {sail: sail.gltf}
 features:
   beacon: {asset: lamp, chance: 0%, light: {color: "#ff0000", intensity: 800, low_range: 8, high_distance: 12}}
+  weed: {asset: weed, chance: 0%, persist: false}
 zones:
   yard: {areas: [{box: {min: [0, -20], max: [20, 20]}}]}
 `;
@@ -187,6 +188,15 @@ await test("in a flat world", async (t) => {
     await until(() => states.evaluate((before) => before.length));
     await settled(page);
     assert.ok((await states.jsonValue()).includes("true"));
+  });
+
+  await t.test("what was added under a rule of decoration can be edited", async () => {
+    const id = await add({ rule: "weed", position: [100, 0, 2] });
+    await go(page, from(100, 0, `select=${encodeURIComponent(id)}`));
+    assert.equal(await page.locator("#note").textContent(), "");
+    await page.getByRole("button", { name: "Remove" }).click();
+    await settled(page);
+    assert.deepEqual((await client.call("get", { ids: [id] })).features, []);
   });
 
   await t.test("a world's own model replaces the stand-in", async () => {

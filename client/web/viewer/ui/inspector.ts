@@ -146,7 +146,8 @@ export class Inspector {
   #show(): void {
     const { client, scenery } = this.viewer;
     const [feature, stands] = [this.#feature, this.#fate === "stands"];
-    const decoration = feature && ruleOf(client.world, feature)?.persist === false;
+    // What an edit has added is stored, whatever its rule.
+    const decoration = feature?.rev === 0 && ruleOf(client.world, feature)?.persist === false;
     const editable = client.world.role !== "viewer" && !decoration;
     element("inspector").hidden = !this.#id;
     element("asset").textContent = feature?.asset ?? "Feature";
@@ -168,7 +169,7 @@ export class Inspector {
     this.viewer.redraw();
   }
 
-  #note(decoration: boolean | undefined): string {
+  #note(decoration: boolean): string {
     if (this.#fate === "far") return "Removed, or beyond the radius.";
     if (this.#fate === "gone") return this.#feature ? "Removed." : "Removed, or unknown.";
     if (decoration) return "Decoration is not stored, and cannot be edited.";
