@@ -2,61 +2,76 @@
 
 import contextlib
 import csv
+import itertools
 import math
 import pathlib
 import statistics
 import time
-from typing import Any, Callable
+from typing import Any, Callable, Iterator
 
 import yaml
 
 from crowd import crowd
 from figure import Figure, Figures, row
-from kit import Bench, Daemon, peak_mb, require, serving
+from kit import Bench, Client, Daemon, eventually, peak_mb, require, serving
 
 UNITS = {"start-up": "ms", "chunk load": "us", "edit": "ms", "memory": "MB"}
 SMALL_CACHE = "--cache-mb", 16  # a full one would hide all other memory
 Costs = dict[str, float]
 
 
-def start_up_ms(bench: Bench, world: pathlib.Path) -> float:
-    times = []
-    for _ in range(bench.size(9, 1)):
+def start_up(world: pathlib.Path) -> float:
+    start = time.perf_counter()
+    with serving(world):
+        return time.perf_counter() - start
+
+
+def chunk_load(bench: Bench, daemon: Daemon, client: Client, x: int, z: int) -> float:
+    """Of a view that finds nothing cached. Its storing is waited for, so as not to slow the next turn."""
+    view = bench.probe("ready", port=daemon.port, x=x, z=z, radius=bench.size(256, 20))
+    eventually(lambda: client.stat("chunks_pending") == 0, "the chunks to be stored")
+    return view["ms"] / view["chunks"] / 1e3
+
+
+def edits(bench: Bench, client: Client, x: int, z: int) -> Iterator[float]:
+    for feature in client.call("find", position=[x, 40, z], radius=200, limit=bench.size(6, 1))["features"]:
         start = time.perf_counter()
-        with serving(world):
-            times.append(time.perf_counter() - start)
-    return statistics.median(times) * 1e3
+        client.edit({"op": "remove", "id": feature["id"]})
+        yield time.perf_counter() - start
 
 
-def running_costs(bench: Bench, daemon: Daemon) -> Costs:
-    """Medians, in the same places each time: of views that find nothing cached, then of single edits."""
-    radius, steps = bench.size((256, range(-1800, 1801, 600)), (20, (0, 80)))
+def running_costs(bench: Bench, *daemons: Daemon) -> list[Costs]:
+    """Medians, in the same places each time. The daemons take turns, so that a slow spell falls on all."""
+    steps = bench.size(range(-1800, 1801, 600), range(0, 81, 80))
     places = [(x, z) for x in steps for z in steps]
-    views = [bench.probe("ready", port=daemon.port, x=x, z=z, radius=radius) for x, z in places]
-    client, edits = daemon.client(), []
-    for x, z in places:
-        for feature in client.call("find", position=[x, 40, z], radius=200, limit=bench.size(6, 1))[
-            "features"
-        ]:
-            start = time.perf_counter()
-            client.edit({"op": "remove", "id": feature["id"]})
-            edits.append(time.perf_counter() - start)
-    require(edits, "there is nothing to edit")
-    return {
-        "chunk load": statistics.median(view["ms"] / view["chunks"] for view in views) * 1e3,
-        "edit": statistics.median(edits) * 1e3,
-        "memory": peak_mb(daemon.process.pid),
-    }
+    clients = {daemon: daemon.client() for daemon in daemons}
+    loads: dict[Daemon, list[float]] = {daemon: [] for daemon in daemons}
+    edited: dict[Daemon, list[float]] = {daemon: [] for daemon in daemons}
+    for place, daemon in itertools.product(places, daemons):
+        loads[daemon].append(chunk_load(bench, daemon, clients[daemon], *place))
+    for place, daemon in itertools.product(places, daemons):
+        edited[daemon] += edits(bench, clients[daemon], *place)
+    require(all(edited.values()), "there is nothing to edit")
+    return [
+        {
+            "chunk load": statistics.median(loads[daemon]) * 1e6,
+            "edit": statistics.median(edited[daemon]) * 1e3,
+            "memory": peak_mb(daemon.process.pid),
+        }
+        for daemon in daemons
+    ]
 
 
-def costs_of(bench: Bench, world: pathlib.Path) -> Costs:
-    start_up = start_up_ms(bench, world)
-    with serving(world, *SMALL_CACHE) as daemon:
-        return {"start-up": start_up, **running_costs(bench, daemon)}
+def costs_of(bench: Bench, once: pathlib.Path, tenfold: pathlib.Path) -> list[Costs]:
+    starts = zip(*[(start_up(once), start_up(tenfold)) for _ in range(bench.size(9, 1))])
+    with serving(once, *SMALL_CACHE) as first, serving(tenfold, *SMALL_CACHE) as second:
+        running = running_costs(bench, first, second)
+    return [{"start-up": statistics.median(times) * 1e3, **costs} for times, costs in zip(starts, running)]
 
 
-def compare(once: Costs, tenfold: Costs, note: str, **at_most: float) -> Figures:
+def compare(costs: list[Costs], note: str, **at_most: float) -> Figures:
     """Nothing should cost more than half as much again, unless `at_most` allows it."""
+    once, tenfold = costs
     for name, value in tenfold.items():
         bound = at_most.get(name.replace("-", "_").replace(" ", "_"), 1.5)
         yield Figure(name, value, UNITS[name], "at 1x", once[name], at_most=bound, note=note)
@@ -83,7 +98,7 @@ def rewritten(world: pathlib.Path) -> Any:
 @row
 def ten_stored(bench: Bench) -> Figures:
     """A database of 1 M features, and of 10 M."""
-    costs, counts = [], []
+    worlds, counts = [], []
     for goal in bench.size((1e6, 1e7), (2e3, 2e4)):
         world, radius_m, features = bench.world(), math.sqrt(goal) * 2.5, 0
         while True:
@@ -91,9 +106,9 @@ def ten_stored(bench: Bench) -> Figures:
             if features >= goal:
                 break
             radius_m *= math.sqrt(goal / features) * 1.01
-        costs.append(costs_of(bench, world))
+        worlds.append(world)
         counts.append(f"{features:,}")
-    yield from compare(costs[0], costs[1], f"{counts[1]} stored features against {counts[0]}")
+    yield from compare(costs_of(bench, *worlds), f"{counts[1]} stored features against {counts[0]}")
 
 
 def multiply_rules(world: pathlib.Path) -> int:
@@ -124,9 +139,7 @@ def ten_rules(bench: Bench) -> Figures:
     count = multiply_rules(world)
     note = f"{count} rules against {count // 10}, placing about as much"
     # Each rule has to be read, and rolls in every cell of its biomes.
-    yield from compare(
-        costs_of(bench, bench.world()), costs_of(bench, world), note, start_up=10, chunk_load=2
-    )
+    yield from compare(costs_of(bench, bench.world(), world), note, start_up=10, chunk_load=2)
 
 
 @row
@@ -146,17 +159,18 @@ def ten_zones(bench: Bench) -> Figures:
         zones = definition["zones"]
         definition["zones"] = {k: v for n in zones for k, v in in_ten(n, zones[n], thinned).items()}
     note = f"{len(definition['zones'])} zones against {len(zones)}, covering about as much"
-    yield from compare(costs_of(bench, bench.world()), costs_of(bench, world), note)
+    yield from compare(costs_of(bench, bench.world(), world), note)
 
 
 @row
 def ten_clients(bench: Bench) -> Figures:
     """What one client sees while 100 others stand in a town and send a view a second, and while 1,000 do."""
+    # One after the other: side by side, each crowd would slow the other's daemon.
     costs, counts = [], bench.size((100, 1000), (1, 10))
     town = {"speed": 0, "views": 1, "edits": 0, "spread": 500, "radius": bench.size(256, 20), "seconds": 600}
     for count in counts:
         with serving(bench.world(), *SMALL_CACHE) as daemon, crowd(daemon, players=count, **town):
-            costs.append(running_costs(bench, daemon))
+            costs += running_costs(bench, daemon)
     each_kb = (costs[1]["memory"] - costs[0]["memory"]) / (counts[1] - counts[0]) * 1000
     note = f"{counts[1]:,} clients against {counts[0]}; each takes {each_kb:.0f} KB"
-    yield from compare(costs[0], costs[1], note, memory=10)
+    yield from compare(costs, note, memory=10)
