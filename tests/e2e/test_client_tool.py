@@ -46,7 +46,7 @@ class ClientTool(WorldTest):
         daemon = self.serve()
         options = "--players", 2, "--seconds", 1.5, "--radius", 20, "--views", 0.1, "--edits", 0, "--json"
         load = self.start_program("worldgen-client", "load", "--connect", daemon.address, *options)
-        self.assertIn(" joined, in ", load.stderr.readline())
+        self.assertIn("have joined", load.stderr.readline())
         self.write(self.text + "  rock: {asset: rock, chance: 1%}\n")
         daemon.client().call("reload")
         report = json.load(load.stdout)
