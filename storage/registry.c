@@ -46,17 +46,17 @@ static wg_status create_tables(wg_registry *registry, wg_error *error)
 /* A view holds nothing, so one that an admin has dropped is no damage. */
 static void restore_views(wg_registry *registry, wg_error *error)
 {
-    static const char start[] = "\nCREATE VIEW ";
-    for (const char *view = wg_schema_sql; (view = strstr(view, start));) {
-        view += strlen(start);
-        wg_buffer sql = {0};
-        wg_buffer_print(&sql, "CREATE VIEW IF NOT EXISTS %.*s", (int)strcspn(view, ";"), view);
-        const char *text = wg_buffer_text(&sql);
-        if (sql.failed)
-            wg_fail_memory(error);
-        wg_sql_script(registry, error, text);
-        wg_buffer_free(&sql);
-    }
+    const int skipped = sizeof "CREATE VIEW";
+    wg_buffer sql = {0};
+    for (wg_schema_object object = {0}; wg_schema_next(&object);)
+        if (object.is_view)
+            wg_buffer_print(&sql, "CREATE VIEW IF NOT EXISTS %.*s;", object.size - skipped,
+                            object.sql + skipped);
+    const char *text = wg_buffer_text(&sql);
+    if (sql.failed)
+        wg_fail_memory(error);
+    wg_sql_script(registry, error, text);
+    wg_buffer_free(&sql);
 }
 
 static wg_status prepare_to_write(wg_registry *registry, wg_error *error)

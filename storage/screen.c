@@ -72,14 +72,13 @@ bool wg_identify(wg_registry *registry, wg_error *error)
 /* Each table and index must be there, word for word. An admin may have added others. */
 static void check_schema(wg_registry *registry, wg_error *error)
 {
-    for (const char *sql = wg_schema_sql; (sql = strstr(sql, "\nCREATE "));) {
-        size_t size = strcspn(++sql, ";");
-        const char *object = sql + strlen("CREATE ");
-        if (strncmp(object, "VIEW", strlen("VIEW")) != 0 &&
+    for (wg_schema_object object = {0}; wg_schema_next(&object);) {
+        const char *name = object.sql + strlen("CREATE ");
+        if (!object.is_view &&
             !wg_query_number(WG_QUERY(registry, error, "SELECT 1 FROM sqlite_schema WHERE sql = ?",
-                                      SQL_TEXT_OF(sql, size))))
+                                      SQL_TEXT_OF(object.sql, (size_t)object.size))))
             wg_fail(error, WG_STORAGE, "the database is damaged: %.*s is missing, or has been altered",
-                    (int)strcspn(object, "(") - 1, object);
+                    (int)strcspn(name, "(") - 1, name);
     }
 }
 

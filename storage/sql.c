@@ -178,6 +178,17 @@ void *wg_query_grow(const wg_query *query, wg_arena *arena, void *items, size_t 
     return grown;
 }
 
+bool wg_schema_next(wg_schema_object *object)
+{
+    const char *sql = strstr(object->sql ? object->sql + object->size : wg_schema_sql, "\nCREATE ");
+    if (!sql)
+        return false;
+    sql++;
+    *object = (wg_schema_object){sql, (int)strcspn(sql, ";"),
+                                 strncmp(sql, "CREATE VIEW", strlen("CREATE VIEW")) == 0};
+    return true;
+}
+
 wg_status wg_sql_script(wg_registry *registry, wg_error *error, const char *sql)
 {
     if (error->status == WG_OK && sqlite3_exec(registry->db, sql, NULL, NULL, NULL) != SQLITE_OK)

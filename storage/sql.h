@@ -12,6 +12,16 @@ enum { WG_APPLICATION_ID = 0x5747656e /* "WGen" */, WG_DATABASE_FORMAT = 1 };
 /* schema.sql, embedded by the build. */
 extern const char wg_schema_sql[];
 
+/* One of its CREATE statements, without the semicolon. */
+typedef struct wg_schema_object {
+    const char *sql;
+    int size;
+    bool is_view;
+} wg_schema_object;
+
+/* Steps to the next, if there is one. `object` starts zeroed. */
+bool wg_schema_next(wg_schema_object *object);
+
 struct wg_registry {
     sqlite3 *db;
     wg_access access;
