@@ -12,7 +12,7 @@ import sys
 import tempfile
 import threading
 import time
-from typing import Any, Iterator, TypeVar
+from typing import Any, Callable, Iterator, TypeVar
 
 sys.path.append(str(pathlib.Path(__file__).resolve().parents[1] / "e2e"))
 from harness import BIN, ROOT, Client, Daemon, RpcError, eventually  # noqa: E402, F401
@@ -29,6 +29,12 @@ class Failure(Exception):
 def require(condition: object, complaint: str) -> None:
     if not condition:
         raise Failure(complaint)
+
+
+def in_turns(turns: int, key: Callable[[T], float], *measures: Callable[[], T]) -> list[T]:
+    """The median result of each. Taking turns, they share whatever else happens to the machine."""
+    results = [[measure() for measure in measures] for _ in range(turns)]
+    return [sorted(own, key=key)[turns // 2] for own in zip(*results)]
 
 
 def cpu_seconds(pid: int) -> float:

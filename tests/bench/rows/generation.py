@@ -4,18 +4,16 @@ import pathlib
 from typing import Any, Callable
 
 from figure import Figure, Figures, row
-from kit import DEMO, ROOT, Bench, require
+from kit import DEMO, ROOT, Bench, in_turns, require
 
 
-def in_turns(bench: Bench, *probes: Callable[[], Any]) -> list[Any]:
-    """The median result of each. Taking turns, they share whatever else happens to the machine."""
-    turns = [[probe() for probe in probes] for _ in range(bench.size(7, 1))]
-    return [sorted(runs, key=lambda run: run["rate"] if run else 0)[len(runs) // 2] for runs in zip(*turns)]
+def median_rates(bench: Bench, *probes: Callable[[], Any]) -> list[Any]:
+    return in_turns(bench.size(7, 1), lambda run: run["rate"] if run else 0, *probes)
 
 
 def vector_and_scalar(bench: Bench, name: str, **tour: object) -> list[Any]:
     tour["seconds"] = bench.size(0.3, 0)
-    return in_turns(
+    return median_rates(
         bench, lambda: bench.probe(name, **tour), lambda: bench.probe(name, kernels="scalar", **tour)
     )
 
@@ -24,7 +22,7 @@ def vector_and_scalar(bench: Bench, name: str, **tour: object) -> list[Any]:
 def noise(bench: Bench) -> Figures:
     """Four octaves of noise on a grid, beside stb_perlin."""
     work = {"octaves": 4, "wavelength": 400, "seconds": bench.size(0.3, 0)}
-    ours, theirs = in_turns(
+    ours, theirs = median_rates(
         bench, lambda: bench.probe("noise", **work), lambda: bench.probe("stb_perlin", **work)
     )
     note = f"{ours['kernels']}, on a grid of 1 m"
@@ -58,7 +56,7 @@ def chunks(bench: Bench) -> Figures:
     def workers(count: int) -> Callable[[], Any]:
         return lambda: bench.probe("workers", workers=count, rounds=bench.size(5, 1), **tour)
 
-    one, two = (run["rate"] for run in in_turns(bench, workers(1), workers(2)))
+    one, two = (run["rate"] for run in median_rates(bench, workers(1), workers(2)))
     yield Figure("two workers", two, "/s", "one worker", one, at_least=1.8, note="by the clock")
 
 

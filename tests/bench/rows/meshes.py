@@ -2,10 +2,9 @@
 
 import json
 import pathlib
-import statistics
 
 from figure import Figure, Figures, row
-from kit import BIN, DEMO, Bench, require, run
+from kit import BIN, DEMO, Bench, in_turns, require, run
 
 
 def large_cave(bench: Bench) -> tuple[pathlib.Path, int]:
@@ -44,12 +43,12 @@ def populate(bench: Bench) -> Figures:
     folder, count = large_cave(bench)
     for kind in bench.size(["glb", "stl"], ["glb"]):
         mesh = folder / f"cave.{kind}"
-        importing, populating = [], []
-        for _ in range(bench.size(5, 1)):
-            importing.append(run(BIN / "worldgen-probe", "import", json.dumps({"file": str(mesh)})).seconds)
-            done = run(BIN / "worldgen", "populate", mesh, "--json", "-o", folder / "filled.glb")
-            populating.append(done.seconds)
+        imported, done = in_turns(
+            bench.size(5, 1),
+            lambda finished: finished.seconds,
+            lambda: run(BIN / "worldgen-probe", "import", json.dumps({"file": str(mesh)})),
+            lambda: run(BIN / "worldgen", "populate", mesh, "--json", "-o", folder / "filled.glb"),
+        )
         require(done.json()["features"] > 10000, "the cave is too bare")
         note = f"{count:,} triangles, {done.json()['features']:,} features"
-        ours, peer = (statistics.median(times) * 1e3 for times in (populating, importing))
-        yield Figure(kind, ours, "ms", "import", peer, at_most=2, note=note)
+        yield Figure(kind, done.seconds * 1e3, "ms", "import", imported.seconds * 1e3, at_most=2, note=note)

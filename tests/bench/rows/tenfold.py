@@ -13,7 +13,7 @@ import yaml
 
 from crowd import crowd
 from figure import Figure, Figures, row
-from kit import Bench, Client, Daemon, eventually, peak_mb, require, serving
+from kit import Bench, Client, Daemon, eventually, in_turns, peak_mb, require, serving
 
 UNITS = {"start-up": "ms", "chunk load": "us", "edit": "ms", "memory": "MB"}
 SMALL_CACHE = "--cache-mb", 16  # a full one would hide all other memory
@@ -63,10 +63,10 @@ def running_costs(bench: Bench, *daemons: Daemon) -> list[Costs]:
 
 
 def costs_of(bench: Bench, once: pathlib.Path, tenfold: pathlib.Path) -> list[Costs]:
-    starts = zip(*[(start_up(once), start_up(tenfold)) for _ in range(bench.size(9, 1))])
+    starts = in_turns(bench.size(9, 1), float, lambda: start_up(once), lambda: start_up(tenfold))
     with serving(once, *SMALL_CACHE) as first, serving(tenfold, *SMALL_CACHE) as second:
         running = running_costs(bench, first, second)
-    return [{"start-up": statistics.median(times) * 1e3, **costs} for times, costs in zip(starts, running)]
+    return [{"start-up": seconds * 1e3, **costs} for seconds, costs in zip(starts, running)]
 
 
 def compare(costs: list[Costs], note: str, **at_most: float) -> Figures:
