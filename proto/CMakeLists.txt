@@ -8,8 +8,9 @@ if(NOT WORLDGEN_SERVER)
 endif()
 
 wg_library(wg_proto
-  SOURCES base/hash.c base/partial.c chunk.c feature.c json.c json_parse.c limits.c roles.c rule_set.c
+  SOURCES base/hash.c base/partial.c chunk.c compress.c feature.c json.c json_parse.c limits.c roles.c
+          rule_set.c
   USES wg_wire PkgConfig::jansson
-  HIDES PkgConfig::xxhash Threads::Threads)
+  HIDES PkgConfig::xxhash PkgConfig::zstd Threads::Threads)
 
 wg_library(wg_command SOURCES base/command.c base/completion.c base/manual.c USES wg_wire)

@@ -1,8 +1,9 @@
-wg_file_literal(${CMAKE_CURRENT_SOURCE_DIR}/schema.sql schema)
+wg_file_literal(${CMAKE_CURRENT_SOURCE_DIR}/sqlite/schema.sql schema)
 file(CONFIGURE OUTPUT schema.c CONTENT "const char wg_schema_sql[] = @schema@;\n" @ONLY)
 
 wg_library(wg_storage
-  SOURCES chunks.c definition.c edited.c history.c names.c registry.c screen.c sql.c upkeep.c
+  SOURCES sqlite/chunks.c sqlite/definition.c sqlite/edited.c sqlite/file_check.c sqlite/history.c
+          sqlite/names.c sqlite/registry.c sqlite/sql.c sqlite/upkeep.c
           ${CMAKE_CURRENT_BINARY_DIR}/schema.c
   USES wg_proto
   HIDES PkgConfig::sqlite)

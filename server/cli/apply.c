@@ -2,7 +2,7 @@
 
 #include "proto/base/text.h"
 #include "server/cli/progress.h"
-#include "server/live/apply.h"
+#include "server/stored/apply.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -55,18 +55,19 @@ static void print_report(wg_apply_report *report, bool dry_run)
 
 static wg_status apply(const wg_project *project, void *arguments, wg_error *error)
 {
-    wg_worker worker = {0};
+    wg_workspace workspace = {0};
     wg_progress progress = wg_progress_start();
-    wg_apply_options options = {&worker, wg_argument(arguments, &dry_run_option), on_progress, &progress};
+    wg_apply_options options = {&workspace, wg_argument(arguments, &dry_run_option), on_progress, &progress};
     wg_apply_report report = {0};
     wg_catch_interrupts();
     /* A world that has never been stored is up to date. */
     if (access(project->setup.database, F_OK) != 0)
         fprintf(stderr, "worldgen: note: %s does not exist yet\n", project->setup.database);
-    else if (wg_worker_open(&worker, &project->setup, options.dry_run ? WG_READ : WG_WRITE, error) == WG_OK &&
-             worker.registry)
+    else if (wg_workspace_open(&workspace, &project->setup, options.dry_run ? WG_READ : WG_WRITE, error) ==
+                 WG_OK &&
+             workspace.registry)
         wg_apply(&options, &report, error);
-    wg_worker_close(&worker);
+    wg_workspace_close(&workspace);
     wg_progress_end(&progress);
     if (error->status == WG_OK && wg_argument(arguments, &wg_json_option))
         wg_print_json(wg_json_with(wg_apply_report_json(&report), "dry_run", json_boolean(options.dry_run)),

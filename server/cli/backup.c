@@ -7,17 +7,17 @@ static int run(wg_arguments *arguments)
 {
     const char *path = wg_argument_output(arguments);
     wg_project project;
-    wg_worker worker = {0};
+    wg_workspace workspace = {0};
     wg_error error = {0};
     if (wg_project_locate(arguments, &project, &error) == WG_OK &&
-        wg_project_open_stored(&project, &worker, &error) == WG_OK &&
-        wg_registry_backup(worker.registry, path, &error) == WG_OK) {
+        wg_project_open_stored(&project, &workspace, &error) == WG_OK &&
+        wg_registry_backup(workspace.registry, path, &error) == WG_OK) {
         if (wg_argument(arguments, &wg_json_option))
             wg_print_json(json_pack("{ss}", "file", path), &error);
         else
             printf("copied %s to %s\n", project.setup.database, path);
     }
-    wg_worker_close(&worker);
+    wg_workspace_close(&workspace);
     wg_arena_free(&project.arena);
     return wg_exit_with(arguments, &error);
 }

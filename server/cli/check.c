@@ -2,7 +2,7 @@
 
 #include "proto/json.h"
 #include "server/cli/mesh_report.h"
-#include "server/live/lineage.h"
+#include "server/stored/stored_definition.h"
 
 #include <stdio.h>
 
@@ -27,12 +27,12 @@ static wg_status check(const wg_project *project, void *arguments, wg_error *err
 {
     /* The file is right whatever the database says, but its author will want to know
      * before `serve` refuses. */
-    wg_worker worker;
+    wg_workspace workspace;
     wg_error mismatch = {0};
-    wg_worker_open(&worker, &project->setup, WG_READ, &mismatch);
-    if (wg_lineage_check(&worker, &mismatch) != WG_OK)
+    wg_workspace_open(&workspace, &project->setup, WG_READ, &mismatch);
+    if (wg_stored_definition_check(&workspace, &mismatch) != WG_OK)
         fprintf(stderr, "worldgen: note: %s\n", mismatch.message);
-    wg_worker_close(&worker);
+    wg_workspace_close(&workspace);
 
     const wg_world *world = project->setup.world;
     size_t rules = world->placers.count - world->buildings.count - world->rooms.count;

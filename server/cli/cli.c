@@ -3,8 +3,8 @@
 #include "proto/base/file.h"
 #include "proto/base/partial.h"
 #include "proto/json.h"
-#include "server/gen/simd.h"
-#include "server/live/lineage.h"
+#include "server/gen/base/simd.h"
+#include "server/stored/stored_definition.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -21,8 +21,8 @@ const wg_option wg_limit_option = {"--limit", "NAME=VALUE", "change a limit; may
 const wg_option wg_json_option = {"--json", .help = "print the result as JSON"};
 const wg_option wg_center_option = {"--center", "X,Z", "the middle of the area, in metres", .required = true};
 const wg_option wg_radius_option = {"--radius", "M", "its radius, in metres", .required = true};
-const wg_option wg_workers_option = {"--workers", "N",
-                                     .help = "threads that generate (default: one for each core)"};
+const wg_option wg_workspaces_option = {"--workers", "N",
+                                        .help = "threads that generate (default: one for each core)"};
 const wg_option wg_output_option = {"-o", "FILE", "the file to write", .required = true, .alias = "--output"};
 
 static wg_partial unfinished;
@@ -104,7 +104,7 @@ static void print_problems(const wg_arguments *arguments, const wg_problems *pro
 
 wg_world *wg_project_load(const wg_project *project, wg_problems *problems)
 {
-    return wg_lineage_load(project->file, &project->setup, problems);
+    return wg_setup_load_world(project->file, &project->setup, problems);
 }
 
 int wg_project_run(wg_arguments *arguments, wg_project_action *action, void *context)
@@ -128,7 +128,7 @@ int wg_project_run(wg_arguments *arguments, wg_project_action *action, void *con
     return located && !world ? WG_EXIT_FAILED : wg_exit_with(arguments, &error);
 }
 
-wg_status wg_project_open_view(const wg_project *project, const char *output, wg_worker *worker,
+wg_status wg_project_open_view(const wg_project *project, const char *output, wg_workspace *workspace,
                                wg_error *error)
 {
     const wg_world *world = project->setup.world;
@@ -137,27 +137,27 @@ wg_status wg_project_open_view(const wg_project *project, const char *output, wg
         own |= wg_same_file(output, world->files.items[i]);
     if (own)
         wg_fail(error, WG_INVALID, "%s is one of the world's own files, and is left as it is", output);
-    if (wg_worker_open(worker, &project->setup, WG_READ, error) != WG_OK)
+    if (wg_workspace_open(workspace, &project->setup, WG_READ, error) != WG_OK)
         return error->status;
-    if (worker->registry)
-        wg_registry_begin(worker->registry, error);
+    if (workspace->registry)
+        wg_registry_begin(workspace->registry, error);
     else if (project->database_named)
         fprintf(stderr, "worldgen: note: nothing is stored in %s, so there are no edits to show\n",
                 project->setup.database);
-    if (wg_lineage_check(worker, error) != WG_CONFLICT)
+    if (wg_stored_definition_check(workspace, error) != WG_CONFLICT)
         return error->status;
     fprintf(stderr, "worldgen: showing the world file alone, without stored features or edits, because %s\n",
             error->message);
-    wg_registry_close(worker->registry);
-    worker->registry = NULL;
+    wg_registry_close(workspace->registry);
+    workspace->registry = NULL;
     *error = (wg_error){0};
     return WG_OK;
 }
 
-wg_status wg_project_open_stored(const wg_project *project, wg_worker *worker, wg_error *error)
+wg_status wg_project_open_stored(const wg_project *project, wg_workspace *workspace, wg_error *error)
 {
-    wg_worker_open(worker, &project->setup, WG_READ, error);
-    if (!worker->registry)
+    wg_workspace_open(workspace, &project->setup, WG_READ, error);
+    if (!workspace->registry)
         wg_fail(error, WG_NOT_FOUND,
                 "nothing is stored in %s; `serve` or `pregen` makes it, and --db names another",
                 project->setup.database);
@@ -177,8 +177,8 @@ size_t wg_argument_workers(wg_arguments *arguments)
 {
     enum { MOST_BY_DEFAULT = 32, MOST = 256 };
     size_t cores = uv_available_parallelism();
-    return wg_argument_count(arguments, &wg_workers_option, cores < MOST_BY_DEFAULT ? cores : MOST_BY_DEFAULT,
-                             1, MOST);
+    return wg_argument_count(arguments, &wg_workspaces_option,
+                             cores < MOST_BY_DEFAULT ? cores : MOST_BY_DEFAULT, 1, MOST);
 }
 
 wg_status wg_print_json(json_t *json, wg_error *error)

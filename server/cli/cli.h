@@ -3,13 +3,13 @@
 #define WG_CLI_H
 
 #include "proto/base/command.h"
-#include "server/live/worker.h"
-#include "server/world/problems.h"
+#include "server/stored/workspace.h"
+#include "server/world/schema/problems.h"
 
 #include <jansson.h>
 
 extern const wg_option wg_db_option, wg_limit_option, wg_json_option, wg_center_option, wg_radius_option,
-    wg_workers_option, wg_output_option;
+    wg_workspaces_option, wg_output_option;
 
 /* The value of -o. From now on a signal that ends the program also deletes what it has half written. */
 const char *wg_argument_output(const wg_arguments *arguments);
@@ -39,11 +39,11 @@ int wg_project_run(wg_arguments *arguments, wg_project_action *action, void *con
 /* Opens a worker that shows the stored world as it is at this moment, for writing to `output`, which must not
  * be one of the world's own files. If the stored world has other ground, it warns and shows the definition
  * alone, which is what someone who is tuning it wants to see. */
-wg_status wg_project_open_view(const wg_project *project, const char *output, wg_worker *worker,
+wg_status wg_project_open_view(const wg_project *project, const char *output, wg_workspace *workspace,
                                wg_error *error);
 
 /* Opens a worker to read a database that must exist. */
-wg_status wg_project_open_stored(const wg_project *project, wg_worker *worker, wg_error *error);
+wg_status wg_project_open_stored(const wg_project *project, wg_workspace *workspace, wg_error *error);
 
 /* The limits and the kernels, with no world and no database. */
 wg_setup wg_argument_setup(wg_arguments *arguments, wg_error *error);

@@ -1,7 +1,7 @@
 #include "server/cli/cli.h"
 
 #include "proto/base/text.h"
-#include "server/live/explain.h"
+#include "server/stored/explain.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -39,16 +39,16 @@ static wg_status explain(const wg_project *project, void *context, wg_error *err
     self->area.chunk_size = setup.world->chunk_size;
     uint64_t chunks = wg_disc_count(&self->area);
     wg_trace trace = {.rule = wg_find_rule(setup.world, self->name, error)};
-    wg_worker worker;
+    wg_workspace workspace;
     wg_check_limit("the count of chunks", (double)chunks, MOST_CHUNKS, error);
-    if (wg_worker_open(&worker, &setup, WG_READ, error) == WG_OK && trace.rule &&
-        wg_explain(&worker, &self->area, &trace, error) == WG_OK) {
+    if (wg_workspace_open(&workspace, &setup, WG_READ, error) == WG_OK && trace.rule &&
+        wg_explain(&workspace, &self->area, &trace, error) == WG_OK) {
         if (self->json)
             wg_print_json(wg_explanation(&self->area, &trace), error);
         else
             print_report(&trace, chunks);
     }
-    wg_worker_close(&worker);
+    wg_workspace_close(&workspace);
     return error->status;
 }
 

@@ -35,7 +35,7 @@ static void add_feature(void *context, const wg_feature *feature, const wg_batch
         wg_feature_file_add(&self->file, feature, NULL);
 }
 
-static wg_status export_features(exporting *self, wg_worker *worker, wg_error *error)
+static wg_status export_features(exporting *self, wg_workspace *workspace, wg_error *error)
 {
     wg_feature_file *file = &self->file;
     const wg_disc *area = &self->area;
@@ -52,7 +52,7 @@ static wg_status export_features(exporting *self, wg_worker *worker, wg_error *e
     for (wg_disc_walk walk = wg_disc_walk_start(&owners, NULL); wg_disc_walk_next(&walk);) {
         wg_chunk chunk;
         if (wg_glb_check_size(&file->glb, error) != WG_OK ||
-            wg_worker_view(worker, walk.at, self->parts, &chunk, error) != WG_OK)
+            wg_workspace_view(workspace, walk.at, self->parts, &chunk, error) != WG_OK)
             break;
         if (is_scene && wg_disc_holds(area, walk.at))
             wg_glb_add_ground(&file->glb, &scenery, &chunk);
@@ -67,10 +67,10 @@ static wg_status export_features(exporting *self, wg_worker *worker, wg_error *e
     return WG_OK;
 }
 
-static wg_status export_heights(exporting *self, wg_worker *worker, wg_error *error)
+static wg_status export_heights(exporting *self, wg_workspace *workspace, wg_error *error)
 {
     wg_heightmap *map = &self->heightmap;
-    if (wg_heightmap_write(worker, &self->area, wg_has_extension(self->file.path, ".png"), self->file.path,
+    if (wg_heightmap_write(workspace, &self->area, wg_has_extension(self->file.path, ".png"), self->file.path,
                            map, error) != WG_OK)
         return error->status;
     double step = self->world->sample_size;
@@ -88,12 +88,12 @@ static wg_status export_heights(exporting *self, wg_worker *worker, wg_error *er
 static wg_status export_area(const wg_project *project, void *context, wg_error *error)
 {
     exporting *self = context;
-    wg_worker worker;
+    wg_workspace workspace;
     self->world = project->setup.world;
     self->area.chunk_size = self->world->chunk_size;
-    if (wg_project_open_view(project, self->file.path, &worker, error) == WG_OK)
-        (self->file.format == WG_NOT_FEATURES ? export_heights : export_features)(self, &worker, error);
-    wg_worker_close(&worker);
+    if (wg_project_open_view(project, self->file.path, &workspace, error) == WG_OK)
+        (self->file.format == WG_NOT_FEATURES ? export_heights : export_features)(self, &workspace, error);
+    wg_workspace_close(&workspace);
     return error->status;
 }
 

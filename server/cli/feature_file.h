@@ -6,7 +6,7 @@
 #include "proto/engine.h"
 #include "server/export/glb.h"
 #include "server/export/listing.h"
-#include "server/world/world.h"
+#include "server/world/definition/world.h"
 
 extern const wg_option wg_engine_option;
 

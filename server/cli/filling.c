@@ -1,6 +1,6 @@
 #include "server/cli/filling.h"
 
-#include "server/live/crew.h"
+#include "server/stored/thread_pool.h"
 
 #include <stdlib.h>
 
@@ -27,12 +27,13 @@ static void keep(void *context, const wg_rule *rule, const wg_batch *batch, wg_v
     wg_buffer_append(&self->placed, &placed, sizeof placed);
 }
 
-static void run(wg_job *job, wg_worker *worker)
+static void run(wg_job *job, wg_workspace *workspace)
 {
     chunk_job *self = (chunk_job *)job;
     wg_observer observer = {keep, self, 0};
-    wg_arena_reset(&worker->arena);
-    if (!wg_chunk_observe(&worker->generator, self->at, &observer) || self->placed.failed || self->ids.failed)
+    wg_arena_reset(&workspace->arena);
+    if (!wg_chunk_observe(&workspace->generator, self->at, &observer) || self->placed.failed ||
+        self->ids.failed)
         wg_fail_memory(&job->error);
     self->crowded = observer.crowded;
 }
@@ -42,7 +43,7 @@ static void finish(wg_job *job)
     ((chunk_job *)job)->done = true;
 }
 
-static void start(wg_crew *crew, chunk_job *self, const wg_filling *filling, wg_chunk_coord at)
+static void start(wg_thread_pool *pool, chunk_job *self, const wg_filling *filling, wg_chunk_coord at)
 {
     *self = (chunk_job){.job = {.lane = WG_LANE_WORKER, .run = run, .finish = finish},
                         .at = at,
@@ -50,13 +51,13 @@ static void start(wg_crew *crew, chunk_job *self, const wg_filling *filling, wg_
     wg_lanes lanes;
     wg_lanes_init(&lanes);
     wg_lanes_push(&lanes, &self->job);
-    wg_crew_submit(crew, &lanes);
+    wg_thread_pool_submit(pool, &lanes);
 }
 
-static void deliver(wg_crew *crew, chunk_job *self, const wg_filling *filling, wg_error *error)
+static void deliver(wg_thread_pool *pool, chunk_job *self, const wg_filling *filling, wg_error *error)
 {
     while (!self->done)
-        wg_crew_collect(crew, true);
+        wg_thread_pool_collect(pool, true);
     if (error->status == WG_OK)
         *error = self->job.error;
     const wg_placed *all = (const wg_placed *)(const void *)self->placed.data;
@@ -74,25 +75,26 @@ uint64_t wg_fill(const wg_filling *filling, wg_error *error)
         wg_fail_memory(error);
         return 0;
     }
-    wg_crew *crew;
-    wg_worker no_writer = {.setup = filling->setup};
-    wg_crew_start(&(wg_crew_options){.writer = &no_writer, .workers = filling->workers}, &crew, error);
+    wg_thread_pool *pool;
+    wg_workspace no_writer = {.setup = filling->setup};
+    wg_thread_pool_start(&(wg_thread_pool_options){.writer = &no_writer, .workers = filling->workers}, &pool,
+                         error);
     uint64_t crowded = 0;
     wg_chunk_coord at = filling->first;
     for (size_t started = 0, delivered = 0;;) {
         bool more = error->status == WG_OK && at.x <= filling->last.x && at.z <= filling->last.z;
         if (more && started < delivered + size) {
-            start(crew, &ring[started++ % size], filling, at);
+            start(pool, &ring[started++ % size], filling, at);
             at = at.x < filling->last.x ? (wg_chunk_coord){at.x + 1, at.z}
                                         : (wg_chunk_coord){filling->first.x, at.z + 1};
         } else if (delivered < started) {
-            deliver(crew, &ring[delivered % size], filling, error);
+            deliver(pool, &ring[delivered % size], filling, error);
             crowded += ring[delivered++ % size].crowded;
         } else {
             break;
         }
     }
-    wg_crew_stop(crew);
+    wg_thread_pool_stop(pool);
     free(ring);
     return crowded;
 }

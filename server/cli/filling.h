@@ -2,7 +2,7 @@
 #ifndef WG_FILLING_H
 #define WG_FILLING_H
 
-#include "server/live/worker.h"
+#include "server/stored/workspace.h"
 
 typedef struct wg_placed {
     wg_feature feature;

@@ -2,21 +2,21 @@
 
 #include "server/export/output.h"
 #include "server/export/picture.h"
-#include "server/gen/ground.h"
+#include "server/gen/terrain/ground.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_SIDE = 8193 };
 
-static void sample_heights(wg_worker *worker, const wg_heightmap *map, float *heights, wg_error *error)
+static void sample_heights(wg_workspace *workspace, const wg_heightmap *map, float *heights, wg_error *error)
 {
-    double step = worker->setup->world->sample_size;
+    double step = workspace->setup->world->sample_size;
     for (size_t row = 0; row < map->side && error->status == WG_OK; row += WG_TILE_SIDE) {
         size_t rows = map->side - row < WG_TILE_SIDE ? map->side - row : WG_TILE_SIDE;
         wg_ground ground;
-        wg_arena_reset(&worker->arena);
-        if (wg_ground_map(&worker->generator, map->origin[0], map->origin[1] + (double)row * step, step,
+        wg_arena_reset(&workspace->arena);
+        if (wg_ground_map(&workspace->generator, map->origin[0], map->origin[1] + (double)row * step, step,
                           map->side, rows, &ground))
             memcpy(heights + row * map->side, ground.heights, rows * map->side * sizeof *heights);
         else
@@ -40,12 +40,12 @@ static void scale_heights(wg_heightmap *map, const float *heights, uint16_t *lev
                      : 0;
 }
 
-wg_status wg_heightmap_write(wg_worker *worker, const wg_disc *area, bool as_png, const char *path,
+wg_status wg_heightmap_write(wg_workspace *workspace, const wg_disc *area, bool as_png, const char *path,
                              wg_heightmap *map, wg_error *error)
 {
-    double step = worker->setup->world->sample_size;
+    double step = workspace->setup->world->sample_size;
     double half = floor(area->radius / step + 1e-9);
-    if (!worker->setup->world->terrain.exists)
+    if (!workspace->setup->world->terrain.exists)
         return wg_fail(error, WG_INVALID, "this world has no terrain, and so no heights");
     if (wg_check_limit("the heightmap's side in samples", 2 * half + 1, MOST_SIDE, error) != WG_OK)
         return error->status;
@@ -56,7 +56,7 @@ wg_status wg_heightmap_write(wg_worker *worker, const wg_disc *area, bool as_png
     float *heights = calloc(count, sizeof *heights);
     uint16_t *levels = calloc(count, sizeof *levels);
     if (heights && levels) {
-        sample_heights(worker, map, heights, error);
+        sample_heights(workspace, map, heights, error);
         scale_heights(map, heights, levels);
     } else {
         wg_fail_memory(error);

@@ -2,7 +2,7 @@
 #ifndef WG_HEIGHTMAP_H
 #define WG_HEIGHTMAP_H
 
-#include "server/live/worker.h"
+#include "server/stored/workspace.h"
 
 typedef struct wg_heightmap {
     wg_range heights; /* that 0 and 65535 stand for; if `min` is above `max`, set to the lowest and highest
@@ -12,7 +12,7 @@ typedef struct wg_heightmap {
 } wg_heightmap;
 
 /* The square is that around `area`, on the world's sample grid. */
-wg_status wg_heightmap_write(wg_worker *worker, const wg_disc *area, bool as_png, const char *path,
+wg_status wg_heightmap_write(wg_workspace *workspace, const wg_disc *area, bool as_png, const char *path,
                              wg_heightmap *map, wg_error *error);
 
 #endif

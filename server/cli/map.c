@@ -4,7 +4,7 @@
 #include "proto/json.h"
 #include "server/cli/survey.h"
 #include "server/export/map.h"
-#include "server/gen/ground.h"
+#include "server/gen/terrain/ground.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,7 +31,7 @@ typedef struct mapping {
     bool underground;
     coat coat;
     const wg_chunk *chunk; /* being painted */
-    wg_worker worker;
+    wg_workspace workspace;
     wg_map map;
     json_t *assets; /* the legend: colours by name */
     uint64_t features;
@@ -44,8 +44,8 @@ static void paint_ground(mapping *self, wg_error *error)
     for (size_t row = 0; row < self->side && error->status == WG_OK; row += ROWS_AT_ONCE) {
         size_t rows = self->side - row < ROWS_AT_ONCE ? self->side - row : ROWS_AT_ONCE;
         wg_ground ground;
-        wg_arena_reset(&self->worker.arena);
-        if (wg_ground_map(&self->worker.generator, map->left - step / 2,
+        wg_arena_reset(&self->workspace.arena);
+        if (wg_ground_map(&self->workspace.generator, map->left - step / 2,
                           map->top + ((double)row - 0.5) * step, step, self->side + 2, rows + 2, &ground))
             wg_map_paint_ground(map, &ground, row);
         else
@@ -76,7 +76,7 @@ static bool is_buried(const mapping *self, const wg_feature *feature)
 
 static bool is_shown(const mapping *self, const wg_feature *feature)
 {
-    const wg_world *world = self->worker.setup->world;
+    const wg_world *world = self->workspace.setup->world;
     bool close = wg_map_is_close(&self->map);
     if (close && self->coat != coat_of(feature->kind))
         return false;
@@ -112,7 +112,7 @@ static void paint_feature(void *context, const wg_feature *feature, const wg_bat
         return;
     self->features++;
     if (wg_is_piece(feature->kind)) {
-        wg_stand_in stand_in = wg_stand_in_for(self->worker.setup->world, feature);
+        wg_stand_in stand_in = wg_stand_in_for(self->workspace.setup->world, feature);
         wg_map_paint_piece(&self->map, feature, &stand_in.size);
     } else {
         wg_map_paint_feature(&self->map, feature, wg_rgb_of(color_of(self, feature->asset)),
@@ -138,7 +138,7 @@ static void paint_features(mapping *self, wg_error *error)
         for (wg_chunk_coord at = first; at.z <= last.z; at.z++)
             for (at.x = first.x; at.x <= last.x && error->status == WG_OK; at.x++)
                 if (wg_chunk_in_world(at, size) &&
-                    wg_worker_view(&self->worker, at, parts, &chunk, error) == WG_OK)
+                    wg_workspace_view(&self->workspace, at, parts, &chunk, error) == WG_OK)
                     wg_chunk_each_feature(&chunk, size, paint_feature, self);
     }
     self->chunk = NULL;
@@ -175,7 +175,7 @@ static wg_status draw(const wg_project *project, void *context, wg_error *error)
     self->assets = json_object();
     if (!self->map.picture.pixels)
         wg_fail_memory(error);
-    if (wg_project_open_view(project, self->path, &self->worker, error) == WG_OK) {
+    if (wg_project_open_view(project, self->path, &self->workspace, error) == WG_OK) {
         paint_ground(self, error);
         paint_features(self, error);
     }
@@ -183,7 +183,7 @@ static wg_status draw(const wg_project *project, void *context, wg_error *error)
         wg_fail_memory(error);
     if (error->status == WG_OK && wg_picture_write_png(&self->map.picture, self->path, error) == WG_OK)
         report(self, error);
-    wg_worker_close(&self->worker);
+    wg_workspace_close(&self->workspace);
     json_decref(self->assets);
     free(self->map.picture.pixels);
     return error->status;

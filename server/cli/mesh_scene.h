@@ -3,7 +3,7 @@
 #define WG_MESH_SCENE_H
 
 #include "server/export/glb.h"
-#include "server/world/world.h"
+#include "server/world/definition/world.h"
 
 /* Adds each mesh that meets `rect`, whole. Those of one file share their geometry. */
 void wg_scene_add_meshes(wg_glb *glb, const wg_world *world, const wg_rect *rect);

@@ -9,7 +9,7 @@
 #include "server/cli/recipe.h"
 #include "server/mesh/import.h"
 #include "server/world/load.h"
-#include "server/world/schema.h"
+#include "server/world/schema/schema.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -145,7 +145,7 @@ static wg_world *make_world(populating *self, wg_error *error)
         wg_recipe_write(&self->recipe, self->path, &text);
         world = text.failed ? NULL
                             : wg_world_parse("", text.data, text.size, &self->setup.limits,
-                                             &(wg_recall){hand_over, &triangles, true}, &problems);
+                                             &(wg_stored_meshes){hand_over, &triangles, true}, &problems);
         if (!world)
             retell(self, &problems, error);
     } else {
@@ -304,7 +304,7 @@ const wg_command wg_populate_command = {
                 &align_option,
                 &size_option,
                 &seed_option,
-                &wg_workers_option,
+                &wg_workspaces_option,
                 &scale_option,
                 &up_option,
                 &flip_option,

@@ -2,7 +2,7 @@
 
 #include "proto/base/text.h"
 #include "server/cli/progress.h"
-#include "server/live/pregen.h"
+#include "server/stored/pregen.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -23,16 +23,16 @@ static bool on_progress(const wg_pregen_progress *done, void *context)
 static wg_status pregenerate(const wg_project *project, void *context, wg_error *error)
 {
     pregenerating *self = context;
-    wg_worker writer;
+    wg_workspace writer;
     wg_pregen_progress done = {0};
     wg_pregen_options options = self->options;
     options.writer = &writer;
     options.disc.chunk_size = project->setup.world->chunk_size;
     wg_catch_interrupts();
     self->progress = wg_progress_start();
-    if (wg_worker_open(&writer, &project->setup, WG_WRITE, error) == WG_OK)
+    if (wg_workspace_open(&writer, &project->setup, WG_WRITE, error) == WG_OK)
         wg_pregen(&options, &done, error);
-    wg_worker_close(&writer);
+    wg_workspace_close(&writer);
     double seconds = wg_progress_end(&self->progress);
     if (done.stored + done.skipped < done.total)
         wg_fail(error, WG_CONFLICT,
@@ -70,7 +70,7 @@ const wg_command wg_pregen_command = {
     .operands = "WORLD",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {&wg_center_option, &wg_radius_option, &wg_workers_option, &wg_db_option, &wg_limit_option,
+    .options = {&wg_center_option, &wg_radius_option, &wg_workspaces_option, &wg_db_option, &wg_limit_option,
                 &wg_json_option},
     .run = run,
 };

@@ -1,7 +1,7 @@
 #include "server/cli/recipe.h"
 
 #include "proto/json.h"
-#include "server/world/targets.h"
+#include "server/world/keys/targets.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #ifndef WG_RECIPE_H
 #define WG_RECIPE_H
 
-#include "server/world/rule.h"
+#include "server/world/definition/rule.h"
 
 typedef struct wg_recipe {
     const char *assets[3]; /* by surface; NULL to leave it bare */

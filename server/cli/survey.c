@@ -1,7 +1,7 @@
 #include "server/cli/survey.h"
 
-#include "server/gen/pieces.h"
-#include "server/gen/slot.h"
+#include "server/gen/scatter/slot.h"
+#include "server/gen/structures/pieces.h"
 
 #include <string.h>
 

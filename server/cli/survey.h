@@ -3,7 +3,7 @@
 #define WG_SURVEY_H
 
 #include "server/export/stand_in.h"
-#include "server/world/world.h"
+#include "server/world/definition/world.h"
 
 wg_scenery wg_scenery_of(const wg_world *world);
 

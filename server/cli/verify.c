@@ -1,7 +1,7 @@
 #include "server/cli/cli.h"
 
 #include "proto/base/text.h"
-#include "server/live/verify.h"
+#include "server/stored/verify.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -22,10 +22,10 @@ static void print_report(const wg_verify_report *report)
 
 static wg_status verify(const wg_project *project, void *arguments, wg_error *error)
 {
-    wg_worker worker;
+    wg_workspace workspace;
     wg_verify_report report = {0};
-    if (wg_project_open_stored(project, &worker, error) == WG_OK &&
-        wg_verify(&worker, &report, error) == WG_OK) {
+    if (wg_project_open_stored(project, &workspace, error) == WG_OK &&
+        wg_verify(&workspace, &report, error) == WG_OK) {
         if (!wg_argument(arguments, &wg_json_option))
             print_report(&report);
         else
@@ -41,7 +41,7 @@ static wg_status verify(const wg_project *project, void *arguments, wg_error *er
                 "`worldgen apply` mends that",
                 report.differing, wg_plural(report.differing), report.first_differing.x,
                 report.first_differing.z);
-    wg_worker_close(&worker);
+    wg_workspace_close(&workspace);
     wg_arena_free(&report.difference.arena);
     return error->status;
 }

@@ -1,12 +1,17 @@
 wg_library(wg_gen
-  SOURCES block.c building.c candidate.c collection.c draft.c generate.c grid_candidates.c ground.c land.c
-          mesh_candidates.c mesh_samples.c painted.c pieces.c plan.c plan_surfaces.c pose.c raycast.c rooms.c
-          scatter.c simd.c sites.c spacing.c surroundings.c trace.c windows.c zones.c
+  SOURCES generate.c raycast.c
+          base/simd.c
+          scatter/candidate.c scatter/chunk_builder.c scatter/collection.c scatter/grid_candidates.c
+          scatter/mesh_candidates.c scatter/mesh_samples.c scatter/pose.c scatter/scatter.c scatter/spacing.c
+          scatter/surroundings.c scatter/trace.c scatter/zones.c
+          structures/building.c structures/pieces.c structures/plan.c structures/plan_surfaces.c
+          structures/room_block.c structures/rooms.c structures/windows.c
+          terrain/ground.c terrain/land.c terrain/painted.c terrain/sites.c
   USES wg_world)
 
 # kernels.c, once for each instruction set. simd.c chooses among them at run time.
 function(wg_kernels name lanes)
-  add_library(wg_kernels_${name} OBJECT kernels.c)
+  add_library(wg_kernels_${name} OBJECT base/kernels.c)
   target_link_libraries(wg_kernels_${name} PRIVATE wg_world)
   target_compile_definitions(wg_kernels_${name} PRIVATE WG_KERNELS=${name} WG_LANES=${lanes})
   target_compile_options(wg_kernels_${name} PRIVATE -Wconversion ${ARGN})

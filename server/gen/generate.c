@@ -1,7 +1,7 @@
 #include "server/gen/generate.h"
 
-#include "server/gen/pieces.h"
-#include "server/gen/scatter.h"
+#include "server/gen/scatter/scatter.h"
+#include "server/gen/structures/pieces.h"
 
 #include <string.h>
 
@@ -24,16 +24,16 @@ static void add_piece(void *context, const wg_piece *piece)
     if (at.x < square->min_x || at.x >= square->max_x || at.z < square->min_z || at.z >= square->max_z)
         return;
     wg_batch_type type = {piece->kit->name, piece->kit->name, piece->asset, piece->kind};
-    wg_draft_batch *batch = stage->draft.batches;
+    wg_growing_batch *batch = stage->builder.batches;
     while (batch && (batch->batch.type.kind != type.kind || batch->batch.type.rule != type.rule ||
                      strcmp(batch->batch.type.asset, type.asset) != 0))
         batch = batch->next;
     if (!batch)
-        batch = wg_draft_add_batch(&stage->draft, type, (wg_claimant){.origin = WG_BATCH_NEW}, 31);
+        batch = wg_chunk_builder_add_batch(&stage->builder, type, (wg_claimant){.origin = WG_BATCH_NEW}, 31);
     wg_chunk_coord home;
     wg_placement row = wg_piece_row(piece, stage->around.generator->world->chunk_size, &home);
     if (batch)
-        wg_draft_add_piece(&stage->draft, batch, &row);
+        wg_chunk_builder_add_piece(&stage->builder, batch, &row);
 }
 
 /* Where rooms end, the wall on the chunk's low edge belongs to the block before. */
@@ -112,7 +112,7 @@ static bool generate(const wg_generator *generator, unsigned parts, wg_chunk *ch
 
     stage.around.zones = wg_zones_find(generator, &bounds);
     stage.biomes = wg_ground_biomes(&chunk->ground);
-    wg_draft_begin(&stage.draft, generator, chunk);
+    wg_chunk_builder_begin(&stage.builder, generator, chunk);
     /* Structures are part of the ground's definition, so a chunk gets them when it is first stored. */
     if (storing && !chunk->stored)
         build_structures(&stage);
@@ -125,7 +125,7 @@ static bool generate(const wg_generator *generator, unsigned parts, wg_chunk *ch
                                                                                  : "");
     if (trace)
         wg_trace_displaced(&stage);
-    wg_draft_finish(&stage.draft, chunk);
+    wg_chunk_builder_finish(&stage.builder, chunk);
     return !generator->arena->failed;
 }
 

@@ -3,8 +3,8 @@
 #define WG_GENERATE_H
 
 #include "proto/chunk.h"
-#include "server/gen/generator.h"
-#include "server/gen/trace.h"
+#include "server/gen/base/generator.h"
+#include "server/gen/scatter/trace.h"
 
 enum {
     WG_MAKE_GROUND = 1,

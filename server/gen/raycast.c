@@ -1,7 +1,7 @@
 #include "server/gen/raycast.h"
 
-#include "server/gen/plan_surfaces.h"
-#include "server/gen/surroundings.h"
+#include "server/gen/scatter/surroundings.h"
+#include "server/gen/structures/plan_surfaces.h"
 
 /* How far a point of the ray is above the ground. */
 static bool clearance(wg_surroundings *around, const wg_ray *ray, double distance, double *above,

@@ -3,8 +3,8 @@
 #ifndef WG_RAYCAST_H
 #define WG_RAYCAST_H
 
-#include "server/gen/generator.h"
-#include "server/gen/hit.h"
+#include "server/gen/base/generator.h"
+#include "server/gen/base/hit.h"
 
 /* It resets the generator's arena as it goes. False if nothing is hit, or if that arena has failed. */
 bool wg_raycast(const wg_generator *generator, wg_ray ray, wg_hit *hit);

@@ -1,7 +1,8 @@
 wg_library(wg_live
-  SOURCES apply.c building_query.c cache.c changeset.c chunk_job.c compress.c crew.c difference.c edit.c
-          explain.c feature_queries.c flow.c job.c lamps.c land_queries.c lineage.c live.c mesh_query.c
-          model_urls.c pregen.c publish.c records.c reload.c request.c revert.c session.c state.c stats.c
-          store_job.c storing.c stream.c tiers.c timers.c verify.c view.c worker.c zone_query.c
-  USES wg_gen wg_storage
-  HIDES Threads::Threads PkgConfig::zstd)
+  SOURCES flow.c live.c model_urls.c records.c reload.c request.c session.c state.c stats.c
+          edit/changeset.c edit/edit.c edit/publish.c edit/revert.c edit/timers.c
+          lights/chunk_lights.c lights/tiers.c
+          query/building_query.c query/feature_queries.c query/land_queries.c query/mesh_query.c
+          query/zone_query.c
+          stream/cache.c stream/chunk_job.c stream/storing.c stream/stream.c stream/view.c
+  USES wg_stored)

@@ -1,9 +1,9 @@
+#include "server/live/edit/timers.h"
 #include "server/live/flow.h"
-#include "server/live/lineage.h"
 #include "server/live/reload.h"
-#include "server/live/storing.h"
-#include "server/live/stream.h"
-#include "server/live/timers.h"
+#include "server/live/stream/storing.h"
+#include "server/live/stream/stream.h"
+#include "server/stored/stored_definition.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,10 +12,10 @@
 enum { JOBS_PER_WORKER = 16 };
 enum { REST_MS = 20 };
 
-static wg_status read_registry(wg_live *live, wg_worker *writer, wg_error *error)
+static wg_status read_registry(wg_live *live, wg_workspace *writer, wg_error *error)
 {
     wg_records records = {0};
-    wg_lineage_adopt(writer, error);
+    wg_stored_definition_adopt(writer, error);
     if (wg_records_read(writer, &records, error) == WG_OK)
         wg_records_install(&records, live);
     wg_records_free(&records);

@@ -7,7 +7,7 @@
 #define WG_LIVE_H
 
 #include "proto/roles.h"
-#include "server/live/job.h"
+#include "server/stored/job.h"
 
 typedef struct wg_live wg_live;
 typedef struct wg_session wg_session;
@@ -20,7 +20,7 @@ typedef struct wg_time {
 } wg_time;
 
 typedef struct wg_live_options {
-    wg_worker *writer; /* open for writing; used only until wg_live_open returns */
+    wg_workspace *writer; /* open for writing; used only until wg_live_open returns */
     size_t workers;
     size_t cache_bytes;
     const char *epoch;

@@ -2,7 +2,7 @@
 
 #include "proto/pack.h"
 #include "server/live/state.h"
-#include "server/world/model_files.h"
+#include "server/world/definition/model_files.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 #include "proto/pack.h"
 #include "server/live/state.h"
 
-wg_status wg_records_read(wg_worker *writer, wg_records *records, wg_error *error)
+wg_status wg_records_read(wg_workspace *writer, wg_records *records, wg_error *error)
 {
     wg_definition definition;
     if (error->status != WG_OK ||

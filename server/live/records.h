@@ -2,7 +2,7 @@
 #ifndef WG_RECORDS_H
 #define WG_RECORDS_H
 
-#include "server/live/lamps.h"
+#include "server/live/lights/chunk_lights.h"
 #include "server/live/live.h"
 
 /* Starts zeroed. */
@@ -14,7 +14,7 @@ typedef struct wg_records {
 } wg_records;
 
 /* On the thread that has the writer. Free them even if it fails. */
-wg_status wg_records_read(wg_worker *writer, wg_records *records, wg_error *error);
+wg_status wg_records_read(wg_workspace *writer, wg_records *records, wg_error *error);
 
 /* Hands them to a live world that has no jobs out, and leaves its old ones to be freed. */
 void wg_records_install(wg_records *records, wg_live *live);

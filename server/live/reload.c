@@ -4,9 +4,9 @@
 #include "proto/pack.h"
 #include "server/live/flow.h"
 #include "server/live/request.h"
-#include "server/live/storing.h"
-#include "server/live/stream.h"
-#include "server/live/view.h"
+#include "server/live/stream/storing.h"
+#include "server/live/stream/stream.h"
+#include "server/live/stream/view.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -52,9 +52,9 @@ bool wg_reload_has_paused(const wg_live *live)
 
 wg_status wg_renewal_make(const wg_apply_options *options, wg_renewal *renewal, wg_error *error)
 {
-    renewal->setup = options->worker->setup;
+    renewal->setup = options->workspace->setup;
     renewal->applied = error->status == WG_OK && wg_apply(options, &renewal->report, error) == WG_OK;
-    return wg_records_read(options->worker, &renewal->records, error);
+    return wg_records_read(options->workspace, &renewal->records, error);
 }
 
 void wg_renewal_free(wg_renewal *renewal)

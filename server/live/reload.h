@@ -5,9 +5,9 @@
 #ifndef WG_RELOAD_H
 #define WG_RELOAD_H
 
-#include "server/live/apply.h"
 #include "server/live/records.h"
-#include "server/world/problems.h"
+#include "server/stored/apply.h"
+#include "server/world/schema/problems.h"
 
 /* The `reload` request. It is answered by the next reload to begin. */
 wg_status wg_session_reload(wg_session *session, int64_t request, wg_error *error);

@@ -62,7 +62,7 @@ static void finish_query(wg_job *job)
     wg_request_answer(request);
 }
 
-void wg_request_queue_query(wg_session *session, wg_request *request, void (*run)(wg_job *, wg_worker *))
+void wg_request_queue_query(wg_session *session, wg_request *request, void (*run)(wg_job *, wg_workspace *))
 {
     request->job = (wg_job){.lane = WG_LANE_WORKER, .run = run, .finish = finish_query};
     wg_list_push(&session->queries, &request->job.link);

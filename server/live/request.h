@@ -21,7 +21,7 @@ void *wg_request_make(wg_session *session, int64_t id, size_t size, size_t cost,
 
 /* Queues it for a worker. A session has one query out at a time, so that a greedy one holds
  * only one worker. */
-void wg_request_queue_query(wg_session *session, wg_request *request, void (*run)(wg_job *, wg_worker *));
+void wg_request_queue_query(wg_session *session, wg_request *request, void (*run)(wg_job *, wg_workspace *));
 
 /* Starts the session's next query if it may. */
 bool wg_request_start_query(wg_session *session);

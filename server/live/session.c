@@ -2,12 +2,12 @@
 #include "proto/pack.h"
 #include "proto/planes.h"
 #include "server/live/flow.h"
-#include "server/live/interest.h"
-#include "server/live/mesh_query.h"
 #include "server/live/model_urls.h"
+#include "server/live/query/mesh_query.h"
 #include "server/live/request.h"
-#include "server/live/stream.h"
-#include "server/live/view.h"
+#include "server/live/stream/interest.h"
+#include "server/live/stream/stream.h"
+#include "server/live/stream/view.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef WG_STATE_H
 #define WG_STATE_H
 
-#include "server/live/cache.h"
 #include "server/live/live.h"
+#include "server/live/stream/cache.h"
 
 /* One chunk and one session. It exists while the chunk is within the keep margin of one of the session's
  * viewers. */

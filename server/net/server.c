@@ -1,6 +1,6 @@
 #include "server/net/server.h"
 
-#include "server/net/http.h"
+#include "server/net/http/http.h"
 #include "server/net/listener.h"
 #include "server/net/supervisor.h"
 #include "server/net/tcp.h"
@@ -22,7 +22,7 @@ typedef struct server {
     wg_service service;
     wg_connections connections;
     char viewer[PATH_MAX];
-    wg_site site;
+    wg_routes routes;
     wg_http *http;
     bool at_terminal;
     bool stopping;
@@ -181,12 +181,12 @@ static void find_viewer(char folder[PATH_MAX])
 static wg_status start_http(server *self, const wg_endpoint *endpoint, char *address, wg_error *error)
 {
     find_viewer(self->viewer);
-    self->site = (wg_site){&self->service, self->options->allowed, self->viewer};
+    self->routes = (wg_routes){&self->service, self->options->allowed, self->viewer};
     if (wg_listen(&self->http_listener, endpoint, on_connection, address, error) != WG_OK ||
-        wg_http_open(&self->connections, &self->site, &self->http, error) != WG_OK)
+        wg_http_open(&self->connections, &self->routes, &self->http, error) != WG_OK)
         return error->status;
     wg_error missing = {0};
-    if (wg_site_check_viewer(&self->site, &missing) != WG_OK)
+    if (wg_routes_check_viewer(&self->routes, &missing) != WG_OK)
         self->options->world.log(missing.message);
     return WG_OK;
 }

@@ -1,10 +1,10 @@
-/* The daemon: one loop thread between the sockets, the live world and its crew. */
+/* The daemon: one loop thread between the sockets, the live world and its thread pool. */
 #ifndef WG_SERVER_H
 #define WG_SERVER_H
 
-#include "server/net/credentials.h"
-#include "server/net/origins.h"
-#include "server/net/runner.h"
+#include "server/host/runner.h"
+#include "server/net/connection/credentials.h"
+#include "server/net/http/origins.h"
 
 typedef struct wg_server_options {
     wg_runner_options world;

@@ -1,6 +1,6 @@
 #include "server/net/tcp.h"
 
-#include "server/net/tls.h"
+#include "server/net/connection/tls.h"
 
 #include <stdlib.h>
 
@@ -163,7 +163,7 @@ static void close_socket(wg_connection *connection)
     uv_close((uv_handle_t *)stream_of(connection), on_closed);
 }
 
-static const wg_transport transport = {send_all, set_reading, shut, close_socket};
+static const wg_connection_transport transport = {send_all, set_reading, shut, close_socket};
 
 bool wg_tcp_accept(wg_connections *connections, uv_stream_t *listener)
 {

@@ -1,6 +1,11 @@
 wg_library(wg_world
-  SOURCES cells.c collection_keys.c image.c json_schema.c land_keys.c load.c mesh_keys.c model_files.c model_keys.c node.c
-          parts.c problems.c raster_keys.c rule_keys.c rule_tables.c schema.c sheet.c structure.c
-          structure_keys.c targets.c values.c world.c yaml_tree.c zone.c zone_keys.c
+  SOURCES load.c
+          definition/model_files.c definition/parts.c definition/structure.c definition/world.c
+          definition/zone.c
+          formats/image.c formats/sheet.c formats/yaml_tree.c
+          keys/collection_keys.c keys/land_keys.c keys/mesh_keys.c keys/model_keys.c keys/raster_keys.c
+          keys/rule_keys.c keys/rule_tables.c keys/structure_keys.c keys/table_cells.c keys/targets.c
+          keys/zone_keys.c
+          schema/json_schema.c schema/node.c schema/problems.c schema/schema.c schema/values.c
   USES wg_mesh
   HIDES PkgConfig::png PkgConfig::yaml ${csv_LIBRARY})

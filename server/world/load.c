@@ -1,17 +1,17 @@
 #include "server/world/load.h"
 
-#include "server/world/collection_keys.h"
-#include "server/world/json_schema.h"
-#include "server/world/land_keys.h"
-#include "server/world/mesh_keys.h"
-#include "server/world/model_keys.h"
-#include "server/world/raster_keys.h"
-#include "server/world/rule_keys.h"
-#include "server/world/rule_tables.h"
-#include "server/world/structure_keys.h"
-#include "server/world/values.h"
-#include "server/world/yaml_tree.h"
-#include "server/world/zone_keys.h"
+#include "server/world/formats/yaml_tree.h"
+#include "server/world/keys/collection_keys.h"
+#include "server/world/keys/land_keys.h"
+#include "server/world/keys/mesh_keys.h"
+#include "server/world/keys/model_keys.h"
+#include "server/world/keys/raster_keys.h"
+#include "server/world/keys/rule_keys.h"
+#include "server/world/keys/rule_tables.h"
+#include "server/world/keys/structure_keys.h"
+#include "server/world/keys/zone_keys.h"
+#include "server/world/schema/json_schema.h"
+#include "server/world/schema/values.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -192,7 +192,7 @@ static bool read_world(const char *file, wg_reading reading)
 }
 
 wg_world *wg_world_parse(const char *file, const void *text, size_t size, const wg_limits *limits,
-                         const wg_recall *recall, wg_problems *problems)
+                         const wg_stored_meshes *stored_meshes, wg_problems *problems)
 {
     size_t earlier_problems = problems->count;
     wg_world *world = malloc(sizeof *world);
@@ -203,8 +203,10 @@ wg_world *wg_world_parse(const char *file, const void *text, size_t size, const 
         world->source_size = size;
     }
     if (!world || !world->source ||
-        !read_world(file,
-                    (wg_reading){.world = world, .limits = limits, .recall = recall, .problems = problems})) {
+        !read_world(file, (wg_reading){.world = world,
+                                       .limits = limits,
+                                       .stored_meshes = stored_meshes,
+                                       .problems = problems})) {
         /* What was read in part leads to complaints about things that are right. */
         wg_problems_free(problems);
         wg_problem_add(problems, (wg_place){.file = file}, "out of memory");
@@ -217,14 +219,14 @@ wg_world *wg_world_parse(const char *file, const void *text, size_t size, const 
     return NULL;
 }
 
-wg_world *wg_world_load(const char *file, const wg_limits *limits, const wg_recall *recall,
+wg_world *wg_world_load(const char *file, const wg_limits *limits, const wg_stored_meshes *stored_meshes,
                         wg_problems *problems)
 {
     wg_buffer text = {0};
     wg_error error = {0};
     wg_world *world = NULL;
     if (wg_buffer_read_file(&text, file, WG_WORLD_FILE_MAX_BYTES, &error) == WG_OK)
-        world = wg_world_parse(file, text.data, text.size, limits, recall, problems);
+        world = wg_world_parse(file, text.data, text.size, limits, stored_meshes, problems);
     else
         wg_problem_add(problems, (wg_place){.file = file}, "%s", error.message);
     wg_buffer_free(&text);

@@ -1,7 +1,7 @@
 #include "tests/faults/client.h"
 
 #include "tests/faults/trial.h"
-#include "tests/unit/daemon.h"
+#include "tests/unit/support/daemon.h"
 
 #include <stdio.h>
 

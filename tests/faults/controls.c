@@ -1,18 +1,18 @@
 #include "tests/faults/scenarios.h"
 
-#include "server/live/lineage.h"
-#include "storage/sql.h"
+#include "server/stored/stored_definition.h"
+#include "storage/sqlite/sql.h"
 #include "tests/faults/stage.h"
 
 static void adopt_after(const char *sql)
 {
-    wg_worker writer;
+    wg_workspace writer;
     wg_error error = {0};
-    if (wg_worker_open(&writer, &stage_setups[STAGE_FIRST], WG_WRITE, &error) == WG_OK)
+    if (wg_workspace_open(&writer, &stage_setups[STAGE_FIRST], WG_WRITE, &error) == WG_OK)
         wg_sql_script(writer.registry, &error, sql);
-    wg_lineage_adopt(&writer, &error);
+    wg_stored_definition_adopt(&writer, &error);
     step_ended(0, &error);
-    wg_worker_close(&writer);
+    wg_workspace_close(&writer);
 }
 
 static void sync_off(void)

@@ -1,8 +1,8 @@
 #include "tests/faults/inspect.h"
 
-#include "server/live/lineage.h"
-#include "server/live/verify.h"
-#include "storage/sql.h"
+#include "server/stored/stored_definition.h"
+#include "server/stored/verify.h"
+#include "storage/sqlite/sql.h"
 #include "tests/faults/disk.h"
 #include "tests/faults/stage.h"
 
@@ -19,11 +19,12 @@ static uint64_t hash_rows(uint64_t hash, wg_query query)
     return hash;
 }
 
-static void verify(wg_worker *reader, wg_error *error)
+static void verify(wg_workspace *reader, wg_error *error)
 {
     wg_setup *setup = stage_setups;
-    while (setup + 1 < stage_setups + STAGE_WORLD_COUNT && wg_lineage_check(reader, &(wg_error){0}) != WG_OK)
-        wg_worker_set_setup(reader, ++setup);
+    while (setup + 1 < stage_setups + STAGE_WORLD_COUNT &&
+           wg_stored_definition_check(reader, &(wg_error){0}) != WG_OK)
+        wg_workspace_set_setup(reader, ++setup);
     wg_verify_report report;
     if (wg_verify(reader, &report, error) == WG_OK && report.differing + report.older > 0)
         wg_fail(error, WG_STORAGE, "a stored chunk is not what its definition generates");
@@ -44,17 +45,17 @@ static holdings read_database(const char *path, wg_access access, wg_error *erro
     };
     wg_setup setup = stage_setups[STAGE_FIRST];
     setup.database = path;
-    wg_worker worker;
+    wg_workspace workspace;
     holdings found = {0};
-    if (wg_worker_open(&worker, &setup, access, error) == WG_OK && worker.registry) {
+    if (wg_workspace_open(&workspace, &setup, access, error) == WG_OK && workspace.registry) {
         for (size_t i = 0; i < WG_COUNT(records); i++)
-            found.records = hash_rows(found.records, WG_QUERY_PLAIN(worker.registry, error, records[i]));
+            found.records = hash_rows(found.records, WG_QUERY_PLAIN(workspace.registry, error, records[i]));
         found.chunks =
-            hash_rows(0, WG_QUERY_PLAIN(worker.registry, error, "SELECT * FROM chunks ORDER BY 1, 2"));
+            hash_rows(0, WG_QUERY_PLAIN(workspace.registry, error, "SELECT * FROM chunks ORDER BY 1, 2"));
         if (access == WG_READ)
-            verify(&worker, error);
+            verify(&workspace, error);
     }
-    wg_worker_close(&worker);
+    wg_workspace_close(&workspace);
     return found;
 }
 

@@ -1,10 +1,10 @@
 #include "tests/faults/scenarios.h"
 
-#include "server/live/apply.h"
-#include "server/live/lineage.h"
 #include "server/live/live.h"
-#include "server/live/pregen.h"
-#include "server/live/verify.h"
+#include "server/stored/apply.h"
+#include "server/stored/pregen.h"
+#include "server/stored/stored_definition.h"
+#include "server/stored/verify.h"
 #include "server/world/load.h"
 #include "tests/faults/client.h"
 #include "tests/faults/fault.h"
@@ -22,19 +22,19 @@ static uint64_t hash_chunks(const wg_world *world, wg_error *error)
 {
     static const wg_chunk_coord chunks[] = {{-1, -1}, {0, -1}, {-1, 0}, {0, 0}, {3, -4}, {-1, 3}};
     wg_setup setup = {world, first->kernels, NULL, first->limits};
-    wg_worker worker;
+    wg_workspace workspace;
     uint64_t hash = 0;
-    wg_worker_open(&worker, &setup, WG_READ, error);
+    wg_workspace_open(&workspace, &setup, WG_READ, error);
     for (size_t i = 0; i < WG_COUNT(chunks); i++) {
         wg_chunk chunk;
-        if (wg_worker_view(&worker, chunks[i], WG_MAKE_ALL, &chunk, error) != WG_OK)
+        if (wg_workspace_view(&workspace, chunks[i], WG_MAKE_ALL, &chunk, error) != WG_OK)
             break;
         fault_shelter++;
-        free(wg_chunk_encode(&chunk, WG_ALL_LAYERS, &worker.scratch));
+        free(wg_chunk_encode(&chunk, WG_ALL_LAYERS, &workspace.scratch));
         fault_shelter--;
-        hash = wg_hash_bytes(hash, worker.scratch.data, worker.scratch.size);
+        hash = wg_hash_bytes(hash, workspace.scratch.data, workspace.scratch.size);
     }
-    wg_worker_close(&worker);
+    wg_workspace_close(&workspace);
     return hash;
 }
 
@@ -84,10 +84,10 @@ static void import(void)
 }
 
 /* The mesh comes from the database. */
-static void recall(void)
+static void stored_meshes(void)
 {
     wg_problems problems = {0};
-    loaded(wg_lineage_load(STAGE_WORLD_FILE, first, &problems), &problems);
+    loaded(wg_setup_load_world(STAGE_WORLD_FILE, first, &problems), &problems);
 }
 
 /* It has every stage of the generator, and is too slow to use everywhere. */
@@ -116,42 +116,42 @@ static void free_golden(void)
 
 static void start_daemon(void)
 {
-    wg_worker writer, reader = {0};
+    wg_workspace writer, reader = {0};
     wg_live *live = NULL;
     wg_error error = {0};
     wg_live_options options = {.writer = &writer, .workers = 1, .epoch = "epoch"};
-    if (wg_worker_open(&writer, first, WG_WRITE, &error) == WG_OK)
+    if (wg_workspace_open(&writer, first, WG_WRITE, &error) == WG_OK)
         wg_live_open(&options, &live, &error);
     /* It may have recorded the definition, which the next start would do anyway. */
     step_in_doubt();
     if (step_ended(0, &error)) {
-        wg_worker_open(&reader, first, WG_READ, &error);
+        wg_workspace_open(&reader, first, WG_READ, &error);
         step_ended(reader.registry != NULL, &error);
     }
-    wg_worker_close(&reader);
+    wg_workspace_close(&reader);
     wg_live_close(live, &error);
-    wg_worker_close(&writer);
+    wg_workspace_close(&writer);
 }
 
 static void pregen(void)
 {
-    wg_worker writer;
+    wg_workspace writer;
     wg_error error = {0};
     wg_pregen_progress progress = {0};
     wg_pregen_options options = {&writer, 1, .disc = {0, 0, 1, first->world->chunk_size}};
-    if (wg_worker_open(&writer, first, WG_WRITE, &error) == WG_OK)
+    if (wg_workspace_open(&writer, first, WG_WRITE, &error) == WG_OK)
         wg_pregen(&options, &progress, &error);
     step_ended(wg_hash_number(progress.stored, progress.features), &error);
-    wg_worker_close(&writer);
+    wg_workspace_close(&writer);
 }
 
 static void apply_world(const wg_setup *setup)
 {
-    wg_worker writer;
+    wg_workspace writer;
     wg_error error = {0};
     wg_apply_report report = {0};
-    if (wg_worker_open(&writer, setup, WG_WRITE, &error) == WG_OK &&
-        wg_apply(&(wg_apply_options){.worker = &writer}, &report, &error) == WG_OK) {
+    if (wg_workspace_open(&writer, setup, WG_WRITE, &error) == WG_OK &&
+        wg_apply(&(wg_apply_options){.workspace = &writer}, &report, &error) == WG_OK) {
         step_done(wg_hash_text(0, wg_buffer_text(&report.ground_changes)));
         const char *json = wg_json_finish(wg_apply_report_json(&report), &report.arena);
         if (!json)
@@ -161,7 +161,7 @@ static void apply_world(const wg_setup *setup)
         step_failed(&error);
     }
     wg_apply_report_free(&report);
-    wg_worker_close(&writer);
+    wg_workspace_close(&writer);
 }
 
 static void apply(void)
@@ -188,14 +188,14 @@ static void backup(void)
 
 static void verify(void)
 {
-    wg_worker reader;
+    wg_workspace reader;
     wg_error error = {0};
     wg_verify_report report = {0};
-    if (wg_worker_open(&reader, first, WG_READ, &error) == WG_OK && reader.registry)
+    if (wg_workspace_open(&reader, first, WG_READ, &error) == WG_OK && reader.registry)
         wg_verify(&reader, &report, &error);
     step_ended(wg_hash_number(report.chunks, report.differing + report.older), &error);
     wg_arena_free(&report.difference.arena);
-    wg_worker_close(&reader);
+    wg_workspace_close(&reader);
 }
 
 /* ---- Requests ---- */
@@ -298,7 +298,7 @@ static void backed_up_before(void)
 const scenario scenarios[] = {
     {"load", .play = load},
     {"import", .play = import},
-    {"recall", .play = recall, .prepare = start_daemon},
+    {"recall", .play = stored_meshes, .prepare = start_daemon},
     {"golden", .play = golden, .prepare = load_golden, .clean_up = free_golden},
     {"create", .play = start_daemon},
     {"recover", .play = start_daemon, .prepare = crashed},

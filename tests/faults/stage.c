@@ -1,6 +1,6 @@
 #include "tests/faults/stage.h"
 
-#include "server/gen/simd.h"
+#include "server/gen/base/simd.h"
 #include "server/world/load.h"
 
 #include <dirent.h>
@@ -41,7 +41,7 @@ static bool fetch(void *context, const char *file, wg_buffer *bytes)
     return first && !bytes->failed;
 }
 
-const wg_recall stage_recall = {fetch, NULL, true};
+const wg_stored_meshes stage_recall = {fetch, NULL, true};
 
 static wg_setup load_with(const char *old, const char *replacement)
 {

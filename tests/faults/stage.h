@@ -2,8 +2,8 @@
 #ifndef STAGE_H
 #define STAGE_H
 
-#include "server/live/worker.h"
-#include "server/world/recall.h"
+#include "server/stored/workspace.h"
+#include "server/world/schema/stored_meshes.h"
 
 #define STAGE_DATABASE "world.db"
 #define STAGE_BACKUP "backup.db"
@@ -23,7 +23,7 @@ typedef enum stage_world {
 extern wg_setup stage_setups[STAGE_WORLD_COUNT];
 
 /* Has the mesh's triangles, with no need of a database or the importer. */
-extern const wg_recall stage_recall;
+extern const wg_stored_meshes stage_recall;
 
 void stage_open(void);
 void stage_close(void);

@@ -4,7 +4,7 @@
 #include "proto/pack.h"
 #include "server/live/reload.h"
 #include "server/live/state.h"
-#include "server/net/peer.h"
+#include "server/rpc/peer.h"
 #include "tests/faults/fault.h"
 #include "tests/faults/stage.h"
 #include "tests/faults/trial.h"
@@ -14,7 +14,7 @@
 enum { TRIES = 2, MOST_TURNS = 12, TURN_MS = 1000 };
 
 typedef struct rig {
-    wg_worker writer, reader;
+    wg_workspace writer, reader;
     wg_live *live;
     wg_time now;
     bool fatal; /* the daemon would exit */
@@ -53,10 +53,10 @@ static void finish_jobs(rig *self)
     }
 }
 
-static void open_sheltered(wg_worker *worker, const wg_setup *setup, wg_access access)
+static void open_sheltered(wg_workspace *workspace, const wg_setup *setup, wg_access access)
 {
     fault_shelter++;
-    REQUIRE(wg_worker_open(worker, setup, access, &(wg_error){0}) == WG_OK);
+    REQUIRE(wg_workspace_open(workspace, setup, access, &(wg_error){0}) == WG_OK);
     fault_shelter--;
 }
 
@@ -69,9 +69,9 @@ static void reload(rig *self)
     const wg_setup *old = self->writer.setup;
     wg_renewal renewal = {0};
     wg_error error = {0};
-    wg_worker_set_setup(&self->writer, &stage_setups[STAGE_RESHAPED]);
-    if (wg_renewal_make(&(wg_apply_options){.worker = &self->writer}, &renewal, &error) == WG_OK) {
-        wg_worker_close(&self->reader);
+    wg_workspace_set_setup(&self->writer, &stage_setups[STAGE_RESHAPED]);
+    if (wg_renewal_make(&(wg_apply_options){.workspace = &self->writer}, &renewal, &error) == WG_OK) {
+        wg_workspace_close(&self->reader);
         open_sheltered(&self->reader, self->writer.setup, WG_READ);
         wg_reload_commit(self->live, &renewal, "later");
     } else if (renewal.applied) {
@@ -79,7 +79,7 @@ static void reload(rig *self)
         self->fatal = true;
     } else {
         wg_problems problems = {0};
-        wg_worker_set_setup(&self->writer, old);
+        wg_workspace_set_setup(&self->writer, old);
         wg_problem_add(&problems, (wg_place){.file = "world.yaml"}, "%s", error.message);
         wg_reload_fail(self->live, error.status, &problems);
         wg_problems_free(&problems);
@@ -242,8 +242,8 @@ void talk_through(const talk *talks, size_t count)
     wg_live_stop(self.live);
     wg_reload_cancel(self.live);
     finish_jobs(&self);
-    wg_worker_close(&self.reader);
+    wg_workspace_close(&self.reader);
     if (wg_live_close(self.live, &error) != WG_OK || had == count)
         step_ended(0, &error);
-    wg_worker_close(&self.writer);
+    wg_workspace_close(&self.writer);
 }

@@ -1,7 +1,7 @@
 #include "tests/fuzz/fuzz.h"
 
+#include "server/gen/base/simd.h"
 #include "server/gen/generate.h"
-#include "server/gen/simd.h"
 #include "server/world/load.h"
 
 #include <inttypes.h>
@@ -70,8 +70,8 @@ wg_world *fuzz_world(const void *text, size_t size, const wg_buffer *triangles)
 {
     wg_problems problems = {0};
     wg_limits limits = wg_limits_default();
-    wg_recall recall = {fetch, (void *)(triangles ? triangles : tetrahedron()), true};
-    wg_world *world = wg_world_parse(fuzz_path("world.yaml"), text, size, &limits, &recall, &problems);
+    wg_stored_meshes stored_meshes = {fetch, (void *)(triangles ? triangles : tetrahedron()), true};
+    wg_world *world = wg_world_parse(fuzz_path("world.yaml"), text, size, &limits, &stored_meshes, &problems);
     wg_buffer report = {0};
     wg_problems_print(&problems, &report);
     fuzz_require((world == NULL) == (report.size > 0));

@@ -2,7 +2,7 @@
 #ifndef WG_FUZZ_H
 #define WG_FUZZ_H
 
-#include "server/world/world.h"
+#include "server/world/definition/world.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

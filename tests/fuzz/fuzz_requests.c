@@ -2,9 +2,9 @@
  * comes back is the protocol, the work ends, and storage never fails. */
 #include "client/c/call.h"
 #include "proto/pack.h"
-#include "server/gen/simd.h"
+#include "server/gen/base/simd.h"
 #include "server/live/reload.h"
-#include "server/net/peer.h"
+#include "server/rpc/peer.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdio.h>
@@ -12,7 +12,7 @@
 enum { MOST_TURNS = 10000 };
 
 /* Most inputs write nothing, so a database serves until one does. */
-static wg_worker worker;
+static wg_workspace workspace;
 static bool written = true;
 
 static const wg_setup *stage(void)
@@ -72,8 +72,8 @@ static void advance_reload(wg_live *live)
 {
     if (wg_reload_has_paused(live) && wg_live_idle(live)) {
         wg_renewal renewal = {0};
-        fuzz_require(wg_renewal_make(&(wg_apply_options){.worker = &worker}, &renewal, &(wg_error){0}) ==
-                     WG_OK);
+        fuzz_require(
+            wg_renewal_make(&(wg_apply_options){.workspace = &workspace}, &renewal, &(wg_error){0}) == WG_OK);
         wg_reload_commit(live, &renewal, "later");
         wg_renewal_free(&renewal);
         written = true;
@@ -93,13 +93,13 @@ static void turn(wg_live *live, wg_time *now)
     wg_list_init(&done);
     for (wg_link *link; (link = wg_list_pop(&wg_live_jobs(live)->jobs[WG_LANE_WORKER]));) {
         wg_job *job = WG_OWNER(link, wg_job, link);
-        job->run(job, &worker);
+        job->run(job, &workspace);
         wg_list_push(&done, link);
     }
     wg_lanes *lanes = wg_live_jobs(live), batch;
     written |= !wg_list_empty(&lanes->jobs[WG_LANE_EDIT]) || !wg_list_empty(&lanes->jobs[WG_LANE_STORE]);
     if (wg_lanes_take_batch(lanes, SIZE_MAX, &batch))
-        wg_writer_run(&worker, &batch, &done);
+        wg_writer_run(&workspace, &batch, &done);
     wg_jobs_finish(&done);
 }
 
@@ -135,14 +135,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     wg_error error = {0};
     if (written) {
-        wg_worker_close(&worker);
+        wg_workspace_close(&workspace);
         remove(stage()->database);
         remove(fuzz_path("world.db-wal"));
-        fuzz_require(wg_worker_open(&worker, stage(), WG_WRITE, &error) == WG_OK);
+        fuzz_require(wg_workspace_open(&workspace, stage(), WG_WRITE, &error) == WG_OK);
         written = false;
     }
     wg_live *live;
-    wg_live_options options = {.writer = &worker,
+    wg_live_options options = {.writer = &workspace,
                                .workers = 2,
                                .cache_bytes = 16 << 10,
                                .epoch = "epoch",

@@ -1,5 +1,5 @@
 /* The file of tokens: each one that is read opens its own entry, and no other. */
-#include "server/net/tokens.h"
+#include "server/rpc/tokens.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,14 +1,14 @@
 /* golden_hashes WORLD...: prints the hash of each golden area of each world, and fails unless every vector
  * path gives the same. It calls no library but libc and xxHash, so that it can be built for any processor. */
+#include "server/gen/base/simd.h"
 #include "server/gen/generate.h"
-#include "server/gen/simd.h"
 #include "server/world/load.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Those of tests/unit/test_generate.c. */
+/* Those of tests/unit/server/gen/test_generate.c. */
 enum { SIDE = 13, COUNT = SIDE * SIDE };
 static const wg_chunk_coord areas[] = {{-6, -6}, {312487, -312500}};
 

@@ -1,12 +1,12 @@
 #include "tests/sim/host.h"
 
-#include "server/gen/simd.h"
+#include "server/gen/base/simd.h"
 #include "server/live/state.h"
 #include "tests/faults/disk.h"
 #include "tests/faults/platter.h"
 #include "tests/sim/check.h"
 #include "tests/sim/line.h"
-#include "tests/unit/daemon.h"
+#include "tests/unit/support/daemon.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,7 +56,7 @@ static void unload(loaded **slot)
 {
     if (!*slot)
         return;
-    wg_worker_close(&(*slot)->reader);
+    wg_workspace_close(&(*slot)->reader);
     scene_free((*slot)->scene);
     free(*slot);
     *slot = NULL;
@@ -81,9 +81,9 @@ static void start(host *self)
                                .epoch = new_epoch(self, epoch),
                                .log = log_line,
                                .now = self->now};
-    if (wg_worker_open(&self->writer, &self->current->setup, WG_WRITE, &error) == WG_OK)
+    if (wg_workspace_open(&self->writer, &self->current->setup, WG_WRITE, &error) == WG_OK)
         wg_live_open(&options, &self->live, &error);
-    wg_worker_open(&self->current->reader, &self->current->setup, WG_READ, &error);
+    wg_workspace_open(&self->current->reader, &self->current->setup, WG_READ, &error);
     require(error.status == WG_OK, "cannot start: %s", error.message);
     ledger_open(&self->ledger, database, self->now.unix_ms);
     self->service = (wg_service){.live = self->live, .tokens = self->options.tokens, .log = log_line};
@@ -104,7 +104,7 @@ static void end(host *self)
     ledger_close(&self->ledger);
     unload(&self->next);
     unload(&self->current);
-    wg_worker_close(&self->writer);
+    wg_workspace_close(&self->writer);
     fault_arm(&disk_fault, 0, 0);
 }
 
@@ -171,7 +171,7 @@ uint64_t host_figure(const host *self, const char *name)
     return wanted.value;
 }
 
-/* ---- The crew ---- */
+/* ---- The thread pool ---- */
 
 static wg_link *link_at(wg_link *list, size_t index)
 {
@@ -271,9 +271,9 @@ static void apply(host *self)
     size_t struck = disk_fault.struck;
     wg_renewal renewal = {0};
     wg_error error = {0};
-    wg_worker_set_setup(&self->writer, &self->next->setup);
-    wg_worker_open(&self->next->reader, &self->next->setup, WG_READ, &error);
-    wg_renewal_make(&(wg_apply_options){.worker = &self->writer}, &renewal, &error);
+    wg_workspace_set_setup(&self->writer, &self->next->setup);
+    wg_workspace_open(&self->next->reader, &self->next->setup, WG_READ, &error);
+    wg_renewal_make(&(wg_apply_options){.workspace = &self->writer}, &renewal, &error);
     bool troubled = disk_fault.struck != struck || ledger_is_locked(&self->ledger);
     wg_status due = regrids && expected->rev > 0 ? WG_CONFLICT : WG_OK;
     require(error.status == due || (troubled && wg_is_storage_failure(error.status)), "a reload ended in %s",
@@ -290,7 +290,7 @@ static void apply(host *self)
         seen.reload++;
         seen.reload_of_grid += regrids;
     } else {
-        wg_worker_set_setup(&self->writer, &self->current->setup);
+        wg_workspace_set_setup(&self->writer, &self->current->setup);
         if (renewal.applied)
             host_stop(self);
         else if (!self->stopping)

@@ -1,11 +1,11 @@
 /* The daemon, with its threads, sockets and clock taken out. All from net/connection.c down to SQLite is
- * real; this stands in for net/runner.c and the crew, and does each thing that they would when it is told to.
- * The model follows it. There is one at a time, and its database is in the current folder. */
+ * real; this stands in for net/runner.c and the thread pool, and does each thing that they would when it is
+ * told to. The model follows it. There is one at a time, and its database is in the current folder. */
 #ifndef SIM_HOST_H
 #define SIM_HOST_H
 
 #include "server/live/reload.h"
-#include "server/net/connection.h"
+#include "server/net/connection/connection.h"
 #include "tests/sim/ledger.h"
 
 enum { MOST_EPOCHS = 256 };
@@ -25,7 +25,7 @@ typedef struct loaded {
     wg_setup setup;
     scene *scene;
     definition *definition;
-    wg_worker reader; /* jobs run one at a time, so all workers share it */
+    wg_workspace reader; /* jobs run one at a time, so all workers share it */
 } loaded;
 
 typedef struct host {
@@ -40,7 +40,7 @@ typedef struct host {
 
     wg_live *live;
     loaded *current, *next;
-    wg_worker writer;
+    wg_workspace writer;
     uv_loop_t loop;
     wg_service service;
     wg_connections connections;

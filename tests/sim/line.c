@@ -89,7 +89,7 @@ void lines_release(host *self)
 
 void line_open(line *self, host *to)
 {
-    static const wg_transport transport = {
+    static const wg_connection_transport transport = {
         .send = start_sending, .set_reading = set_reading, .shut = shut, .close = hang_up};
     far_end *far = malloc(sizeof *far);
     require(far, "out of memory");

@@ -3,7 +3,7 @@
 #ifndef SIM_MODEL_H
 #define SIM_MODEL_H
 
-#include "server/live/edits.h"
+#include "server/live/edit/edits.h"
 #include "tests/sim/worlds.h"
 
 /* A number that is negative is not given. */

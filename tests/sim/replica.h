@@ -3,7 +3,7 @@
 #define SIM_REPLICA_H
 
 #include "tests/sim/model.h"
-#include "tests/unit/wire.h"
+#include "tests/unit/support/wire.h"
 
 enum { VIEWER_COUNT = 4 };
 

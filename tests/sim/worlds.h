@@ -3,7 +3,7 @@
 #define SIM_WORLDS_H
 
 #include "proto/base/table.h"
-#include "tests/unit/scene.h"
+#include "tests/unit/support/scene.h"
 
 /* The one copy of a text, which lasts for ever. So names are compared by their addresses. */
 const char *name_of(const char *text);

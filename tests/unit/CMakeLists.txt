@@ -1,13 +1,13 @@
-# Each test_*.c is a program of its own. The other files here are shared between them.
-add_library(wg_test_support STATIC daemon.c scene.c wire.c)
+# Each test_*.c is a program of its own, in the folder of the source that it tests. They share support/.
+add_library(wg_test_support STATIC support/daemon.c support/scene.c support/wire.c)
 target_compile_definitions(wg_test_support PUBLIC WG_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            WG_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 target_link_libraries(wg_test_support PUBLIC wg_net wg_export wg_client PkgConfig::cmocka)
 add_dependencies(wg_test_support worldgen)
 
-file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
+file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
 foreach(file IN LISTS files)
-  string(REGEX REPLACE "^test_(.*)\\.c$" "\\1" name ${file})
+  string(REGEX REPLACE "^.*/test_(.*)\\.c$" "\\1" name ${file})
   add_executable(test_${name} ${file})
   target_link_libraries(test_${name} PRIVATE wg_test_support)
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -31,6 +31,6 @@ if(CMAKE_NM AND CMAKE_READELF AND NOT WORLDGEN_SANITIZE)
             -DLIBRARY=$<TARGET_FILE:worldgen_client> -P ${CMAKE_CURRENT_SOURCE_DIR}/exports.cmake)
 endif()
 
-wg_program(kernel_bits SOURCES kernel_bits.c USES wg_gen)
+wg_program(kernel_bits SOURCES server/gen/base/kernel_bits.c USES wg_gen)
 set_target_properties(kernel_bits PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_test(NAME unit.kernel_bits COMMAND kernel_bits)

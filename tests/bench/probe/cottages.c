@@ -1,8 +1,8 @@
 /* The world's `cottage` with two storeys, laid out and made into pieces. */
 #include "tests/bench/probe/probe.h"
 
-#include "server/gen/building.h"
-#include "server/gen/pieces.h"
+#include "server/gen/structures/building.h"
+#include "server/gen/structures/pieces.h"
 
 typedef struct village {
     const wg_style *style;

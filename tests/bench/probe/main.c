@@ -1,7 +1,7 @@
 #include "tests/bench/probe/probe.h"
 
 #include "proto/base/command.h"
-#include "server/gen/simd.h"
+#include "server/gen/base/simd.h"
 #include "server/world/load.h"
 
 #include <stdarg.h>

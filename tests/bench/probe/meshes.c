@@ -1,7 +1,7 @@
 /* A large cave, and rays against it: ours, and Embree's. */
 #include "tests/bench/probe/probe.h"
 
-#include "server/gen/dice.h"
+#include "server/gen/base/dice.h"
 #include "server/mesh/import.h"
 
 #include <stdio.h>

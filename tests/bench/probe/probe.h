@@ -3,7 +3,7 @@
 #ifndef WG_PROBE_H
 #define WG_PROBE_H
 
-#include "server/gen/generator.h"
+#include "server/gen/base/generator.h"
 
 #include <jansson.h>
 

@@ -1,0 +1,112 @@
+#include "proto/compress.h"
+
+#include "proto/frame.h"
+#include "proto/pack.h"
+#include "proto/planes.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <zstd.h>
+
+/* After the filter, level 3 takes a third longer and saves under 1%. */
+enum { LEVEL = 1 };
+
+struct wg_compressor {
+    ZSTD_CCtx *zstd;
+    msgpack_zone *zone;
+    wg_buffer layer, scratch, frames;
+};
+
+void wg_compressor_free(wg_compressor *compressor)
+{
+    if (!compressor)
+        return;
+    ZSTD_freeCCtx(compressor->zstd);
+    msgpack_zone_free(compressor->zone);
+    wg_buffer_free(&compressor->layer);
+    wg_buffer_free(&compressor->scratch);
+    wg_buffer_free(&compressor->frames);
+    free(compressor);
+}
+
+static wg_compressor *make_compressor(void)
+{
+    wg_compressor *self = malloc(sizeof *self);
+    if (!self)
+        return NULL;
+    *self = (wg_compressor){.zstd = ZSTD_createCCtx(), .zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE)};
+    if (self->zstd && self->zone)
+        return self;
+    wg_compressor_free(self);
+    return NULL;
+}
+
+/* Appends a bin to `frames`, for so many entries of a map. */
+static void compress_layer(wg_compressor *self, size_t entries, const uint8_t *bytes, size_t size,
+                           wg_error *error)
+{
+    wg_buffer *layer = &self->layer;
+    msgpack_object map;
+    wg_buffer_clear(layer);
+    wg_pack_map(layer, entries);
+    wg_buffer_append(layer, bytes, size);
+    if (layer->failed)
+        wg_fail_memory(error);
+    else if (wg_frame_unpack(layer->data, layer->size, self->zone, &map, error) == WG_OK)
+        wg_planes_split(&map, &self->scratch, error);
+    msgpack_zone_clear(self->zone);
+    if (error->status != WG_OK)
+        return;
+    wg_buffer_clear(&self->scratch);
+    size_t room = ZSTD_compressBound(layer->size);
+    uint8_t *frame = wg_buffer_reserve(&self->scratch, room);
+    size_t frame_size =
+        frame ? ZSTD_compressCCtx(self->zstd, frame, room, layer->data, layer->size, LEVEL) : 0;
+    if (!frame || ZSTD_isError(frame_size))
+        wg_fail_memory(error);
+    else
+        wg_pack_bin(&self->frames, frame, frame_size);
+}
+
+wg_encoded_chunk *wg_chunk_compress(wg_compressor **compressor, const wg_encoded_chunk *plain,
+                                    wg_error *error)
+{
+    wg_compressor *self = *compressor ? *compressor : (*compressor = make_compressor());
+    if (!self) {
+        wg_fail_memory(error);
+        return NULL;
+    }
+    wg_encoded_chunk header = *plain;
+    wg_buffer_clear(&self->frames);
+    for (size_t i = 0, start = 0; i < WG_LAYER_COUNT; start = plain->ends[i++]) {
+        if (plain->ends[i] > start)
+            compress_layer(self, 1U << i == WG_LAYER_TERRAIN ? 1 : 2, plain->bytes + start,
+                           plain->ends[i] - start, error);
+        header.ends[i] = self->frames.size;
+    }
+    wg_encoded_chunk *made =
+        error->status == WG_OK && !self->frames.failed ? malloc(sizeof header + self->frames.size) : NULL;
+    if (!made) {
+        wg_fail_memory(error);
+        return NULL;
+    }
+    *made = header;
+    if (self->frames.size > 0)
+        memcpy(made->bytes, self->frames.data, self->frames.size);
+    return made;
+}
+
+void wg_pack_compressed_chunk(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers)
+{
+    size_t count = 0;
+    for (size_t i = 0, start = 0; i < WG_LAYER_COUNT; start = chunk->ends[i++])
+        count += (layers >> i & 1) && chunk->ends[i] > start;
+    wg_pack_map(out, 4);
+    wg_pack_int(wg_pack_key(out, "cx"), chunk->at.x);
+    wg_pack_int(wg_pack_key(out, "cz"), chunk->at.z);
+    wg_pack_int(wg_pack_key(out, "rev"), chunk->rev);
+    wg_pack_array(wg_pack_key(out, "compressed"), count);
+    for (size_t i = 0, start = 0; i < WG_LAYER_COUNT; start = chunk->ends[i++])
+        if (layers >> i & 1)
+            wg_buffer_append(out, chunk->bytes + start, chunk->ends[i] - start);
+}

@@ -1,0 +1,63 @@
+/* The inner loops of terrain: one source, kernels.c, compiled once for each instruction set. */
+#ifndef WG_KERNELS_H
+#define WG_KERNELS_H
+
+#include "server/world/definition/world.h"
+
+/* Kernels work in whole vectors, so every array of a tile's samples has room for WG_MAX_LANES more. */
+enum { WG_TILE_SIDE = 64, WG_MAX_LANES = 8 };
+
+/* The points (xs[column], zs[row]), in metres. Results are in rows along x, and a point's result does not
+ * depend on the grid around it. A tile is a grid of at most WG_TILE_SIDE each way. */
+typedef struct wg_grid {
+    const double *xs, *zs;
+    size_t columns, rows;
+} wg_grid;
+
+typedef struct wg_bounds {
+    float min, max;
+} wg_bounds;
+
+/* A biome that may have weight somewhere in a tile. Leaving out one that has none changes no bit. */
+typedef struct wg_contender {
+    const wg_climate_point *climate;
+    wg_curve curve; /* those of its segments that the tile reaches */
+    float priority; /* see wg_kernels.blend */
+    uint8_t id;
+    const float *painted; /* its share of each sample in the biome mask, or NULL */
+} wg_contender;
+
+typedef struct wg_blend_task {
+    size_t count;
+    const float *base;
+    const float *climate[WG_MAX_CLIMATE_FIELDS];
+    const wg_contender *contenders; /* by ascending id */
+    size_t contender_count;
+    float inverse_width, threshold, height;
+    float *heights;
+    uint32_t *ids, *weights; /* four bytes a sample */
+    const float *cover;      /* how much of each sample the mask has, which climate then has not; or NULL */
+} wg_blend_task;
+
+typedef struct wg_kernels {
+    const char *name;
+
+    /* Octaves of gradient noise, eased into 0..1 so that `reach` standard deviations either way span it.
+     * Returns the least and the greatest value. */
+    wg_bounds (*noise)(const wg_noise *noise, float reach, const wg_grid *tile, float *values);
+
+    /* Biome weights from climate, and heights from the weights and curves.
+     *
+     * A biome's claim falls from 1, if it is the nearest, to 0 where it is a border's width farther than the
+     * nearest. The fifth strongest claim is taken off all, which leaves four and keeps them continuous.
+     * Claims are ranked after scaling by each biome's own priority: if five could tie, nothing would be left
+     * at the point where they did, and the ground would have a spike there. With four claims or fewer the
+     * priorities cancel. */
+    void (*blend)(const wg_blend_task *task);
+
+    /* Each id and weight byte becomes a float of id + weight. `count` is a number of bytes, and
+     * may be any. */
+    void (*pack)(const uint8_t *ids, const uint8_t *weights, size_t count, float *packed);
+} wg_kernels;
+
+#endif

@@ -1,0 +1,85 @@
+/* The places where one rule might put something, and the filters that each must pass alone.
+ *
+ * A candidate's fate so far depends only on its own slot, so a chunk can work out its neighbours' candidates
+ * too. */
+#ifndef WG_CANDIDATE_H
+#define WG_CANDIDATE_H
+
+#include "server/gen/base/hit.h"
+#include "server/gen/scatter/slot.h"
+#include "server/gen/scatter/surroundings.h"
+#include "server/gen/scatter/trace.h"
+
+/* Both ends are included. */
+typedef struct wg_cells {
+    wg_cell_coord first, last;
+} wg_cells;
+
+/* Those of `cells` that `rect` touches. */
+static inline wg_cells wg_cells_within(wg_cells cells, const wg_rect *rect, double cell_size)
+{
+    return (wg_cells){{wg_floor(wg_max(cells.first.x, rect->min_x / cell_size)),
+                       wg_floor(wg_max(cells.first.z, rect->min_z / cell_size))},
+                      {wg_floor(wg_min(cells.last.x, rect->max_x / cell_size)),
+                       wg_floor(wg_min(cells.last.z, rect->max_z / cell_size))}};
+}
+
+/* Moves the first cell on to the first of every Nth in the world's grid. */
+static inline wg_cells wg_cells_every(wg_cells cells, int32_t every)
+{
+    cells.first.x += wg_floor_mod(-cells.first.x, every);
+    cells.first.z += wg_floor_mod(-cells.first.z, every);
+    return cells;
+}
+
+typedef struct wg_candidate {
+    uint64_t slot;  /* its hash, whose top bits are its roll */
+    double rank;    /* the chance at which it would first pass: lower wins */
+    wg_vec3 point;  /* on its surface. On terrain only x and z are known until it has been tried */
+    wg_vec3 normal; /* left pointing up on terrain, where the rule does not need it */
+    wg_cell_coord cell;
+    uint32_t key; /* only meaningful in its own chunk */
+    uint16_t target;
+    uint8_t fate; /* a wg_filter */
+    bool own;     /* in this chunk, not around it */
+} wg_candidate;
+
+/* One rule at work on one chunk. */
+typedef struct wg_scatter {
+    const wg_world *world;
+    const wg_rule *rule;
+    wg_surroundings *around;
+    wg_cells chunk;
+    wg_cells region;            /* the chunk, and the ring from which rivals come */
+    const wg_plans *plans;      /* for each target */
+    bool whole_chunk_in_biomes; /* so its own candidates need no look at the weights */
+    bool needs_normal;
+    const float *patchiness; /* for `cluster`: noise at each cell of the region */
+    wg_trace *trace;         /* or NULL */
+    wg_observer *observer;   /* or NULL */
+    WG_LIST(wg_candidate) candidates;
+    size_t capacity;
+} wg_scatter;
+
+static inline bool wg_on_terrain(const wg_scatter *scatter, const wg_candidate *candidate)
+{
+    return wg_is_terrain(&scatter->rule->targets.items[candidate->target]);
+}
+
+/* NULL unless the candidate is on a mesh. */
+static inline const wg_mesh *wg_mesh_under(const wg_scatter *scatter, const wg_candidate *candidate)
+{
+    return scatter->rule->targets.items[candidate->target].mesh;
+}
+
+/* For `more` after the last. False if memory runs out. */
+bool wg_candidates_make_room(wg_scatter *scatter, size_t more);
+
+/* Where its feature stands: `offset` along its normal, on the grid of stored positions. */
+static inline wg_vec3 wg_candidate_position(const wg_rule *rule, const wg_candidate *candidate)
+{
+    wg_vec3 point = wg_vec3_add(candidate->point, wg_vec3_scale(candidate->normal, rule->offset));
+    return (wg_vec3){wg_snap(point.x), wg_snap(point.y), wg_snap(point.z)};
+}
+
+#endif

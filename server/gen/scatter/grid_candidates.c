@@ -1,0 +1,248 @@
+#include "server/gen/scatter/grid_candidates.h"
+
+#include "server/gen/scatter/filters.h"
+#include "server/gen/structures/plan_surfaces.h"
+
+static inline wg_filter rest_on_terrain(const wg_scatter *s, wg_candidate *c, const wg_spot *spot)
+{
+    if (s->around->sites.count > 0 && wg_surroundings_built_on(s->around, c->point.x, c->point.z))
+        return WG_BY_BUILDING;
+    wg_slant slant = wg_spot_slant(spot);
+    c->point.y = slant.y;
+    c->normal = s->needs_normal ? wg_slant_normal(slant, s->world->sample_size) : WG_UP;
+    return wg_filter_place(s, c);
+}
+
+static inline wg_filter try_terrain(const wg_scatter *s, wg_candidate *c)
+{
+    wg_spot spot;
+    if (!wg_surroundings_spot(s->around, c->point.x, c->point.z, &spot))
+        return WG_NO_SURFACE;
+    wg_filter fate = wg_filter_roll(s, c, wg_hash_unit(c->slot), &spot);
+    return fate == WG_PASSED ? rest_on_terrain(s, c, &spot) : fate;
+}
+
+static bool is_targeted(const wg_scatter *s, const wg_candidate *c, const wg_plan *plan, const wg_hit *hit)
+{
+    return hit->kit == s->rule->targets.items[c->target].kit &&
+           hit->outside == (plan->is_building && s->rule->side == WG_OUTSIDE);
+}
+
+/* These two find the surface, and return WG_PASSED, WG_BY_OPENING or WG_NO_SURFACE. */
+static wg_filter find_deck(const wg_scatter *s, wg_candidate *c)
+{
+    const wg_plans *plans = &s->plans[c->target];
+    for (size_t i = 0; i < plans->count; i++) {
+        wg_hit hit;
+        if (!wg_plan_drop(plans->items[i], wg_key_level(c->key), s->rule->surface == WG_ON_CEILING,
+                          c->point.x, c->point.z, &hit) ||
+            !is_targeted(s, c, plans->items[i], &hit))
+            continue;
+        c->point = hit.point;
+        c->normal = hit.normal;
+        return wg_plan_obstructs(plans->items[i], &hit) ? WG_BY_OPENING : WG_PASSED;
+    }
+    return WG_NO_SURFACE;
+}
+
+/* The ray crosses the whole cell, its far side included, so each stretch of wall is met from exactly one
+ * cell. */
+static wg_filter find_wall(const wg_scatter *s, wg_candidate *c)
+{
+    const wg_plans *plans = &s->plans[c->target];
+    const double head_start = 1e-4;
+    double size = s->world->cell_size;
+    int level = wg_key_level(c->key);
+    wg_ray ray = {c->point, wg_face_direction(wg_key_face(c->key)), size};
+    if (ray.direction.x != 0)
+        ray.origin.x = (c->cell.x + 0.5) * size - ray.direction.x * (size / 2 - head_start);
+    else
+        ray.origin.z = (c->cell.z + 0.5) * size - ray.direction.z * (size / 2 - head_start);
+
+    for (size_t i = 0; i < plans->count; i++) {
+        const wg_plan *plan = plans->items[i];
+        const wg_kit *kit = plan->kits[0];
+        wg_range band = {s->rule->height.min,
+                         wg_min(s->rule->height.max, kit->storey_height - kit->floor_thickness)};
+        if (level >= plan->storeys || band.min > band.max)
+            continue;
+        double rise = wg_clamp(wg_rise_within(band, s->rule->jitter, c->slot), head_start,
+                               kit->storey_height - head_start);
+        wg_ray own = {{ray.origin.x, plan->origin.y + level * kit->storey_height + rise, ray.origin.z},
+                      ray.direction,
+                      ray.reach};
+        wg_hit hit;
+        if (!wg_plan_cast(plan, &own, &hit) || !is_targeted(s, c, plan, &hit))
+            continue;
+        c->point = hit.point;
+        c->normal = hit.normal;
+        return wg_wall_obstructs(plan, &hit) ? WG_BY_OPENING : WG_PASSED;
+    }
+    return WG_NO_SURFACE;
+}
+
+static wg_filter try_plan(const wg_scatter *s, wg_candidate *c)
+{
+    wg_filter surface = s->rule->surface == WG_ON_WALL ? find_wall(s, c) : find_deck(s, c);
+    wg_spot spot;
+    if (surface == WG_NO_SURFACE || !wg_surroundings_spot(s->around, c->point.x, c->point.z, &spot))
+        return WG_NO_SURFACE;
+    wg_filter fate = wg_filter_roll(s, c, wg_hash_unit(c->slot), &spot);
+    return fate != WG_PASSED ? fate : surface != WG_PASSED ? surface : wg_filter_place(s, c);
+}
+
+bool wg_candidate_passes(const wg_scatter *scatter, wg_candidate *candidate)
+{
+    if (candidate->fate == WG_UNTRIED)
+        candidate->fate = (uint8_t)(wg_on_terrain(scatter, candidate) ? try_terrain(scatter, candidate)
+                                                                      : try_plan(scatter, candidate));
+    return candidate->fate == WG_PASSED;
+}
+
+wg_filter wg_try_place(const wg_scatter *scatter, const wg_candidate *like, double x, double z,
+                       wg_candidate *found)
+{
+    *found = *like;
+    found->point = (wg_vec3){x, 0, z};
+    wg_spot spot;
+    if (wg_on_terrain(scatter, like))
+        return wg_surroundings_spot(scatter->around, x, z, &spot) ? rest_on_terrain(scatter, found, &spot)
+                                                                  : WG_NO_SURFACE;
+    wg_filter surface = find_deck(scatter, found);
+    return surface == WG_PASSED ? wg_filter_place(scatter, found) : surface;
+}
+
+wg_filter wg_try_wall(const wg_scatter *scatter, const wg_candidate *member, wg_ray ray)
+{
+    const wg_plans *plans = &scatter->plans[member->target];
+    for (size_t i = 0; i < plans->count; i++) {
+        wg_ray own = ray;
+        wg_hit hit;
+        if (wg_plan_cast(plans->items[i], &own, &hit) &&
+            is_targeted(scatter, member, plans->items[i], &hit) && hit.level == wg_key_level(member->key))
+            return wg_wall_obstructs(plans->items[i], &hit) ? WG_BY_OPENING
+                                                            : wg_filter_place(scatter, member);
+    }
+    return WG_NO_SURFACE;
+}
+
+bool wg_meets_target(const wg_scatter *scatter, const wg_candidate *candidate, wg_ray ray)
+{
+    const wg_mesh *mesh = wg_mesh_under(scatter, candidate);
+    if (mesh)
+        return wg_mesh_cast(mesh, &(wg_line){ray.origin, ray.direction, 0, ray.reach}, &(wg_mesh_hit){0});
+    const wg_plans *plans = &scatter->plans[candidate->target];
+    for (size_t i = 0; i < plans->count; i++)
+        if (wg_plan_cast(plans->items[i], &ray, &(wg_hit){0}))
+            return true;
+    return false;
+}
+
+/* The slots of one target, level, face and try: one for each cell. */
+typedef struct sweep {
+    uint16_t target;
+    uint32_t key; /* but for the cell */
+    uint64_t seed;
+    wg_cells cells;
+} sweep;
+
+typedef struct rolled {
+    uint64_t slot;
+    wg_cell_coord cell;
+} rolled;
+
+/* Every rule rolls in every cell, and mostly loses, so this loop is kept free of all else. It branches only
+ * if a win is `rare`, which is a constant wherever this is inlined. */
+static inline size_t roll_cells(const sweep *over, int32_t every, uint64_t highest, bool rare, rolled *passed)
+{
+    const wg_cells cells = over->cells;
+    rolled *next = passed;
+    for (int32_t z = cells.first.z; z <= cells.last.z; z += every) {
+        uint64_t row = wg_hash_number(over->seed, (uint32_t)z);
+#pragma GCC unroll 4
+        for (int32_t x = cells.first.x; x <= cells.last.x; x += every) {
+            uint64_t slot = (row ^ (uint32_t)x) * 0xbf58476d1ce4e5b9U;
+            slot = (slot ^ slot >> 32) * 0x94d049bb133111ebU;
+            if (rare && __builtin_expect(slot > highest, true))
+                continue;
+            *next = (rolled){slot, {x, z}};
+            next += slot <= highest;
+        }
+    }
+    return (size_t)(next - passed);
+}
+
+static size_t roll(const wg_scatter *s, const sweep *over, rolled *passed)
+{
+    double chance = s->trace ? 1 : s->rule->chance;
+    uint64_t highest = chance < 1 ? (uint64_t)(chance * 0x1p53) << 11 | 0x7ff : UINT64_MAX;
+    int32_t every = s->rule->every;
+    return chance < 0.06 && every == 1 ? roll_cells(over, 1, highest, true, passed)
+                                       : roll_cells(over, every, highest, false, passed);
+}
+
+static void run_sweep(wg_scatter *s, const sweep *over, rolled *passed)
+{
+    size_t count = roll(s, over, passed);
+    if (!wg_candidates_make_room(s, count))
+        return;
+    bool on_terrain = !s->rule->targets.items[over->target].kit;
+    uint32_t side = (uint32_t)s->world->cells_per_side;
+    for (const rolled *one = passed; one < passed + count; one++) {
+        uint32_t column = (uint32_t)(one->cell.x - s->chunk.first.x);
+        uint32_t row = (uint32_t)(one->cell.z - s->chunk.first.z);
+        uint64_t jitter = wg_hash_number(one->slot, WG_DRAW_JITTER);
+        wg_candidate *c = &s->candidates.items[s->candidates.count];
+        c->slot = one->slot;
+        c->point = (wg_vec3){wg_jittered(s, one->cell.x, (uint32_t)jitter), 0,
+                             wg_jittered(s, one->cell.z, (uint32_t)(jitter >> 32))};
+        c->cell = one->cell;
+        c->target = over->target;
+        c->own = column < side && row < side;
+        c->key = over->key + (c->own ? row * side + column : 0);
+        /* A plan's surface may lie anywhere along the ray, and costs little to find. */
+        c->fate = (uint8_t)(!on_terrain ? try_plan(s, c) : c->own ? try_terrain(s, c) : WG_UNTRIED);
+        if (s->trace && c->own && c->fate < WG_PASSED)
+            s->trace->counts[c->fate]++;
+        s->candidates.count += c->fate == WG_PASSED || c->fate == WG_UNTRIED;
+    }
+}
+
+/* Narrows `cells` to those near the target's plans, and returns how many levels they have. */
+static int survey(const wg_scatter *s, const wg_plans *plans, wg_cells *cells)
+{
+    int levels = 0;
+    wg_rect all = {0};
+    for (size_t i = 0; i < plans->count; i++) {
+        const wg_plan *plan = plans->items[i];
+        wg_rect bounds = wg_rect_grown(wg_plan_bounds(plan), plan->kits[0]->wall_thickness / 2 + 0.01);
+        all = i > 0 ? wg_rect_union(&all, &bounds) : bounds;
+        if (levels < plan->storeys + plan->is_building)
+            levels = plan->storeys + plan->is_building;
+    }
+    *cells = wg_cells_within(*cells, &all, s->world->cell_size);
+    return levels;
+}
+
+void wg_find_grid_candidates(wg_scatter *scatter, uint16_t target, wg_cells cells)
+{
+    const wg_rule *rule = scatter->rule;
+    size_t cell_count =
+        (size_t)(cells.last.x - cells.first.x + 1) * (size_t)(cells.last.z - cells.first.z + 1);
+    const wg_kit *kit = rule->targets.items[target].kit;
+    uint32_t levels = kit ? (uint32_t)survey(scatter, &scatter->plans[target], &cells) : 1;
+    rolled *passed = levels > 0 ? WG_ARRAY(scatter->around->generator->arena, rolled, cell_count + 1) : NULL;
+    uint32_t per_try = (uint32_t)(scatter->world->cells_per_side * scatter->world->cells_per_side);
+    uint32_t last_face = rule->surface == WG_ON_WALL ? WG_FACE_COUNT - 1 : rule->surface;
+    sweep over = {.target = target, .cells = wg_cells_every(cells, rule->every)};
+    for (uint32_t level = 0; passed && level < levels; level++) {
+        for (uint32_t face = rule->surface; face <= last_face; face++) {
+            for (uint32_t try = 0; try < (uint32_t)rule->per_cell; try++) {
+                uint32_t layer = level << WG_LEVEL_SHIFT | face << WG_FACE_SHIFT;
+                over.key = layer + try * per_try;
+                over.seed = wg_hash_number(rule->seed + (kit ? kit->seed : 0), layer | try);
+                run_sweep(scatter, &over, passed);
+            }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+#include "server/gen/scatter/pose.h"
+
+/* Uniform over all orientations, by Shoemake's method. */
+wg_quat wg_any_orientation(uint64_t draw)
+{
+    double split = wg_hash_unit(draw);
+    double a = sqrt(1 - split);
+    double b = sqrt(split);
+    wg_quat q;
+    wg_sincos(wg_hash_unit(wg_hash_number(draw, 0)), &q.x, &q.y);
+    wg_sincos(wg_hash_unit(wg_hash_number(draw, 1)), &q.z, &q.w);
+    return (wg_quat){q.x * a, q.y * a, q.z * b, q.w * b};
+}
+
+/* What stands at the centre, but for the rounding of its position, has no way to turn. */
+static wg_quat toward_centre(const wg_candidate *candidate, double cell_size)
+{
+    double x = (candidate->cell.x + 0.5) * cell_size - candidate->point.x;
+    double z = (candidate->cell.z + 0.5) * cell_size - candidate->point.z;
+    return wg_max(fabs(x), fabs(z)) * WG_POSITION_STEPS < 1 ? WG_NO_ROTATION : wg_quat_facing(x, z);
+}
+
+/* A plan's walls are square to their rays, so there the front already points that way. */
+static wg_quat back_along_ray(const wg_scatter *scatter, const wg_candidate *candidate)
+{
+    if (!wg_mesh_under(scatter, candidate) || scatter->rule->sampling != WG_SAMPLE_RAYS)
+        return WG_NO_ROTATION;
+    wg_vec3 ray = wg_face_direction(wg_key_face(candidate->key));
+    wg_vec3 normal = candidate->normal;
+    return wg_quat_facing(ray.z * normal.x - ray.x * normal.z, 0 - (ray.x * normal.x + ray.z * normal.z));
+}
+
+wg_quat wg_turn_toward_origin(const wg_scatter *scatter, const wg_candidate *candidate)
+{
+    return scatter->rule->surface == WG_ON_WALL ? back_along_ray(scatter, candidate)
+                                                : toward_centre(candidate, scatter->world->cell_size);
+}
+
+wg_quat wg_wall_frame(wg_vec3 normal, double align)
+{
+    wg_quat facing = wg_quat_facing(normal.x, normal.z);
+    if (normal.y == 0 || align == 0)
+        return facing;
+    double level = sqrt(normal.x * normal.x + normal.z * normal.z);
+    wg_vec3 up = wg_vec3_unit((wg_vec3){0, 1 - align + align * level, 0 - align * normal.y});
+    return wg_quat_mul(facing, wg_quat_tilt(up));
+}

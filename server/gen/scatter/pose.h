@@ -1,0 +1,59 @@
+/* How a feature is turned. Assets are modelled as they stand or hang, with +Z in front. */
+#ifndef WG_POSE_H
+#define WG_POSE_H
+
+#include "server/gen/scatter/candidate.h"
+
+/* The rarer cases of what follows. The common ones are inline, since a quaternion that is passed through
+ * memory stalls the processor for longer than it takes to work out. */
+wg_quat wg_any_orientation(uint64_t draw);
+wg_quat wg_turn_toward_origin(const wg_scatter *scatter, const wg_candidate *candidate);
+wg_quat wg_wall_frame(wg_vec3 normal, double align);
+
+static inline wg_quat wg_one_of_yaws(const wg_world *world, uint64_t draw, uint32_t count)
+{
+    const float *yaw = world->yaws[wg_hash_below(draw, count) * (WG_YAW_STEPS / count)];
+    return (wg_quat){0, yaw[0], 0, yaw[1]};
+}
+
+/* What the rule's `rotation` gives, in the frame of the surface. */
+static inline wg_quat wg_throw_turn(const wg_scatter *scatter, const wg_candidate *candidate)
+{
+    uint64_t draw = wg_hash_number(candidate->slot, WG_DRAW_ROTATION);
+    switch (scatter->rule->rotation) {
+    case WG_ROTATE_RANDOM:
+        return wg_any_orientation(draw);
+    case WG_ROTATE_RANDOM_YAW:
+        return wg_one_of_yaws(scatter->world, draw, WG_YAW_STEPS);
+    case WG_ROTATE_YAW4:
+        return wg_one_of_yaws(scatter->world, draw, 4);
+    case WG_ROTATE_YAW8:
+        return wg_one_of_yaws(scatter->world, draw, 8);
+    case WG_ROTATE_TOWARD_ORIGIN:
+        return wg_turn_toward_origin(scatter, candidate);
+    default:
+        return WG_NO_ROTATION;
+    }
+}
+
+/* From the frame of a surface to the world. +Y is up, and on walls +Z faces the way that the normal does.
+ * `align` tilts +Y toward the normal of a floor or away from that of a ceiling, and +Z toward that of a wall.
+ */
+static inline wg_quat wg_surface_frame(const wg_rule *rule, wg_vec3 normal)
+{
+    if (rule->surface == WG_ON_WALL)
+        return wg_wall_frame(normal, rule->align);
+    wg_vec3 up = wg_vec3_scale(normal, rule->surface == WG_ON_CEILING ? -1 : 1);
+    if (rule->align < 1)
+        up = wg_vec3_unit(wg_vec3_add(wg_vec3_scale(WG_UP, 1 - rule->align), wg_vec3_scale(up, rule->align)));
+    return wg_quat_tilt(up);
+}
+
+static inline wg_quat wg_pose(const wg_rule *rule, wg_vec3 normal, wg_quat turn)
+{
+    return rule->align == 0 && rule->surface != WG_ON_WALL
+               ? turn
+               : wg_quat_mul(wg_surface_frame(rule, normal), turn);
+}
+
+#endif

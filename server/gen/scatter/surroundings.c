@@ -1,0 +1,67 @@
+#include "server/gen/scatter/surroundings.h"
+
+wg_surroundings wg_surroundings_of(const wg_generator *generator, const wg_rect *bounds)
+{
+    const wg_world *world = generator->world;
+    /* A quad's corners lie up to a sample beyond the points in it. */
+    wg_rect sampled = wg_rect_grown(*bounds, world->sample_size);
+    wg_surroundings around = {.generator = generator, .sites = wg_sites_near(generator, &sampled)};
+    around.buildings = WG_ZEROED(generator->arena, const wg_building *, around.sites.count);
+    around.memos = WG_ZEROED(generator->arena, wg_room_memo, world->complexes.count);
+    for (size_t i = 0; around.memos && i < world->complexes.count; i++)
+        around.memos[i].complex = &world->complexes.items[i];
+    return around;
+}
+
+static void add_plan(wg_plans *plans, const wg_plan *plan, wg_arena *arena)
+{
+    const wg_plan **items =
+        plan ? wg_arena_grow(arena, plans->items, plans->count, sizeof(const wg_plan *)) : NULL;
+    if (!items)
+        return;
+    items[plans->count++] = plan;
+    plans->items = items;
+}
+
+static void add_rooms(const wg_generator *generator, wg_room_memo *memo, const wg_kit *kit,
+                      const wg_rect *rect, wg_plans *plans)
+{
+    const wg_complex *complex = memo->complex;
+    bool has_kit = !kit;
+    for (size_t i = 0; !has_kit && i < complex->members.count; i++)
+        has_kit = &complex->members.items[i]->kit == kit;
+    double size = complex->block_side * complex->members.items[0]->kit.module;
+    for (int32_t z = wg_floor(rect->min_z / size); has_kit && z * size < rect->max_z; z++)
+        for (int32_t x = wg_floor(rect->min_x / size); x * size < rect->max_x; x++)
+            add_plan(plans, wg_rooms_plan(generator, memo, x, z), generator->arena);
+}
+
+wg_plans wg_surroundings_plans(wg_surroundings *around, const wg_kit *kit, const wg_rect *rect)
+{
+    const wg_generator *generator = around->generator;
+    wg_plans plans = {0};
+    for (size_t i = 0; around->buildings && i < around->sites.count; i++) {
+        const wg_site *site = &around->sites.items[i];
+        const wg_kit *own = &site->spec.style->kit;
+        wg_rect walls = wg_rect_grown(site->footprint, own->wall_thickness / 2 + 0.01);
+        if ((kit && kit != own) || !wg_rects_meet(&walls, rect))
+            continue;
+        if (!around->buildings[i])
+            around->buildings[i] = wg_building_on_site(site, generator->arena);
+        if (around->buildings[i])
+            add_plan(&plans, &around->buildings[i]->plan, generator->arena);
+    }
+    for (size_t i = 0; around->memos && i < generator->world->complexes.count; i++)
+        add_rooms(generator, &around->memos[i], kit, rect, &plans);
+    return plans;
+}
+
+bool wg_surroundings_built_on(const wg_surroundings *around, double x, double z)
+{
+    for (size_t i = 0; i < around->sites.count; i++) {
+        wg_rect yard = wg_site_yard(&around->sites.items[i], around->generator->world->sample_size);
+        if (wg_rect_holds(&yard, x, z))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,41 @@
+/* All that stands in and around one piece of the world before any rule runs: ground, buildings, rooms and
+ * zones. What is costly is worked out when it is first asked for. Running out of memory fails the generator's
+ * arena. */
+#ifndef WG_SURROUNDINGS_H
+#define WG_SURROUNDINGS_H
+
+#include "server/gen/scatter/zones.h"
+#include "server/gen/structures/building.h"
+#include "server/gen/structures/rooms.h"
+#include "server/gen/terrain/ground.h"
+
+typedef WG_LIST(const wg_plan *) wg_plans;
+
+typedef struct wg_surroundings {
+    const wg_generator *generator;
+    wg_sites sites;
+    const wg_building **buildings; /* for each site: NULL until it is needed */
+    wg_room_memo *memos;           /* for each complex */
+    wg_zones_near zones;           /* the caller finds these, if rules will run */
+    wg_patch patch;                /* and samples this, where most of the work is */
+    wg_patch spare;                /* the last quad that was needed beyond it */
+} wg_surroundings;
+
+/* Nothing beyond `bounds` may be asked about. */
+wg_surroundings wg_surroundings_of(const wg_generator *generator, const wg_rect *bounds);
+
+/* The spot lasts until the next call. */
+static inline bool wg_surroundings_spot(wg_surroundings *around, double x, double z, wg_spot *spot)
+{
+    return wg_patch_find(&around->patch, x, z, spot) || wg_patch_find(&around->spare, x, z, spot) ||
+           wg_spot_under(around->generator, x, z, &around->sites, &around->spare, spot);
+}
+
+/* The plans that may have surfaces or pieces of `kit`, or of any kit if that is NULL, within `rect`. Of
+ * endless rooms, a block that only touches the rectangle's edge is left out. */
+wg_plans wg_surroundings_plans(wg_surroundings *around, const wg_kit *kit, const wg_rect *rect);
+
+/* Whether a point of the terrain is in or beside a building. */
+bool wg_surroundings_built_on(const wg_surroundings *around, double x, double z);
+
+#endif

@@ -1,0 +1,92 @@
+#include "server/gen/scatter/zones.h"
+
+#include "server/gen/base/dice.h"
+#include "server/gen/terrain/land.h"
+
+typedef struct search {
+    const wg_generator *generator;
+    wg_zones_near near;
+} search;
+
+static void add_area(void *context, const wg_area *area)
+{
+    search *self = context;
+    wg_zones_near *near = &self->near;
+    const wg_area **areas =
+        wg_arena_grow(self->generator->arena, near->areas.items, near->areas.count, sizeof(const wg_area *));
+    if (!areas)
+        return;
+    areas[near->areas.count++] = area;
+    near->areas.items = areas;
+
+    for (wg_near_zone *known = near->zones.items; known < near->zones.items + near->zones.count; known++) {
+        if (known->zone == area->zone) {
+            known->bounds = wg_rect_union(&known->bounds, &area->bounds);
+            return;
+        }
+    }
+    wg_near_zone *zones =
+        wg_arena_grow(self->generator->arena, near->zones.items, near->zones.count, sizeof *zones);
+    if (!zones)
+        return;
+    size_t at = near->zones.count++;
+    for (; at > 0 && zones[at - 1].zone->rank > area->zone->rank; at--)
+        zones[at] = zones[at - 1];
+    zones[at] = (wg_near_zone){area->zone, area->bounds};
+    near->zones.items = zones;
+}
+
+static void add_recurrence(search *self, const wg_area *area, int32_t site_x, int32_t site_z,
+                           const wg_rect *rect)
+{
+    const wg_recurrence *scatter = area->scatter;
+    uint64_t roll = wg_hash_number(area->seed, wg_pair(site_x, site_z));
+    if (wg_hash_unit(roll) >= scatter->chance)
+        return;
+    double radius = wg_spread(scatter->radius, wg_hash_number(roll, 0));
+    wg_range inside = {radius, scatter->site_size - radius};
+    double x = site_x * scatter->site_size + wg_spread(inside, wg_hash_number(roll, 1));
+    double z = site_z * scatter->site_size + wg_spread(inside, wg_hash_number(roll, 2));
+    wg_area circle = {.zone = area->zone, .bounds = wg_rect_grown((wg_rect){x, z, x, z}, radius)};
+    wg_ground land;
+    if (!wg_rects_meet(&circle.bounds, rect) ||
+        !wg_land_sample(self->generator, &(wg_grid){&x, &z, 1, 1}, &land) ||
+        wg_hash_unit(roll) * 255 >= scatter->chance * wg_ground_share(&land, 0, &scatter->biomes))
+        return;
+    circle.circle = wg_arena_copy(self->generator->arena, &(wg_circle){{x, z}, radius}, 1, sizeof(wg_circle));
+    const wg_area *kept = wg_arena_copy(self->generator->arena, &circle, 1, sizeof circle);
+    if (kept && circle.circle)
+        add_area(self, kept);
+}
+
+wg_zones_near wg_zones_find(const wg_generator *generator, const wg_rect *rect)
+{
+    const wg_world *world = generator->world;
+    search self = {.generator = generator};
+    wg_area_index_search(&world->fixed_areas, rect, add_area, &self);
+    for (size_t i = 0; i < world->recurring_areas.count; i++) {
+        const wg_area *area = world->recurring_areas.items[i];
+        double size = area->scatter->site_size;
+        for (int32_t z = wg_floor(rect->min_z / size); z <= wg_floor(rect->max_z / size); z++)
+            for (int32_t x = wg_floor(rect->min_x / size); x <= wg_floor(rect->max_x / size); x++)
+                add_recurrence(&self, area, x, z, rect);
+    }
+    return self.near;
+}
+
+bool wg_zones_allow(const wg_zones_near *near, const wg_rule *rule, wg_vec3 point)
+{
+    const wg_zone *zone = NULL;
+    for (size_t i = 0; i < near->areas.count; i++) {
+        const wg_area *area = near->areas.items[i];
+        if ((!zone || area->zone->rank > zone->rank) && wg_area_holds(area, point.x, point.z) &&
+            wg_range_holds(area->zone->altitude, point.y))
+            zone = area->zone;
+    }
+    if (rule->zone)
+        return zone == rule->zone;
+    for (size_t i = 0; zone && i < zone->keep.count; i++)
+        if (zone->keep.items[i] == rule)
+            return true;
+    return !zone || zone->mode == WG_INJECT;
+}

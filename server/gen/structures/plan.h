@@ -1,0 +1,85 @@
+/* A floor plan: a grid of modules with walls on its edges, storey by storey. Buildings and endless rooms are
+ * both laid out as plans, so one piece of code turns them into pieces and one casts rays at them.
+ *
+ * A plan has its own frame, with the grid's corner at the origin, columns along +X and rows along +Z. */
+#ifndef WG_PLAN_H
+#define WG_PLAN_H
+
+#include "proto/base/arena.h"
+#include "proto/geometry.h"
+#include "server/world/definition/structure.h"
+
+/* An edge lies across X (on the low side of its column) or across Z (on the low side of its row). */
+enum { WG_ACROSS_X, WG_ACROSS_Z };
+
+/* An edge's byte is 0 for none, or the wg_kind of its piece, perhaps with this bit: another plan emits it. */
+enum { WG_EDGE_FOREIGN = 0x80 };
+
+typedef struct wg_plan {
+    const wg_kit *const *kits; /* by a square's value less one; they all have the dimensions of the first */
+    bool is_building;          /* so it has an outside, and a roof */
+    bool has_stairs;           /* in square 0, 0 of each storey, entered and left by square 0, 1 */
+    wg_vec3 origin;
+    int heading; /* quarter turns about +Y */
+    int columns, rows, storeys;
+    uint64_t seed;
+    uint8_t *squares; /* 0 where there is no floor */
+    uint8_t *edges;
+} wg_plan;
+
+static inline bool wg_is_stairwell(const wg_plan *plan, int column, int row)
+{
+    return plan->has_stairs && column == 0 && row == 0;
+}
+
+/* Gives it empty squares and edges. False if memory runs out. */
+bool wg_plan_clear(wg_plan *plan, wg_arena *arena);
+
+/* 0 beyond the grid. */
+static inline uint8_t wg_plan_square(const wg_plan *plan, int column, int row)
+{
+    return column >= 0 && row >= 0 && column < plan->columns && row < plan->rows
+               ? plan->squares[row * plan->columns + column]
+               : 0;
+}
+
+/* `column` and `row` may each be one past the last. */
+static inline uint8_t *wg_plan_edge(const wg_plan *plan, int storey, int across, int column, int row)
+{
+    return &plan->edges[((storey * 2 + across) * (plan->rows + 1) + row) * (plan->columns + 1) + column];
+}
+
+static inline wg_kind wg_edge_kind(uint8_t edge)
+{
+    return (wg_kind)(edge & ~WG_EDGE_FOREIGN);
+}
+
+/* Turns a vector about +Y, exactly. */
+static inline wg_vec3 wg_turned(wg_vec3 v, int quarters)
+{
+    switch (quarters & 3) {
+    case 1:
+        return (wg_vec3){v.z, v.y, 0 - v.x};
+    case 2:
+        return (wg_vec3){0 - v.x, v.y, 0 - v.z};
+    case 3:
+        return (wg_vec3){0 - v.z, v.y, v.x};
+    default:
+        return v;
+    }
+}
+
+static inline wg_vec3 wg_plan_to_world(const wg_plan *plan, wg_vec3 point)
+{
+    return wg_vec3_add(plan->origin, wg_turned(point, plan->heading));
+}
+
+static inline wg_vec3 wg_plan_from_world(const wg_plan *plan, wg_vec3 point)
+{
+    return wg_turned(wg_vec3_sub(point, plan->origin), -plan->heading);
+}
+
+/* Of its grid, in the world. */
+wg_rect wg_plan_bounds(const wg_plan *plan);
+
+#endif

@@ -1,0 +1,190 @@
+#include "server/gen/structures/plan_surfaces.h"
+
+/* In metres: far less than a stored position's step, and far more than rounding at the world's edge. */
+static const double slack = 1e-6;
+
+static double height_of(const wg_plan *plan, int level, bool ceiling)
+{
+    const wg_kit *kit = plan->kits[0];
+    return ceiling ? (level + 1) * kit->storey_height - kit->floor_thickness : level * kit->storey_height;
+}
+
+/* `x` and `z` are in the plan's frame. It fills in all but the hit's distance and point. */
+static bool find_deck(const wg_plan *plan, int level, bool upward, double x, double z, wg_hit *hit)
+{
+    double module = plan->kits[0]->module;
+    int column = wg_floor(wg_clamp(x / module, -1, plan->columns));
+    int row = wg_floor(wg_clamp(z / module, -1, plan->rows));
+    uint8_t square = wg_plan_square(plan, column, row);
+    bool roof = level == plan->storeys;
+    if (!square || level > plan->storeys || (roof && (upward || !plan->is_building)))
+        return false;
+    if (wg_is_stairwell(plan, column, row) && (upward ? level + 1 < plan->storeys : level > 0 && !roof))
+        return false;
+    const wg_kit *kit = plan->kits[square - 1];
+    /* In a building the floor above serves as a ceiling. */
+    if (upward && !plan->is_building && !wg_kit_has(kit, WG_CEILING))
+        return false;
+    *hit = (wg_hit){.normal = {0, upward ? -1 : 1, 0},
+                    .kit = kit,
+                    .kind = upward ? WG_CEILING
+                            : roof ? WG_ROOF
+                                   : WG_FLOOR,
+                    .level = level,
+                    .outside = roof};
+    return true;
+}
+
+bool wg_plan_drop(const wg_plan *plan, int level, bool upward, double x, double z, wg_hit *hit)
+{
+    wg_vec3 local = wg_plan_from_world(plan, (wg_vec3){x, 0, z});
+    if (!find_deck(plan, level, upward, local.x, local.z, hit))
+        return false;
+    hit->point = (wg_vec3){x, plan->origin.y + height_of(plan, level, upward), z};
+    return true;
+}
+
+/* Here and below the ray is in the plan's frame. */
+static bool cast_decks(const wg_plan *plan, wg_ray *ray, wg_hit *hit)
+{
+    bool upward = ray->direction.y > 0;
+    for (int i = 0; ray->direction.y != 0 && i <= plan->storeys; i++) {
+        int level = upward ? i : plan->storeys - i;
+        double distance = (height_of(plan, level, upward) - ray->origin.y) / ray->direction.y;
+        wg_vec3 point = wg_ray_at(ray, distance);
+        if (distance >= 0 && distance <= ray->reach &&
+            find_deck(plan, level, upward, point.x, point.z, hit)) {
+            ray->reach = distance;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The wall on a line of the grid, at `along` metres from its start. A wall's ends stick out by half its
+ * thickness, which closes the corners. Returns the square's index along the line, or -1. */
+static int find_wall(const wg_plan *plan, int level, int across, int line, double along, wg_kind *kind)
+{
+    const wg_kit *kit = plan->kits[0];
+    int count = across == WG_ACROSS_X ? plan->rows : plan->columns;
+    const double nudges[] = {0, -kit->wall_thickness / 2 - slack, kit->wall_thickness / 2 + slack};
+    for (size_t i = 0; i < WG_COUNT(nudges); i++) {
+        int index = wg_floor(wg_clamp((along + nudges[i]) / kit->module, -1, count));
+        if (index < 0 || index == count)
+            continue;
+        *kind = wg_edge_kind(*wg_plan_edge(plan, level, across, across == WG_ACROSS_X ? line : index,
+                                           across == WG_ACROSS_X ? index : line));
+        if (*kind != 0)
+            return index;
+    }
+    return -1;
+}
+
+static bool cast_walls(const wg_plan *plan, int across, wg_ray *ray, wg_hit *hit)
+{
+    const wg_kit *kit = plan->kits[0];
+    bool across_x = across == WG_ACROSS_X;
+    double start = across_x ? ray->origin.x : ray->origin.z;
+    double pace = across_x ? ray->direction.x : ray->direction.z;
+    if (pace == 0)
+        return false;
+    int step = pace > 0 ? 1 : -1;
+    int last = across_x ? plan->columns : plan->rows;
+    for (int line = wg_floor(wg_clamp(start / kit->module + (step < 0), 0, last)); line >= 0 && line <= last;
+         line += step) {
+        double distance = (line * kit->module - step * kit->wall_thickness / 2 - start) / pace;
+        if (distance > ray->reach)
+            return false;
+        wg_vec3 point = wg_ray_at(ray, distance);
+        if (distance < 0 || point.y < -slack || point.y > plan->storeys * kit->storey_height + slack)
+            continue;
+        int level = (int)wg_min(point.y / kit->storey_height, plan->storeys - 1);
+        wg_kind kind;
+        int index = find_wall(plan, level, across, line, across_x ? point.z : point.x, &kind);
+        if (index < 0)
+            continue;
+        int before = line - (step > 0);
+        uint8_t square = wg_plan_square(plan, across_x ? before : index, across_x ? index : before);
+        *hit = (wg_hit){.normal = {across_x ? -step : 0, 0, across_x ? 0 : -step},
+                        .kit = square              ? plan->kits[square - 1]
+                               : plan->is_building ? kit
+                                                   : NULL,
+                        .kind = kind,
+                        .level = level,
+                        .outside = !square};
+        ray->reach = distance;
+        return true;
+    }
+    return false;
+}
+
+bool wg_plan_cast(const wg_plan *plan, wg_ray *ray, wg_hit *hit)
+{
+    wg_ray local = {wg_plan_from_world(plan, ray->origin), wg_turned(ray->direction, -plan->heading),
+                    ray->reach};
+    bool found = cast_decks(plan, &local, hit);
+    found |= cast_walls(plan, WG_ACROSS_X, &local, hit);
+    found |= cast_walls(plan, WG_ACROSS_Z, &local, hit);
+    if (!found)
+        return false;
+    ray->reach = hit->distance = local.reach;
+    hit->point = wg_ray_at(ray, local.reach);
+    hit->normal = wg_turned(hit->normal, plan->heading);
+    return true;
+}
+
+bool wg_plan_obstructs(const wg_plan *plan, const wg_hit *hit)
+{
+    const wg_kit *kit = plan->kits[0];
+    wg_vec3 local = wg_plan_from_world(plan, hit->point);
+    bool roof = hit->level == plan->storeys;
+    int column = wg_floor(local.x / kit->module);
+    int row = wg_floor(local.z / kit->module);
+    if (hit->kind == WG_FLOOR && plan->has_stairs && column == 0 && row <= 1)
+        return true;
+    for (int i = 0; i < 4; i++) {
+        int across = i % 2 ? WG_ACROSS_Z : WG_ACROSS_X;
+        int far = i / 2;
+        int line = (across == WG_ACROSS_X ? column : row) + far;
+        double distance = fabs((across == WG_ACROSS_X ? local.x : local.z) - line * kit->module);
+        wg_kind kind =
+            wg_edge_kind(*wg_plan_edge(plan, hit->level - roof, across, across == WG_ACROSS_X ? line : column,
+                                       across == WG_ACROSS_X ? row : line));
+        bool standing =
+            roof ? wg_kit_has(kit, WG_PARAPET) && kind != 0 && kind != WG_INNER_WALL && kind != WG_INNER_DOOR
+                 : kind != 0;
+        if ((standing && distance < kit->wall_thickness / 2) ||
+            (hit->kind == WG_FLOOR && (kind == WG_DOOR || kind == WG_INNER_DOOR)))
+            return true;
+    }
+    return false;
+}
+
+/* Rays meet the ends that close a corner, but no piece is there to hang anything on. */
+static bool is_past_the_end(const wg_plan *plan, const wg_hit *hit)
+{
+    wg_vec3 at = wg_vec3_scale(wg_plan_from_world(plan, hit->point), 1 / plan->kits[0]->module);
+    bool across_x = wg_turned(hit->normal, -plan->heading).x != 0;
+    int column = across_x ? wg_round(at.x) : wg_floor(at.x);
+    int row = across_x ? wg_floor(at.z) : wg_round(at.z);
+    return column < 0 || row < 0 || column >= plan->columns + across_x || row >= plan->rows + !across_x ||
+           *wg_plan_edge(plan, hit->level, across_x ? WG_ACROSS_X : WG_ACROSS_Z, column, row) == 0;
+}
+
+bool wg_wall_obstructs(const wg_plan *plan, const wg_hit *hit)
+{
+    if ((hit->kind != WG_WALL && hit->kind != WG_INNER_WALL) || is_past_the_end(plan, hit))
+        return true;
+    const wg_kit *kit = plan->kits[0];
+    wg_vec3 before = wg_vec3_add(hit->point, wg_vec3_scale(hit->normal, kit->module / 8));
+    wg_vec3 local = wg_plan_from_world(plan, before);
+    if (wg_is_stairwell(plan, wg_floor(local.x / kit->module), wg_floor(local.z / kit->module)))
+        return true;
+    int across = wg_turned(hit->normal, -plan->heading).x != 0 ? WG_ACROSS_Z : WG_ACROSS_X;
+    double along = across == WG_ACROSS_X ? local.x : local.z;
+    int line = wg_round(along / kit->module);
+    wg_kind kind;
+    return fabs(along - line * kit->module) < kit->wall_thickness / 2 + slack && line >= 0 &&
+           line <= (across == WG_ACROSS_X ? plan->columns : plan->rows) &&
+           find_wall(plan, hit->level, across, line, across == WG_ACROSS_X ? local.z : local.x, &kind) >= 0;
+}

@@ -1,0 +1,21 @@
+/* Endless rooms: blocks joined to their neighbours, as plans.
+ *
+ * Within a block, rooms that touch can reach each other. On a border, each two groups that touch get a door,
+ * which both blocks work out alike. So two rooms are joined whenever a chain of touching rooms lies between
+ * them. */
+#ifndef WG_ROOMS_H
+#define WG_ROOMS_H
+
+#include "server/gen/structures/room_block.h"
+
+/* What one job has worked out of a complex so far. Starts zeroed, but for `complex`. */
+typedef struct wg_room_memo {
+    const wg_complex *complex;
+    const wg_kit **kits;
+    WG_LIST(struct wg_known_block) blocks;
+} wg_room_memo;
+
+/* The plan of one block. NULL if memory runs out. */
+const wg_plan *wg_rooms_plan(const wg_generator *generator, wg_room_memo *memo, int32_t x, int32_t z);
+
+#endif

@@ -1,0 +1,65 @@
+#include "server/gen/terrain/ground.h"
+
+#include <string.h>
+
+static bool sample(const wg_generator *generator, const wg_grid *grid, const wg_sites *sites,
+                   wg_ground *ground)
+{
+    if (!grid->xs || !grid->zs || !wg_land_sample(generator, grid, ground))
+        return false;
+    if (!sites)
+        wg_sites_level_grid(generator, grid, ground);
+    for (size_t i = 0; sites && i < sites->count; i++)
+        wg_site_level(&sites->items[i], generator->world->sample_size, grid, ground);
+    return !generator->arena->failed;
+}
+
+bool wg_ground_map(const wg_generator *generator, double x, double z, double step, size_t columns,
+                   size_t rows, wg_ground *ground)
+{
+    wg_grid grid = {wg_steps(generator->arena, x, 0, step, columns),
+                    wg_steps(generator->arena, z, 0, step, rows), columns, rows};
+    return sample(generator, &grid, NULL, ground);
+}
+
+static bool sample_patch(const wg_generator *generator, int32_t first_x, int32_t first_z, size_t side,
+                         const wg_sites *sites, wg_patch *patch)
+{
+    /* Positions come from the sample's number in the world, so neighbours agree on their shared edge. */
+    double size = generator->world->sample_size;
+    wg_grid grid = {wg_steps(generator->arena, 0, first_x, size, side),
+                    wg_steps(generator->arena, 0, first_z, size, side), side, side};
+    *patch = (wg_patch){.first_x = first_x, .first_z = first_z, .sample_size = size, .per_metre = 1 / size};
+    return sample(generator, &grid, sites, &patch->ground);
+}
+
+bool wg_patch_of_chunk(const wg_generator *generator, wg_chunk_coord at, const wg_sites *sites,
+                       wg_patch *patch)
+{
+    int32_t quads = generator->world->quads_per_side;
+    return sample_patch(generator, at.x * quads, at.z * quads, (size_t)quads + 1, sites, patch);
+}
+
+bool wg_spot_under(const wg_generator *generator, double x, double z, const wg_sites *sites, wg_patch *patch,
+                   wg_spot *spot)
+{
+    double per_metre = 1 / generator->world->sample_size;
+    return sample_patch(generator, wg_floor(x * per_metre), wg_floor(z * per_metre), 2, sites, patch) &&
+           wg_patch_find(patch, x, z, spot);
+}
+
+wg_biome_set wg_ground_biomes(const wg_ground *ground)
+{
+    wg_biome_set set = {{0}};
+    uint32_t last = UINT32_MAX;
+    size_t count = ground->columns * ground->rows;
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *ids = ground->biome_ids + i * WG_BIOMES_PER_SAMPLE;
+        if (memcmp(ids, &last, sizeof last) == 0)
+            continue;
+        memcpy(&last, ids, sizeof last);
+        for (size_t slot = 0; slot < WG_BIOMES_PER_SAMPLE && ids[slot] != WG_NO_BIOME; slot++)
+            wg_biome_set_add(&set, ids[slot]);
+    }
+    return set;
+}

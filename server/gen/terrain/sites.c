@@ -1,0 +1,239 @@
+#include "server/gen/terrain/sites.h"
+
+#include "server/gen/base/dice.h"
+#include "server/gen/terrain/land.h"
+
+enum { DRAW_BUILDING, DRAW_PLACE };
+
+wg_building_spec wg_building_spec_of(const wg_style *style, uint64_t seed)
+{
+    wg_dice dice = wg_dice_for(seed, WG_DRAW_BUILDING_SIZE);
+    wg_building_spec spec = {.style = style, .seed = seed};
+    spec.width = wg_throw_count(&dice, style->width);
+    spec.depth = wg_throw_count(&dice, style->depth);
+    spec.storeys = wg_throw_count(&dice, style->storeys);
+    return spec;
+}
+
+/* Somewhere from `least` to `most`, on a multiple of the module if there is one: then walls
+ * lie along cells. */
+static double throw_position(wg_dice *dice, double least, double most, double module)
+{
+    int32_t first = -wg_floor(-least / module);
+    int32_t last = wg_floor(most / module);
+    return first <= last ? wg_throw_between(dice, first, last) * module : (least + most) / 2;
+}
+
+/* All that hashes alone decide. False if the roll fails the style's chance. */
+static bool propose(const wg_style *style, int32_t site_x, int32_t site_z, wg_site *site)
+{
+    uint64_t roll = wg_hash_number(style->kit.seed, wg_pair(site_x, site_z));
+    if (wg_hash_unit(roll) >= style->chance)
+        return false;
+    wg_dice dice = wg_dice_for(roll, DRAW_PLACE);
+    *site = (wg_site){.spec = wg_building_spec_of(style, wg_hash_number(roll, DRAW_BUILDING)),
+                      .roll = roll,
+                      .heading = wg_throw_between(&dice, 0, 3)};
+    double module = style->kit.module;
+    double size_x = (site->heading % 2 ? site->spec.depth : site->spec.width) * module;
+    double size_z = (site->heading % 2 ? site->spec.width : site->spec.depth) * module;
+    double size = style->site_size;
+    double x = throw_position(&dice, site_x * size + style->margin,
+                              (site_x + 1) * size - style->margin - size_x, module);
+    double z = throw_position(&dice, site_z * size + style->margin,
+                              (site_z + 1) * size - style->margin - size_z, module);
+    site->footprint = (wg_rect){x, z, x + size_x, z + size_z};
+    return x >= -WG_WORLD_EXTENT && z >= -WG_WORLD_EXTENT && x + size_x <= WG_WORLD_EXTENT &&
+           z + size_z <= WG_WORLD_EXTENT;
+}
+
+static wg_rect with_margin(const wg_site *site)
+{
+    return wg_rect_grown(site->footprint, site->spec.style->margin);
+}
+
+/* Judges the land by nine points: the footprint's corners, the middles of its sides and its centre. */
+static bool suits(const wg_generator *generator, wg_site *site)
+{
+    const wg_style *style = site->spec.style;
+    const wg_rect *rect = &site->footprint;
+    const double xs[] = {rect->min_x, (rect->min_x + rect->max_x) / 2, rect->max_x};
+    const double zs[] = {rect->min_z, (rect->min_z + rect->max_z) / 2, rect->max_z};
+    wg_ground land;
+    if (!wg_land_sample(generator, &(wg_grid){xs, zs, 3, 3}, &land))
+        return false;
+    if (wg_hash_unit(site->roll) * 255 >= style->chance * wg_ground_share(&land, 4, &style->kit.biomes))
+        return false;
+    double sum = 0, rise_x = 0, rise_z = 0;
+    for (int i = 0; i < 9; i++) {
+        int column = i % 3 - 1;
+        int row = i / 3 - 1;
+        sum += land.heights[i];
+        rise_x += (double)land.heights[i] * column;
+        rise_z += (double)land.heights[i] * row;
+    }
+    site->y = wg_snap(sum / 9);
+    wg_vec3 normal = wg_vec3_unit((wg_vec3){rise_x / (xs[2] - xs[0]), 3, rise_z / (zs[2] - zs[0])});
+    return wg_range_holds(style->altitude, site->y) && wg_range_holds(style->slope, normal.y);
+}
+
+/* The sites of one style that a rectangle touches. */
+typedef struct site_walk {
+    int32_t first_x, last_x, last_z;
+    int32_t x, z;
+} site_walk;
+
+static site_walk sites_under(const wg_style *style, const wg_rect *rect)
+{
+    double size = style->site_size;
+    int32_t first_x = wg_floor(rect->min_x / size);
+    return (site_walk){first_x, wg_floor(rect->max_x / size), wg_floor(rect->max_z / size), first_x - 1,
+                       wg_floor(rect->min_z / size)};
+}
+
+/* Moves to the next site with a proposal whose margin meets `rect`. */
+static bool next_proposal(site_walk *walk, const wg_style *style, const wg_rect *rect, wg_site *site)
+{
+    for (;;) {
+        if (++walk->x > walk->last_x) {
+            walk->x = walk->first_x;
+            walk->z++;
+        }
+        if (walk->z > walk->last_z)
+            return false;
+        if (!propose(style, walk->x, walk->z, site))
+            continue;
+        wg_rect reach = with_margin(site);
+        if (wg_rects_meet(&reach, rect))
+            return true;
+    }
+}
+
+static bool outranks(const wg_site *a, const wg_site *b)
+{
+    const wg_style *style = a->spec.style;
+    const wg_style *other = b->spec.style;
+    if (style->order != other->order)
+        return style->order < other->order;
+    /* The roll's low bits, which a style's chance has not skewed. */
+    return (uint16_t)a->roll != (uint16_t)b->roll ? (uint16_t)a->roll < (uint16_t)b->roll : style < other;
+}
+
+static bool stands(const wg_generator *generator, wg_site *site)
+{
+    if (!suits(generator, site))
+        return false;
+    const wg_world *world = generator->world;
+    /* Margins that only touch do not overlap. */
+    wg_rect rect = wg_rect_grown(with_margin(site), -1e-6);
+    for (const wg_style *style = world->buildings.items;
+         style < world->buildings.items + world->buildings.count; style++) {
+        wg_site rival;
+        for (site_walk walk = sites_under(style, &rect);
+             style != site->spec.style && next_proposal(&walk, style, &rect, &rival);)
+            if (outranks(&rival, site) && suits(generator, &rival))
+                return false;
+    }
+    return true;
+}
+
+wg_sites wg_sites_near(const wg_generator *generator, const wg_rect *rect)
+{
+    const wg_world *world = generator->world;
+    wg_sites sites = {0};
+    for (const wg_style *style = world->buildings.items;
+         style < world->buildings.items + world->buildings.count; style++) {
+        wg_site site;
+        for (site_walk walk = sites_under(style, rect); next_proposal(&walk, style, rect, &site);) {
+            wg_site *items = stands(generator, &site)
+                                 ? wg_arena_grow(generator->arena, sites.items, sites.count, sizeof site)
+                                 : NULL;
+            if (!items)
+                continue;
+            items[sites.count++] = site;
+            sites.items = items;
+        }
+    }
+    return sites;
+}
+
+bool wg_site_at(const wg_generator *generator, const wg_style *style, double x, double z, wg_site *site)
+{
+    return propose(style, wg_floor(x / style->site_size), wg_floor(z / style->site_size), site) &&
+           stands(generator, site);
+}
+
+wg_rect wg_site_yard(const wg_site *site, double sample_size)
+{
+    const wg_style *style = site->spec.style;
+    return wg_rect_grown(site->footprint, wg_min(style->margin, wg_max(style->kit.module, sample_size)));
+}
+
+static double gap(double value, double least, double most)
+{
+    return wg_max(wg_max(least - value, value - most), 0);
+}
+
+/* Levels the columns and rows from `first` up to `end`. */
+static void level_part(const wg_site *site, double sample_size, const wg_grid *grid, const size_t first[2],
+                       const size_t end[2], wg_ground *ground)
+{
+    /* Every triangle under the walls is level if the samples one step beyond them are. */
+    wg_rect pad = wg_rect_grown(site->footprint, sample_size);
+    double ease = site->spec.style->margin - sample_size;
+    for (size_t row = first[1]; row < end[1]; row++) {
+        double dz = gap(grid->zs[row], pad.min_z, pad.max_z);
+        for (size_t column = first[0]; dz <= ease && column < end[0]; column++) {
+            double dx = gap(grid->xs[column], pad.min_x, pad.max_x);
+            double distance2 = dx * dx + dz * dz;
+            if (distance2 > 0 && distance2 >= ease * ease)
+                continue;
+            double t = distance2 > 0 ? sqrt(distance2) / ease : 0;
+            float *height = &ground->heights[row * ground->columns + column];
+            *height = (float)(site->y + (*height - site->y) * (t * t * (3 - 2 * t)));
+        }
+    }
+}
+
+void wg_site_level(const wg_site *site, double sample_size, const wg_grid *grid, wg_ground *ground)
+{
+    level_part(site, sample_size, grid, (size_t[]){0, 0}, (size_t[]){grid->columns, grid->rows}, ground);
+}
+
+/* The end of the run of coordinates that lie in the same site as the first. */
+static size_t end_of_site(const double *coordinates, size_t first, size_t count, double site_size)
+{
+    size_t end = first + 1;
+    while (end < count && wg_floor(coordinates[end] / site_size) == wg_floor(coordinates[first] / site_size))
+        end++;
+    return end;
+}
+
+void wg_sites_level_grid(const wg_generator *generator, const wg_grid *grid, wg_ground *ground)
+{
+    const wg_world *world = generator->world;
+    /* A coarse grid may touch a great many sites, and nothing of them is kept. */
+    wg_arena scratch = {0};
+    wg_generator own = {world, generator->kernels, &scratch};
+    for (const wg_style *style = world->buildings.items;
+         style < world->buildings.items + world->buildings.count; style++) {
+        size_t first[2], end[2];
+        for (first[1] = 0; first[1] < grid->rows; first[1] = end[1]) {
+            end[1] = end_of_site(grid->zs, first[1], grid->rows, style->site_size);
+            for (first[0] = 0; first[0] < grid->columns; first[0] = end[0]) {
+                end[0] = end_of_site(grid->xs, first[0], grid->columns, style->site_size);
+                /* A margin may end exactly on the site's border, so the neighbours get a look too. */
+                wg_rect part = wg_rect_grown((wg_rect){grid->xs[first[0]], grid->zs[first[1]],
+                                                       grid->xs[end[0] - 1], grid->zs[end[1] - 1]},
+                                             1e-6);
+                wg_site site;
+                for (site_walk walk = sites_under(style, &part); next_proposal(&walk, style, &part, &site);)
+                    if (stands(&own, &site))
+                        level_part(&site, world->sample_size, grid, first, end, ground);
+                generator->arena->failed |= scratch.failed;
+                wg_arena_reset(&scratch);
+            }
+        }
+    }
+    wg_arena_free(&scratch);
+}

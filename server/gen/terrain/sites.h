@@ -1,0 +1,49 @@
+/* Where buildings stand, and the ground that they level. A building and its margin lie within one site, and
+ * it can lose only to a building of another style that would overlap it. So any chunk can work
+ * it out alone. */
+#ifndef WG_SITES_H
+#define WG_SITES_H
+
+#include "proto/chunk.h"
+#include "server/gen/base/generator.h"
+
+/* The first of the draws from a building's seed. Its layout takes the others. */
+enum { WG_DRAW_BUILDING_SIZE };
+
+typedef struct wg_building_spec {
+    const wg_style *style;
+    uint64_t seed;
+    int width, depth, storeys;
+} wg_building_spec;
+
+/* The sizes that this seed gives. */
+wg_building_spec wg_building_spec_of(const wg_style *style, uint64_t seed);
+
+typedef struct wg_site {
+    wg_building_spec spec;
+    uint64_t roll;
+    int heading;
+    wg_rect footprint; /* the rectangle around its walls */
+    double y;          /* of the ground floor */
+} wg_site;
+
+typedef WG_LIST(wg_site) wg_sites;
+
+/* Running out of memory, in any of these, fails the generator's arena. */
+
+/* The buildings whose margins meet `rect`. */
+wg_sites wg_sites_near(const wg_generator *generator, const wg_rect *rect);
+
+/* The building of this style in the site that holds a point. False if there is none. */
+bool wg_site_at(const wg_generator *generator, const wg_style *style, double x, double z, wg_site *site);
+
+/* The footprint and a strip around it, wide enough to step out of a door, in which terrain rules place
+ * nothing. */
+wg_rect wg_site_yard(const wg_site *site, double sample_size);
+
+void wg_site_level(const wg_site *site, double sample_size, const wg_grid *grid, wg_ground *ground);
+
+/* Levels a grid of any size and spacing, whose coordinates rise, for all the buildings that it touches. */
+void wg_sites_level_grid(const wg_generator *generator, const wg_grid *grid, wg_ground *ground);
+
+#endif

@@ -1,0 +1,46 @@
+/* The live world on the daemon's loop: its clock, its thread pool, and the threads that reload it. */
+#ifndef WG_RUNNER_H
+#define WG_RUNNER_H
+
+#include "server/live/live.h"
+#include "server/world/schema/problems.h"
+
+typedef struct wg_runner wg_runner;
+struct uv_loop_s;
+
+typedef struct wg_runner_options {
+    const wg_setup *setup; /* with the world as it was first loaded */
+    const char *file;      /* from which it was */
+    int64_t loaded_ns;     /* when that began, by wg_file_clock_ns */
+    /* Loads it again, on another thread: a world for wg_world_free, or NULL with problems. */
+    wg_world *(*load)(const void *context, wg_problems *problems);
+    const void *context;
+    bool watch; /* reload whenever one of its files is saved */
+    size_t workers;
+    size_t cache_bytes;
+    void (*log)(const char *message);
+} wg_runner_options;
+
+/* `options` outlive it. Close it even if this fails. Its handles are closed with the loop's others. */
+wg_status wg_runner_open(const wg_runner_options *options, struct uv_loop_s *loop, wg_runner **runner,
+                         wg_error *error);
+wg_live *wg_runner_live(const wg_runner *runner);
+
+/* A turn of the loop is the first, then requests, then the second, which returns the milliseconds until the
+ * next turn is due. */
+void wg_runner_begin_turn(wg_runner *runner);
+int64_t wg_runner_end_turn(wg_runner *runner);
+
+/* True once it cannot go on, and must be stopped. Closing it tells why. */
+bool wg_runner_has_failed(const wg_runner *runner);
+
+/* Starts no more work but storing, and abandons a reload. Keep taking turns until it is idle. */
+void wg_runner_stop(wg_runner *runner);
+bool wg_runner_idle(const wg_runner *runner);
+
+/* The first ends its threads, and comes before the loop's handles are closed; the second after. Both take
+ * NULL. */
+wg_status wg_runner_close(wg_runner *runner, wg_error *error);
+void wg_runner_free(wg_runner *runner);
+
+#endif

@@ -1,0 +1,95 @@
+#include "server/host/watch.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+
+enum { LOOK_MS = 50 };
+
+/* All zero for a file that is not there. */
+typedef struct stamp {
+    uint64_t device, inode;
+    int64_t size, written_ns, changed_ns;
+} stamp;
+
+typedef struct wg_watched {
+    const char *path;
+    stamp seen;
+} wg_watched;
+
+static int64_t nanoseconds(struct timespec time)
+{
+    return (int64_t)((uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec);
+}
+
+int64_t wg_file_clock_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME_COARSE, &now);
+    return nanoseconds(now);
+}
+
+static stamp stamp_of(const char *path)
+{
+    struct stat file;
+    if (stat(path, &file) != 0)
+        return (stamp){0};
+    return (stamp){file.st_dev, file.st_ino, file.st_size, nanoseconds(file.st_mtim),
+                   nanoseconds(file.st_ctim)};
+}
+
+/* A file that is still being written would read as broken, so a save counts once a look finds nothing new. */
+static void look(uv_timer_t *timer)
+{
+    wg_watch *watch = timer->data;
+    bool differs = false;
+    for (wg_watched *file = watch->files; file < watch->files + watch->count; file++) {
+        stamp now = stamp_of(file->path);
+        differs |= memcmp(&now, &file->seen, sizeof now) != 0;
+        file->seen = now;
+    }
+    watch->saved = !differs && (watch->saved || watch->stirring);
+    watch->stirring = differs;
+}
+
+void wg_watch_start(wg_watch *watch, uv_loop_t *loop)
+{
+    uv_timer_init(loop, &watch->timer);
+    watch->timer.data = watch;
+    uv_timer_start(&watch->timer, look, LOOK_MS, LOOK_MS);
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(((const wg_watched *)a)->path, ((const wg_watched *)b)->path);
+}
+
+void wg_watch_follow(wg_watch *watch, const char *first, const char *const *others, size_t count,
+                     int64_t read_ns)
+{
+    wg_arena arena = {0};
+    wg_watched *files = WG_ARRAY(&arena, wg_watched, count + 1);
+    for (size_t i = 0; files && i <= count; i++)
+        files[i].path = wg_arena_string(&arena, i < count ? others[i] : first);
+    if (!files || arena.failed) {
+        wg_arena_free(&arena);
+        return;
+    }
+    qsort(files, count + 1, sizeof *files, compare_paths);
+    for (wg_watched *file = files; file <= files + count; file++) {
+        const wg_watched *known =
+            watch->count ? bsearch(file, watch->files, watch->count, sizeof *file, compare_paths) : NULL;
+        file->seen = known ? known->seen : stamp_of(file->path);
+        watch->stirring |= !known && file->seen.changed_ns >= read_ns;
+    }
+    wg_arena_free(&watch->arena);
+    watch->arena = arena;
+    watch->files = files;
+    watch->count = count + 1;
+}
+
+void wg_watch_free(wg_watch *watch)
+{
+    wg_arena_free(&watch->arena);
+}

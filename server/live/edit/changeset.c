@@ -1,0 +1,228 @@
+#include "server/live/edit/changeset.h"
+
+#include "proto/pack.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+wg_changeset wg_changeset_begin(wg_workspace *writer, const char *actor, int64_t at_ms, wg_arena *arena,
+                                wg_error *error)
+{
+    wg_changeset set = {.writer = writer, .arena = arena, .error = error, .at_ms = at_ms, .actor = actor};
+    wg_registry_get_rev(writer->registry, &set.rev, error);
+    set.rev++;
+    return set;
+}
+
+/* Finds the change with this id, or else the free key for it. */
+static wg_change *look_up(const wg_changeset *set, const char *id, uint64_t *key)
+{
+    for (*key = wg_hash_text(0, id);; ++*key) {
+        wg_change *change = wg_table_get(&set->changes, *key);
+        if (!change || strcmp(change->before.feature.id, id) == 0)
+            return change;
+    }
+}
+
+static wg_change *enter(wg_changeset *set, uint64_t key, wg_edited edited)
+{
+    wg_change *change = wg_arena_copy(set->arena, &(wg_change){edited, edited, false}, 1, sizeof *change);
+    if (change && wg_table_put(&set->changes, key, change))
+        return change;
+    wg_fail_memory(set->error);
+    return NULL;
+}
+
+wg_change *wg_changeset_find(wg_changeset *set, const char *id)
+{
+    if (set->error->status != WG_OK)
+        return NULL;
+    uint64_t key;
+    wg_change *change = look_up(set, id, &key);
+    wg_edited found;
+    if (change || wg_workspace_find(set->writer, id, set->arena, &found, set->error) != WG_OK)
+        return change;
+    return enter(set, key, found);
+}
+
+wg_change *wg_changeset_create(wg_changeset *set, const char *id)
+{
+    uint64_t key;
+    look_up(set, id, &key);
+    return enter(set, key,
+                 (wg_edited){.feature = {.id = id, .rotation = {0, 0, 0, 1}, .scale = 1}, .removed = true});
+}
+
+static const char *json_of(wg_changeset *set, const wg_edited *edited)
+{
+    const char *json = edited->removed ? NULL : wg_feature_to_json(&edited->feature, set->arena);
+    if (!json && !edited->removed)
+        wg_fail_memory(set->error);
+    return json;
+}
+
+void wg_changeset_set(wg_changeset *set, wg_change *change, const char *op, wg_edited next)
+{
+    if (set->error->status != WG_OK)
+        return;
+    const double *position = next.feature.position;
+    next.chunk = wg_chunk_at(position[0], position[2], set->writer->setup->world->chunk_size);
+    next.ground = next.removed ? NAN : wg_workspace_ground(set->writer, position, set->error);
+    next.feature.rev = set->rev;
+    wg_history_entry *entries =
+        wg_arena_grow(set->arena, set->history.entries, set->history.count, sizeof *entries);
+    if (!entries) {
+        wg_fail_memory(set->error);
+        return;
+    }
+    entries[set->history.count++] = (wg_history_entry){.rev = set->rev,
+                                                       .at_ms = set->at_ms,
+                                                       .actor = set->actor,
+                                                       .op = op,
+                                                       .id = next.feature.id,
+                                                       .before = json_of(set, &change->now),
+                                                       .after = json_of(set, &next)};
+    set->history.entries = entries;
+    change->now = next;
+    change->changed = true;
+}
+
+/* What an edit does to the count of edited features in one chunk. */
+typedef struct crowding {
+    wg_chunk_coord at;
+    int64_t gain;
+    bool entered; /* by one that did not stand there before */
+} crowding;
+
+static void note_crowding(wg_changeset *set, wg_table *chunks, crowding more)
+{
+    crowding *known = wg_table_get(chunks, wg_chunk_key(more.at));
+    if (known)
+        *known = (crowding){more.at, known->gain + more.gain, known->entered || more.entered};
+    else if (!(known = wg_arena_copy(set->arena, &more, 1, sizeof more)) ||
+             !wg_table_put(chunks, wg_chunk_key(more.at), known))
+        wg_fail_memory(set->error);
+}
+
+void wg_changeset_check_room(wg_changeset *set)
+{
+    wg_table chunks = {0};
+    size_t cursor = 0;
+    for (const wg_change *change; (change = wg_table_next(&set->changes, &cursor));) {
+        const wg_edited *before = &change->before;
+        const wg_edited *now = &change->now;
+        if (!before->removed && before->feature.rev > 0)
+            note_crowding(set, &chunks, (crowding){before->chunk, -1, false});
+        if (!now->removed)
+            note_crowding(
+                set, &chunks,
+                (crowding){now->chunk, 1, before->removed || !wg_chunk_same(before->chunk, now->chunk)});
+    }
+    cursor = 0;
+    for (const crowding *chunk; set->error->status == WG_OK && (chunk = wg_table_next(&chunks, &cursor));) {
+        int64_t count;
+        if (chunk->entered && chunk->gain > 0 &&
+            wg_registry_count_edited(set->writer->registry, chunk->at, &count, set->error) == WG_OK &&
+            wg_check_limit("the count of added and edited features", (double)(count + chunk->gain),
+                           set->writer->setup->limits.chunk_features, set->error) != WG_OK)
+            wg_error_prefix(set->error, "in chunk %d, %d: ", chunk->at.x, chunk->at.z);
+    }
+    wg_table_free(&chunks);
+}
+
+/* The edit's net effect on one feature in one chunk. */
+typedef struct effect {
+    wg_chunk_coord at;
+    bool upsert;
+    const wg_feature *feature;
+} effect;
+
+static int compare_effects(const void *left, const void *right)
+{
+    const effect *a = left;
+    const effect *b = right;
+    if (!wg_chunk_same(a->at, b->at))
+        return wg_chunk_key(a->at) < wg_chunk_key(b->at) ? -1 : 1;
+    return a->upsert != b->upsert ? a->upsert - b->upsert : strcmp(a->feature->id, b->feature->id);
+}
+
+static size_t write_features(wg_changeset *set, effect *effects)
+{
+    size_t count = 0;
+    size_t cursor = 0;
+    for (const wg_change *change; (change = wg_table_next(&set->changes, &cursor));) {
+        if (!change->changed)
+            continue;
+        const wg_edited *before = &change->before;
+        const wg_edited *now = &change->now;
+        wg_registry_put_edited(set->writer->registry, now, set->error);
+        if (!before->removed && (now->removed || !wg_chunk_same(before->chunk, now->chunk)))
+            effects[count++] = (effect){before->chunk, false, &now->feature};
+        if (!now->removed)
+            effects[count++] = (effect){now->chunk, true, &now->feature};
+    }
+    qsort(effects, count, sizeof *effects, compare_effects);
+    return count;
+}
+
+/* An edit may reach a chunk that nobody has seen, or whose own write is still waiting. */
+static void write_chunk(wg_changeset *set, wg_chunk_coord at)
+{
+    wg_workspace *writer = set->writer;
+    const wg_world *world = writer->setup->world;
+    wg_chunk chunk;
+    if (wg_workspace_load(writer, at, 0, &chunk, set->error) == WG_OK &&
+        wg_chunk_needs_storing(world, &chunk) &&
+        wg_workspace_load(writer, at, WG_MAKE_STORED, &chunk, set->error) == WG_OK)
+        wg_registry_add_chunk(writer->registry, &chunk, world->stored_rules, set->error);
+    wg_registry_set_chunk_rev(writer->registry, at, set->rev, set->error);
+}
+
+/* `effects` are those of one chunk, removals first. */
+static wg_delta_chunk encode_chunk(wg_changeset *set, const effect *effects, size_t count)
+{
+    size_t removals = 0;
+    while (removals < count && !effects[removals].upsert)
+        removals++;
+    wg_buffer *out = &set->writer->scratch;
+    wg_buffer_clear(out);
+    wg_pack_map(out, 4);
+    wg_pack_int(wg_pack_key(out, "cx"), effects->at.x);
+    wg_pack_int(wg_pack_key(out, "cz"), effects->at.z);
+    wg_pack_array(wg_pack_key(out, "remove"), removals);
+    for (size_t i = 0; i < removals; i++)
+        wg_pack_text(out, effects[i].feature->id);
+    wg_pack_array(wg_pack_key(out, "upsert"), count - removals);
+    for (size_t i = removals; i < count; i++)
+        wg_pack_feature(out, effects[i].feature, WG_FOR_VIEWERS);
+    wg_delta_chunk chunk = {effects->at, wg_arena_copy(set->arena, out->data, out->size, 1), out->size,
+                            WG_ARRAY(set->arena, wg_lamp_change, count), 0};
+    for (size_t i = 0; chunk.lamps && i < count; i++)
+        if (effects[i].feature->kind == WG_LIGHT)
+            chunk.lamps[chunk.lamp_count++] = (wg_lamp_change){effects[i].feature, effects[i].upsert};
+    if (out->failed || !chunk.bytes || !chunk.lamps)
+        wg_fail_memory(set->error);
+    return chunk;
+}
+
+wg_delta wg_changeset_write(wg_changeset *set)
+{
+    effect *effects = WG_ARRAY(set->arena, effect, 2 * set->changes.count);
+    wg_delta delta = {.chunks = WG_ARRAY(set->arena, wg_delta_chunk, 2 * set->changes.count)};
+    if (!effects || !delta.chunks)
+        wg_fail_memory(set->error);
+    else if (set->error->status == WG_OK && set->history.count > 0) {
+        delta.rev = set->rev;
+        for (size_t i = 0; i < set->history.count; i++)
+            wg_registry_add_history(set->writer->registry, &set->history.entries[i], set->error);
+        size_t count = write_features(set, effects);
+        for (size_t first = 0, end = 0; first < count; first = end) {
+            while (end < count && wg_chunk_same(effects[end].at, effects[first].at))
+                end++;
+            write_chunk(set, effects[first].at);
+            delta.chunks[delta.count++] = encode_chunk(set, effects + first, end - first);
+        }
+    }
+    wg_table_free(&set->changes);
+    return delta;
+}

@@ -1,0 +1,63 @@
+/* One edit while the writer builds it. Nothing is written until all its changes have been accepted, so a
+ * refusal leaves no trace and needs no rollback. */
+#ifndef WG_CHANGESET_H
+#define WG_CHANGESET_H
+
+#include "proto/base/table.h"
+#include "server/live/lights/chunk_lights.h"
+#include "server/stored/workspace.h"
+
+/* What an edit did to one chunk, encoded as an item of a delta's `chunks`. */
+typedef struct wg_delta_chunk {
+    wg_chunk_coord at;
+    const uint8_t *bytes;
+    size_t size;
+    wg_lamp_change *lamps; /* those of its changes that are to lights */
+    size_t lamp_count;
+} wg_delta_chunk;
+
+typedef struct wg_delta {
+    int64_t rev; /* 0 if nothing was changed */
+    wg_delta_chunk *chunks;
+    size_t count;
+} wg_delta;
+
+#define WG_TIMER_ACTOR "timer"
+
+/* One feature that the edit has looked at. */
+typedef struct wg_change {
+    wg_edited before, now;
+    bool changed;
+} wg_change;
+
+typedef struct wg_changeset {
+    wg_workspace *writer;
+    wg_arena *arena; /* holds all that is made here, the delta too */
+    wg_error *error;
+    int64_t rev, at_ms;
+    const char *actor;
+    wg_table changes; /* by the hash of their id */
+    wg_history history;
+} wg_changeset;
+
+/* Inside the writer's transaction. Like the registry, these do nothing once `error` holds a failure. */
+wg_changeset wg_changeset_begin(wg_workspace *writer, const char *actor, int64_t at_ms, wg_arena *arena,
+                                wg_error *error);
+
+/* The feature as the edit so far has left it. NULL, and WG_NOT_FOUND, if it never existed. */
+wg_change *wg_changeset_find(wg_changeset *set, const char *id);
+
+/* A feature that does not exist yet: it counts as removed until it is set. */
+wg_change *wg_changeset_create(wg_changeset *set, const char *id);
+
+/* Makes `next` the feature's new form, and notes it in the history as `op`. The chunk, rev and ground are
+ * filled in. */
+void wg_changeset_set(wg_changeset *set, wg_change *change, const char *op, wg_edited next);
+
+/* Fails with WG_LIMIT if the changes bring more features into a chunk than it may hold. */
+void wg_changeset_check_room(wg_changeset *set);
+
+/* Writes the changes, if there are any and nothing has failed. It ends every set, failed or not. */
+wg_delta wg_changeset_write(wg_changeset *set);
+
+#endif

@@ -1,0 +1,171 @@
+/* `edit`: ops that all take effect or none, at most once for each key. */
+#include "server/live/edit/edits.h"
+
+#include "proto/pack.h"
+#include "server/live/edit/publish.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+const char *const wg_op_names[] = {"add", "update", "remove", "restore", NULL};
+
+/* Twice the day that is promised, against a clock that is set forward. */
+static const int64_t receipt_life_ms = INT64_C(48) * 3600 * 1000;
+
+typedef struct edit_request {
+    wg_write_request write;
+    wg_edit edit;
+} edit_request;
+
+static void assign(wg_feature *feature, const wg_op *op)
+{
+    if (op->gives & WG_GIVES_POSITION)
+        memcpy(feature->position, op->values.position, sizeof feature->position);
+    if (op->gives & WG_GIVES_ROTATION)
+        memcpy(feature->rotation, op->values.rotation, sizeof feature->rotation);
+    if (op->gives & WG_GIVES_SCALE)
+        feature->scale = op->values.scale;
+    if (op->gives & WG_GIVES_STATE)
+        feature->state = op->values.state;
+    if (op->gives & WG_GIVES_PRIVATE)
+        feature->private_state = op->values.private_state;
+}
+
+/* This and the next return the feature's id, or NULL. */
+static const char *add(wg_changeset *set, const wg_op *op, size_t index)
+{
+    const wg_placer *placer =
+        op->values.rule ? WG_FIND(set->writer->setup->world->placers, op->values.rule) : NULL;
+    const char *asset =
+        op->values.asset || !placer || !placer->rule ? op->values.asset : placer->rule->thing.asset;
+    if (op->values.rule && !placer)
+        wg_fail(set->error, WG_NOT_FOUND, "no rule is named \"%s\"", op->values.rule);
+    if (!asset)
+        wg_fail(set->error, WG_INVALID, "\"%s\" places several assets, so the add must name one",
+                op->values.rule);
+    const char *id = wg_arena_format(set->arena, "added:%" PRId64 ":%zu", set->rev, index);
+    if (!id)
+        wg_fail_memory(set->error);
+    wg_change *change = id && asset && set->error->status == WG_OK ? wg_changeset_create(set, id) : NULL;
+    if (!change)
+        return NULL;
+    wg_edited next = change->now;
+    next.removed = false;
+    next.feature.rule = op->values.rule;
+    next.feature.asset = asset;
+    next.feature.kind = placer ? wg_placer_kind(placer, asset) : WG_PROP;
+    assign(&next.feature, op);
+    wg_changeset_set(set, change, wg_op_names[op->type], next);
+    return id;
+}
+
+static const char *alter(wg_changeset *set, const wg_op *op)
+{
+    const char *id = op->values.id;
+    wg_change *change = wg_changeset_find(set, id);
+    if (!change)
+        return NULL;
+    /* Against the rev before this edit, which is the only one that a client can know. */
+    int64_t rev = change->before.feature.rev;
+    wg_edited next = change->now;
+    if (op->if_rev >= 0 && op->if_rev != rev)
+        wg_fail(set->error, WG_CONFLICT, "\"%s\" is at rev %" PRId64 ", not %" PRId64, id, rev, op->if_rev);
+    else if (op->type == WG_OP_RESTORE && !next.removed)
+        wg_fail(set->error, WG_CONFLICT, "\"%s\" is not removed", id);
+    else if (op->type != WG_OP_RESTORE && next.removed)
+        wg_fail(set->error, WG_NOT_FOUND, "\"%s\" was removed at rev %" PRId64, id, next.feature.rev);
+    next.removed = op->type == WG_OP_REMOVE;
+    next.restore_at_ms = op->restore_after_ms >= 0 ? set->at_ms + op->restore_after_ms : 0;
+    assign(&next.feature, op);
+    wg_changeset_set(set, change, wg_op_names[op->type], next);
+    return id;
+}
+
+static void apply_ops(edit_request *self, wg_workspace *writer)
+{
+    wg_request *request = &self->write.request;
+    wg_error *error = &request->job.error;
+    wg_changeset set =
+        wg_changeset_begin(writer, self->edit.actor, self->write.at_ms, &request->arena, error);
+    wg_pack_map(&request->result, 2);
+    wg_pack_int(wg_pack_key(&request->result, "rev"), set.rev);
+    wg_pack_array(wg_pack_key(&request->result, "ids"), self->edit.count);
+    for (size_t i = 0; i < self->edit.count && error->status == WG_OK; i++) {
+        const wg_op *op = &self->edit.ops[i];
+        wg_pack_text(&request->result, op->type == WG_OP_ADD ? add(&set, op, i) : alter(&set, op));
+        if (error->status != WG_OK && !wg_is_storage_failure(error->status))
+            wg_error_prefix(error, "ops[%zu]: ", i);
+        int64_t restore_ms = set.at_ms + op->restore_after_ms;
+        if (op->restore_after_ms >= 0 &&
+            (!self->write.next_restore_ms || restore_ms < self->write.next_restore_ms))
+            self->write.next_restore_ms = restore_ms;
+    }
+    wg_changeset_check_room(&set);
+    /* An edit that is committed must be reported as such, so this failure has to come first. */
+    if (request->result.failed)
+        wg_fail_memory(error);
+    self->write.delta = wg_changeset_write(&set);
+}
+
+static uint64_t hash_optional(uint64_t hash, const char *text)
+{
+    return text ? wg_hash_text(hash, text) : wg_hash_number(hash, 0);
+}
+
+/* Of what the ops mean, so that a retry matches however its encoder orders keys or writes numbers. */
+static uint64_t digest_of(const wg_edit *edit)
+{
+    uint64_t hash = edit->count;
+    for (const wg_op *op = edit->ops; op < edit->ops + edit->count; op++) {
+        const wg_feature *values = &op->values;
+        const char *texts[] = {values->id, values->rule, values->asset, values->state, values->private_state};
+        const int64_t numbers[] = {op->type, op->gives, op->if_rev, op->restore_after_ms};
+        for (size_t i = 0; i < WG_COUNT(texts); i++)
+            hash = hash_optional(hash, texts[i]);
+        hash = wg_hash_bytes(hash, numbers, sizeof numbers);
+        hash = wg_hash_bytes(hash, values->position, sizeof values->position);
+        hash = wg_hash_bytes(hash, values->rotation, sizeof values->rotation);
+        hash = wg_hash_bytes(hash, &values->scale, sizeof values->scale);
+    }
+    return hash;
+}
+
+static void run(wg_job *job, wg_workspace *writer)
+{
+    edit_request *self = (edit_request *)job;
+    wg_request *request = &self->write.request;
+    wg_receipt receipt = {.owner = self->edit.owner, .key = self->edit.key};
+    if (receipt.key &&
+        wg_registry_get_receipt(writer->registry, &request->arena, &receipt, &job->error) != WG_OK)
+        return;
+    if (receipt.result) {
+        if (receipt.digest == digest_of(&self->edit))
+            wg_buffer_append(&request->result, receipt.result, receipt.result_size);
+        else
+            wg_fail(&job->error, WG_CONFLICT, "the key \"%s\" has been used with other ops", receipt.key);
+        return;
+    }
+    apply_ops(self, writer);
+    if (!receipt.key)
+        return;
+    receipt = (wg_receipt){receipt.owner,          receipt.key,          self->write.at_ms,
+                           digest_of(&self->edit), request->result.data, request->result.size};
+    wg_registry_add_receipt(writer->registry, &receipt, receipt.at_ms - receipt_life_ms, &job->error);
+}
+
+wg_status wg_session_edit(wg_session *session, int64_t request, const wg_edit *edit, wg_arena *params,
+                          wg_error *error)
+{
+    /* An op costs the writer far more than its bytes say: this leaves a session a few thousand ops in the
+     * queue. */
+    size_t cost = edit->count * 1024;
+    for (const wg_op *op = edit->ops; op < edit->ops + edit->count; op++)
+        cost += (op->values.state ? strlen(op->values.state) : 0) +
+                (op->values.private_state ? strlen(op->values.private_state) : 0);
+    edit_request *self = wg_write_make(session, request, sizeof *self, cost, params, error);
+    if (!self)
+        return error->status;
+    self->edit = *edit;
+    wg_write_start(&self->write, run);
+    return WG_OK;
+}

@@ -1,0 +1,155 @@
+/* `building`: a whole layout, as it was generated. */
+#include "server/live/query/queries.h"
+
+#include "proto/pack.h"
+#include "server/gen/structures/pieces.h"
+#include "server/gen/terrain/sites.h"
+#include "server/live/request.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct building_request {
+    wg_request request;
+    wg_building_query query;
+    double chunk_size;
+    wg_buffer pieces;
+    size_t piece_count;
+    bool has_id; /* the piece that was asked about is among them */
+} building_request;
+
+static void add_piece(void *context, const wg_piece *piece)
+{
+    building_request *self = context;
+    wg_chunk_coord home;
+    wg_placement row = wg_piece_row(piece, self->chunk_size, &home);
+    wg_batch batch = {.type = {piece->kit->name, piece->kit->name, piece->asset, piece->kind}};
+    char id[WG_ID_SIZE];
+    wg_feature feature = wg_batch_feature(&batch, &row, home, self->chunk_size, id);
+    /* A building that stands nowhere must not borrow the ids of real pieces. */
+    if (self->query.id)
+        self->has_id |= strcmp(id, self->query.id) == 0;
+    else
+        snprintf(id, sizeof id, "%s/%zu", piece->kit->name, self->piece_count);
+    wg_pack_feature(&self->pieces, &feature, WG_FOR_VIEWERS);
+    self->piece_count++;
+}
+
+static void pack_box(wg_buffer *out, const wg_plan *plan, const wg_room_part *part)
+{
+    const wg_kit *kit = plan->kits[0];
+    wg_squares s = part->squares;
+    wg_vec3 a = wg_plan_to_world(
+        plan, (wg_vec3){s.column * kit->module, part->storey * kit->storey_height, s.row * kit->module});
+    wg_vec3 b = wg_plan_to_world(plan, (wg_vec3){(s.column + s.columns) * kit->module,
+                                                 (part->storey + 1) * kit->storey_height,
+                                                 (s.row + s.rows) * kit->module});
+    wg_pack_map(out, 2);
+    wg_pack_vec3(wg_pack_key(out, "min"), (wg_vec3){wg_min(a.x, b.x), a.y, wg_min(a.z, b.z)});
+    wg_pack_vec3(wg_pack_key(out, "max"), (wg_vec3){wg_max(a.x, b.x), b.y, wg_max(a.z, b.z)});
+}
+
+static void pack_rooms(wg_buffer *out, const wg_building *building)
+{
+    const wg_room_part *parts = building->parts.items;
+    size_t count = building->parts.count;
+    wg_pack_array(out, (size_t)parts[count - 1].room + 1);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && parts[end].room == parts[first].room)
+            end++;
+        wg_pack_map(out, 2);
+        wg_pack_int(wg_pack_key(out, "storey"), parts[first].storey);
+        wg_pack_array(wg_pack_key(out, "boxes"), end - first);
+        for (size_t i = first; i < end; i++)
+            pack_box(out, &building->plan, &parts[i]);
+    }
+}
+
+static void pack_facade(wg_buffer *out, const wg_plan *plan, const wg_facade *facade, int storey)
+{
+    const wg_kit *kit = plan->kits[0];
+    wg_vec3 middle = {(facade->column + 0.5) * kit->module, storey * kit->storey_height,
+                      (facade->row + 0.5) * kit->module};
+    wg_vec3 to_corner = wg_turned((wg_vec3){-kit->module / 2, 0, kit->module / 2}, facade->heading);
+    wg_pack_map(out, 4);
+    wg_pack_int(wg_pack_key(out, "storey"), storey);
+    wg_pack_vec3(wg_pack_key(out, "start"), wg_plan_to_world(plan, wg_vec3_add(middle, to_corner)));
+    wg_pack_vec3(wg_pack_key(out, "normal"), wg_turned((wg_vec3){0, 0, 1}, facade->heading + plan->heading));
+    wg_pack_array(wg_pack_key(out, "slots"), (size_t)facade->length);
+    for (int i = 0; i < facade->length; i++)
+        wg_pack_text(out, wg_kind_names[facade->slots[storey * facade->length + i]]);
+}
+
+static void pack_building(building_request *self, const wg_building *building)
+{
+    const wg_plan *plan = &building->plan;
+    wg_buffer *out = &self->request.result;
+    wg_plan_pieces(plan, add_piece, self);
+    wg_pack_map(out, 7);
+    wg_pack_text(wg_pack_key(out, "style"), building->kit->name);
+    wg_pack_int(wg_pack_key(out, "width"), plan->columns);
+    wg_pack_int(wg_pack_key(out, "depth"), plan->rows);
+    wg_pack_int(wg_pack_key(out, "storeys"), plan->storeys);
+    wg_pack_array(wg_pack_key(out, "pieces"), self->piece_count);
+    wg_buffer_join(out, &self->pieces);
+    wg_buffer_free(&self->pieces);
+    pack_rooms(wg_pack_key(out, "rooms"), building);
+    wg_pack_array(wg_pack_key(out, "facades"), building->facade_count * (size_t)plan->storeys);
+    for (int storey = 0; storey < plan->storeys; storey++)
+        for (size_t i = 0; i < building->facade_count; i++)
+            pack_facade(out, plan, &building->facades[i], storey);
+}
+
+static const wg_building *find_placed(building_request *self, wg_workspace *workspace)
+{
+    const wg_world *world = workspace->setup->world;
+    wg_slot_id slot;
+    const wg_placer *placer =
+        wg_id_parse(self->query.id, &slot) && wg_chunk_in_world(slot.home, world->chunk_size)
+            ? WG_FIND(world->placers, slot.source)
+            : NULL;
+    if (placer && placer->rooms)
+        wg_fail(&self->request.job.error, WG_INVALID,
+                "\"%s\" is part of endless rooms, which have no whole layout", self->query.id);
+    if (!placer || !placer->style)
+        return NULL;
+    double x, z;
+    wg_site site;
+    wg_piece_locate(&placer->style->kit, world->chunk_size, slot.home, slot.key, &x, &z);
+    return wg_site_at(&workspace->generator, placer->style, x, z, &site)
+               ? wg_building_on_site(&site, &workspace->arena)
+               : NULL;
+}
+
+static void run(wg_job *job, wg_workspace *workspace)
+{
+    building_request *self = (building_request *)job;
+    self->chunk_size = workspace->setup->world->chunk_size;
+    wg_arena_reset(&workspace->arena);
+    const wg_building *building = self->query.id ? find_placed(self, workspace)
+                                                 : wg_building_lay_out(&self->query.spec, &workspace->arena);
+    if (building)
+        pack_building(self, building);
+    if (workspace->arena.failed)
+        wg_fail_memory(&job->error);
+    if (self->query.id && !self->has_id)
+        wg_fail(&job->error, WG_NOT_FOUND, "no building has a piece with the id \"%s\"", self->query.id);
+    wg_check_limit("the count of pieces", (double)self->piece_count, workspace->setup->limits.building_pieces,
+                   &job->error);
+}
+
+wg_status wg_session_building(wg_session *session, int64_t request, const wg_building_query *query,
+                              wg_arena *params, wg_error *error)
+{
+    const wg_building_spec *spec = &query->spec;
+    /* Most squares have a floor piece, so this much is known to be too much before any work is done. */
+    if (!query->id && wg_check_limit("width x depth x storeys", spec->width * spec->depth * spec->storeys,
+                                     session->live->setup->limits.building_pieces, error) != WG_OK)
+        return error->status;
+    building_request *self = wg_request_make(session, request, sizeof *self, 64 << 10, params, error);
+    if (!self)
+        return error->status;
+    self->query = *query;
+    wg_request_queue_query(session, &self->request, run);
+    return WG_OK;
+}

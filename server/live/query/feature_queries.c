@@ -1,0 +1,223 @@
+/* `find`, `get` and `explain`. The first two each see one snapshot of the world. */
+#include "server/live/query/queries.h"
+
+#include "proto/json.h"
+#include "proto/pack.h"
+#include "server/live/request.h"
+#include "server/stored/explain.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Roughly, in bytes. */
+enum { FEATURE_COST = 256 };
+
+static void check_size(wg_request *request, const wg_workspace *workspace, size_t size)
+{
+    wg_check_limit("the reply's size in bytes", (double)size, workspace->setup->limits.unsent_bytes,
+                   &request->job.error);
+}
+
+typedef struct match {
+    wg_feature feature;
+    double distance2;
+} match;
+
+typedef struct find_request {
+    wg_request request;
+    wg_find_query query;
+    match *matches;
+    size_t count;
+    double reach2; /* shrinks once there are enough */
+    bool more;
+} find_request;
+
+static bool passes(const wg_name_filter *filter, const char *name)
+{
+    for (size_t i = 0; name && i < filter->count; i++)
+        if (strcmp(filter->names[i], name) == 0)
+            return true;
+    return filter->count == 0;
+}
+
+static void consider(void *context, const wg_feature *found, const wg_batch *batch)
+{
+    (void)batch;
+    find_request *self = context;
+    wg_feature feature = *found;
+    double dx = feature.position[0] - self->query.position[0];
+    double dz = feature.position[2] - self->query.position[2];
+    if (dx * dx + dz * dz > self->reach2 || !passes(&self->query.rules, feature.rule) ||
+        !passes(&self->query.assets, feature.asset) ||
+        !passes(&self->query.kinds, wg_kind_names[feature.kind]))
+        return;
+    match *matches = wg_arena_grow(&self->request.arena, self->matches, self->count, sizeof *matches);
+    if (!matches || !wg_feature_keep(&feature, &self->request.arena)) {
+        wg_fail_memory(&self->request.job.error);
+        return;
+    }
+    self->matches = matches;
+    matches[self->count++] = (match){feature, dx * dx + dz * dz};
+}
+
+static void search_chunk(find_request *self, wg_workspace *workspace, wg_chunk_coord at)
+{
+    wg_error *error = &self->request.job.error;
+    wg_chunk chunk;
+    if (wg_workspace_view(workspace, at, WG_MAKE_STORED, &chunk, error) == WG_OK)
+        wg_chunk_each_feature(&chunk, workspace->setup->world->chunk_size, consider, self);
+}
+
+static int compare_matches(const void *left, const void *right)
+{
+    const match *a = left;
+    const match *b = right;
+    return a->distance2 != b->distance2 ? (a->distance2 < b->distance2 ? -1 : 1)
+                                        : strcmp(a->feature.id, b->feature.id);
+}
+
+static void keep_nearest(find_request *self)
+{
+    if (self->count > 1)
+        qsort(self->matches, self->count, sizeof *self->matches, compare_matches);
+    if (self->count <= self->query.most)
+        return;
+    self->count = self->query.most;
+    self->reach2 = self->matches[self->count - 1].distance2;
+    self->more = true;
+}
+
+/* Outward ring by ring, so that a small `most` ends the search early. */
+static void search(find_request *self, wg_workspace *workspace)
+{
+    wg_disc searched = {self->query.position[0], self->query.position[2], -1,
+                        workspace->setup->world->chunk_size};
+    while (self->request.job.error.status == WG_OK) {
+        wg_disc next =
+            wg_disc_of_owners(&(wg_disc){searched.x, searched.z, sqrt(self->reach2), searched.chunk_size});
+        if (next.radius <= searched.radius)
+            return;
+        next.radius = wg_min(next.radius, searched.radius + searched.chunk_size);
+        for (wg_disc_walk walk = wg_disc_walk_start(&next, &searched); wg_disc_walk_next(&walk);)
+            search_chunk(self, workspace, walk.at);
+        keep_nearest(self);
+        searched = next;
+    }
+}
+
+static void run_find(wg_job *job, wg_workspace *workspace)
+{
+    find_request *self = (find_request *)job;
+    self->reach2 = self->query.radius * self->query.radius;
+    wg_registry_begin(workspace->registry, &job->error);
+    search(self, workspace);
+    wg_registry_end(workspace->registry, &job->error);
+    wg_buffer *out = &self->request.result;
+    wg_pack_map(out, 2);
+    wg_pack_array(wg_pack_key(out, "features"), self->count);
+    for (size_t i = 0; i < self->count && job->error.status == WG_OK; i++) {
+        wg_pack_feature(out, &self->matches[i].feature, WG_FOR_EDITORS);
+        check_size(&self->request, workspace, out->size);
+    }
+    wg_pack_bool(wg_pack_key(out, "more"), self->more);
+}
+
+static wg_status check_area(const wg_session *session, const wg_disc *area, wg_error *error)
+{
+    const wg_limits *limits = &session->live->setup->limits;
+    if (wg_check_limit("radius", area->radius, limits->radius, error) != WG_OK)
+        return error->status;
+    return wg_check_limit("the count of chunks to search", (double)wg_disc_count(area), limits->editor_chunks,
+                          error);
+}
+
+wg_status wg_session_find(wg_session *session, int64_t request, const wg_find_query *query, wg_arena *params,
+                          wg_error *error)
+{
+    wg_disc disc = {query->position[0], query->position[2], query->radius,
+                    session->live->setup->world->chunk_size};
+    if (check_area(session, &disc, error) != WG_OK)
+        return error->status;
+    find_request *self = wg_request_make(session, request, sizeof *self, 0, params, error);
+    if (!self)
+        return error->status;
+    self->query = *query;
+    wg_request_queue_query(session, &self->request, run_find);
+    return WG_OK;
+}
+
+typedef struct get_request {
+    wg_request request;
+    wg_get_query query;
+} get_request;
+
+static void run_get(wg_job *job, wg_workspace *workspace)
+{
+    get_request *self = (get_request *)job;
+    wg_buffer features = {0};
+    wg_arena arena = {0};
+    size_t count = 0;
+    wg_registry_begin(workspace->registry, &job->error);
+    for (size_t i = 0; i < self->query.count && job->error.status == WG_OK; i++) {
+        wg_edited found;
+        wg_arena_reset(&arena);
+        wg_status status = wg_workspace_find(workspace, self->query.ids[i], &arena, &found, &job->error);
+        if (status == WG_NOT_FOUND)
+            job->error.status = WG_OK;
+        if (status != WG_OK || found.removed)
+            continue;
+        wg_pack_feature(&features, &found.feature, WG_FOR_EDITORS);
+        check_size(&self->request, workspace, features.size);
+        count++;
+    }
+    wg_registry_end(workspace->registry, &job->error);
+    wg_pack_map(&self->request.result, 1);
+    wg_pack_array(wg_pack_key(&self->request.result, "features"), count);
+    wg_buffer_join(&self->request.result, &features);
+    wg_buffer_free(&features);
+    wg_arena_free(&arena);
+}
+
+wg_status wg_session_get(wg_session *session, int64_t request, const wg_get_query *query, wg_arena *params,
+                         wg_error *error)
+{
+    get_request *self =
+        wg_request_make(session, request, sizeof *self, query->count * FEATURE_COST, params, error);
+    if (!self)
+        return error->status;
+    self->query = *query;
+    wg_request_queue_query(session, &self->request, run_get);
+    return WG_OK;
+}
+
+typedef struct explain_request {
+    wg_request request;
+    wg_disc area;
+    wg_trace trace;
+} explain_request;
+
+static void run_explain(wg_job *job, wg_workspace *workspace)
+{
+    explain_request *self = (explain_request *)job;
+    wg_explain(workspace, &self->area, &self->trace, &job->error);
+    json_t *json = wg_explanation(&self->area, &self->trace);
+    if (json)
+        wg_pack_json(&self->request.result, json);
+    else
+        wg_fail_memory(&job->error);
+    json_decref(json);
+}
+
+wg_status wg_session_explain(wg_session *session, int64_t request, const wg_rule *rule, const wg_disc *area,
+                             wg_arena *params, wg_error *error)
+{
+    explain_request *self = check_area(session, area, error) == WG_OK
+                                ? wg_request_make(session, request, sizeof *self, 0, params, error)
+                                : NULL;
+    if (!self)
+        return error->status;
+    self->area = *area;
+    self->trace.rule = rule;
+    wg_request_queue_query(session, &self->request, run_explain);
+    return WG_OK;
+}

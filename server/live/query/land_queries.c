@@ -1,0 +1,146 @@
+/* `biome_map`, `sample` and `raycast`. */
+#include "server/live/query/queries.h"
+
+#include "proto/pack.h"
+#include "server/gen/raycast.h"
+#include "server/gen/terrain/ground.h"
+#include "server/live/request.h"
+
+typedef struct map_request {
+    wg_request request;
+    wg_map_query query;
+} map_request;
+
+static void run_biome_map(wg_job *job, wg_workspace *workspace)
+{
+    map_request *self = (map_request *)job;
+    const wg_map_query *query = &self->query;
+    size_t slots = query->columns * query->rows * WG_BIOMES_PER_SAMPLE;
+    wg_arena_reset(&workspace->arena);
+    float *packed = WG_ARRAY(&workspace->arena, float, query->packed ? slots : 0);
+    wg_ground ground;
+    if (!packed || !wg_ground_map(&workspace->generator, query->origin[0], query->origin[1], query->step,
+                                  query->columns, query->rows, &ground)) {
+        wg_fail_memory(&job->error);
+        return;
+    }
+    wg_buffer *out = &self->request.result;
+    wg_pack_map(out, 2U + (ground.heights != NULL) + query->packed);
+    wg_pack_heights(out, &ground);
+    wg_pack_biomes(out, &ground);
+    if (query->packed) {
+        workspace->generator.kernels->pack(ground.biome_ids, ground.biome_weights, slots, packed);
+        wg_pack_bin(wg_pack_key(out, "packed"), packed, slots * sizeof *packed);
+    }
+}
+
+wg_status wg_session_biome_map(wg_session *session, int64_t request, const wg_map_query *query,
+                               wg_arena *params, wg_error *error)
+{
+    map_request *self =
+        wg_request_make(session, request, sizeof *self,
+                        query->columns * query->rows * (query->packed ? 28 : 12), params, error);
+    if (!self)
+        return error->status;
+    self->query = *query;
+    wg_request_queue_query(session, &self->request, run_biome_map);
+    return WG_OK;
+}
+
+typedef struct sample_request {
+    wg_request request;
+    wg_sample_query query;
+} sample_request;
+
+static void pack_biome_shares(wg_buffer *out, const wg_world *world, const wg_ground *ground, size_t sample)
+{
+    const uint8_t *ids = ground->biome_ids + sample * WG_BIOMES_PER_SAMPLE;
+    const uint8_t *weights = ground->biome_weights + sample * WG_BIOMES_PER_SAMPLE;
+    size_t count = 0;
+    while (count < WG_BIOMES_PER_SAMPLE && weights[count] > 0)
+        count++;
+    wg_pack_map(out, count);
+    for (size_t i = 0; i < count; i++)
+        wg_pack_double(wg_pack_key(out, world->biomes.items[ids[i]].name), weights[i] / 255.0);
+}
+
+static void run_sample(wg_job *job, wg_workspace *workspace)
+{
+    sample_request *self = (sample_request *)job;
+    const wg_world *world = workspace->setup->world;
+    static const char *const keys[] = {"biomes", "heights", "normals"};
+    wg_buffer columns[WG_COUNT(keys)] = {{0}};
+    size_t column_count = world->terrain.exists ? WG_COUNT(keys) : 1;
+    for (size_t i = 0; i < self->query.count; i++) {
+        double x = self->query.points[2 * i];
+        double z = self->query.points[2 * i + 1];
+        wg_patch patch;
+        wg_spot spot;
+        wg_arena_reset(&workspace->arena);
+        if (!wg_spot_under(&workspace->generator, x, z, NULL, &patch, &spot)) {
+            wg_fail_memory(&job->error);
+            break;
+        }
+        pack_biome_shares(&columns[0], world, &patch.ground, wg_spot_nearest(&spot));
+        if (!world->terrain.exists)
+            continue;
+        wg_slant slant = wg_spot_slant(&spot);
+        wg_pack_double(&columns[1], slant.y);
+        wg_pack_vec3(&columns[2], wg_slant_normal(slant, world->sample_size));
+    }
+    wg_pack_map(&self->request.result, column_count);
+    for (size_t i = 0; i < column_count; i++) {
+        wg_pack_array(wg_pack_key(&self->request.result, keys[i]), self->query.count);
+        wg_buffer_join(&self->request.result, &columns[i]);
+        wg_buffer_free(&columns[i]);
+    }
+}
+
+wg_status wg_session_sample(wg_session *session, int64_t request, const wg_sample_query *query,
+                            wg_arena *params, wg_error *error)
+{
+    sample_request *self = wg_request_make(session, request, sizeof *self, query->count * 100, params, error);
+    if (!self)
+        return error->status;
+    self->query = *query;
+    wg_request_queue_query(session, &self->request, run_sample);
+    return WG_OK;
+}
+
+typedef struct ray_request {
+    wg_request request;
+    wg_ray ray;
+} ray_request;
+
+static void run_raycast(wg_job *job, wg_workspace *workspace)
+{
+    ray_request *self = (ray_request *)job;
+    wg_buffer *out = &self->request.result;
+    wg_hit hit;
+    wg_arena_reset(&workspace->arena);
+    bool found = wg_raycast(&workspace->generator, self->ray, &hit);
+    if (workspace->arena.failed)
+        wg_fail_memory(&job->error);
+    wg_pack_map(out, found ? 7 : 1);
+    wg_pack_bool(wg_pack_key(out, "hit"), found);
+    if (!found)
+        return;
+    wg_pack_double(wg_pack_key(out, "distance"), hit.distance);
+    wg_pack_vec3(wg_pack_key(out, "position"), hit.point);
+    wg_pack_vec3(wg_pack_key(out, "normal"), hit.normal);
+    wg_surface surface = hit.kit || hit.mesh ? wg_surface_of(hit.normal, WG_DEFAULT_TOLERANCE) : WG_ON_FLOOR;
+    wg_pack_text(wg_pack_key(out, "surface"), wg_surface_names[surface]);
+    wg_pack_text(wg_pack_key(out, "target"), hit.kit ? hit.kit->name : hit.mesh ? hit.mesh->name : "terrain");
+    wg_pack_text(wg_pack_key(out, "kind"), hit.kit ? wg_kind_names[hit.kind] : NULL);
+}
+
+wg_status wg_session_raycast(wg_session *session, int64_t request, const wg_ray *ray, wg_arena *params,
+                             wg_error *error)
+{
+    ray_request *self = wg_request_make(session, request, sizeof *self, 0, params, error);
+    if (!self)
+        return error->status;
+    self->ray = *ray;
+    wg_request_queue_query(session, &self->request, run_raycast);
+    return WG_OK;
+}

@@ -1,0 +1,80 @@
+#include "server/live/query/mesh_query.h"
+
+#include "proto/pack.h"
+#include "server/live/request.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_AT_ONCE = 16384 };
+
+typedef struct corners {
+    float at[3][3];
+} corners;
+
+static void pack_mesh(wg_buffer *out, const wg_mesh *mesh)
+{
+    const wg_triangles *triangles = &mesh->form->triangles;
+    char geometry[24];
+    snprintf(geometry, sizeof geometry, "%016" PRIx64, wg_hash_number(triangles->digest, mesh->flip_normals));
+    wg_pack_map(out, 7);
+    wg_pack_text(wg_pack_key(out, "geometry"), geometry);
+    wg_pack_int(wg_pack_key(out, "triangles"), (int64_t)triangles->count);
+    wg_pack_vec3(wg_pack_key(out, "position"), mesh->position);
+    wg_pack_doubles(wg_pack_key(out, "rotation"),
+                    (double[]){mesh->turn.x, mesh->turn.y, mesh->turn.z, mesh->turn.w}, 4);
+    wg_pack_double(wg_pack_key(out, "scale"), mesh->scale);
+    wg_pack_vec3(wg_pack_key(out, "min"), mesh->bounds.min);
+    wg_pack_vec3(wg_pack_key(out, "max"), mesh->bounds.max);
+}
+
+void wg_pack_meshes(wg_buffer *out, const wg_world *world)
+{
+    wg_pack_map(out, world->meshes.count);
+    for (size_t i = 0; i < world->meshes.count; i++)
+        pack_mesh(wg_pack_key(out, world->meshes.items[i].name), &world->meshes.items[i]);
+}
+
+typedef struct mesh_request {
+    wg_request request;
+    const wg_mesh *mesh;
+    size_t first, count;
+} mesh_request;
+
+static void run_mesh(wg_job *job, wg_workspace *workspace)
+{
+    mesh_request *self = (mesh_request *)job;
+    const wg_triangles *triangles = &self->mesh->form->triangles;
+    wg_arena_reset(&workspace->arena);
+    corners *page = WG_ARRAY(&workspace->arena, corners, self->count);
+    if (!page) {
+        wg_fail_memory(&job->error);
+        return;
+    }
+    for (size_t i = 0; i < self->count; i++)
+        for (size_t corner = 0; corner < 3; corner++)
+            memcpy(page[i].at[self->mesh->flip_normals ? 2 - corner : corner],
+                   triangles->vertices[triangles->corners[self->first + i][corner]], sizeof page->at[0]);
+    wg_buffer *out = &self->request.result;
+    wg_pack_map(out, 3);
+    wg_pack_int(wg_pack_key(out, "first"), (int64_t)self->first);
+    wg_pack_int(wg_pack_key(out, "count"), (int64_t)self->count);
+    wg_pack_bin(wg_pack_key(out, "corners"), page, self->count * sizeof *page);
+}
+
+wg_status wg_session_mesh(wg_session *session, int64_t request, const wg_mesh *mesh, size_t first,
+                          wg_arena *params, wg_error *error)
+{
+    size_t left = mesh->form->triangles.count - first;
+    size_t count = left < MOST_AT_ONCE ? left : MOST_AT_ONCE;
+    mesh_request *self =
+        wg_request_make(session, request, sizeof *self, count * sizeof(corners), params, error);
+    if (!self)
+        return error->status;
+    self->mesh = mesh;
+    self->first = first;
+    self->count = count;
+    wg_request_queue_query(session, &self->request, run_mesh);
+    return WG_OK;
+}

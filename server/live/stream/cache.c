@@ -1,0 +1,156 @@
+#include "server/live/stream/cache.h"
+
+#include <stdlib.h>
+
+void wg_cache_init(wg_cache *cache, size_t max_bytes)
+{
+    *cache = (wg_cache){.max_bytes = max_bytes};
+    wg_list_init(&cache->recency);
+}
+
+static void free_encoded(wg_cache_entry *entry)
+{
+    for (size_t encoding = 0; encoding < WG_ENCODING_COUNT; encoding++) {
+        free(entry->encoded[encoding]);
+        entry->encoded[encoding] = NULL;
+    }
+}
+
+/* What it counts for in the cache: nothing while it has no bytes. */
+static size_t size_of(const wg_cache_entry *entry)
+{
+    size_t size = 0;
+    for (size_t encoding = 0; encoding < WG_ENCODING_COUNT; encoding++)
+        size += entry->encoded[encoding] ? wg_encoded_chunk_size(entry->encoded[encoding]) : 0;
+    return size > 0 ? size + sizeof *entry : 0;
+}
+
+void wg_cache_free(wg_cache *cache)
+{
+    size_t cursor = 0;
+    for (wg_cache_entry *entry; (entry = wg_table_next(&cache->entries, &cursor));) {
+        free_encoded(entry);
+        free(entry->lamps);
+        free(entry);
+    }
+    wg_table_free(&cache->entries);
+}
+
+wg_cache_entry *wg_cache_find(const wg_cache *cache, wg_chunk_coord at)
+{
+    return wg_table_get(&cache->entries, wg_chunk_key(at));
+}
+
+wg_cache_entry *wg_cache_enter(wg_cache *cache, wg_chunk_coord at)
+{
+    wg_cache_entry *entry = wg_cache_find(cache, at);
+    if (entry)
+        return entry;
+    entry = calloc(1, sizeof *entry);
+    if (!entry || !wg_table_put(&cache->entries, wg_chunk_key(at), entry)) {
+        free(entry);
+        return NULL;
+    }
+    entry->at = at;
+    wg_list_init(&entry->interests);
+    wg_list_init(&entry->waiters);
+    return entry;
+}
+
+void wg_cache_release(wg_cache *cache, wg_cache_entry *entry)
+{
+    if (size_of(entry) > 0 || entry->job || entry->pins || !wg_list_empty(&entry->interests) ||
+        !wg_list_empty(&entry->waiters))
+        return;
+    wg_cache_set_lamps(cache, entry, NULL);
+    wg_table_remove(&cache->entries, wg_chunk_key(entry->at));
+    free(entry);
+}
+
+/* A change to an entry is made between taking it off the books and putting it back. */
+static void take_off_books(wg_cache *cache, wg_cache_entry *entry)
+{
+    size_t size = size_of(entry);
+    if (size == 0)
+        return;
+    cache->chunks--;
+    cache->bytes -= size;
+    cache->pinned_bytes -= entry->pins ? size : 0;
+    wg_link_remove(&entry->recency);
+}
+
+static void put_on_books(wg_cache *cache, wg_cache_entry *entry)
+{
+    size_t size = size_of(entry);
+    if (size == 0)
+        return;
+    cache->chunks++;
+    cache->bytes += size;
+    cache->pinned_bytes += entry->pins ? size : 0;
+    wg_cache_touch(cache, entry);
+}
+
+void wg_cache_drop(wg_cache *cache, wg_cache_entry *entry)
+{
+    take_off_books(cache, entry);
+    free_encoded(entry);
+    entry->unstored = false;
+}
+
+void wg_cache_fill(wg_cache *cache, wg_cache_entry *entry, wg_encoding encoding, wg_encoded_chunk *encoded)
+{
+    take_off_books(cache, entry);
+    free(entry->encoded[encoding]);
+    entry->encoded[encoding] = encoded;
+    put_on_books(cache, entry);
+}
+
+void wg_cache_set_lamps(wg_cache *cache, wg_cache_entry *entry, wg_lamps *lamps)
+{
+    cache->lamps += (lamps ? lamps->count : 0) - (entry->lamps ? entry->lamps->count : 0);
+    free(entry->lamps);
+    entry->lamps = lamps;
+}
+
+void wg_cache_touch(wg_cache *cache, wg_cache_entry *entry)
+{
+    if (entry->pins == 0)
+        wg_list_push(&cache->recency, &entry->recency);
+}
+
+void wg_cache_pin(wg_cache *cache, wg_cache_entry *entry, int change)
+{
+    take_off_books(cache, entry);
+    entry->pins += (uint32_t)change;
+    put_on_books(cache, entry);
+}
+
+static void evict(wg_cache *cache, wg_cache_entry *entry)
+{
+    wg_cache_drop(cache, entry);
+    wg_cache_release(cache, entry);
+}
+
+void wg_cache_trim(wg_cache *cache)
+{
+    for (wg_link *link; cache->bytes > cache->max_bytes && (link = wg_list_pop(&cache->recency));)
+        evict(cache, WG_OWNER(link, wg_cache_entry, recency));
+}
+
+void wg_cache_evict_unstored(wg_cache *cache)
+{
+    WG_LIST_EACH (link, &cache->recency) {
+        wg_cache_entry *entry = WG_OWNER(link, wg_cache_entry, recency);
+        if (entry->unstored)
+            evict(cache, entry);
+    }
+}
+
+void wg_cache_empty(wg_cache *cache)
+{
+    for (wg_link *link; (link = wg_list_pop(&cache->recency));)
+        evict(cache, WG_OWNER(link, wg_cache_entry, recency));
+    size_t cursor = 0;
+    for (wg_cache_entry *entry; (entry = wg_table_next(&cache->entries, &cursor));)
+        wg_cache_set_lamps(cache, entry, NULL);
+}

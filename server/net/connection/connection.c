@@ -1,0 +1,336 @@
+#include "server/net/connection/connection.h"
+
+#include "proto/pack.h"
+#include "server/live/reload.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { LINGER_MS = 1000, PROBES = 4 };
+
+/* Workers get new jobs once in each turn of the loop, and would stand idle through a long one. */
+enum { MOST_PER_TURN = 32 };
+
+/* So many beyond the limit may linger until they have read why. Descriptors are kept free for them. */
+enum { MOST_TURNED_AWAY = 8 };
+
+static void let_go(wg_connection *self)
+{
+    if (--self->holders > 0)
+        return;
+    self->owner->count--;
+    self->owner->turned_away -= self->turned_away;
+    wg_buffer_free(&self->sending);
+    free(self);
+}
+
+static void on_timer_closed(uv_handle_t *handle)
+{
+    let_go(handle->data);
+}
+
+static void close_now(wg_connection *self)
+{
+    if (self->closed)
+        return;
+    self->closed = true;
+    wg_link_remove(&self->in_all);
+    wg_link_remove(&self->in_active);
+    wg_link_remove(&self->in_changed);
+    wg_peer_close(&self->peer);
+    uv_close((uv_handle_t *)&self->deadline, on_timer_closed);
+    if (self->transport)
+        self->transport->close(self);
+}
+
+static void close_with_reason(wg_connection *self, const char *reason)
+{
+    char message[256];
+    snprintf(message, sizeof message, "dropped a connection from %s: %s", self->host, reason);
+    self->owner->service->log(message);
+    close_now(self);
+}
+
+static void activate(wg_connection *self)
+{
+    if (!wg_link_listed(&self->in_active))
+        wg_list_push(&self->owner->active, &self->in_active);
+}
+
+static void note_change(wg_connection *self)
+{
+    if (!self->closed && !wg_link_listed(&self->in_changed))
+        wg_list_push(&self->owner->changed, &self->in_changed);
+}
+
+static void set_reading(wg_connection *self, bool reading)
+{
+    if (reading == self->reading)
+        return;
+    self->reading = reading;
+    if (!self->transport->set_reading(self, reading))
+        close_now(self);
+}
+
+static void send_output(wg_connection *self)
+{
+    if (self->sending.size > 0)
+        return;
+    wg_session_take_output(self->peer.caller.session, &self->sending);
+    if (self->sending.size > 0 && !self->transport->send(self))
+        close_now(self);
+}
+
+static const wg_limits *limits_of(const wg_connection *self)
+{
+    return &wg_live_setup(self->owner->service->live)->limits;
+}
+
+/* Returns the milliseconds that it has left, or 0 with the cause in `error`. */
+static uint64_t time_left(wg_connection *self, wg_error *error)
+{
+    const wg_limits *limits = limits_of(self);
+    uint64_t now_ms = uv_now(self->owner->loop);
+    bool greeted = wg_session_role(self->peer.caller.session) != WG_ROLE_NONE;
+    if (greeted && limits->idle_seconds == 0)
+        return UINT64_MAX;
+    /* What it has sent may be waiting unread. */
+    if (wg_reload_has_paused(self->owner->service->live) || (greeted && self->state == WG_PEER_PAUSED)) {
+        self->heard_ms = now_ms;
+        return LINGER_MS;
+    }
+    uint64_t due_ms =
+        greeted ? self->heard_ms + limits->idle_seconds * 1000 : self->opened_ms + limits->hello_ms;
+    if (now_ms < due_ms)
+        return due_ms - now_ms;
+    if (greeted)
+        wg_fail(error, WG_LIMIT, "no request for %zu s, which is the limit idle_seconds",
+                limits->idle_seconds);
+    else
+        wg_fail(error, WG_UNAUTHORIZED, "no hello with a token within %zu ms", limits->hello_ms);
+    return 0;
+}
+
+static void on_deadline(uv_timer_t *timer)
+{
+    wg_connection *self = timer->data;
+    wg_error error = {0};
+    uint64_t left_ms = self->leaving ? 0 : time_left(self, &error);
+    if (self->leaving)
+        wg_connection_broke(self);
+    else if (left_ms == 0)
+        wg_connection_refuse(self, &error);
+    else if (left_ms < UINT64_MAX)
+        uv_timer_start(timer, on_deadline, left_ms, 0);
+}
+
+static void start_leaving(wg_connection *self)
+{
+    if (self->leaving)
+        return;
+    self->leaving = true;
+    wg_link_remove(&self->in_active);
+    uv_timer_start(&self->deadline, on_deadline, LINGER_MS, 0);
+}
+
+/* Closing with input unread would reset the connection, and the client could lose the last message, which
+ * says why. So the writing side is shut first, and input is discarded until the client has gone. */
+static void leave(wg_connection *self)
+{
+    if (self->peer.caller.session && self->sending.size == 0) {
+        send_output(self);
+        wg_peer_close(&self->peer);
+    }
+    if (self->closed)
+        return;
+    bool hurried = self->turned_away && self->owner->turned_away > MOST_TURNED_AWAY;
+    if (hurried || (self->sending.size == 0 && self->input_ended)) {
+        close_now(self);
+        return;
+    }
+    if (self->sending.size == 0 && !self->shut) {
+        self->shut = true;
+        self->transport->shut(self);
+    }
+    set_reading(self, !self->input_ended);
+}
+
+/* While it waits for its turn, a connection is read only so far ahead. */
+static bool has_input_piled_up(const wg_connection *self)
+{
+    return wg_link_listed(&self->in_active) && self->peer.in.size >= sizeof self->owner->scratch;
+}
+
+static void service(wg_connection *self)
+{
+    wg_session *session = self->peer.caller.session;
+    if (self->broken)
+        close_now(self);
+    else if (session && wg_session_failure(session))
+        close_with_reason(self, wg_session_failure(session));
+    if (self->closed)
+        return;
+    if (session && wg_session_is_dismissed(session))
+        start_leaving(self);
+    if (self->leaving) {
+        leave(self);
+        return;
+    }
+    send_output(self);
+    if (self->closed)
+        return;
+    if (self->state == WG_PEER_PAUSED && wg_session_accepts(session))
+        activate(self);
+    bool starved = self->state == WG_PEER_NEEDS_INPUT;
+    if (self->input_ended && starved && !wg_link_listed(&self->in_active) && !wg_session_owes(session) &&
+        self->sending.size == 0)
+        close_now(self);
+    else
+        set_reading(self, starved && !self->input_ended && !has_input_piled_up(self));
+}
+
+bool wg_connections_init(wg_connections *connections)
+{
+    wg_list_init(&connections->all);
+    wg_list_init(&connections->active);
+    wg_list_init(&connections->changed);
+    return msgpack_zone_init(&connections->zone, MSGPACK_ZONE_CHUNK_SIZE);
+}
+
+void wg_connections_free(wg_connections *connections)
+{
+    msgpack_zone_destroy(&connections->zone);
+}
+
+void wg_connections_process(wg_connections *connections)
+{
+    wg_link turn;
+    wg_list_init(&turn);
+    for (size_t i = 0; i < MOST_PER_TURN && !wg_list_empty(&connections->active); i++)
+        wg_list_push(&turn, connections->active.next);
+    for (wg_link *link; (link = wg_list_pop(&turn));) {
+        wg_connection *self = WG_OWNER(link, wg_connection, in_active);
+        self->state = wg_peer_process(&self->peer, &connections->zone);
+        if (self->state == WG_PEER_HAS_MORE)
+            activate(self);
+        wg_session_stir(self->peer.caller.session);
+    }
+}
+
+bool wg_connections_flush(wg_connections *connections)
+{
+    for (wg_link *link; (link = wg_list_pop(&connections->changed));)
+        service(WG_OWNER(link, wg_connection, in_changed));
+    for (wg_connection *self; (self = wg_live_next_stirred(connections->service->live));)
+        service(self);
+    return !wg_list_empty(&connections->active);
+}
+
+void wg_connections_check_tokens(wg_connections *connections)
+{
+    WG_LIST_EACH (link, &connections->all) {
+        wg_connection *self = WG_OWNER(link, wg_connection, in_all);
+        if (!wg_peer_token_holds(&self->peer))
+            wg_connection_refuse(self,
+                                 &(wg_error){WG_UNAUTHORIZED, "this token has been revoked or changed"});
+    }
+}
+
+void wg_connections_finish(wg_connections *connections)
+{
+    WG_LIST_EACH (link, &connections->all) {
+        wg_connection *self = WG_OWNER(link, wg_connection, in_all);
+        start_leaving(self);
+        service(self);
+    }
+}
+
+static void prepare_socket(wg_connection *self, int socket)
+{
+    struct sockaddr_storage address = {0};
+    socklen_t size = sizeof address;
+    if (getpeername(socket, (struct sockaddr *)&address, &size) == 0)
+        uv_ip_name((struct sockaddr *)&address, self->host, sizeof self->host);
+    setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    setsockopt(socket, SOL_SOCKET, SO_KEEPALIVE, &(int){1}, sizeof(int));
+    /* The kernel finds out whether a silent peer is still there, so that no client has to know. */
+    int dead_s = (int)limits_of(self)->dead_seconds;
+    setsockopt(socket, IPPROTO_TCP, TCP_KEEPIDLE, &(int){(dead_s + 1) / 2}, sizeof(int));
+    setsockopt(socket, IPPROTO_TCP, TCP_KEEPINTVL, &(int){dead_s / 2 / PROBES + 1}, sizeof(int));
+    setsockopt(socket, IPPROTO_TCP, TCP_USER_TIMEOUT, &(int){dead_s * 1000}, sizeof(int));
+}
+
+void wg_connection_open(wg_connection *self, wg_connections *owner, const wg_connection_transport *transport,
+                        int socket)
+{
+    *self = (wg_connection){.owner = owner, .transport = transport, .host = "?", .holders = 2};
+    uv_timer_init(owner->loop, &self->deadline);
+    self->deadline.data = self;
+    self->opened_ms = self->heard_ms = uv_now(owner->loop);
+    owner->count++;
+    wg_list_push(&owner->all, &self->in_all);
+    note_change(self);
+    prepare_socket(self, socket);
+    wg_error error = {0};
+    if (!wg_peer_open(&self->peer, owner->service, self)) {
+        wg_connection_broke(self);
+    } else if (wg_check_limit("the count of connections", (double)(owner->count - owner->turned_away),
+                              owner->most, &error) != WG_OK) {
+        wg_connection_refuse(self, &error);
+        self->turned_away = true;
+        owner->turned_away++;
+    } else {
+        on_deadline(&self->deadline);
+    }
+}
+
+static bool listens(const wg_connection *self)
+{
+    return !self->closed && !self->broken && !self->leaving &&
+           !wg_session_is_dismissed(self->peer.caller.session);
+}
+
+void wg_connection_received(wg_connection *self, const void *bytes, size_t size)
+{
+    if (!listens(self) || size == 0)
+        return;
+    self->heard_ms = uv_now(self->owner->loop);
+    wg_buffer_append(&self->peer.in, bytes, size);
+    activate(self);
+    if (has_input_piled_up(self))
+        note_change(self);
+}
+
+void wg_connection_input_ended(wg_connection *self)
+{
+    self->input_ended = true;
+    note_change(self);
+}
+
+void wg_connection_refuse(wg_connection *self, const wg_error *error)
+{
+    if (listens(self))
+        wg_session_dismiss(self->peer.caller.session, WG_NO_REQUEST_ID, error);
+}
+
+void wg_connection_sent(wg_connection *self)
+{
+    self->sending.size = 0;
+    if (self->peer.caller.session)
+        wg_session_sent(self->peer.caller.session);
+    else
+        note_change(self);
+}
+
+void wg_connection_broke(wg_connection *self)
+{
+    self->broken = true;
+    note_change(self);
+}
+
+void wg_connection_release(wg_connection *self)
+{
+    self->transport = NULL;
+    wg_connection_broke(self);
+    let_go(self);
+}

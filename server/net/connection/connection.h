@@ -1,0 +1,94 @@
+/* Connections, whatever carries them: when each is read, sent to and closed. A transport moves the bytes. */
+#ifndef WG_CONNECTION_H
+#define WG_CONNECTION_H
+
+#include "server/rpc/peer.h"
+
+#include <uv.h>
+
+typedef struct wg_connection wg_connection;
+
+/* None of these is called from inside one of the transport's reports below. False means that it is broken. */
+typedef struct wg_connection_transport {
+    bool (*send)(wg_connection *connection); /* all of `sending`, which is whole messages */
+    bool (*set_reading)(wg_connection *connection, bool reading);
+    void (*shut)(wg_connection *connection);  /* tells the client that nothing more will come */
+    void (*close)(wg_connection *connection); /* at once; wg_connection_release follows */
+} wg_connection_transport;
+
+/* All the connections of one loop. */
+typedef struct wg_connections {
+    uv_loop_t *loop;
+    const wg_service *service;
+    size_t most;
+
+    size_t count;       /* until their descriptors are closed */
+    size_t turned_away; /* of those */
+    wg_link all;
+    wg_link active;  /* with input to process */
+    wg_link changed; /* of which their transport has reported something */
+    msgpack_zone zone;
+    uint8_t scratch[64 << 10]; /* for a transport, during one call */
+} wg_connections;
+
+/* The start of a block from malloc, in which a transport keeps its own fields too. It reads the first three.
+ */
+struct wg_connection {
+    wg_connections *owner;
+    wg_buffer sending; /* one lot at a time, so the session knows how far behind it is */
+    bool closed;
+
+    const wg_connection_transport *transport;
+    char host[INET6_ADDRSTRLEN];
+    wg_link in_all, in_active, in_changed;
+    wg_peer peer;
+    wg_peer_state state;
+    uv_timer_t deadline;          /* for a hello, then for idleness, and then for a goodbye */
+    uint64_t opened_ms, heard_ms; /* by the loop's clock */
+    int holders;                  /* of the block: the timer and the transport */
+    bool reading;
+    bool input_ended; /* the client has shut its side, and may still be waiting for replies */
+    bool leaving;     /* only what has been written so far will be sent */
+    bool turned_away; /* it was one too many */
+    bool shut;
+    bool broken;
+};
+
+/* The caller has set the first three fields. False if memory runs out. */
+bool wg_connections_init(wg_connections *connections);
+
+/* None is left. */
+void wg_connections_free(wg_connections *connections);
+
+/* Gives one turn to each of the connections that have had input for longest. */
+void wg_connections_process(wg_connections *connections);
+
+/* Sends what the live world has for them. Returns whether any has input left. */
+bool wg_connections_flush(wg_connections *connections);
+
+/* Ends those whose tokens have been revoked or changed. */
+void wg_connections_check_tokens(wg_connections *connections);
+
+/* Each closes once it has sent what it has, or after a moment. */
+void wg_connections_finish(wg_connections *connections);
+
+/* ---- A transport's reports. They only take note: the work is done in the loop's next turn. ---- */
+
+/* Takes over the block. `socket` is only asked for its address. */
+void wg_connection_open(wg_connection *self, wg_connections *owner, const wg_connection_transport *transport,
+                        int socket);
+
+void wg_connection_received(wg_connection *self, const void *bytes, size_t size);
+void wg_connection_input_ended(wg_connection *self);
+
+/* Input that the transport cannot take. The client is told why, and the connection ends. */
+void wg_connection_refuse(wg_connection *self, const wg_error *error);
+
+/* All of `sending` has gone. */
+void wg_connection_sent(wg_connection *self);
+void wg_connection_broke(wg_connection *self);
+
+/* The descriptor is closed, and the transport will not touch the block again. */
+void wg_connection_release(wg_connection *self);
+
+#endif

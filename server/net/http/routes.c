@@ -1,0 +1,200 @@
+#include "server/net/http/routes.h"
+
+#include "proto/base/file.h"
+#include "server/live/model_urls.h"
+#include "server/net/http/metrics.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define PLAIN_TEXT "text/plain; charset=utf-8"
+
+/* glTF files carry their buffers and pictures as data: URLs, and loaders turn them into blob: URLs. */
+static const char common_headers[] =
+    "Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
+    "img-src 'self' data: blob:; connect-src 'self' data: blob:; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'\r\n"
+    "Cross-Origin-Resource-Policy: same-origin\r\n"
+    "X-Content-Type-Options: nosniff\r\n"
+    "Referrer-Policy: no-referrer\r\n"
+    "Cache-Control: no-cache\r\n"
+    "Connection: close\r\n";
+
+static const struct {
+    const char *extension, *type;
+} media_types[] = {
+    {".html", "text/html; charset=utf-8"},
+    {".js", "text/javascript; charset=utf-8"},
+    {".css", "text/css; charset=utf-8"},
+    {".txt", PLAIN_TEXT},
+    {".json", "application/json"},
+    {".map", "application/json"},
+    {".svg", "image/svg+xml"},
+    {".png", "image/png"},
+    {".jpg", "image/jpeg"},
+    {".jpeg", "image/jpeg"},
+    {".webp", "image/webp"},
+    {".ico", "image/x-icon"},
+    {".woff2", "font/woff2"},
+    {".glb", "model/gltf-binary"},
+    {".gltf", "model/gltf+json"},
+};
+
+typedef struct exchange {
+    const wg_routes *routes;
+    const wg_http_request *request;
+    wg_http_response *response;
+    bool admitted; /* so its page, if it is another site's, may read the answer */
+} exchange;
+
+static const char *media_type(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < WG_COUNT(media_types); i++) {
+        if (strcasecmp(extension, media_types[i].extension) == 0)
+            return media_types[i].type;
+    }
+    return "application/octet-stream";
+}
+
+/* `status` is the rest of the first line, and may go on with headers of its own. */
+static void write_head(const exchange *self, const char *status, const char *type, uint64_t size)
+{
+    wg_buffer *out = &self->response->bytes;
+    wg_buffer_print(out, "HTTP/1.1 %s\r\nContent-Type: %s\r\nContent-Length: %" PRIu64 "\r\n%s", status, type,
+                    size, common_headers);
+    if (self->admitted && self->request->origin)
+        wg_buffer_print(out, "Access-Control-Allow-Origin: *\r\n");
+    wg_buffer_print(out, "Vary: Origin\r\n\r\n");
+}
+
+static void say(const exchange *self, const char *status, const char *line)
+{
+    write_head(self, status, PLAIN_TEXT, strlen(line) + 1);
+    if (!self->request->head_only)
+        wg_buffer_print(&self->response->bytes, "%s\n", line);
+}
+
+static bool send_file(const exchange *self, const char *path)
+{
+    /* Opening a pipe must not stop the loop. */
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    struct stat about;
+    bool found = file >= 0 && fstat(file, &about) == 0 && S_ISREG(about.st_mode);
+    if (found)
+        write_head(self, "200 OK", media_type(path), (uint64_t)about.st_size);
+    self->response->file = file;
+    self->response->file_bytes = found && !self->request->head_only ? (uint64_t)about.st_size : 0;
+    return found;
+}
+
+/* Neither `..` nor a link leads out of the folder, and hidden files stay hidden. */
+static bool find_viewer_file(const wg_routes *routes, const char *path, char found[PATH_MAX])
+{
+    char joined[PATH_MAX];
+    return path[0] == '/' && !strstr(path, "/.") &&
+           snprintf(joined, sizeof joined, "%s%s", routes->viewer, path) < PATH_MAX &&
+           wg_find_within(routes->viewer, joined, found);
+}
+
+wg_status wg_routes_check_viewer(const wg_routes *routes, wg_error *error)
+{
+    char found[PATH_MAX];
+    if (!find_viewer_file(routes, "/index.html", found))
+        wg_fail(error, WG_NOT_FOUND,
+                "the viewer's files are missing from share/worldgen/viewer. Building them needs Node.js and "
+                "npm: install those and build again. /rpc works without them");
+    return error->status;
+}
+
+static bool is_admin(const exchange *self)
+{
+    const char *given = self->request->authorization;
+    const wg_tokens *tokens = self->routes->service->tokens;
+    if (!tokens)
+        return true;
+    const wg_token *token =
+        given && strncasecmp(given, "Bearer ", 7) == 0 ? wg_tokens_match(tokens, given + 7) : NULL;
+    return token && token->role == WG_ROLE_ADMIN;
+}
+
+static void send_metrics(const exchange *self)
+{
+    if (!is_admin(self)) {
+        say(self, "401 Unauthorized\r\nWWW-Authenticate: Bearer",
+            "/metrics needs an admin's token, as a bearer token");
+        return;
+    }
+    wg_buffer text = {0};
+    wg_metrics_write(self->routes->service->live, &text);
+    write_head(self, "200 OK", "text/plain; version=0.0.4; charset=utf-8", text.size);
+    if (!self->request->head_only)
+        wg_buffer_join(&self->response->bytes, &text);
+    wg_buffer_free(&text);
+}
+
+/* Anyone may ask, so the cause is left to the log and to `stats`. */
+static void send_health(const exchange *self)
+{
+    if (wg_live_storage_error(self->routes->service->live))
+        say(self, "503 Service Unavailable", "storage is failing");
+    else
+        say(self, "200 OK", "ok");
+}
+
+static void send_page(const exchange *self, const char *path)
+{
+    char file[PATH_MAX];
+    wg_error missing = {0};
+    bool front = strcmp(path, "/") == 0;
+    bool found = wg_model_at_url(self->routes->service->live, path, file) ||
+                 find_viewer_file(self->routes, front ? "/index.html" : path, file);
+    if (front && wg_routes_check_viewer(self->routes, &missing) != WG_OK)
+        say(self, "503 Service Unavailable", missing.message);
+    else if (!found || !send_file(self, file))
+        say(self, "404 Not Found", "there is nothing at this path");
+}
+
+bool wg_routes_answer(const wg_routes *routes, const wg_http_request *request, wg_http_response *response)
+{
+    *response = (wg_http_response){.file = -1};
+    wg_error refusal = {0};
+    exchange self = {routes, request, response,
+                     wg_origins_admit(&routes->allowed, request->host, request->origin, &refusal) == WG_OK};
+    const char *path = request->path;
+    bool rpc = path && strcmp(path, "/rpc") == 0;
+    if (!self.admitted)
+        say(&self, "403 Forbidden", refusal.message);
+    else if (!path)
+        say(&self, "405 Method Not Allowed\r\nAllow: GET, HEAD", "only GET and HEAD are served");
+    else if (request->upgrade == WG_TO_WEBSOCKET && rpc)
+        return false;
+    else if (request->upgrade == WG_TO_WEBSOCKET)
+        say(&self, "404 Not Found", "the WebSocket is at /rpc");
+    else if (rpc)
+        say(&self, "426 Upgrade Required\r\nUpgrade: websocket", "/rpc is a WebSocket");
+    else if (strcmp(path, "/healthz") == 0)
+        send_health(&self);
+    else if (strcmp(path, "/metrics") == 0)
+        send_metrics(&self);
+    else if (request->upgrade == WG_TO_OTHER)
+        say(&self, "400 Bad Request", "files are served over HTTP/1.1 only: ask again without Upgrade");
+    else
+        send_page(&self, path);
+    return true;
+}
+
+void wg_http_response_free(wg_http_response *response)
+{
+    if (response->file >= 0)
+        close(response->file);
+    wg_buffer_free(&response->bytes);
+    *response = (wg_http_response){.file = -1};
+}

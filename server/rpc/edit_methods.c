@@ -1,0 +1,191 @@
+/* Methods that change the world. All that can be checked without the registry is checked here. */
+#include "server/rpc/methods.h"
+
+#include "proto/json.h"
+#include "proto/pack.h"
+#include "server/live/edit/edits.h"
+
+#include <string.h>
+#include <time.h>
+
+enum { KEY_MAX = 256 };
+
+static const double longest_timer_s = 100 * 365.0 * 86400;
+
+/* A unit quaternion comes back exactly as it was sent; any other is scaled to unit length. */
+static void read_rotation(wg_value value, double rotation[4])
+{
+    wg_read_numbers(value, rotation, 4);
+    double squared = 0;
+    for (size_t i = 0; i < 4; i++)
+        squared += rotation[i] * rotation[i];
+    if (squared < 1e-12 || !isfinite(squared))
+        wg_fail(value.error, WG_INVALID, "rotation: expected a quaternion [x, y, z, w] of length 1");
+    else if (fabs(squared - 1) > 1e-3)
+        for (size_t i = 0; i < 4; i++)
+            rotation[i] /= sqrt(squared);
+}
+
+static const char *read_state(wg_rpc *rpc, wg_value value)
+{
+    if (wg_read_map(value).count == 0)
+        return NULL;
+    wg_buffer packed = {0};
+    wg_pack_object(&packed, value.object);
+    wg_check_limit(strcmp(value.name, "state") == 0 ? "state's size in bytes" : "private's size in bytes",
+                   (double)packed.size, rpc->setup->limits.state_bytes, &rpc->error);
+    const char *text = rpc->error.status == WG_OK && !packed.failed
+                           ? wg_json_finish(wg_json_from_value(value), &rpc->arena)
+                           : NULL;
+    if (!text)
+        wg_fail_memory(&rpc->error);
+    wg_buffer_free(&packed);
+    return text;
+}
+
+/* Asks for a field, and notes in the op whether it is there. */
+static bool gives(wg_op *op, unsigned flag, wg_fields *fields, const char *key, wg_value *value)
+{
+    *value = wg_field(fields, key);
+    op->gives |= wg_given(*value) ? flag : 0;
+    return wg_given(*value);
+}
+
+static void read_values(wg_rpc *rpc, wg_fields *fields, wg_op *op)
+{
+    wg_value value;
+    if (gives(op, WG_GIVES_POSITION, fields, "position", &value) || op->type == WG_OP_ADD)
+        wg_read_position(value, op->values.position);
+    if (gives(op, WG_GIVES_ROTATION, fields, "rotation", &value))
+        read_rotation(value, op->values.rotation);
+    if (gives(op, WG_GIVES_SCALE, fields, "scale", &value))
+        op->values.scale = wg_read_number_in(value, 1e-6, 1e6);
+    if (gives(op, WG_GIVES_STATE, fields, "state", &value))
+        op->values.state = read_state(rpc, value);
+    if (gives(op, WG_GIVES_PRIVATE, fields, "private", &value))
+        op->values.private_state = read_state(rpc, value);
+}
+
+static void read_origin(wg_rpc *rpc, wg_fields *fields, wg_op *op)
+{
+    wg_value rule = wg_field(fields, "rule");
+    wg_value asset = wg_field(fields, "asset");
+    if (!wg_given(rule) && !wg_given(asset))
+        wg_fail(&rpc->error, WG_INVALID, "an add needs an asset or a rule");
+    if (wg_given(rule))
+        op->values.rule = wg_read_text(rule, WG_SOURCE_MAX, &rpc->arena);
+    if (wg_given(asset))
+        op->values.asset = wg_read_text(asset, WG_ASSET_MAX, &rpc->arena);
+    if (op->values.asset && !wg_asset_valid(op->values.asset))
+        wg_read_refuse(asset, "a name without control characters");
+}
+
+static void read_op(wg_rpc *rpc, wg_value value, wg_op *op)
+{
+    wg_fields fields = wg_read_map(value);
+    *op = (wg_op){.type = (wg_op_type)wg_read_choice(wg_field(&fields, "op"), wg_op_names),
+                  .if_rev = -1,
+                  .restore_after_ms = -1};
+    fields.name = wg_op_names[op->type];
+    if (op->type == WG_OP_ADD) {
+        read_origin(rpc, &fields, op);
+    } else {
+        op->values.id = wg_read_text(wg_field(&fields, "id"), WG_ID_SIZE, &rpc->arena);
+        wg_value if_rev = wg_field(&fields, "if_rev");
+        if (wg_given(if_rev))
+            op->if_rev = wg_read_int(if_rev, 0, WG_INTEGER_MAX);
+    }
+    if (op->type == WG_OP_ADD || op->type == WG_OP_UPDATE)
+        read_values(rpc, &fields, op);
+    if (op->type == WG_OP_REMOVE) {
+        wg_value after = wg_field(&fields, "restore_after");
+        if (wg_given(after))
+            op->restore_after_ms = (int64_t)ceil(wg_read_number_in(after, 0, longest_timer_s) * 1000);
+    }
+    wg_fields_end(&fields);
+}
+
+static const char *kept(wg_rpc *rpc, const char *text)
+{
+    const char *copy = wg_arena_string(&rpc->arena, text);
+    if (!copy)
+        wg_fail_memory(&rpc->error);
+    return copy;
+}
+
+/* Whom the history names when the request does not. */
+static const char *caller_name(wg_rpc *rpc)
+{
+    const wg_caller *caller = rpc->caller;
+    return kept(rpc, caller->token_name[0] ? caller->token_name
+                     : caller->name[0]     ? caller->name
+                                           : "anonymous");
+}
+
+static const char *read_label(wg_rpc *rpc, wg_value value, size_t max_size)
+{
+    const char *text = wg_read_text(value, max_size, &rpc->arena);
+    if (text[0] == '\0')
+        wg_read_refuse(value, "text that is not empty");
+    return text;
+}
+
+void wg_method_edit(wg_rpc *rpc)
+{
+    wg_edit edit = {.owner = kept(rpc, rpc->caller->token_name)};
+    wg_value list = wg_param(rpc, "ops");
+    wg_op *ops = wg_rpc_array(rpc, list, rpc->setup->limits.edit_ops, sizeof *ops, &edit.count);
+    if (edit.count == 0)
+        wg_read_refuse(list, "at least one op");
+    for (size_t i = 0; i < edit.count && rpc->error.status == WG_OK; i++) {
+        read_op(rpc, wg_item(list, i), &ops[i]);
+        if (rpc->error.status != WG_OK)
+            wg_error_prefix(&rpc->error, "ops[%zu]: ", i);
+    }
+    edit.ops = ops;
+    wg_value key = wg_param(rpc, "key");
+    wg_value actor = wg_param(rpc, "actor");
+    edit.key = wg_given(key) ? read_label(rpc, key, KEY_MAX) : NULL;
+    edit.actor = wg_given(actor) ? read_label(rpc, actor, WG_ACTOR_MAX) : caller_name(rpc);
+    if (wg_params_end(rpc))
+        wg_session_edit(rpc->caller->session, rpc->id, &edit, &rpc->arena, &rpc->error);
+}
+
+/* ISO 8601, as the `edits` view writes it: a date, perhaps a time, perhaps a zone. UTC if none is given. */
+static bool parse_time(const char *text, int64_t *unix_ms)
+{
+    struct tm parts = {0};
+    struct tm zone = {0};
+    double fraction = 0;
+    const char *rest = strptime(text, "%Y-%m-%d", &parts);
+    if (rest && (*rest == 'T' || *rest == ' '))
+        rest = strptime(rest + 1, "%H:%M", &parts);
+    if (rest && *rest == ':')
+        rest = strptime(rest, ":%S", &parts);
+    if (rest && *rest == '.')
+        fraction = strtod(rest, (char **)&rest);
+    if (rest && *rest)
+        rest = strptime(rest, "%z", &zone);
+    int day = parts.tm_mday;
+    if (!rest || *rest || fraction >= 1 || parts.tm_year < 70)
+        return false;
+    *unix_ms = ((int64_t)timegm(&parts) - zone.tm_gmtoff) * 1000 + wg_round(fraction * 1000);
+    return parts.tm_mday == day;
+}
+
+void wg_method_revert(wg_rpc *rpc)
+{
+    wg_revert revert = {.culprit = read_label(rpc, wg_param(rpc, "actor"), WG_ACTOR_MAX),
+                        .actor = caller_name(rpc)};
+    wg_value since = wg_param(rpc, "since");
+    if (wg_is_text(since)) {
+        if (!parse_time(wg_read_text(since, 64, &rpc->arena), &revert.since_ms))
+            wg_read_refuse(since, "a rev, or a time such as 2031-05-17T09:30:00Z");
+    } else if (wg_given(since)) {
+        revert.since_rev = wg_read_int(since, 0, WG_INTEGER_MAX);
+    }
+    wg_value dry_run = wg_param(rpc, "dry_run");
+    revert.dry_run = wg_given(dry_run) && wg_read_bool(dry_run);
+    if (wg_params_end(rpc))
+        wg_session_revert(rpc->caller->session, rpc->id, &revert, &rpc->arena, &rpc->error);
+}

@@ -1,0 +1,198 @@
+#include "server/rpc/peer.h"
+
+#include "proto/pack.h"
+#include "server/rpc/methods.h"
+
+#include <string.h>
+
+enum { MESSAGES_PER_TURN = 32, MOST_WRONG_TOKENS = 3 };
+
+typedef struct method {
+    const char *name;
+    wg_role role;
+    void (*handle)(wg_rpc *rpc);
+} method;
+
+/* clang-format off */
+static const method methods[] = {
+    {"hello", WG_ROLE_NONE, wg_method_hello},
+    {"view", WG_ROLE_VIEWER, wg_method_view},
+    {"unview", WG_ROLE_VIEWER, wg_method_unview},
+    {"ping", WG_ROLE_VIEWER, wg_method_ping},
+    {"get_chunk", WG_ROLE_VIEWER, wg_method_get_chunk},
+    {"biome_map", WG_ROLE_VIEWER, wg_method_biome_map},
+    {"sample", WG_ROLE_VIEWER, wg_method_sample},
+    {"building", WG_ROLE_VIEWER, wg_method_building},
+    {"mesh", WG_ROLE_VIEWER, wg_method_mesh},
+    {"raycast", WG_ROLE_VIEWER, wg_method_raycast},
+    {"zones", WG_ROLE_VIEWER, wg_method_zones},
+    {"find", WG_ROLE_EDITOR, wg_method_find},
+    {"get", WG_ROLE_EDITOR, wg_method_get},
+    {"edit", WG_ROLE_EDITOR, wg_method_edit},
+    {"stats", WG_ROLE_ADMIN, wg_method_stats},
+    {"explain", WG_ROLE_ADMIN, wg_method_explain},
+    {"reload", WG_ROLE_ADMIN, wg_method_reload},
+    {"revert", WG_ROLE_ADMIN, wg_method_revert},
+};
+/* clang-format on */
+
+bool wg_peer_open(wg_peer *peer, const wg_service *service, void *owner)
+{
+    *peer = (wg_peer){.caller = {.service = service, .session = wg_session_open(service->live, owner)}};
+    if (peer->caller.session && !service->tokens)
+        wg_session_set_role(peer->caller.session, WG_ROLE_ADMIN);
+    return peer->caller.session != NULL;
+}
+
+void wg_peer_close(wg_peer *peer)
+{
+    wg_session_close(peer->caller.session);
+    peer->caller.session = NULL;
+    wg_buffer_free(&peer->in);
+}
+
+bool wg_peer_token_holds(const wg_peer *peer)
+{
+    const wg_caller *caller = &peer->caller;
+    if (!caller->session || caller->secret[0] == '\0')
+        return true;
+    const wg_token *token = wg_tokens_match(caller->service->tokens, caller->secret);
+    return token && token->role == wg_session_role(caller->session) &&
+           strcmp(token->name, caller->token_name) == 0;
+}
+
+static const method *find_method(wg_rpc *rpc, const char *name)
+{
+    wg_role role = wg_session_role(rpc->caller->session);
+    const method *found = methods;
+    while (found < methods + WG_COUNT(methods) && strcmp(found->name, name) != 0)
+        found++;
+    bool known = found < methods + WG_COUNT(methods);
+    if (known && role >= found->role)
+        return found;
+    if (role == WG_ROLE_NONE)
+        wg_fail(&rpc->error, WG_UNAUTHORIZED, "send hello with a token first");
+    if (known)
+        wg_fail(&rpc->error, WG_UNAUTHORIZED, "%s needs the role %s, and this token has %s", name,
+                wg_role_names[found->role], wg_role_names[role]);
+    wg_suggestion suggestion = {.word = name};
+    for (size_t i = 0; i < WG_COUNT(methods); i++)
+        wg_suggestion_offer(&suggestion, methods[i].name);
+    if (suggestion.best)
+        wg_fail(&rpc->error, WG_UNKNOWN_METHOD, "no method is named \"%.96s\"; did you mean \"%s\"?", name,
+                suggestion.best);
+    wg_fail(&rpc->error, WG_UNKNOWN_METHOD, "no method is named \"%.96s\"", name);
+    return NULL;
+}
+
+/* The one map in the array of arguments. A bare map will do too. */
+static wg_fields read_params(wg_value arguments)
+{
+    arguments.name = "params";
+    if (!wg_given(arguments) || arguments.object->type != MSGPACK_OBJECT_ARRAY)
+        return wg_read_map(arguments);
+    if (wg_read_array(arguments) > 1)
+        wg_read_refuse(arguments, "one map of named params");
+    return wg_read_map(wg_item(arguments, 0));
+}
+
+static void handle_request(wg_rpc *rpc, wg_value message)
+{
+    wg_value name = wg_item(message, 2);
+    name.name = "the method";
+    if (wg_read_array(message) > 4)
+        wg_read_refuse(message, "[0, id, method, [params]]");
+    const method *found = find_method(rpc, wg_read_text(name, SIZE_MAX, &rpc->arena));
+    rpc->params = read_params(wg_item(message, 3));
+    if (found && rpc->error.status == WG_OK)
+        found->handle(rpc);
+    if (rpc->error.status != WG_OK)
+        wg_pack_failure(wg_session_out(rpc->caller->session), rpc->id, &rpc->error);
+    wg_arena_free(&rpc->arena);
+}
+
+static void handle_message(wg_peer *peer, const msgpack_object *object)
+{
+    wg_rpc rpc = {.caller = &peer->caller, .setup = wg_live_setup(peer->caller.service->live)};
+    wg_value message = wg_value_of(object, "a message", &rpc.error);
+    /* A stray byte is a whole value in msgpack, so this is also how text and other protocols are noticed. */
+    if (object->type != MSGPACK_OBJECT_ARRAY || object->via.array.size < 2)
+        wg_read_refuse(message, "the MessagePack-RPC array [0, id, method, [params]]");
+    wg_value part = wg_item(message, 0);
+    part.name = "a message's type";
+    if (wg_read_int(part, WG_MESSAGE_REQUEST, WG_MESSAGE_NOTIFICATION) != WG_MESSAGE_REQUEST &&
+        rpc.error.status == WG_OK)
+        return;
+    part = wg_item(message, 1);
+    part.name = "a request's id";
+    rpc.id = wg_read_int(part, -WG_INTEGER_MAX, WG_INTEGER_MAX);
+    if (rpc.error.status == WG_OK)
+        handle_request(&rpc, message);
+    else
+        wg_session_dismiss(peer->caller.session, WG_NO_REQUEST_ID, &rpc.error);
+    if (peer->caller.wrong_tokens >= MOST_WRONG_TOKENS)
+        wg_session_dismiss(peer->caller.session, WG_NO_REQUEST_ID, NULL);
+}
+
+/* The id of a request that cannot be read whole, so that its sender's call fails with the reason. */
+static int64_t salvage_id(const uint8_t *bytes, size_t size, msgpack_zone *zone)
+{
+    const uint8_t array_of_four = 0x94;
+    wg_error error = {0};
+    wg_frame_scanner scanner = {0};
+    size_t id_size = 0;
+    msgpack_object id;
+    if (size < 3 || bytes[0] != array_of_four || bytes[1] != WG_MESSAGE_REQUEST ||
+        wg_frame_scan(&scanner, bytes + 2, size - 2, (wg_frame_limits){.bytes = 9}, &id_size, &error) !=
+            WG_OK ||
+        id_size == 0 || wg_frame_unpack(bytes + 2, id_size, zone, &id, &error) != WG_OK)
+        return WG_NO_REQUEST_ID;
+    int64_t number = wg_read_int(wg_value_of(&id, "id", &error), -WG_INTEGER_MAX, WG_INTEGER_MAX);
+    return error.status == WG_OK ? number : WG_NO_REQUEST_ID;
+}
+
+/* Returns the size of the message that it handled, or 0. */
+static size_t process_one(wg_peer *peer, const uint8_t *bytes, size_t size, msgpack_zone *zone)
+{
+    const wg_limits *limits = &wg_live_setup(peer->caller.service->live)->limits;
+    bool greeted = wg_session_role(peer->caller.session) != WG_ROLE_NONE;
+    wg_frame_limits frame_limits = {greeted ? limits->request_bytes : limits->hello_bytes,
+                                    limits->request_depth};
+    wg_error error;
+    error.status = WG_OK;
+    size_t frame_size;
+    msgpack_object object;
+    if (wg_frame_scan(&peer->scanner, bytes, size, frame_limits, &frame_size, &error) == WG_OK &&
+        frame_size > 0 && wg_frame_unpack(bytes, frame_size, zone, &object, &error) == WG_OK)
+        handle_message(peer, &object);
+    if (error.status != WG_OK)
+        wg_session_dismiss(peer->caller.session, salvage_id(bytes, size, zone), &error);
+    msgpack_zone_clear(zone);
+    return frame_size;
+}
+
+wg_peer_state wg_peer_process(wg_peer *peer, msgpack_zone *zone)
+{
+    wg_session *session = peer->caller.session;
+    if (peer->in.failed)
+        wg_session_dismiss(session, WG_NO_REQUEST_ID, &(wg_error){WG_NO_MEMORY, "out of memory"});
+    wg_peer_state state = WG_PEER_HAS_MORE;
+    size_t done = 0;
+    for (size_t i = 0; i < MESSAGES_PER_TURN && state == WG_PEER_HAS_MORE; i++) {
+        size_t size = 0;
+        if (wg_session_is_dismissed(session) || done == peer->in.size)
+            state = WG_PEER_NEEDS_INPUT;
+        else if (!wg_session_accepts(session))
+            state = WG_PEER_PAUSED;
+        else
+            size = process_one(peer, peer->in.data + done, peer->in.size - done, zone);
+        if (size == 0 && state == WG_PEER_HAS_MORE)
+            state = WG_PEER_NEEDS_INPUT;
+        done += size;
+    }
+    wg_buffer_consume(&peer->in, done);
+    /* Thousands of idle connections should hold no buffers. */
+    if (peer->in.size == 0 || wg_session_is_dismissed(session))
+        wg_buffer_free(&peer->in);
+    return state;
+}

@@ -1,0 +1,112 @@
+/* Methods that read the world. */
+#include "server/rpc/methods.h"
+
+#include "proto/pack.h"
+#include "server/live/query/queries.h"
+
+enum { MOST_FILTER_NAMES = 256 };
+
+void wg_method_get_chunk(wg_rpc *rpc)
+{
+    wg_chunk_coord at;
+    at.x = (int32_t)wg_read_int(wg_param(rpc, "cx"), INT32_MIN, INT32_MAX);
+    at.z = (int32_t)wg_read_int(wg_param(rpc, "cz"), INT32_MIN, INT32_MAX);
+    unsigned layers = wg_read_layers(wg_param(rpc, "layers"), WG_ALL_LAYERS);
+    if (!wg_chunk_in_world(at, rpc->setup->world->chunk_size))
+        wg_fail(&rpc->error, WG_INVALID, "chunk %d, %d is beyond the world's edge at %.0f m", at.x, at.z,
+                WG_WORLD_EXTENT);
+    if (wg_params_end(rpc))
+        wg_session_get_chunk(rpc->caller->session, rpc->id, at, layers, &rpc->error);
+}
+
+void wg_method_biome_map(wg_rpc *rpc)
+{
+    wg_map_query query = {0};
+    wg_read_numbers(wg_param(rpc, "origin"), query.origin, 2);
+    wg_value size = wg_param(rpc, "size");
+    if (wg_read_array(size) != 2)
+        wg_read_refuse(size, "[columns, rows]");
+    double columns = (double)wg_read_int(wg_item(size, 0), 1, WG_INTEGER_MAX);
+    double rows = (double)wg_read_int(wg_item(size, 1), 1, WG_INTEGER_MAX);
+    wg_value step = wg_param(rpc, "step");
+    query.step = wg_read_number(step);
+    if (query.step <= 0)
+        wg_read_refuse(step, "more than 0");
+    wg_value packed = wg_param(rpc, "packed");
+    query.packed = wg_given(packed) && wg_read_bool(packed);
+    wg_check_limit("the count of samples", columns * rows, rpc->setup->limits.biome_map_samples, &rpc->error);
+    wg_check_in_world("origin", query.origin[0], query.origin[1], &rpc->error);
+    wg_check_in_world("the far corner", query.origin[0] + (columns - 1) * query.step,
+                      query.origin[1] + (rows - 1) * query.step, &rpc->error);
+    query.columns = (size_t)columns;
+    query.rows = (size_t)rows;
+    if (wg_params_end(rpc))
+        wg_session_biome_map(rpc->caller->session, rpc->id, &query, &rpc->arena, &rpc->error);
+}
+
+void wg_method_sample(wg_rpc *rpc)
+{
+    wg_sample_query query;
+    wg_value list = wg_param(rpc, "points");
+    double *points =
+        wg_rpc_array(rpc, list, rpc->setup->limits.sample_points, 2 * sizeof *points, &query.count);
+    for (size_t i = 0; i < query.count; i++)
+        wg_read_ground_point(wg_item(list, i), &points[2 * i], &points[2 * i + 1]);
+    query.points = points;
+    if (wg_params_end(rpc))
+        wg_session_sample(rpc->caller->session, rpc->id, &query, &rpc->arena, &rpc->error);
+}
+
+static const char **read_texts(wg_rpc *rpc, wg_value list, size_t limit, size_t *count)
+{
+    const char **texts = wg_rpc_array(rpc, list, limit, sizeof *texts, count);
+    for (size_t i = 0; i < *count; i++)
+        texts[i] = wg_read_text(wg_item(list, i), WG_ID_SIZE, &rpc->arena);
+    return texts;
+}
+
+/* One name, or an array of them. */
+static wg_name_filter read_filter(wg_rpc *rpc, const char *key)
+{
+    wg_value value = wg_param(rpc, key);
+    wg_name_filter filter = {0};
+    if (wg_is_text(value)) {
+        const char *name = wg_read_text(value, WG_ID_SIZE, &rpc->arena);
+        filter = (wg_name_filter){wg_arena_copy(&rpc->arena, &name, 1, sizeof name), 1};
+        if (!filter.names)
+            wg_fail_memory(&rpc->error);
+    } else if (wg_given(value)) {
+        filter.names = read_texts(rpc, value, MOST_FILTER_NAMES, &filter.count);
+        if (filter.count == 0)
+            wg_read_refuse(value, "at least one name");
+    }
+    return filter;
+}
+
+void wg_method_find(wg_rpc *rpc)
+{
+    wg_find_query query = {0};
+    wg_read_position(wg_param(rpc, "position"), query.position);
+    query.radius = wg_read_distance(wg_param(rpc, "radius"));
+    query.rules = read_filter(rpc, "rule");
+    query.assets = read_filter(rpc, "asset");
+    query.kinds = read_filter(rpc, "kind");
+    for (size_t i = 0; i < query.kinds.count && rpc->error.status == WG_OK; i++)
+        if (wg_text_index(wg_kind_names, query.kinds.names[i]) < 0)
+            wg_fail(&rpc->error, WG_INVALID, "kind: \"%s\" is not prop, light or a class of piece",
+                    query.kinds.names[i]);
+    wg_value limit = wg_param(rpc, "limit");
+    query.most =
+        wg_given(limit) ? (size_t)wg_read_int(limit, 1, INT32_MAX) : rpc->setup->limits.find_features;
+    wg_check_limit("limit", (double)query.most, rpc->setup->limits.find_features, &rpc->error);
+    if (wg_params_end(rpc))
+        wg_session_find(rpc->caller->session, rpc->id, &query, &rpc->arena, &rpc->error);
+}
+
+void wg_method_get(wg_rpc *rpc)
+{
+    wg_get_query query;
+    query.ids = read_texts(rpc, wg_param(rpc, "ids"), rpc->setup->limits.find_features, &query.count);
+    if (wg_params_end(rpc))
+        wg_session_get(rpc->caller->session, rpc->id, &query, &rpc->arena, &rpc->error);
+}

@@ -1,0 +1,130 @@
+/* Methods about the connection itself and what it sees. */
+#include "server/rpc/methods.h"
+
+#include "proto/pack.h"
+#include "proto/planes.h"
+#include "server/live/reload.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static void authenticate(wg_rpc *rpc, wg_value given)
+{
+    wg_caller *caller = rpc->caller;
+    /* The usual complaint about a wrong type would quote the value. */
+    const char *secret = wg_is_text(given) ? wg_read_text(given, SIZE_MAX, &rpc->arena) : NULL;
+    const wg_token *token = secret ? wg_tokens_match(caller->service->tokens, secret) : NULL;
+    if (!token) {
+        caller->wrong_tokens += secret != NULL;
+        wg_fail(&rpc->error, WG_UNAUTHORIZED, "%s",
+                secret ? "the token is not known here" : "this daemon needs a token, as text");
+        return;
+    }
+    snprintf(caller->token_name, sizeof caller->token_name, "%s", token->name);
+    snprintf(caller->secret, sizeof caller->secret, "%.*s", WG_TOKEN_MAX, token->secret);
+    wg_session_set_role(caller->session, token->role);
+}
+
+/* A later client may offer ways that this daemon does not know. */
+static bool offers_compression(wg_rpc *rpc)
+{
+    wg_value ways = wg_param(rpc, "compression");
+    size_t count = wg_given(ways) ? wg_read_array(ways) : 0;
+    bool offered = false;
+    for (size_t i = 0; i < count; i++)
+        offered |= strcmp(wg_read_text(wg_item(ways, i), SIZE_MAX, &rpc->arena), WG_COMPRESSION_NAME) == 0;
+    return offered;
+}
+
+/* Unknown keys are ignored here, and only here, so that a later client can offer what a later daemon may
+ * accept. */
+void wg_method_hello(wg_rpc *rpc)
+{
+    wg_value protocol = wg_param(rpc, "protocol");
+    if (wg_given(protocol) && wg_read_number(protocol) != WG_PROTOCOL_VERSION)
+        wg_fail(&rpc->error, WG_INVALID, "protocol %g is not supported: this daemon speaks protocol %d",
+                wg_read_number(protocol), WG_PROTOCOL_VERSION);
+    wg_value name = wg_param(rpc, "name");
+    const char *text = wg_given(name) ? wg_read_text(name, WG_ACTOR_MAX, &rpc->arena) : "";
+    bool compressed = offers_compression(rpc);
+    if (rpc->error.status == WG_OK && rpc->caller->service->tokens)
+        authenticate(rpc, wg_param(rpc, "token"));
+    if (rpc->error.status != WG_OK)
+        return;
+    snprintf(rpc->caller->name, sizeof rpc->caller->name, "%s", text);
+    wg_session_set_compression(rpc->caller->session, compressed);
+    wg_session_pack_hello(rpc->caller->session, wg_rpc_reply(rpc));
+}
+
+static int64_t read_viewer(wg_rpc *rpc)
+{
+    wg_value viewer = wg_param(rpc, "viewer");
+    return wg_given(viewer) ? wg_read_int(viewer, 0, WG_INTEGER_MAX) : 0;
+}
+
+void wg_method_ping(wg_rpc *rpc)
+{
+    read_viewer(rpc);
+    if (wg_params_end(rpc))
+        wg_pack_map(wg_rpc_reply(rpc), 0);
+}
+
+void wg_method_stats(wg_rpc *rpc)
+{
+    if (wg_params_end(rpc))
+        wg_live_pack_stats(rpc->caller->service->live, wg_rpc_reply(rpc));
+}
+
+void wg_method_reload(wg_rpc *rpc)
+{
+    if (wg_params_end(rpc))
+        wg_session_reload(rpc->caller->session, rpc->id, &rpc->error);
+}
+
+static void read_have(wg_rpc *rpc, wg_value value, wg_view *view)
+{
+    wg_fields have = wg_read_map(value);
+    view->have.epoch = wg_read_text(wg_field(&have, "epoch"), WG_NAME_MAX, &rpc->arena);
+    view->have.layers = wg_read_layers(wg_field(&have, "layers"), WG_ALL_LAYERS);
+    wg_value chunks = wg_field(&have, "chunks");
+    wg_claim *claims = wg_rpc_array(rpc, chunks, SIZE_MAX, sizeof *claims, &view->have.count);
+    for (size_t i = 0; i < view->have.count; i++) {
+        wg_value item = wg_item(chunks, i);
+        if (wg_read_array(item) != 3)
+            wg_read_refuse(item, "[cx, cz, rev]");
+        claims[i].at = (wg_chunk_coord){(int32_t)wg_read_int(wg_item(item, 0), INT32_MIN, INT32_MAX),
+                                        (int32_t)wg_read_int(wg_item(item, 1), INT32_MIN, INT32_MAX)};
+        claims[i].rev = wg_read_int(wg_item(item, 2), -1, WG_INTEGER_MAX);
+    }
+    view->have.chunks = claims;
+    wg_fields_end(&have);
+}
+
+void wg_method_view(wg_rpc *rpc)
+{
+    wg_value position = wg_param(rpc, "position");
+    wg_value radius = wg_param(rpc, "radius");
+    wg_value have = wg_param(rpc, "have");
+    wg_view view = {
+        .viewer = read_viewer(rpc), .has_position = wg_given(position), .has_radius = wg_given(radius)};
+    if (view.has_position)
+        wg_read_position(position, view.position);
+    if (view.has_radius)
+        view.radius = wg_read_distance(radius);
+    wg_value budget = wg_param(rpc, "shadow_budget");
+    view.has_shadow_budget = wg_given(budget);
+    if (view.has_shadow_budget)
+        view.shadow_budget = (size_t)wg_read_int(budget, -1, WG_INTEGER_MAX); /* so -1 is the most there is */
+    view.layers = wg_read_layers(wg_param(rpc, "layers"), 0);
+    if (wg_read_map(have).count > 0)
+        read_have(rpc, have, &view);
+    if (wg_params_end(rpc))
+        wg_session_view(rpc->caller->session, rpc->id, &view, &rpc->error);
+}
+
+void wg_method_unview(wg_rpc *rpc)
+{
+    int64_t viewer = read_viewer(rpc);
+    if (wg_params_end(rpc))
+        wg_session_unview(rpc->caller->session, rpc->id, viewer);
+}

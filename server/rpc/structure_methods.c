@@ -1,0 +1,123 @@
+/* Methods about buildings, surfaces and rules. */
+#include "server/rpc/methods.h"
+
+#include "proto/pack.h"
+#include "server/live/query/mesh_query.h"
+#include "server/live/query/queries.h"
+#include "server/stored/explain.h"
+
+/* As in the world file, 7 and "7" are one seed. */
+static uint64_t read_seed(wg_rpc *rpc, const wg_style *style)
+{
+    wg_value seed = wg_param(rpc, "seed");
+    char number[WG_NUMBER_TEXT_SIZE];
+    return wg_hash_text(style->kit.seed,
+                        wg_is_text(seed)
+                            ? wg_read_text(seed, SIZE_MAX, &rpc->arena)
+                            : wg_number_format(wg_given(seed) ? wg_read_number(seed) : 0, number));
+}
+
+static void read_size(wg_rpc *rpc, const char *key, int most, int *size)
+{
+    wg_value value = wg_param(rpc, key);
+    if (wg_given(value))
+        *size = (int)wg_read_int(value, 1, most);
+}
+
+static void read_spec(wg_rpc *rpc, wg_building_spec *spec)
+{
+    const char *name = wg_read_text(wg_param(rpc, "style"), WG_NAME_MAX, &rpc->arena);
+    const wg_style *style = WG_FIND(rpc->setup->world->buildings, name);
+    if (!style) {
+        wg_fail(&rpc->error, WG_NOT_FOUND, "no style of building is named \"%s\"", name);
+        return;
+    }
+    *spec = wg_building_spec_of(style, read_seed(rpc, style));
+    read_size(rpc, "width", WG_MAX_BUILDING_SIDE, &spec->width);
+    read_size(rpc, "depth", WG_MAX_BUILDING_SIDE, &spec->depth);
+    read_size(rpc, "storeys", WG_MAX_STOREYS, &spec->storeys);
+    int least = wg_style_least_side(style, spec->storeys);
+    if (spec->width < least || spec->depth < least)
+        wg_fail(&rpc->error, WG_INVALID,
+                "%d by %d is too small: this style needs a width and depth of %d or more", spec->width,
+                spec->depth, least);
+    if (wg_style_door_slots(style, spec->width, spec->depth, spec->storeys) < style->doors.max)
+        wg_fail(&rpc->error, WG_INVALID, "%d by %d is too small for this style's %.0f doors", spec->width,
+                spec->depth, style->doors.max);
+}
+
+void wg_method_building(wg_rpc *rpc)
+{
+    wg_building_query query = {0};
+    wg_value id = wg_param(rpc, "id");
+    if (wg_given(id))
+        query.id = wg_read_text(id, WG_ID_SIZE, &rpc->arena);
+    else
+        read_spec(rpc, &query.spec);
+    if (wg_params_end(rpc))
+        wg_session_building(rpc->caller->session, rpc->id, &query, &rpc->arena, &rpc->error);
+}
+
+void wg_method_mesh(wg_rpc *rpc)
+{
+    const char *name = wg_read_text(wg_param(rpc, "name"), WG_NAME_MAX, &rpc->arena);
+    const wg_mesh *mesh = WG_FIND(rpc->setup->world->meshes, name);
+    if (!mesh) {
+        wg_fail(&rpc->error, WG_NOT_FOUND, "no mesh is named \"%s\"", name);
+        return;
+    }
+    wg_value given = wg_param(rpc, "first");
+    int64_t first = wg_given(given) ? wg_read_int(given, 0, (double)mesh->form->triangles.count) : 0;
+    if (wg_params_end(rpc))
+        wg_session_mesh(rpc->caller->session, rpc->id, mesh, (size_t)first, &rpc->arena, &rpc->error);
+}
+
+void wg_method_raycast(wg_rpc *rpc)
+{
+    double o[3], d[3];
+    wg_read_position(wg_param(rpc, "origin"), o);
+    wg_read_numbers(wg_param(rpc, "direction"), d, 3);
+    double largest = wg_max(wg_max(fabs(d[0]), fabs(d[1])), fabs(d[2]));
+    if (largest == 0)
+        wg_fail(&rpc->error, WG_INVALID, "direction is zero");
+    wg_value distance = wg_param(rpc, "max_distance");
+    size_t limit = rpc->setup->limits.radius;
+    double reach = wg_given(distance) ? wg_read_distance(distance) : 4 * WG_WORLD_HEIGHT;
+    if (!wg_params_end(rpc))
+        return;
+
+    /* What a ray costs is the ground that it crosses, so the limit is on that. */
+    wg_ray ray = {{o[0], o[1], o[2]},
+                  wg_vec3_unit((wg_vec3){d[0] / largest, d[1] / largest, d[2] / largest}),
+                  wg_min(reach, 4 * WG_WORLD_HEIGHT)};
+    double sideways = sqrt(ray.direction.x * ray.direction.x + ray.direction.z * ray.direction.z);
+    if (!wg_given(distance) && ray.reach * sideways > (double)limit)
+        ray.reach = (double)limit / sideways;
+    else if (wg_check_limit("the ray's horizontal length", floor(reach * sideways * 1000) / 1000, limit,
+                            &rpc->error) != WG_OK)
+        return;
+    wg_session_raycast(rpc->caller->session, rpc->id, &ray, &rpc->arena, &rpc->error);
+}
+
+void wg_method_zones(wg_rpc *rpc)
+{
+    double x, z;
+    wg_read_ground_point(wg_param(rpc, "center"), &x, &z);
+    double radius = wg_read_distance(wg_param(rpc, "radius"));
+    wg_check_limit("radius", radius, rpc->setup->limits.radius, &rpc->error);
+    wg_rect rect = wg_rect_grown((wg_rect){x, z, x, z}, radius);
+    if (wg_params_end(rpc))
+        wg_session_zones(rpc->caller->session, rpc->id, &rect, &rpc->arena, &rpc->error);
+}
+
+void wg_method_explain(wg_rpc *rpc)
+{
+    const wg_world *world = rpc->setup->world;
+    const char *name = wg_read_text(wg_param(rpc, "rule"), WG_SOURCE_MAX, &rpc->arena);
+    wg_disc area = {.chunk_size = world->chunk_size};
+    wg_read_ground_point(wg_param(rpc, "center"), &area.x, &area.z);
+    area.radius = wg_read_distance(wg_param(rpc, "radius"));
+    const wg_rule *rule = wg_params_end(rpc) ? wg_find_rule(world, name, &rpc->error) : NULL;
+    if (rule)
+        wg_session_explain(rpc->caller->session, rpc->id, rule, &area, &rpc->arena, &rpc->error);
+}

@@ -1,0 +1,48 @@
+#include "server/stored/explain.h"
+
+#include "proto/json.h"
+
+const wg_rule *wg_find_rule(const wg_world *world, const char *name, wg_error *error)
+{
+    const wg_placer *placer = WG_FIND(world->placers, name);
+    if (placer && placer->rule)
+        return placer->rule;
+    wg_suggestion suggestion = {.word = name};
+    for (size_t i = 0; i < world->placers.count; i++)
+        if (world->placers.items[i].rule)
+            wg_suggestion_offer(&suggestion, world->placers.items[i].name);
+    for (size_t i = 0; i < world->placers.count; i++) {
+        const char *dot = strchr(world->placers.items[i].name, '.');
+        if (dot && strcmp(dot + 1, name) == 0)
+            suggestion.best = world->placers.items[i].name;
+    }
+    if (placer)
+        wg_fail(error, WG_NOT_FOUND, "\"%s\" names %s, not a feature rule", name,
+                placer->style ? "a building" : "rooms");
+    if (suggestion.best)
+        wg_fail(error, WG_NOT_FOUND, "no rule is named \"%.200s\"; did you mean \"%s\"?", name,
+                suggestion.best);
+    wg_fail(error, WG_NOT_FOUND, "no rule is named \"%.200s\"", name);
+    return NULL;
+}
+
+wg_status wg_explain(wg_workspace *workspace, const wg_disc *area, wg_trace *trace, wg_error *error)
+{
+    for (wg_disc_walk walk = wg_disc_walk_start(area, NULL);
+         error->status == WG_OK && wg_disc_walk_next(&walk);) {
+        wg_arena_reset(&workspace->arena);
+        if (!wg_chunk_trace(&workspace->generator, walk.at, trace))
+            wg_fail_memory(error);
+    }
+    return error->status;
+}
+
+json_t *wg_explanation(const wg_disc *area, const wg_trace *trace)
+{
+    json_t *rejected = json_object();
+    for (size_t i = 0; i < WG_PASSED; i++)
+        rejected = wg_json_with(rejected, wg_filter_names[i], json_integer((json_int_t)trace->counts[i]));
+    return json_pack("{ss sI sI so sI}", "rule", trace->rule->name, "chunks", (json_int_t)wg_disc_count(area),
+                     "candidates", (json_int_t)wg_trace_candidates(trace), "rejected", rejected, "placed",
+                     (json_int_t)trace->counts[WG_PASSED]);
+}

@@ -1,0 +1,19 @@
+/* Why a rule places what it does in an area, by the definition alone: stored features and edits
+ * play no part. */
+#ifndef WG_EXPLAIN_H
+#define WG_EXPLAIN_H
+
+#include "server/stored/workspace.h"
+
+#include <jansson.h>
+
+/* WG_NOT_FOUND, with a suggestion, unless `name` is a feature rule. */
+const wg_rule *wg_find_rule(const wg_world *world, const char *name, wg_error *error);
+
+/* Adds every chunk of `area` to `trace`. */
+wg_status wg_explain(wg_workspace *workspace, const wg_disc *area, wg_trace *trace, wg_error *error);
+
+/* The result of `explain`: a new reference, or NULL if memory runs out. */
+json_t *wg_explanation(const wg_disc *area, const wg_trace *trace);
+
+#endif

@@ -1,0 +1,51 @@
+/* Work that leaves the loop thread, and comes back to it. */
+#ifndef WG_JOB_H
+#define WG_JOB_H
+
+#include "proto/base/list.h"
+#include "server/stored/workspace.h"
+
+/* All lanes but the first belong to the one writer. Its jobs come back in the order in which it ran them. */
+typedef enum wg_lane {
+    WG_LANE_WORKER,
+    WG_LANE_EDIT,    /* inside the writer's transaction, first */
+    WG_LANE_STORE,   /* inside it, after the edits */
+    WG_LANE_BETWEEN, /* between transactions */
+    WG_LANE_COUNT,
+} wg_lane;
+
+/* The first member of each kind of job. */
+typedef struct wg_job {
+    wg_link link;
+    wg_lane lane;
+    /* On another thread: it touches only the job and the worker. It is skipped if the
+     * transaction has failed. */
+    void (*run)(struct wg_job *job, wg_workspace *workspace);
+    /* Back on the thread that made it. It frees the job, or sends it out again. */
+    void (*finish)(struct wg_job *job);
+    wg_error error;
+} wg_job;
+
+/* Jobs that wait for a thread. */
+typedef struct wg_lanes {
+    wg_link jobs[WG_LANE_COUNT];
+} wg_lanes;
+
+void wg_lanes_init(wg_lanes *lanes);
+void wg_lanes_push(wg_lanes *lanes, wg_job *job);
+
+/* Moves what the writer should do next into `batch`: edits go first, and keep the commit short. False if that
+ * is nothing. */
+bool wg_lanes_take_batch(wg_lanes *lanes, size_t most_stores, wg_lanes *batch);
+
+/* Runs a batch with one commit, and moves its jobs to `done`. If the commit fails they all have its error. */
+void wg_writer_run(wg_workspace *writer, wg_lanes *batch, wg_link *done);
+
+/* Finishes each job of a list, in order. */
+void wg_jobs_finish(wg_link *done);
+
+/* Whether a failure is the registry's, which leaves its transaction unfit to commit, and
+ * not the request's. */
+bool wg_is_storage_failure(wg_status status);
+
+#endif

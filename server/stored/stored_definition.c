@@ -1,0 +1,226 @@
+#include "server/stored/stored_definition.h"
+
+#include "proto/base/text.h"
+#include "proto/json.h"
+#include "server/world/load.h"
+
+#include <string.h>
+
+enum { CHANGES_NAMED = 5, LONGEST_SHOWN = 32 };
+
+static const char present[] = "present";
+
+static bool lies_under(const char *path, const char *parent)
+{
+    size_t size = parent ? strlen(parent) : 0;
+    return parent && strncmp(path, parent, size) == 0 && path[size] == '.';
+}
+
+/* Numbers are stored with spaces between them, and a curve's keys with commas. */
+static void print_value(wg_buffer *lines, const char *value)
+{
+    if (!value || !strchr(value, ' ') || value[strspn(value, "0123456789+-.e, ")] != '\0') {
+        wg_buffer_print(lines, "%s", value ? value : "left out");
+        return;
+    }
+    bool nested = strchr(value, ',') != NULL;
+    wg_buffer_print(lines, nested ? "[[" : "[");
+    for (const char *c = value; *c; c += *c == ',' && c[1] ? 2 : 1)
+        wg_buffer_print(lines, *c == ',' ? "], [" : *c == ' ' ? ", " : "%c", *c);
+    wg_buffer_print(lines, nested ? "]]" : "]");
+}
+
+/* A file's contents are stored as a digest, under a name that is no key. */
+static bool is_worth_showing(const char *path, const char *value)
+{
+    const char *name = strrchr(path, '.');
+    return !value || (strlen(value) <= LONGEST_SHOWN &&
+                      wg_text_index((const char *[]){".pixels", ".triangles", NULL}, name ? name : "") < 0);
+}
+
+static void describe(wg_buffer *lines, const char *path, const char *before, const char *after)
+{
+    if (!before && strcmp(after, present) == 0) {
+        wg_buffer_print(lines, "  %s is new\n", path);
+    } else if (!after && strcmp(before, present) == 0) {
+        wg_buffer_print(lines, "  %s is gone\n", path);
+    } else if (!is_worth_showing(path, before) || !is_worth_showing(path, after)) {
+        wg_buffer_print(lines, "  %s changed\n", path);
+    } else {
+        wg_buffer_print(lines, "  %s was ", path);
+        print_value(lines, before);
+        wg_buffer_print(lines, ", and is now ");
+        print_value(lines, after);
+        wg_buffer_print(lines, "\n");
+    }
+}
+
+size_t wg_stored_definition_compare(const wg_world *world, const wg_definition *stored, size_t most,
+                                    wg_buffer *lines)
+{
+    size_t changes = 0;
+    const char *whole_item = NULL; /* one that is new or gone: its keys need no lines of their own */
+    const wg_settings *before = &stored->ground;
+    const wg_settings *after = &world->ground;
+    for (size_t b = 0, a = 0; b < before->count || a < after->count;) {
+        int order = b == before->count  ? 1
+                    : a == after->count ? -1
+                                        : strcmp(before->items[b].path, after->items[a].path);
+        const char *path = order <= 0 ? before->items[b].path : after->items[a].path;
+        const char *old_value = order <= 0 ? before->items[b++].value : NULL;
+        const char *new_value = order >= 0 ? after->items[a++].value : NULL;
+        if ((order == 0 && strcmp(old_value, new_value) == 0) || lies_under(path, whole_item))
+            continue;
+        if (order != 0 && strcmp(order < 0 ? old_value : new_value, present) == 0)
+            whole_item = path;
+        if (changes++ < most)
+            describe(lines, path, old_value, new_value);
+    }
+    if (changes > most)
+        wg_buffer_print(lines, "  and %zu more\n", changes - most);
+    return changes;
+}
+
+wg_status wg_stored_definition_check_sizes(wg_workspace *workspace, const wg_definition *stored,
+                                           wg_error *error)
+{
+    const wg_world *world = workspace->setup->world;
+    bool chunks_differ = stored->chunk_size != world->chunk_size;
+    int64_t rev = 0;
+    if ((chunks_differ || stored->cell_size != world->cell_size) &&
+        wg_registry_get_rev(workspace->registry, &rev, error) == WG_OK && rev > 0)
+        wg_fail(
+            error, WG_CONFLICT,
+            "%s cannot change from %.15g once edits exist, since their ids would name other places; change "
+            "it back, or start another database with --db",
+            chunks_differ ? "chunk_size" : "cell_size",
+            chunks_differ ? stored->chunk_size : stored->cell_size);
+    return error->status;
+}
+
+wg_status wg_stored_definition_check(wg_workspace *workspace, wg_error *error)
+{
+    wg_definition stored;
+    wg_arena_reset(&workspace->arena);
+    if (!workspace->registry ||
+        wg_registry_get_definition(workspace->registry, &workspace->arena, &stored, error) != WG_OK ||
+        stored.generator == 0)
+        return error->status;
+    const char *database = workspace->setup->database;
+    if (stored.generator != WG_GENERATOR_VERSION)
+        return wg_fail(error, WG_STORAGE,
+                       "%s was made by generator version %d, and this worldgen has version %d", database,
+                       stored.generator, WG_GENERATOR_VERSION);
+    wg_buffer lines = {0};
+    if (wg_stored_definition_check_sizes(workspace, &stored, error) == WG_OK &&
+        wg_stored_definition_compare(workspace->setup->world, &stored, CHANGES_NAMED, &lines) > 0)
+        wg_fail(error, WG_CONFLICT,
+                "the ground has changed since %s was made:\n%s`worldgen apply` brings the stored world up to "
+                "date and keeps its edits",
+                database, wg_buffer_text(&lines));
+    wg_buffer_free(&lines);
+    return error->status;
+}
+
+static json_t *light_info(const wg_light *light)
+{
+    return json_pack("{so sf sf sf sf sf}", "color", json_sprintf("#%06x", light->color), "intensity",
+                     light->intensity, "range", light->range, "low_range", light->low_range, "high_distance",
+                     light->high_distance, "low_distance", light->low_distance);
+}
+
+static bool add_lights(json_t *info, const wg_rule *rule)
+{
+    bool whole = !rule->thing.light || json_object_set_new(info, "light", light_info(rule->thing.light)) == 0;
+    for (const wg_product *product = rule->products.items;
+         product < rule->products.items + rule->products.count; product++) {
+        if (!product->light || product->light == rule->thing.light)
+            continue;
+        if (!json_object_get(info, "lights"))
+            json_object_set_new(info, "lights", json_object());
+        whole &= json_object_set_new(json_object_get(info, "lights"), product->asset,
+                                     light_info(product->light)) == 0;
+    }
+    return whole;
+}
+
+/* The placer's entry in the result of `hello`. */
+static const char *rule_info(const wg_placer *placer, wg_arena *arena)
+{
+    const wg_rule *rule = placer->rule;
+    const wg_kit *kit = wg_placer_kit(placer);
+    json_t *info =
+        rule ? json_pack("{ss ss sb}", "kind", wg_kind_names[rule->thing.light ? WG_LIGHT : WG_PROP],
+                         "surface", wg_surface_names[rule->surface], "persist", rule->persist)
+             : json_pack("{ss sf sf sf sf}", "kind", placer->style ? "building" : "rooms", "module",
+                         kit->module, "storey_height", kit->storey_height, "wall_thickness",
+                         kit->wall_thickness, "floor_thickness", kit->floor_thickness);
+    const char *data = rule ? rule->data : kit->data;
+    bool whole = (!rule || add_lights(info, rule)) &&
+                 (!data || json_object_set_new(info, "data", wg_json_load(data)) == 0);
+    const char *text = wg_json_finish(info, arena);
+    return whole ? text : NULL;
+}
+
+wg_status wg_stored_definition_record(wg_workspace *writer, wg_error *error)
+{
+    const wg_world *world = writer->setup->world;
+    wg_arena_reset(&writer->arena);
+    wg_settings rules = {WG_ARRAY(&writer->arena, wg_setting, world->placers.count), world->placers.count};
+    wg_imported *meshes = WG_ARRAY(&writer->arena, wg_imported, world->forms.count);
+    if (!rules.items || !meshes)
+        return wg_fail_memory(error);
+    for (size_t i = 0; i < world->forms.count; i++) {
+        const wg_form *form = world->forms.items[i];
+        meshes[i] = (wg_imported){form->file, form->triangles.bytes.data, form->triangles.bytes.size};
+    }
+    for (size_t i = 0; i < rules.count; i++) {
+        rules.items[i] =
+            (wg_setting){world->placers.items[i].name, rule_info(&world->placers.items[i], &writer->arena)};
+        if (!rules.items[i].value)
+            return wg_fail_memory(error);
+    }
+    wg_definition definition = {
+        WG_GENERATOR_VERSION, world->chunk_size,  world->cell_size, world->ground,     rules,
+        world->source,        world->source_size, meshes,           world->forms.count};
+    return wg_registry_put_definition(writer->registry, &definition, error);
+}
+
+wg_status wg_stored_definition_adopt(wg_workspace *writer, wg_error *error)
+{
+    if (error->status != WG_OK)
+        return error->status;
+    wg_registry_begin(writer->registry, error);
+    wg_stored_definition_check(writer, error);
+    wg_stored_definition_record(writer, error);
+    return wg_registry_end(writer->registry, error);
+}
+
+/* The database is opened when the first mesh asks for it. */
+typedef struct mesh_store {
+    const char *database;
+    wg_registry *registry;
+    wg_error error;
+} mesh_store;
+
+/* A database that cannot be read is reported by whatever opens it next. */
+static bool fetch_mesh(void *context, const char *file, wg_buffer *bytes)
+{
+    mesh_store *store = context;
+    if (!store->registry)
+        wg_registry_open(store->database, WG_READ, &store->registry, &store->error);
+    wg_error error = store->error;
+    if (store->registry)
+        wg_registry_get_mesh(store->registry, file, bytes, &error);
+    bytes->failed |= error.status == WG_NO_MEMORY;
+    return error.status == WG_OK;
+}
+
+wg_world *wg_setup_load_world(const char *file, const wg_setup *setup, wg_problems *problems)
+{
+    mesh_store store = {.database = setup->database};
+    wg_stored_meshes stored_meshes = {fetch_mesh, &store, false};
+    wg_world *world = wg_world_load(file, &setup->limits, setup->database ? &stored_meshes : NULL, problems);
+    wg_registry_close(store.registry);
+    return world;
+}

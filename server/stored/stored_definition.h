@@ -1,0 +1,29 @@
+/* Whether a stored world and a definition belong together. */
+#ifndef WG_STORED_DEFINITION_H
+#define WG_STORED_DEFINITION_H
+
+#include "server/stored/workspace.h"
+#include "server/world/schema/problems.h"
+
+/* wg_world_load under the setup's limits, with the triangles that its database keeps for unchanged meshes. */
+wg_world *wg_setup_load_world(const char *file, const wg_setup *setup, wg_problems *problems);
+
+/* Appends a line for each thing that shapes the ground and differs, up to `most`. Returns how many differ. */
+size_t wg_stored_definition_compare(const wg_world *world, const wg_definition *stored, size_t most,
+                                    wg_buffer *lines);
+
+/* WG_CONFLICT if there are edits, and chunks or cells have changed their size: not even `apply` can mend
+ * that. */
+wg_status wg_stored_definition_check_sizes(wg_workspace *workspace, const wg_definition *stored,
+                                           wg_error *error);
+
+/* WG_CONFLICT, naming what changed, if the stored chunks would not join new ones. */
+wg_status wg_stored_definition_check(wg_workspace *workspace, wg_error *error);
+
+/* Records the worker's world as the database's definition. The caller holds a transaction. */
+wg_status wg_stored_definition_record(wg_workspace *writer, wg_error *error);
+
+/* Checks, then records, in a transaction of its own: what must happen before chunks are stored. */
+wg_status wg_stored_definition_adopt(wg_workspace *writer, wg_error *error);
+
+#endif

@@ -1,0 +1,195 @@
+#include "server/stored/thread_pool.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+
+/* The kernels keep whole tiles on the stack, and some C libraries give a thread only 128 KiB. */
+enum { STACK_BYTES = 2 << 20 };
+
+typedef struct member {
+    wg_thread_pool *pool;
+    wg_workspace workspace; /* the writer's thread uses the owner's instead */
+    pthread_t thread;
+    bool started;
+} member;
+
+struct wg_thread_pool {
+    wg_thread_pool_options options;
+    pthread_mutex_t mutex; /* guards the three fields below */
+    wg_lanes waiting;
+    wg_link done;
+    bool stopping;
+    pthread_cond_t worker_needed, writer_needed, job_done;
+    member members[]; /* the workers, then the writer */
+};
+
+/* Entered without the mutex, and left with it. */
+static void hand_back(wg_thread_pool *pool, wg_link *jobs)
+{
+    pthread_mutex_lock(&pool->mutex);
+    bool first = wg_list_empty(&pool->done);
+    wg_list_splice(&pool->done, jobs);
+    if (!first)
+        return;
+    /* Waking the owner may cost this thread its core, so it is done without the mutex. */
+    pthread_mutex_unlock(&pool->mutex);
+    pthread_cond_signal(&pool->job_done);
+    if (pool->options.on_done)
+        pool->options.on_done(pool->options.context);
+    pthread_mutex_lock(&pool->mutex);
+}
+
+/* On Linux a priority belongs to one thread. */
+static void settle_in(const wg_thread_pool *pool, const char *name)
+{
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + pool->options.niceness);
+    pthread_setname_np(pthread_self(), name);
+}
+
+static void *work(void *argument)
+{
+    member *self = argument;
+    wg_thread_pool *pool = self->pool;
+    settle_in(pool, "wg-worker");
+    wg_link done;
+    wg_list_init(&done);
+    pthread_mutex_lock(&pool->mutex);
+    while (!pool->stopping) {
+        wg_link *link = wg_list_pop(&pool->waiting.jobs[WG_LANE_WORKER]);
+        if (!link) {
+            pthread_cond_wait(&pool->worker_needed, &pool->mutex);
+            continue;
+        }
+        pthread_mutex_unlock(&pool->mutex);
+        wg_job *job = WG_OWNER(link, wg_job, link);
+        job->run(job, &self->workspace);
+        wg_list_push(&done, link);
+        hand_back(pool, &done);
+    }
+    pthread_mutex_unlock(&pool->mutex);
+    return NULL;
+}
+
+static void *write_batches(void *argument)
+{
+    wg_thread_pool *pool = ((member *)argument)->pool;
+    settle_in(pool, "wg-writer");
+    wg_link done;
+    wg_list_init(&done);
+    pthread_mutex_lock(&pool->mutex);
+    while (!pool->stopping) {
+        wg_lanes batch;
+        if (!wg_lanes_take_batch(&pool->waiting, pool->options.stores_per_commit, &batch)) {
+            pthread_cond_wait(&pool->writer_needed, &pool->mutex);
+            continue;
+        }
+        pthread_mutex_unlock(&pool->mutex);
+        wg_writer_run(pool->options.writer, &batch, &done);
+        hand_back(pool, &done);
+    }
+    pthread_mutex_unlock(&pool->mutex);
+    return NULL;
+}
+
+static void start_thread(member *one, void *(*body)(void *), wg_error *error)
+{
+    /* Signals are for the owner. */
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    int result = pthread_create(&one->thread, &attributes, body, one);
+    pthread_attr_destroy(&attributes);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    one->started = result == 0;
+    if (result != 0)
+        wg_fail(error, WG_NO_MEMORY, "cannot start a thread: %s", strerror(result));
+}
+
+wg_status wg_thread_pool_start(const wg_thread_pool_options *options, wg_thread_pool **pool, wg_error *error)
+{
+    *pool = NULL;
+    if (error->status != WG_OK)
+        return error->status;
+    wg_thread_pool *made = calloc(1, sizeof *made + (options->workers + 1) * sizeof(member));
+    if (!made)
+        return wg_fail_memory(error);
+    made->options = *options;
+    wg_lanes_init(&made->waiting);
+    wg_list_init(&made->done);
+    pthread_mutex_init(&made->mutex, NULL);
+    pthread_cond_init(&made->worker_needed, NULL);
+    pthread_cond_init(&made->writer_needed, NULL);
+    pthread_cond_init(&made->job_done, NULL);
+
+    for (size_t i = 0; i <= options->workers && error->status == WG_OK; i++) {
+        member *one = &made->members[i];
+        one->pool = made;
+        if (i == options->workers)
+            start_thread(one, write_batches, error);
+        else if (wg_workspace_open(&one->workspace, options->writer->setup, WG_READ, error) == WG_OK)
+            start_thread(one, work, error);
+    }
+    if (error->status == WG_OK)
+        *pool = made;
+    else
+        wg_thread_pool_stop(made);
+    return error->status;
+}
+
+void wg_thread_pool_stop(wg_thread_pool *pool)
+{
+    if (!pool)
+        return;
+    pthread_mutex_lock(&pool->mutex);
+    pool->stopping = true;
+    pthread_cond_broadcast(&pool->worker_needed);
+    pthread_cond_signal(&pool->writer_needed);
+    pthread_mutex_unlock(&pool->mutex);
+    for (size_t i = 0; i <= pool->options.workers; i++) {
+        if (pool->members[i].started)
+            pthread_join(pool->members[i].thread, NULL);
+        wg_workspace_close(&pool->members[i].workspace);
+    }
+    pthread_cond_destroy(&pool->worker_needed);
+    pthread_cond_destroy(&pool->writer_needed);
+    pthread_cond_destroy(&pool->job_done);
+    pthread_mutex_destroy(&pool->mutex);
+    free(pool);
+}
+
+void wg_thread_pool_submit(wg_thread_pool *pool, wg_lanes *lanes)
+{
+    bool for_workers = !wg_list_empty(&lanes->jobs[WG_LANE_WORKER]);
+    bool for_one = lanes->jobs[WG_LANE_WORKER].next == lanes->jobs[WG_LANE_WORKER].previous;
+    bool for_writer = false;
+    for (size_t lane = WG_LANE_EDIT; lane < WG_LANE_COUNT; lane++)
+        for_writer |= !wg_list_empty(&lanes->jobs[lane]);
+    if (!for_workers && !for_writer)
+        return;
+    pthread_mutex_lock(&pool->mutex);
+    for (size_t lane = 0; lane < WG_LANE_COUNT; lane++)
+        wg_list_splice(&pool->waiting.jobs[lane], &lanes->jobs[lane]);
+    pthread_mutex_unlock(&pool->mutex);
+    if (for_workers)
+        (for_one ? pthread_cond_signal : pthread_cond_broadcast)(&pool->worker_needed);
+    if (for_writer)
+        pthread_cond_signal(&pool->writer_needed);
+}
+
+void wg_thread_pool_collect(wg_thread_pool *pool, bool wait)
+{
+    wg_link done;
+    wg_list_init(&done);
+    pthread_mutex_lock(&pool->mutex);
+    while (wait && wg_list_empty(&pool->done))
+        pthread_cond_wait(&pool->job_done, &pool->mutex);
+    wg_list_splice(&done, &pool->done);
+    pthread_mutex_unlock(&pool->mutex);
+    wg_jobs_finish(&done);
+}

@@ -1,0 +1,66 @@
+#include "server/stored/verify.h"
+
+#include "proto/json.h"
+#include "server/stored/stored_definition.h"
+
+#include <string.h>
+
+static bool is_readable(const wg_feature *feature, wg_arena *arena)
+{
+    const char *names[] = {feature->id, feature->rule, feature->asset};
+    const char *states[] = {feature->state, feature->private_state};
+    bool readable = isfinite(feature->scale);
+    for (size_t i = 0; i < 4; i++)
+        readable &= isfinite(feature->rotation[i]) && isfinite(feature->position[i % 3]);
+    for (size_t i = 0; i < WG_COUNT(names); i++)
+        readable &= !names[i] || wg_utf8_valid(names[i], strlen(names[i]));
+    for (size_t i = 0; i < WG_COUNT(states); i++)
+        readable &= !states[i] || wg_json_parse(states[i], strlen(states[i]), 0, arena, NULL);
+    return readable;
+}
+
+static void verify_chunk(wg_workspace *workspace, wg_chunk_coord at, wg_arena *scratch,
+                         wg_verify_report *report, wg_error *error)
+{
+    wg_rule_set today = workspace->setup->world->stored_rules;
+    wg_chunk stored = {.at = at};
+    wg_chunk fresh;
+    wg_arena_reset(&workspace->arena);
+    if (wg_registry_get_chunk(workspace->registry, true, &workspace->arena, &stored, error) != WG_OK)
+        return;
+    report->chunks++;
+    if (stored.rules_run.digest != today.digest || strcmp(stored.rules_run.names, today.names) != 0) {
+        report->older++;
+    } else if (wg_generate_afresh(workspace->setup, at, scratch, &fresh, error) == WG_OK &&
+               wg_difference_add(&report->difference, &stored, &fresh)) {
+        if (report->differing++ == 0)
+            report->first_differing = at;
+    }
+    wg_workspace_overlay(workspace, &stored, error);
+    for (size_t i = 0; i < stored.feature_count; i++)
+        if (!is_readable(&stored.features[i], &workspace->arena) && !workspace->arena.failed)
+            wg_fail(error, WG_STORAGE, "the database is damaged: \"%s\" cannot be read",
+                    stored.features[i].id);
+    if (workspace->arena.failed)
+        wg_fail_memory(error);
+}
+
+wg_status wg_verify(wg_workspace *workspace, wg_verify_report *report, wg_error *error)
+{
+    *report = (wg_verify_report){0};
+    wg_arena list = {0};
+    wg_arena scratch = {0};
+    wg_chunk_coord *chunks;
+    size_t count;
+    wg_registry_begin(workspace->registry, error);
+    wg_registry_check(workspace->registry, error);
+    wg_stored_definition_check(workspace, error);
+    wg_registry_list_chunks(workspace->registry, &list, &chunks, &count, error);
+    for (size_t i = 0; i < count && error->status == WG_OK; i++)
+        verify_chunk(workspace, chunks[i], &scratch, report, error);
+    if (report->difference.arena.failed)
+        wg_fail_memory(error);
+    wg_arena_free(&scratch);
+    wg_arena_free(&list);
+    return wg_registry_end(workspace->registry, error);
+}

@@ -1,0 +1,60 @@
+/* What one thread needs to read a world as it is now: the generator and the registry, with edits laid over
+ * both. */
+#ifndef WG_WORKSPACE_H
+#define WG_WORKSPACE_H
+
+#include "proto/compress.h"
+#include "proto/limits.h"
+#include "server/gen/generate.h"
+#include "storage/registry.h"
+
+/* It outlives all that is opened with it. */
+typedef struct wg_setup {
+    const wg_world *world;
+    const wg_kernels *kernels;
+    const char *database; /* NULL for the world as generated */
+    wg_limits limits;
+} wg_setup;
+
+/* It must not move while it is open. */
+typedef struct wg_workspace {
+    const wg_setup *setup;
+    wg_registry *registry;  /* NULL without a database */
+    wg_generator generator; /* over `arena` */
+    wg_arena arena; /* reset by most functions below: what one returns lasts until the next is called */
+    wg_buffer scratch;
+    wg_compressor *compressor;
+} wg_workspace;
+
+/* For reading, a database that does not exist is the same as none. Close the worker even if this fails. */
+wg_status wg_workspace_open(wg_workspace *workspace, const wg_setup *setup, wg_access access,
+                            wg_error *error);
+void wg_workspace_close(wg_workspace *workspace);
+
+/* For another definition of the same database. */
+void wg_workspace_set_setup(wg_workspace *workspace, const wg_setup *setup);
+
+/* The chunk `at` with the WG_MAKE_ `parts` asked for: what is stored is loaded, and the rest generated. */
+wg_status wg_workspace_load(wg_workspace *workspace, wg_chunk_coord at, unsigned parts, wg_chunk *chunk,
+                            wg_error *error);
+
+/* Takes edited features out of the batches of the chunk just loaded, and adds those that stand there now.
+ * A reader calls both inside one transaction. */
+wg_status wg_workspace_overlay(wg_workspace *workspace, wg_chunk *chunk, wg_error *error);
+
+/* Both at once: the chunk as clients see it. */
+wg_status wg_workspace_view(wg_workspace *workspace, wg_chunk_coord at, unsigned parts, wg_chunk *chunk,
+                            wg_error *error);
+
+/* Whether a loaded chunk has anything that the registry lacks. */
+bool wg_chunk_needs_storing(const wg_world *world, const wg_chunk *chunk);
+
+/* Looks for a stored or storable feature, removed or not, and copies it to `arena`. WG_NOT_FOUND if there is
+ * none. */
+wg_status wg_workspace_find(wg_workspace *workspace, const char *id, wg_arena *arena, wg_edited *found,
+                            wg_error *error);
+
+/* The height of the floor under a position; failing that, of the terrain there; failing that, NaN. */
+double wg_workspace_ground(wg_workspace *workspace, const double position[3], wg_error *error);
+
+#endif

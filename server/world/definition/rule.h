@@ -1,0 +1,148 @@
+/* The definition of feature rules, and of the collections that they place. */
+#ifndef WG_RULE_H
+#define WG_RULE_H
+
+#include "proto/geometry.h"
+#include "server/mesh/mesh.h"
+#include "server/world/definition/landscape.h"
+#include "server/world/definition/structure.h"
+
+/* What a slot's key has room for: one rule's tries in a chunk, and the features that one try places. */
+enum { WG_MAX_TRIES_PER_CHUNK = 1 << 18, WG_MAX_MEMBERS = 64 };
+
+typedef struct wg_light {
+    uint32_t color;
+    double intensity;
+    double range, low_range;
+    double high_distance, low_distance;
+} wg_light;
+
+typedef struct wg_collection wg_collection;
+
+/* One asset or a collection. */
+typedef struct wg_thing {
+    const char *asset;
+    const wg_collection *collection;
+    const wg_light *light; /* makes it a light; for a collection, all in it that have none of their own */
+} wg_thing;
+
+typedef struct wg_member {
+    wg_thing thing;
+    double weight; /* in a pick */
+    double chance; /* in a group */
+    wg_vec3 offset;
+    double yaw;
+    wg_range scale;
+} wg_member;
+
+struct wg_collection {
+    const char *name;
+    bool is_group;
+    WG_LIST(wg_member) members;
+
+    /* Each feature that it can place has a number, for its id. The members of a pick share theirs. */
+    uint32_t numbers;
+    double reach; /* the farthest that any lies from the anchor, at a scale of 1 */
+    int depth;    /* 0 until the three are known */
+};
+
+static inline uint32_t wg_thing_numbers(const wg_thing *thing)
+{
+    return thing->collection ? thing->collection->numbers : 1;
+}
+
+/* One asset that a rule can place. */
+typedef struct wg_product {
+    const char *asset;
+    const wg_light *light;
+} wg_product;
+
+typedef enum wg_rotation {
+    WG_ROTATE_NONE,
+    WG_ROTATE_RANDOM,
+    WG_ROTATE_RANDOM_YAW,
+    WG_ROTATE_YAW4,
+    WG_ROTATE_YAW8,
+    WG_ROTATE_TOWARD_ORIGIN
+} wg_rotation;
+typedef enum wg_on_occupied { WG_ABORT, WG_OVERRIDE, WG_ALONGSIDE } wg_on_occupied;
+typedef enum wg_sampling { WG_SAMPLE_RAYS, WG_SAMPLE_AREA, WG_SAMPLE_VERTICES } wg_sampling;
+typedef enum wg_side { WG_INSIDE, WG_OUTSIDE } wg_side;
+
+/* By sampling, and ending with NULL. */
+extern const char *const wg_sampling_names[];
+
+/* The terrain, if it is neither a kit nor a mesh. */
+typedef struct wg_target {
+    const char *name;
+    const wg_kit *kit;
+    const wg_mesh *mesh;
+    const char *source; /* the first part of the ids of what the rule places there */
+} wg_target;
+
+static inline bool wg_is_terrain(const wg_target *target)
+{
+    return !target->kit && !target->mesh;
+}
+
+/* The ground that a mesh covers, and a little more for rounding. */
+static inline wg_rect wg_mesh_rect(const wg_mesh *mesh)
+{
+    const wg_volume *box = &mesh->bounds;
+    return wg_rect_grown((wg_rect){box->min.x, box->min.z, box->max.x, box->max.z}, 0.01);
+}
+
+typedef struct wg_cluster {
+    double size;
+    double cover;
+} wg_cluster;
+
+typedef struct wg_sphere {
+    wg_vec3 center;
+    double radius;
+} wg_sphere;
+
+typedef struct wg_rule {
+    const char *name;
+    wg_thing thing;
+    double chance;
+    WG_LIST(wg_target) targets;
+    wg_side side;
+    wg_surface surface;
+    double tolerance;
+    wg_sampling sampling;
+    double density;
+    wg_biome_set biomes;
+    wg_rotation rotation;
+    int order;
+    wg_on_occupied on_occupied;
+    double jitter;
+    int per_cell;
+    int every;
+    wg_range scale;
+    double align;
+    double offset;
+    wg_range slope; /* as a range of the normal's y */
+    wg_range altitude;
+    wg_range height;
+    double spacing;
+    const wg_cluster *cluster;
+    WG_LIST(wg_sphere) within;
+    bool persist;
+    const char *data; /* a JSON object, or NULL */
+
+    const struct wg_zone *zone;    /* that it belongs to, or NULL */
+    WG_NAMED(wg_product) products; /* by asset */
+    double lowest_ground;          /* on terrain: the sea level, unless it gives an altitude */
+    double stray;                  /* how far from its cell a candidate may lie */
+    double reach;                  /* how far beyond a chunk it has to look */
+    uint64_t seed;
+} wg_rule;
+
+/* How far apart two candidates can be, on their surfaces, and still be too close once they are offset. */
+static inline double wg_rule_rivalry(const wg_rule *rule)
+{
+    return rule->spacing > 0 ? rule->spacing + 2 * fabs(rule->offset) : 0;
+}
+
+#endif

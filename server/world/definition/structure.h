@@ -1,0 +1,90 @@
+/* The definition of buildings and endless rooms. */
+#ifndef WG_STRUCTURE_H
+#define WG_STRUCTURE_H
+
+#include "proto/feature.h"
+#include "server/world/definition/parts.h"
+
+/* A piece's key has room for this many storeys under a roof, and for this many modules along a chunk. */
+enum { WG_MAX_STOREYS = 30, WG_MAX_MODULES_PER_CHUNK = 500 };
+enum { WG_MAX_BUILDING_SIDE = 64, WG_MAX_BLOCK_SIDE = 64, WG_MAX_ROOM_KITS = 100 };
+
+typedef struct wg_variant {
+    const char *asset;
+    double weight;
+} wg_variant;
+
+typedef WG_LIST(wg_variant) wg_variants;
+
+/* What buildings and rooms have in common: a set of pieces, and the grid that they fit. */
+typedef struct wg_kit {
+    const char *name;
+    double module;
+    double storey_height;
+    double wall_thickness;  /* centred on the grid's line */
+    double floor_thickness; /* from a floor down to the ceiling beneath it */
+    wg_variants pieces[WG_KIND_COUNT];
+    wg_biome_set biomes;
+    const char *data;
+    uint64_t seed;
+} wg_kit;
+
+static inline bool wg_kit_has(const wg_kit *kit, wg_kind kind)
+{
+    return kit->pieces[kind].count > 0;
+}
+
+typedef enum wg_window_algorithm { WG_STREAK, WG_QUOTA, WG_BALANCED } wg_window_algorithm;
+
+typedef struct wg_windows {
+    wg_window_algorithm algorithm;
+    double chance;
+    double boost;
+    int variation;
+    bool aligned;
+} wg_windows;
+
+typedef enum wg_footprint { WG_RECTANGLE, WG_L_SHAPE, WG_U_SHAPE } wg_footprint;
+
+/* Sizes are in modules. */
+typedef struct wg_style {
+    wg_kit kit;
+    double chance;
+    double site_size;
+    double margin; /* metres around the footprint, in which the ground is eased */
+    int order;
+    wg_range slope, altitude;
+    wg_range width, depth, storeys, doors, room_size;
+    unsigned footprints; /* a bit for each wg_footprint */
+    wg_windows windows;
+} wg_style;
+
+bool wg_style_has_stairs(const wg_style *style, int storeys);
+
+/* The least width and depth that a style's footprints, stairs and doors leave room for. */
+int wg_style_least_side(const wg_style *style, int storeys);
+int wg_style_door_slots(const wg_style *style, int width, int depth, int storeys);
+
+typedef struct wg_rooms {
+    wg_kit kit;
+    double floor_y;
+    wg_range size;
+    double corridors;
+    double loops;
+} wg_rooms;
+
+/* Whether `length` modules can be cut into rooms whose sides are all within `size`. */
+static inline bool wg_rooms_fill(wg_range size, int length)
+{
+    return length >= (int)size.min && length / (int)size.min * (int)size.max >= length;
+}
+
+/* All the `rooms` with one `floor_y`. They share one layout, so that the kits of different biomes join up. */
+typedef struct wg_complex {
+    WG_LIST(const wg_rooms *) members;
+    uint8_t member_of[256]; /* by biome: one more than the member's index, or 0 for none */
+    int block_side;         /* in modules: the layout is made in square blocks */
+    uint64_t seed;
+} wg_complex;
+
+#endif

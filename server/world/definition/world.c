@@ -1,0 +1,28 @@
+#include "server/world/definition/world.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+wg_kind wg_placer_kind(const wg_placer *placer, const char *asset)
+{
+    if (placer->rule) {
+        const wg_product *product = WG_FIND(placer->rule->products, asset);
+        return (product ? product->light : placer->rule->thing.light) ? WG_LIGHT : WG_PROP;
+    }
+    const wg_kit *kit = wg_placer_kit(placer);
+    for (size_t kind = 0; kind < WG_KIND_COUNT; kind++)
+        for (size_t i = 0; i < kit->pieces[kind].count; i++)
+            if (strcmp(kit->pieces[kind].items[i].asset, asset) == 0)
+                return (wg_kind)kind;
+    return WG_PROP;
+}
+
+void wg_world_free(wg_world *world)
+{
+    if (!world)
+        return;
+    for (size_t i = 0; i < world->forms.count; i++)
+        wg_form_free(world->forms.items[i]);
+    wg_arena_free(&world->arena);
+    free(world);
+}

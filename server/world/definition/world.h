@@ -1,0 +1,82 @@
+/* A world's definition: validated, immutable, and so safe to share between threads. Metres and degrees. */
+#ifndef WG_WORLD_H
+#define WG_WORLD_H
+
+#include "proto/rule_set.h"
+#include "proto/setting.h"
+#include "server/world/definition/zone.h"
+
+enum { WG_WORLD_FORMAT = 1, WG_MAX_CELLS_PER_SIDE = 128, WG_MAX_QUADS_PER_SIDE = 256 };
+
+/* Random yaws come in this many steps: a table is several times quicker than a sine and a cosine. */
+enum { WG_YAW_STEPS = 2048 };
+
+/* Anything that places features, under the name that they carry as their `rule`. One of the three is set. */
+typedef struct wg_placer {
+    const char *name;
+    const wg_rule *rule;
+    const wg_style *style;
+    const wg_rooms *rooms;
+} wg_placer;
+
+static inline const wg_kit *wg_placer_kit(const wg_placer *placer)
+{
+    return placer->style ? &placer->style->kit : placer->rooms ? &placer->rooms->kit : NULL;
+}
+
+static inline bool wg_placer_persists(const wg_placer *placer)
+{
+    return !placer->rule || placer->rule->persist;
+}
+
+/* The kind that it gives to this asset. */
+wg_kind wg_placer_kind(const wg_placer *placer, const char *asset);
+
+typedef struct wg_model_file {
+    const char *name; /* from the model's folder */
+    const char *path;
+} wg_model_file;
+
+typedef struct wg_model {
+    const char *name;             /* the asset's */
+    WG_LIST(wg_model_file) files; /* the model, and then the buffers and pictures that it refers to */
+} wg_model;
+
+typedef struct wg_world {
+    int format;
+    uint64_t seed;
+    double chunk_size, cell_size, sample_size;
+    wg_terrain terrain;
+    WG_NAMED(wg_climate_field) climate;
+    wg_blend blend;
+    WG_NAMED(wg_biome) biomes;   /* at least one; an index here is a biome's id */
+    const wg_raster *biome_mask; /* or NULL */
+    WG_NAMED(wg_style) buildings;
+    WG_NAMED(wg_rooms) rooms;
+    WG_NAMED(wg_mesh) meshes;
+    WG_NAMED(wg_collection) collections;
+    WG_NAMED(wg_rule) features; /* the ordinary rules: those of no zone */
+    WG_NAMED(wg_zone) zones;
+    WG_NAMED(wg_model) models;
+
+    int32_t cells_per_side; /* of a chunk */
+    int32_t quads_per_side; /* one fewer than its samples */
+    WG_LIST(wg_complex) complexes;
+    WG_LIST(wg_form *) forms; /* one for each file of the meshes */
+    wg_area_index fixed_areas;
+    WG_LIST(const wg_area *) recurring_areas;
+    WG_NAMED(wg_placer) placers;
+    const wg_rule **run_order;   /* of `features` */
+    double reach;                /* the greatest of any rule */
+    float yaws[WG_YAW_STEPS][2]; /* a quaternion's y and w */
+    wg_rule_set stored_rules;    /* the placers whose features are stored */
+    wg_settings ground;          /* all that shapes the ground */
+    WG_LIST(const char *) files; /* the others that it was read from */
+    const uint8_t *source;       /* the world file, byte for byte */
+    size_t source_size;
+    wg_arena arena;
+} wg_world;
+
+void wg_world_free(wg_world *world);
+
+#endif

@@ -1,0 +1,299 @@
+#include "server/world/formats/yaml_tree.h"
+
+#include "proto/base/hash.h"
+#include "proto/base/table.h"
+#include "proto/base/text.h"
+
+#include <string.h>
+#include <yaml.h>
+
+typedef struct parsing {
+    yaml_parser_t parser;
+    yaml_event_t event;
+    const char *file;
+    const uint8_t *text;
+    size_t size;
+    size_t most_nodes;
+    wg_table anchors; /* by hash; a node is entered once it is whole, which rules out cycles */
+    wg_arena *arena;
+    wg_problems *problems;
+} parsing;
+
+static wg_place place_of(const parsing *p, yaml_mark_t mark)
+{
+    return (wg_place){p->file, (uint32_t)mark.line + 1, (uint32_t)mark.column + 1};
+}
+
+static wg_place place_of_byte(const parsing *p, size_t offset)
+{
+    wg_place at = {p->file, 1, 1};
+    for (size_t i = 0; i < offset && i < p->size; i++) {
+        at.line += p->text[i] == '\n';
+        at.column = p->text[i] == '\n' ? 1 : at.column + ((p->text[i] & 0xc0) != 0x80);
+    }
+    return at;
+}
+
+static bool line_has(const parsing *p, uint32_t line, const char *part)
+{
+    for (size_t i = 0; i + strlen(part) <= p->size && line > 0; i++) {
+        if (line == 1 && memcmp(p->text + i, part, strlen(part)) == 0)
+            return true;
+        line -= p->text[i] == '\n';
+    }
+    return false;
+}
+
+static void report_syntax(parsing *p)
+{
+    const yaml_parser_t *parser = &p->parser;
+    wg_place at = place_of(p, parser->problem_mark);
+    if (parser->error == YAML_MEMORY_ERROR)
+        p->arena->failed = true;
+    else if (parser->error == YAML_READER_ERROR)
+        wg_problem_add(p->problems, place_of_byte(p, parser->problem_offset),
+                       "%s; save the file as UTF-8 text", parser->problem);
+    else if (line_has(p, at.line, "\xc2\xa0") || line_has(p, at.line - 1, "\xc2\xa0"))
+        wg_problem_add(
+            p->problems, at,
+            "%s; this line or the one above has a no-break space, which YAML does not take for a space",
+            parser->problem);
+    else if (parser->context && line_has(p, at.line - 1, "color: #"))
+        wg_problem_add(p->problems, (wg_place){p->file, at.line - 1, 1},
+                       "a colour needs quotes around it, or # starts a comment");
+    else if (line_has(p, at.line, "\t"))
+        wg_problem_add(p->problems, at, "%s; this line has a tab, and YAML is indented with spaces",
+                       parser->problem);
+    else if (parser->context)
+        wg_problem_add(p->problems, at, "%s, %s that starts on line %zu", parser->problem, parser->context,
+                       parser->context_mark.line + 1);
+    else
+        wg_problem_add(p->problems, at, "%s", parser->problem);
+}
+
+static bool advance(parsing *p)
+{
+    yaml_event_delete(&p->event);
+    if (yaml_parser_parse(&p->parser, &p->event))
+        return true;
+    report_syntax(p);
+    return false;
+}
+
+static const wg_node *parse_node(parsing *p, size_t depth);
+
+static bool add_weight(parsing *p, wg_node *node, wg_entry entry)
+{
+    node->weight += entry.value->weight + (entry.key ? entry.key->weight - 1 : 0);
+    if (node->weight <= p->most_nodes)
+        return true;
+    wg_problem_add(p->problems, node->at, "with its aliases written out this is over the limit of %zu values",
+                   p->most_nodes);
+    return false;
+}
+
+static bool add_entry(parsing *p, wg_node *node, wg_entry entry)
+{
+    node->entries = wg_arena_grow(p->arena, node->entries, node->count, sizeof entry);
+    if (!node->entries)
+        return false;
+    node->entries[node->count++] = entry;
+    if (node->depth <= entry.value->depth)
+        node->depth = entry.value->depth + 1;
+    return true;
+}
+
+/* Adds the entries whose keys are not yet `taken`. Without a `map` it only takes them. */
+static bool take_entries(parsing *p, wg_table *taken, const wg_node *from, wg_node *map)
+{
+    for (size_t i = 0; i < from->count; i++) {
+        uint64_t hash = wg_hash_text(0, from->entries[i].key->text);
+        if (wg_table_get(taken, hash))
+            continue;
+        p->arena->failed |= !wg_table_put(taken, hash, p);
+        if (p->arena->failed || (map && !add_entry(p, map, from->entries[i])))
+            return false;
+    }
+    return true;
+}
+
+/* Gives `map` the entries that it lacks, from the earliest of the `sources` that has each. */
+static bool merge(parsing *p, wg_node *map, const wg_node *sources)
+{
+    wg_table taken = {0};
+    bool whole = take_entries(p, &taken, map, NULL);
+    for (size_t i = 0; whole && i < wg_list_count(sources); i++) {
+        const wg_node *from = wg_list_item(sources, i);
+        if (from->kind == WG_NODE_MAP)
+            whole = take_entries(p, &taken, from, map);
+        else
+            wg_problem_add(p->problems, from->at, "\"<<\" takes a map, or a list of maps");
+    }
+    wg_table_free(&taken);
+    wg_node_sort(map, p->problems);
+    return whole;
+}
+
+static bool parse_map(parsing *p, wg_node *map, size_t depth)
+{
+    const wg_node *merged = NULL;
+    while (advance(p) && p->event.type != YAML_MAPPING_END_EVENT) {
+        const wg_node *key = parse_node(p, depth + 1);
+        const wg_node *value = key && advance(p) ? parse_node(p, depth + 1) : NULL;
+        if (!value || !add_weight(p, map, (wg_entry){key, value}))
+            return false;
+        if (!key->text) {
+            wg_problem_add(p->problems, key->at, "a key must be text");
+        } else if (key->quoted || strcmp(key->text, "<<") != 0) {
+            if (!add_entry(p, map, (wg_entry){key, value}))
+                return false;
+        } else if (merged) {
+            wg_problem_add(p->problems, key->at,
+                           "duplicate \"<<\": to merge several maps, write <<: [*a, *b]");
+        } else {
+            merged = value;
+        }
+    }
+    if (p->event.type != YAML_MAPPING_END_EVENT)
+        return false;
+    wg_node_sort(map, p->problems);
+    return !merged || merge(p, map, merged);
+}
+
+static bool parse_list(parsing *p, wg_node *list, size_t depth)
+{
+    while (advance(p) && p->event.type != YAML_SEQUENCE_END_EVENT) {
+        const wg_node *item = parse_node(p, depth + 1);
+        wg_entry entry = {NULL, item};
+        if (!item || !add_weight(p, list, entry) || !add_entry(p, list, entry))
+            return false;
+    }
+    return p->event.type == YAML_SEQUENCE_END_EVENT;
+}
+
+static bool parse_scalar(parsing *p, wg_node *node)
+{
+    static const char *const nulls[] = {"", "~", "null", "Null", "NULL", NULL};
+    const char *tag = (const char *)p->event.data.scalar.tag;
+    node->quoted =
+        p->event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE || (tag && strcmp(tag, YAML_STR_TAG) == 0);
+    node->text =
+        wg_arena_text(p->arena, (const char *)p->event.data.scalar.value, p->event.data.scalar.length);
+    if (!node->text)
+        return false;
+    if (strlen(node->text) != p->event.data.scalar.length)
+        wg_problem_add(p->problems, node->at, "text cannot hold a NUL");
+    node->weight += p->event.data.scalar.length / WG_YAML_TEXT_PER_NODE;
+    node->kind = !node->quoted && wg_text_index(nulls, node->text) >= 0 ? WG_NODE_EMPTY : WG_NODE_TEXT;
+    return true;
+}
+
+static const wg_node *too_deep(parsing *p)
+{
+    wg_problem_add(p->problems, place_of(p, p->event.start_mark), "nested deeper than the limit of %d levels",
+                   WG_YAML_MAX_DEPTH);
+    return NULL;
+}
+
+static const wg_node *parse_alias(parsing *p, size_t depth)
+{
+    const char *name = (const char *)p->event.data.alias.anchor;
+    const wg_node *node = wg_table_get(&p->anchors, wg_hash_text(0, name));
+    if (!node)
+        wg_problem_add(p->problems, place_of(p, p->event.start_mark),
+                       "*%s names no anchor that ends above it", name);
+    return node && depth + node->depth > WG_YAML_MAX_DEPTH ? too_deep(p) : node;
+}
+
+/* Elsewhere a tag such as !include or !env does something, so it must not pass for plain text here. */
+static void check_tag(parsing *p)
+{
+    static const char *const known[] = {
+        YAML_STR_TAG,  YAML_INT_TAG, YAML_FLOAT_TAG, YAML_BOOL_TAG,
+        YAML_NULL_TAG, YAML_SEQ_TAG, YAML_MAP_TAG,   "tag:yaml.org,2002:merge",
+        NULL};
+    const yaml_event_t *event = &p->event;
+    const char *tag =
+        (const char *)(event->type == YAML_SCALAR_EVENT           ? event->data.scalar.tag
+                       : event->type == YAML_SEQUENCE_START_EVENT ? event->data.sequence_start.tag
+                                                                  : event->data.mapping_start.tag);
+    if (tag && wg_text_index(known, tag) < 0)
+        wg_problem_add(p->problems, place_of(p, event->start_mark),
+                       "a world file has no tags; text that starts with ! needs quotes around it");
+}
+
+/* Starts at the node's first event and stops at its last. `depth` counts the lists and maps around it. */
+static const wg_node *parse_node(parsing *p, size_t depth)
+{
+    yaml_event_type_t type = p->event.type;
+    if (type == YAML_ALIAS_EVENT)
+        return parse_alias(p, depth);
+    if (type != YAML_SCALAR_EVENT && depth >= WG_YAML_MAX_DEPTH)
+        return too_deep(p);
+    const yaml_char_t *anchor = type == YAML_SCALAR_EVENT           ? p->event.data.scalar.anchor
+                                : type == YAML_SEQUENCE_START_EVENT ? p->event.data.sequence_start.anchor
+                                                                    : p->event.data.mapping_start.anchor;
+    check_tag(p);
+    bool anchored = anchor != NULL;
+    uint64_t anchor_hash = anchored ? wg_hash_text(0, (const char *)anchor) : 0;
+
+    wg_node *node = WG_ZEROED(p->arena, wg_node, 1);
+    if (!node)
+        return NULL;
+    node->at = place_of(p, p->event.start_mark);
+    node->weight = 1;
+    node->depth = type != YAML_SCALAR_EVENT;
+    node->kind = type == YAML_SEQUENCE_START_EVENT ? WG_NODE_LIST : WG_NODE_MAP;
+    bool whole = type == YAML_SCALAR_EVENT    ? parse_scalar(p, node)
+                 : node->kind == WG_NODE_LIST ? parse_list(p, node, depth)
+                                              : parse_map(p, node, depth);
+    if (whole && anchored && !wg_table_put(&p->anchors, anchor_hash, node))
+        p->arena->failed = true;
+    return whole && !p->arena->failed ? node : NULL;
+}
+
+static const wg_node *parse_stream(parsing *p)
+{
+    const wg_node *root = NULL;
+    while (advance(p) && p->event.type != YAML_STREAM_END_EVENT) {
+        if (p->event.type != YAML_DOCUMENT_START_EVENT)
+            continue;
+        const wg_node *document = advance(p) ? parse_node(p, 0) : NULL;
+        if (!document)
+            return NULL;
+        if (document->kind == WG_NODE_EMPTY)
+            continue;
+        if (root)
+            wg_problem_add(p->problems, document->at,
+                           "a second YAML document starts here; remove the \"---\" above");
+        else
+            root = document;
+    }
+    if (p->event.type != YAML_STREAM_END_EVENT)
+        return NULL;
+    if (!root)
+        wg_problem_add(p->problems, (wg_place){p->file, 1, 1},
+                       "the file is empty; `worldgen init` writes one to start from");
+    return root;
+}
+
+const wg_node *wg_yaml_parse(const char *file, const uint8_t *text, size_t size, size_t most_nodes,
+                             wg_arena *arena, wg_problems *problems)
+{
+    parsing p = {.file = file,
+                 .text = text,
+                 .size = size,
+                 .most_nodes = most_nodes,
+                 .arena = arena,
+                 .problems = problems};
+    if (!yaml_parser_initialize(&p.parser)) {
+        arena->failed = true;
+        return NULL;
+    }
+    yaml_parser_set_input_string(&p.parser, text, size);
+    const wg_node *root = parse_stream(&p);
+    yaml_event_delete(&p.event);
+    yaml_parser_delete(&p.parser);
+    wg_table_free(&p.anchors);
+    return root;
+}

@@ -1,0 +1,14 @@
+/* The `meshes` key, and the loading of their files. */
+#ifndef WG_MESH_KEYS_H
+#define WG_MESH_KEYS_H
+
+#include "server/world/schema/schema.h"
+
+enum { WG_MAX_MESHES = 4096 };
+
+/* Sampling by area looks at each cell of a mesh's height. */
+enum { WG_MAX_MESH_HEIGHT_CELLS = 8192 };
+
+extern const wg_section wg_mesh_section;
+
+#endif

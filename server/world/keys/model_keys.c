@@ -1,0 +1,194 @@
+#include "server/world/keys/model_keys.h"
+
+#include "proto/base/file.h"
+#include "proto/base/text.h"
+#include "proto/json.h"
+#include "server/world/definition/model_files.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+enum { MOST_MODELS = 65535, MOST_PARTS = 1024, MOST_JSON_BYTES = 256 << 20 };
+
+/* Of the file that was added last. */
+static wg_status check_file(const wg_model *model, size_t *size, wg_error *error)
+{
+    size_t index = model->files.count - 1;
+    char found[PATH_MAX];
+    struct stat file;
+    errno = 0;
+    bool fit = wg_model_file_find(model, index, found);
+    if (errno == ENOMEM || stat(model->files.items[index].path, &file) != 0)
+        return wg_fail(error, WG_NOT_FOUND, "cannot be read: %s", strerror(errno));
+    *size = (size_t)file.st_size;
+    if (!S_ISREG(file.st_mode))
+        wg_fail(error, WG_INVALID, "is not a file");
+    else if (!fit)
+        wg_fail(error, WG_INVALID, "is a link to another kind of file%s",
+                index > 0 ? ", or out of the model's folder" : "");
+    return error->status;
+}
+
+/* Only the JSON at its head. */
+static void read_glb(const char *path, size_t size, wg_buffer *json, wg_error *error)
+{
+    struct {
+        char magic[4];
+        uint32_t version, size, json_size;
+        char json_magic[4];
+    } head;
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        wg_fail(error, WG_NOT_FOUND, "cannot be read: %s", strerror(errno));
+        return;
+    }
+    if (fread(&head, sizeof head, 1, file) != 1 || memcmp(head.magic, "glTF", 4) != 0 || head.version != 2 ||
+        memcmp(head.json_magic, "JSON", 4) != 0)
+        wg_fail(error, WG_INVALID, "is not binary glTF 2");
+    else if (head.size > size || head.json_size > size - sizeof head)
+        wg_fail(error, WG_INVALID, "is cut short");
+    else if (wg_check_limit("has JSON whose size", head.json_size, MOST_JSON_BYTES, error) == WG_OK &&
+             (!wg_buffer_extend(json, head.json_size) ||
+              fread(json->data, 1, json->size, file) != json->size))
+        wg_fail(error, WG_INVALID, "cannot be read whole");
+    fclose(file);
+}
+
+static json_t *read_gltf(const wg_model *model, wg_arena *arena, wg_error *error)
+{
+    const char *path = model->files.items[0].path;
+    size_t size = 0;
+    wg_buffer text = {0};
+    if (!wg_is_model_name(path))
+        wg_fail(error, WG_INVALID, "must be a .glb or a .gltf");
+    else if (check_file(model, &size, error) == WG_OK && wg_has_extension(path, ".glb"))
+        read_glb(path, size, &text, error);
+    else if (error->status == WG_OK)
+        wg_buffer_read_file(&text, path, MOST_JSON_BYTES, error);
+    json_error_t cause = {0};
+    /* The text is ended first: if that fails, it is empty whatever its size. */
+    const char *start = wg_buffer_text(&text);
+    arena->failed |= text.failed;
+    json_t *gltf = error->status == WG_OK && !text.failed
+                       ? wg_json_parse(start, text.size, JSON_DECODE_INT_AS_REAL, arena, &cause)
+                       : NULL;
+    if (error->status == WG_OK && !gltf)
+        wg_fail(error, WG_INVALID, "is not glTF: line %d: %s", cause.line, cause.text);
+    if (!json_is_object(json_object_get(gltf, "asset")))
+        wg_fail(error, WG_INVALID, "is not glTF: it has no \"asset\"");
+    wg_buffer_free(&text);
+    return gltf;
+}
+
+/* The path that a browser asks for, given a relative URI. */
+static char *decode_uri(const char *uri, wg_arena *arena)
+{
+    while (strncmp(uri, "./", 2) == 0)
+        uri += 2;
+    char *name = wg_arena_string(arena, uri);
+    size_t size = 0;
+    for (const char *c = uri; name && *c; c++) {
+        bool escaped = c[0] == '%' && isxdigit((unsigned char)c[1]) && isxdigit((unsigned char)c[2]);
+        if (escaped)
+            name[size++] = (char)strtol((char[]){c[1], c[2], '\0'}, NULL, 16);
+        else
+            name[size++] = (char)(*c == '\\' ? '/' : *c);
+        c += escaped ? 2 : 0;
+    }
+    if (name)
+        name[size] = '\0';
+    return name;
+}
+
+static bool add_file(wg_reading *reading, wg_model *model, wg_model_file file)
+{
+    wg_model_file *files =
+        wg_arena_grow(&reading->world->arena, model->files.items, model->files.count, sizeof file);
+    if (!files || !file.name || !file.path)
+        return false;
+    files[model->files.count++] = file;
+    model->files.items = files;
+    return true;
+}
+
+static void add_part(wg_reading *reading, const wg_node *node, wg_model *model, const char *uri)
+{
+    wg_arena *arena = &reading->world->arena;
+    const char *name = decode_uri(uri, arena);
+    if (!name)
+        return;
+    if (name[0] == '/' || name[0] == '.' || strstr(name, "/.") || strpbrk(name, ":\\")) {
+        wg_reject(reading, node, "%s refers to \"%.200s\", which is not in its folder or below it",
+                  node->text, uri);
+        return;
+    }
+    if (!wg_is_part_name(name)) {
+        wg_reject(reading, node, "%s refers to \"%.200s\", which is neither a .bin nor a picture", node->text,
+                  uri);
+        return;
+    }
+    int folder_size = (int)(strlen(node->text) - strlen(model->files.items[0].name));
+    const char *beside = wg_arena_format(arena, "%.*s%s", folder_size, node->text, name);
+    const char *path = beside ? wg_use_file(reading, node, beside) : NULL;
+    wg_error error = {0};
+    if (add_file(reading, model, (wg_model_file){name, path}) &&
+        check_file(model, &(size_t){0}, &error) != WG_OK)
+        wg_reject(reading, node, "%s refers to %s, which %s", node->text, path, error.message);
+}
+
+static void read_model(wg_reading *reading, const wg_node *node, wg_model *model)
+{
+    const char *path = wg_use_file(reading, node, node->text);
+    const char *slash = path ? strrchr(path, '/') : NULL;
+    if (!add_file(reading, model, (wg_model_file){slash ? slash + 1 : path, path}))
+        return;
+    wg_error error = {0};
+    wg_arena scratch = {0};
+    const json_t *gltf = read_gltf(model, &scratch, &error);
+    const json_t *lists[] = {json_object_get(gltf, "buffers"), json_object_get(gltf, "images")};
+    wg_check_limit("has buffers and pictures whose count",
+                   (double)(json_array_size(lists[0]) + json_array_size(lists[1])), MOST_PARTS, &error);
+    if (error.status != WG_OK)
+        wg_reject(reading, node, "%s %s", path, error.message);
+    for (size_t k = 0; k < WG_COUNT(lists) && error.status == WG_OK; k++) {
+        for (size_t i = 0; i < json_array_size(lists[k]); i++) {
+            const char *uri = json_string_value(json_object_get(json_array_get(lists[k], i), "uri"));
+            if (uri && strncasecmp(uri, "data:", 5) != 0)
+                add_part(reading, node, model, uri);
+        }
+    }
+    reading->world->arena.failed |= scratch.failed;
+    wg_arena_free(&scratch);
+}
+
+static bool read_models(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
+{
+    (void)key;
+    (void)field;
+    wg_world *world = reading->world;
+    if (node->kind != WG_NODE_MAP)
+        return wg_reject_kind(reading, node, "a map from assets to files");
+    if (node->count > MOST_MODELS)
+        return wg_reject(reading, node, "%zu of them is over the limit of %d", node->count, MOST_MODELS);
+    world->models.items = wg_arena_zeroed(&world->arena, node->count, sizeof(wg_model));
+    for (const wg_entry *entry = node->entries; world->models.items && entry < node->entries + node->count;
+         entry++) {
+        wg_model *model = &world->models.items[world->models.count++];
+        model->name = wg_arena_string(&world->arena, entry->key->text);
+        if (!wg_asset_valid(entry->key->text))
+            wg_reject_kind(reading, entry->key, "an asset's name");
+        else if (entry->value->kind != WG_NODE_TEXT)
+            wg_reject_kind(reading, entry->value, "a file's name");
+        else
+            read_model(reading, entry->value, model);
+    }
+    return true;
+}
+
+const wg_type wg_models_type = {
+    0, read_models, "{'type': 'object', 'additionalProperties': {'type': 'string', 'minLength': 1}}"};

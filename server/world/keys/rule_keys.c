@@ -1,0 +1,243 @@
+#include "server/world/keys/rule_keys.h"
+
+#include "proto/base/table.h"
+#include "server/world/keys/collection_keys.h"
+#include "server/world/keys/targets.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_TRIES_IN_REACH = 1000000 };
+
+/* In a chunk and the ring from which its rivals come. */
+static double tries_in_reach(const wg_world *world, const wg_rule *rule)
+{
+    double side = world->chunk_size + 2 * wg_rule_rivalry(rule);
+    return side * side *
+           (rule->sampling == WG_SAMPLE_AREA ? rule->density
+                                             : rule->per_cell / (world->cell_size * world->cell_size));
+}
+
+static void check_limits(wg_reading *reading, const wg_node *node, const wg_rule *rule, double group_reach)
+{
+    const wg_world *world = reading->world;
+    double cells_per_side = floor(world->chunk_size / world->cell_size + 0.5);
+    double most = wg_min((double)reading->limits->per_cell,
+                         floor(WG_MAX_TRIES_PER_CHUNK / (cells_per_side * cells_per_side)));
+    if (rule->per_cell > wg_max(most, 1))
+        wg_reject(reading, wg_node_near(node, "per_cell"), "per_cell %d is over the limit of %.0f",
+                  rule->per_cell, most);
+    if (rule->spacing > (double)reading->limits->spacing)
+        wg_reject(reading, wg_node_near(node, "spacing"), "spacing %g is over the limit of %zu",
+                  rule->spacing, reading->limits->spacing);
+    else if (tries_in_reach(world, rule) > MOST_TRIES_IN_REACH)
+        wg_reject(reading, wg_node_near(node, "spacing"),
+                  "spacing %g has each chunk compare %.0f tries, over the limit of %d; make fewer tries to "
+                  "the square metre",
+                  rule->spacing, tries_in_reach(world, rule), MOST_TRIES_IN_REACH);
+    if (group_reach > world->chunk_size)
+        wg_reject(reading, wg_node_near(node, "collection"),
+                  "its members lie up to %.4g m from their anchor, over the limit of chunk_size, %g",
+                  group_reach, world->chunk_size);
+    /* What stands off a wall or a slope may stand in the next chunk, but no farther. */
+    else if (group_reach + rule->stray + fabs(rule->offset) > world->chunk_size)
+        wg_reject(reading, wg_node_near(node, "offset"),
+                  "offset %g may carry it more than chunk_size, %g, from its cell", rule->offset,
+                  world->chunk_size);
+}
+
+/* Of one rule; and of all rules together, counting each member of each collection that they reach. */
+enum { MOST_PRODUCTS = 4096, MOST_GATHERED = 1000000 };
+
+typedef struct gathering {
+    wg_reading *reading;
+    const wg_node *node;
+    wg_rule *rule;
+    wg_table seen; /* collections, with the light that they inherit */
+    bool stopped;
+} gathering;
+
+static bool same_light(const wg_light *a, const wg_light *b)
+{
+    if (!a || !b)
+        return a == b;
+    return a->color == b->color && a->intensity == b->intensity && a->range == b->range &&
+           a->low_range == b->low_range && a->high_distance == b->high_distance &&
+           a->low_distance == b->low_distance;
+}
+
+static void add_product(gathering *g, wg_product product)
+{
+    wg_rule *rule = g->rule;
+    const wg_product *known = WG_FIND(rule->products, product.asset);
+    /* Clients look up a light by its rule and its asset. */
+    if (known && !same_light(known->light, product.light))
+        wg_reject(g->reading, g->node,
+                  "the asset \"%s\" comes with different lights; give each an asset of its own",
+                  product.asset);
+    if (!known && rule->products.count == MOST_PRODUCTS) {
+        g->stopped =
+            !wg_reject(g->reading, g->node, "it has more assets than the limit of %d", MOST_PRODUCTS);
+        return;
+    }
+    wg_product *items = known ? NULL
+                              : wg_arena_grow(&g->reading->world->arena, rule->products.items,
+                                              rule->products.count, sizeof product);
+    if (!items)
+        return;
+    size_t at = 0;
+    for (size_t end = rule->products.count; at < end;) {
+        size_t middle = (at + end) / 2;
+        if (strcmp(items[middle].asset, product.asset) < 0)
+            at = middle + 1;
+        else
+            end = middle;
+    }
+    memmove(items + at + 1, items + at, (rule->products.count++ - at) * sizeof *items);
+    items[at] = product;
+    rule->products.items = items;
+}
+
+static void gather_products(gathering *g, const wg_thing *thing, const wg_light *inherited)
+{
+    const wg_light *light = thing->light ? thing->light : inherited;
+    const wg_collection *collection = thing->collection;
+    if (!g->stopped && g->reading->gathered++ == MOST_GATHERED)
+        wg_reject(g->reading, g->node, "the rules reach more members of collections than the limit of %d",
+                  MOST_GATHERED);
+    if (g->stopped || g->reading->gathered > MOST_GATHERED)
+        return;
+    if (thing->asset)
+        add_product(g, (wg_product){thing->asset, light});
+    uint64_t key = wg_hash_number((uintptr_t)collection, (uintptr_t)light);
+    if (!collection || wg_table_get(&g->seen, key))
+        return;
+    if (!wg_table_put(&g->seen, key, g))
+        g->reading->world->arena.failed = true;
+    else
+        for (size_t i = 0; i < collection->members.count; i++)
+            gather_products(g, &collection->members.items[i].thing, light);
+}
+
+static void finish_rule(wg_reading *reading, const wg_node *node, void *item)
+{
+    wg_rule *rule = item;
+    wg_world *world = reading->world;
+    double group_reach = rule->thing.collection ? rule->thing.collection->reach * rule->scale.max : 0;
+    wg_finish_targets(reading, node, rule);
+    check_limits(reading, node, rule, group_reach);
+    gathering g = {reading, wg_node_near(node, "collection"), rule, {0}, false};
+    gather_products(&g, &rule->thing, NULL);
+    wg_table_free(&g.seen);
+
+    rule->lowest_ground = wg_node_get(node, "altitude") ? -INFINITY : world->terrain.sea_level;
+    rule->reach = wg_max(wg_rule_rivalry(rule), group_reach) + rule->stray;
+    world->reach = wg_max(world->reach, rule->reach);
+    wg_name_rule(world, rule, rule->name);
+    if (!rule->persist)
+        reading->item_digest = 0;
+}
+
+void wg_name_rule(wg_world *world, wg_rule *rule, const char *name)
+{
+    if (!name)
+        return;
+    rule->name = name;
+    rule->seed = wg_hash_text(wg_hash_text(world->seed, "rule"), name);
+    for (wg_target *target = rule->targets.items; target < rule->targets.items + rule->targets.count;
+         target++)
+        target->source =
+            wg_is_terrain(target) ? name : wg_arena_format(&world->arena, "%s@%s", name, target->name);
+}
+
+static const wg_key cluster_keys[] = {
+    {WG_KEY(wg_cluster, size, number), "metres from one patch to the next, roughly", .min = 1, .max = 1e6},
+    {WG_KEY(wg_cluster, cover, chance), "the share of the ground that patches cover"},
+};
+static const wg_cluster cluster_defaults = {.size = 40, .cover = 0.35};
+static const wg_section cluster_section = WG_SHORT_SECTION(wg_cluster, cluster_keys, cluster_defaults, NULL);
+
+static const wg_key sphere_keys[] = {
+    {WG_KEY(wg_sphere, center, xyz), "[x, y, z]", WG_REQUIRED, .min = -WG_WORLD_EXTENT,
+     .max = WG_WORLD_EXTENT},
+    {WG_KEY(wg_sphere, radius, number), "in metres", WG_REQUIRED, .max = WG_WORLD_EXTENT},
+};
+static const wg_sphere sphere_defaults = {{0, 0, 0}, 0};
+static const wg_section sphere_section = WG_SECTION(wg_sphere, sphere_keys, sphere_defaults, NULL);
+
+static const char *const rotations[] = {"none", "random",        "random_yaw", "yaw4",
+                                        "yaw8", "toward_origin", NULL};
+static const char *const policies[] = {"abort", "override", "alongside", NULL};
+const char *const wg_sampling_names[] = {"rays", "area", "vertices", NULL};
+static const char *const sides[] = {"inside", "outside", NULL};
+
+static const wg_key rule_keys[] = {
+    WG_THING_KEYS(wg_rule),
+    {WG_KEY(wg_rule, chance, chance), "per try, as 8% or 0.08", WG_REQUIRED, .alias = "rarity",
+     .unless = "density"},
+    {"target", &wg_targets_type, offsetof(wg_rule, targets),
+     "terrain, or names of buildings, rooms and meshes", .flags = 0},
+    {WG_KEY(wg_rule, side, choice), "of a building", .choices = sides},
+    {WG_KEY(wg_rule, surface, choice), "what it stands or hangs on", .choices = wg_surface_names},
+    {WG_KEY(wg_rule, tolerance, number),
+     "on a mesh, how far up a floor's normal must point, or down a ceiling's", .max = 1},
+    {WG_KEY(wg_rule, sampling, choice), "how places are found on a mesh", .choices = wg_sampling_names},
+    {WG_KEY(wg_rule, density, number), "per square metre of a mesh, for sampling by area", .max = 1e9},
+    {WG_KEY(wg_rule, biomes, biomes), "the biomes it appears in"},
+    {WG_KEY(wg_rule, rotation, choice), "how each one is turned", .choices = rotations},
+    {WG_KEY(wg_rule, order, whole), "rules run by ascending order, then name", .min = -1e9, .max = 1e9},
+    {WG_KEY(wg_rule, on_occupied, choice), "what to do where an earlier rule filled the cell",
+     .choices = policies},
+    {WG_KEY(wg_rule, jitter, number), "1 is anywhere in the cell, 0 its centre", .max = 1},
+    {WG_KEY(wg_rule, per_cell, whole), "tries in each cell", .min = 1, .max = 1e9},
+    {WG_KEY(wg_rule, every, whole), "only every Nth cell of the world's grid, both ways", .min = 1,
+     .max = 1e6},
+    {WG_KEY(wg_rule, scale, spread), "a number, or [min, max]", .min = 0.001, .max = 10000},
+    {WG_KEY(wg_rule, align, number), "0 stands upright, 1 follows the surface's normal", .max = 1},
+    {WG_KEY(wg_rule, offset, number), "metres along the normal", .min = -1024, .max = 1024},
+    {WG_KEY(wg_rule, slope, slope), "[min, max] in degrees from level", .max = 90},
+    {WG_KEY(wg_rule, altitude, range), "[min, max] of world y", .min = -WG_WORLD_HEIGHT,
+     .max = WG_WORLD_HEIGHT},
+    {WG_KEY(wg_rule, height, spread), "on a wall, metres above the floor: a number, or [min, max]",
+     .max = 1000},
+    {WG_KEY(wg_rule, spacing, number), "the least distance between two of its own", .max = 1e9},
+    {WG_KEY(wg_rule, cluster, optional), "keeps it to patches", .section = &cluster_section},
+    {WG_KEY(wg_rule, within, list), "spheres that it stays inside", .max = 4096, .section = &sphere_section},
+    {WG_KEY(wg_rule, persist, flag), "true: stored and editable; false: decoration"},
+    {WG_KEY(wg_rule, data, data), "a free map handed to every client", WG_COSMETIC},
+};
+
+static const wg_rule rule_defaults = {
+    .chance = 1,
+    .tolerance = WG_DEFAULT_TOLERANCE,
+    .biomes = WG_EVERY_BIOME,
+    .jitter = 1,
+    .per_cell = 1,
+    .every = 1,
+    .scale = {1, 1},
+    .slope = WG_ANY_SLOPE,
+    .altitude = WG_ANY_ALTITUDE,
+    .height = {0, INFINITY},
+    .persist = true,
+};
+
+const wg_section wg_rule_section = WG_SECTION(wg_rule, rule_keys, rule_defaults, finish_rule);
+
+static int compare_run_order(const void *left, const void *right)
+{
+    const wg_rule *a = *(const wg_rule *const *)left;
+    const wg_rule *b = *(const wg_rule *const *)right;
+    if (a->persist != b->persist)
+        return a->persist ? -1 : 1;
+    return a->order != b->order ? (a->order < b->order ? -1 : 1) : strcmp(a->name, b->name);
+}
+
+const wg_rule **wg_order_rules(const wg_rule *rules, size_t count, wg_arena *arena)
+{
+    const wg_rule **order = WG_ARRAY(arena, const wg_rule *, count);
+    for (size_t i = 0; order && i < count; i++)
+        order[i] = &rules[i];
+    if (order)
+        qsort(order, count, sizeof(const wg_rule *), compare_run_order);
+    return order;
+}

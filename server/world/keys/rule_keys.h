@@ -1,0 +1,15 @@
+/* The keys of a feature rule. */
+#ifndef WG_RULE_KEYS_H
+#define WG_RULE_KEYS_H
+
+#include "server/world/schema/schema.h"
+
+extern const wg_section wg_rule_section;
+
+/* Derives all that follows from the rule's full name, which for a zone's rule is known only later. */
+void wg_name_rule(wg_world *world, wg_rule *rule, const char *name);
+
+/* Pointers to `rules` in the order in which they run, stored ones first. NULL if memory runs out. */
+const wg_rule **wg_order_rules(const wg_rule *rules, size_t count, wg_arena *arena);
+
+#endif

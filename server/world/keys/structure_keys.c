@@ -1,0 +1,291 @@
+#include "server/world/keys/structure_keys.h"
+
+#include "server/world/schema/values.h"
+
+/* In metres. Lengths that fit exactly as they are written may not quite fit in binary. */
+static const double slack = 1e-9;
+
+static const wg_key variant_keys[] = {
+    {WG_KEY(wg_variant, asset, asset), "the name that the game maps to a model", WG_REQUIRED},
+    {WG_KEY(wg_variant, weight, number), "how often it is chosen, relative to the others", .min = 1e-6,
+     .max = 1e6},
+};
+static const wg_variant variant_defaults = {.asset = "", .weight = 1};
+static const wg_section variant_section = WG_SHORT_SECTION(wg_variant, variant_keys, variant_defaults, NULL);
+
+#define PIECE_KEY(name, kind, help)                                                                      \
+    {                                                                                                    \
+        name, &wg_list_type, (kind) * sizeof(wg_variants), help, .max = 256, .section = &variant_section \
+    }
+
+/* Rooms have the first four. */
+static const wg_key piece_keys[] = {
+    PIECE_KEY("wall", WG_WALL, "a solid wall"),
+    PIECE_KEY("door", WG_DOOR, "a wall with a doorway"),
+    PIECE_KEY("floor", WG_FLOOR, "a square of floor"),
+    PIECE_KEY("ceiling", WG_CEILING, "a square of ceiling"),
+    PIECE_KEY("window", WG_WINDOW, "a wall with a window"),
+    PIECE_KEY("roof", WG_ROOF, "a square of flat roof"),
+    PIECE_KEY("corner", WG_CORNER, "a post at each corner of the footprint"),
+    PIECE_KEY("parapet", WG_PARAPET, "a low wall around the roof"),
+    PIECE_KEY("stairs", WG_STAIRS, "one storey of a stairwell"),
+    PIECE_KEY("inner_wall", WG_INNER_WALL, "a wall between rooms"),
+    PIECE_KEY("inner_door", WG_INNER_DOOR, "a doorway between rooms"),
+};
+static const wg_variants no_pieces[WG_KIND_COUNT];
+static const wg_section building_pieces = {
+    piece_keys, WG_COUNT(piece_keys), sizeof no_pieces, no_pieces, NULL, false};
+static const wg_section room_pieces = {piece_keys, 4, sizeof no_pieces, no_pieces, NULL, false};
+
+/* A kit is the first member of both kinds of structure. */
+#define KIT_KEYS(pieces_section)                                                                             \
+    {WG_KEY(wg_kit, module, number), "the width of one piece, in metres", .min = 0.25, .max = 100},          \
+        {WG_KEY(wg_kit, storey_height, number), "metres from one floor to the next", .min = 0.25,            \
+         .max = 100},                                                                                        \
+        {WG_KEY(wg_kit, wall_thickness, number),                                                             \
+         "of the kit's walls, so that what hangs on them touches them", .max = 50},                          \
+        {WG_KEY(wg_kit, floor_thickness, number), "from a floor down to the ceiling beneath it", .max = 50}, \
+        {WG_KEY(wg_kit, pieces, section), "the assets of each class of piece", WG_REQUIRED,                  \
+         .section = &(pieces_section)},                                                                      \
+        {WG_KEY(wg_kit, biomes, biomes), "the biomes it appears in"},                                        \
+    {                                                                                                        \
+        WG_KEY(wg_kit, data, data), "a free map handed to every client", WG_COSMETIC                         \
+    }
+
+#define KIT_DEFAULTS                                              \
+    {                                                             \
+        .module = 2, .storey_height = 3, .biomes = WG_EVERY_BIOME \
+    }
+
+static void need_piece(wg_reading *reading, const wg_node *node, wg_kind kind, const char *why)
+{
+    const wg_node *pieces = wg_node_get(node, "pieces");
+    if (pieces && pieces->kind == WG_NODE_MAP && !wg_node_entry(pieces, wg_kind_names[kind]))
+        wg_reject(reading, pieces, "pieces has no \"%s\", %s", wg_kind_names[kind], why);
+}
+
+static void finish_kit(wg_reading *reading, const wg_node *node, wg_kit *kit)
+{
+    const wg_world *world = reading->world;
+    kit->seed = wg_hash_text(wg_hash_text(world->seed, "structure"), kit->name);
+    if (world->chunk_size / kit->module > WG_MAX_MODULES_PER_CHUNK)
+        wg_reject(reading, wg_node_near(node, "module"), "module %g goes more than %d times into chunk_size",
+                  kit->module, WG_MAX_MODULES_PER_CHUNK);
+    if (kit->wall_thickness > kit->module / 2)
+        wg_reject(reading, wg_node_near(node, "wall_thickness"), "wall_thickness %g is over half the module",
+                  kit->wall_thickness);
+    if (kit->floor_thickness > kit->storey_height / 2)
+        wg_reject(reading, wg_node_near(node, "floor_thickness"),
+                  "floor_thickness %g is over half the storey_height", kit->floor_thickness);
+    need_piece(reading, node, WG_WALL, "which it cannot do without");
+    need_piece(reading, node, WG_FLOOR, "which it cannot do without");
+}
+
+/* The first sample outside the walls is still level, or a triangle would rise through the floor. Beyond that
+ * the default eases the ground over five metres, if the site has room. */
+static void fit_site(wg_reading *reading, const wg_node *node, wg_style *style)
+{
+    double sample_size = reading->world->sample_size;
+    double longest = wg_max(style->width.max, style->depth.max) * style->kit.module;
+    double least_margin = wg_max(sample_size, style->kit.module / 4);
+    if (!wg_node_get(node, "margin"))
+        style->margin = wg_max(wg_min(sample_size + 5, (style->site_size - longest) / 2), least_margin);
+    if (style->margin < least_margin)
+        wg_reject(reading, wg_node_near(node, "margin"),
+                  "margin %g is under %g: it must be a sample_size or more, and a quarter of a module",
+                  style->margin, least_margin);
+    else if (longest + 2 * style->margin > style->site_size + slack)
+        wg_reject(reading, wg_node_near(node, "site_size"),
+                  "it does not fit its site: %g m of building and a margin of %g m on each side need a "
+                  "site_size of %g, not %g",
+                  longest, style->margin, longest + 2 * style->margin, style->site_size);
+}
+
+static void finish_style(wg_reading *reading, const wg_node *node, void *item)
+{
+    wg_style *style = item;
+    const wg_terrain *terrain = &reading->world->terrain;
+    finish_kit(reading, node, &style->kit);
+    fit_site(reading, node, style);
+    if (!terrain->exists)
+        wg_reject(reading, node, "there is no terrain to build on; `terrain: {height: 0}` gives flat ground");
+    if (!wg_node_get(node, "altitude"))
+        style->altitude.min = terrain->sea_level;
+
+    need_piece(reading, node, WG_ROOF, "which it cannot do without");
+    if (style->doors.max > 0)
+        need_piece(reading, node, WG_DOOR, "and doors is not 0");
+    if (style->windows.chance > 0)
+        need_piece(reading, node, WG_WINDOW, "and the chance of windows is not 0");
+    if (wg_kit_has(&style->kit, WG_INNER_WALL))
+        need_piece(reading, node, WG_INNER_DOOR, "so the rooms behind inner walls would be sealed");
+    if (wg_kit_has(&style->kit, WG_INNER_DOOR))
+        need_piece(reading, node, WG_INNER_WALL, "so its inner doors would never be used");
+
+    int least = wg_style_least_side(style, (int)style->storeys.max);
+    if (style->width.min < least || style->depth.min < least)
+        wg_reject(reading, wg_node_near(node, style->width.min < least ? "width" : "depth"),
+                  "width and depth must be %d or more, to leave room for %s", least,
+                  least > 2 ? "an L or a U" : "the stairs");
+    int slots =
+        wg_style_door_slots(style, (int)style->width.min, (int)style->depth.min, (int)style->storeys.max);
+    if (style->doors.max > slots)
+        wg_reject(reading, wg_node_near(node, "doors"),
+                  "the smallest building has room for %d doors, not %.0f", slots, style->doors.max);
+}
+
+static const char *const algorithms[] = {"streak", "quota", "balanced", NULL};
+static const wg_key window_keys[] = {
+    {WG_KEY(wg_windows, algorithm, choice), "how windows are spread along a facade", .choices = algorithms},
+    {WG_KEY(wg_windows, chance, chance), "the share of slots that are windows"},
+    {WG_KEY(wg_windows, boost, number), "for streak: multiplies the chance after two walls", .max = 100},
+    {WG_KEY(wg_windows, variation, whole), "for quota and balanced: how far the count may stray",
+     .max = WG_MAX_BUILDING_SIDE},
+    {WG_KEY(wg_windows, aligned, flag), "lines windows up between storeys"},
+};
+#define WINDOW_DEFAULTS              \
+    {                                \
+        .chance = 0.33, .boost = 1.5 \
+    }
+static const wg_windows window_defaults = WINDOW_DEFAULTS;
+static const wg_section window_section = WG_SHORT_SECTION(wg_windows, window_keys, window_defaults, NULL);
+
+static const char *const footprints[] = {"rectangle", "L", "U", NULL};
+static const wg_key style_keys[] = {
+    KIT_KEYS(building_pieces),
+    {WG_KEY(wg_style, chance, chance), "per site, as 30% or 0.3", WG_REQUIRED, .alias = "rarity"},
+    {WG_KEY(wg_style, site_size, number), "there is one site in each square of this many metres", .min = 1,
+     .max = 100000},
+    {WG_KEY(wg_style, margin, number), "metres around it in which the ground is eased", .max = 1000},
+    {WG_KEY(wg_style, order, whole), "where styles compete, the lower order wins", .min = -1e9, .max = 1e9},
+    {WG_KEY(wg_style, slope, slope), "[min, max] in degrees, of the ground before it is levelled", .max = 90},
+    {WG_KEY(wg_style, altitude, range), "[min, max] of the floor's y", .min = -WG_WORLD_HEIGHT,
+     .max = WG_WORLD_HEIGHT},
+    {WG_KEY(wg_style, width, counts), "in modules: a number, or [min, max]", .min = 1,
+     .max = WG_MAX_BUILDING_SIDE},
+    {WG_KEY(wg_style, depth, counts), "in modules: a number, or [min, max]", .min = 1,
+     .max = WG_MAX_BUILDING_SIDE},
+    {WG_KEY(wg_style, storeys, counts), "a number, or [min, max]", .min = 1, .max = WG_MAX_STOREYS},
+    {WG_KEY(wg_style, doors, counts), "a number, or [min, max]", .max = 4 * WG_MAX_BUILDING_SIDE},
+    {WG_KEY(wg_style, room_size, counts), "[min, max] of a room's side, in modules", .min = 1,
+     .max = WG_MAX_BUILDING_SIDE},
+    {WG_KEY(wg_style, footprints, choices), "the shapes to choose from", .choices = footprints},
+    {WG_KEY(wg_style, windows, section), "how windows are placed", .section = &window_section},
+};
+static const wg_style style_defaults = {
+    .kit = KIT_DEFAULTS,
+    .site_size = 64,
+    .slope = WG_ANY_SLOPE,
+    .altitude = WG_ANY_ALTITUDE,
+    .width = {3, 6},
+    .depth = {3, 5},
+    .storeys = {1, 1},
+    .doors = {1, 1},
+    .room_size = {2, 4},
+    .footprints = 1U << WG_RECTANGLE,
+    .windows = WINDOW_DEFAULTS,
+};
+const wg_section wg_style_section = WG_SECTION(wg_style, style_keys, style_defaults, finish_style);
+
+static void finish_rooms(wg_reading *reading, const wg_node *node, void *item)
+{
+    finish_kit(reading, node, item);
+    need_piece(reading, node, WG_DOOR, "so every room would be sealed");
+}
+
+static const wg_key rooms_keys[] = {
+    KIT_KEYS(room_pieces),
+    {WG_KEY(wg_rooms, floor_y, number), "the height of the floor", .min = -WG_WORLD_HEIGHT,
+     .max = WG_WORLD_HEIGHT - 100},
+    {WG_KEY(wg_rooms, size, counts), "[min, max] of a room's side, in modules", .min = 1, .max = 32},
+    {WG_KEY(wg_rooms, corridors, chance), "that a long dividing wall is a corridor instead"},
+    {WG_KEY(wg_rooms, loops, chance), "of a door between neighbours that are joined some other way already"},
+};
+static const wg_rooms rooms_defaults = {.kit = KIT_DEFAULTS, .size = {2, 6}, .corridors = 0.5, .loops = 0.25};
+const wg_section wg_rooms_section = WG_SECTION(wg_rooms, rooms_keys, rooms_defaults, finish_rooms);
+
+static bool suits_all(const wg_complex *complex, int side, int factor)
+{
+    bool suits = side <= WG_MAX_BLOCK_SIDE;
+    for (size_t i = 0; i < complex->members.count; i++) {
+        wg_range size = complex->members.items[i]->size;
+        suits &= side >= factor * size.max && wg_rooms_fill(size, side);
+    }
+    return suits;
+}
+
+/* A block that is exactly a chunk is the cheapest, if it holds two of the largest rooms. 0 if no side will
+ * do. */
+static int choose_block_side(const wg_world *world, const wg_complex *complex)
+{
+    const int smallest = 12;
+    double per_chunk = world->chunk_size / complex->members.items[0]->kit.module;
+    if (per_chunk == floor(per_chunk) && per_chunk >= smallest && suits_all(complex, (int)per_chunk, 2))
+        return (int)per_chunk;
+    for (int factor = 2; factor > 0; factor--)
+        for (int side = 16; side <= WG_MAX_BLOCK_SIDE; side++)
+            if (suits_all(complex, side, factor))
+                return side;
+    return 0;
+}
+
+static void add_member(wg_reading *reading, const wg_node *node, wg_complex *complex, const wg_rooms *rooms)
+{
+    const wg_world *world = reading->world;
+    const wg_kit *kit = &rooms->kit;
+    const wg_rooms *first = complex->members.count ? complex->members.items[0] : rooms;
+    if (first->floor_y != rooms->floor_y || first->kit.module != kit->module ||
+        first->kit.storey_height != kit->storey_height || first->kit.wall_thickness != kit->wall_thickness ||
+        first->kit.floor_thickness != kit->floor_thickness)
+        wg_reject_at(reading, "rooms", kit->name, node,
+                     "it lies at the height of \"%s\", so the two need the same floor_y, module, "
+                     "storey_height and thicknesses",
+                     first->kit.name);
+    complex->members.items[complex->members.count++] = rooms;
+    for (size_t id = 0; id < world->biomes.count; id++) {
+        if (!wg_biome_set_has(&kit->biomes, (uint8_t)id))
+            continue;
+        if (complex->member_of[id]) {
+            wg_reject_at(reading, "rooms", kit->name, wg_node_near(node, "biomes"),
+                         "\"%s\" already has the biome \"%s\" at this height",
+                         complex->members.items[complex->member_of[id] - 1]->kit.name,
+                         world->biomes.items[id].name);
+            break;
+        }
+        complex->member_of[id] = (uint8_t)complex->members.count;
+    }
+    bool had_side = complex->members.count == 1 || complex->block_side > 0;
+    complex->block_side = choose_block_side(world, complex);
+    if (had_side && complex->block_side == 0)
+        wg_reject_at(reading, "rooms", kit->name, wg_node_near(node, "size"),
+                     "no square of up to %d modules can be filled with each of the sizes at this height; "
+                     "widen the range",
+                     WG_MAX_BLOCK_SIDE);
+}
+
+static bool lies_at_height_of(const wg_rooms *a, const wg_rooms *b)
+{
+    return a->floor_y + slack < b->floor_y + b->kit.storey_height &&
+           b->floor_y + slack < a->floor_y + a->kit.storey_height;
+}
+
+void wg_join_rooms(wg_reading *reading, const wg_node *node)
+{
+    wg_world *world = reading->world;
+    world->complexes.items = WG_ZEROED(&world->arena, wg_complex, world->rooms.count);
+    for (size_t i = 0; i < world->rooms.count && !world->arena.failed; i++) {
+        const wg_rooms *rooms = &world->rooms.items[i];
+        wg_complex *complex = world->complexes.items;
+        while (complex->members.count > 0 && !lies_at_height_of(complex->members.items[0], rooms))
+            complex++;
+        if (complex->members.count == 0) {
+            char height[WG_NUMBER_TEXT_SIZE];
+            complex->seed =
+                wg_hash_text(wg_hash_text(world->seed, "rooms"), wg_number_format(rooms->floor_y, height));
+            complex->members.items = WG_ARRAY(&world->arena, const wg_rooms *, world->rooms.count);
+            world->complexes.count++;
+        }
+        if (complex->members.items)
+            add_member(reading, node->entries[i].value, complex, rooms);
+    }
+}

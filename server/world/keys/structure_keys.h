@@ -1,0 +1,13 @@
+/* The keys of `buildings` and `rooms`. */
+#ifndef WG_STRUCTURE_KEYS_H
+#define WG_STRUCTURE_KEYS_H
+
+#include "server/world/schema/schema.h"
+
+extern const wg_section wg_style_section;
+extern const wg_section wg_rooms_section;
+
+/* Derives `complexes`. `node` is the value of `rooms`, which has been read. */
+void wg_join_rooms(wg_reading *reading, const wg_node *node);
+
+#endif

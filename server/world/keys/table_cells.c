@@ -1,0 +1,253 @@
+#include "server/world/keys/table_cells.h"
+
+#include "server/world/formats/yaml_tree.h"
+#include "server/world/keys/collection_keys.h"
+#include "server/world/keys/rule_keys.h"
+#include "server/world/keys/targets.h"
+
+#include <string.h>
+#include <strings.h>
+
+static const char digits[] = "0123456789";
+
+static const char *skip_punctuation(const char *text)
+{
+    return text + strspn(text, " _-.");
+}
+
+const char *wg_skip_word(const char *text, const char *word)
+{
+    for (; *(word = skip_punctuation(word)); word++, text++) {
+        text = skip_punctuation(text);
+        if (strncasecmp(text, word, 1) != 0)
+            return NULL;
+    }
+    return skip_punctuation(text);
+}
+
+bool wg_words_match(const char *a, const char *b)
+{
+    const char *rest = wg_skip_word(a, b);
+    return rest && *rest == '\0';
+}
+
+wg_node *wg_make_node(wg_arena *arena, wg_node_kind kind, wg_place at, const char *text)
+{
+    wg_node node = {.kind = kind, .at = at, .text = text};
+    return kind == WG_NODE_TEXT && !text ? NULL : wg_arena_copy(arena, &node, 1, sizeof node);
+}
+
+void wg_append_entry(wg_arena *arena, wg_node *node, const wg_node *key, const wg_node *value)
+{
+    if (!node || !value || (node->kind == WG_NODE_MAP && !key))
+        return;
+    wg_entry *entries = wg_arena_grow(arena, node->entries, node->count, sizeof *entries);
+    if (!entries)
+        return;
+    entries[node->count++] = (wg_entry){key, value};
+    node->entries = entries;
+}
+
+static const wg_node *text_node(const wg_cell *cell, const char *text)
+{
+    return wg_make_node(cell->arena, WG_NODE_TEXT, cell->at, text);
+}
+
+static const wg_node *ambiguous(const wg_cell *cell, const char *advice, bool *failed)
+{
+    wg_problem_add(cell->problems, cell->at, "\"%.80s\" is ambiguous: %s", cell->text, advice);
+    *failed = true;
+    return NULL;
+}
+
+/* One to three digits, `mark`, and three more: 1,000 is a thousand to some, and one to others. */
+static bool may_be_thousands(const char *text, char mark)
+{
+    text += *text == '-';
+    size_t whole = strspn(text, digits);
+    return whole >= 1 && whole <= 3 && text[0] != '0' && text[whole] == mark &&
+           strspn(text + whole + 1, digits) == 3 && text[whole + 4] == '\0';
+}
+
+/* The one comma of a number such as 2,5, or NULL. */
+static char *decimal_comma(const char *text)
+{
+    char *comma = strchr(text, ',');
+    return comma && comma == strrchr(text, ',') && strspn(comma + 1, digits) > 0 &&
+                   text[strspn(text, "0123456789+-,% eE")] == '\0'
+               ? comma
+               : NULL;
+}
+
+/* Spreadsheets separate with semicolons where the comma is the decimal mark. */
+const wg_node *wg_cell_number(const wg_cell *cell, bool *failed)
+{
+    char *text = wg_arena_string(cell->arena, cell->text);
+    if (!text)
+        return NULL;
+    if (strncmp(text, "\xe2\x88\x92", 3) == 0)
+        *(text += 2) = '-';
+    if (may_be_thousands(text, cell->separator == ';' ? '.' : ','))
+        return ambiguous(
+            cell, "write thousands with no separator, and decimals with more or fewer than three digits",
+            failed);
+    char *comma = decimal_comma(text);
+    if (comma)
+        *comma = '.';
+    return text_node(cell, text);
+}
+
+static void move_to(wg_node *node, wg_place at)
+{
+    node->at = at;
+    for (size_t i = 0; i < node->count; i++) {
+        if (node->entries[i].key)
+            move_to((wg_node *)node->entries[i].key, at);
+        move_to((wg_node *)node->entries[i].value, at);
+    }
+}
+
+static const wg_node *yaml_in(const wg_cell *cell, bool *failed)
+{
+    wg_problems problems = {0};
+    /* Only aliases can make more values than it has bytes, so the limit on a table's size bounds them too. */
+    size_t size = strlen(cell->text);
+    wg_node *node =
+        (wg_node *)wg_yaml_parse("", (const uint8_t *)cell->text, size, size, cell->arena, &problems);
+    if (problems.kept > 0)
+        wg_problem_add(cell->problems, cell->at, "in \"%.80s\": %s", cell->text, problems.items[0].cause);
+    *failed |= problems.count > 0;
+    wg_problems_free(&problems);
+    if (node)
+        move_to(node, cell->at);
+    return node;
+}
+
+const wg_node *wg_cell_anything(const wg_cell *cell, bool *failed)
+{
+    if (cell->text[0] == '{' || cell->text[0] == '[')
+        return yaml_in(cell, failed);
+    if (cell->separator != ';' && decimal_comma(cell->text))
+        return ambiguous(cell, "write a decimal as 1.5, thousands as 1500, and a list as [1, 5]", failed);
+    return cell->separator == ';' ? wg_cell_number(cell, failed) : text_node(cell, cell->text);
+}
+
+/* The text from `start` to `end`, less the brackets, quotes and "Min=" that lists are wrapped in. */
+static wg_cell part_of(const wg_cell *cell, const char *start, const char *end)
+{
+    const char *equals = memchr(start, '=', (size_t)(end - start));
+    if (equals)
+        start = equals + 1;
+    while (start < end && strchr(" [(\"", *start))
+        start++;
+    while (end > start && strchr(" ])\"", end[-1]))
+        end--;
+    wg_cell part = *cell;
+    part.text = wg_arena_text(cell->arena, start, (size_t)(end - start));
+    if (!part.text)
+        part.text = "";
+    return part;
+}
+
+static const wg_node *names_in(const wg_cell *cell)
+{
+    wg_node *list = wg_make_node(cell->arena, WG_NODE_LIST, cell->at, NULL);
+    for (const char *start = cell->text; *start; start += strspn(start, ",;| ")) {
+        const char *end = start + strcspn(start, ",;| ");
+        wg_cell name = part_of(cell, start, end);
+        if (name.text[0])
+            wg_append_entry(cell->arena, list, NULL, text_node(cell, name.text));
+        start = end;
+    }
+    return list && list->count > 0 ? list : NULL;
+}
+
+/* Where the two ends of a range part, and how long the mark is. */
+static const char *find_range_mark(const char *text, size_t *size)
+{
+    static const char *const marks[] = {";", "..", " to ", "\xe2\x80\x93", " - ", ", "};
+    for (size_t i = 0; i < WG_COUNT(marks); i++) {
+        *size = strlen(marks[i]);
+        if (strstr(text, marks[i]))
+            return strstr(text, marks[i]);
+    }
+    *size = 1;
+    for (const char *at = text + 1; *at; at++)
+        if (*at == '-' && strchr(digits, at[-1]))
+            return at;
+    const char *comma = strchr(text, ',');
+    bool bracketed = text[0] == '[' || text[0] == '(';
+    return comma && !strchr(comma + 1, ',') && (bracketed || strchr(text, '.')) ? comma : NULL;
+}
+
+static const wg_node *range_in(const wg_cell *cell, bool *failed)
+{
+    size_t size;
+    const char *mark = find_range_mark(cell->text, &size);
+    if (strstr(cell->text, "..."))
+        return ambiguous(cell, "write a range with two dots, as 0..5 or 0..0.5", failed);
+    if (!mark && strchr(cell->text, ',') && cell->separator != ';' && strncmp(cell->text, "0,", 2) != 0)
+        return ambiguous(cell, "write a range as 1..5, and a decimal as 1.5", failed);
+    if (!mark)
+        return wg_cell_number(cell, failed);
+    wg_node *list = wg_make_node(cell->arena, WG_NODE_LIST, cell->at, NULL);
+    wg_cell ends[] = {part_of(cell, cell->text, mark), part_of(cell, mark + size, mark + strlen(mark))};
+    for (size_t i = 0; i < 2; i++)
+        wg_append_entry(cell->arena, list, NULL, wg_cell_number(&ends[i], failed));
+    return list;
+}
+
+static const wg_node *choice_in(const wg_cell *cell, const wg_key *key)
+{
+    /* In Unreal and Blender it is Z that points up. */
+    static const char *const synonyms[][2] = {
+        {"Random Z", "random_yaw"},
+        {"4-dir random Z", "yaw4"},
+        {"8-dir random Z", "yaw8"},
+        {"Towards origin", "toward_origin"},
+    };
+    const char *text = cell->text;
+    for (size_t i = 0; i < WG_COUNT(synonyms); i++)
+        if (wg_words_match(text, synonyms[i][0]))
+            text = synonyms[i][1];
+    for (const char *const *choice = key->choices; *choice; choice++)
+        if (wg_words_match(text, *choice))
+            return text_node(cell, *choice);
+    return text_node(cell, cell->text);
+}
+
+/* A spreadsheet writes its booleans in its user's language. */
+static const wg_node *flag_in(const wg_cell *cell)
+{
+    static const char *const words[] = {"0",    "1",     "FALSCH",    "WAHR", "FAUX",
+                                        "VRAI", "FALSO", "VERDADERO", "N",    "Y"};
+    for (size_t i = 0; i < WG_COUNT(words); i++)
+        if (strcasecmp(cell->text, words[i]) == 0)
+            return text_node(cell, i % 2 ? "true" : "false");
+    return text_node(cell, cell->text);
+}
+
+bool wg_key_is_range(const wg_key *key)
+{
+    return key->type == &wg_range_type || key->type == &wg_spread_type || key->type == &wg_slope_type;
+}
+
+const wg_node *wg_cell_value(const wg_cell *cell, const wg_key *key, bool *failed)
+{
+    const wg_type *type = key->type;
+    /* Unreal exports an empty name as None, and an empty array as (). */
+    if (type != &wg_choice_type && (strcmp(cell->text, "None") == 0 || strcmp(cell->text, "()") == 0))
+        return NULL;
+    if (type == &wg_asset_type || type == &wg_collection_type || type == &wg_color_type)
+        return text_node(cell, cell->text);
+    if (type == &wg_biomes_type || type == &wg_targets_type)
+        return names_in(cell);
+    if (type == &wg_choice_type)
+        return choice_in(cell, key);
+    if (type == &wg_flag_type)
+        return flag_in(cell);
+    if (wg_key_is_range(key))
+        return range_in(cell, failed);
+    return cell->text[0] == '{' || cell->text[0] == '[' ? yaml_in(cell, failed)
+                                                        : wg_cell_number(cell, failed);
+}

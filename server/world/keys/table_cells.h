@@ -1,0 +1,36 @@
+/* What people and spreadsheets type into a cell, as the node that YAML would have given for that key. */
+#ifndef WG_TABLE_CELLS_H
+#define WG_TABLE_CELLS_H
+
+#include "server/world/schema/schema.h"
+
+typedef struct wg_cell {
+    const char *text;
+    wg_place at; /* the spreadsheet's row and column */
+    char separator;
+    wg_arena *arena;
+    wg_problems *problems;
+} wg_cell;
+
+/* NULL for a cell that says nothing. A cell that is ambiguous is a problem, and sets `failed`. What is
+ * plainly wrong is passed on, for the key's own type to refuse. */
+const wg_node *wg_cell_value(const wg_cell *cell, const wg_key *key, bool *failed);
+
+/* For one end of a range, and for a value of `data`, which has no key to say what it is. */
+const wg_node *wg_cell_number(const wg_cell *cell, bool *failed);
+const wg_node *wg_cell_anything(const wg_cell *cell, bool *failed);
+
+bool wg_key_is_range(const wg_key *key);
+
+/* Whether two words are the same but for case, spaces and punctuation: "On Occupied" and "on_occupied". */
+bool wg_words_match(const char *a, const char *b);
+
+/* If `text` starts with `word` in that sense, what follows it; otherwise NULL. */
+const char *wg_skip_word(const char *text, const char *word);
+
+/* These return NULL, or leave the map as it was, if memory runs out. A map is sorted by wg_node_sort
+ * afterwards. */
+wg_node *wg_make_node(wg_arena *arena, wg_node_kind kind, wg_place at, const char *text);
+void wg_append_entry(wg_arena *arena, wg_node *node, const wg_node *key, const wg_node *value);
+
+#endif

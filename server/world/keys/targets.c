@@ -1,0 +1,162 @@
+#include "server/world/keys/targets.h"
+
+#include "server/world/schema/values.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char terrain_name[] = "terrain";
+
+static int compare_targets(const void *a, const void *b)
+{
+    return strcmp(((const wg_target *)a)->name, ((const wg_target *)b)->name);
+}
+
+static bool resolve_target(wg_reading *reading, const wg_node *node, wg_target *target)
+{
+    const wg_world *world = reading->world;
+    if (!node->text)
+        return wg_reject_kind(reading, node, "a name");
+    const wg_kit *building = WG_FIND(world->buildings, node->text);
+    const wg_kit *kit = building ? building : WG_FIND(world->rooms, node->text);
+    const wg_mesh *mesh = kit ? NULL : WG_FIND(world->meshes, node->text);
+    *target = (wg_target){kit ? kit->name : mesh ? mesh->name : terrain_name, kit, mesh, NULL};
+    if (strcmp(node->text, target->name) == 0)
+        return true;
+    wg_suggestion suggestion = {.word = node->text};
+    wg_suggestion_offer(&suggestion, terrain_name);
+    for (size_t i = 0; i < world->buildings.count; i++)
+        wg_suggestion_offer(&suggestion, world->buildings.items[i].kit.name);
+    for (size_t i = 0; i < world->rooms.count; i++)
+        wg_suggestion_offer(&suggestion, world->rooms.items[i].kit.name);
+    for (size_t i = 0; i < world->meshes.count; i++)
+        wg_suggestion_offer(&suggestion, world->meshes.items[i].name);
+    return wg_reject_unknown(reading, node, "target", &suggestion);
+}
+
+static bool read_targets(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
+{
+    (void)key;
+    if (wg_list_count(node) == 0)
+        return wg_reject(reading, node, "the list is empty");
+    WG_LIST(wg_target) targets = {WG_ARRAY(&reading->world->arena, wg_target, wg_list_count(node)), 0};
+    if (!targets.items)
+        return false;
+    for (size_t i = 0; i < wg_list_count(node); i++)
+        targets.count += resolve_target(reading, wg_list_item(node, i), &targets.items[targets.count]);
+    qsort(targets.items, targets.count, sizeof *targets.items, compare_targets);
+    for (size_t i = 0; i < targets.count; i++) {
+        if (i > 0 && targets.items[i].name == targets.items[i - 1].name)
+            wg_reject(reading, node, "\"%s\" is listed twice", targets.items[i].name);
+        if (targets.count > 1 || !wg_is_terrain(&targets.items[i]))
+            wg_note_value(reading, targets.items[i].name);
+    }
+    memcpy(field, &targets, sizeof targets);
+    return true;
+}
+
+const wg_type wg_targets_type = {sizeof(wg_target *), read_targets, WG_SOME_FORM(WG_TEXT_FORM, 1)};
+
+static void check_targets(wg_reading *reading, const wg_node *node, const wg_rule *rule)
+{
+    const wg_world *world = reading->world;
+    bool any_building = false;
+    for (const wg_target *target = rule->targets.items; target < rule->targets.items + rule->targets.count;
+         target++) {
+        any_building |= target->kit && WG_FIND(world->buildings, target->kit->name);
+        if (!wg_is_terrain(target))
+            continue;
+        if (!world->terrain.exists)
+            wg_reject(reading, wg_node_near(node, "target"),
+                      "there is no terrain to place it on; give it a target, or add `terrain: {height: 0}`");
+        else if (rule->surface != WG_ON_FLOOR)
+            wg_reject(reading, wg_node_near(node, "surface"),
+                      "terrain is all floor; for walls and ceilings, give it a building, rooms or a mesh as "
+                      "its target");
+    }
+    if (rule->side == WG_OUTSIDE && rule->targets.count > 0 && !any_building)
+        wg_reject(reading, wg_node_near(node, "side"), "only a building has an outside");
+    if (rule->side == WG_OUTSIDE && rule->surface == WG_ON_CEILING)
+        wg_reject(reading, wg_node_near(node, "side"),
+                  "a building has no ceiling outside; its roof is a floor");
+    if (rule->surface != WG_ON_WALL && wg_node_get(node, "height"))
+        wg_reject(reading, wg_node_get(node, "height"),
+                  "height is for walls; altitude limits world y, and offset lifts it off the surface");
+}
+
+/* Mistakes that would otherwise show only as an empty room. */
+static void check_surface_exists(wg_reading *reading, const wg_node *node, const wg_rule *rule)
+{
+    for (const wg_target *target = rule->targets.items; target < rule->targets.items + rule->targets.count;
+         target++) {
+        const wg_kit *kit = target->kit;
+        if (kit && rule->surface == WG_ON_CEILING && !wg_kit_has(kit, WG_CEILING) &&
+            WG_FIND(reading->world->rooms, kit->name))
+            wg_reject(reading, wg_node_near(node, "surface"),
+                      "\"%s\" has no ceiling piece, so it is open at the top", kit->name);
+        if (kit && rule->surface == WG_ON_WALL &&
+            rule->height.min > kit->storey_height - kit->floor_thickness)
+            wg_reject(
+                reading, wg_node_near(node, "height"),
+                "height %g is above the walls of \"%s\", which end at %g; it counts from each storey's floor",
+                rule->height.min, kit->name, kit->storey_height - kit->floor_thickness);
+    }
+}
+
+static void check_area(wg_reading *reading, const wg_node *node, const wg_rule *rule)
+{
+    double most = wg_most_density(reading->world->chunk_size);
+    if (!wg_node_entry(node, "density"))
+        wg_reject(reading, wg_node_near(node, "sampling"),
+                  "sampling by area needs a density, per square metre");
+    else if (rule->density > most)
+        wg_reject(reading, wg_node_near(node, "density"),
+                  "density %g is over the limit of %.4g; a smaller chunk_size allows more", rule->density,
+                  most);
+}
+
+static void check_sampling(wg_reading *reading, const wg_node *node, const wg_rule *rule)
+{
+    if (rule->sampling == WG_SAMPLE_AREA)
+        check_area(reading, node, rule);
+    else if (wg_node_get(node, "density"))
+        wg_reject(reading, wg_node_get(node, "density"), "density is for `sampling: area`; here, use chance");
+    if (rule->sampling == WG_SAMPLE_RAYS)
+        return;
+    const char *for_rays = rule->jitter != 1     ? "jitter"
+                           : rule->per_cell != 1 ? "per_cell"
+                           : rule->every != 1    ? "every"
+                                                 : NULL;
+    if (for_rays)
+        wg_reject(reading, wg_node_near(node, for_rays), "%s is for `sampling: rays`", for_rays);
+    if (rule->height.min == rule->height.max)
+        wg_reject(reading, wg_node_near(node, "height"),
+                  "one exact height needs `sampling: rays`; here, give [min, max]");
+    for (size_t i = 0; i < rule->targets.count; i++)
+        if (!rule->targets.items[i].mesh)
+            wg_reject(reading, wg_node_near(node, wg_node_get(node, "sampling") ? "sampling" : "density"),
+                      "only a mesh can be sampled by area or by vertices, and \"%s\" is not one",
+                      rule->targets.items[i].name);
+}
+
+void wg_finish_targets(wg_reading *reading, const wg_node *node, wg_rule *rule)
+{
+    wg_world *world = reading->world;
+    if (!rule->targets.items) {
+        rule->targets.items =
+            wg_arena_copy(&world->arena, &(wg_target){.name = terrain_name}, 1, sizeof(wg_target));
+        rule->targets.count = rule->targets.items != NULL;
+    }
+    if (wg_node_entry(node, "density") && !wg_node_entry(node, "sampling"))
+        rule->sampling = WG_SAMPLE_AREA;
+    check_targets(reading, node, rule);
+    check_surface_exists(reading, node, rule);
+    check_sampling(reading, node, rule);
+    for (size_t i = 0; i < rule->targets.count; i++) {
+        const wg_mesh *mesh = rule->targets.items[i].mesh;
+        if (mesh && rule->sampling == WG_SAMPLE_RAYS && rule->surface == WG_ON_WALL)
+            rule->stray = world->cell_size;
+        if (mesh && mesh->form && rule->sampling == WG_SAMPLE_VERTICES && !wg_form_find_normals(mesh->form))
+            world->arena.failed = true;
+    }
+}

@@ -1,0 +1,203 @@
+/* Chunks and their generated rows. */
+#include "storage/sqlite/names.h"
+
+#include <string.h>
+
+static wg_placement read_placement(const wg_query *query)
+{
+    wg_placement row = {.key = (uint32_t)wg_query_int(query, 1), .scale = (int32_t)wg_query_int(query, 9)};
+    for (int i = 0; i < 3; i++)
+        row.position[i] = (int32_t)wg_query_int(query, 2 + i);
+    for (int i = 0; i < 4; i++)
+        row.rotation[i] = (int32_t)wg_query_int(query, 5 + i);
+    return row;
+}
+
+static void read_batches(wg_registry *registry, int64_t number, wg_arena *arena, wg_chunk *chunk,
+                         wg_error *error)
+{
+    wg_query query = WG_QUERY(
+        registry, error,
+        "SELECT type, key, x, y, z, qx, qy, qz, qw, scale FROM placements WHERE chunk = ? ORDER BY type, key",
+        SQL_INT(number));
+    wg_batch *batch = NULL;
+    for (int64_t type = 0; wg_query_row(&query);) {
+        if (!batch || wg_query_int(&query, 0) != type) {
+            type = wg_query_int(&query, 0);
+            wg_batch *batches =
+                wg_query_grow(&query, arena, chunk->batches, chunk->batch_count, sizeof *batches);
+            if (!batches)
+                continue;
+            chunk->batches = batches;
+            batch = &batches[chunk->batch_count++];
+            *batch = (wg_batch){.type = wg_type_of_number(registry, type, arena, error),
+                                .origin = WG_BATCH_STORED};
+        }
+        batch->rows = wg_query_grow(&query, arena, batch->rows, batch->count, sizeof *batch->rows);
+        if (batch->rows)
+            batch->rows[batch->count++] = read_placement(&query);
+    }
+    wg_chunk_sort_batches(chunk);
+}
+
+/* Returns the chunk's number, or 0. */
+static int64_t read_chunk(wg_registry *registry, bool with_batches, wg_arena *arena, wg_chunk *chunk,
+                          wg_error *error)
+{
+    int64_t number = 0;
+    *chunk = (wg_chunk){.at = chunk->at, .rules_run.names = ""};
+    wg_query query =
+        WG_QUERY(registry, error, "SELECT number, rule_set, rev FROM stored_chunks WHERE cx = ? AND cz = ?",
+                 SQL_INT(chunk->at.x), SQL_INT(chunk->at.z));
+    while (wg_query_row(&query)) {
+        number = wg_query_int(&query, 0);
+        chunk->stored = true;
+        chunk->rules_run = wg_rule_set_of_number(registry, wg_query_int(&query, 1), arena, error);
+        chunk->rev = wg_query_int(&query, 2);
+        if (with_batches)
+            read_batches(registry, number, arena, chunk, error);
+    }
+    return number;
+}
+
+wg_status wg_registry_get_chunk(wg_registry *registry, bool with_batches, wg_arena *arena, wg_chunk *chunk,
+                                wg_error *error)
+{
+    read_chunk(registry, with_batches, arena, chunk, error);
+    return error->status;
+}
+
+/* Rows wait here to be inserted many to a statement, which is far cheaper than one by one. */
+enum { COLUMNS = 10, MOST_ROWS = 16 };
+
+typedef struct insertion {
+    wg_registry *registry;
+    wg_error *error;
+    int64_t chunk;
+    int64_t values[MOST_ROWS][COLUMNS];
+    size_t count;
+} insertion;
+
+/* OR FAIL spares SQLite a journal for undoing half a statement: after any failure the transaction is rolled
+ * back. */
+#define ROW "(?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+#define FOUR(rows) rows ", " rows ", " rows ", " rows
+
+static void flush(insertion *rows)
+{
+    static const struct {
+        size_t rows;
+        const char *sql;
+    } sizes[] = {
+        {16, "INSERT OR FAIL INTO placements VALUES " FOUR(FOUR(ROW))},
+        {4, "INSERT OR FAIL INTO placements VALUES " FOUR(ROW)},
+        {1, "INSERT OR FAIL INTO placements VALUES " ROW},
+    };
+    size_t done = 0;
+    for (size_t i = 0; i < WG_COUNT(sizes); i++) {
+        for (; rows->count - done >= sizes[i].rows; done += sizes[i].rows) {
+            wg_query query = WG_QUERY(rows->registry, rows->error, sizes[i].sql, SQL_INT(rows->chunk));
+            for (size_t at = 0; query.statement && at < sizes[i].rows * COLUMNS; at++)
+                sqlite3_bind_int64(query.statement, (int)at + 2,
+                                   rows->values[done + at / COLUMNS][at % COLUMNS]);
+            wg_query_run(query);
+        }
+    }
+    rows->count = 0;
+}
+
+static wg_status insert_batches(wg_registry *registry, int64_t number, const wg_chunk *chunk,
+                                const char *except_rules, wg_error *error)
+{
+    insertion rows = {.registry = registry, .error = error, .chunk = number};
+    for (const wg_batch *batch = chunk->batches; batch < chunk->batches + chunk->batch_count; batch++) {
+        if (batch->origin != WG_BATCH_NEW || wg_rule_set_has(except_rules, batch->type.rule))
+            continue;
+        int64_t type = wg_number_of_type(registry, &batch->type, error);
+        for (const wg_placement *row = batch->rows; row < batch->rows + batch->count; row++) {
+            const int32_t *p = row->position;
+            const int32_t *q = row->rotation;
+            const int64_t values[COLUMNS] = {type, row->key, p[0], p[1], p[2],
+                                             q[0], q[1],     q[2], q[3], row->scale};
+            memcpy(rows.values[rows.count++], values, sizeof values);
+            if (rows.count == MOST_ROWS)
+                flush(&rows);
+        }
+    }
+    flush(&rows);
+    return error->status;
+}
+
+/* Returns the chunk's number. */
+static int64_t set_rules(wg_registry *registry, wg_chunk_coord at, wg_rule_set rules, wg_error *error)
+{
+    int64_t rule_set = wg_number_of_rule_set(registry, rules, error);
+    return wg_query_number(WG_QUERY(
+        registry, error, "UPDATE stored_chunks SET rule_set = ? WHERE cx = ? AND cz = ? RETURNING number",
+        SQL_INT(rule_set), SQL_INT(at.x), SQL_INT(at.z)));
+}
+
+static wg_status add_to_stored(wg_registry *registry, const wg_chunk *chunk, wg_rule_set rules,
+                               wg_error *error)
+{
+    wg_arena arena = {0};
+    wg_chunk stored = {.at = chunk->at};
+    read_chunk(registry, false, &arena, &stored, error);
+    const char *all = wg_rule_set_union(stored.rules_run.names, rules.names, &arena);
+    if (!all)
+        wg_fail_memory(error);
+    else if (strcmp(all, stored.rules_run.names) != 0)
+        insert_batches(registry, set_rules(registry, chunk->at, (wg_rule_set){all, 0}, error), chunk,
+                       stored.rules_run.names, error);
+    wg_arena_free(&arena);
+    return error->status;
+}
+
+wg_status wg_registry_add_chunk(wg_registry *registry, const wg_chunk *chunk, wg_rule_set rules,
+                                wg_error *error)
+{
+    int64_t rule_set = wg_number_of_rule_set(registry, rules, error);
+    if (wg_query_run(WG_QUERY(registry, error,
+                              "INSERT OR IGNORE INTO stored_chunks (cx, cz, rule_set) VALUES (?, ?, ?)",
+                              SQL_INT(chunk->at.x), SQL_INT(chunk->at.z), SQL_INT(rule_set))) != WG_OK)
+        return error->status;
+    if (sqlite3_changes(registry->db) == 0)
+        return add_to_stored(registry, chunk, rules, error);
+    return insert_batches(registry, sqlite3_last_insert_rowid(registry->db), chunk, "", error);
+}
+
+wg_status wg_registry_replace_chunk(wg_registry *registry, const wg_chunk *chunk, wg_rule_set rules,
+                                    wg_error *error)
+{
+    int64_t number = set_rules(registry, chunk->at, rules, error);
+    wg_query_run(WG_QUERY(registry, error, "DELETE FROM placements WHERE chunk = ?", SQL_INT(number)));
+    return insert_batches(registry, number, chunk, "", error);
+}
+
+wg_status wg_registry_list_chunks(wg_registry *registry, wg_arena *arena, wg_chunk_coord **chunks,
+                                  size_t *count, wg_error *error)
+{
+    *chunks = NULL;
+    *count = 0;
+    wg_query query = WG_QUERY_PLAIN(registry, error, "SELECT cx, cz FROM stored_chunks ORDER BY number");
+    while (wg_query_row(&query)) {
+        *chunks = wg_query_grow(&query, arena, *chunks, *count, sizeof **chunks);
+        if (*chunks)
+            (*chunks)[(*count)++] =
+                (wg_chunk_coord){(int32_t)wg_query_int(&query, 0), (int32_t)wg_query_int(&query, 1)};
+    }
+    if (error->status != WG_OK)
+        *count = 0;
+    return error->status;
+}
+
+wg_status wg_registry_remove_chunks(wg_registry *registry, wg_error *error)
+{
+    return wg_sql_script(registry, error, "DELETE FROM placements; DELETE FROM stored_chunks");
+}
+
+wg_status wg_registry_set_chunk_rev(wg_registry *registry, wg_chunk_coord at, int64_t rev, wg_error *error)
+{
+    return wg_query_run(WG_QUERY(registry, error, "UPDATE stored_chunks SET rev = ? WHERE cx = ? AND cz = ?",
+                                 SQL_INT(rev), SQL_INT(at.x), SQL_INT(at.z)));
+}

@@ -1,0 +1,113 @@
+/* Added and ever-edited features. */
+#include "storage/sqlite/sql.h"
+
+#define SELECT_EDITED                                                                                      \
+    "SELECT id, rule, asset, kind, x, y, z, qx, qy, qz, qw, scale, state, private, rev, cx, cz, removed, " \
+    "restore_at_ms, ground FROM edited "
+
+static wg_edited read_edited(const wg_query *query, wg_arena *arena)
+{
+    wg_edited edited = {
+        .feature =
+            {
+                .id = wg_query_name(query, 0, arena),
+                .rule = wg_query_text(query, 1, arena),
+                .asset = wg_query_name(query, 2, arena),
+                .kind = wg_query_kind(query, 3),
+                .scale = wg_query_real(query, 11),
+                .state = wg_query_text(query, 12, arena),
+                .private_state = wg_query_text(query, 13, arena),
+                .rev = wg_query_int(query, 14),
+            },
+        .chunk = {(int32_t)wg_query_int(query, 15), (int32_t)wg_query_int(query, 16)},
+        .removed = wg_query_int(query, 17) != 0,
+        .restore_at_ms = wg_query_int(query, 18),
+        .ground = wg_query_real(query, 19),
+    };
+    for (int i = 0; i < 3; i++)
+        edited.feature.position[i] = wg_query_real(query, 4 + i);
+    for (int i = 0; i < 4; i++)
+        edited.feature.rotation[i] = wg_query_real(query, 7 + i);
+    return edited;
+}
+
+static wg_status read_list(wg_query query, wg_arena *arena, wg_edited_list *list)
+{
+    *list = (wg_edited_list){0};
+    while (wg_query_row(&query)) {
+        list->items = wg_query_grow(&query, arena, list->items, list->count, sizeof *list->items);
+        if (list->items)
+            list->items[list->count++] = read_edited(&query, arena);
+    }
+    if (query.error->status != WG_OK)
+        list->count = 0;
+    return query.error->status;
+}
+
+wg_status wg_registry_get_edited(wg_registry *registry, const char *id, wg_arena *arena, wg_edited_list *list,
+                                 wg_error *error)
+{
+    return read_list(WG_QUERY(registry, error, SELECT_EDITED "WHERE id = ?", SQL_TEXT(id)), arena, list);
+}
+
+wg_status wg_registry_edited_around(wg_registry *registry, wg_chunk_coord at, wg_arena *arena,
+                                    wg_edited_list *list, wg_error *error)
+{
+    /* The + keeps the planner from walking the whole index of ids for the sake of the order. */
+    return read_list(
+        WG_QUERY(
+            registry, error,
+            SELECT_EDITED
+            "WHERE (cx = ?1 AND cz = ?2 AND NOT removed) OR (home_cx = ?1 AND home_cz = ?2) ORDER BY +id",
+            SQL_INT(at.x), SQL_INT(at.z)),
+        arena, list);
+}
+
+wg_status wg_registry_count_edited(wg_registry *registry, wg_chunk_coord at, int64_t *count, wg_error *error)
+{
+    *count = wg_query_number(WG_QUERY(registry, error,
+                                      "SELECT count(*) FROM edited WHERE cx = ? AND cz = ? AND NOT removed",
+                                      SQL_INT(at.x), SQL_INT(at.z)));
+    return error->status;
+}
+
+wg_status wg_registry_edited_after(wg_registry *registry, const char *id, size_t most, wg_arena *arena,
+                                   wg_edited_list *list, wg_error *error)
+{
+    return read_list(WG_QUERY(registry, error, SELECT_EDITED "WHERE id > ? ORDER BY id LIMIT ?", SQL_TEXT(id),
+                              SQL_INT(most)),
+                     arena, list);
+}
+
+wg_status wg_registry_edited_due(wg_registry *registry, int64_t now_ms, size_t most, wg_arena *arena,
+                                 wg_edited_list *list, wg_error *error)
+{
+    return read_list(WG_QUERY(registry, error,
+                              SELECT_EDITED "WHERE restore_at_ms <= ? ORDER BY restore_at_ms LIMIT ?",
+                              SQL_INT(now_ms), SQL_INT(most)),
+                     arena, list);
+}
+
+wg_status wg_registry_next_restore(wg_registry *registry, int64_t *at_ms, wg_error *error)
+{
+    *at_ms = wg_query_number(WG_QUERY_PLAIN(
+        registry, error, "SELECT min(restore_at_ms) FROM edited WHERE restore_at_ms IS NOT NULL"));
+    return error->status;
+}
+
+wg_status wg_registry_put_edited(wg_registry *registry, const wg_edited *edited, wg_error *error)
+{
+    const wg_feature *f = &edited->feature;
+    wg_slot_id slot = {0};
+    bool generated = wg_id_parse(f->id, &slot);
+    return wg_query_run(WG_QUERY(
+        registry, error,
+        "REPLACE INTO edited VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        SQL_TEXT(f->id), SQL_TEXT(f->rule), SQL_TEXT(f->asset), SQL_TEXT(wg_kind_names[f->kind]),
+        SQL_REAL(f->position[0]), SQL_REAL(f->position[1]), SQL_REAL(f->position[2]),
+        SQL_REAL(f->rotation[0]), SQL_REAL(f->rotation[1]), SQL_REAL(f->rotation[2]),
+        SQL_REAL(f->rotation[3]), SQL_REAL(f->scale), SQL_TEXT(f->state), SQL_TEXT(f->private_state),
+        SQL_INT(f->rev), SQL_INT(edited->chunk.x), SQL_INT(edited->chunk.z), SQL_INT(edited->removed),
+        SQL_INT_IF(edited->restore_at_ms != 0, edited->restore_at_ms), SQL_REAL(edited->ground),
+        SQL_INT_IF(generated, slot.home.x), SQL_INT_IF(generated, slot.home.z)));
+}

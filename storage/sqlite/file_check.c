@@ -1,0 +1,188 @@
+#include "storage/sqlite/file_check.h"
+
+#include "storage/sqlite/header.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Reading every page of a larger one would hold up each start. Its damage is reported when it is met. */
+enum { MOST_BYTES_CHECKED = 16 << 20 };
+
+typedef struct files {
+    char path[PATH_MAX]; /* with links followed, as SQLite does */
+    struct stat database;
+    off_t log_size, journal_size; /* -1 for none */
+} files;
+
+static off_t size_beside(const char *path, const char *suffix)
+{
+    char name[PATH_MAX + 16];
+    struct stat file;
+    snprintf(name, sizeof name, "%s%s", path, suffix);
+    return stat(name, &file) == 0 ? file.st_size : -1;
+}
+
+static bool look_at(const char *path, files *found)
+{
+    if (!realpath(path, found->path))
+        return false;
+    found->log_size = size_beside(found->path, "-wal");
+    found->journal_size = size_beside(found->path, "-journal");
+    /* Last, so that a database which is being made is never seen empty beside its log. */
+    return stat(found->path, &found->database) == 0;
+}
+
+/* Whether the one file is all there is to it. */
+static bool is_at_rest(const files *found)
+{
+    return found->log_size <= 0 && found->journal_size <= 0;
+}
+
+static bool has_changed(const files *found)
+{
+    files now;
+    return !look_at(found->path, &now) || !is_at_rest(&now) ||
+           now.database.st_size != found->database.st_size ||
+           memcmp(&now.database.st_mtim, &found->database.st_mtim, sizeof(struct timespec)) != 0;
+}
+
+bool wg_identify(wg_registry *registry, wg_error *error)
+{
+    int64_t application = wg_query_number(WG_QUERY_PLAIN(registry, error, "PRAGMA application_id"));
+    int64_t format = wg_query_number(WG_QUERY_PLAIN(registry, error, "PRAGMA user_version"));
+    /* Before the schema is read, which may have words that this SQLite does not know. */
+    if (application == WG_APPLICATION_ID && format > WG_DATABASE_FORMAT)
+        wg_fail(error, WG_STORAGE, "database format %lld is newer than this worldgen, which reads format %d",
+                (long long)format, WG_DATABASE_FORMAT);
+    int64_t objects = wg_query_number(WG_QUERY_PLAIN(registry, error, "SELECT count(*) FROM sqlite_schema"));
+    if (application == 0 && format == 0 && objects == 0)
+        return false;
+    if (application != WG_APPLICATION_ID || format < 1)
+        wg_fail(error, WG_STORAGE, "this SQLite database is not one of worldgen's");
+    return true;
+}
+
+/* Each table and index must be there, word for word. An admin may have added others. */
+static void check_schema(wg_registry *registry, wg_error *error)
+{
+    for (wg_schema_object object = {0}; wg_schema_next(&object);) {
+        const char *name = object.sql + strlen("CREATE ");
+        if (!object.is_view &&
+            !wg_query_number(WG_QUERY(registry, error, "SELECT 1 FROM sqlite_schema WHERE sql = ?",
+                                      SQL_TEXT_OF(object.sql, (size_t)object.size))))
+            wg_fail(error, WG_STORAGE, "the database is damaged: %.*s is missing, or has been altered",
+                    (int)strcspn(name, "(") - 1, name);
+    }
+}
+
+/* Through SQLite: closing a descriptor of our own would drop this process's locks on the file. */
+static wg_header read_header(sqlite3 *db, wg_error *error)
+{
+    uint8_t bytes[WG_HEADER_SIZE] = {0};
+    sqlite3_file *file = NULL;
+    sqlite3_file_control(db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    int result = file->pMethods->xRead(file, bytes, sizeof bytes, 0);
+    if (result != SQLITE_OK && result != SQLITE_IOERR_SHORT_READ)
+        wg_fail(error, WG_STORAGE, "%s", sqlite3_errstr(result));
+    return wg_header_parse(bytes);
+}
+
+static void check_file(const files *found, const wg_header *header, wg_error *error)
+{
+    long long size = found->database.st_size;
+    /* SQLite would take a file of one byte for empty, and would delete the log of an empty one. */
+    if (size == 0 && found->log_size > 0)
+        wg_sql_damaged(error, "it is empty, but has a log beside it");
+    else if (size > 0 && !header->is_sqlite && found->journal_size <= 0)
+        wg_fail(error, WG_STORAGE, "this file is not a database, or its header is damaged");
+    else if (size > 0 && size < WG_HEADER_SIZE && found->journal_size <= 0)
+        wg_sql_damaged(error, "it is cut short, within its header");
+    else if (size < header->size && is_at_rest(found))
+        wg_fail(error, WG_STORAGE, "the database is damaged: it is cut short, to %lld of its %lld bytes",
+                size, (long long)header->size);
+}
+
+/* A journal is only used to turn the log on, in a backup or in a file that has no second page yet. Opening it
+ * to write plays the journal back, which must not be done to anyone else's. */
+static void check_journal(const files *found, const wg_header *header, wg_access access, wg_error *error)
+{
+    if (header->application != WG_APPLICATION_ID && found->database.st_size > WG_PAGE_SIZE)
+        wg_fail(error, WG_STORAGE, "this SQLite database is not one of worldgen's");
+    else if (access == WG_READ)
+        wg_fail(error, WG_BUSY,
+                "its first start is under way, or was cut short; `serve` or `pregen` completes it");
+}
+
+static void check_contents(wg_registry *registry, const files *found, wg_error *error)
+{
+    if (!wg_identify(registry, error))
+        return;
+    check_schema(registry, error);
+    if (found->database.st_size + found->log_size <= MOST_BYTES_CHECKED)
+        wg_sql_check(registry, "PRAGMA quick_check(1)", error);
+}
+
+/* A connection that is only to read still makes a log and its index, unless it takes the file for immutable.
+ */
+static wg_header examine(const files *found, wg_access access, wg_error *error)
+{
+    wg_buffer uri = {0};
+    wg_buffer_print(&uri, "file:");
+    for (const char *c = found->path; *c; c++)
+        strchr("%?#", *c) ? wg_buffer_print(&uri, "%%%02x", *c) : wg_buffer_append(&uri, c, 1);
+    wg_buffer_print(&uri, "?immutable=%d", is_at_rest(found));
+    const char *name = wg_buffer_text(&uri);
+    wg_registry registry = {.access = WG_READ};
+    wg_header header = {0};
+    if (uri.failed)
+        wg_fail_memory(error);
+    else if (wg_sql_connect(&registry, name, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, error) == WG_OK)
+        header = read_header(registry.db, error);
+    check_file(found, &header, error);
+    if (found->journal_size > 0)
+        check_journal(found, &header, access, error);
+    else
+        check_contents(&registry, found, error);
+    wg_sql_disconnect(&registry);
+    wg_buffer_free(&uri);
+    return header;
+}
+
+static void check_permissions(files *found, wg_access access, wg_error *error)
+{
+    const char *why =
+        access == WG_READ ? ", and even to read it SQLite must make a log; read a backup instead" : "";
+    if (faccessat(AT_FDCWD, found->path, W_OK, AT_EACCESS) != 0)
+        wg_fail(error, WG_STORAGE, "the file is read-only (%s)%s", strerror(errno), why);
+    else if (faccessat(AT_FDCWD, dirname(found->path), W_OK, AT_EACCESS) != 0)
+        wg_fail(error, WG_STORAGE, "its folder is read-only (%s)%s", strerror(errno), why);
+}
+
+wg_status wg_check_database_file(const char *path, wg_access access, wg_error *error)
+{
+    files found;
+    if (!look_at(path, &found))
+        return errno == ENOENT
+                   ? WG_OK
+                   : wg_fail(error, errno == ENOMEM ? WG_NO_MEMORY : WG_STORAGE, "%s", strerror(errno));
+    if (!S_ISREG(found.database.st_mode))
+        return wg_fail(error, WG_STORAGE, "that is not a file");
+    /* Whoever is writing it has looked already, and a daemon opens many readers. */
+    if (access == WG_READ && found.log_size > 0 && found.database.st_size > 0)
+        return WG_OK;
+    wg_header header = examine(&found, access, error);
+    /* It was not immutable after all: another process has begun to write. */
+    if (error->status != WG_OK && is_at_rest(&found) && has_changed(&found))
+        *error = (wg_error){0};
+    /* A log made beside a read-only file would be read-only too, and in the way of the next writer. */
+    if (access == WG_WRITE || (header.has_log && found.log_size < 0))
+        check_permissions(&found, access, error);
+    return error->status;
+}

@@ -1,0 +1,216 @@
+/* The mirror and its events, against fresh snapshots from the real daemon. */
+#include "tests/unit/support/daemon.h"
+#include "tests/unit/support/wire.h"
+
+#include <sys/socket.h>
+
+enum { VIEWERS = 3, REACH = 7, ROUNDS = 60, ID_SIZE = 64 };
+
+static wg_client *client, *editor;
+static wg_client_view views[VIEWERS]; /* of size 0 while there is none */
+static json_t *told;                  /* what the events add up to, by id */
+static int events[3], breaks, crossings;
+
+static void describe(json_t *set, const char *id, const double position[3], int64_t rev)
+{
+    json_object_set_new(set, id, json_pack("[ffI]", position[0], position[2], (json_int_t)rev));
+}
+
+static void on_feature(void *user, wg_client_event event, const wg_client_feature *feature)
+{
+    (void)user;
+    events[event]++;
+    assert_int_equal(json_object_get(told, feature->id) == NULL, event == WG_FEATURE_APPEARED);
+    if (event == WG_FEATURE_LEFT)
+        json_object_del(told, feature->id);
+    else
+        describe(told, feature->id, feature->position, feature->rev);
+}
+
+static void on_connection(void *user, bool connected)
+{
+    (void)user;
+    breaks += !connected;
+}
+
+static void collect(json_t *set, const wg_client_chunk *chunk)
+{
+    size_t count = json_object_size(set) + chunk->feature_count;
+    for (size_t i = 0; i < chunk->feature_count; i++)
+        describe(set, chunk->features[i]->id, chunk->features[i]->position, chunk->features[i]->rev);
+    for (size_t i = 0; i < chunk->batch_count; i++) {
+        const wg_client_batch *batch = chunk->batches[i];
+        for (size_t row = 0; row < batch->count; row++, count++) {
+            char id[ID_SIZE];
+            snprintf(id, sizeof id, "%s%u", batch->prefix, batch->keys[row]);
+            const float *p = batch->positions + 3 * row;
+            describe(set, id, (double[]){chunk->corner_x + p[0], 0, chunk->corner_z + p[2]}, 0);
+        }
+    }
+    assert_int_equal(json_object_size(set), count);
+}
+
+static double distance(const wg_client_view *view, int32_t cx, int32_t cz)
+{
+    return hypot(fmax(fabs(view->position[0] - (cx * 16 + 8)) - 8, 0),
+                 fmax(fabs(view->position[2] - (cz * 16 + 8)) - 8, 0));
+}
+
+static void check_chunk(int32_t cx, int32_t cz, json_t *all)
+{
+    const wg_client_chunk *held = wg_client_chunk_at(client, cx, cz);
+    bool kept = false;
+    for (const wg_client_view *view = views; view < views + VIEWERS; view++) {
+        if (view->size && distance(view, cx, cz) <= view->radius)
+            assert_true(held && (view->layers & ~held->layers) == 0);
+        kept |=
+            view->size && distance(view, cx, cz) <= view->radius + wg_client_get_world(client)->keep_margin;
+    }
+    assert_true(kept || !held);
+    if (!held || !(held->layers & WG_LAYER_FEATURES))
+        return;
+    const wg_client_chunk *fresh = result_of(wg_client_get_chunk(editor, cx, cz, WG_LAYER_FEATURES))->chunk;
+    json_t *actual = json_object(), *expected = json_object();
+    collect(actual, held);
+    collect(expected, fresh);
+    assert_int_equal(held->rev, fresh->rev);
+    assert_true(json_equal(actual, expected));
+    collect(all, fresh);
+    json_decref(actual);
+    json_decref(expected);
+}
+
+/* A reply comes after the deltas of every edit that was acknowledged before the call. */
+static void catch_up(void)
+{
+    result_of(wg_client_sample_points(client, (double[]){0, 0}, 1));
+    for (int64_t viewer = 0; viewer < VIEWERS; viewer++)
+        assert_int_equal(wg_client_wait_ready(client, viewer), WG_OK);
+}
+
+static void check(void)
+{
+    catch_up();
+    json_t *all = json_object();
+    for (int32_t cz = -REACH; cz <= REACH; cz++)
+        for (int32_t cx = -REACH; cx <= REACH; cx++)
+            check_chunk(cx, cz, all);
+    assert_true(json_equal(all, told));
+    json_decref(all);
+}
+
+static void change_a_view(void)
+{
+    uint32_t viewer = dice_below(VIEWERS);
+    wg_client_view *view = &views[viewer];
+    if (dice_below(6) == 0) {
+        view->size = 0;
+        assert_int_equal(wg_client_unview(client, viewer), WG_OK);
+        return;
+    }
+    *view = (wg_client_view){.size = sizeof *view, .viewer = viewer, .layers = 1 + dice_below(WG_ALL_LAYERS)};
+    view->position[0] = dice_between(-32, 32);
+    view->position[2] = dice_between(-32, 32);
+    view->radius = dice_between(0, 40);
+    assert_int_equal(wg_client_set_view(client, view), WG_OK);
+}
+
+static void edit_something(void)
+{
+    double to[3] = {0};
+    to[0] = dice_between(-40, 40);
+    to[2] = dice_between(-40, 40);
+    wg_client_search search = {sizeof search, {to[2], 0, to[0]}, 30, .limit = 1};
+    const wg_result *near = result_of(wg_client_find(editor, &search));
+    wg_client_op_type type = near->feature_count ? (wg_client_op_type)dice_below(4) : WG_ADD;
+    const char *id = type == WG_ADD ? NULL : near->features[0]->id;
+    wg_client_op ops[] = {wg_client_op_default(type == WG_RESTORE ? WG_REMOVE : type, id),
+                          wg_client_op_default(WG_RESTORE, id)};
+    ops[0].asset = type == WG_ADD ? "crate" : NULL;
+    ops[0].position = type <= WG_UPDATE ? to : NULL;
+    crossings += type == WG_UPDATE && floor(to[0] / 16) != floor(near->features[0]->position[0] / 16);
+    result_of(wg_client_edit(editor, ops, type == WG_RESTORE ? 2 : 1, NULL, NULL));
+}
+
+static void cut(void)
+{
+    if (wg_client_socket(client) >= 0)
+        shutdown((int)wg_client_socket(client), SHUT_RDWR);
+}
+
+static void begin(test_daemon *daemon)
+{
+    daemon_start(daemon, NULL);
+    wg_client_options options = daemon_options(daemon);
+    options.reconnect = true;
+    editor = wg_client_create(&options);
+    options.on_feature = on_feature;
+    options.on_connection = on_connection;
+    client = wg_client_create(&options);
+    told = json_object();
+    memset(events, 0, sizeof events);
+    memset(views, 0, sizeof views);
+}
+
+static void end(void)
+{
+    wg_client_destroy(client);
+    wg_client_destroy(editor);
+    json_decref(told);
+}
+
+static void a_move_between_held_chunks_is_one_change(void **state)
+{
+    begin(*state);
+    views[0] = (wg_client_view){sizeof views[0], 0, {0, 0, 0}, 20, WG_ALL_LAYERS, -1};
+    wg_client_set_view(client, &views[0]);
+    check();
+    char id[ID_SIZE];
+    wg_client_search search = {sizeof search, {4, 0, 4}, 1, .rule = "post"};
+    snprintf(id, sizeof id, "%s", result_of(wg_client_find(editor, &search))->features[0]->id);
+    int appeared = events[WG_FEATURE_APPEARED];
+    for (int move = 1; move <= 4; move++) {
+        wg_client_op op = wg_client_op_default(WG_UPDATE, id);
+        op.position = (double[]){move % 2 ? -5 : 5, 0, 1};
+        result_of(wg_client_edit(editor, &op, 1, NULL, NULL));
+        check();
+        assert_int_equal(events[WG_FEATURE_CHANGED], move);
+    }
+    assert_true(events[WG_FEATURE_APPEARED] == appeared && events[WG_FEATURE_LEFT] == 0);
+    end();
+}
+
+static void mirror_and_events_equal_fresh_snapshots(void **state)
+{
+    dice_start();
+    begin(*state);
+    for (int round = 0; round < ROUNDS; round++) {
+        if (round == ROUNDS / 2)
+            daemon_start(*state, NULL);
+        for (int step = 0; step < 12; step++) {
+            uint32_t choice = dice_below(24);
+            if (choice == 0)
+                cut();
+            else if (choice < 8)
+                change_a_view();
+            else if (choice < 16)
+                edit_something();
+            else
+                assert_int_equal(wg_client_poll(client, 0), WG_OK);
+        }
+        check();
+    }
+    assert_true(breaks > 5 && crossings > 5 && events[WG_FEATURE_CHANGED] > 5 && events[WG_FEATURE_LEFT] > 5);
+    end();
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(a_move_between_held_chunks_is_one_change, daemon_set_up,
+                                        daemon_tear_down),
+        cmocka_unit_test_setup_teardown(mirror_and_events_equal_fresh_snapshots, daemon_set_up,
+                                        daemon_tear_down),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
