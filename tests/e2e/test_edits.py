@@ -108,11 +108,14 @@ class Edits(WorldTest):
         self.assertEqual(self.client.get(late, cancelled), [])
         self.assertEqual(self.sql("SELECT op, id FROM edits WHERE actor = 'timer'"), [("restore", soon)])
 
-    def test_a_crowd_of_timers_all_fire(self):
+    def test_a_backlog_of_timers_all_fire(self):
         ids = self.client.edit(*[add()] * 700)["ids"]
         self.client.edit(*[remove(i, restore_after=0) for i in ids])
         while not all(map(self.client.holds, ids)):
             self.client.pump()
+        fired = self.sql("SELECT id, rev FROM edits WHERE actor = 'timer' AND op = 'restore'")
+        self.assertCountEqual([feature_id for feature_id, _ in fired], ids)
+        self.assertGreater(len({rev for _, rev in fired}), 1, "one edit took them all, so none had to wait")
 
     def test_the_history_has_the_actor_and_both_sides(self):
         self.client.edit(update(self.tree, scale=3))
