@@ -21,7 +21,7 @@ const wg_option wg_limit_option = {"--limit", "NAME=VALUE", "change a limit; may
 const wg_option wg_json_option = {"--json", .help = "print the result as JSON"};
 const wg_option wg_center_option = {"--center", "X,Z", "the middle of the area, in metres", .required = true};
 const wg_option wg_radius_option = {"--radius", "M", "its radius, in metres", .required = true};
-const wg_option wg_workspaces_option = {"--workers", "N",
+const wg_option wg_workers_option = {"--workers", "N",
                                         .help = "threads that generate (default: one for each core)"};
 const wg_option wg_output_option = {"-o", "FILE", "the file to write", .required = true, .alias = "--output"};
 
@@ -177,7 +177,7 @@ size_t wg_argument_workers(wg_arguments *arguments)
 {
     enum { MOST_BY_DEFAULT = 32, MOST = 256 };
     size_t cores = uv_available_parallelism();
-    return wg_argument_count(arguments, &wg_workspaces_option,
+    return wg_argument_count(arguments, &wg_workers_option,
                              cores < MOST_BY_DEFAULT ? cores : MOST_BY_DEFAULT, 1, MOST);
 }
 

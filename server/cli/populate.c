@@ -304,7 +304,7 @@ const wg_command wg_populate_command = {
                 &align_option,
                 &size_option,
                 &seed_option,
-                &wg_workspaces_option,
+                &wg_workers_option,
                 &scale_option,
                 &up_option,
                 &flip_option,

@@ -123,7 +123,7 @@ const wg_command wg_serve_command = {
     .operands = "WORLD",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {&listen_option, &http_option, &origin_option, &host_option, &wg_workspaces_option,
+    .options = {&listen_option, &http_option, &origin_option, &host_option, &wg_workers_option,
                 &cache_option, &tokens_option, &certificate_option, &key_option, &watch_option, &wg_db_option,
                 &wg_limit_option},
     .run = run,
