@@ -10,6 +10,10 @@ from web import HTTP, WebClient
 
 
 class WebSocket(WorldTest):
+    def told_why(self, code, words, client):
+        self.fails(code, words, client.wait, None)
+        client.wait_closed()
+
     def test_both_transports_stream_the_same_and_see_each_others_edits(self):
         daemon = self.serve(*HTTP)
         web, tcp = WebClient(daemon), daemon.client()
@@ -37,8 +41,7 @@ class WebSocket(WorldTest):
         viewer, silent = WebClient(daemon, TOKENS["viewer"]), WebClient(daemon)
         self.fails("unauthorized", "hello", silent.call, "ping")
         self.fails("unauthorized", "needs the role editor", viewer.edit, add())
-        self.fails("unauthorized", "within 1500 ms", silent.wait, None)
-        silent.wait_closed()
+        self.told_why("unauthorized", "within 1500 ms", silent)
         viewer.view(0, 0, 10)
 
     def test_bad_input_is_told_why_and_closed(self):
@@ -52,11 +55,41 @@ class WebSocket(WorldTest):
         admin = daemon.client()
         eventually(lambda: admin.stat("connections") == 1, "both to close")
 
+    def test_a_client_that_is_still_sending_is_told_why(self):
+        daemon = self.serve(*HTTP, "--limit", "request_bytes=1000")
+        for client in daemon.client(), WebClient(daemon):
+            self.fails("limit", "limit of 1000", client.call, "hello", name="x" * 8_000_000)
+            client.wait_closed()
+
+    def test_idleness_and_wrong_tokens_end_with_a_close_frame(self):
+        daemon = self.serve(*HTTP, *self.tokens(), "--limit", "idle_seconds=1")
+        guesser = WebClient(daemon)
+        for _ in range(3):
+            self.fails("unauthorized", "token", guesser.call, "hello", protocol=1, token="wrong")
+        guesser.wait_closed()
+        self.told_why("limit", "idle_seconds", WebClient(daemon, TOKENS["viewer"]))
+
+    def test_each_of_a_crowd_beyond_the_limit_is_told_why(self):
+        daemon = self.serve(*HTTP, "--limit", "connections=1")
+        daemon.client().call("ping")
+        for client in [each for _ in range(20) for each in (daemon.client(), WebClient(daemon))]:
+            self.told_why("limit", "limit of 1", client)
+
+    def test_one_close_frame_goes_each_way_whoever_begins(self):
+        daemon = self.serve(*HTTP)
+        leaver, texter = WebClient(daemon).socket.websocket, WebClient(daemon)
+        leaver.send_close(1000)
+        self.assertEqual(leaver.recv_frame().data, (1000).to_bytes(2, "big"))
+        texter.socket.websocket.send("text")
+        self.told_why("invalid", "binary", texter)
+        for ended in leaver, texter.socket.websocket:
+            self.assertEqual(ended.sock.recv(100), b"")
+
     def test_connections_of_both_kinds_count_towards_one_limit(self):
         daemon = self.serve(*HTTP, "--limit", "connections=2")
         tcp, web = daemon.client(), WebClient(daemon)
         tcp.call("ping")
-        self.fails("limit", "limit of 2", WebClient(daemon).wait, None)
+        self.told_why("limit", "limit of 2", WebClient(daemon))
         web.close()
         eventually(lambda: tcp.stat("connections") == 1, "the connection to close")
 

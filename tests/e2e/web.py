@@ -9,6 +9,7 @@ import websocket
 from harness import PATIENCE_S, Client
 
 HTTP = "--http", "127.0.0.1:0"
+GOING_AWAY = 1001
 
 
 class Messages:
@@ -18,6 +19,7 @@ class Messages:
         self.websocket = websocket.create_connection(url, PATIENCE_S, http_no_proxy=["127.0.0.1"], **options)
         self.sendall = self.websocket.send_binary
         self.close = self.websocket.shutdown
+        self.close_code = None
 
     def recv(self, _):
         try:
@@ -25,6 +27,7 @@ class Messages:
         except websocket.WebSocketConnectionClosedException:
             return b""
         if opcode == websocket.ABNF.OPCODE_CLOSE:
+            self.close_code = int.from_bytes(data[:2], "big")
             return b""
         assert opcode == websocket.ABNF.OPCODE_BINARY
         msgpack.unpackb(data)
@@ -43,6 +46,11 @@ class WebClient(Client):
 
     def open(self, url, _):
         return Messages(url, **self.options)
+
+    def wait_closed(self):
+        """Reads up to the close frame, without which a browser reports a broken connection."""
+        super().wait_closed()
+        assert self.socket.close_code == GOING_AWAY, f"the close frame's code is {self.socket.close_code}"
 
 
 def fetch(daemon, path, method="GET", context=None, **headers):

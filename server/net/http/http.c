@@ -146,13 +146,27 @@ static const struct lws_protocols protocols[] = {
 /* A WebSocket is found dead as a TCP connection is. */
 static const lws_retry_bo_t no_pings = {0};
 
+/* The library sizes its tables by the limit on open files, and takes a limit of over ten million for 2,560.
+ * So it is shown one that is only as high as the daemon can need. */
+static struct lws_context *create_context(const struct lws_context_creation_info *info, rlim_t most_files)
+{
+    struct rlimit files;
+    bool lowered = getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur > most_files &&
+                   setrlimit(RLIMIT_NOFILE, &(struct rlimit){most_files, files.rlim_max}) == 0;
+    struct lws_context *context = lws_create_context(info);
+    if (lowered)
+        setrlimit(RLIMIT_NOFILE, &files);
+    return context;
+}
+
 wg_status wg_http_open(wg_connections *connections, const wg_routes *routes, wg_http **http, wg_error *error)
 {
     wg_http *self = *http = malloc(sizeof *self);
     if (!self)
         return wg_fail_memory(error);
     *self = (wg_http){.connections = connections, .routes = routes, .loops = {connections->loop}};
-    unsigned patience_s = (unsigned)(wg_live_setup(routes->service->live)->limits.hello_ms + 999) / 1000;
+    const wg_limits *limits = &wg_live_setup(routes->service->live)->limits;
+    unsigned patience_s = (unsigned)(limits->hello_ms + 999) / 1000;
     struct lws_context_creation_info info = {
         .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
                    LWS_SERVER_OPTION_UV_NO_SIGSEGV_SIGFPE_SPIN,

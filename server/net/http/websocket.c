@@ -12,66 +12,11 @@ typedef struct websocket {
     struct lws *socket; /* NULL once it has gone */
     size_t written;     /* of `sending` */
     size_t message_end; /* in `sending`, of the message that is being written */
-    bool shutting;
+    bool close_sent;    /* no frame may follow that one */
 } websocket;
 
 _Static_assert(LWS_PRE + WG_WEBSOCKET_FRAGMENT <= sizeof((wg_connections *)0)->scratch,
                "a fragment must fit");
-
-static bool send_all(wg_connection *connection)
-{
-    return lws_callback_on_writable(((websocket *)connection)->socket) >= 0;
-}
-
-static bool set_reading(wg_connection *connection, bool reading)
-{
-    struct lws *socket = ((websocket *)connection)->socket;
-    /* Input that the library has already taken from the kernel is delivered only after some other event. */
-    return lws_rx_flow_control(socket, reading) >= 0 && (!reading || lws_callback_on_writable(socket) >= 0);
-}
-
-static void shut(wg_connection *connection)
-{
-    websocket *self = (websocket *)connection;
-    self->shutting = true;
-    lws_callback_on_writable(self->socket);
-}
-
-/* The library closes a socket only from its own callbacks, and would first wait for a stalled reader. */
-static void close_socket(wg_connection *connection)
-{
-    struct lws *socket = ((websocket *)connection)->socket;
-    if (!socket)
-        return;
-    shutdown(lws_get_socket_fd(socket), SHUT_RDWR);
-    lws_callback_on_writable(socket);
-}
-
-static const wg_connection_transport transport = {send_all, set_reading, shut, close_socket};
-
-wg_connection *wg_websocket_open(wg_connections *connections, struct lws *socket)
-{
-    websocket *self = calloc(1, sizeof *self);
-    if (!self)
-        return NULL;
-    self->socket = socket;
-    wg_connection_open(&self->connection, connections, &transport, lws_get_socket_fd(socket));
-    return &self->connection;
-}
-
-void wg_websocket_received(wg_connection *connection, const void *bytes, size_t size)
-{
-    if (lws_frame_is_binary(((websocket *)connection)->socket))
-        wg_connection_received(connection, bytes, size);
-    else
-        wg_connection_refuse(connection, &(wg_error){WG_INVALID, "send binary WebSocket messages, not text"});
-}
-
-void wg_websocket_gone(wg_connection *connection)
-{
-    ((websocket *)connection)->socket = NULL;
-    wg_connection_broke(connection);
-}
 
 /* Where the next message ends. Should it be too deep to scan, the rest goes as one. */
 static size_t next_message_end(const websocket *self)
@@ -99,19 +44,100 @@ static bool write_fragment(websocket *self)
     return lws_write(self->socket, payload, size, (enum lws_write_protocol)flags) >= 0;
 }
 
-bool wg_websocket_writable(wg_connection *connection)
+/* Writes until all has gone, the socket is full or the turn is over. */
+static bool write_what_fits(websocket *self)
 {
-    websocket *self = (websocket *)connection;
-    if (self->shutting)
-        lws_close_reason(self->socket, LWS_CLOSE_STATUS_GOINGAWAY, NULL, 0);
-    if (self->shutting || connection->closed)
-        return false;
-    size_t size = connection->sending.size;
+    size_t size = self->connection.sending.size;
     size_t end_of_turn = self->written + BYTES_PER_TURN;
     while (self->written < size && self->written < end_of_turn && !lws_partial_buffered(self->socket)) {
         if (!write_fragment(self))
             return false;
     }
+    return true;
+}
+
+/* The frame goes as raw bytes. Asked to close, the library, as Debian builds it, drops the socket before it
+ * has sent its own. */
+static bool write_close_frame(websocket *self)
+{
+    enum { FINAL_CLOSE = 0x88, CODE = LWS_CLOSE_STATUS_GOINGAWAY };
+    uint8_t frame[] = {[LWS_PRE] = FINAL_CLOSE, 2, CODE >> 8, CODE & 0xff};
+    self->close_sent = true;
+    return lws_write(self->socket, frame + LWS_PRE, sizeof frame - LWS_PRE, LWS_WRITE_RAW) >= 0;
+}
+
+static bool send_all(wg_connection *connection)
+{
+    return lws_callback_on_writable(((websocket *)connection)->socket) >= 0;
+}
+
+static bool set_reading(wg_connection *connection, bool reading)
+{
+    struct lws *socket = ((websocket *)connection)->socket;
+    /* Input that the library has already taken from the kernel is delivered only after some other event. */
+    return lws_rx_flow_control(socket, reading) >= 0 && (!reading || lws_callback_on_writable(socket) >= 0);
+}
+
+static void shut(wg_connection *connection)
+{
+    websocket *self = (websocket *)connection;
+    if (!self->close_sent && !write_close_frame(self))
+        wg_connection_broke(connection);
+}
+
+/* As over TCP, what the socket takes at once still arrives. The library closes a socket only from its own
+ * callbacks, and would first wait for a stalled reader. */
+static void close_socket(wg_connection *connection)
+{
+    websocket *self = (websocket *)connection;
+    if (!self->socket)
+        return;
+    if (!self->close_sent && write_what_fits(self) && !lws_partial_buffered(self->socket))
+        write_close_frame(self);
+    shutdown(lws_get_socket_fd(self->socket), SHUT_RDWR);
+    lws_callback_on_writable(self->socket);
+}
+
+static const wg_connection_transport transport = {send_all, set_reading, shut, close_socket};
+
+wg_connection *wg_websocket_open(wg_connections *connections, struct lws *socket)
+{
+    websocket *self = calloc(1, sizeof *self);
+    if (!self)
+        return NULL;
+    self->socket = socket;
+    wg_connection_open(&self->connection, connections, &transport, lws_get_socket_fd(socket));
+    return &self->connection;
+}
+
+void wg_websocket_received(wg_connection *connection, const void *bytes, size_t size)
+{
+    if (lws_frame_is_binary(((websocket *)connection)->socket))
+        wg_connection_received(connection, bytes, size);
+    else
+        wg_connection_refuse(connection, &(wg_error){WG_INVALID, "send binary WebSocket messages, not text"});
+}
+
+bool wg_websocket_close_received(wg_connection *connection)
+{
+    websocket *self = (websocket *)connection;
+    bool needs_answer = !self->close_sent;
+    self->close_sent = true;
+    return needs_answer;
+}
+
+void wg_websocket_gone(wg_connection *connection)
+{
+    ((websocket *)connection)->socket = NULL;
+    wg_connection_broke(connection);
+}
+
+bool wg_websocket_writable(wg_connection *connection)
+{
+    websocket *self = (websocket *)connection;
+    if (connection->closed || !write_what_fits(self))
+        return false;
+    size_t size = connection->sending.size;
     if (self->written < size || lws_partial_buffered(self->socket))
         return lws_callback_on_writable(self->socket) >= 0;
     self->written = self->message_end = 0;

@@ -16,6 +16,7 @@ wg_connection *wg_websocket_open(wg_connections *connections, struct lws *socket
 /* What libwebsockets has to say about it. False asks for the socket to be closed. */
 void wg_websocket_received(wg_connection *connection, const void *bytes, size_t size);
 bool wg_websocket_writable(wg_connection *connection);
+bool wg_websocket_close_received(wg_connection *connection); /* true has the library answer it first */
 void wg_websocket_gone(wg_connection *connection);
 
 #endif
