@@ -96,8 +96,9 @@ wg_status wg_import(const char *path, const wg_limits *limits, wg_triangles *tri
     read_all(from, output);
     close(from);
     int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
+    while (waitpid(child, &status, 0) < 0)
+        if (errno != EINTR)
+            return wg_fail(error, WG_STORAGE, "cannot learn how the importer ended: %s", strerror(errno));
 
     if (output->failed)
         return wg_fail_memory(error);

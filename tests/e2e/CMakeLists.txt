@@ -7,3 +7,8 @@ foreach(file IN LISTS files)
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(e2e.${name} PROPERTIES TIMEOUT 300 ENVIRONMENT WORLDGEN_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 endforeach()
+
+# A sanitizer calls into it before it is ready to watch anything.
+add_library(huge_file_limit MODULE huge_file_limit.c)
+target_compile_options(huge_file_limit PRIVATE -fno-sanitize=all)
+target_link_libraries(huge_file_limit PRIVATE ${CMAKE_DL_LIBS})

@@ -3,12 +3,14 @@
 import json
 import os
 import pathlib
+import signal
 import struct
 import unittest
 
 import solids
 from harness import BIN, WorldTest
 
+IMPORTER = BIN.parent / "libexec" / "worldgen" / "worldgen-import"
 MODELS = pathlib.Path("/usr/share/assimp/models")
 ORDINARY = """
     OBJ/WusonOBJ.obj OBJ/box.obj OBJ/box_UTF16BE.obj OBJ/box_without_lineending.obj OBJ/concave_polygon.obj
@@ -193,6 +195,16 @@ class Import(WorldTest):
                 script.chmod(0o755)
             self.assertIn(cause, self.refusal(hall, env={**os.environ, "WORLDGEN_IMPORTER": str(script)}))
 
+    def test_a_parent_that_ignores_its_children_changes_nothing(self):
+        careless = {"preexec_fn": lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN)}
+        hall, empty = self.put("a.obj", solids.obj(HALL)), self.put("empty.obj", b"")
+        self.run_program("worldgen", "populate", hall, "-o", self.world / "out.csv", **careless)
+        self.assertIn("the file is empty", self.refusal(empty, **careless))
+        script = self.put("importer", f'#!/bin/sh\n"{IMPORTER}" "$@"\nkill -SEGV $$\n'.encode())
+        script.chmod(0o755)
+        env = {**os.environ, "WORLDGEN_IMPORTER": str(script)}
+        self.assertIn("gave out", self.refusal(hall, env=env, **careless))
+
     def test_the_daemon_does_not_link_assimp(self):
-        self.assertIn(b"libassimp.so", (BIN.parent / "libexec" / "worldgen" / "worldgen-import").read_bytes())
+        self.assertIn(b"libassimp.so", IMPORTER.read_bytes())
         self.assertNotIn(b"libassimp", (BIN / "worldgen").read_bytes())

@@ -6,9 +6,13 @@
 #include <libwebsockets.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { HEADER_BYTES = 16 << 10, STALL_S = 30 };
+
+/* Far more than the workers, the database and a careless parent leave open. */
+enum { OTHER_FILES = 1 << 16 };
 
 struct wg_http {
     wg_connections *connections;
@@ -111,6 +115,8 @@ static bool handle(visit *self, struct lws *socket, enum lws_callback_reasons re
         return true;
     case LWS_CALLBACK_SERVER_WRITEABLE:
         return wg_websocket_writable(self->websocket);
+    case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE:
+        return wg_websocket_close_received(self->websocket);
     case LWS_CALLBACK_RAW_ADOPT:
         return false; /* what the library makes of CONNECT, with no timeout */
     case LWS_CALLBACK_CLOSED:
@@ -186,7 +192,7 @@ wg_status wg_http_open(wg_connections *connections, const wg_routes *routes, wg_
     if (routes->service->certificate)
         info.options |= LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT | LWS_SERVER_OPTION_CREATE_VHOST_SSL_CTX;
     lws_set_log_level(0, NULL);
-    self->context = lws_create_context(&info);
+    self->context = create_context(&info, connections->most + 2 * limits->http_requests + OTHER_FILES);
     self->vhost = self->context ? lws_create_vhost(self->context, &info) : NULL;
     if (!self->vhost)
         wg_fail(
