@@ -1,4 +1,5 @@
-/* The registry: a world's database. Every line of SQL is behind this header.
+/* The registry: what a world remembers. That is its definition, its stored chunks, its edits and their
+ * history. This header shows no back end; storage/upkeep.h has what concerns files.
  *
  * A registry belongs to one thread at a time. One, in one process, may write; any number may read meanwhile.
  * A function that takes `error` does nothing if that already holds a failure, and returns the status that it
@@ -14,37 +15,16 @@ typedef struct wg_registry wg_registry;
 
 typedef enum wg_access { WG_READ, WG_WRITE } wg_access;
 
-/* For writing, it creates the database if need be, and is WG_BUSY while another process writes. For reading,
- * a database that does not exist yet is WG_NOT_FOUND. A file that is foreign, newer or damaged is refused
- * untouched. */
-wg_status wg_registry_open(const char *path, wg_access access, wg_registry **registry, wg_error *error);
+/* For writing, it creates the database if need be, migrates one of an older format, and is WG_BUSY while
+ * another process writes. For reading, it changes nothing, and a database that does not exist yet is
+ * WG_NOT_FOUND. One that is foreign, newer or damaged is refused untouched. */
+wg_status wg_registry_open(const char *name, wg_access access, wg_registry **registry, wg_error *error);
 void wg_registry_close(wg_registry *registry);
 
-/* A reader's transaction sees one snapshot. A writer's is on disk once it has ended with WG_OK.
+/* A reader's transaction sees one snapshot. A writer's is durable once it has ended with WG_OK.
  * wg_registry_end commits if `error` is clean, and otherwise rolls back. */
 wg_status wg_registry_begin(wg_registry *registry, wg_error *error);
 wg_status wg_registry_end(wg_registry *registry, wg_error *error);
-
-/* ---- Upkeep ---- */
-
-typedef struct wg_registry_size {
-    int64_t database_bytes; /* in use: free pages are not counted */
-    int64_t log_bytes;      /* of the write-ahead log, which grows while a long read is open */
-} wg_registry_size;
-
-wg_status wg_registry_measure(wg_registry *registry, wg_registry_size *size, wg_error *error);
-
-/* Writes that would make the file larger than this fail. */
-wg_status wg_registry_set_cap(wg_registry *registry, int64_t bytes, wg_error *error);
-
-/* Empties an overgrown log, unless a reader still needs it. It never waits. */
-void wg_registry_trim_log(wg_registry *registry);
-
-/* Copies one snapshot to `path`, which appears whole or not at all. */
-wg_status wg_registry_backup(wg_registry *registry, const char *path, wg_error *error);
-
-/* Reads every page, and fails with the first damage found. */
-wg_status wg_registry_check(wg_registry *registry, wg_error *error);
 
 /* ---- The definition that the world was made with ---- */
 
@@ -139,7 +119,7 @@ wg_status wg_registry_next_restore(wg_registry *registry, int64_t *at_ms, wg_err
 
 wg_status wg_registry_put_edited(wg_registry *registry, const wg_edited *edited, wg_error *error);
 
-/* The chunk is stored. */
+/* The chunk must be stored already. */
 wg_status wg_registry_set_chunk_rev(wg_registry *registry, wg_chunk_coord at, int64_t rev, wg_error *error);
 
 /* ---- History ---- */
@@ -160,9 +140,10 @@ typedef struct wg_history {
     size_t count;
 } wg_history;
 
-/* The last edit's rev, or 0. */
+/* The world's rev, which the next edit will exceed by one. It starts at 0 and never falls. */
 wg_status wg_registry_get_rev(wg_registry *registry, int64_t *rev, wg_error *error);
 
+/* Also raises the world's rev to the entry's. */
 wg_status wg_registry_add_history(wg_registry *registry, const wg_history_entry *entry, wg_error *error);
 wg_status wg_registry_cancel_history(wg_registry *registry, int64_t number, wg_error *error);
 

@@ -7,6 +7,7 @@
 #include "proto/limits.h"
 #include "server/gen/generate.h"
 #include "storage/registry.h"
+#include "storage/upkeep.h"
 
 /* It outlives all that is opened with it. */
 typedef struct wg_setup {

@@ -1,5 +1,5 @@
 /* Chunks and their generated rows. */
-#include "storage/sqlite/names.h"
+#include "storage/sqlite/registry.h"
 
 #include <string.h>
 
@@ -17,7 +17,7 @@ static void read_batches(wg_registry *registry, int64_t number, wg_arena *arena,
                          wg_error *error)
 {
     wg_query query = WG_QUERY(
-        registry, error,
+        &registry->sql, error,
         "SELECT type, key, x, y, z, qx, qy, qz, qw, scale FROM placements WHERE chunk = ? ORDER BY type, key",
         SQL_INT(number));
     wg_batch *batch = NULL;
@@ -30,7 +30,7 @@ static void read_batches(wg_registry *registry, int64_t number, wg_arena *arena,
                 continue;
             chunk->batches = batches;
             batch = &batches[chunk->batch_count++];
-            *batch = (wg_batch){.type = wg_type_of_number(registry, type, arena, error),
+            *batch = (wg_batch){.type = wg_type_of_number(&registry->names, type, arena, error),
                                 .origin = WG_BATCH_STORED};
         }
         batch->rows = wg_query_grow(&query, arena, batch->rows, batch->count, sizeof *batch->rows);
@@ -46,13 +46,13 @@ static int64_t read_chunk(wg_registry *registry, bool with_batches, wg_arena *ar
 {
     int64_t number = 0;
     *chunk = (wg_chunk){.at = chunk->at, .rules_run.names = ""};
-    wg_query query =
-        WG_QUERY(registry, error, "SELECT number, rule_set, rev FROM stored_chunks WHERE cx = ? AND cz = ?",
-                 SQL_INT(chunk->at.x), SQL_INT(chunk->at.z));
+    wg_query query = WG_QUERY(&registry->sql, error,
+                              "SELECT number, rule_set, rev FROM stored_chunks WHERE cx = ? AND cz = ?",
+                              SQL_INT(chunk->at.x), SQL_INT(chunk->at.z));
     while (wg_query_row(&query)) {
         number = wg_query_int(&query, 0);
         chunk->stored = true;
-        chunk->rules_run = wg_rule_set_of_number(registry, wg_query_int(&query, 1), arena, error);
+        chunk->rules_run = wg_rule_set_of_number(&registry->names, wg_query_int(&query, 1), arena, error);
         chunk->rev = wg_query_int(&query, 2);
         if (with_batches)
             read_batches(registry, number, arena, chunk, error);
@@ -96,7 +96,7 @@ static void flush(insertion *rows)
     size_t done = 0;
     for (size_t i = 0; i < WG_COUNT(sizes); i++) {
         for (; rows->count - done >= sizes[i].rows; done += sizes[i].rows) {
-            wg_query query = WG_QUERY(rows->registry, rows->error, sizes[i].sql, SQL_INT(rows->chunk));
+            wg_query query = WG_QUERY(&rows->registry->sql, rows->error, sizes[i].sql, SQL_INT(rows->chunk));
             for (size_t at = 0; query.statement && at < sizes[i].rows * COLUMNS; at++)
                 sqlite3_bind_int64(query.statement, (int)at + 2,
                                    rows->values[done + at / COLUMNS][at % COLUMNS]);
@@ -113,7 +113,7 @@ static wg_status insert_batches(wg_registry *registry, int64_t number, const wg_
     for (const wg_batch *batch = chunk->batches; batch < chunk->batches + chunk->batch_count; batch++) {
         if (batch->origin != WG_BATCH_NEW || wg_rule_set_has(except_rules, batch->type.rule))
             continue;
-        int64_t type = wg_number_of_type(registry, &batch->type, error);
+        int64_t type = wg_number_of_type(&registry->names, &batch->type, error);
         for (const wg_placement *row = batch->rows; row < batch->rows + batch->count; row++) {
             const int32_t *p = row->position;
             const int32_t *q = row->rotation;
@@ -131,10 +131,11 @@ static wg_status insert_batches(wg_registry *registry, int64_t number, const wg_
 /* Returns the chunk's number. */
 static int64_t set_rules(wg_registry *registry, wg_chunk_coord at, wg_rule_set rules, wg_error *error)
 {
-    int64_t rule_set = wg_number_of_rule_set(registry, rules, error);
-    return wg_query_number(WG_QUERY(
-        registry, error, "UPDATE stored_chunks SET rule_set = ? WHERE cx = ? AND cz = ? RETURNING number",
-        SQL_INT(rule_set), SQL_INT(at.x), SQL_INT(at.z)));
+    int64_t rule_set = wg_number_of_rule_set(&registry->names, rules, error);
+    return wg_query_number(
+        WG_QUERY(&registry->sql, error,
+                 "UPDATE stored_chunks SET rule_set = ? WHERE cx = ? AND cz = ? RETURNING number",
+                 SQL_INT(rule_set), SQL_INT(at.x), SQL_INT(at.z)));
 }
 
 static wg_status add_to_stored(wg_registry *registry, const wg_chunk *chunk, wg_rule_set rules,
@@ -156,21 +157,21 @@ static wg_status add_to_stored(wg_registry *registry, const wg_chunk *chunk, wg_
 wg_status wg_registry_add_chunk(wg_registry *registry, const wg_chunk *chunk, wg_rule_set rules,
                                 wg_error *error)
 {
-    int64_t rule_set = wg_number_of_rule_set(registry, rules, error);
-    if (wg_query_run(WG_QUERY(registry, error,
+    int64_t rule_set = wg_number_of_rule_set(&registry->names, rules, error);
+    if (wg_query_run(WG_QUERY(&registry->sql, error,
                               "INSERT OR IGNORE INTO stored_chunks (cx, cz, rule_set) VALUES (?, ?, ?)",
                               SQL_INT(chunk->at.x), SQL_INT(chunk->at.z), SQL_INT(rule_set))) != WG_OK)
         return error->status;
-    if (sqlite3_changes(registry->db) == 0)
+    if (sqlite3_changes(registry->sql.db) == 0)
         return add_to_stored(registry, chunk, rules, error);
-    return insert_batches(registry, sqlite3_last_insert_rowid(registry->db), chunk, "", error);
+    return insert_batches(registry, sqlite3_last_insert_rowid(registry->sql.db), chunk, "", error);
 }
 
 wg_status wg_registry_replace_chunk(wg_registry *registry, const wg_chunk *chunk, wg_rule_set rules,
                                     wg_error *error)
 {
     int64_t number = set_rules(registry, chunk->at, rules, error);
-    wg_query_run(WG_QUERY(registry, error, "DELETE FROM placements WHERE chunk = ?", SQL_INT(number)));
+    wg_query_run(WG_QUERY(&registry->sql, error, "DELETE FROM placements WHERE chunk = ?", SQL_INT(number)));
     return insert_batches(registry, number, chunk, "", error);
 }
 
@@ -179,7 +180,8 @@ wg_status wg_registry_list_chunks(wg_registry *registry, wg_arena *arena, wg_chu
 {
     *chunks = NULL;
     *count = 0;
-    wg_query query = WG_QUERY_PLAIN(registry, error, "SELECT cx, cz FROM stored_chunks ORDER BY number");
+    wg_query query =
+        WG_QUERY_PLAIN(&registry->sql, error, "SELECT cx, cz FROM stored_chunks ORDER BY number");
     while (wg_query_row(&query)) {
         *chunks = wg_query_grow(&query, arena, *chunks, *count, sizeof **chunks);
         if (*chunks)
@@ -193,11 +195,17 @@ wg_status wg_registry_list_chunks(wg_registry *registry, wg_arena *arena, wg_chu
 
 wg_status wg_registry_remove_chunks(wg_registry *registry, wg_error *error)
 {
-    return wg_sql_script(registry, error, "DELETE FROM placements; DELETE FROM stored_chunks");
+    return wg_sql_script(&registry->sql, error, "DELETE FROM placements; DELETE FROM stored_chunks");
+}
+
+wg_status wg_registry_sweep(wg_registry *registry, wg_error *error)
+{
+    return wg_names_sweep(&registry->names, error);
 }
 
 wg_status wg_registry_set_chunk_rev(wg_registry *registry, wg_chunk_coord at, int64_t rev, wg_error *error)
 {
-    return wg_query_run(WG_QUERY(registry, error, "UPDATE stored_chunks SET rev = ? WHERE cx = ? AND cz = ?",
-                                 SQL_INT(rev), SQL_INT(at.x), SQL_INT(at.z)));
+    return wg_query_run(WG_QUERY(&registry->sql, error,
+                                 "UPDATE stored_chunks SET rev = ? WHERE cx = ? AND cz = ?", SQL_INT(rev),
+                                 SQL_INT(at.x), SQL_INT(at.z)));
 }

@@ -1,5 +1,5 @@
 /* The record of what a world was made with. */
-#include "storage/sqlite/sql.h"
+#include "storage/sqlite/registry.h"
 
 #include <string.h>
 
@@ -22,16 +22,17 @@ wg_status wg_registry_get_definition(wg_registry *registry, wg_arena *arena, wg_
 {
     *definition = (wg_definition){0};
     wg_query query =
-        WG_QUERY_PLAIN(registry, error, "SELECT generator, chunk_size, cell_size FROM definition");
+        WG_QUERY_PLAIN(&registry->sql, error, "SELECT generator, chunk_size, cell_size FROM definition");
     while (wg_query_row(&query)) {
         definition->generator = (int)wg_query_int(&query, 0);
         definition->chunk_size = wg_query_real(&query, 1);
         definition->cell_size = wg_query_real(&query, 2);
     }
     definition->ground = read_settings(
-        WG_QUERY_PLAIN(registry, error, "SELECT path, value FROM ground_settings ORDER BY path"), arena);
-    definition->rules =
-        read_settings(WG_QUERY_PLAIN(registry, error, "SELECT name, info FROM rules ORDER BY name"), arena);
+        WG_QUERY_PLAIN(&registry->sql, error, "SELECT path, value FROM ground_settings ORDER BY path"),
+        arena);
+    definition->rules = read_settings(
+        WG_QUERY_PLAIN(&registry->sql, error, "SELECT name, info FROM rules ORDER BY name"), arena);
     return error->status;
 }
 
@@ -39,7 +40,7 @@ static void write_settings(wg_registry *registry, const char *sql, const wg_sett
                            wg_error *error)
 {
     for (const wg_setting *setting = settings->items; setting < settings->items + settings->count; setting++)
-        wg_query_run(WG_QUERY(registry, error, sql, SQL_TEXT(setting->path), SQL_TEXT(setting->value)));
+        wg_query_run(WG_QUERY(&registry->sql, error, sql, SQL_TEXT(setting->path), SQL_TEXT(setting->value)));
 }
 
 /* A mesh may be hundreds of megabytes, so one that is there already is not written again. */
@@ -48,20 +49,22 @@ static void write_meshes(wg_registry *registry, const wg_definition *definition,
     const wg_imported *end = definition->meshes + definition->mesh_count;
     wg_arena arena = {0};
     wg_settings stored =
-        read_settings(WG_QUERY_PLAIN(registry, error, "SELECT file, digest FROM meshes"), &arena);
+        read_settings(WG_QUERY_PLAIN(&registry->sql, error, "SELECT file, digest FROM meshes"), &arena);
     for (const wg_setting *old = stored.items; old < stored.items + stored.count; old++) {
         const wg_imported *same = definition->meshes;
         while (same < end && strcmp(same->file, old->path) != 0)
             same++;
         if (same == end)
-            wg_query_run(WG_QUERY(registry, error, "DELETE FROM meshes WHERE file = ?", SQL_TEXT(old->path)));
+            wg_query_run(
+                WG_QUERY(&registry->sql, error, "DELETE FROM meshes WHERE file = ?", SQL_TEXT(old->path)));
     }
     wg_arena_free(&arena);
     for (const wg_imported *mesh = definition->meshes; mesh < end; mesh++) {
         uint64_t digest = wg_hash_bytes(0, mesh->bytes, mesh->size);
-        if (!wg_query_number(WG_QUERY(registry, error, "SELECT 1 FROM meshes WHERE file = ? AND digest = ?",
+        if (!wg_query_number(WG_QUERY(&registry->sql, error,
+                                      "SELECT 1 FROM meshes WHERE file = ? AND digest = ?",
                                       SQL_TEXT(mesh->file), SQL_INT(digest))))
-            wg_query_run(WG_QUERY(registry, error, "REPLACE INTO meshes VALUES (?, ?, ?)",
+            wg_query_run(WG_QUERY(&registry->sql, error, "REPLACE INTO meshes VALUES (?, ?, ?)",
                                   SQL_TEXT(mesh->file), SQL_INT(digest), SQL_BLOB(mesh->bytes, mesh->size)));
     }
 }
@@ -69,8 +72,8 @@ static void write_meshes(wg_registry *registry, const wg_definition *definition,
 wg_status wg_registry_get_mesh(wg_registry *registry, const char *file, wg_buffer *bytes, wg_error *error)
 {
     bool found = false;
-    wg_query query =
-        WG_QUERY(registry, error, "SELECT digest, triangles FROM meshes WHERE file = ?", SQL_TEXT(file));
+    wg_query query = WG_QUERY(&registry->sql, error, "SELECT digest, triangles FROM meshes WHERE file = ?",
+                              SQL_TEXT(file));
     while (wg_query_row(&query)) {
         const void *blob = sqlite3_column_blob(query.statement, 1);
         size_t size = (size_t)sqlite3_column_bytes(query.statement, 1);
@@ -85,11 +88,11 @@ wg_status wg_registry_get_mesh(wg_registry *registry, const char *file, wg_buffe
 
 wg_status wg_registry_put_definition(wg_registry *registry, const wg_definition *definition, wg_error *error)
 {
-    wg_sql_script(registry, error,
+    wg_sql_script(&registry->sql, error,
                   "DELETE FROM definition; DELETE FROM ground_settings;"
                   "DELETE FROM rules WHERE name NOT IN (SELECT rule FROM batch_types)"
                   " AND name NOT IN (SELECT rule FROM edited WHERE rule IS NOT NULL)");
-    wg_query_run(WG_QUERY(registry, error, "INSERT INTO definition VALUES (?, ?, ?, ?)",
+    wg_query_run(WG_QUERY(&registry->sql, error, "INSERT INTO definition VALUES (?, ?, ?, ?)",
                           SQL_INT(definition->generator), SQL_REAL(definition->chunk_size),
                           SQL_REAL(definition->cell_size),
                           SQL_BLOB(definition->source, definition->source_size)));

@@ -1,5 +1,5 @@
 /* Added and ever-edited features. */
-#include "storage/sqlite/sql.h"
+#include "storage/sqlite/registry.h"
 
 #define SELECT_EDITED                                                                                      \
     "SELECT id, rule, asset, kind, x, y, z, qx, qy, qz, qw, scale, state, private, rev, cx, cz, removed, " \
@@ -47,7 +47,8 @@ static wg_status read_list(wg_query query, wg_arena *arena, wg_edited_list *list
 wg_status wg_registry_get_edited(wg_registry *registry, const char *id, wg_arena *arena, wg_edited_list *list,
                                  wg_error *error)
 {
-    return read_list(WG_QUERY(registry, error, SELECT_EDITED "WHERE id = ?", SQL_TEXT(id)), arena, list);
+    return read_list(WG_QUERY(&registry->sql, error, SELECT_EDITED "WHERE id = ?", SQL_TEXT(id)), arena,
+                     list);
 }
 
 wg_status wg_registry_edited_around(wg_registry *registry, wg_chunk_coord at, wg_arena *arena,
@@ -56,7 +57,7 @@ wg_status wg_registry_edited_around(wg_registry *registry, wg_chunk_coord at, wg
     /* The + keeps the planner from walking the whole index of ids for the sake of the order. */
     return read_list(
         WG_QUERY(
-            registry, error,
+            &registry->sql, error,
             SELECT_EDITED
             "WHERE (cx = ?1 AND cz = ?2 AND NOT removed) OR (home_cx = ?1 AND home_cz = ?2) ORDER BY +id",
             SQL_INT(at.x), SQL_INT(at.z)),
@@ -65,7 +66,7 @@ wg_status wg_registry_edited_around(wg_registry *registry, wg_chunk_coord at, wg
 
 wg_status wg_registry_count_edited(wg_registry *registry, wg_chunk_coord at, int64_t *count, wg_error *error)
 {
-    *count = wg_query_number(WG_QUERY(registry, error,
+    *count = wg_query_number(WG_QUERY(&registry->sql, error,
                                       "SELECT count(*) FROM edited WHERE cx = ? AND cz = ? AND NOT removed",
                                       SQL_INT(at.x), SQL_INT(at.z)));
     return error->status;
@@ -74,15 +75,15 @@ wg_status wg_registry_count_edited(wg_registry *registry, wg_chunk_coord at, int
 wg_status wg_registry_edited_after(wg_registry *registry, const char *id, size_t most, wg_arena *arena,
                                    wg_edited_list *list, wg_error *error)
 {
-    return read_list(WG_QUERY(registry, error, SELECT_EDITED "WHERE id > ? ORDER BY id LIMIT ?", SQL_TEXT(id),
-                              SQL_INT(most)),
+    return read_list(WG_QUERY(&registry->sql, error, SELECT_EDITED "WHERE id > ? ORDER BY id LIMIT ?",
+                              SQL_TEXT(id), SQL_INT(most)),
                      arena, list);
 }
 
 wg_status wg_registry_edited_due(wg_registry *registry, int64_t now_ms, size_t most, wg_arena *arena,
                                  wg_edited_list *list, wg_error *error)
 {
-    return read_list(WG_QUERY(registry, error,
+    return read_list(WG_QUERY(&registry->sql, error,
                               SELECT_EDITED "WHERE restore_at_ms <= ? ORDER BY restore_at_ms LIMIT ?",
                               SQL_INT(now_ms), SQL_INT(most)),
                      arena, list);
@@ -91,7 +92,7 @@ wg_status wg_registry_edited_due(wg_registry *registry, int64_t now_ms, size_t m
 wg_status wg_registry_next_restore(wg_registry *registry, int64_t *at_ms, wg_error *error)
 {
     *at_ms = wg_query_number(WG_QUERY_PLAIN(
-        registry, error, "SELECT min(restore_at_ms) FROM edited WHERE restore_at_ms IS NOT NULL"));
+        &registry->sql, error, "SELECT min(restore_at_ms) FROM edited WHERE restore_at_ms IS NOT NULL"));
     return error->status;
 }
 
@@ -101,7 +102,7 @@ wg_status wg_registry_put_edited(wg_registry *registry, const wg_edited *edited,
     wg_slot_id slot = {0};
     bool generated = wg_id_parse(f->id, &slot);
     return wg_query_run(WG_QUERY(
-        registry, error,
+        &registry->sql, error,
         "REPLACE INTO edited VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         SQL_TEXT(f->id), SQL_TEXT(f->rule), SQL_TEXT(f->asset), SQL_TEXT(wg_kind_names[f->kind]),
         SQL_REAL(f->position[0]), SQL_REAL(f->position[1]), SQL_REAL(f->position[2]),

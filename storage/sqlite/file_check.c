@@ -1,5 +1,7 @@
 #include "storage/sqlite/file_check.h"
 
+#include "proto/base/buffer.h"
+#include "storage/sqlite/format.h"
 #include "storage/sqlite/header.h"
 
 #include <errno.h>
@@ -39,7 +41,7 @@ static bool look_at(const char *path, files *found)
     return stat(found->path, &found->database) == 0;
 }
 
-/* Whether the one file is all there is to it. */
+/* Whether the main file holds everything, with nothing in a log or a journal. */
 static bool is_at_rest(const files *found)
 {
     return found->log_size <= 0 && found->journal_size <= 0;
@@ -51,35 +53,6 @@ static bool has_changed(const files *found)
     return !look_at(found->path, &now) || !is_at_rest(&now) ||
            now.database.st_size != found->database.st_size ||
            memcmp(&now.database.st_mtim, &found->database.st_mtim, sizeof(struct timespec)) != 0;
-}
-
-bool wg_identify(wg_registry *registry, wg_error *error)
-{
-    int64_t application = wg_query_number(WG_QUERY_PLAIN(registry, error, "PRAGMA application_id"));
-    int64_t format = wg_query_number(WG_QUERY_PLAIN(registry, error, "PRAGMA user_version"));
-    /* Before the schema is read, which may have words that this SQLite does not know. */
-    if (application == WG_APPLICATION_ID && format > WG_DATABASE_FORMAT)
-        wg_fail(error, WG_STORAGE, "database format %lld is newer than this worldgen, which reads format %d",
-                (long long)format, WG_DATABASE_FORMAT);
-    int64_t objects = wg_query_number(WG_QUERY_PLAIN(registry, error, "SELECT count(*) FROM sqlite_schema"));
-    if (application == 0 && format == 0 && objects == 0)
-        return false;
-    if (application != WG_APPLICATION_ID || format < 1)
-        wg_fail(error, WG_STORAGE, "this SQLite database is not one of worldgen's");
-    return true;
-}
-
-/* Each table and index must be there, word for word. An admin may have added others. */
-static void check_schema(wg_registry *registry, wg_error *error)
-{
-    for (wg_schema_object object = {0}; wg_schema_next(&object);) {
-        const char *name = object.sql + strlen("CREATE ");
-        if (!object.is_view &&
-            !wg_query_number(WG_QUERY(registry, error, "SELECT 1 FROM sqlite_schema WHERE sql = ?",
-                                      SQL_TEXT_OF(object.sql, (size_t)object.size))))
-            wg_fail(error, WG_STORAGE, "the database is damaged: %.*s is missing, or has been altered",
-                    (int)strcspn(name, "(") - 1, name);
-    }
 }
 
 /* Through SQLite: closing a descriptor of our own would drop this process's locks on the file. */
@@ -111,27 +84,27 @@ static void check_file(const files *found, const wg_header *header, wg_error *er
 
 /* A journal is only used to turn the log on, in a backup or in a file that has no second page yet. Opening it
  * to write plays the journal back, which must not be done to anyone else's. */
-static void check_journal(const files *found, const wg_header *header, wg_access access, wg_error *error)
+static void check_journal(const files *found, const wg_header *header, bool to_write, wg_error *error)
 {
     if (header->application != WG_APPLICATION_ID && found->database.st_size > WG_PAGE_SIZE)
         wg_fail(error, WG_STORAGE, "this SQLite database is not one of worldgen's");
-    else if (access == WG_READ)
+    else if (!to_write)
         wg_fail(error, WG_BUSY,
                 "its first start is under way, or was cut short; `serve` or `pregen` completes it");
 }
 
-static void check_contents(wg_registry *registry, const files *found, wg_error *error)
+static void check_contents(wg_sql *sql, const files *found, wg_error *error)
 {
-    if (!wg_identify(registry, error))
+    int format = wg_format_of(sql, error);
+    if (format == 0)
         return;
-    check_schema(registry, error);
+    wg_format_check_schema(sql, format, error);
     if (found->database.st_size + found->log_size <= MOST_BYTES_CHECKED)
-        wg_sql_check(registry, "PRAGMA quick_check(1)", error);
+        wg_sql_check(sql, "PRAGMA quick_check(1)", error);
 }
 
-/* A connection that is only to read still makes a log and its index, unless it takes the file for immutable.
- */
-static wg_header examine(const files *found, wg_access access, wg_error *error)
+/* Even a read-only connection makes a log and its index, unless it is told that the file is immutable. */
+static wg_header examine(const files *found, bool to_write, wg_error *error)
 {
     wg_buffer uri = {0};
     wg_buffer_print(&uri, "file:");
@@ -139,33 +112,32 @@ static wg_header examine(const files *found, wg_access access, wg_error *error)
         strchr("%?#", *c) ? wg_buffer_print(&uri, "%%%02x", *c) : wg_buffer_append(&uri, c, 1);
     wg_buffer_print(&uri, "?immutable=%d", is_at_rest(found));
     const char *name = wg_buffer_text(&uri);
-    wg_registry registry = {.access = WG_READ};
+    wg_sql sql = {0};
     wg_header header = {0};
     if (uri.failed)
         wg_fail_memory(error);
-    else if (wg_sql_connect(&registry, name, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, error) == WG_OK)
-        header = read_header(registry.db, error);
+    else if (wg_sql_connect(&sql, name, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, error) == WG_OK)
+        header = read_header(sql.db, error);
     check_file(found, &header, error);
     if (found->journal_size > 0)
-        check_journal(found, &header, access, error);
+        check_journal(found, &header, to_write, error);
     else
-        check_contents(&registry, found, error);
-    wg_sql_disconnect(&registry);
+        check_contents(&sql, found, error);
+    wg_sql_disconnect(&sql);
     wg_buffer_free(&uri);
     return header;
 }
 
-static void check_permissions(files *found, wg_access access, wg_error *error)
+static void check_permissions(files *found, bool to_write, wg_error *error)
 {
-    const char *why =
-        access == WG_READ ? ", and even to read it SQLite must make a log; read a backup instead" : "";
+    const char *why = !to_write ? ", and even to read it SQLite must make a log; read a backup instead" : "";
     if (faccessat(AT_FDCWD, found->path, W_OK, AT_EACCESS) != 0)
         wg_fail(error, WG_STORAGE, "the file is read-only (%s)%s", strerror(errno), why);
     else if (faccessat(AT_FDCWD, dirname(found->path), W_OK, AT_EACCESS) != 0)
         wg_fail(error, WG_STORAGE, "its folder is read-only (%s)%s", strerror(errno), why);
 }
 
-wg_status wg_check_database_file(const char *path, wg_access access, wg_error *error)
+wg_status wg_check_database_file(const char *path, bool to_write, wg_error *error)
 {
     files found;
     if (!look_at(path, &found))
@@ -175,14 +147,14 @@ wg_status wg_check_database_file(const char *path, wg_access access, wg_error *e
     if (!S_ISREG(found.database.st_mode))
         return wg_fail(error, WG_STORAGE, "that is not a file");
     /* Whoever is writing it has looked already, and a daemon opens many readers. */
-    if (access == WG_READ && found.log_size > 0 && found.database.st_size > 0)
+    if (!to_write && found.log_size > 0 && found.database.st_size > 0)
         return WG_OK;
-    wg_header header = examine(&found, access, error);
+    wg_header header = examine(&found, to_write, error);
     /* It was not immutable after all: another process has begun to write. */
     if (error->status != WG_OK && is_at_rest(&found) && has_changed(&found))
         *error = (wg_error){0};
     /* A log made beside a read-only file would be read-only too, and in the way of the next writer. */
-    if (access == WG_WRITE || (header.has_log && found.log_size < 0))
-        check_permissions(&found, access, error);
+    if (to_write || (header.has_log && found.log_size < 0))
+        check_permissions(&found, to_write, error);
     return error->status;
 }

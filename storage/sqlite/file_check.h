@@ -2,13 +2,12 @@
 #ifndef WG_FILE_CHECK_H
 #define WG_FILE_CHECK_H
 
-#include "storage/sqlite/sql.h"
+#include "proto/base/error.h"
 
-/* Fails if the file at `path` is damaged, foreign or newer, or if `access` would need a permission that is
- * missing. One that does not exist passes. */
-wg_status wg_check_database_file(const char *path, wg_access access, wg_error *error);
+#include <stdbool.h>
 
-/* Whether the database has its tables. It fails unless it has, or is empty. */
-bool wg_identify(wg_registry *registry, wg_error *error);
+/* Fails if the file at `path` is damaged, foreign or newer, or if a permission is missing that reading or
+ * writing it needs. One that does not exist passes. */
+wg_status wg_check_database_file(const char *path, bool to_write, wg_error *error);
 
 #endif

@@ -13,6 +13,18 @@ enum { TYPE, RULE_SET };
 
 static const name nothing = {.type = {"", "", "", WG_PROP}, .rules = {.names = ""}};
 
+wg_names wg_names_on(wg_sql *sql)
+{
+    return (wg_names){.sql = sql};
+}
+
+void wg_names_forget(wg_names *names)
+{
+    wg_table_free(&names->by_number);
+    wg_table_free(&names->by_hash);
+    wg_arena_free(&names->arena);
+}
+
 static uint64_t hash_of_type(const wg_batch_type *type)
 {
     return wg_hash_text(wg_hash_text(type->kind, type->source), type->asset);
@@ -23,12 +35,12 @@ static uint64_t hash_of_rules(wg_rule_set rules)
     return wg_hash_text(rules.digest, rules.names);
 }
 
-static name read_name(wg_registry *registry, int table, int64_t number, wg_error *error)
+static name read_name(wg_names *names, int table, int64_t number, wg_error *error)
 {
     name found = nothing;
-    wg_arena *arena = &registry->names;
+    wg_arena *arena = &names->arena;
     wg_query query =
-        WG_QUERY(registry, error,
+        WG_QUERY(names->sql, error,
                  table == TYPE ? "SELECT source, rule, asset, kind FROM batch_types WHERE number = ?"
                                : "SELECT names, digest FROM rule_sets WHERE number = ?",
                  SQL_INT(number));
@@ -46,27 +58,26 @@ static name read_name(wg_registry *registry, int table, int64_t number, wg_error
     return found;
 }
 
-static const name *cached_name(wg_registry *registry, int table, int64_t number, wg_error *error)
+static const name *cached_name(wg_names *names, int table, int64_t number, wg_error *error)
 {
     uint64_t key = (uint64_t)number << 1 | (uint64_t)table;
-    name *known = wg_table_get(&registry->names_by_number, key);
+    name *known = wg_table_get(&names->by_number, key);
     if (known)
         return known;
-    name found = read_name(registry, table, number, error);
+    name found = read_name(names, table, number, error);
     if (error->status != WG_OK)
         return &nothing;
-    known = wg_arena_copy(&registry->names, &found, 1, sizeof found);
+    known = wg_arena_copy(&names->arena, &found, 1, sizeof found);
     uint64_t hash = table == TYPE ? hash_of_type(&found.type) : hash_of_rules(found.rules);
-    if (known && wg_table_put(&registry->names_by_number, key, known) &&
-        wg_table_put(&registry->numbers_by_hash, hash, known))
+    if (known && wg_table_put(&names->by_number, key, known) && wg_table_put(&names->by_hash, hash, known))
         return known;
     wg_fail_memory(error);
     return &nothing;
 }
 
-wg_batch_type wg_type_of_number(wg_registry *registry, int64_t number, wg_arena *arena, wg_error *error)
+wg_batch_type wg_type_of_number(wg_names *names, int64_t number, wg_arena *arena, wg_error *error)
 {
-    const wg_batch_type *type = &cached_name(registry, TYPE, number, error)->type;
+    const wg_batch_type *type = &cached_name(names, TYPE, number, error)->type;
     wg_batch_type copy = {wg_arena_string(arena, type->source), wg_arena_string(arena, type->rule),
                           wg_arena_string(arena, type->asset), type->kind};
     if (copy.source && copy.rule && copy.asset)
@@ -75,9 +86,9 @@ wg_batch_type wg_type_of_number(wg_registry *registry, int64_t number, wg_arena 
     return nothing.type;
 }
 
-wg_rule_set wg_rule_set_of_number(wg_registry *registry, int64_t number, wg_arena *arena, wg_error *error)
+wg_rule_set wg_rule_set_of_number(wg_names *names, int64_t number, wg_arena *arena, wg_error *error)
 {
-    wg_rule_set rules = cached_name(registry, RULE_SET, number, error)->rules;
+    wg_rule_set rules = cached_name(names, RULE_SET, number, error)->rules;
     rules.names = wg_arena_string(arena, rules.names);
     if (rules.names)
         return rules;
@@ -85,46 +96,46 @@ wg_rule_set wg_rule_set_of_number(wg_registry *registry, int64_t number, wg_aren
     return nothing.rules;
 }
 
-int64_t wg_number_of_type(wg_registry *registry, const wg_batch_type *type, wg_error *error)
+int64_t wg_number_of_type(wg_names *names, const wg_batch_type *type, wg_error *error)
 {
-    const name *known = wg_table_get(&registry->numbers_by_hash, hash_of_type(type));
+    const name *known = wg_table_get(&names->by_hash, hash_of_type(type));
     if (known && wg_batch_type_compare(&known->type, type) == 0)
         return known->number;
     const char *kind = wg_kind_names[type->kind];
     int64_t number = wg_query_number(WG_QUERY(
-        registry, error, "SELECT number FROM batch_types WHERE source = ? AND asset = ? AND kind = ?",
+        names->sql, error, "SELECT number FROM batch_types WHERE source = ? AND asset = ? AND kind = ?",
         SQL_TEXT(type->source), SQL_TEXT(type->asset), SQL_TEXT(kind)));
     if (number == 0)
         number = wg_query_number(
-            WG_QUERY(registry, error, "INSERT INTO batch_types VALUES (NULL, ?, ?, ?, ?) RETURNING number",
+            WG_QUERY(names->sql, error, "INSERT INTO batch_types VALUES (NULL, ?, ?, ?, ?) RETURNING number",
                      SQL_TEXT(type->source), SQL_TEXT(type->rule), SQL_TEXT(type->asset), SQL_TEXT(kind)));
-    return cached_name(registry, TYPE, number, error)->number;
+    return cached_name(names, TYPE, number, error)->number;
 }
 
-int64_t wg_number_of_rule_set(wg_registry *registry, wg_rule_set rules, wg_error *error)
+int64_t wg_number_of_rule_set(wg_names *names, wg_rule_set rules, wg_error *error)
 {
-    const name *known = wg_table_get(&registry->numbers_by_hash, hash_of_rules(rules));
+    const name *known = wg_table_get(&names->by_hash, hash_of_rules(rules));
     if (known && known->rules.digest == rules.digest && strcmp(known->rules.names, rules.names) == 0)
         return known->number;
-    int64_t number = wg_query_number(WG_QUERY(registry, error,
+    int64_t number = wg_query_number(WG_QUERY(names->sql, error,
                                               "SELECT number FROM rule_sets WHERE digest = ? AND names = ?",
                                               SQL_INT(rules.digest), SQL_TEXT(rules.names)));
     if (number == 0) {
-        number = wg_query_number(WG_QUERY(registry, error,
+        number = wg_query_number(WG_QUERY(names->sql, error,
                                           "INSERT INTO rule_sets VALUES (NULL, ?, ?) RETURNING number",
                                           SQL_INT(rules.digest), SQL_TEXT(rules.names)));
         for (const char *rule = rules.names; *rule; rule += wg_rule_set_first(rule) + 1)
-            wg_query_run(WG_QUERY(registry, error, "INSERT INTO rule_set_members VALUES (?, ?)",
+            wg_query_run(WG_QUERY(names->sql, error, "INSERT INTO rule_set_members VALUES (?, ?)",
                                   SQL_INT(number), SQL_TEXT_OF(rule, wg_rule_set_first(rule))));
     }
-    return cached_name(registry, RULE_SET, number, error)->number;
+    return cached_name(names, RULE_SET, number, error)->number;
 }
 
-wg_status wg_registry_sweep(wg_registry *registry, wg_error *error)
+wg_status wg_names_sweep(wg_names *names, wg_error *error)
 {
-    wg_sql_forget_names(registry);
+    wg_names_forget(names);
     return wg_sql_script(
-        registry, error,
+        names->sql, error,
         "DELETE FROM batch_types WHERE number NOT IN (SELECT DISTINCT type FROM placements);"
         "DELETE FROM rule_sets WHERE number NOT IN (SELECT DISTINCT rule_set FROM stored_chunks);"
         "DELETE FROM rule_set_members WHERE rule_set NOT IN (SELECT number FROM rule_sets)");

@@ -4,12 +4,27 @@
 
 #include "storage/sqlite/sql.h"
 
+/* A row never changes once it is committed, so those that have been read are remembered. */
+typedef struct wg_names {
+    wg_sql *sql;
+    wg_table by_number, by_hash;
+    wg_arena arena;
+} wg_names;
+
+wg_names wg_names_on(wg_sql *sql);
+
+/* Frees what is remembered. Call it after a rollback, which may have taken rows away. */
+void wg_names_forget(wg_names *names);
+
 /* Their text is copied to `arena`. */
-wg_batch_type wg_type_of_number(wg_registry *registry, int64_t number, wg_arena *arena, wg_error *error);
-wg_rule_set wg_rule_set_of_number(wg_registry *registry, int64_t number, wg_arena *arena, wg_error *error);
+wg_batch_type wg_type_of_number(wg_names *names, int64_t number, wg_arena *arena, wg_error *error);
+wg_rule_set wg_rule_set_of_number(wg_names *names, int64_t number, wg_arena *arena, wg_error *error);
 
 /* Each adds a row if there is none yet. */
-int64_t wg_number_of_type(wg_registry *registry, const wg_batch_type *type, wg_error *error);
-int64_t wg_number_of_rule_set(wg_registry *registry, wg_rule_set rules, wg_error *error);
+int64_t wg_number_of_type(wg_names *names, const wg_batch_type *type, wg_error *error);
+int64_t wg_number_of_rule_set(wg_names *names, wg_rule_set rules, wg_error *error);
+
+/* Deletes the rows that no chunk refers to. */
+wg_status wg_names_sweep(wg_names *names, wg_error *error);
 
 #endif

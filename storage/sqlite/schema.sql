@@ -1,5 +1,11 @@
--- Database format 1. The four views at the end are public; the tables are not.
--- A database is refused unless it has each table and index as it stands here, word for word.
+-- Database format 2. The four views at the end are public; the tables are not.
+-- A database is refused unless it has each table and index as it stands here, apart from white space and quotes.
+-- So comments go between statements, and a new column goes after the others, where ALTER TABLE puts it.
+-- A change to a table needs its lines in migrations/, in both migrate.sql and read.sql.
+
+-- One row. `rev` is the world's, and is kept apart from the history so that it never falls.
+CREATE TABLE counters (rev INTEGER NOT NULL);
+INSERT INTO counters VALUES (0);
 
 -- One row: what the world was last served or applied with.
 CREATE TABLE definition (

@@ -1,36 +1,42 @@
 #include "storage/sqlite/sql.h"
 
+#include <assert.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* A writer gives up soon, since edits are waiting for its answer. A reader only ever waits for a recovery. */
 enum { WRITER_PATIENCE_MS = 500, READER_PATIENCE_MS = 5000 };
 
-wg_status wg_sql_connect(wg_registry *registry, const char *name, int flags, wg_error *error)
+wg_status wg_sql_connect(wg_sql *sql, const char *name, int flags, wg_error *error)
 {
+    *sql = (wg_sql){.writes = flags & SQLITE_OPEN_READWRITE};
     /* Debian's SQLite would take a name that starts with "file:" for a URI, even without the flag. */
     char *plain = sqlite3_mprintf("%s%s", name[0] == '/' || flags & SQLITE_OPEN_URI ? "" : "./", name);
     if (!plain)
         return wg_fail_memory(error);
-    int result = sqlite3_open_v2(plain, &registry->db, flags | SQLITE_OPEN_NOMUTEX, NULL);
+    int result = sqlite3_open_v2(plain, &sql->db, flags | SQLITE_OPEN_NOMUTEX, NULL);
     sqlite3_free(plain);
     if (result != SQLITE_OK)
-        return wg_sql_fail(registry->db, error);
-    sqlite3_busy_timeout(registry->db,
-                         registry->access == WG_WRITE ? WRITER_PATIENCE_MS : READER_PATIENCE_MS);
+        return wg_sql_fail(sql->db, error);
+    sqlite3_busy_timeout(sql->db, sql->writes ? WRITER_PATIENCE_MS : READER_PATIENCE_MS);
     /* A file that is refused stays untouched, its log included. */
-    sqlite3_db_config(registry->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    sqlite3_db_config(sql->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
     return error->status;
 }
 
-void wg_sql_disconnect(wg_registry *registry)
+void wg_sql_disconnect(wg_sql *sql)
 {
     size_t cursor = 0;
-    for (sqlite3_stmt *statement; (statement = wg_table_next(&registry->statements, &cursor));)
+    for (sqlite3_stmt *statement; (statement = wg_table_next(&sql->statements, &cursor));)
         sqlite3_finalize(statement);
-    wg_table_free(&registry->statements);
-    wg_sql_forget_names(registry);
-    sqlite3_close(registry->db);
+    wg_table_free(&sql->statements);
+    sqlite3_close(sql->db);
+}
+
+const char *wg_sql_path(const wg_sql *sql)
+{
+    return sqlite3_db_filename(sql->db, "main");
 }
 
 wg_status wg_sql_fail(sqlite3 *db, wg_error *error)
@@ -63,14 +69,44 @@ wg_status wg_sql_damaged(wg_error *error, const char *what)
     return wg_fail(error, WG_STORAGE, "the database is damaged: %s", what);
 }
 
-static sqlite3_stmt *prepare(wg_registry *registry, const char *sql, wg_error *error)
+/* Even a ROLLBACK can fail, for want of memory. Its transaction is then still open, with writes that must
+ * be neither read nor committed. */
+static void try_rollback(wg_sql *sql, wg_error *error)
 {
-    sqlite3_stmt *statement = wg_table_get(&registry->statements, (uintptr_t)sql);
+    /* SQLite rolls back by itself after some failures. */
+    if (!sqlite3_get_autocommit(sql->db) && sqlite3_exec(sql->db, "ROLLBACK", NULL, NULL, NULL) != SQLITE_OK)
+        wg_sql_fail(sql->db, error);
+    sql->needs_rollback = !sqlite3_get_autocommit(sql->db);
+}
+
+static bool can_run(wg_sql *sql, wg_error *error)
+{
+    if (error->status == WG_OK && sql->needs_rollback)
+        try_rollback(sql, error);
+    return error->status == WG_OK;
+}
+
+wg_status wg_sql_begin(wg_sql *sql, wg_error *error)
+{
+    assert(error->status != WG_OK || sql->needs_rollback || sqlite3_get_autocommit(sql->db));
+    return wg_query_run(WG_QUERY_PLAIN(sql, error, sql->writes ? "BEGIN IMMEDIATE" : "BEGIN"));
+}
+
+wg_status wg_sql_end(wg_sql *sql, wg_error *error)
+{
+    if (wg_query_run(WG_QUERY_PLAIN(sql, error, "COMMIT")) != WG_OK)
+        try_rollback(sql, error);
+    return error->status;
+}
+
+static sqlite3_stmt *prepare(wg_sql *sql, const char *text, wg_error *error)
+{
+    sqlite3_stmt *statement = wg_table_get(&sql->statements, (uintptr_t)text);
     if (statement)
         return statement;
-    if (sqlite3_prepare_v3(registry->db, sql, -1, SQLITE_PREPARE_PERSISTENT, &statement, NULL) != SQLITE_OK)
-        wg_sql_fail(registry->db, error);
-    else if (wg_table_put(&registry->statements, (uintptr_t)sql, statement))
+    if (sqlite3_prepare_v3(sql->db, text, -1, SQLITE_PREPARE_PERSISTENT, &statement, NULL) != SQLITE_OK)
+        wg_sql_fail(sql->db, error);
+    else if (wg_table_put(&sql->statements, (uintptr_t)text, statement))
         return statement;
     sqlite3_finalize(statement);
     wg_fail_memory(error);
@@ -94,13 +130,14 @@ static int bind_value(sqlite3_stmt *statement, int index, const wg_sql_value *va
     }
 }
 
-wg_query wg_query_start(wg_registry *registry, wg_error *error, const char *sql, const wg_sql_value *values,
+wg_query wg_query_start(wg_sql *sql, wg_error *error, const char *text, const wg_sql_value *values,
                         size_t count)
 {
-    wg_query query = {registry, error->status == WG_OK ? prepare(registry, sql, error) : NULL, error};
+    wg_query query = {sql, can_run(sql, error) ? prepare(sql, text, error) : NULL, error};
+    assert(!sqlite3_stmt_busy(query.statement));
     for (size_t i = 0; query.statement && i < count; i++)
         if (bind_value(query.statement, (int)i + 1, &values[i]) != SQLITE_OK)
-            wg_sql_fail(registry->db, error);
+            wg_sql_fail(sql->db, error);
     return query;
 }
 
@@ -110,7 +147,7 @@ bool wg_query_row(const wg_query *query)
     if (result == SQLITE_ROW)
         return true;
     if (result != SQLITE_DONE)
-        wg_sql_fail(query->registry->db, query->error);
+        wg_sql_fail(query->sql->db, query->error);
     sqlite3_reset(query->statement);
     return false;
 }
@@ -162,7 +199,7 @@ const char *wg_query_name(const wg_query *query, int column, wg_arena *arena)
 wg_kind wg_query_kind(const wg_query *query, int column)
 {
     const char *name = (const char *)sqlite3_column_text(query->statement, column);
-    if (!name && sqlite3_errcode(query->registry->db) == SQLITE_NOMEM)
+    if (!name && sqlite3_errcode(query->sql->db) == SQLITE_NOMEM)
         wg_fail_memory(query->error);
     int kind = name ? wg_text_index(wg_kind_names, name) : -1;
     if (kind < 0)
@@ -178,25 +215,28 @@ void *wg_query_grow(const wg_query *query, wg_arena *arena, void *items, size_t 
     return grown;
 }
 
-bool wg_schema_next(wg_schema_object *object)
+wg_status wg_sql_script(wg_sql *sql, wg_error *error, const char *text)
 {
-    const char *sql = strstr(object->sql ? object->sql + object->size : wg_schema_sql, "\nCREATE ");
-    if (!sql)
-        return false;
-    sql++;
-    *object = (wg_schema_object){sql, (int)strcspn(sql, ";"),
-                                 strncmp(sql, "CREATE VIEW", strlen("CREATE VIEW")) == 0};
-    return true;
-}
-
-wg_status wg_sql_script(wg_registry *registry, wg_error *error, const char *sql)
-{
-    if (error->status == WG_OK && sqlite3_exec(registry->db, sql, NULL, NULL, NULL) != SQLITE_OK)
-        wg_sql_fail(registry->db, error);
+    if (can_run(sql, error) && sqlite3_exec(sql->db, text, NULL, NULL, NULL) != SQLITE_OK)
+        wg_sql_fail(sql->db, error);
     return error->status;
 }
 
-/* Its last line says what is wrong. A page that could not be read is told there too, but may be sound. */
+wg_status wg_sql_script_format(wg_sql *sql, wg_error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = sqlite3_vmprintf(format, arguments);
+    va_end(arguments);
+    if (!text)
+        wg_fail_memory(error);
+    wg_sql_script(sql, error, text);
+    sqlite3_free(text);
+    return error->status;
+}
+
+/* A finding's last line says what is wrong. A page that could not be read is a finding too, though it may
+ * be sound, so its error code decides. */
 static void report_finding(const char *finding, wg_error *error)
 {
     static const char before_code[] = "error code=";
@@ -210,9 +250,9 @@ static void report_finding(const char *finding, wg_error *error)
         wg_sql_damaged(error, strchr(finding, '\n') ? strrchr(finding, '\n') + 1 : finding);
 }
 
-wg_status wg_sql_check(wg_registry *registry, const char *pragma, wg_error *error)
+wg_status wg_sql_check(wg_sql *sql, const char *pragma, wg_error *error)
 {
-    wg_query query = WG_QUERY_PLAIN(registry, error, pragma);
+    wg_query query = WG_QUERY_PLAIN(sql, error, pragma);
     while (wg_query_row(&query)) {
         const char *finding = (const char *)sqlite3_column_text(query.statement, 0);
         if (!finding)
@@ -221,11 +261,4 @@ wg_status wg_sql_check(wg_registry *registry, const char *pragma, wg_error *erro
             report_finding(finding, error);
     }
     return error->status;
-}
-
-void wg_sql_forget_names(wg_registry *registry)
-{
-    wg_table_free(&registry->names_by_number);
-    wg_table_free(&registry->numbers_by_hash);
-    wg_arena_free(&registry->names);
 }

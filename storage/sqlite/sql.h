@@ -1,42 +1,32 @@
-/* Inside the registry: the connection, and a short way to run SQL on it. */
+/* A connection to SQLite, and a short way to run SQL on it. */
 #ifndef WG_SQL_H
 #define WG_SQL_H
 
+#include "proto/base/arena.h"
+#include "proto/base/error.h"
 #include "proto/base/table.h"
-#include "storage/registry.h"
+#include "proto/chunk.h"
 
 #include <sqlite3.h>
 
-enum { WG_APPLICATION_ID = 0x5747656e /* "WGen" */, WG_DATABASE_FORMAT = 1 };
-
-/* schema.sql, embedded by the build. */
-extern const char wg_schema_sql[];
-
-/* One of its CREATE statements, without the semicolon. */
-typedef struct wg_schema_object {
-    const char *sql;
-    int size;
-    bool is_view;
-} wg_schema_object;
-
-/* Steps to the next, if there is one. `object` starts zeroed. */
-bool wg_schema_next(wg_schema_object *object);
-
-struct wg_registry {
+typedef struct wg_sql {
     sqlite3 *db;
-    wg_access access;
-    int lock;            /* the descriptor of the writer's lock file, or -1 */
+    bool writes;
+    bool needs_rollback; /* a ROLLBACK has failed, and must succeed before anything else runs */
     wg_table statements; /* by the address of their text */
+} wg_sql;
 
-    /* Batch types and rule sets never change once committed, so they are remembered until a rollback. */
-    wg_table names_by_number;
-    wg_table numbers_by_hash;
-    wg_arena names;
-};
+/* `flags` are SQLite's. Disconnect even if it fails. */
+wg_status wg_sql_connect(wg_sql *sql, const char *name, int flags, wg_error *error);
+void wg_sql_disconnect(wg_sql *sql);
 
-/* Opens `registry->db`, with SQLite's flags. Disconnect even if it fails. */
-wg_status wg_sql_connect(wg_registry *registry, const char *name, int flags, wg_error *error);
-void wg_sql_disconnect(wg_registry *registry);
+/* The database's absolute path, with links followed. */
+const char *wg_sql_path(const wg_sql *sql);
+
+/* A connection that writes takes the write lock at once. wg_sql_end commits if `error` is clean, and
+ * otherwise rolls back. */
+wg_status wg_sql_begin(wg_sql *sql, wg_error *error);
+wg_status wg_sql_end(wg_sql *sql, wg_error *error);
 
 typedef struct wg_sql_value {
     int type; /* SQLITE_INTEGER and so on */
@@ -78,20 +68,19 @@ typedef struct wg_sql_value {
 
 /* A statement being stepped. After a failure, here or earlier, it has no rows. */
 typedef struct wg_query {
-    wg_registry *registry;
+    wg_sql *sql;
     sqlite3_stmt *statement;
     wg_error *error;
 } wg_query;
 
-/* `sql` stays at its address for ever, as a literal does: it is prepared once. */
-wg_query wg_query_start(wg_registry *registry, wg_error *error, const char *sql, const wg_sql_value *values,
+/* `text` is prepared once and remembered by its address, so it must be a literal. */
+wg_query wg_query_start(wg_sql *sql, wg_error *error, const char *text, const wg_sql_value *values,
                         size_t count);
 
-#define WG_QUERY(registry, error, sql, ...)                             \
-    wg_query_start(registry, error, sql, (wg_sql_value[]){__VA_ARGS__}, \
-                   WG_COUNT(((wg_sql_value[]){__VA_ARGS__})))
+#define WG_QUERY(sql, error, text, ...) \
+    wg_query_start(sql, error, text, (wg_sql_value[]){__VA_ARGS__}, WG_COUNT(((wg_sql_value[]){__VA_ARGS__})))
 
-#define WG_QUERY_PLAIN(registry, error, sql) wg_query_start(registry, error, sql, NULL, 0)
+#define WG_QUERY_PLAIN(sql, error, text) wg_query_start(sql, error, text, NULL, 0)
 
 /* Steps to the next row. Every query is stepped until this is false, or it would hold its snapshot. */
 bool wg_query_row(const wg_query *query);
@@ -118,18 +107,19 @@ wg_kind wg_query_kind(const wg_query *query, int column);
 /* wg_arena_grow that records its failure. */
 void *wg_query_grow(const wg_query *query, wg_arena *arena, void *items, size_t count, size_t item_size);
 
-/* Runs statements that are not worth keeping. */
-wg_status wg_sql_script(wg_registry *registry, wg_error *error, const char *sql);
+/* Runs statements without keeping them prepared. */
+wg_status wg_sql_script(wg_sql *sql, wg_error *error, const char *text);
+
+/* The same for text that is put together, by the rules of sqlite3_mprintf. */
+wg_status wg_sql_script_format(wg_sql *sql, wg_error *error, const char *format, ...) WG_PRINTF(3);
 
 /* Runs one of the pragmas that look for damage, and records what it finds. */
-wg_status wg_sql_check(wg_registry *registry, const char *pragma, wg_error *error);
+wg_status wg_sql_check(wg_sql *sql, const char *pragma, wg_error *error);
 
 /* Records the connection's last failure. */
 wg_status wg_sql_fail(sqlite3 *db, wg_error *error);
 
 /* Records that the rows contradict each other. */
 wg_status wg_sql_damaged(wg_error *error, const char *what);
-
-void wg_sql_forget_names(wg_registry *registry);
 
 #endif

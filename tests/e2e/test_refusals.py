@@ -134,8 +134,8 @@ class Refusals(WorldTest):
     def test_a_newer_format_even_if_only_its_log_says_so(self):
         for leaving in None, "wal":
             self.db.write_bytes(self.sound)
-            self.alter("PRAGMA user_version = 2", leaving)
-            self.assert_refused("format 2 is newer")
+            self.alter("PRAGMA user_version = 3", leaving)
+            self.assert_refused("format 3 is newer")
 
     def test_check_passes_the_world_file_and_notes_the_cause(self):
         self.db.write_bytes(self.sound[:-1])

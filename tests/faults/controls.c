@@ -1,7 +1,7 @@
 #include "tests/faults/scenarios.h"
 
 #include "server/stored/stored_definition.h"
-#include "storage/sqlite/sql.h"
+#include "storage/sqlite/registry.h"
 #include "tests/faults/stage.h"
 
 static void adopt_after(const char *sql)
@@ -9,7 +9,7 @@ static void adopt_after(const char *sql)
     wg_workspace writer;
     wg_error error = {0};
     if (wg_workspace_open(&writer, &stage_setups[STAGE_FIRST], WG_WRITE, &error) == WG_OK)
-        wg_sql_script(writer.registry, &error, sql);
+        wg_sql_script(&writer.registry->sql, &error, sql);
     wg_stored_definition_adopt(&writer, &error);
     step_ended(0, &error);
     wg_workspace_close(&writer);

@@ -2,7 +2,7 @@
 
 #include "server/stored/stored_definition.h"
 #include "server/stored/verify.h"
-#include "storage/sqlite/sql.h"
+#include "storage/sqlite/registry.h"
 #include "tests/faults/disk.h"
 #include "tests/faults/stage.h"
 
@@ -34,6 +34,7 @@ static void verify(wg_workspace *reader, wg_error *error)
 static holdings read_database(const char *path, wg_access access, wg_error *error)
 {
     static const char *const records[] = {
+        "SELECT * FROM counters WHERE rev > 0",
         "SELECT * FROM definition",
         "SELECT * FROM ground_settings",
         "SELECT * FROM rules",
@@ -49,9 +50,10 @@ static holdings read_database(const char *path, wg_access access, wg_error *erro
     holdings found = {0};
     if (wg_workspace_open(&workspace, &setup, access, error) == WG_OK && workspace.registry) {
         for (size_t i = 0; i < WG_COUNT(records); i++)
-            found.records = hash_rows(found.records, WG_QUERY_PLAIN(workspace.registry, error, records[i]));
-        found.chunks =
-            hash_rows(0, WG_QUERY_PLAIN(workspace.registry, error, "SELECT * FROM chunks ORDER BY 1, 2"));
+            found.records =
+                hash_rows(found.records, WG_QUERY_PLAIN(&workspace.registry->sql, error, records[i]));
+        found.chunks = hash_rows(
+            0, WG_QUERY_PLAIN(&workspace.registry->sql, error, "SELECT * FROM chunks ORDER BY 1, 2"));
         if (access == WG_READ)
             verify(&workspace, error);
     }

@@ -1,0 +1,128 @@
+/* Copying a database that is in use. */
+#include "storage/upkeep.h"
+
+#include "proto/base/file.h"
+#include "proto/base/partial.h"
+#include "storage/sqlite/format.h"
+#include "storage/sqlite/header.h"
+#include "storage/sqlite/registry.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The copy needs no journal, since it is thrown away if anything fails. */
+static wg_status copy_to(wg_registry *registry, const char *path, wg_error *error)
+{
+    wg_sql copy;
+    wg_sql_connect(&copy, path, SQLITE_OPEN_READWRITE, error);
+    if (wg_sql_script(&copy, error, "PRAGMA journal_mode = OFF; PRAGMA synchronous = FULL") == WG_OK) {
+        sqlite3_backup *backup = sqlite3_backup_init(copy.db, "main", registry->sql.db, "main");
+        /* One step is one snapshot. Several would start over at every commit of the daemon's. */
+        int result = backup ? sqlite3_backup_step(backup, -1) : SQLITE_ERROR;
+        if (sqlite3_backup_finish(backup) != SQLITE_OK || result != SQLITE_DONE)
+            wg_sql_fail(copy.db, error);
+    }
+    /* Without a log the copy is one file, which opens even from read-only media. */
+    wg_sql_script(&copy, error, "PRAGMA journal_mode = DELETE");
+    /* A damaged copy must not replace a sound one. */
+    wg_sql_check(&copy, "PRAGMA quick_check(1)", error);
+    wg_sql_disconnect(&copy);
+    return error->status;
+}
+
+static void remove_logs(const char *path)
+{
+    static const char *const suffixes[] = {"-journal", "-wal", "-shm"};
+    for (size_t i = 0; i < WG_COUNT(suffixes); i++) {
+        char name[PATH_MAX];
+        if (snprintf(name, sizeof name, "%s%s", path, suffixes[i]) < PATH_MAX)
+            unlink(name);
+    }
+}
+
+/* A new name is only on disk once its folder is. `path` is overwritten. */
+static bool sync_folder_of(char *path)
+{
+    int folder = open(dirname(path), O_RDONLY | O_CLOEXEC);
+    bool synced = folder >= 0 && fsync(folder) == 0;
+    if (folder >= 0)
+        close(folder);
+    return synced;
+}
+
+/* The database, or one of the files beside it that it depends on. */
+static bool is_this_database(wg_registry *registry, const char *path)
+{
+    static const char *const suffixes[] = {"", "-wal", "-shm", ".lock"};
+    for (size_t i = 0; i < WG_COUNT(suffixes); i++) {
+        char name[PATH_MAX];
+        snprintf(name, sizeof name, "%s%s", wg_sql_path(&registry->sql), suffixes[i]);
+        if (wg_same_file(name, path))
+            return true;
+    }
+    return false;
+}
+
+/* Fails if a file has something in it that is not an earlier backup. A world that has been served differs
+ * from its backups in keeping a write-ahead log. */
+static void check_contents(const char *path, wg_error *error)
+{
+    uint8_t bytes[WG_HEADER_SIZE] = {0};
+    FILE *file = fopen(path, "rbe");
+    size_t size = file ? fread(bytes, 1, sizeof bytes, file) : 0;
+    wg_header header = wg_header_parse(bytes);
+    if (!file || ferror(file))
+        wg_fail(error, WG_STORAGE, "%s", strerror(errno));
+    else if (size > 0 && (header.application != WG_APPLICATION_ID || header.has_log))
+        wg_fail(error, WG_INVALID, "that file is not an earlier backup, and a backup replaces nothing else");
+    if (file)
+        fclose(file);
+}
+
+static wg_status check_destination(wg_registry *registry, const char *path, wg_error *error)
+{
+    char log[PATH_MAX + 4];
+    snprintf(log, sizeof log, "%s-wal", path);
+    struct stat file;
+    if (is_this_database(registry, path))
+        wg_fail(error, WG_INVALID, "that is the world's own database");
+    else if (stat(log, &file) == 0)
+        wg_fail(error, WG_INVALID, "that database has a log beside it, so it may be in use");
+    else if (stat(path, &file) != 0)
+        return errno == ENOENT ? WG_OK : wg_fail(error, WG_STORAGE, "%s", strerror(errno));
+    else
+        check_contents(path, error);
+    return error->status;
+}
+
+/* It holds all that the database does, so no more people may read it. */
+static mode_t mode_of_copy(wg_registry *registry)
+{
+    struct stat file;
+    return stat(wg_sql_path(&registry->sql), &file) == 0 ? file.st_mode & 0666 : 0;
+}
+
+wg_status wg_registry_backup(wg_registry *registry, const char *path, wg_error *error)
+{
+    if (error->status != WG_OK)
+        return error->status;
+    wg_partial partial;
+    if (wg_partial_begin(&partial, path, mode_of_copy(registry), error) == WG_OK &&
+        check_destination(registry, partial.target, error) == WG_OK) {
+        /* One that was cut short may have had the same name. */
+        remove_logs(partial.name);
+        copy_to(registry, partial.name, error);
+        remove_logs(partial.name);
+    }
+    if (wg_partial_end(&partial, error) == WG_OK && !sync_folder_of(partial.target))
+        wg_fail(error, WG_STORAGE, "%s", strerror(errno));
+    if (error->status != WG_OK)
+        wg_error_prefix(error, "cannot write %s: ", path);
+    return error->status;
+}

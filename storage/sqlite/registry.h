@@ -1,0 +1,17 @@
+/* What a registry is made of, when SQLite keeps it. */
+#ifndef WG_SQLITE_REGISTRY_H
+#define WG_SQLITE_REGISTRY_H
+
+#include "storage/registry.h"
+#include "storage/sqlite/lock.h"
+#include "storage/sqlite/names.h"
+#include "storage/sqlite/sql.h"
+
+struct wg_registry {
+    wg_sql sql;
+    wg_names names;
+    wg_lock lock; /* only a writer takes it */
+    int format;   /* the file's, which for a reader may be an older one */
+};
+
+#endif
