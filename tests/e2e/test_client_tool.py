@@ -7,7 +7,8 @@ import signal
 import subprocess
 import sys
 
-from harness import PATIENCE_S, ROOT, TOKENS, WorldTest, add, disc, remove
+import pages
+from harness import PATIENCE_S, TOKENS, WorldTest, add, disc, remove
 
 
 class ClientTool(WorldTest):
@@ -94,7 +95,7 @@ class ClientTool(WorldTest):
         self.assertTrue(0 < least <= held <= most, (least, held, most))
 
     def test_the_python_client_in_the_protocol_page_works(self):
-        code = re.search(r"```python\n(.*?)```", (ROOT / "docs" / "protocol.md").read_text(), re.S)[1]
+        code = pages.block("protocol.md", "python")
         self.assertIn('("127.0.0.1", 7460)', code)
         command = [sys.executable, "-c", code.replace("7460", str(self.serve().port))]
         lines = subprocess.check_output(command, text=True, timeout=PATIENCE_S).splitlines()

@@ -1,16 +1,14 @@
 """Compressed chunks, read by the decoder that docs/protocol.md prints."""
 
 import json
-import re
 
 import msgpack
 
-from harness import DEMO, MEADOWS, ROOT, Client, WorldTest, add, eventually, remove
+import pages
+from harness import DEMO, MEADOWS, Client, WorldTest, add, eventually, remove
 
 MANUAL = {}
-exec(
-    re.search(r"```python\n(import math.*?)```", (ROOT / "docs" / "protocol.md").read_text(), re.S)[1], MANUAL
-)
+exec(pages.block("protocol.md", "python", "import math"), MANUAL)
 
 
 class Inflater(Client):

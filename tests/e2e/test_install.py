@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import unittest
 
+import pages
 from harness import BIN, ROOT, WorldTest, disc
 
 BUILD = BIN.parent
@@ -35,13 +36,6 @@ int main(int argc, char **argv)
     printf("%s: %s", wg_status_name(status), wg_client_error(client));
 }
 """
-
-
-def manual_says(start):
-    """The block of the client's page that starts so."""
-    return re.search(
-        rf"```\w+\n({re.escape(start)}.*?)```", (ROOT / "docs" / "c-client.md").read_text(), re.S
-    )[1]
 
 
 @unittest.skipIf(SANITIZED, "a plain program cannot load a sanitized library")
@@ -91,12 +85,13 @@ class Install(WorldTest):
                 (f"fish/vendor_completions.d/{name}.fish", "--completion", "fish"),
             ):
                 self.assertEqual((share / path).read_text(), self.run_here(prefix / "bin" / name, *options))
-        self.assertTrue((share / "doc/worldgen/docs/operations.md").exists())
+        for file in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.*")]:
+            self.assertTrue((share / "doc/worldgen" / file.relative_to(ROOT)).exists(), file)
 
     def test_a_game_links_it_by_pkg_config(self):
         folder = next(self.install().glob("**/worldgen-client.pc")).parent
         shutil.copy(ROOT / "examples" / "walk.c", self.world)
-        self.run_here("sh", "-ec", manual_says("cc walk.c"), PKG_CONFIG_PATH=str(folder))
+        self.run_here("sh", "-ec", pages.block("c-client.md", "sh", "cc walk.c"), PKG_CONFIG_PATH=str(folder))
         self.assert_streams("./walk", LD_LIBRARY_PATH=str(folder.parent))
 
     def test_a_game_links_it_by_find_package(self):
@@ -111,7 +106,7 @@ class Install(WorldTest):
         git = "git", "-C", origin, "-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false"
         for step in ["init", "-b", "main"], ["add", "."], ["commit", "-m", "The client alone"]:
             self.run_here(*git, *step)
-        fetching = manual_says("include(FetchContent)").split("target_link_libraries")[0]
+        fetching = pages.block("c-client.md", "cmake").split("target_link_libraries")[0]
         self.build_game(
             fetching.replace("URL_OF_WORLDGEN", origin.as_uri()),
             "-DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON",

@@ -1,11 +1,11 @@
 """Heightmaps and painted biome masks."""
 
 import os
-import re
 import struct
 import zlib
 
-from harness import ROOT, WorldTest, numbers
+import pages
+from harness import WorldTest, numbers
 
 HILLS = "seed: 3\nterrain: {height: 100, noise: {wavelength: 90, octaves: 3}%s}\n"
 BIOMES = """\
@@ -183,7 +183,7 @@ class OwnTerrain(WorldTest):
         )
 
     def test_the_manuals_example_works(self):
-        text = re.search(r"```yaml\n(.*?)```", (ROOT / "docs" / "own-terrain.md").read_text(), re.S)[1]
+        text = pages.block("own-terrain.md", "yaml")
         files = {
             "island.png": png([[255] * 2] * 2),
             "island_biomes.png": png([[(0x80, 0x60, 0x40)] * 2] * 2, color=2),

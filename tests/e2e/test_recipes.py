@@ -3,9 +3,9 @@
 import collections
 import itertools
 import math
-import re
 
-from harness import ROOT, WorldTest
+from harness import WorldTest
+from pages import blocks_by_heading
 
 # The page and heading of each world, by the test that runs it.
 RECIPES = {
@@ -19,16 +19,6 @@ RECIPES = {
     "rooms": ("buildings.md", "Endless rooms"),
     "first": ("world-file.md", "The world file"),
 }
-
-
-def blocks(page, language):
-    """Each block of code, with the heading above it."""
-    heading = None
-    text = (ROOT / "docs" / page).read_text()
-    for title, kind, code in re.findall(r"^#+ ([^\n]*)|^```(\w*)\n(.*?)^```", text, re.M | re.S):
-        heading = title or heading
-        if kind == language:
-            yield (page, heading), code
 
 
 def ground(feature):
@@ -47,8 +37,8 @@ class Recipes(WorldTest):
     def cook(self, name, radius=100):
         """Serves the recipe, and returns its features around the origin, by asset."""
         page = RECIPES[name][0]
-        self.write(dict(blocks(page, "yaml"))[RECIPES[name]])
-        (self.world / "props.csv").write_text(dict(blocks(page, "csv")).get(RECIPES[name], ""))
+        self.write(dict(blocks_by_heading(page, "yaml"))[RECIPES[name]])
+        (self.world / "props.csv").write_text(dict(blocks_by_heading(page, "csv")).get(RECIPES[name], ""))
         self.client = self.serve().client()
         self.rules = self.client.call("hello", protocol=1)["rules"]
         self.client.view(0, 0, radius)
@@ -61,7 +51,9 @@ class Recipes(WorldTest):
 
     def test_every_world_in_the_docs_is_run_here(self):
         pages = {page for page, _ in RECIPES.values()}
-        self.assertCountEqual([at for page in pages for at, _ in blocks(page, "yaml")], RECIPES.values())
+        self.assertCountEqual(
+            [at for page in pages for at, _ in blocks_by_heading(page, "yaml")], RECIPES.values()
+        )
 
     def test_a_wood_is_spaced_varied_and_has_glades(self):
         found = self.cook("wood")

@@ -4,9 +4,10 @@ import math
 import re
 import subprocess
 
-from harness import PATIENCE_S, ROOT, WOODS, WorldTest, add, disc, eventually, remove, update
+import pages
+from harness import PATIENCE_S, WOODS, WorldTest, add, disc, eventually, remove, update
 
-QUERIES = re.findall(r"```sql\n(.*?)```", (ROOT / "docs" / "database.md").read_text(), re.S)
+QUERIES = pages.blocks("database.md", "sql")
 
 
 class SqlDocs(WorldTest):
