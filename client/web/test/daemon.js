@@ -9,7 +9,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("../../..", import.meta.url));
-const program = join(process.env.WORLDGEN_BIN ?? join(root, "build/bin"), "worldgen");
+export const programs = process.env.WORLDGEN_BIN ?? join(root, "build/bin");
+const program = join(programs, "worldgen");
 export const patienceMs = 120_000;
 
 export const tokens = { viewer: "token-of-players", editor: "token-of-shard", admin: "token-of-ops" };

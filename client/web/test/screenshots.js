@@ -1,7 +1,24 @@
 /** Takes the manual's screenshots, or those that are named, into docs/images. */
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { connect } from "../dist/node.js";
 import { launch, open, settled } from "./browser.js";
-import { Daemon, root } from "./daemon.js";
+import { Daemon, programs, root } from "./daemon.js";
+
+// The tutorial's pictures are of its own world file, links and edit, so that they cannot drift from the page.
+const tutorial = readFileSync(join(root, "docs/tutorial.md"), "utf8");
+const quoted = (pattern) => Array.from(tutorial.matchAll(pattern), (match) => match[1]);
+const valley = (parts) => ({
+  "world.yaml": quoted(/```yaml\n(.*?)```/gs)
+    .slice(0, parts)
+    .join("\n"),
+});
+const [lake, shore] = quoted(/<http:[^#>]*#(.*?)>/g);
+const [, shoreView, oak] = shore.match(/(.*)&select=(.*)/);
+const camp = JSON.parse(quoted(/call edit '(.*?)'/gs)[0]).ops;
+const small = [960, 480];
 
 const shots = {
   viewer: { world: "demo", size: [1600, 800], hash: "at=-157,47.5,42&yaw=54&pitch=3&radius=480" },
@@ -16,25 +33,58 @@ const shots = {
     hash: "at=-14,11,12&yaw=35&pitch=-40&roofs=0&radius=70&time=dusk&panel=0",
   },
   "viewer-cave": { world: "cave", hash: "at=-19.5,1.5,-7.5&yaw=305&pitch=4&panel=0" },
+  "tutorial-valley": {
+    world: valley(3),
+    hash: "at=-125,62,-285&yaw=138&pitch=-3&radius=520&panel=0",
+  },
+  "tutorial-template": { world: "minimal", size: [512, 512], mapRadius: 1000 },
+  "tutorial-map": { world: valley(1), size: [512, 512], mapRadius: 1000 },
+  "tutorial-land": { world: valley(1), size: [1200, 600], hash: lake },
+  "tutorial-plants": { world: valley(2), size: small, hash: `${lake}&panel=0` },
+  "tutorial-village": { world: valley(3), size: small, hash: `${lake}&panel=0` },
+  "tutorial-selected": { world: valley(3), size: small, hash: `${shore}&panel=0` },
+  "tutorial-camp": {
+    world: valley(3),
+    size: small,
+    hash: `${shoreView}&panel=0`,
+    ops: [{ op: "remove", id: oak }, ...camp],
+  },
 };
+
+/** The browser shrinks the PNG of `worldgen map` to its window. */
+function openMap(context, { folder }, { mapRadius }) {
+  const command = ["map", ".", "--center", "0,0", "--radius", String(mapRadius), "-o", "map.png"];
+  execFileSync(join(programs, "worldgen"), command, { cwd: folder });
+  return open(context, pathToFileURL(join(folder, "map.png")).href);
+}
+
+async function openViewer(context, daemon, { hash, click, ops }) {
+  await daemon.start();
+  if (ops) {
+    const client = await connect(daemon.rpc);
+    await client.edit(ops).finally(() => client.close());
+  }
+  const page = await open(context, `${daemon.url}/#${hash}`);
+  const { width, height } = page.viewportSize();
+  page.setDefaultTimeout(600_000);
+  await settled(page);
+  // Its timings would be those of drawing in software.
+  if (!hash.includes("panel=0")) await page.getByText("Figures").click();
+  if (click) await page.mouse.click(click[0] * width, click[1] * height);
+  await settled(page);
+  await page.waitForTimeout(1500); // for the map's flashes to fade
+  return page;
+}
 
 const browser = await launch();
 const cleanUps = [() => browser.close()];
 try {
   for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(shots)) {
-    const { world, hash, size: [width, height] = [1200, 675], click } = shots[name];
-    const daemon = await new Daemon({ after: (cleanUp) => cleanUps.push(cleanUp) }, world).start();
-    const page = await open(
-      await browser.newContext({ viewport: { width, height } }),
-      `${daemon.url}/#${hash}`,
-    );
-    page.setDefaultTimeout(600_000);
-    await settled(page);
-    // Its timings would be those of drawing in software.
-    if (!hash.includes("panel=0")) await page.getByText("Figures").click();
-    if (click) await page.mouse.click(click[0] * width, click[1] * height);
-    await settled(page);
-    await page.waitForTimeout(1500); // for the map's flashes to fade
+    const shot = shots[name];
+    const [width, height] = shot.size ?? [1200, 675];
+    const daemon = new Daemon({ after: (cleanUp) => cleanUps.push(cleanUp) }, shot.world);
+    const context = await browser.newContext({ viewport: { width, height } });
+    const page = await (shot.mapRadius ? openMap : openViewer)(context, daemon, shot);
     await page.screenshot({ path: join(root, "docs/images", `${name}.jpg`), quality: 84 });
     await page.close();
   }
