@@ -21,8 +21,8 @@ typedef enum wg_access { WG_READ, WG_WRITE } wg_access;
 wg_status wg_registry_open(const char *name, wg_access access, wg_registry **registry, wg_error *error);
 void wg_registry_close(wg_registry *registry);
 
-/* A reader's transaction sees one snapshot. A writer's is durable once it has ended with WG_OK.
- * wg_registry_end commits if `error` is clean, and otherwise rolls back. */
+/* A reader's transaction sees one snapshot. Once a writer's has ended with WG_OK, the next start will find
+ * it. wg_registry_end commits if `error` is clean, and otherwise rolls back. */
 wg_status wg_registry_begin(wg_registry *registry, wg_error *error);
 wg_status wg_registry_end(wg_registry *registry, wg_error *error);
 

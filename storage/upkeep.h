@@ -5,6 +5,10 @@
 
 #include "storage/registry.h"
 
+#include <limits.h>
+
+/* ---- Size ---- */
+
 typedef struct wg_registry_size {
     int64_t database_bytes; /* in use: free pages are not counted */
     int64_t log_bytes;      /* of the write-ahead log, which grows while a long read is open */
@@ -12,16 +16,50 @@ typedef struct wg_registry_size {
 
 wg_status wg_registry_measure(wg_registry *registry, wg_registry_size *size, wg_error *error);
 
-/* Writes that would make the file larger than this fail. */
-wg_status wg_registry_set_cap(wg_registry *registry, int64_t bytes, wg_error *error);
+/* What the disk has left, or INT64_MAX if that is not known. */
+int64_t wg_registry_free_disk_bytes(wg_registry *registry);
+
+/* From the next transaction on, writes that would make the file larger than this fail. */
+void wg_registry_set_cap(wg_registry *writer, int64_t bytes);
+
+/* Lets the open transaction grow the file past the cap. It is for work that must succeed in a full database,
+ * such as pruning: even deleting a row can take a new page. */
+wg_status wg_registry_lift_cap(wg_registry *writer, wg_error *error);
 
 /* Empties an overgrown log, unless a reader still needs it. It never waits. */
-void wg_registry_trim_log(wg_registry *registry);
+void wg_registry_trim_log(wg_registry *writer);
+
+/* ---- Soundness ---- */
 
 /* Reads every page, and fails with the first damage found. */
 wg_status wg_registry_check(wg_registry *registry, wg_error *error);
 
-/* Copies one snapshot to `path`, which appears whole or not at all. */
+/* Finds out whether a write of so many bytes would succeed, by a transaction that changes nothing. */
+wg_status wg_registry_try_writing(wg_registry *writer, int64_t bytes, wg_error *error);
+
+/* Fails if the writer is displaced: its files have been deleted, replaced or overwritten, so that the next
+ * start would not find what it commits. Its transactions then fail too. It also makes a lock file again
+ * that has been deleted. */
+wg_status wg_registry_check_files(wg_registry *writer, wg_error *error);
+
+/* ---- Copies ---- */
+
+/* Copies one snapshot to `path`, which appears whole or not at all, marked as a backup. */
 wg_status wg_registry_backup(wg_registry *registry, const char *path, wg_error *error);
+
+/* Saves what a displaced writer holds, and overwrites nothing. `path` becomes the name of the copy, or "" if
+ * the database itself could be made whole. If `path` names such a copy already, that one will do. */
+wg_status wg_registry_rescue(wg_registry *writer, char path[PATH_MAX], wg_error *error);
+
+typedef struct wg_lost_edits {
+    bool is_backup;         /* the database was a marked copy */
+    char rescued[PATH_MAX]; /* the rescued copy with the highest rev beside it, or "" */
+    int64_t old_rev, rev;   /* they differ if revs were skipped */
+} wg_lost_edits;
+
+/* Call it before the first edit. A database that is a backup, or older than a rescued copy beside it, lacks
+ * edits whose revs and ids clients may still hold. This moves its rev beyond them, to the time if it can. */
+wg_status wg_registry_skip_lost_revs(wg_registry *writer, int64_t unix_us, wg_lost_edits *lost,
+                                     wg_error *error);
 
 #endif

@@ -86,15 +86,18 @@ wg_status wg_stored_definition_check_sizes(wg_workspace *workspace, const wg_def
 {
     const wg_world *world = workspace->setup->world;
     bool chunks_differ = stored->chunk_size != world->chunk_size;
-    int64_t rev = 0;
+    wg_arena arena = {0};
+    wg_edited_list edited;
     if ((chunks_differ || stored->cell_size != world->cell_size) &&
-        wg_registry_get_rev(workspace->registry, &rev, error) == WG_OK && rev > 0)
+        wg_registry_edited_after(workspace->registry, "", 1, &arena, &edited, error) == WG_OK &&
+        edited.count > 0)
         wg_fail(
             error, WG_CONFLICT,
             "%s cannot change from %.15g once edits exist, since their ids would name other places; change "
             "it back, or start another database with --db",
             chunks_differ ? "chunk_size" : "cell_size",
             chunks_differ ? stored->chunk_size : stored->cell_size);
+    wg_arena_free(&arena);
     return error->status;
 }
 
@@ -191,6 +194,8 @@ wg_status wg_stored_definition_adopt(wg_workspace *writer, wg_error *error)
     if (error->status != WG_OK)
         return error->status;
     wg_registry_begin(writer->registry, error);
+    /* A full database must still be served, if only to be pruned. */
+    wg_registry_lift_cap(writer->registry, error);
     wg_stored_definition_check(writer, error);
     wg_stored_definition_record(writer, error);
     return wg_registry_end(writer->registry, error);

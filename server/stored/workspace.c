@@ -20,7 +20,7 @@ wg_status wg_workspace_open(wg_workspace *workspace, const wg_setup *setup, wg_a
     if (wg_registry_open(setup->database, access, &workspace->registry, error) == WG_NOT_FOUND)
         *error = (wg_error){0};
     if (workspace->registry && access == WG_WRITE)
-        wg_registry_set_cap(workspace->registry, (int64_t)setup->limits.database_mb << 20, error);
+        wg_registry_set_cap(workspace->registry, (int64_t)setup->limits.database_mb << 20);
     return error->status;
 }
 

@@ -1,11 +1,12 @@
 /* Copying a database that is in use. */
-#include "storage/upkeep.h"
+#include "storage/sqlite/backup.h"
 
 #include "proto/base/file.h"
 #include "proto/base/partial.h"
 #include "storage/sqlite/format.h"
 #include "storage/sqlite/header.h"
 #include "storage/sqlite/registry.h"
+#include "storage/upkeep.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,6 +16,15 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define MARK "restored_from_backup"
+
+bool wg_backup_remove_mark(wg_sql *sql, wg_error *error)
+{
+    return wg_query_number(
+               WG_QUERY_PLAIN(sql, error, "SELECT 1 FROM sqlite_schema WHERE name = '" MARK "'")) &&
+           wg_sql_script(sql, error, "DROP TABLE " MARK) == WG_OK;
+}
 
 /* The copy needs no journal, since it is thrown away if anything fails. */
 static wg_status copy_to(wg_registry *registry, const char *path, wg_error *error)
@@ -30,6 +40,7 @@ static wg_status copy_to(wg_registry *registry, const char *path, wg_error *erro
     }
     /* Without a log the copy is one file, which opens even from read-only media. */
     wg_sql_script(&copy, error, "PRAGMA journal_mode = DELETE");
+    wg_sql_script(&copy, error, "CREATE TABLE IF NOT EXISTS " MARK " (unused)");
     /* A damaged copy must not replace a sound one. */
     wg_sql_check(&copy, "PRAGMA quick_check(1)", error);
     wg_sql_disconnect(&copy);
@@ -105,6 +116,8 @@ static wg_status check_destination(wg_registry *registry, const char *path, wg_e
 static mode_t mode_of_copy(wg_registry *registry)
 {
     struct stat file;
+    if (registry->sql.writes) /* another file may have its name by now */
+        return registry->files.open[WG_MAIN_FILE].st_mode & 0666;
     return stat(wg_sql_path(&registry->sql), &file) == 0 ? file.st_mode & 0666 : 0;
 }
 

@@ -55,18 +55,6 @@ static bool has_changed(const files *found)
            memcmp(&now.database.st_mtim, &found->database.st_mtim, sizeof(struct timespec)) != 0;
 }
 
-/* Through SQLite: closing a descriptor of our own would drop this process's locks on the file. */
-static wg_header read_header(sqlite3 *db, wg_error *error)
-{
-    uint8_t bytes[WG_HEADER_SIZE] = {0};
-    sqlite3_file *file = NULL;
-    sqlite3_file_control(db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
-    int result = file->pMethods->xRead(file, bytes, sizeof bytes, 0);
-    if (result != SQLITE_OK && result != SQLITE_IOERR_SHORT_READ)
-        wg_fail(error, WG_STORAGE, "%s", sqlite3_errstr(result));
-    return wg_header_parse(bytes);
-}
-
 static void check_file(const files *found, const wg_header *header, wg_error *error)
 {
     long long size = found->database.st_size;
@@ -117,7 +105,7 @@ static wg_header examine(const files *found, bool to_write, wg_error *error)
     if (uri.failed)
         wg_fail_memory(error);
     else if (wg_sql_connect(&sql, name, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, error) == WG_OK)
-        header = read_header(sql.db, error);
+        header = wg_sql_read_header(&sql, error);
     check_file(found, &header, error);
     if (found->journal_size > 0)
         check_journal(found, &header, to_write, error);

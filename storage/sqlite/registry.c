@@ -37,10 +37,11 @@ static wg_status open_to_write(wg_registry *registry, const char *path, wg_error
         return error->status;
     int format = wg_format_of(sql, error);
     turn_log_on(sql, error);
-    if (wg_format_make_current(sql, format, error) == WG_OK)
-        sqlite3_db_config(sql->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    wg_format_make_current(sql, format, error);
     registry->format = WG_DATABASE_FORMAT;
-    return error->status;
+    /* A log that has just been turned on has no files until something is read. */
+    wg_query_run(WG_QUERY_PLAIN(sql, error, "PRAGMA page_count"));
+    return wg_open_files_note(&registry->files, sql, path, error);
 }
 
 static wg_status open_to_read(wg_registry *registry, const char *path, wg_error *error)
@@ -56,6 +57,14 @@ static wg_status open_to_read(wg_registry *registry, const char *path, wg_error 
     return wg_format_read_as_current(&registry->sql, registry->format, error);
 }
 
+static void free_registry(wg_registry *registry)
+{
+    wg_names_forget(&registry->names);
+    wg_sql_disconnect(&registry->sql);
+    wg_lock_release(&registry->lock);
+    free(registry);
+}
+
 wg_status wg_registry_open(const char *name, wg_access access, wg_registry **registry, wg_error *error)
 {
     *registry = NULL;
@@ -64,38 +73,73 @@ wg_status wg_registry_open(const char *name, wg_access access, wg_registry **reg
     wg_registry *opened = malloc(sizeof *opened);
     if (!opened)
         return wg_fail_memory(error);
-    *opened = (wg_registry){.names = wg_names_on(&opened->sql)};
+    *opened = (wg_registry){.names = wg_names_on(&opened->sql), .lock = WG_NO_LOCK};
     if ((access == WG_WRITE ? open_to_write : open_to_read)(opened, name, error) == WG_OK) {
         *registry = opened;
     } else {
         wg_error_prefix(error, "%s: ", name);
-        wg_registry_close(opened);
+        free_registry(opened);
     }
     return error->status;
+}
+
+/* The last connection to close empties the log, and deletes whatever has the log's name. So that is allowed
+ * only while the name is still its own. */
+static void prepare_to_close(wg_registry *writer)
+{
+    wg_error displaced = {0};
+    if (wg_open_files_check(&writer->files, &displaced) == WG_OK)
+        sqlite3_db_config(writer->sql.db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    else
+        wg_open_files_secure(&writer->files);
 }
 
 void wg_registry_close(wg_registry *registry)
 {
     if (!registry)
         return;
-    wg_names_forget(&registry->names);
-    wg_sql_disconnect(&registry->sql);
-    wg_lock_release(&registry->lock);
-    free(registry);
+    if (registry->sql.writes)
+        prepare_to_close(registry);
+    free_registry(registry);
+}
+
+static wg_status begin_writing(wg_registry *writer, wg_error *error)
+{
+    wg_open_files_check(&writer->files, error);
+    wg_cap_enforce(&writer->cap, &writer->sql, error);
+    return wg_sql_begin(&writer->sql, error);
+}
+
+static wg_status begin_reading(wg_registry *reader, wg_error *error)
+{
+    wg_sql_begin(&reader->sql, error);
+    /* The views through which an older format is read would misread the tables of a newer one. */
+    if (reader->format != WG_DATABASE_FORMAT && wg_format_of(&reader->sql, error) != reader->format)
+        wg_fail(error, WG_BUSY, "the database was migrated while it was being read; run this again");
+    return error->status;
 }
 
 wg_status wg_registry_begin(wg_registry *registry, wg_error *error)
 {
-    wg_sql_begin(&registry->sql, error);
-    /* The views through which an older format is read would misread the tables of a newer one. */
-    if (registry->format != WG_DATABASE_FORMAT && wg_format_of(&registry->sql, error) != registry->format)
-        wg_fail(error, WG_BUSY, "the database was migrated while it was being read; run this again");
+    return (registry->sql.writes ? begin_writing : begin_reading)(registry, error);
+}
+
+/* The check before the commit keeps a change that fails out of the database. The one after it is the promise:
+ * the commit is in the files that the next start will open. */
+static wg_status end_writing(wg_registry *writer, wg_error *error)
+{
+    bool has_begun = !sqlite3_get_autocommit(writer->sql.db);
+    wg_open_files_check_names(&writer->files, error);
+    if (wg_sql_end(&writer->sql, error) == WG_OK)
+        wg_open_files_check_commit(&writer->files, error);
+    if (has_begun)
+        wg_open_files_note_sizes(&writer->files);
     return error->status;
 }
 
 wg_status wg_registry_end(wg_registry *registry, wg_error *error)
 {
-    if (wg_sql_end(&registry->sql, error) != WG_OK)
+    if ((registry->sql.writes ? end_writing(registry, error) : wg_sql_end(&registry->sql, error)) != WG_OK)
         wg_names_forget(&registry->names);
     return error->status;
 }

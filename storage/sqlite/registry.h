@@ -3,15 +3,21 @@
 #define WG_SQLITE_REGISTRY_H
 
 #include "storage/registry.h"
+#include "storage/sqlite/cap.h"
 #include "storage/sqlite/lock.h"
 #include "storage/sqlite/names.h"
+#include "storage/sqlite/open_files.h"
 #include "storage/sqlite/sql.h"
 
 struct wg_registry {
     wg_sql sql;
     wg_names names;
-    wg_lock lock; /* only a writer takes it */
-    int format;   /* the file's, which for a reader may be an older one */
+    int format; /* the file's, which for a reader may be an older one */
+
+    /* Only a writer uses these. */
+    wg_lock lock;
+    wg_open_files files;
+    wg_cap cap;
 };
 
 #endif

@@ -39,6 +39,18 @@ const char *wg_sql_path(const wg_sql *sql)
     return sqlite3_db_filename(sql->db, "main");
 }
 
+/* Through SQLite: closing a descriptor of our own would drop this process's locks on the file. */
+wg_header wg_sql_read_header(wg_sql *sql, wg_error *error)
+{
+    uint8_t bytes[WG_HEADER_SIZE] = {0};
+    sqlite3_file *file = NULL;
+    sqlite3_file_control(sql->db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    int result = file->pMethods->xRead(file, bytes, sizeof bytes, 0);
+    if (result != SQLITE_OK && result != SQLITE_IOERR_SHORT_READ)
+        wg_fail(error, WG_STORAGE, "%s", sqlite3_errstr(result));
+    return wg_header_parse(bytes);
+}
+
 wg_status wg_sql_fail(sqlite3 *db, wg_error *error)
 {
     int code = sqlite3_errcode(db) & 0xff;

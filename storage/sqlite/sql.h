@@ -6,6 +6,7 @@
 #include "proto/base/error.h"
 #include "proto/base/table.h"
 #include "proto/chunk.h"
+#include "storage/sqlite/header.h"
 
 #include <sqlite3.h>
 
@@ -22,6 +23,9 @@ void wg_sql_disconnect(wg_sql *sql);
 
 /* The database's absolute path, with links followed. */
 const char *wg_sql_path(const wg_sql *sql);
+
+/* What the main file starts with at this moment, whatever the log or the cache hold. */
+wg_header wg_sql_read_header(wg_sql *sql, wg_error *error);
 
 /* A connection that writes takes the write lock at once. wg_sql_end commits if `error` is clean, and
  * otherwise rolls back. */

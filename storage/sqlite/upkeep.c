@@ -3,7 +3,9 @@
 
 #include "storage/sqlite/registry.h"
 
+#include <assert.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 
 enum { OVERGROWN_LOG_BYTES = 16 << 20 };
 
@@ -13,40 +15,68 @@ static int64_t log_size(wg_registry *registry)
     return stat(sqlite3_filename_wal(wg_sql_path(&registry->sql)), &file) == 0 ? file.st_size : 0;
 }
 
-static int64_t page_size(wg_registry *registry, wg_error *error)
-{
-    return wg_query_number(WG_QUERY_PLAIN(&registry->sql, error, "PRAGMA page_size"));
-}
-
 wg_status wg_registry_measure(wg_registry *registry, wg_registry_size *size, wg_error *error)
 {
     int64_t pages = wg_query_number(WG_QUERY_PLAIN(&registry->sql, error, "PRAGMA page_count"));
     pages -= wg_query_number(WG_QUERY_PLAIN(&registry->sql, error, "PRAGMA freelist_count"));
-    *size = (wg_registry_size){pages * page_size(registry, error), log_size(registry)};
+    int64_t page_size = wg_query_number(WG_QUERY_PLAIN(&registry->sql, error, "PRAGMA page_size"));
+    *size = (wg_registry_size){pages * page_size, log_size(registry)};
     return error->status;
 }
 
-wg_status wg_registry_set_cap(wg_registry *registry, int64_t bytes, wg_error *error)
+int64_t wg_registry_free_disk_bytes(wg_registry *registry)
 {
-    int64_t page = page_size(registry, error);
-    return wg_sql_script_format(&registry->sql, error, "PRAGMA max_page_count = %lld",
-                                (long long)(page ? bytes / page : 0));
+    struct statvfs disk;
+    if (statvfs(wg_sql_path(&registry->sql), &disk) != 0 || disk.f_blocks == 0)
+        return INT64_MAX;
+    return (int64_t)(disk.f_bavail * disk.f_frsize);
 }
 
-void wg_registry_trim_log(wg_registry *registry)
+void wg_registry_set_cap(wg_registry *writer, int64_t bytes)
 {
-    if (log_size(registry) <= OVERGROWN_LOG_BYTES)
+    assert(writer->sql.writes && bytes > 0);
+    writer->cap = (wg_cap){.bytes = bytes};
+}
+
+wg_status wg_registry_lift_cap(wg_registry *writer, wg_error *error)
+{
+    return wg_cap_lift(&writer->cap, &writer->sql, error);
+}
+
+void wg_registry_trim_log(wg_registry *writer)
+{
+    if (log_size(writer) <= OVERGROWN_LOG_BYTES)
         return;
-    wg_error ignored = {0};
-    int64_t patience_ms = wg_query_number(WG_QUERY_PLAIN(&registry->sql, &ignored, "PRAGMA busy_timeout"));
-    if (ignored.status != WG_OK)
+    wg_error error = {0};
+    wg_open_files_check(&writer->files, &error);
+    int64_t patience_ms = wg_query_number(WG_QUERY_PLAIN(&writer->sql, &error, "PRAGMA busy_timeout"));
+    if (error.status != WG_OK)
         return;
-    sqlite3_busy_timeout(registry->sql.db, 0);
-    sqlite3_wal_checkpoint_v2(registry->sql.db, "main", SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
-    sqlite3_busy_timeout(registry->sql.db, (int)patience_ms);
+    sqlite3_busy_timeout(writer->sql.db, 0);
+    sqlite3_wal_checkpoint_v2(writer->sql.db, "main", SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    sqlite3_busy_timeout(writer->sql.db, (int)patience_ms);
+    wg_open_files_note_sizes(&writer->files);
 }
 
 wg_status wg_registry_check(wg_registry *registry, wg_error *error)
 {
     return wg_sql_check(&registry->sql, "PRAGMA integrity_check(1)", error);
+}
+
+/* The row is gone again before the commit, but its pages count against the cap, and go to the log. */
+wg_status wg_registry_try_writing(wg_registry *writer, int64_t bytes, wg_error *error)
+{
+    wg_registry_begin(writer, error);
+    wg_query_run(WG_QUERY(&writer->sql, error,
+                          "INSERT INTO meshes (file, digest, triangles) VALUES ('', 0, zeroblob(?))",
+                          SQL_INT(bytes)));
+    wg_query_run(WG_QUERY_PLAIN(&writer->sql, error, "DELETE FROM meshes WHERE file = ''"));
+    return wg_registry_end(writer, error);
+}
+
+wg_status wg_registry_check_files(wg_registry *writer, wg_error *error)
+{
+    if (wg_open_files_check(&writer->files, error) == WG_OK)
+        wg_lock_renew(&writer->lock, wg_sql_path(&writer->sql));
+    return error->status;
 }

@@ -1,0 +1,11 @@
+/* The mark of a backup. It is an empty table that no format's schema has, so a backup keeps the format of its
+ * database, and the release that wrote that database can still open it. */
+#ifndef WG_BACKUP_H
+#define WG_BACKUP_H
+
+#include "storage/sqlite/sql.h"
+
+/* Returns whether the database had it. */
+bool wg_backup_remove_mark(wg_sql *sql, wg_error *error);
+
+#endif

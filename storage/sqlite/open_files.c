@@ -1,0 +1,177 @@
+#include "storage/sqlite/open_files.h"
+
+#include <assert.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *const suffixes[WG_FILE_COUNT] = {"", "-wal", "-shm"};
+
+/* What lies at a path. */
+typedef enum occupant { OURS, NOTHING, ANOTHER, UNKNOWN } occupant;
+
+typedef struct place {
+    char path[PATH_MAX + 8];
+    struct stat file;
+    occupant occupant;
+    int error_number;
+} place;
+
+/* The files stay open, so no other can have been given their inodes. */
+static void look_at(const char *path, const char *suffix, const struct stat *ours, place *found)
+{
+    snprintf(found->path, sizeof found->path, "%s%s", path, suffix);
+    found->error_number = stat(found->path, &found->file) == 0 ? 0 : errno;
+    if (found->error_number)
+        found->occupant = errno == ENOENT || errno == ENOTDIR ? NOTHING : UNKNOWN;
+    else
+        found->occupant =
+            found->file.st_dev == ours->st_dev && found->file.st_ino == ours->st_ino ? OURS : ANOTHER;
+}
+
+static void look_for(const wg_open_files *files, int which, place *found)
+{
+    look_at(wg_sql_path(files->sql), suffixes[which], &files->open[which], found);
+}
+
+static unsigned version_of(wg_sql *sql)
+{
+    unsigned version = 0;
+    sqlite3_file_control(sql->db, "main", SQLITE_FCNTL_DATA_VERSION, &version);
+    return version;
+}
+
+wg_status wg_open_files_note(wg_open_files *files, wg_sql *sql, const char *name, wg_error *error)
+{
+    if (error->status != WG_OK)
+        return error->status;
+    *files = (wg_open_files){.sql = sql, .version = version_of(sql)};
+    /* Unlike getcwd, this keeps the links that led to the folder, which a deploy may point elsewhere. */
+    char *folder = name[0] == '/' ? NULL : get_current_dir_name();
+    if (name[0] != '/' && !folder)
+        wg_fail(error, errno == ENOMEM ? WG_NO_MEMORY : WG_STORAGE, "%s", strerror(errno));
+    if (snprintf(files->name, PATH_MAX, "%s%s%s", folder ? folder : "", folder ? "/" : "", name) >= PATH_MAX)
+        wg_fail(error, WG_STORAGE, "%s", strerror(ENAMETOOLONG));
+    free(folder);
+    for (int i = 0; i < WG_FILE_COUNT; i++) {
+        place found;
+        look_for(files, i, &found);
+        if (found.error_number)
+            return wg_fail(error, WG_STORAGE, "%s: %s", found.path, strerror(found.error_number));
+        files->open[i] = found.file;
+    }
+    return error->status;
+}
+
+/* Messages go to clients too, who have no need to know the folder. */
+static void fail_displaced(const char *path, const char *fate, wg_error *error)
+{
+    wg_fail(error, WG_STORAGE, "%s was %s while it was in use", strrchr(path, '/') + 1, fate);
+}
+
+static void check_place(const place *found, wg_error *error)
+{
+    if (found->occupant == NOTHING)
+        fail_displaced(found->path, "deleted or moved", error);
+    else if (found->occupant == ANOTHER)
+        fail_displaced(found->path, "replaced by another file", error);
+    else if (found->occupant == UNKNOWN)
+        wg_fail(error, WG_STORAGE, "%s is out of reach: %s", strrchr(found->path, '/') + 1,
+                strerror(found->error_number));
+}
+
+wg_status wg_open_files_check_names(wg_open_files *files, wg_error *error)
+{
+    assert(files->sql);
+    if (files->lasting.status != WG_OK)
+        wg_fail(error, files->lasting.status, "%s", files->lasting.message);
+    place found;
+    look_at(files->name, "", &files->open[WG_MAIN_FILE], &found);
+    check_place(&found, error);
+    for (int i = 0; i < WG_FILE_COUNT; i++) {
+        look_for(files, i, &found);
+        check_place(&found, error);
+    }
+    return error->status;
+}
+
+/* Another program's SQLite may shorten a file too. But it changes the version before it shortens the log,
+ * and it leaves the main file all the pages that the database has. */
+static bool was_cut_short(wg_open_files *files, int which, const place *found, wg_error *error)
+{
+    if (found->occupant != OURS || found->file.st_size >= files->open[which].st_size)
+        return false;
+    int64_t bytes = wg_query_number(WG_QUERY_PLAIN(files->sql, error, "PRAGMA page_count")) *
+                    wg_query_number(WG_QUERY_PLAIN(files->sql, error, "PRAGMA page_size"));
+    return error->status == WG_OK && version_of(files->sql) == files->version &&
+           (which == WG_LOG_FILE || found->file.st_size < bytes);
+}
+
+wg_status wg_open_files_check(wg_open_files *files, wg_error *error)
+{
+    if (wg_open_files_check_names(files, error) != WG_OK)
+        return error->status;
+    /* A backup that has been copied over the database shows by keeping no log. */
+    bool has_log = wg_sql_read_header(files->sql, error).has_log;
+    for (int i = WG_MAIN_FILE; i <= WG_LOG_FILE && error->status == WG_OK; i++) {
+        place found;
+        look_for(files, i, &found);
+        files->is_damaged[i] = !has_log || was_cut_short(files, i, &found, error);
+        if (files->is_damaged[i]) {
+            fail_displaced(found.path, "overwritten", &files->lasting);
+            *error = files->lasting;
+        }
+    }
+    return error->status;
+}
+
+wg_status wg_open_files_check_commit(wg_open_files *files, wg_error *error)
+{
+    assert(error->status == WG_OK);
+    if (wg_open_files_check_names(files, error) != WG_OK)
+        files->lasting = *error;
+    return error->status;
+}
+
+void wg_open_files_note_sizes(wg_open_files *files)
+{
+    files->version = version_of(files->sql);
+    for (int i = WG_MAIN_FILE; i <= WG_LOG_FILE; i++) {
+        place found;
+        look_for(files, i, &found);
+        files->open[i].st_size = found.occupant == OURS ? found.file.st_size : 0;
+    }
+}
+
+/* A log that still has pages may be all that is left of some edits, so it is kept under another name. */
+static void take_log_away(wg_open_files *files, const place *log, bool is_empty)
+{
+    char aside[sizeof log->path + 32];
+    snprintf(aside, sizeof aside, "%s.set-aside-%llu", log->path, (unsigned long long)log->file.st_ino);
+    if (log->occupant == OURS)
+        is_empty ? unlink(log->path) : rename(log->path, aside);
+    place index;
+    look_for(files, WG_INDEX_FILE, &index);
+    if (index.occupant == OURS)
+        unlink(index.path);
+}
+
+bool wg_open_files_secure(wg_open_files *files)
+{
+    place named, database, log;
+    look_at(files->name, "", &files->open[WG_MAIN_FILE], &named);
+    look_for(files, WG_MAIN_FILE, &database);
+    look_for(files, WG_LOG_FILE, &log);
+    bool is_damaged = files->is_damaged[WG_MAIN_FILE] || files->is_damaged[WG_LOG_FILE];
+    /* The next start would play such a log over whatever the database holds by then. */
+    bool has_other_log = database.occupant == OURS && log.occupant == ANOTHER && log.file.st_size > 0;
+    bool emptied = !is_damaged && !has_other_log &&
+                   sqlite3_wal_checkpoint_v2(files->sql->db, "main", SQLITE_CHECKPOINT_TRUNCATE, NULL,
+                                             NULL) == SQLITE_OK;
+    if (database.occupant == NOTHING || database.occupant == ANOTHER || files->is_damaged[WG_MAIN_FILE])
+        take_log_away(files, &log, emptied);
+    wg_open_files_note_sizes(files);
+    return emptied && database.occupant == OURS && named.occupant == OURS;
+}
