@@ -26,7 +26,10 @@ static void verify(wg_workspace *reader, wg_error *error)
            wg_stored_definition_check(reader, &(wg_error){0}) != WG_OK)
         wg_workspace_set_setup(reader, ++setup);
     wg_verify_report report;
-    if (wg_verify(reader, &report, error) == WG_OK && report.differing + report.older > 0)
+    /* The frozen database has the features of a rule that was deleted. */
+    bool may_be_older = setup == &stage_setups[STAGE_RELEASE_1];
+    if (wg_verify(reader, &report, error) == WG_OK &&
+        (report.differing > 0 || (report.older > 0 && !may_be_older)))
         wg_fail(error, WG_STORAGE, "a stored chunk is not what its definition generates");
     wg_arena_free(&report.difference.arena);
 }
@@ -35,6 +38,7 @@ static holdings read_database(const char *path, wg_access access, wg_error *erro
 {
     static const char *const records[] = {
         "SELECT * FROM counters WHERE rev > 0",
+        "SELECT name FROM sqlite_schema WHERE name = 'restored_from_backup'",
         "SELECT * FROM definition",
         "SELECT * FROM ground_settings",
         "SELECT * FROM rules",
@@ -54,6 +58,8 @@ static holdings read_database(const char *path, wg_access access, wg_error *erro
                 hash_rows(found.records, WG_QUERY_PLAIN(&workspace.registry->sql, error, records[i]));
         found.chunks = hash_rows(
             0, WG_QUERY_PLAIN(&workspace.registry->sql, error, "SELECT * FROM chunks ORDER BY 1, 2"));
+        found.chunks = hash_rows(found.chunks, WG_QUERY_PLAIN(&workspace.registry->sql, error,
+                                                              "SELECT * FROM features ORDER BY id"));
         if (access == WG_READ)
             verify(&workspace, error);
     }

@@ -9,7 +9,7 @@
 /* Hashes. A database that has nothing in it is the same as none. */
 typedef struct holdings {
     uint64_t records; /* the definition, the edits with their history and receipts, and all of the backup */
-    uint64_t chunks;  /* which are stored */
+    uint64_t chunks;  /* which are stored, and their features */
 } holdings;
 
 /* Fails unless both verify, under the definition that they record. Nothing is changed. */

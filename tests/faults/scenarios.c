@@ -6,6 +6,8 @@
 #include "server/stored/stored_definition.h"
 #include "server/stored/verify.h"
 #include "server/world/load.h"
+#include "storage/sqlite/format.h"
+#include "storage/sqlite/registry.h"
 #include "tests/faults/client.h"
 #include "tests/faults/fault.h"
 #include "tests/faults/stage.h"
@@ -198,6 +200,34 @@ static void verify(void)
     wg_workspace_close(&reader);
 }
 
+/* ---- Older and restored databases ---- */
+
+/* What the files hold is the same before and after, so it must be the same wherever this is cut short. */
+static void migrate(void)
+{
+    wg_registry *writer;
+    wg_error error = {0};
+    int format = 0;
+    if (wg_registry_open(STAGE_DATABASE, WG_WRITE, &writer, &error) == WG_OK)
+        format = wg_format_of(&writer->sql, &error);
+    REQUIRE(error.status != WG_OK || format == WG_DATABASE_FORMAT);
+    step_ended(0, &error);
+    wg_registry_close(writer);
+}
+
+static void restore(void)
+{
+    const int64_t now_us = INT64_C(1800000000000000);
+    wg_registry *writer;
+    wg_lost_edits lost = {0};
+    wg_error error = {0};
+    if (wg_registry_open(STAGE_DATABASE, WG_WRITE, &writer, &error) == WG_OK)
+        wg_registry_skip_lost_revs(writer, now_us, &lost, &error);
+    REQUIRE(error.status != WG_OK || lost.rev == now_us);
+    step_ended(0, &error);
+    wg_registry_close(writer);
+}
+
 /* ---- Requests ---- */
 
 #define VIEW "view {'position': [0, 5, 0], 'radius': 1}"
@@ -295,6 +325,30 @@ static void backed_up_before(void)
     crashed();
 }
 
+static void format_1_backup(void)
+{
+    stage_start_from(STAGE_FORMAT_1 "/stored.sqlite");
+}
+
+/* As release 1 leaves it when it is killed, with its last commit in the log alone. */
+static void format_1_crashed(void)
+{
+    wg_sql sql;
+    wg_error error = {0};
+    format_1_backup();
+    wg_sql_connect(&sql, STAGE_DATABASE, SQLITE_OPEN_READWRITE, &error);
+    wg_sql_script(&sql, &error, "PRAGMA journal_mode = WAL; UPDATE history SET rev = 9 WHERE rev = 6");
+    REQUIRE(error.status == WG_OK && sqlite3_changes(sql.db) > 0);
+    wg_sql_disconnect(&sql);
+}
+
+static void format_1_restored(void)
+{
+    format_1_backup();
+    backup();
+    stage_start_from(STAGE_BACKUP);
+}
+
 const scenario scenarios[] = {
     {"load", .play = load},
     {"import", .play = import},
@@ -313,6 +367,9 @@ const scenario scenarios[] = {
     {"backup", .play = backup, .prepare = edited},
     {"rebackup", .play = backup, .prepare = backed_up_before},
     {"verify", .play = verify, .prepare = edited},
+    {"migrate", .play = migrate, .prepare = format_1_crashed},
+    {"read_old", .play = backup, .prepare = format_1_crashed},
+    {"restore", .play = restore, .prepare = format_1_restored},
     {"client", .play = client_play, .prepare = client_prepare, .clean_up = client_clean_up},
     {0},
 };

@@ -1,6 +1,7 @@
 #include "tests/faults/stage.h"
 
 #include "server/gen/base/simd.h"
+#include "server/stored/stored_definition.h"
 #include "server/world/load.h"
 
 #include <dirent.h>
@@ -63,6 +64,18 @@ static wg_setup load_with(const char *old, const char *replacement)
     return setup;
 }
 
+/* Its meshes come from its database. */
+static wg_setup load_release_1(void)
+{
+    wg_problems problems = {0};
+    wg_setup setup = {NULL, wg_kernels_at(0), STAGE_FORMAT_1 "/stored.sqlite", wg_limits_default()};
+    setup.world = wg_setup_load_world(STAGE_FORMAT_1 "/world/world.yaml", &setup, &problems);
+    setup.database = STAGE_DATABASE;
+    REQUIRE(setup.world);
+    wg_problems_free(&problems);
+    return setup;
+}
+
 void stage_open(void)
 {
     /* The files are written thousands of times, so they are better off in memory. */
@@ -75,6 +88,7 @@ void stage_open(void)
     stage_setups[STAGE_RESHAPED] =
         load_with("{rock: rock.obj}", "{rock: {file: rock.obj, position: [0, 1, 0]}}");
     stage_setups[STAGE_REGRIDDED] = load_with("chunk_size: 8", "chunk_size: 16");
+    stage_setups[STAGE_RELEASE_1] = load_release_1();
 }
 
 /* Removes each file whose name is not in `spared`, if `removing`. Returns the last one's name, or NULL. */
@@ -114,6 +128,14 @@ void stage_restore(const stage_files *files)
         REQUIRE(!bytes->data ||
                 (file && fwrite(bytes->data, 1, bytes->size, file) == bytes->size && fclose(file) == 0));
     }
+}
+
+void stage_start_from(const char *path)
+{
+    stage_files files = {0};
+    REQUIRE(wg_buffer_read_file(&files.contents[0], path, SIZE_MAX, &(wg_error){0}) == WG_OK);
+    stage_restore(&files);
+    stage_files_free(&files);
 }
 
 void stage_files_free(stage_files *files)

@@ -8,6 +8,7 @@
 #define STAGE_DATABASE "world.db"
 #define STAGE_BACKUP "backup.db"
 #define STAGE_WORLD_FILE WG_SOURCE_DIR "/tests/faults/world/world.yaml"
+#define STAGE_FORMAT_1 WG_SOURCE_DIR "/tests/fixtures/format-1"
 
 /* Ends the program if the test's own work has failed. */
 #define REQUIRE(condition) ((condition) ? (void)0 : stage_abort(#condition, __FILE__, __LINE__))
@@ -17,6 +18,7 @@ typedef enum stage_world {
     STAGE_FIRST,
     STAGE_RESHAPED,  /* the mesh has moved */
     STAGE_REGRIDDED, /* another chunk size */
+    STAGE_RELEASE_1, /* that of the frozen database of format 1 */
     STAGE_WORLD_COUNT,
 } stage_world;
 
@@ -33,6 +35,9 @@ enum { STAGE_FILE_COUNT = 5 };
 typedef struct stage_files {
     wg_buffer contents[STAGE_FILE_COUNT];
 } stage_files;
+
+/* Empties the folder, and puts a copy of `path` there as the database. */
+void stage_start_from(const char *path);
 
 void stage_save(stage_files *files);
 void stage_restore(const stage_files *files);
