@@ -34,6 +34,10 @@ endif()
 add_compile_options(-ffp-contract=off -fno-math-errno)
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
 add_compile_definitions(_GNU_SOURCE WG_VERSION="${PROJECT_VERSION}")
+if(WORLDGEN_SERVER)
+  # Asserts stay on: a daemon that stops loses nothing, and one that goes on with a broken invariant might.
+  add_compile_options(-UNDEBUG)
+endif()
 if(WIN32)
   add_compile_definitions(WIN32_LEAN_AND_MEAN __USE_MINGW_ANSI_STDIO=1)
   add_compile_options(-Wno-float-conversion) # MinGW's own isfinite sets it off

@@ -53,6 +53,13 @@ static inline void wg_list_push(wg_link *list, wg_link *link)
     list->previous = link;
 }
 
+/* The same, but a link that is in a list already keeps its place. */
+static inline void wg_list_push_once(wg_link *list, wg_link *link)
+{
+    if (!wg_link_listed(link))
+        wg_list_push(list, link);
+}
+
 /* Removes and returns the first link, or NULL. */
 static inline wg_link *wg_list_pop(wg_link *list)
 {

@@ -51,7 +51,7 @@ static void start(wg_thread_pool *pool, chunk_job *self, const wg_filling *filli
     wg_lanes lanes;
     wg_lanes_init(&lanes);
     wg_lanes_push(&lanes, &self->job);
-    wg_thread_pool_submit(pool, &lanes);
+    wg_thread_pool_submit(pool, filling->setup, &lanes);
 }
 
 static void deliver(wg_thread_pool *pool, chunk_job *self, const wg_filling *filling, wg_error *error)

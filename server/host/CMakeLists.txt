@@ -1,3 +1,3 @@
 wg_library(wg_host
-  SOURCES runner.c watch.c
+  SOURCES reloader.c runner.c watch.c
   USES wg_rpc PkgConfig::uv)

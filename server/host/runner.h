@@ -1,4 +1,5 @@
-/* The live world on the daemon's loop: its clock, its thread pool, and the threads that reload it. */
+/* The live world on the daemon's loop: its clock, its thread pool, and the watching and reading of its files.
+ */
 #ifndef WG_RUNNER_H
 #define WG_RUNNER_H
 

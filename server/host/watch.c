@@ -49,8 +49,8 @@ static void look(uv_timer_t *timer)
         differs |= memcmp(&now, &file->seen, sizeof now) != 0;
         file->seen = now;
     }
-    watch->saved = !differs && (watch->saved || watch->stirring);
-    watch->stirring = differs;
+    watch->saved = !differs && (watch->saved || watch->changing);
+    watch->changing = differs;
 }
 
 void wg_watch_start(wg_watch *watch, uv_loop_t *loop)
@@ -81,12 +81,19 @@ void wg_watch_follow(wg_watch *watch, const char *first, const char *const *othe
         const wg_watched *known =
             watch->count ? bsearch(file, watch->files, watch->count, sizeof *file, compare_paths) : NULL;
         file->seen = known ? known->seen : stamp_of(file->path);
-        watch->stirring |= !known && file->seen.changed_ns >= read_ns;
+        watch->changing |= !known && file->seen.changed_ns >= read_ns;
     }
     wg_arena_free(&watch->arena);
     watch->arena = arena;
     watch->files = files;
     watch->count = count + 1;
+}
+
+bool wg_watch_take_save(wg_watch *watch)
+{
+    bool saved = watch->saved;
+    watch->saved = false;
+    return saved;
 }
 
 void wg_watch_free(wg_watch *watch)

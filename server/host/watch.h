@@ -16,8 +16,8 @@ typedef struct wg_watch {
     struct wg_watched *files; /* by path */
     size_t count;
     wg_arena arena;
-    bool stirring; /* something differed at the last look */
-    bool saved;    /* and has come to rest since. The owner clears this */
+    bool changing; /* something differed at the last look */
+    bool saved;    /* and has come to rest since */
 } wg_watch;
 
 /* The time as files are stamped with it. */
@@ -30,6 +30,9 @@ void wg_watch_start(wg_watch *watch, uv_loop_t *loop);
  * that is newer counts as saved. If memory runs out, it watches what it did before. */
 void wg_watch_follow(wg_watch *watch, const char *first, const char *const *others, size_t count,
                      int64_t read_ns);
+
+/* Whether a file has been saved since this last returned true. */
+bool wg_watch_take_save(wg_watch *watch);
 
 void wg_watch_free(wg_watch *watch);
 

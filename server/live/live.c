@@ -1,25 +1,59 @@
+#include "server/live/live.h"
+
+#include "proto/pack.h"
 #include "server/live/edit/timers.h"
-#include "server/live/flow.h"
-#include "server/live/reload.h"
-#include "server/live/stream/storing.h"
-#include "server/live/stream/stream.h"
+#include "server/live/upkeep.h"
 #include "server/stored/stored_definition.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* Enough that a worker is never idle while the loop is busy, and few enough that the order is the latest. */
-enum { JOBS_PER_WORKER = 16 };
-enum { REST_MS = 20 };
+/* How often it is stepped while it stops or is paused. */
+enum { WINDING_DOWN_MS = 20 };
 
-static wg_status read_registry(wg_live *live, wg_workspace *writer, wg_error *error)
+struct wg_live {
+    wg_live_context context;
+    wg_job_outbox jobs;
+    wg_live_base base;
+
+    wg_streams *streams;
+    wg_writes *writes;
+    wg_timers timers;
+    wg_upkeep *upkeep;
+    wg_greeting greeting;
+    wg_reload_requests reload_requests;
+
+    wg_link wanting_job; /* sessions that may have a job to start, in turn */
+    int64_t started_ms;
+    uint64_t workers, reloads, failed_reloads;
+};
+
+static void install(wg_live *live, const wg_setup *setup, wg_records *records, const char *epoch)
 {
-    wg_records records = {0};
-    wg_stored_definition_adopt(writer, error);
-    if (wg_records_read(writer, &records, error) == WG_OK)
-        wg_records_install(&records, live);
-    wg_records_free(&records);
-    return error->status;
+    assert(wg_live_idle(live));
+    live->context.setup = setup;
+    snprintf(live->context.epoch, sizeof live->context.epoch, "%s", epoch);
+    wg_streams_reset(live->streams, records->rev, &records->light_types);
+    wg_writes_set_next_restore(live->writes, records->next_restore_ms);
+    wg_upkeep_set_size(live->upkeep, records->size);
+    wg_greeting_set_rules(&live->greeting, &records->rules);
+}
+
+/* False if memory runs out. */
+static bool make_parts(wg_live *live, const wg_live_options *options)
+{
+    wg_list_init(&live->wanting_job);
+    wg_job_outbox_init(&live->jobs, options->workers);
+    live->base = (wg_live_base){&live->context, &live->jobs, wg_channels_new(&live->context)};
+    live->streams = wg_streams_open(&live->base, options->cache_bytes);
+    live->writes = wg_writes_new(&live->base, live->streams);
+    live->timers = (wg_timers){.writes = live->writes};
+    live->upkeep = wg_upkeep_new(&live->base);
+    live->greeting = (wg_greeting){.context = &live->context};
+    wg_reload_requests_init(&live->reload_requests, &live->base);
+    return live->base.channels && live->streams && live->writes && live->upkeep;
 }
 
 wg_status wg_live_open(const wg_live_options *options, wg_live **live, wg_error *error)
@@ -28,97 +62,205 @@ wg_status wg_live_open(const wg_live_options *options, wg_live **live, wg_error 
     wg_live *made = malloc(sizeof *made);
     if (!made)
         return wg_fail_memory(error);
-    *made = (wg_live){
-        .setup = options->writer->setup,
-        .log = options->log,
-        .now = options->now,
-        .started = options->now,
-        .workers = options->workers,
-        .max_worker_jobs = options->workers * JOBS_PER_WORKER,
-    };
-    snprintf(made->epoch, sizeof made->epoch, "%s", options->epoch);
-    wg_cache_init(&made->cache, options->cache_bytes);
-    wg_lanes_init(&made->lanes);
-    wg_link *lists[] = {&made->stirred,       &made->dirty,          &made->hungry,
-                        &made->resting,       &made->storing.parked, &made->storing.gathered,
-                        &made->reloads_asked, &made->reloads_begun};
-    for (size_t i = 0; i < WG_COUNT(lists); i++)
-        wg_list_init(lists[i]);
-    if (read_registry(made, options->writer, error) == WG_OK)
+    *made = (wg_live){.context = {.now = options->now, .log = options->log},
+                      .started_ms = options->now.steady_ms,
+                      .workers = options->workers};
+    if (!make_parts(made, options))
+        wg_fail_memory(error);
+    wg_records records = {0};
+    wg_stored_definition_adopt(options->writer, error);
+    if (wg_records_read(options->writer, &records, error) == WG_OK) {
+        install(made, options->writer->setup, &records, options->epoch);
         *live = made;
-    else
+    } else {
         wg_live_close(made, error);
+    }
+    wg_records_free(&records);
     return error->status;
-}
-
-static int64_t sooner(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
-void wg_live_set_time(wg_live *live, wg_time now)
-{
-    live->now = now;
-}
-
-int64_t wg_live_step(wg_live *live)
-{
-    wg_wake_rested(live);
-    wg_stream_step(live);
-    int64_t wait_ms = wg_storing_release(live);
-    if (live->stopping || live->paused)
-        return REST_MS;
-    wait_ms = sooner(wait_ms, sooner(wg_storing_step(live), wg_timers_step(live)));
-    return wg_list_empty(&live->resting) ? wait_ms : sooner(wait_ms, REST_MS);
-}
-
-bool wg_live_needs_step(const wg_live *live)
-{
-    return !wg_list_empty(&live->dirty);
-}
-
-wg_lanes *wg_live_jobs(wg_live *live)
-{
-    return &live->lanes;
-}
-
-void *wg_live_next_stirred(wg_live *live)
-{
-    wg_link *link = wg_list_pop(&live->stirred);
-    return link ? WG_OWNER(link, wg_session, in_stirred)->owner : NULL;
-}
-
-void wg_live_stop(wg_live *live)
-{
-    if (live->stopping)
-        return;
-    live->stopping = true;
-    /* If these go through, the rest follow them. */
-    if (!live->paused)
-        wg_storing_retry(live, JOBS_PER_WORKER);
-}
-
-bool wg_live_idle(const wg_live *live)
-{
-    return live->jobs == 0;
 }
 
 wg_status wg_live_close(wg_live *live, wg_error *error)
 {
     if (!live)
         return error->status;
-    wg_reload_cancel(live);
-    wg_buffer_free(&live->problems);
-    wg_storing_close(live, error);
-    wg_cache_free(&live->cache);
-    wg_table_free(&live->sessions);
-    wg_buffer_free(&live->rules);
-    wg_lamp_types_free(&live->lamp_types);
+    assert(wg_live_idle(live));
+    wg_reload_requests_cancel(&live->reload_requests);
+    wg_greeting_free(&live->greeting);
+    wg_upkeep_free(live->upkeep);
+    wg_writes_free(live->writes);
+    wg_streams_close(live->streams, error);
+    wg_channels_free(live->base.channels);
     free(live);
     return error->status;
 }
 
+const wg_live_context *wg_live_get_context(const wg_live *live)
+{
+    return &live->context;
+}
+
 const wg_setup *wg_live_setup(const wg_live *live)
 {
-    return live->setup;
+    return live->context.setup;
+}
+
+const wg_greeting *wg_live_greeting(const wg_live *live)
+{
+    return &live->greeting;
+}
+
+wg_session *wg_live_open_session(wg_live *live, void *owner)
+{
+    return wg_session_open(&live->base, live->streams, live->writes, owner);
+}
+
+void wg_live_set_time(wg_live *live, wg_time now)
+{
+    assert(now.steady_ms >= live->context.now.steady_ms);
+    live->context.now = now;
+}
+
+static void send_to_woken(wg_live *live)
+{
+    for (wg_channel *channel; (channel = wg_channels_take_woken(live->base.channels));) {
+        wg_session *session = wg_channel_owner(channel);
+        wg_stream_send(session->stream);
+        wg_list_push_once(&live->wanting_job, &session->in_wanting_job);
+    }
+}
+
+/* One for each session in turn. */
+static void start_jobs(wg_live *live)
+{
+    while (!live->context.stopping && wg_job_outbox_has_room(&live->jobs) &&
+           wg_storing_has_room(wg_streams_storing(live->streams)) && !wg_list_empty(&live->wanting_job)) {
+        wg_link *link = wg_list_pop(&live->wanting_job);
+        if (wg_session_start_job(WG_OWNER(link, wg_session, in_wanting_job)))
+            wg_list_push(&live->wanting_job, link);
+    }
+}
+
+int64_t wg_live_step(wg_live *live)
+{
+    wg_streams_begin_step(live->streams);
+    send_to_woken(live);
+    wg_streams_trim_cache(live->streams);
+    start_jobs(live);
+    int64_t wait_ms = wg_streams_end_step(live->streams);
+    if (live->context.stopping || live->context.paused)
+        return WINDING_DOWN_MS;
+    wait_ms = wg_sooner(wait_ms, wg_upkeep_step(live->upkeep));
+    return wg_sooner(wait_ms, wg_timers_step(&live->timers, live->context.now.unix_ms));
+}
+
+bool wg_live_needs_step(const wg_live *live)
+{
+    return wg_channels_any_woken(live->base.channels);
+}
+
+wg_lanes *wg_live_jobs(wg_live *live)
+{
+    return &live->jobs.lanes;
+}
+
+void *wg_live_next_needing_io(wg_live *live)
+{
+    wg_channel *channel = wg_channels_take_needing_io(live->base.channels);
+    return channel ? ((wg_session *)wg_channel_owner(channel))->owner : NULL;
+}
+
+void wg_live_stop(wg_live *live)
+{
+    if (!live->context.stopping && !live->context.paused)
+        wg_storing_retry(wg_streams_storing(live->streams));
+    live->context.stopping = true;
+}
+
+bool wg_live_idle(const wg_live *live)
+{
+    return live->jobs.out == 0;
+}
+
+wg_reload_requests *wg_live_reload_requests(wg_live *live)
+{
+    return &live->reload_requests;
+}
+
+void wg_live_set_paused(wg_live *live, bool paused)
+{
+    live->context.paused = paused;
+    size_t cursor = 0;
+    for (wg_channel *channel; (channel = wg_channels_next(live->base.channels, &cursor));) {
+        wg_channel_wake(channel);
+        wg_channel_needs_io(channel);
+    }
+}
+
+static void send_problems(wg_live *live)
+{
+    size_t cursor = 0;
+    for (wg_channel *channel; (channel = wg_channels_next(live->base.channels, &cursor));)
+        wg_greeting_send_problems(&live->greeting, channel);
+}
+
+static void reset_session(wg_live *live, wg_session *session)
+{
+    /* A query points into its definition. */
+    assert(wg_query_queue_is_empty(session->queries) || wg_channel_failure(session->channel) ||
+           live->context.stopping);
+    if (wg_channel_role(session->channel) == WG_ROLE_NONE)
+        return;
+    if (wg_channel_keeps_up(session->channel)) {
+        wg_buffer *out = wg_channel_out(session->channel);
+        wg_pack_notification(out, "reset");
+        wg_greeting_pack(&live->greeting, session, out);
+    }
+    wg_stream_restart(session->stream);
+}
+
+void wg_live_switch(wg_live *live, const wg_setup *setup, wg_records *records, const char *epoch)
+{
+    assert(live->context.paused);
+    bool had_problems = wg_greeting_clear_problems(&live->greeting);
+    install(live, setup, records, epoch);
+    live->reloads++;
+    size_t cursor = 0;
+    for (wg_channel *channel; (channel = wg_channels_next(live->base.channels, &cursor));)
+        reset_session(live, wg_channel_owner(channel));
+    if (had_problems)
+        send_problems(live);
+}
+
+void wg_live_report_problems(wg_live *live, char *text)
+{
+    wg_live_log(&live->context, "cannot reload, so the world stays as it was:");
+    wg_greeting_clear_problems(&live->greeting);
+    char *rest = NULL;
+    for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+        wg_live_log(&live->context, "%s", line);
+        wg_greeting_add_problem(&live->greeting, line);
+    }
+    live->failed_reloads++;
+    send_problems(live);
+}
+
+wg_live_figures wg_live_get_figures(const wg_live *live)
+{
+    return (wg_live_figures){
+        .uptime_ms = (uint64_t)(live->context.now.steady_ms - live->started_ms),
+        .workers = live->workers,
+        .jobs = live->jobs.out,
+        .reloads = live->reloads,
+        .failed_reloads = live->failed_reloads,
+        .channels = wg_channels_figures(live->base.channels),
+        .streams = wg_streams_figures(live->streams),
+        .writes = wg_writes_figures(live->writes),
+        .size = wg_upkeep_size(live->upkeep),
+        .next_restore_ms = wg_writes_next_restore(live->writes),
+    };
+}
+
+const char *wg_live_storage_error(const wg_live *live)
+{
+    return wg_storing_failure(wg_streams_storing(live->streams));
 }

@@ -1,7 +1,6 @@
 #include "server/live/model_urls.h"
 
 #include "proto/pack.h"
-#include "server/live/state.h"
 #include "server/world/definition/model_files.h"
 
 #include <ctype.h>
@@ -10,14 +9,14 @@
 
 static const char root[] = "/models/";
 
-void wg_pack_model_urls(wg_buffer *out, const wg_live *live)
+void wg_pack_model_urls(wg_buffer *out, const wg_live_context *context)
 {
-    const wg_world *world = live->setup->world;
+    const wg_world *world = context->setup->world;
     wg_buffer url = {0};
     wg_pack_map(out, world->models.count);
     for (size_t i = 0; i < world->models.count; i++) {
         url.size = 0;
-        wg_buffer_print(&url, "%s%s/%zu/", root, live->epoch, i);
+        wg_buffer_print(&url, "%s%s/%zu/", root, context->epoch, i);
         for (const unsigned char *c = (const void *)world->models.items[i].files.items[0].name; *c; c++)
             wg_buffer_print(&url, isalnum(*c) || strchr("-._", *c) ? "%c" : "%%%02X", *c);
         wg_pack_text(wg_pack_key(out, world->models.items[i].name), wg_buffer_text(&url));
@@ -26,16 +25,16 @@ void wg_pack_model_urls(wg_buffer *out, const wg_live *live)
     wg_buffer_free(&url);
 }
 
-bool wg_model_at_url(const wg_live *live, const char *path, char found[PATH_MAX])
+bool wg_model_at_url(const wg_live_context *context, const char *path, char found[PATH_MAX])
 {
-    const wg_world *world = live->setup->world;
-    size_t epoch_size = strlen(live->epoch);
+    const wg_world *world = context->setup->world;
+    size_t epoch_size = strlen(context->epoch);
     if (strncmp(path, root, strlen(root)) != 0 || strlen(path) <= strlen(root) + epoch_size)
         return false;
     path += strlen(root);
     unsigned difference = path[epoch_size] != '/';
     for (size_t i = 0; i < epoch_size; i++)
-        difference |= (unsigned char)(path[i] ^ live->epoch[i]);
+        difference |= (unsigned char)(path[i] ^ context->epoch[i]);
     char *name;
     unsigned long index = strtoul(path + epoch_size + 1, &name, 10);
     if (difference || index >= world->models.count || *name++ != '/')

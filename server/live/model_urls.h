@@ -3,14 +3,14 @@
 #ifndef WG_MODEL_URLS_H
 #define WG_MODEL_URLS_H
 
-#include "server/live/live.h"
+#include "server/live/base/context.h"
 
 #include <limits.h>
 
 /* Writes the `models` of `hello`. */
-void wg_pack_model_urls(wg_buffer *out, const wg_live *live);
+void wg_pack_model_urls(wg_buffer *out, const wg_live_context *context);
 
 /* Finds the file at a decoded URL path. False if there is none that may be served. */
-bool wg_model_at_url(const wg_live *live, const char *path, char found[PATH_MAX]);
+bool wg_model_at_url(const wg_live_context *context, const char *path, char found[PATH_MAX]);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "proto/json.h"
 #include "proto/pack.h"
-#include "server/live/state.h"
 
 wg_status wg_records_read(wg_workspace *writer, wg_records *records, wg_error *error)
 {
@@ -14,27 +13,16 @@ wg_status wg_records_read(wg_workspace *writer, wg_records *records, wg_error *e
     for (size_t i = 0; i < definition.rules.count; i++)
         wg_pack_json_text(wg_pack_key(&records->rules, definition.rules.items[i].path),
                           definition.rules.items[i].value);
-    if (records->rules.failed || !wg_lamp_types_read(&records->lamp_types, &definition.rules))
+    if (records->rules.failed || !wg_light_types_read(&records->light_types, &definition.rules))
         wg_fail_memory(error);
     wg_registry_get_rev(writer->registry, &records->rev, error);
     wg_registry_measure(writer->registry, &records->size, error);
     return wg_registry_next_restore(writer->registry, &records->next_restore_ms, error);
 }
 
-void wg_records_install(wg_records *records, wg_live *live)
-{
-    wg_records old = {.rules = live->rules, .lamp_types = live->lamp_types};
-    live->rules = records->rules;
-    live->lamp_types = records->lamp_types;
-    live->rev = records->rev;
-    live->next_restore_ms = records->next_restore_ms;
-    live->storing.size = records->size;
-    *records = old;
-}
-
 void wg_records_free(wg_records *records)
 {
     wg_buffer_free(&records->rules);
-    wg_lamp_types_free(&records->lamp_types);
+    wg_light_types_free(&records->light_types);
     *records = (wg_records){0};
 }

@@ -2,22 +2,19 @@
 #ifndef WG_RECORDS_H
 #define WG_RECORDS_H
 
-#include "server/live/lights/chunk_lights.h"
-#include "server/live/live.h"
+#include "server/live/lights/light_types.h"
+#include "server/stored/workspace.h"
 
 /* Starts zeroed. */
 typedef struct wg_records {
     wg_buffer rules; /* the `rules` of `hello` */
-    wg_lamp_types lamp_types;
+    wg_light_types light_types;
     int64_t rev, next_restore_ms;
     wg_registry_size size;
 } wg_records;
 
 /* On the thread that has the writer. Free them even if it fails. */
 wg_status wg_records_read(wg_workspace *writer, wg_records *records, wg_error *error);
-
-/* Hands them to a live world that has no jobs out, and leaves its old ones to be freed. */
-void wg_records_install(wg_records *records, wg_live *live);
 
 void wg_records_free(wg_records *records);
 

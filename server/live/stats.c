@@ -1,48 +1,43 @@
-/* The figures that `stats` and /metrics report. */
+#include "server/live/stats.h"
+
 #include "proto/pack.h"
-#include "server/live/state.h"
 
 size_t wg_live_each_figure(const wg_live *live, void (*visit)(const wg_figure *figure, void *context),
                            void *context)
 {
-    const wg_counters *counters = &live->counters;
-    const wg_storing *storing = &live->storing;
+    const wg_live_figures all = wg_live_get_figures(live);
+    const wg_stream_figures *streams = &all.streams;
     const wg_figure figures[] = {
-        {"uptime_ms", (uint64_t)(live->now.steady_ms - live->started.steady_ms), false,
-         "Time since the start"},
-        {"rev", (uint64_t)live->rev, false, "The rev of the last edit"},
-        {"workers", live->workers, false, "Worker threads"},
-        {"connections", live->sessions.count, false, "Open connections"},
-        {"viewers", live->viewer_count, false, "Viewers on all connections"},
-        {"jobs", live->jobs, false, "Jobs under way"},
-        {"cache_bytes", live->cache.bytes, false, "Bytes in the cache"},
-        {"cache_chunks", live->cache.chunks, false, "Chunks in the cache"},
-        {"chunks_generated", counters->generated, true, "Chunks generated"},
-        {"chunks_loaded", counters->loaded, true, "Chunks loaded from the database"},
-        {"chunks_cancelled", counters->cancelled, true, "Chunks that nobody wanted any more"},
-        {"chunks_sent", counters->sent, true, "Chunks sent"},
-        {"chunks_stored", counters->stored, true, "Chunks written to the database"},
-        {"chunks_pending", storing->pending + storing->parked_count, false, "Chunks waiting to be written"},
-        {"chunks_not_stored", counters->unstored, true, "Chunks given up while storage failed"},
-        {"lights", live->cache.lamps, false, "Lights whose tiers are followed"},
-        {"lights_left_off", counters->lamps_left_off, true, "Lights left off by the limit"},
-        {"bytes_sent", counters->bytes_sent, true, "Bytes of messages sent"},
-        {"edits", counters->edits, true, "Edits committed"},
-        {"edits_not_stored", counters->failed_edits, true, "Edits that storage refused"},
-        {"slow_readers_dropped", counters->slow_readers, true, "Connections dropped for reading too slowly"},
-        {"reloads", counters->reloads, true, "Reloads that took effect"},
-        {"reloads_failed", counters->failed_reloads, true, "Reloads that left the world as it was"},
-        {"database_bytes", (uint64_t)storing->size.database_bytes, false, "Size of the database"},
-        {"log_bytes", (uint64_t)storing->size.log_bytes, false, "Size of the write-ahead log"},
+        {"uptime_ms", all.uptime_ms, false, "Time since the start"},
+        {"rev", (uint64_t)streams->supply.rev, false, "The rev of the last edit"},
+        {"workers", all.workers, false, "Worker threads"},
+        {"connections", all.channels.open, false, "Open connections"},
+        {"viewers", streams->viewers, false, "Viewers on all connections"},
+        {"jobs", all.jobs, false, "Jobs under way"},
+        {"cache_bytes", streams->cache_bytes, false, "Bytes in the cache"},
+        {"cache_chunks", streams->cache_chunks, false, "Chunks in the cache"},
+        {"chunks_generated", streams->supply.generated, true, "Chunks generated"},
+        {"chunks_loaded", streams->supply.loaded, true, "Chunks loaded from the database"},
+        {"chunks_cancelled", streams->supply.cancelled, true, "Chunks that nobody wanted any more"},
+        {"chunks_sent", streams->chunks_sent, true, "Chunks sent"},
+        {"chunks_stored", streams->storing.stored, true, "Chunks written to the database"},
+        {"chunks_pending", streams->storing.pending, false, "Chunks waiting to be written"},
+        {"chunks_not_stored", streams->storing.given_up, true, "Chunks given up while storage failed"},
+        {"lights", streams->lights.indexed, false, "Lights whose tiers are followed"},
+        {"lights_left_off", streams->lights.left_off, true, "Lights left off by the limit"},
+        {"bytes_sent", all.channels.bytes_sent, true, "Bytes of messages sent"},
+        {"edits", all.writes.committed, true, "Edits committed"},
+        {"edits_not_stored", all.writes.not_stored, true, "Edits that storage refused"},
+        {"slow_readers_dropped", all.channels.slow_readers, true,
+         "Connections dropped for reading too slowly"},
+        {"reloads", all.reloads, true, "Reloads that took effect"},
+        {"reloads_failed", all.failed_reloads, true, "Reloads that left the world as it was"},
+        {"database_bytes", (uint64_t)all.size.database_bytes, false, "Size of the database"},
+        {"log_bytes", (uint64_t)all.size.log_bytes, false, "Size of the write-ahead log"},
     };
     for (size_t i = 0; visit && i < WG_COUNT(figures); i++)
         visit(&figures[i], context);
     return WG_COUNT(figures);
-}
-
-const char *wg_live_storage_error(const wg_live *live)
-{
-    return live->storing.failure.status == WG_OK ? NULL : live->storing.failure.message;
 }
 
 static void pack_figure(const wg_figure *figure, void *out)
@@ -54,6 +49,6 @@ void wg_live_pack_stats(const wg_live *live, wg_buffer *out)
 {
     wg_pack_map(out, wg_live_each_figure(live, NULL, NULL) + 2);
     wg_live_each_figure(live, pack_figure, out);
-    wg_pack_text(wg_pack_key(out, "simd"), live->setup->kernels->name);
+    wg_pack_text(wg_pack_key(out, "simd"), wg_live_setup(live)->kernels->name);
     wg_pack_text(wg_pack_key(out, "storage_error"), wg_live_storage_error(live));
 }

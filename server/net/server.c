@@ -19,6 +19,7 @@ static const int caught_signals[] = {SIGINT, SIGTERM, SIGHUP};
 typedef struct server {
     const wg_server_options *options;
     wg_runner *runner;
+    wg_credentials credentials;
     wg_service service;
     wg_connections connections;
     char viewer[PATH_MAX];
@@ -92,6 +93,12 @@ static void take_turn(uv_prepare_t *handle)
     }
 }
 
+static void use_credentials(server *self)
+{
+    self->service.tokens = self->credentials.tokens;
+    self->connections.certificate = self->credentials.certificate;
+}
+
 static void on_signal(uv_signal_t *handle, int number)
 {
     server *self = handle->loop->data;
@@ -100,7 +107,8 @@ static void on_signal(uv_signal_t *handle, int number)
         stop(self);
         return;
     }
-    wg_credentials_renew(&self->service, &self->options->credentials);
+    wg_credentials_reload(&self->credentials, &self->options->credentials, self->service.log);
+    use_credentials(self);
     wg_connections_check_tokens(&self->connections);
 }
 
@@ -201,8 +209,9 @@ static void run(server *self, const wg_endpoint *endpoint, const wg_endpoint *ht
     self->connections.loop = &self->loop;
     self->connections.service = &self->service;
     self->connections.most = most_connections(options);
-    if (wg_credentials_load(&self->service, &options->credentials, error) != WG_OK ||
-        start_handles(self, error) != WG_OK || open_world(self, error) != WG_OK ||
+    wg_credentials_load(&self->credentials, &options->credentials, error);
+    use_credentials(self);
+    if (error->status != WG_OK || start_handles(self, error) != WG_OK || open_world(self, error) != WG_OK ||
         wg_listen(&self->listener, endpoint, on_connection, address, error) != WG_OK ||
         (options->http && start_http(self, http_endpoint, http_address, error) != WG_OK))
         return;
@@ -211,7 +220,7 @@ static void run(server *self, const wg_endpoint *endpoint, const wg_endpoint *ht
         return;
     }
     char url[WG_ENDPOINT_TEXT_SIZE + 16];
-    snprintf(url, sizeof url, "%s://%s", self->service.certificate ? "https" : "http", http_address);
+    snprintf(url, sizeof url, "%s://%s", self->credentials.certificate ? "https" : "http", http_address);
     options->on_listening(address, options->http ? url : NULL);
     tell_supervisor(self, "READY=1");
     uv_run(&self->loop, UV_RUN_DEFAULT);
@@ -274,7 +283,7 @@ wg_status wg_serve(const wg_server_options *options, wg_error *error)
     wg_runner_close(self->runner, error);
     close_loop(self);
     wg_runner_free(self->runner);
-    wg_credentials_free(&self->service);
+    wg_credentials_free(&self->credentials);
     free(self);
     return error->status;
 }

@@ -176,7 +176,7 @@ bool wg_tcp_accept(wg_connections *connections, uv_stream_t *listener)
     if (uv_accept(listener, (uv_stream_t *)&self->tcp) == 0)
         uv_fileno((uv_handle_t *)&self->tcp, &socket);
     wg_connection_open(&self->connection, connections, &transport, socket);
-    wg_certificate *certificate = connections->service->certificate;
+    wg_certificate *certificate = connections->certificate;
     self->tls = certificate ? wg_tls_session_open(certificate) : NULL;
     if (socket < 0 || (certificate && !self->tls))
         wg_connection_broke(&self->connection);

@@ -148,7 +148,7 @@ void wg_method_edit(wg_rpc *rpc)
     edit.key = wg_given(key) ? read_label(rpc, key, KEY_MAX) : NULL;
     edit.actor = wg_given(actor) ? read_label(rpc, actor, WG_ACTOR_MAX) : caller_name(rpc);
     if (wg_params_end(rpc))
-        wg_session_edit(rpc->caller->session, rpc->id, &edit, &rpc->arena, &rpc->error);
+        wg_editor_edit(rpc->caller->session->editor, wg_rpc_call(rpc), &edit);
 }
 
 /* ISO 8601, as the `edits` view writes it: a date, perhaps a time, perhaps a zone. UTC if none is given. */
@@ -187,5 +187,5 @@ void wg_method_revert(wg_rpc *rpc)
     wg_value dry_run = wg_param(rpc, "dry_run");
     revert.dry_run = wg_given(dry_run) && wg_read_bool(dry_run);
     if (wg_params_end(rpc))
-        wg_session_revert(rpc->caller->session, rpc->id, &revert, &rpc->arena, &rpc->error);
+        wg_editor_revert(rpc->caller->session->editor, wg_rpc_call(rpc), &revert);
 }

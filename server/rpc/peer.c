@@ -38,9 +38,9 @@ static const method methods[] = {
 
 bool wg_peer_open(wg_peer *peer, const wg_service *service, void *owner)
 {
-    *peer = (wg_peer){.caller = {.service = service, .session = wg_session_open(service->live, owner)}};
+    *peer = (wg_peer){.caller = {.service = service, .session = wg_live_open_session(service->live, owner)}};
     if (peer->caller.session && !service->tokens)
-        wg_session_set_role(peer->caller.session, WG_ROLE_ADMIN);
+        wg_channel_set_role(peer->caller.session->channel, WG_ROLE_ADMIN);
     return peer->caller.session != NULL;
 }
 
@@ -57,13 +57,13 @@ bool wg_peer_token_holds(const wg_peer *peer)
     if (!caller->session || caller->secret[0] == '\0')
         return true;
     const wg_token *token = wg_tokens_match(caller->service->tokens, caller->secret);
-    return token && token->role == wg_session_role(caller->session) &&
+    return token && token->role == wg_channel_role(caller->session->channel) &&
            strcmp(token->name, caller->token_name) == 0;
 }
 
 static const method *find_method(wg_rpc *rpc, const char *name)
 {
-    wg_role role = wg_session_role(rpc->caller->session);
+    wg_role role = wg_channel_role(rpc->caller->session->channel);
     const method *found = methods;
     while (found < methods + WG_COUNT(methods) && strcmp(found->name, name) != 0)
         found++;
@@ -107,7 +107,7 @@ static void handle_request(wg_rpc *rpc, wg_value message)
     if (found && rpc->error.status == WG_OK)
         found->handle(rpc);
     if (rpc->error.status != WG_OK)
-        wg_pack_failure(wg_session_out(rpc->caller->session), rpc->id, &rpc->error);
+        wg_pack_failure(wg_channel_out(rpc->caller->session->channel), rpc->id, &rpc->error);
     wg_arena_free(&rpc->arena);
 }
 
@@ -129,9 +129,9 @@ static void handle_message(wg_peer *peer, const msgpack_object *object)
     if (rpc.error.status == WG_OK)
         handle_request(&rpc, message);
     else
-        wg_session_dismiss(peer->caller.session, WG_NO_REQUEST_ID, &rpc.error);
+        wg_channel_dismiss(peer->caller.session->channel, WG_NO_REQUEST_ID, &rpc.error);
     if (peer->caller.wrong_tokens >= MOST_WRONG_TOKENS)
-        wg_session_dismiss(peer->caller.session, WG_NO_REQUEST_ID, NULL);
+        wg_channel_dismiss(peer->caller.session->channel, WG_NO_REQUEST_ID, NULL);
 }
 
 /* The id of a request that cannot be read whole, so that its sender's call fails with the reason. */
@@ -155,7 +155,7 @@ static int64_t salvage_id(const uint8_t *bytes, size_t size, msgpack_zone *zone)
 static size_t process_one(wg_peer *peer, const uint8_t *bytes, size_t size, msgpack_zone *zone)
 {
     const wg_limits *limits = &wg_live_setup(peer->caller.service->live)->limits;
-    bool greeted = wg_session_role(peer->caller.session) != WG_ROLE_NONE;
+    bool greeted = wg_channel_role(peer->caller.session->channel) != WG_ROLE_NONE;
     wg_frame_limits frame_limits = {greeted ? limits->request_bytes : limits->hello_bytes,
                                     limits->request_depth};
     wg_error error;
@@ -166,7 +166,7 @@ static size_t process_one(wg_peer *peer, const uint8_t *bytes, size_t size, msgp
         frame_size > 0 && wg_frame_unpack(bytes, frame_size, zone, &object, &error) == WG_OK)
         handle_message(peer, &object);
     if (error.status != WG_OK)
-        wg_session_dismiss(peer->caller.session, salvage_id(bytes, size, zone), &error);
+        wg_channel_dismiss(peer->caller.session->channel, salvage_id(bytes, size, zone), &error);
     msgpack_zone_clear(zone);
     return frame_size;
 }
@@ -175,14 +175,14 @@ wg_peer_state wg_peer_process(wg_peer *peer, msgpack_zone *zone)
 {
     wg_session *session = peer->caller.session;
     if (peer->in.failed)
-        wg_session_dismiss(session, WG_NO_REQUEST_ID, &(wg_error){WG_NO_MEMORY, "out of memory"});
+        wg_channel_dismiss(session->channel, WG_NO_REQUEST_ID, &(wg_error){WG_NO_MEMORY, "out of memory"});
     wg_peer_state state = WG_PEER_HAS_MORE;
     size_t done = 0;
     for (size_t i = 0; i < MESSAGES_PER_TURN && state == WG_PEER_HAS_MORE; i++) {
         size_t size = 0;
-        if (wg_session_is_dismissed(session) || done == peer->in.size)
+        if (wg_channel_is_dismissed(session->channel) || done == peer->in.size)
             state = WG_PEER_NEEDS_INPUT;
-        else if (!wg_session_accepts(session))
+        else if (!wg_channel_accepts(session->channel))
             state = WG_PEER_PAUSED;
         else
             size = process_one(peer, peer->in.data + done, peer->in.size - done, zone);
@@ -192,7 +192,7 @@ wg_peer_state wg_peer_process(wg_peer *peer, msgpack_zone *zone)
     }
     wg_buffer_consume(&peer->in, done);
     /* Thousands of idle connections should hold no buffers. */
-    if (peer->in.size == 0 || wg_session_is_dismissed(session))
+    if (peer->in.size == 0 || wg_channel_is_dismissed(session->channel))
         wg_buffer_free(&peer->in);
     return state;
 }

@@ -18,7 +18,7 @@ void wg_peer_close(wg_peer *peer);
 typedef enum wg_peer_state {
     WG_PEER_NEEDS_INPUT,
     WG_PEER_HAS_MORE, /* its turn is over: call again once others have had theirs */
-    WG_PEER_PAUSED,   /* call again when its session is stirred */
+    WG_PEER_PAUSED,   /* call again when its channel needs I/O */
 } wg_peer_state;
 
 /* Handles a few of the whole messages that have arrived. `zone` is scratch. */

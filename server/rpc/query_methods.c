@@ -16,7 +16,7 @@ void wg_method_get_chunk(wg_rpc *rpc)
         wg_fail(&rpc->error, WG_INVALID, "chunk %d, %d is beyond the world's edge at %.0f m", at.x, at.z,
                 WG_WORLD_EXTENT);
     if (wg_params_end(rpc))
-        wg_session_get_chunk(rpc->caller->session, rpc->id, at, layers, &rpc->error);
+        wg_stream_get_chunk(rpc->caller->session->stream, wg_rpc_call(rpc), at, layers);
 }
 
 void wg_method_biome_map(wg_rpc *rpc)
@@ -41,7 +41,7 @@ void wg_method_biome_map(wg_rpc *rpc)
     query.columns = (size_t)columns;
     query.rows = (size_t)rows;
     if (wg_params_end(rpc))
-        wg_session_biome_map(rpc->caller->session, rpc->id, &query, &rpc->arena, &rpc->error);
+        wg_query_biome_map(rpc->caller->session->queries, wg_rpc_call(rpc), &query);
 }
 
 void wg_method_sample(wg_rpc *rpc)
@@ -54,7 +54,7 @@ void wg_method_sample(wg_rpc *rpc)
         wg_read_ground_point(wg_item(list, i), &points[2 * i], &points[2 * i + 1]);
     query.points = points;
     if (wg_params_end(rpc))
-        wg_session_sample(rpc->caller->session, rpc->id, &query, &rpc->arena, &rpc->error);
+        wg_query_sample(rpc->caller->session->queries, wg_rpc_call(rpc), &query);
 }
 
 static const char **read_texts(wg_rpc *rpc, wg_value list, size_t limit, size_t *count)
@@ -100,7 +100,7 @@ void wg_method_find(wg_rpc *rpc)
         wg_given(limit) ? (size_t)wg_read_int(limit, 1, INT32_MAX) : rpc->setup->limits.find_features;
     wg_check_limit("limit", (double)query.most, rpc->setup->limits.find_features, &rpc->error);
     if (wg_params_end(rpc))
-        wg_session_find(rpc->caller->session, rpc->id, &query, &rpc->arena, &rpc->error);
+        wg_query_find(rpc->caller->session->queries, wg_rpc_call(rpc), &query);
 }
 
 void wg_method_get(wg_rpc *rpc)
@@ -108,5 +108,5 @@ void wg_method_get(wg_rpc *rpc)
     wg_get_query query;
     query.ids = read_texts(rpc, wg_param(rpc, "ids"), rpc->setup->limits.find_features, &query.count);
     if (wg_params_end(rpc))
-        wg_session_get(rpc->caller->session, rpc->id, &query, &rpc->arena, &rpc->error);
+        wg_query_get(rpc->caller->session->queries, wg_rpc_call(rpc), &query);
 }

@@ -6,7 +6,7 @@
 
 wg_buffer *wg_rpc_reply(wg_rpc *rpc)
 {
-    wg_buffer *out = wg_session_out(rpc->caller->session);
+    wg_buffer *out = wg_channel_out(rpc->caller->session->channel);
     wg_pack_reply(out, rpc->id);
     return out;
 }

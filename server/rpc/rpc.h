@@ -4,7 +4,6 @@
 
 #include "proto/read.h"
 #include "server/live/live.h"
-#include "server/net/connection/tls.h"
 #include "server/rpc/tokens.h"
 
 enum { WG_ACTOR_MAX = 128 };
@@ -12,15 +11,14 @@ enum { WG_ACTOR_MAX = 128 };
 /* What all connections share. It belongs to the loop thread. */
 typedef struct wg_service {
     wg_live *live;
-    wg_tokens *tokens;           /* NULL if none are needed, and everyone is an admin */
-    wg_certificate *certificate; /* NULL without TLS */
+    wg_tokens *tokens; /* NULL if none are needed, and everyone is an admin */
     void (*log)(const char *message);
 } wg_service;
 
 /* Who is on the other end of a connection. */
 typedef struct wg_caller {
     const wg_service *service;
-    wg_session *session;
+    wg_session *session;              /* NULL once it has closed */
     char token_name[WG_NAME_MAX + 1]; /* empty without tokens */
     char secret[WG_TOKEN_MAX + 1];    /* likewise */
     char name[WG_ACTOR_MAX + 1];      /* from `hello` */
@@ -45,6 +43,12 @@ static inline wg_value wg_param(wg_rpc *rpc, const char *key)
 static inline bool wg_params_end(wg_rpc *rpc)
 {
     return wg_fields_end(&rpc->params) == WG_OK;
+}
+
+/* For handing the request to the live world. */
+static inline wg_incoming wg_rpc_call(wg_rpc *rpc)
+{
+    return (wg_incoming){rpc->id, &rpc->arena, &rpc->error};
 }
 
 /* Starts a reply, and returns where its result goes. */

@@ -3,7 +3,7 @@
 
 #include "proto/pack.h"
 #include "proto/planes.h"
-#include "server/live/reload.h"
+#include "server/live/stats.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -22,7 +22,7 @@ static void authenticate(wg_rpc *rpc, wg_value given)
     }
     snprintf(caller->token_name, sizeof caller->token_name, "%s", token->name);
     snprintf(caller->secret, sizeof caller->secret, "%.*s", WG_TOKEN_MAX, token->secret);
-    wg_session_set_role(caller->session, token->role);
+    wg_channel_set_role(caller->session->channel, token->role);
 }
 
 /* A later client may offer ways that this daemon does not know. */
@@ -52,8 +52,8 @@ void wg_method_hello(wg_rpc *rpc)
     if (rpc->error.status != WG_OK)
         return;
     snprintf(rpc->caller->name, sizeof rpc->caller->name, "%s", text);
-    wg_session_set_compression(rpc->caller->session, compressed);
-    wg_session_pack_hello(rpc->caller->session, wg_rpc_reply(rpc));
+    wg_stream_set_compression(rpc->caller->session->stream, compressed);
+    wg_greeting_pack(wg_live_greeting(rpc->caller->service->live), rpc->caller->session, wg_rpc_reply(rpc));
 }
 
 static int64_t read_viewer(wg_rpc *rpc)
@@ -78,7 +78,8 @@ void wg_method_stats(wg_rpc *rpc)
 void wg_method_reload(wg_rpc *rpc)
 {
     if (wg_params_end(rpc))
-        wg_session_reload(rpc->caller->session, rpc->id, &rpc->error);
+        wg_reload_requests_add(wg_live_reload_requests(rpc->caller->service->live),
+                               rpc->caller->session->channel, wg_rpc_call(rpc));
 }
 
 static void read_have(wg_rpc *rpc, wg_value value, wg_view *view)
@@ -119,12 +120,12 @@ void wg_method_view(wg_rpc *rpc)
     if (wg_read_map(have).count > 0)
         read_have(rpc, have, &view);
     if (wg_params_end(rpc))
-        wg_session_view(rpc->caller->session, rpc->id, &view, &rpc->error);
+        wg_stream_view(rpc->caller->session->stream, wg_rpc_call(rpc), &view);
 }
 
 void wg_method_unview(wg_rpc *rpc)
 {
     int64_t viewer = read_viewer(rpc);
     if (wg_params_end(rpc))
-        wg_session_unview(rpc->caller->session, rpc->id, viewer);
+        wg_stream_unview(rpc->caller->session->stream, wg_rpc_call(rpc), viewer);
 }

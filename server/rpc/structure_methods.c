@@ -55,7 +55,7 @@ void wg_method_building(wg_rpc *rpc)
     else
         read_spec(rpc, &query.spec);
     if (wg_params_end(rpc))
-        wg_session_building(rpc->caller->session, rpc->id, &query, &rpc->arena, &rpc->error);
+        wg_query_building(rpc->caller->session->queries, wg_rpc_call(rpc), &query);
 }
 
 void wg_method_mesh(wg_rpc *rpc)
@@ -69,7 +69,7 @@ void wg_method_mesh(wg_rpc *rpc)
     wg_value given = wg_param(rpc, "first");
     int64_t first = wg_given(given) ? wg_read_int(given, 0, (double)mesh->form->triangles.count) : 0;
     if (wg_params_end(rpc))
-        wg_session_mesh(rpc->caller->session, rpc->id, mesh, (size_t)first, &rpc->arena, &rpc->error);
+        wg_query_mesh(rpc->caller->session->queries, wg_rpc_call(rpc), mesh, (size_t)first);
 }
 
 void wg_method_raycast(wg_rpc *rpc)
@@ -96,7 +96,7 @@ void wg_method_raycast(wg_rpc *rpc)
     else if (wg_check_limit("the ray's horizontal length", floor(reach * sideways * 1000) / 1000, limit,
                             &rpc->error) != WG_OK)
         return;
-    wg_session_raycast(rpc->caller->session, rpc->id, &ray, &rpc->arena, &rpc->error);
+    wg_query_raycast(rpc->caller->session->queries, wg_rpc_call(rpc), &ray);
 }
 
 void wg_method_zones(wg_rpc *rpc)
@@ -107,7 +107,7 @@ void wg_method_zones(wg_rpc *rpc)
     wg_check_limit("radius", radius, rpc->setup->limits.radius, &rpc->error);
     wg_rect rect = wg_rect_grown((wg_rect){x, z, x, z}, radius);
     if (wg_params_end(rpc))
-        wg_session_zones(rpc->caller->session, rpc->id, &rect, &rpc->arena, &rpc->error);
+        wg_query_zones(rpc->caller->session->queries, wg_rpc_call(rpc), &rect);
 }
 
 void wg_method_explain(wg_rpc *rpc)
@@ -119,5 +119,5 @@ void wg_method_explain(wg_rpc *rpc)
     area.radius = wg_read_distance(wg_param(rpc, "radius"));
     const wg_rule *rule = wg_params_end(rpc) ? wg_find_rule(world, name, &rpc->error) : NULL;
     if (rule)
-        wg_session_explain(rpc->caller->session, rpc->id, rule, &area, &rpc->arena, &rpc->error);
+        wg_query_explain(rpc->caller->session->queries, wg_rpc_call(rpc), rule, &area);
 }

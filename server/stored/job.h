@@ -14,17 +14,20 @@ typedef enum wg_lane {
     WG_LANE_COUNT,
 } wg_lane;
 
+typedef struct wg_job wg_job;
+typedef void wg_job_run(wg_job *job, wg_workspace *workspace);
+
 /* The first member of each kind of job. */
-typedef struct wg_job {
+struct wg_job {
     wg_link link;
     wg_lane lane;
-    /* On another thread: it touches only the job and the worker. It is skipped if the
+    /* On another thread: it touches only the job and the workspace. It is skipped if the
      * transaction has failed. */
-    void (*run)(struct wg_job *job, wg_workspace *workspace);
+    wg_job_run *run;
     /* Back on the thread that made it. It frees the job, or sends it out again. */
-    void (*finish)(struct wg_job *job);
+    void (*finish)(wg_job *job);
     wg_error error;
-} wg_job;
+};
 
 /* Jobs that wait for a thread. */
 typedef struct wg_lanes {

@@ -117,7 +117,7 @@ wg_status wg_pregen(const wg_pregen_options *options, wg_pregen_progress *progre
             more = start_strip(&run, &walk);
         if (run.in_flight == 0)
             break;
-        wg_thread_pool_submit(pool, &run.lanes);
+        wg_thread_pool_submit(pool, options->writer->setup, &run.lanes);
         wg_thread_pool_collect(pool, true);
         if (options->on_progress && !options->on_progress(progress, options->context))
             more = false;

@@ -9,21 +9,22 @@
 /* The kernels keep whole tiles on the stack, and some C libraries give a thread only 128 KiB. */
 enum { STACK_BYTES = 2 << 20 };
 
-typedef struct member {
+typedef struct pool_thread {
     wg_thread_pool *pool;
     wg_workspace workspace; /* the writer's thread uses the owner's instead */
     pthread_t thread;
     bool started;
-} member;
+} pool_thread;
 
 struct wg_thread_pool {
     wg_thread_pool_options options;
-    pthread_mutex_t mutex; /* guards the three fields below */
+    pthread_mutex_t mutex; /* guards the four fields below */
+    const wg_setup *setup; /* for the workers' jobs */
     wg_lanes waiting;
     wg_link done;
     bool stopping;
     pthread_cond_t worker_needed, writer_needed, job_done;
-    member members[]; /* the workers, then the writer */
+    pool_thread threads[]; /* the workers, then the writer */
 };
 
 /* Entered without the mutex, and left with it. */
@@ -43,7 +44,7 @@ static void hand_back(wg_thread_pool *pool, wg_link *jobs)
 }
 
 /* On Linux a priority belongs to one thread. */
-static void settle_in(const wg_thread_pool *pool, const char *name)
+static void set_up_thread(const wg_thread_pool *pool, const char *name)
 {
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + pool->options.niceness);
     pthread_setname_np(pthread_self(), name);
@@ -51,9 +52,9 @@ static void settle_in(const wg_thread_pool *pool, const char *name)
 
 static void *work(void *argument)
 {
-    member *self = argument;
+    pool_thread *self = argument;
     wg_thread_pool *pool = self->pool;
-    settle_in(pool, "wg-worker");
+    set_up_thread(pool, "wg-worker");
     wg_link done;
     wg_list_init(&done);
     pthread_mutex_lock(&pool->mutex);
@@ -63,6 +64,7 @@ static void *work(void *argument)
             pthread_cond_wait(&pool->worker_needed, &pool->mutex);
             continue;
         }
+        wg_workspace_set_setup(&self->workspace, pool->setup);
         pthread_mutex_unlock(&pool->mutex);
         wg_job *job = WG_OWNER(link, wg_job, link);
         job->run(job, &self->workspace);
@@ -75,8 +77,8 @@ static void *work(void *argument)
 
 static void *write_batches(void *argument)
 {
-    wg_thread_pool *pool = ((member *)argument)->pool;
-    settle_in(pool, "wg-writer");
+    wg_thread_pool *pool = ((pool_thread *)argument)->pool;
+    set_up_thread(pool, "wg-writer");
     wg_link done;
     wg_list_init(&done);
     pthread_mutex_lock(&pool->mutex);
@@ -94,7 +96,7 @@ static void *write_batches(void *argument)
     return NULL;
 }
 
-static void start_thread(member *one, void *(*body)(void *), wg_error *error)
+static void start_thread(pool_thread *one, void *(*body)(void *), wg_error *error)
 {
     /* Signals are for the owner. */
     sigset_t all, before;
@@ -116,7 +118,7 @@ wg_status wg_thread_pool_start(const wg_thread_pool_options *options, wg_thread_
     *pool = NULL;
     if (error->status != WG_OK)
         return error->status;
-    wg_thread_pool *made = calloc(1, sizeof *made + (options->workers + 1) * sizeof(member));
+    wg_thread_pool *made = calloc(1, sizeof *made + (options->workers + 1) * sizeof(pool_thread));
     if (!made)
         return wg_fail_memory(error);
     made->options = *options;
@@ -128,7 +130,7 @@ wg_status wg_thread_pool_start(const wg_thread_pool_options *options, wg_thread_
     pthread_cond_init(&made->job_done, NULL);
 
     for (size_t i = 0; i <= options->workers && error->status == WG_OK; i++) {
-        member *one = &made->members[i];
+        pool_thread *one = &made->threads[i];
         one->pool = made;
         if (i == options->workers)
             start_thread(one, write_batches, error);
@@ -152,9 +154,9 @@ void wg_thread_pool_stop(wg_thread_pool *pool)
     pthread_cond_signal(&pool->writer_needed);
     pthread_mutex_unlock(&pool->mutex);
     for (size_t i = 0; i <= pool->options.workers; i++) {
-        if (pool->members[i].started)
-            pthread_join(pool->members[i].thread, NULL);
-        wg_workspace_close(&pool->members[i].workspace);
+        if (pool->threads[i].started)
+            pthread_join(pool->threads[i].thread, NULL);
+        wg_workspace_close(&pool->threads[i].workspace);
     }
     pthread_cond_destroy(&pool->worker_needed);
     pthread_cond_destroy(&pool->writer_needed);
@@ -163,7 +165,7 @@ void wg_thread_pool_stop(wg_thread_pool *pool)
     free(pool);
 }
 
-void wg_thread_pool_submit(wg_thread_pool *pool, wg_lanes *lanes)
+void wg_thread_pool_submit(wg_thread_pool *pool, const wg_setup *setup, wg_lanes *lanes)
 {
     bool for_workers = !wg_list_empty(&lanes->jobs[WG_LANE_WORKER]);
     bool for_one = lanes->jobs[WG_LANE_WORKER].next == lanes->jobs[WG_LANE_WORKER].previous;
@@ -173,6 +175,7 @@ void wg_thread_pool_submit(wg_thread_pool *pool, wg_lanes *lanes)
     if (!for_workers && !for_writer)
         return;
     pthread_mutex_lock(&pool->mutex);
+    pool->setup = setup;
     for (size_t lane = 0; lane < WG_LANE_COUNT; lane++)
         wg_list_splice(&pool->waiting.jobs[lane], &lanes->jobs[lane]);
     pthread_mutex_unlock(&pool->mutex);

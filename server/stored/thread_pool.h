@@ -20,8 +20,9 @@ wg_status wg_thread_pool_start(const wg_thread_pool_options *options, wg_thread_
 /* Every job has been collected. */
 void wg_thread_pool_stop(wg_thread_pool *pool);
 
-/* Takes all the jobs in `lanes`. */
-void wg_thread_pool_submit(wg_thread_pool *pool, wg_lanes *lanes);
+/* Takes all the jobs in `lanes`. The workers run theirs under `setup`, which may change only while they have
+ * none. */
+void wg_thread_pool_submit(wg_thread_pool *pool, const wg_setup *setup, wg_lanes *lanes);
 
 /* Finishes the jobs that have been run. With `wait`, it first waits for one. */
 void wg_thread_pool_collect(wg_thread_pool *pool, bool wait);

@@ -1,4 +1,5 @@
 wg_library(wg_faulty_disk SOURCES disk.c fault.c platter.c USES wg_proto Threads::Threads HIDES PkgConfig::sqlite)
+wg_library(wg_turns SOURCES turns.c USES wg_host)
 
 if(WORLDGEN_SANITIZE MATCHES thread)
   return()
@@ -8,7 +9,7 @@ endif()
 wg_program(faults
   SOURCES client.c controls.c disk_calls.c inspect.c main.c memory.c scenarios.c sites.c stage.c talk.c trial.c
           ${PROJECT_SOURCE_DIR}/proto/base/arena.c ${PROJECT_SOURCE_DIR}/proto/base/buffer.c
-  USES wg_faulty_disk wg_test_support PkgConfig::sqlite)
+  USES wg_faulty_disk wg_turns wg_test_support PkgConfig::sqlite)
 target_compile_definitions(faults PRIVATE WG_EXACT_ALLOCATION=1)
 foreach(call access flock fopen fread fsync open pthread_create rename unlink)
   target_link_options(faults PRIVATE LINKER:--wrap=${call})

@@ -2,12 +2,11 @@
 
 #include "client/c/call.h"
 #include "proto/pack.h"
-#include "server/live/reload.h"
-#include "server/live/state.h"
 #include "server/rpc/peer.h"
 #include "tests/faults/fault.h"
 #include "tests/faults/stage.h"
 #include "tests/faults/trial.h"
+#include "tests/faults/turns.h"
 
 #include <string.h>
 
@@ -16,6 +15,7 @@ enum { TRIES = 2, MOST_TURNS = 12, TURN_MS = 1000 };
 typedef struct rig {
     wg_workspace writer, reader;
     wg_live *live;
+    wg_reloader *reloader;
     wg_time now;
     bool fatal; /* the daemon would exit */
 } rig;
@@ -31,23 +31,17 @@ static void turn(rig *self)
 {
     self->now.steady_ms += TURN_MS;
     wg_live_set_time(self->live, self->now);
-    wg_live_step(self->live);
-    wg_link done;
-    wg_list_init(&done);
-    for (wg_link *link; (link = wg_list_pop(&wg_live_jobs(self->live)->jobs[WG_LANE_WORKER]));) {
-        wg_job *job = WG_OWNER(link, wg_job, link);
-        job->run(job, &self->reader);
-        wg_list_push(&done, link);
+    take_turn(self->live, self->reloader, &self->reader, &self->writer);
+    if (wg_reloader_failure(self->reloader) && !self->fatal) {
+        step_failed(wg_reloader_failure(self->reloader));
+        self->fatal = true;
     }
-    wg_lanes batch;
-    if (wg_lanes_take_batch(wg_live_jobs(self->live), SIZE_MAX, &batch))
-        wg_writer_run(&self->writer, &batch, &done);
-    wg_jobs_finish(&done);
 }
 
 static void finish_jobs(rig *self)
 {
-    for (int turns = 0; turns == 0 || !wg_live_idle(self->live); turns++) {
+    for (int turns = 0; turns == 0 || !wg_live_idle(self->live) || !wg_reloader_idle(self->reloader);
+         turns++) {
         REQUIRE(turns < MOST_TURNS);
         turn(self);
     }
@@ -58,33 +52,6 @@ static void open_sheltered(wg_workspace *workspace, const wg_setup *setup, wg_ac
     fault_shelter++;
     REQUIRE(wg_workspace_open(workspace, setup, access, &(wg_error){0}) == WG_OK);
     fault_shelter--;
-}
-
-/* The steps that net/runner.c takes on its threads. */
-static void reload(rig *self)
-{
-    wg_reload_begin(self->live);
-    wg_reload_pause(self->live);
-    finish_jobs(self);
-    const wg_setup *old = self->writer.setup;
-    wg_renewal renewal = {0};
-    wg_error error = {0};
-    wg_workspace_set_setup(&self->writer, &stage_setups[STAGE_RESHAPED]);
-    if (wg_renewal_make(&(wg_apply_options){.workspace = &self->writer}, &renewal, &error) == WG_OK) {
-        wg_workspace_close(&self->reader);
-        open_sheltered(&self->reader, self->writer.setup, WG_READ);
-        wg_reload_commit(self->live, &renewal, "later");
-    } else if (renewal.applied) {
-        step_failed(&error);
-        self->fatal = true;
-    } else {
-        wg_problems problems = {0};
-        wg_workspace_set_setup(&self->writer, old);
-        wg_problem_add(&problems, (wg_place){.file = "world.yaml"}, "%s", error.message);
-        wg_reload_fail(self->live, error.status, &problems);
-        wg_problems_free(&problems);
-    }
-    wg_renewal_free(&renewal);
 }
 
 static void send_request(wg_peer *peer, const char *request)
@@ -125,7 +92,7 @@ static void receive(wg_session *session, hearing *heard)
 {
     wg_buffer out = {0};
     msgpack_zone zone;
-    wg_session_take_output(session, &out);
+    wg_channel_take_output(session->channel, &out);
     fault_shelter++;
     REQUIRE(msgpack_zone_init(&zone, MSGPACK_ZONE_CHUNK_SIZE));
     for (size_t start = 0, end = 0; start < out.size; start = end) {
@@ -146,7 +113,7 @@ static void receive(wg_session *session, hearing *heard)
     }
     msgpack_zone_destroy(&zone);
     fault_shelter--;
-    wg_session_sent(session);
+    wg_channel_sent(session->channel);
     wg_buffer_free(&out);
 }
 
@@ -161,16 +128,13 @@ static void ask(rig *self, wg_peer *peer, const char *request, hearing *heard)
     wg_peer_process(peer, zone);
     msgpack_zone_free(zone);
     for (int turns = 0; !heard->cut_off; turns++) {
-        if (wg_reload_is_asked(self->live))
-            reload(self);
-        else
-            turn(self);
+        turn(self);
         if (turns == MOST_TURNS)
             step_given_up();
-        heard->cut_off = self->fatal || wg_session_failure(session) || turns == MOST_TURNS;
+        heard->cut_off = self->fatal || wg_channel_failure(session->channel) || turns == MOST_TURNS;
         if (!heard->cut_off)
             receive(session, heard);
-        if (!wg_session_owes(session))
+        if (!wg_channel_owes(session->channel))
             break;
     }
 }
@@ -182,11 +146,11 @@ static void ignore(const char *message)
 
 static hearing await_timers(rig *self)
 {
-    for (int turns = 0; turns < MOST_TURNS && self->live->next_restore_ms; turns++) {
+    for (int turns = 0; turns < MOST_TURNS && wg_live_get_figures(self->live).next_restore_ms; turns++) {
         self->now.unix_ms += TURN_MS;
         turn(self);
     }
-    return (hearing){.cut_off = self->live->next_restore_ms != 0};
+    return (hearing){.cut_off = wg_live_get_figures(self->live).next_restore_ms != 0};
 }
 
 static hearing try_once(rig *self, const talk *script)
@@ -232,6 +196,7 @@ void talk_through(const talk *talks, size_t count)
     open_sheltered(&self.writer, &stage_setups[STAGE_FIRST], WG_WRITE);
     fault_shelter++;
     REQUIRE(wg_live_open(&options, &self.live, &error) == WG_OK);
+    REQUIRE(self.reloader = reloader_to(self.live, stage_setups[STAGE_RESHAPED].world));
     fault_shelter--;
     open_sheltered(&self.reader, self.writer.setup, WG_READ);
 
@@ -240,10 +205,11 @@ void talk_through(const talk *talks, size_t count)
         had++;
 
     wg_live_stop(self.live);
-    wg_reload_cancel(self.live);
+    wg_reloader_stop(self.reloader);
     finish_jobs(&self);
     wg_workspace_close(&self.reader);
     if (wg_live_close(self.live, &error) != WG_OK || had == count)
         step_ended(0, &error);
     wg_workspace_close(&self.writer);
+    wg_reloader_free(self.reloader);
 }

@@ -3,8 +3,8 @@
 #include "client/c/call.h"
 #include "proto/pack.h"
 #include "server/gen/base/simd.h"
-#include "server/live/reload.h"
 #include "server/rpc/peer.h"
+#include "tests/faults/turns.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdio.h>
@@ -14,6 +14,7 @@ enum { MOST_TURNS = 10000 };
 /* Most inputs write nothing, so a database serves until one does. */
 static wg_workspace workspace;
 static bool written = true;
+static wg_reloader *reloader; /* to the same definition */
 
 static const wg_setup *stage(void)
 {
@@ -51,7 +52,7 @@ static void check_value(const msgpack_object *value)
 static void check_output(wg_session *session, msgpack_zone *zone)
 {
     wg_buffer out = {0};
-    wg_session_take_output(session, &out);
+    wg_channel_take_output(session->channel, &out);
     for (size_t at = 0; at < out.size; msgpack_zone_clear(zone)) {
         msgpack_object message;
         fuzz_require(msgpack_unpack((char *)out.data, out.size, &at, zone, &message) >
@@ -63,24 +64,8 @@ static void check_output(wg_session *session, msgpack_zone *zone)
             wg_read_failure(wg_item(parts, 2), &failure);
         fuzz_require(error.status == WG_OK && !wg_is_storage_failure(failure.status));
     }
-    wg_session_sent(session);
+    wg_channel_sent(session->channel);
     wg_buffer_free(&out);
-}
-
-/* To the same definition. */
-static void advance_reload(wg_live *live)
-{
-    if (wg_reload_has_paused(live) && wg_live_idle(live)) {
-        wg_renewal renewal = {0};
-        fuzz_require(
-            wg_renewal_make(&(wg_apply_options){.workspace = &workspace}, &renewal, &(wg_error){0}) == WG_OK);
-        wg_reload_commit(live, &renewal, "later");
-        wg_renewal_free(&renewal);
-        written = true;
-    } else if (!wg_reload_has_paused(live) && wg_reload_is_asked(live)) {
-        wg_reload_begin(live);
-        wg_reload_pause(live);
-    }
 }
 
 /* One worker does every job. A second passes. */
@@ -88,19 +73,7 @@ static void turn(wg_live *live, wg_time *now)
 {
     *now = (wg_time){now->steady_ms + 1000, now->unix_ms + 1000};
     wg_live_set_time(live, *now);
-    wg_live_step(live);
-    wg_link done;
-    wg_list_init(&done);
-    for (wg_link *link; (link = wg_list_pop(&wg_live_jobs(live)->jobs[WG_LANE_WORKER]));) {
-        wg_job *job = WG_OWNER(link, wg_job, link);
-        job->run(job, &workspace);
-        wg_list_push(&done, link);
-    }
-    wg_lanes *lanes = wg_live_jobs(live), batch;
-    written |= !wg_list_empty(&lanes->jobs[WG_LANE_EDIT]) || !wg_list_empty(&lanes->jobs[WG_LANE_STORE]);
-    if (wg_lanes_take_batch(lanes, SIZE_MAX, &batch))
-        wg_writer_run(&workspace, &batch, &done);
-    wg_jobs_finish(&done);
+    written |= take_turn(live, reloader, &workspace, &workspace);
 }
 
 static void ignore(const char *message)
@@ -119,11 +92,10 @@ static void converse(wg_live *live, wg_time *now, const uint8_t *data, size_t si
     const size_t ends[] = {0, size / 2, size};
     for (size_t part = 0, turns = 0; part < 2; part++) {
         wg_buffer_append(&peer.in, data + ends[part], ends[part + 1] - ends[part]);
-        for (bool busy = true; busy && !wg_session_failure(session); turns++) {
+        for (bool busy = true; busy && !wg_channel_failure(session->channel); turns++) {
             fuzz_require(turns < MOST_TURNS);
-            busy = wg_peer_process(&peer, zone) != WG_PEER_NEEDS_INPUT || wg_session_owes(session);
+            busy = wg_peer_process(&peer, zone) != WG_PEER_NEEDS_INPUT || wg_channel_owes(session->channel);
             turn(live, now);
-            advance_reload(live);
             check_output(session, zone);
         }
     }
@@ -148,13 +120,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                .epoch = "epoch",
                                .now = {0, 1700000000000}};
     fuzz_require(wg_live_open(&options, &live, &error) == WG_OK);
+    fuzz_require(reloader = reloader_to(live, stage()->world));
     converse(live, &options.now, data, size);
     wg_live_stop(live);
-    wg_reload_cancel(live);
-    for (size_t turns = 0; turns == 0 || !wg_live_idle(live); turns++) {
+    wg_reloader_stop(reloader);
+    for (size_t turns = 0; turns == 0 || !wg_live_idle(live) || !wg_reloader_idle(reloader); turns++) {
         fuzz_require(turns < MOST_TURNS);
         turn(live, &options.now);
     }
     fuzz_require(wg_live_close(live, &error) == WG_OK);
+    wg_reloader_free(reloader);
+    wg_workspace_set_setup(&workspace, stage());
     return 0;
 }

@@ -1,7 +1,7 @@
 #include "tests/sim/host.h"
 
 #include "server/gen/base/simd.h"
-#include "server/live/state.h"
+#include "server/live/stats.h"
 #include "tests/faults/disk.h"
 #include "tests/faults/platter.h"
 #include "tests/sim/check.h"
@@ -42,49 +42,55 @@ static void log_line(const char *message)
     trace("log: %s", message);
 }
 
-static loaded *load(const host *self, definition *file)
-{
-    loaded *made = calloc(1, sizeof *made);
-    require(made, "out of memory");
-    made->definition = file;
-    made->scene = definition_load(file);
-    made->setup = (wg_setup){made->scene->world, wg_kernels_at(0), database, self->options.limits};
-    return made;
-}
-
-static void unload(loaded **slot)
-{
-    if (!*slot)
-        return;
-    wg_workspace_close(&(*slot)->reader);
-    scene_free((*slot)->scene);
-    free(*slot);
-    *slot = NULL;
-}
-
-static const char *new_epoch(host *self, char text[WG_EPOCH_SIZE])
+static wg_world *load(host *self, loaded *slot, definition *file, char epoch[WG_EPOCH_SIZE])
 {
     require(self->epoch_count < MOST_EPOCHS, "too many epochs");
-    self->epochs[self->epoch_count] = self->ledger.model.definition;
-    snprintf(text, WG_EPOCH_SIZE, "%u", (unsigned)self->epoch_count++);
-    return text;
+    self->epochs[self->epoch_count] = file;
+    snprintf(epoch, WG_EPOCH_SIZE, "%u", (unsigned)self->epoch_count++);
+    *slot = (loaded){definition_load(file), file};
+    return slot->scene->world;
+}
+
+static wg_world *load_next(void *context, char epoch[WG_EPOCH_SIZE], wg_problems *problems)
+{
+    host *self = context;
+    if (!self->file) {
+        wg_problem_add(problems, (wg_place){.file = "world.yaml"}, "this is not YAML");
+        return NULL;
+    }
+    self->next = &self->later[self->later[0].scene != NULL];
+    require(!self->next->scene, "a definition was never freed");
+    return load(self, self->next, self->file, epoch);
+}
+
+static void unload(void *context, wg_world *world)
+{
+    host *self = context;
+    loaded *slot = &self->later[!self->later[0].scene || self->later[0].scene->world != world];
+    if (slot == self->next)
+        self->next = NULL;
+    scene_free(slot->scene);
+    slot->scene = NULL;
 }
 
 static void start(host *self)
 {
     char epoch[WG_EPOCH_SIZE];
     wg_error error = {0};
-    self->current = load(self, self->ledger.model.definition);
+    self->setup = (wg_setup){load(self, &self->first, self->ledger.model.definition, epoch), wg_kernels_at(0),
+                             database, self->options.limits};
     wg_live_options options = {.writer = &self->writer,
                                .workers = self->options.workers,
                                .cache_bytes = self->options.cache_bytes,
-                               .epoch = new_epoch(self, epoch),
+                               .epoch = epoch,
                                .log = log_line,
                                .now = self->now};
-    if (wg_workspace_open(&self->writer, &self->current->setup, WG_WRITE, &error) == WG_OK)
+    if (wg_workspace_open(&self->writer, &self->setup, WG_WRITE, &error) == WG_OK)
         wg_live_open(&options, &self->live, &error);
-    wg_workspace_open(&self->current->reader, &self->current->setup, WG_READ, &error);
+    wg_workspace_open(&self->reader, &self->setup, WG_READ, &error);
     require(error.status == WG_OK, "cannot start: %s", error.message);
+    self->reloader = wg_reloader_new(self->live, &(wg_world_source){"world.yaml", load_next, unload, self});
+    require(self->reloader, "out of memory");
     ledger_open(&self->ledger, database, self->now.unix_ms);
     self->service = (wg_service){.live = self->live, .tokens = self->options.tokens, .log = log_line};
     self->stopping = false;
@@ -102,9 +108,10 @@ static void end(host *self)
     wg_error error = {0};
     require(wg_live_close(self->live, &error) == WG_OK || self->troubled, "%s", error.message);
     ledger_close(&self->ledger);
-    unload(&self->next);
-    unload(&self->current);
+    wg_workspace_close(&self->reader);
     wg_workspace_close(&self->writer);
+    wg_reloader_free(self->reloader);
+    scene_free(self->first.scene);
     fault_arm(&disk_fault, 0, 0);
 }
 
@@ -195,7 +202,8 @@ bool host_run_worker(host *self, size_t index)
     wg_job *job = WG_OWNER(link, wg_job, link);
     size_t struck = disk_fault.struck;
     wg_list_push(&self->run, link);
-    job->run(job, &self->current->reader);
+    wg_workspace_set_setup(&self->reader, wg_live_setup(self->live));
+    job->run(job, &self->reader);
     self->troubled |= disk_fault.struck != struck;
     seen.read_failed += job->error.status == WG_STORAGE;
     return true;
@@ -212,6 +220,19 @@ bool host_return_worker(host *self, size_t index)
     return self->woken = true;
 }
 
+/* The model changes its definition at the moment when the database does. */
+static void follow_definition(host *self)
+{
+    model *expected = &self->ledger.model;
+    if (!self->next || !ledger_has_definition(&self->ledger, self->next->scene->world))
+        return;
+    bool regrids = self->next->definition->chunk_size != expected->definition->chunk_size;
+    require(!regrids || expected->rev == 0, "a reload ended in a new grid under edits");
+    seen.reload_of_grid += regrids;
+    model_reload(expected, self->next->definition);
+    self->next = NULL;
+}
+
 bool host_run_writer(host *self, size_t most_stores)
 {
     wg_lanes batch;
@@ -222,6 +243,7 @@ bool host_run_writer(host *self, size_t most_stores)
     wg_writer_run(&self->writer, &batch, &self->written);
     self->troubled |= disk_fault.struck != struck || ledger_is_locked(&self->ledger);
     ledger_follow(&self->ledger, self->now.unix_ms);
+    follow_definition(self);
     return true;
 }
 
@@ -238,101 +260,47 @@ bool host_return_writer(host *self, size_t most)
     return self->woken = true;
 }
 
+/* A reload may fail only because of the disk, or of a new grid under edits. */
+static void check_failed_reload(host *self, const definition *file, const wg_error *error)
+{
+    const model *expected = &self->ledger.model;
+    bool refused = file->chunk_size != expected->definition->chunk_size && expected->rev > 0;
+    require(error->status == WG_CONFLICT ? refused : self->troubled && wg_is_storage_failure(error->status),
+            "a reload ended in %s", error->message);
+    *(error->status == WG_CONFLICT ? &seen.reload_refused : &seen.reload_failed_by_disk) += 1;
+}
+
 static void collect(host *self)
 {
     const wg_link *between = &wg_live_jobs(self->live)->jobs[WG_LANE_BETWEEN];
     for (wg_link *link; (link = wg_list_pop(&self->done));) {
         wg_job *job = WG_OWNER(link, wg_job, link);
         const wg_link *last = between->previous;
+        wg_error error = job->error;
+        wg_live_figures before = wg_live_get_figures(self->live);
         job->finish(job);
+        wg_live_figures after = wg_live_get_figures(self->live);
         seen.job_redone += between->previous != last;
+        seen.reload += after.reloads - before.reloads;
+        require(after.reloads == before.reloads || self->ledger.model.definition == self->file,
+                "a definition is served that the database does not have");
+        if (after.failed_reloads > before.failed_reloads)
+            check_failed_reload(self, self->file, &error);
     }
 }
 
-/* ---- Reloading ---- */
-
-static void fail_reload(host *self, const wg_error *error)
+bool host_read_file(host *self, definition *file)
 {
-    wg_problems problems = {0};
-    wg_problem_add(&problems, (wg_place){.file = "world.yaml"}, "%s", error->message);
-    wg_reload_fail(self->live, error->status, &problems);
-    wg_problems_free(&problems);
-}
-
-static void apply(host *self)
-{
-    require(wg_live_idle(self->live), "a job was started in the middle of a reload");
-    WG_LIST_EACH (link, &self->connections.all) {
-        const wg_session *session = WG_OWNER(link, wg_connection, in_all)->peer.caller.session;
-        require(!session || wg_list_empty(&session->queries), "a query would outlive its definition");
-    }
-    model *expected = &self->ledger.model;
-    bool regrids = self->next->definition->chunk_size != expected->definition->chunk_size;
-    size_t struck = disk_fault.struck;
-    wg_renewal renewal = {0};
-    wg_error error = {0};
-    wg_workspace_set_setup(&self->writer, &self->next->setup);
-    wg_workspace_open(&self->next->reader, &self->next->setup, WG_READ, &error);
-    wg_renewal_make(&(wg_apply_options){.workspace = &self->writer}, &renewal, &error);
-    bool troubled = disk_fault.struck != struck || ledger_is_locked(&self->ledger);
-    wg_status due = regrids && expected->rev > 0 ? WG_CONFLICT : WG_OK;
-    require(error.status == due || (troubled && wg_is_storage_failure(error.status)), "a reload ended in %s",
-            error.status == WG_OK ? "a new grid under edits" : error.message);
-    self->troubled |= troubled;
-    if (renewal.applied)
-        model_reload(expected, self->next->definition);
-    if (error.status == WG_OK) {
-        char epoch[WG_EPOCH_SIZE];
-        wg_reload_commit(self->live, &renewal, new_epoch(self, epoch));
-        unload(&self->current);
-        self->current = self->next;
-        self->next = NULL;
-        seen.reload++;
-        seen.reload_of_grid += regrids;
-    } else {
-        wg_workspace_set_setup(&self->writer, &self->current->setup);
-        if (renewal.applied)
-            host_stop(self);
-        else if (!self->stopping)
-            fail_reload(self, &error);
-        *(error.status == WG_CONFLICT ? &seen.reload_refused : &seen.reload_failed_by_disk) += 1;
-    }
-    wg_renewal_free(&renewal);
-    unload(&self->next);
-}
-
-bool host_advance_reload(host *self, definition *file)
-{
-    if (self->phase != LOADING && self->phase != APPLYING)
+    if (!self->loading)
         return false;
-    trace("a reload has %s", self->phase == APPLYING ? "been applied" : "loaded its file");
+    trace("a reload has read its file");
+    self->loading = false;
+    self->file = file;
+    seen.reload_broken += !file;
     wg_live_set_time(self->live, self->now);
-    if (self->phase == APPLYING) {
-        apply(self);
-    } else if (file) {
-        self->next = load(self, file);
-        wg_reload_pause(self->live);
-    } else {
-        fail_reload(self, &(wg_error){WG_INVALID, "this is not YAML"});
-        seen.reload_broken++;
-    }
-    self->phase = self->next ? DRAINING : SERVING;
+    wg_reloader_load(self->reloader);
+    wg_reloader_loaded(self->reloader);
     return self->woken = true;
-}
-
-static void follow_reload(host *self)
-{
-    if (self->stopping && (self->phase == SERVING || self->phase == DRAINING)) {
-        wg_reload_cancel(self->live);
-        unload(&self->next);
-        self->phase = SERVING;
-    } else if (self->phase == SERVING && (self->saved || wg_reload_is_asked(self->live))) {
-        self->saved = false;
-        self->phase = LOADING;
-        wg_reload_begin(self->live);
-    } else if (self->phase == DRAINING && wg_live_idle(self->live)) {
-        self->phase = APPLYING;
-    }
 }
 
 /* ---- The loop ---- */
@@ -360,14 +328,16 @@ static bool take_turn(host *self)
     self->woken = false;
     wg_live_set_time(self->live, self->now);
     collect(self);
+    if (wg_reloader_failure(self->reloader) && !self->stopping)
+        host_stop(self);
     if (!self->stopping)
         wg_connections_process(&self->connections);
     step(self);
-    follow_reload(self);
+    self->loading |= wg_reloader_step(self->reloader);
     lines_review(self);
     self->woken |= wg_connections_flush(&self->connections) && !self->stopping;
     self->woken |= wg_live_needs_step(self->live);
-    bool ending = self->stopping && self->phase == SERVING && wg_live_idle(self->live);
+    bool ending = self->stopping && wg_reloader_idle(self->reloader) && wg_live_idle(self->live);
     if (ending)
         wg_connections_finish(&self->connections);
     lines_release(self);
@@ -389,6 +359,7 @@ void host_stop(host *self)
 {
     trace("stop");
     self->stopping = self->woken = true;
+    wg_reloader_stop(self->reloader);
     wg_live_stop(self->live);
 }
 
@@ -397,7 +368,7 @@ static void run_down(host *self)
     host_stop(self);
     for (size_t turns = 0; !take_turn(self); turns++) {
         require(turns < 10000, "the daemon does not stop");
-        host_advance_reload(self, NULL);
+        host_read_file(self, NULL);
         while (host_run_worker(self, 0) || host_return_worker(self, 0) || host_run_writer(self, SIZE_MAX) ||
                host_return_writer(self, SIZE_MAX))
             continue;

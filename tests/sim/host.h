@@ -1,16 +1,15 @@
-/* The daemon, with its threads, sockets and clock taken out. All from net/connection.c down to SQLite is
- * real; this stands in for net/runner.c and the thread pool, and does each thing that they would when it is
- * told to. The model follows it. There is one at a time, and its database is in the current folder. */
+/* The daemon, with its threads, sockets and clock taken out. All from net/connection down to SQLite is real,
+ * and so is the reloader. This stands in for host/runner.c and the thread pool, and does each thing that they
+ * would when it is told to. The model follows it. There is one at a time, and its database is in the current
+ * folder. */
 #ifndef SIM_HOST_H
 #define SIM_HOST_H
 
-#include "server/live/reload.h"
+#include "server/host/reloader.h"
 #include "server/net/connection/connection.h"
 #include "tests/sim/ledger.h"
 
 enum { MOST_EPOCHS = 256 };
-
-typedef enum phase { SERVING, LOADING, DRAINING, APPLYING } phase;
 
 typedef struct host_options {
     wg_limits limits;
@@ -22,10 +21,8 @@ typedef struct host_options {
 
 /* A definition, while the daemon uses it. */
 typedef struct loaded {
-    wg_setup setup;
-    scene *scene;
+    scene *scene; /* NULL in a free slot */
     definition *definition;
-    wg_workspace reader; /* jobs run one at a time, so all workers share it */
 } loaded;
 
 typedef struct host {
@@ -39,8 +36,12 @@ typedef struct host {
     size_t epoch_count;
 
     wg_live *live;
-    loaded *current, *next;
-    wg_workspace writer;
+    wg_reloader *reloader;
+    wg_setup setup; /* that it started with */
+    loaded first, later[2];
+    loaded *next;                /* that a reload has read, until the database has it or it is given up */
+    definition *file;            /* what the reload that is reading will find; NULL for a broken file */
+    wg_workspace writer, reader; /* jobs run one at a time, so all workers share the one reader */
     uv_loop_t loop;
     wg_service service;
     wg_connections connections;
@@ -49,8 +50,7 @@ typedef struct host {
     bool woken;       /* something has happened that would wake the real loop */
     int64_t alarm_ms; /* when it would wake by itself */
     bool stopping;
-    bool saved; /* the world file, under --watch */
-    phase phase;
+    bool loading;         /* the reloader waits for its file to be read */
     wg_link run, written; /* jobs that the workers and the writer have yet to hand back */
     wg_link done;         /* and those that they have */
 } host;
@@ -76,8 +76,8 @@ bool host_return_worker(host *self, size_t index);
 bool host_run_writer(host *self, size_t most_stores);
 bool host_return_writer(host *self, size_t most);
 
-/* The other thread's next step in a reload. `file` is what it finds there: NULL for a broken one. */
-bool host_advance_reload(host *self, definition *file);
+/* Has the other thread read the world file, if a reload waits for that. `file` is NULL for a broken one. */
+bool host_read_file(host *self, definition *file);
 
 /* As on SIGTERM. Once it has stopped, the turn starts it again. */
 void host_stop(host *self);

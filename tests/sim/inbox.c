@@ -4,6 +4,7 @@
 #include "tests/sim/lights.h"
 #include "tests/sim/replies.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static bool lacks(const replica *self, wg_chunk_coord at, unsigned layers)
@@ -207,7 +208,8 @@ void inbox_check_at_rest(player *self)
         return;
     require(!self->line.shut && !self->rude, "%s should have been hung up on", self->name);
     replica_learn(held, held->model->rev);
-    require(held->epoch + 1 == self->host->epoch_count, "%s has missed a reset", self->name);
+    require(held->epoch == strtoul(wg_live_get_context(self->host->live)->epoch, NULL, 10),
+            "%s has missed a reset", self->name);
     for (size_t i = 0; i < VIEWER_COUNT; i++)
         check_viewer(self, i);
     EACH_CHUNK (chunk, held) {

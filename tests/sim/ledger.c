@@ -210,6 +210,13 @@ void ledger_refused(ledger *self, edit *answered, definition *under, wg_status s
         status == WG_CONFLICT && answered->count == 1 && answered->ops[0].type != WG_OP_RESTORE;
 }
 
+bool ledger_has_definition(const ledger *self, const wg_world *world)
+{
+    sqlite3_stmt *query = prepare(self, "SELECT count(*) FROM definition WHERE source = ?");
+    sqlite3_bind_blob(query, 1, world->source, (int)world->source_size, SQLITE_STATIC);
+    return number_from(query) > 0;
+}
+
 bool ledger_has_chunk(const ledger *self, wg_chunk_coord at)
 {
     sqlite3_stmt *query = prepare(self, "SELECT count(*) FROM chunks WHERE cx = ? AND cz = ?");

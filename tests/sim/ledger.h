@@ -51,6 +51,7 @@ void ledger_follow(ledger *self, int64_t now_ms);
 const edit *ledger_accepted(ledger *self, edit *answered);
 void ledger_refused(ledger *self, edit *answered, definition *under, wg_status status);
 
+bool ledger_has_definition(const ledger *self, const wg_world *world);
 bool ledger_has_chunk(const ledger *self, wg_chunk_coord at);
 
 /* The views `chunks` and `features` say what the model does. */

@@ -30,16 +30,16 @@ static void move_down(far_end *self, size_t most)
 static bool start_sending(wg_connection *connection)
 {
     far_end *self = (far_end *)connection;
-    const wg_buffer *lot = &connection->sending;
-    require(lot->size <= 2 * self->host->options.limits.unsent_bytes + LARGEST_MESSAGE,
-            "%zu bytes piled up for a slow reader", lot->size);
-    self->host->digest = wg_hash_bytes(self->host->digest, lot->data, lot->size);
+    const wg_buffer *bytes = &connection->sending;
+    require(bytes->size <= 2 * self->host->options.limits.unsent_bytes + LARGEST_MESSAGE,
+            "%zu bytes piled up for a slow reader", bytes->size);
+    self->host->digest = wg_hash_bytes(self->host->digest, bytes->data, bytes->size);
     self->pulled = 0;
     if (!self->line)
         return false;
     size_t room = self->line->room;
-    self->line->room -= room < lot->size ? room : lot->size;
-    seen.sent_at_once += room >= lot->size;
+    self->line->room -= room < bytes->size ? room : bytes->size;
+    seen.sent_at_once += room >= bytes->size;
     move_down(self, room);
     return true;
 }
@@ -71,11 +71,11 @@ void lines_review(host *self)
     WG_LIST_EACH (link, &self->connections.all) {
         far_end *far = WG_OWNER(link, far_end, connection.in_all);
         wg_session *session = far->connection.peer.caller.session;
-        if (!far->line || !session || !wg_session_failure(session))
+        if (!far->line || !session || !wg_channel_failure(session->channel))
             continue;
-        size_t unsent = far->connection.sending.size + wg_session_out(session)->size;
+        size_t unsent = wg_channel_unsent(session->channel);
         require(unsent > self->options.limits.unsent_bytes, "a connection failed: %s",
-                wg_session_failure(session));
+                wg_channel_failure(session->channel));
         far->line->too_slow = true;
         seen.slow_reader_dropped++;
     }

@@ -71,11 +71,11 @@ static void pass_time(void)
     host_pass_time(story.host, dice_below(one_in(8) ? 1000 : 50));
 }
 
-static void advance_reload(void)
+static void read_file(void)
 {
     bool regrids = story.host->ledger.model.rev == 0 && one_in(2);
     definition *file = definition_at(regrids ? DEFINITION_COUNT - 1 : dice_below(DEFINITION_COUNT));
-    host_advance_reload(story.host, one_in(6) ? NULL : file);
+    host_read_file(story.host, one_in(6) ? NULL : file);
 }
 
 static void connect_player(void)
@@ -112,7 +112,8 @@ static void shut_sending_side(player *self)
 
 static void save_file(void)
 {
-    story.host->saved = story.host->woken = true;
+    wg_reloader_ask(story.host->reloader);
+    story.host->woken = true;
 }
 
 static void fail_disk(void)
@@ -160,7 +161,7 @@ static const action actions[] = {
     {400, false, run_writer, NULL},
     {400, false, return_writer, NULL},
     {300, false, pass_time, NULL},
-    {200, false, advance_reload, NULL},
+    {200, false, read_file, NULL},
     {400, false, connect_player, NULL},
     {400, false, NULL, ask_view},
     {400, false, NULL, ask_edit},

@@ -16,7 +16,7 @@ bool take_round(host *daemon, player *players, size_t count)
     while (host_run_worker(daemon, 0) || host_return_worker(daemon, 0) || host_run_writer(daemon, SIZE_MAX) ||
            host_return_writer(daemon, SIZE_MAX))
         busy = true;
-    busy |= host_advance_reload(daemon, daemon->ledger.model.definition);
+    busy |= host_read_file(daemon, daemon->ledger.model.definition);
     if (!host_is_due(daemon))
         return busy;
     host_turn(daemon);
@@ -53,7 +53,7 @@ static bool may_wait(const host *daemon, const player *players, size_t count, in
     seen.rate_limited += owed && !daemon->troubled;
     require(!timer || (daemon->troubled && !late), "a timer is late");
     require(!storing || waited_ms < (limited ? LIMITED_MS : RETRY_MS + STORED_MS), "chunks are not stored");
-    require(!daemon->stopping && daemon->phase == SERVING, "a stop or a reload never ends");
+    require(!daemon->stopping && wg_reloader_idle(daemon->reloader), "a stop or a reload never ends");
     return owed || storing || timer || (daemon->troubled && waited_ms < RETRY_MS / 2);
 }
 

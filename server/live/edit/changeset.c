@@ -88,17 +88,17 @@ void wg_changeset_set(wg_changeset *set, wg_change *change, const char *op, wg_e
 }
 
 /* What an edit does to the count of edited features in one chunk. */
-typedef struct crowding {
+typedef struct chunk_gain {
     wg_chunk_coord at;
     int64_t gain;
     bool entered; /* by one that did not stand there before */
-} crowding;
+} chunk_gain;
 
-static void note_crowding(wg_changeset *set, wg_table *chunks, crowding more)
+static void add_gain(wg_changeset *set, wg_table *chunks, chunk_gain more)
 {
-    crowding *known = wg_table_get(chunks, wg_chunk_key(more.at));
+    chunk_gain *known = wg_table_get(chunks, wg_chunk_key(more.at));
     if (known)
-        *known = (crowding){more.at, known->gain + more.gain, known->entered || more.entered};
+        *known = (chunk_gain){more.at, known->gain + more.gain, known->entered || more.entered};
     else if (!(known = wg_arena_copy(set->arena, &more, 1, sizeof more)) ||
              !wg_table_put(chunks, wg_chunk_key(more.at), known))
         wg_fail_memory(set->error);
@@ -112,14 +112,14 @@ void wg_changeset_check_room(wg_changeset *set)
         const wg_edited *before = &change->before;
         const wg_edited *now = &change->now;
         if (!before->removed && before->feature.rev > 0)
-            note_crowding(set, &chunks, (crowding){before->chunk, -1, false});
+            add_gain(set, &chunks, (chunk_gain){before->chunk, -1, false});
         if (!now->removed)
-            note_crowding(
+            add_gain(
                 set, &chunks,
-                (crowding){now->chunk, 1, before->removed || !wg_chunk_same(before->chunk, now->chunk)});
+                (chunk_gain){now->chunk, 1, before->removed || !wg_chunk_same(before->chunk, now->chunk)});
     }
     cursor = 0;
-    for (const crowding *chunk; set->error->status == WG_OK && (chunk = wg_table_next(&chunks, &cursor));) {
+    for (const chunk_gain *chunk; set->error->status == WG_OK && (chunk = wg_table_next(&chunks, &cursor));) {
         int64_t count;
         if (chunk->entered && chunk->gain > 0 &&
             wg_registry_count_edited(set->writer->registry, chunk->at, &count, set->error) == WG_OK &&
@@ -130,23 +130,16 @@ void wg_changeset_check_room(wg_changeset *set)
     wg_table_free(&chunks);
 }
 
-/* The edit's net effect on one feature in one chunk. */
-typedef struct effect {
-    wg_chunk_coord at;
-    bool upsert;
-    const wg_feature *feature;
-} effect;
-
 static int compare_effects(const void *left, const void *right)
 {
-    const effect *a = left;
-    const effect *b = right;
+    const wg_feature_change *a = left;
+    const wg_feature_change *b = right;
     if (!wg_chunk_same(a->at, b->at))
         return wg_chunk_key(a->at) < wg_chunk_key(b->at) ? -1 : 1;
     return a->upsert != b->upsert ? a->upsert - b->upsert : strcmp(a->feature->id, b->feature->id);
 }
 
-static size_t write_features(wg_changeset *set, effect *effects)
+static size_t write_features(wg_changeset *set, wg_feature_change *effects)
 {
     size_t count = 0;
     size_t cursor = 0;
@@ -157,9 +150,9 @@ static size_t write_features(wg_changeset *set, effect *effects)
         const wg_edited *now = &change->now;
         wg_registry_put_edited(set->writer->registry, now, set->error);
         if (!before->removed && (now->removed || !wg_chunk_same(before->chunk, now->chunk)))
-            effects[count++] = (effect){before->chunk, false, &now->feature};
+            effects[count++] = (wg_feature_change){before->chunk, false, &now->feature};
         if (!now->removed)
-            effects[count++] = (effect){now->chunk, true, &now->feature};
+            effects[count++] = (wg_feature_change){now->chunk, true, &now->feature};
     }
     qsort(effects, count, sizeof *effects, compare_effects);
     return count;
@@ -179,7 +172,7 @@ static void write_chunk(wg_changeset *set, wg_chunk_coord at)
 }
 
 /* `effects` are those of one chunk, removals first. */
-static wg_delta_chunk encode_chunk(wg_changeset *set, const effect *effects, size_t count)
+static wg_delta_chunk encode_chunk(wg_changeset *set, const wg_feature_change *effects, size_t count)
 {
     size_t removals = 0;
     while (removals < count && !effects[removals].upsert)
@@ -195,19 +188,16 @@ static wg_delta_chunk encode_chunk(wg_changeset *set, const effect *effects, siz
     wg_pack_array(wg_pack_key(out, "upsert"), count - removals);
     for (size_t i = removals; i < count; i++)
         wg_pack_feature(out, effects[i].feature, WG_FOR_VIEWERS);
-    wg_delta_chunk chunk = {effects->at, wg_arena_copy(set->arena, out->data, out->size, 1), out->size,
-                            WG_ARRAY(set->arena, wg_lamp_change, count), 0};
-    for (size_t i = 0; chunk.lamps && i < count; i++)
-        if (effects[i].feature->kind == WG_LIGHT)
-            chunk.lamps[chunk.lamp_count++] = (wg_lamp_change){effects[i].feature, effects[i].upsert};
-    if (out->failed || !chunk.bytes || !chunk.lamps)
+    wg_delta_chunk chunk = {effects->at, effects, count, wg_arena_copy(set->arena, out->data, out->size, 1),
+                            out->size};
+    if (out->failed || !chunk.bytes)
         wg_fail_memory(set->error);
     return chunk;
 }
 
 wg_delta wg_changeset_write(wg_changeset *set)
 {
-    effect *effects = WG_ARRAY(set->arena, effect, 2 * set->changes.count);
+    wg_feature_change *effects = WG_ARRAY(set->arena, wg_feature_change, 2 * set->changes.count);
     wg_delta delta = {.chunks = WG_ARRAY(set->arena, wg_delta_chunk, 2 * set->changes.count)};
     if (!effects || !delta.chunks)
         wg_fail_memory(set->error);

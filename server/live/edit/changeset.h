@@ -4,23 +4,8 @@
 #define WG_CHANGESET_H
 
 #include "proto/base/table.h"
-#include "server/live/lights/chunk_lights.h"
+#include "server/live/base/delta.h"
 #include "server/stored/workspace.h"
-
-/* What an edit did to one chunk, encoded as an item of a delta's `chunks`. */
-typedef struct wg_delta_chunk {
-    wg_chunk_coord at;
-    const uint8_t *bytes;
-    size_t size;
-    wg_lamp_change *lamps; /* those of its changes that are to lights */
-    size_t lamp_count;
-} wg_delta_chunk;
-
-typedef struct wg_delta {
-    int64_t rev; /* 0 if nothing was changed */
-    wg_delta_chunk *chunks;
-    size_t count;
-} wg_delta;
 
 #define WG_TIMER_ACTOR "timer"
 

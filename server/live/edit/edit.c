@@ -2,7 +2,6 @@
 #include "server/live/edit/edits.h"
 
 #include "proto/pack.h"
-#include "server/live/edit/publish.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -153,19 +152,17 @@ static void run(wg_job *job, wg_workspace *writer)
     wg_registry_add_receipt(writer->registry, &receipt, receipt.at_ms - receipt_life_ms, &job->error);
 }
 
-wg_status wg_session_edit(wg_session *session, int64_t request, const wg_edit *edit, wg_arena *params,
-                          wg_error *error)
+void wg_editor_edit(wg_editor *editor, wg_incoming call, const wg_edit *edit)
 {
-    /* An op costs the writer far more than its bytes say: this leaves a session a few thousand ops in the
+    /* An op costs the writer far more than its bytes say: this leaves a client a few thousand ops in the
      * queue. */
     size_t cost = edit->count * 1024;
     for (const wg_op *op = edit->ops; op < edit->ops + edit->count; op++)
         cost += (op->values.state ? strlen(op->values.state) : 0) +
                 (op->values.private_state ? strlen(op->values.private_state) : 0);
-    edit_request *self = wg_write_make(session, request, sizeof *self, cost, params, error);
+    edit_request *self = wg_write_make(editor, call, sizeof *self, cost);
     if (!self)
-        return error->status;
+        return;
     self->edit = *edit;
     wg_write_start(&self->write, run);
-    return WG_OK;
 }

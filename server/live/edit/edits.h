@@ -1,9 +1,8 @@
-/* Requests that change the world. Each takes over `params`, the arena that its arguments live in, unless it
- * fails. */
+/* Requests that change the world. Each is answered later, unless it leaves a failure in `call`. */
 #ifndef WG_EDITS_H
 #define WG_EDITS_H
 
-#include "server/live/live.h"
+#include "server/live/edit/writes.h"
 
 typedef enum wg_op_type { WG_OP_ADD, WG_OP_UPDATE, WG_OP_REMOVE, WG_OP_RESTORE } wg_op_type;
 
@@ -41,9 +40,7 @@ typedef struct wg_revert {
     const char *actor; /* who reverts */
 } wg_revert;
 
-wg_status wg_session_edit(wg_session *session, int64_t request, const wg_edit *edit, wg_arena *params,
-                          wg_error *error);
-wg_status wg_session_revert(wg_session *session, int64_t request, const wg_revert *revert, wg_arena *params,
-                            wg_error *error);
+void wg_editor_edit(wg_editor *editor, wg_incoming call, const wg_edit *edit);
+void wg_editor_revert(wg_editor *editor, wg_incoming call, const wg_revert *revert);
 
 #endif

@@ -6,7 +6,6 @@
 #include "server/live/edit/edits.h"
 
 #include "proto/pack.h"
-#include "server/live/edit/publish.h"
 
 #include <string.h>
 
@@ -123,13 +122,11 @@ static void run(wg_job *job, wg_workspace *writer)
         job->error.status = WG_STORAGE;
 }
 
-wg_status wg_session_revert(wg_session *session, int64_t request, const wg_revert *revert, wg_arena *params,
-                            wg_error *error)
+void wg_editor_revert(wg_editor *editor, wg_incoming call, const wg_revert *revert)
 {
-    revert_request *self = wg_write_make(session, request, sizeof *self, 1 << 20, params, error);
+    revert_request *self = wg_write_make(editor, call, sizeof *self, 1 << 20);
     if (!self)
-        return error->status;
+        return;
     self->revert = *revert;
     wg_write_start(&self->write, run);
-    return WG_OK;
 }

@@ -1,9 +1,5 @@
 #include "server/live/edit/timers.h"
 
-#include "server/live/edit/publish.h"
-
-#include <stdlib.h>
-
 enum { RESTORED_AT_ONCE = 256, RETRY_MS = 1000 };
 
 static void run(wg_job *job, wg_workspace *writer)
@@ -25,25 +21,28 @@ static void run(wg_job *job, wg_workspace *writer)
 
 static void finish(wg_job *job)
 {
-    wg_live *live = ((wg_request *)job)->live;
-    live->restore_out = false;
+    const wg_request *request = (wg_request *)job;
+    wg_timers *timers = request->owner;
+    timers->out = false;
     /* The job has seen every timer set before it, and those set after it are finished after it. */
-    live->next_restore_ms = job->error.status == WG_OK ? 0 : live->now.unix_ms + RETRY_MS;
+    wg_writes_set_next_restore(
+        timers->writes, job->error.status == WG_OK ? 0 : request->base->context->now.unix_ms + RETRY_MS);
     wg_write_finish(job);
 }
 
-int64_t wg_timers_step(wg_live *live)
+int64_t wg_timers_step(wg_timers *timers, int64_t unix_ms)
 {
-    if (live->next_restore_ms == 0 || live->restore_out)
+    int64_t due_ms = wg_writes_next_restore(timers->writes);
+    if (due_ms == 0 || timers->out)
         return INT64_MAX;
-    if (live->next_restore_ms > live->now.unix_ms)
-        return live->next_restore_ms - live->now.unix_ms;
-    wg_write_request *self = calloc(1, sizeof *self);
-    if (!self)
+    if (due_ms > unix_ms)
+        return due_ms - unix_ms;
+    wg_write_request *write = wg_write_make_own(timers->writes, sizeof *write);
+    if (!write)
         return RETRY_MS;
-    self->request.live = live;
-    live->restore_out = true;
-    wg_write_start(self, run);
-    self->request.job.finish = finish;
+    timers->out = true;
+    write->request.owner = timers;
+    wg_write_start(write, run);
+    write->request.job.finish = finish;
     return INT64_MAX;
 }

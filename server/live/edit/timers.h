@@ -3,9 +3,15 @@
 #ifndef WG_TIMERS_H
 #define WG_TIMERS_H
 
-#include "server/live/state.h"
+#include "server/live/edit/writes.h"
+
+/* Starts zeroed, except for `writes`. */
+typedef struct wg_timers {
+    wg_writes *writes;
+    bool out; /* its edit is with the writer */
+} wg_timers;
 
 /* Starts an edit if any is due, and returns the milliseconds until one will be. */
-int64_t wg_timers_step(wg_live *live);
+int64_t wg_timers_step(wg_timers *timers, int64_t unix_ms);
 
 #endif

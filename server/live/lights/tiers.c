@@ -1,9 +1,9 @@
 #include "server/live/lights/tiers.h"
 
+#include "proto/base/list.h"
 #include "proto/pack.h"
-#include "server/live/flow.h"
-#include "server/live/stream/interest.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum {
@@ -14,11 +14,17 @@ enum {
     UNSURE /* it has changed chunks, which a client may take for going off */
 };
 
-/* A light that a viewer has been told is on. A viewer's are sorted by key. */
-typedef struct wg_lit {
+/* A chunk with lights, whose features the client holds. */
+typedef struct held_chunk {
+    wg_chunk_coord at;
+    uint32_t serial; /* new each time that the client gets the chunk after being without it */
+} held_chunk;
+
+/* A light that a viewer has been told is on. */
+typedef struct lit_light {
     uint64_t key;
     wg_chunk_coord chunk;
-    uint32_t holding;   /* the interest's; with another, the chunk has been dropped since */
+    uint32_t serial;    /* the held chunk's; if that has another, the client has dropped it since */
     int64_t high_since; /* the `seq` of the view in which it went high */
     uint8_t tier;
     bool seen;
@@ -27,7 +33,26 @@ typedef struct wg_lit {
     uint8_t told;
     double rank;
     const char *id;
-} wg_lit;
+} lit_light;
+
+typedef struct viewer_tiers {
+    wg_viewpoint at;
+    bool ready;     /* its view has all its chunks */
+    lit_light *lit; /* by key */
+    size_t lit_count;
+    wg_link in_stale; /* while those may be out of date */
+    wg_disc surveyed; /* of a negative radius while there is no survey */
+    wg_buffer chunks; /* of wg_chunk_coord: the held chunks in that disc */
+} viewer_tiers;
+
+struct wg_tiers {
+    const wg_live_context *context;
+    const wg_light_index *index;
+    wg_channel *channel;
+    wg_table viewers, held;
+    wg_link stale;
+    uint32_t last_serial;
+};
 
 /* How far past a boundary a light keeps its tier, so that a viewer who wavers there sees no flicker. */
 static double slack(double distance)
@@ -35,71 +60,72 @@ static double slack(double distance)
     return wg_max(distance / 10, 1);
 }
 
-static double reach_of(const wg_live *live)
+/* No light is on for a viewer that is further than this from its chunk. */
+static double reach_of(const wg_tiers *tiers)
 {
+    double farthest = wg_light_index_types(tiers->index)->farthest;
     /* A light may overhang its chunk. */
-    return live->lamp_types.farthest + slack(live->lamp_types.farthest) +
-           1.5 * live->setup->world->chunk_size;
+    return farthest + slack(farthest) + 1.5 * tiers->context->setup->world->chunk_size;
 }
 
-static const wg_interest *held_with_features(const wg_session *session, wg_chunk_coord at)
+static held_chunk *find_held(const wg_tiers *tiers, wg_chunk_coord at)
 {
-    const wg_interest *interest = wg_interest_find(session, at);
-    return interest && (interest->held & WG_LAYER_FEATURES) ? interest : NULL;
+    return wg_table_get(&tiers->held, wg_chunk_key(at));
 }
 
 static int compare_keys(const void *a, const void *b)
 {
-    return (((const wg_lit *)a)->key > ((const wg_lit *)b)->key) -
-           (((const wg_lit *)a)->key < ((const wg_lit *)b)->key);
+    return (((const lit_light *)a)->key > ((const lit_light *)b)->key) -
+           (((const lit_light *)a)->key < ((const lit_light *)b)->key);
 }
 
 static int compare_ranks(const void *a, const void *b)
 {
-    double difference = ((const wg_lit *)a)->rank - ((const wg_lit *)b)->rank;
+    double difference = ((const lit_light *)a)->rank - ((const lit_light *)b)->rank;
     return difference != 0 ? (difference < 0 ? -1 : 1) : compare_keys(a, b);
 }
 
-static wg_lit *find_lit(const wg_viewer *viewer, uint64_t key)
+static lit_light *find_lit(const viewer_tiers *viewer, uint64_t key)
 {
-    return viewer->lit_count
-               ? bsearch(&(wg_lit){.key = key}, viewer->lit, viewer->lit_count, sizeof(wg_lit), compare_keys)
-               : NULL;
+    return viewer->lit_count ? bsearch(&(lit_light){.key = key}, viewer->lit, viewer->lit_count,
+                                       sizeof(lit_light), compare_keys)
+                             : NULL;
 }
 
 /* Returns whether it wants to be high. In a chunk on the `fringe` of the view a light may stay on, but not
  * come on. */
-static bool weigh_lamp(const wg_viewer *viewer, const wg_interest *interest, const wg_lamp *lamp, bool fringe,
-                       wg_buffer *lit)
+static bool weigh_light(const viewer_tiers *viewer, const held_chunk *held, const wg_placed_light *light,
+                        bool fringe, wg_buffer *lit)
 {
     double squared = 0;
     for (size_t i = 0; i < 3; i++)
-        squared += (lamp->position[i] - viewer->position[i]) * (lamp->position[i] - viewer->position[i]);
+        squared +=
+            (light->position[i] - viewer->at.position[i]) * (light->position[i] - viewer->at.position[i]);
     double distance = sqrt(squared);
-    wg_lamp_distances limits = lamp->distances;
+    wg_light_distances limits = light->distances;
     if (distance > limits.low + slack(limits.low))
         return false;
-    wg_lit *old = find_lit(viewer, lamp->key);
-    uint8_t told = old && old->holding == interest->holding ? old->tier : OFF;
+    lit_light *old = find_lit(viewer, light->key);
+    uint8_t told = old && old->serial == held->serial ? old->tier : OFF;
     if (told > LOW && (fringe || distance > limits.low))
         return false;
     if (old)
         old->seen = true;
     /* A light that is high counts as nearer, both against its own boundary and against its rivals. But not
      * one that got there only because this view's other chunks are still to come. */
-    int64_t since = told == HIGH ? old->high_since : viewer->seq;
-    bool established = told == HIGH && (since != viewer->seq || !wg_link_listed(&viewer->in_busy));
+    int64_t since = told == HIGH ? old->high_since : viewer->at.seq;
+    bool established = told == HIGH && (since != viewer->at.seq || viewer->ready);
     double rank = established ? distance - slack(limits.high) : distance;
     bool high = rank <= limits.high;
-    wg_lit now = {
-        .key = lamp->key,
-        .chunk = interest->entry->at,
-        .holding = interest->holding,
+    lit_light now = {
+        .key = light->key,
+        .chunk = held->at,
+        .serial = held->serial,
         .high_since = since,
         .tier = high ? HIGH : LOW,
         .told = told,
         .rank = high ? rank : INFINITY,
-        .id = lamp->id,
+        .id = light->id,
     };
     wg_buffer_append(lit, &now, sizeof now);
     return high;
@@ -107,7 +133,7 @@ static bool weigh_lamp(const wg_viewer *viewer, const wg_interest *interest, con
 
 /* Few chunks have lights, and a viewer moves little between views. So it keeps a list of those that it holds
  * in a somewhat larger disc, until `near` reaches out of that or mark_near finds it out of date. */
-static void survey(const wg_session *session, wg_viewer *viewer, const wg_disc *near)
+static void survey(const wg_tiers *tiers, viewer_tiers *viewer, const wg_disc *near)
 {
     wg_disc *surveyed = &viewer->surveyed;
     if (hypot(near->x - surveyed->x, near->z - surveyed->z) + near->radius + 0.01 < surveyed->radius &&
@@ -115,67 +141,64 @@ static void survey(const wg_session *session, wg_viewer *viewer, const wg_disc *
         return;
     *surveyed = *near;
     surveyed->radius += near->chunk_size / 2;
-    wg_buffer_clear(&viewer->lamp_chunks);
-    for (wg_disc_walk walk = wg_disc_walk_start(surveyed, NULL); wg_disc_walk_next(&walk);) {
-        const wg_interest *interest = held_with_features(session, walk.at);
-        if (interest && interest->entry->lamps)
-            wg_buffer_append(&viewer->lamp_chunks, &walk.at, sizeof walk.at);
-    }
+    wg_buffer_clear(&viewer->chunks);
+    for (wg_disc_walk walk = wg_disc_walk_start(surveyed, NULL); wg_disc_walk_next(&walk);)
+        if (find_held(tiers, walk.at))
+            wg_buffer_append(&viewer->chunks, &walk.at, sizeof walk.at);
 }
 
 /* Fills `lit` with the lights that are on now, by key. */
-static void light_up(const wg_session *session, wg_viewer *viewer, wg_buffer *lit)
+static void light_up(const wg_tiers *tiers, viewer_tiers *viewer, wg_buffer *lit)
 {
-    const wg_live *live = session->live;
-    const wg_world *world = live->setup->world;
-    if (live->cache.lamps == 0 || !(viewer->layers & WG_LAYER_FEATURES))
+    const wg_world *world = tiers->context->setup->world;
+    if (tiers->held.count == 0 || viewer->at.reach < 0)
         return;
-    double covered = viewer->radius + wg_keep_margin(world);
-    wg_disc near = {viewer->position[0], viewer->position[2],
-                    wg_min(reach_of(live), covered + slack(covered)), world->chunk_size};
+    double covered = viewer->at.reach;
+    wg_disc near = {viewer->at.position[0], viewer->at.position[2],
+                    wg_min(reach_of(tiers), covered + slack(covered)), world->chunk_size};
     size_t high = 0;
-    survey(session, viewer, &near);
-    const wg_chunk_coord *chunks = (const wg_chunk_coord *)(const void *)viewer->lamp_chunks.data;
-    for (size_t next = 0; next < viewer->lamp_chunks.size / sizeof *chunks; next++) {
+    survey(tiers, viewer, &near);
+    const wg_chunk_coord *chunks = (const wg_chunk_coord *)(const void *)viewer->chunks.data;
+    for (size_t next = 0; next < viewer->chunks.size / sizeof *chunks; next++) {
         wg_chunk_coord at = chunks[next];
-        const wg_interest *interest = wg_disc_holds(&near, at) ? held_with_features(session, at) : NULL;
-        const wg_lamps *lamps = interest ? interest->entry->lamps : NULL;
-        bool fringe = lamps && wg_chunk_distance2(at, world->chunk_size, near.x, near.z) > covered * covered;
-        for (size_t i = 0; lamps && i < lamps->count; i++)
-            high += weigh_lamp(viewer, interest, &lamps->items[i], fringe, lit);
+        const held_chunk *held = wg_disc_holds(&near, at) ? find_held(tiers, at) : NULL;
+        const wg_chunk_lights *lights = held ? wg_light_index_find(tiers->index, at) : NULL;
+        bool fringe = lights && wg_chunk_distance2(at, world->chunk_size, near.x, near.z) > covered * covered;
+        for (size_t i = 0; lights && i < lights->count; i++)
+            high += weigh_light(viewer, held, &lights->items[i], fringe, lit);
     }
-    wg_lit *items = (wg_lit *)(void *)lit->data;
+    lit_light *items = (lit_light *)(void *)lit->data;
     size_t count = lit->size / sizeof *items;
     if (count == 0)
         return;
-    if (high > viewer->shadow_budget)
+    if (high > viewer->at.shadow_budget)
         qsort(items, count, sizeof *items, compare_ranks);
-    for (size_t i = viewer->shadow_budget; high > viewer->shadow_budget && i < count; i++)
+    for (size_t i = viewer->at.shadow_budget; high > viewer->at.shadow_budget && i < count; i++)
         items[i].tier = LOW;
     qsort(items, count, sizeof *items, compare_keys);
 }
 
 /* The id of a light that was on and has gone off. NULL if the client knows, because it is
  * dropped or removed. */
-static const char *id_to_put_out(const wg_session *session, const wg_lit *old)
+static const char *id_to_put_out(const wg_tiers *tiers, const lit_light *old)
 {
-    const wg_interest *interest =
-        old->seen || old->tier == OFF ? NULL : held_with_features(session, old->chunk);
-    const wg_lamps *lamps = interest && interest->holding == old->holding ? interest->entry->lamps : NULL;
-    for (size_t i = 0; lamps && i < lamps->count; i++)
-        if (lamps->items[i].key == old->key)
-            return lamps->items[i].id;
+    const held_chunk *held = old->seen || old->tier == OFF ? NULL : find_held(tiers, old->chunk);
+    const wg_chunk_lights *lights =
+        held && held->serial == old->serial ? wg_light_index_find(tiers->index, held->at) : NULL;
+    for (size_t i = 0; lights && i < lights->count; i++)
+        if (lights->items[i].key == old->key)
+            return lights->items[i].id;
     return NULL;
 }
 
-static void send_changes(wg_session *session, const wg_viewer *viewer, const wg_lit *lit, size_t count)
+static void send_changes(wg_tiers *tiers, const viewer_tiers *viewer, const lit_light *lit, size_t count)
 {
     static const char *const names[TIER_COUNT] = {"high", "low", "off"};
     wg_buffer ids[TIER_COUNT] = {{0}};
     size_t counts[TIER_COUNT] = {0};
     for (size_t i = 0; i < count + viewer->lit_count; i++) {
         size_t tier = i < count ? lit[i].tier : OFF;
-        const char *id = i >= count            ? id_to_put_out(session, &viewer->lit[i - count])
+        const char *id = i >= count            ? id_to_put_out(tiers, &viewer->lit[i - count])
                          : lit[i].told != tier ? lit[i].id
                                                : NULL;
         if (id)
@@ -184,10 +207,10 @@ static void send_changes(wg_session *session, const wg_viewer *viewer, const wg_
     }
     if (counts[HIGH] + counts[LOW] + counts[OFF] == 0)
         return;
-    wg_buffer *out = wg_session_out(session);
+    wg_buffer *out = wg_channel_out(tiers->channel);
     wg_pack_notification(out, "lights");
     wg_pack_map(out, 1 + TIER_COUNT);
-    wg_pack_int(wg_pack_key(out, "viewer"), viewer->id);
+    wg_pack_int(wg_pack_key(out, "viewer"), viewer->at.viewer);
     for (size_t tier = 0; tier < TIER_COUNT; tier++) {
         wg_pack_array(wg_pack_key(out, names[tier]), counts[tier]);
         wg_buffer_join(out, &ids[tier]);
@@ -195,105 +218,164 @@ static void send_changes(wg_session *session, const wg_viewer *viewer, const wg_
     }
 }
 
-void wg_tiers_update(wg_session *session, wg_viewer *viewer)
+static void update(wg_tiers *tiers, viewer_tiers *viewer)
 {
     if (!wg_link_listed(&viewer->in_stale))
         return;
     wg_link_remove(&viewer->in_stale);
     wg_buffer lit = {0};
-    light_up(session, viewer, &lit);
-    if (lit.failed || viewer->lamp_chunks.failed)
-        wg_session_fail(session, "out of memory");
-    send_changes(session, viewer, (const wg_lit *)(const void *)lit.data, lit.size / sizeof(wg_lit));
+    light_up(tiers, viewer, &lit);
+    if (lit.failed || viewer->chunks.failed)
+        wg_channel_fail(tiers->channel, "out of memory");
+    send_changes(tiers, viewer, (const lit_light *)(const void *)lit.data, lit.size / sizeof(lit_light));
     free(viewer->lit);
-    viewer->lit = (wg_lit *)(void *)lit.data;
-    viewer->lit_count = lit.size / sizeof(wg_lit);
+    viewer->lit = (lit_light *)(void *)lit.data;
+    viewer->lit_count = lit.size / sizeof(lit_light);
 }
 
-void wg_index_lamps(wg_live *live, wg_cache_entry *entry, wg_lamps *lamps)
+void wg_tiers_send(wg_tiers *tiers)
 {
-    /* Lights that viewers may have on must stay known, or nothing could put them out. */
-    if (!lamps || entry->lamps || live->cache.lamps + lamps->count <= live->setup->limits.lights) {
-        wg_cache_set_lamps(&live->cache, entry, lamps);
-        return;
-    }
-    if (live->counters.lamps_left_off == 0)
-        wg_live_log(live, "over the limit of %zu lights: those of further chunks stay off",
-                    live->setup->limits.lights);
-    live->counters.lamps_left_off += lamps->count;
-    free(lamps);
+    while (!wg_list_empty(&tiers->stale) && wg_channel_has_room(tiers->channel))
+        update(tiers, WG_OWNER(tiers->stale.next, viewer_tiers, in_stale));
 }
 
-static void mark_near(wg_session *session, wg_chunk_coord at)
+/* The viewers near this chunk must look again. */
+static void mark_near(wg_tiers *tiers, wg_chunk_coord at)
 {
-    double reach = reach_of(session->live);
+    double reach = reach_of(tiers);
+    double chunk_size = tiers->context->setup->world->chunk_size;
     size_t cursor = 0;
-    for (wg_viewer *viewer; (viewer = wg_table_next(&session->viewers, &cursor));) {
+    for (viewer_tiers *viewer; (viewer = wg_table_next(&tiers->viewers, &cursor));) {
         if (wg_disc_holds(&viewer->surveyed, at))
             viewer->surveyed.radius = -1;
-        if (wg_chunk_distance2(at, session->live->setup->world->chunk_size, viewer->position[0],
-                               viewer->position[2]) <= reach * reach)
-            wg_tiers_mark_stale(session, viewer);
+        if (wg_chunk_distance2(at, chunk_size, viewer->at.position[0], viewer->at.position[2]) <=
+            reach * reach)
+            wg_list_push_once(&tiers->stale, &viewer->in_stale);
     }
 }
 
-void wg_tiers_notice(wg_session *session, const wg_cache_entry *entry)
+/* Adds a zeroed record to one of its tables. */
+static void *add_record(wg_tiers *tiers, wg_table *table, uint64_t key, size_t size)
 {
-    if (entry->lamps)
-        mark_near(session, entry->at);
+    void *record = calloc(1, size);
+    if (record && wg_table_put(table, key, record))
+        return record;
+    free(record);
+    wg_channel_fail(tiers->channel, "out of memory");
+    return NULL;
+}
+
+void wg_tiers_hold(wg_tiers *tiers, wg_chunk_coord at)
+{
+    held_chunk *held = find_held(tiers, at);
+    if (!held && wg_light_index_find(tiers->index, at) &&
+        (held = add_record(tiers, &tiers->held, wg_chunk_key(at), sizeof *held)))
+        *held = (held_chunk){at, ++tiers->last_serial};
+    if (held)
+        mark_near(tiers, at);
+}
+
+void wg_tiers_release(wg_tiers *tiers, wg_chunk_coord at)
+{
+    held_chunk *held = find_held(tiers, at);
+    if (!held)
+        return;
+    wg_table_remove(&tiers->held, wg_chunk_key(at));
+    free(held);
+    mark_near(tiers, at);
 }
 
 /* A light that has left a chunk is off. If it has come into another that is held, the viewer will be told
  * either way. */
-static void follow_change(const wg_interest *interest, const wg_lamp_change *change)
+static void follow_change(const wg_tiers *tiers, const held_chunk *held, const wg_feature_change *change)
 {
-    uint64_t key = wg_lamp_key(change->feature->id);
+    uint64_t key = wg_light_key(change->feature->id);
     size_t cursor = 0;
-    for (const wg_viewer *viewer; (viewer = wg_table_next(&interest->session->viewers, &cursor));) {
-        wg_lit *lit = find_lit(viewer, key);
+    for (const viewer_tiers *viewer; (viewer = wg_table_next(&tiers->viewers, &cursor));) {
+        lit_light *lit = find_lit(viewer, key);
         if (lit && !change->upsert)
             lit->tier = OFF;
         else if (lit && lit->tier == OFF)
-            *lit = (wg_lit){key, interest->entry->at, interest->holding, .tier = UNSURE};
+            *lit = (lit_light){key, held->at, held->serial, .tier = UNSURE};
     }
 }
 
-static void follow_chunk(wg_cache_entry *entry, const wg_delta_chunk *chunk, bool upserts)
+void wg_tiers_follow(wg_tiers *tiers, const wg_delta_chunk *chunk, bool upserts)
 {
-    WG_LIST_EACH (link, &entry->interests) {
-        const wg_interest *interest = WG_OWNER(link, wg_interest, in_entry);
-        if (!(interest->held & WG_LAYER_FEATURES))
-            continue;
-        for (size_t i = 0; i < chunk->lamp_count; i++)
-            if (chunk->lamps[i].upsert == upserts)
-                follow_change(interest, &chunk->lamps[i]);
-        mark_near(interest->session, entry->at);
-        wg_session_wake(interest->session);
-    }
+    wg_tiers_hold(tiers, chunk->at);
+    const held_chunk *held = find_held(tiers, chunk->at);
+    for (size_t i = 0; held && i < chunk->change_count; i++)
+        if (chunk->changes[i].feature->kind == WG_LIGHT && chunk->changes[i].upsert == upserts)
+            follow_change(tiers, held, &chunk->changes[i]);
+    wg_channel_wake(tiers->channel);
 }
 
-static void reindex(wg_live *live, wg_cache_entry *entry, const wg_delta_chunk *chunk)
+void wg_tiers_view(wg_tiers *tiers, const wg_viewpoint *viewpoint)
 {
-    wg_error error = {0};
-    /* Whatever the limit: a light that is on may have moved here. */
-    wg_cache_set_lamps(
-        &live->cache, entry,
-        wg_lamps_changed(entry->lamps, chunk->lamps, chunk->lamp_count, &live->lamp_types, &error));
-    if (error.status == WG_OK)
+    uint64_t key = (uint64_t)viewpoint->viewer;
+    viewer_tiers *viewer = wg_table_get(&tiers->viewers, key);
+    if (!viewer && (viewer = add_record(tiers, &tiers->viewers, key, sizeof *viewer)))
+        viewer->surveyed.radius = -1;
+    if (!viewer)
         return;
-    WG_LIST_EACH (link, &entry->interests)
-        wg_session_fail(WG_OWNER(link, wg_interest, in_entry)->session, "out of memory");
+    viewer->at = *viewpoint;
+    viewer->ready = false;
+    wg_list_push_once(&tiers->stale, &viewer->in_stale);
 }
 
-void wg_tiers_follow(wg_live *live, const wg_delta *delta)
+void wg_tiers_ready(wg_tiers *tiers, int64_t viewer_id)
 {
-    for (int upserts = 0; upserts < 2; upserts++) {
-        for (const wg_delta_chunk *chunk = delta->chunks; chunk < delta->chunks + delta->count; chunk++) {
-            wg_cache_entry *entry = chunk->lamp_count ? wg_cache_find(&live->cache, chunk->at) : NULL;
-            if (entry)
-                follow_chunk(entry, chunk, upserts);
-            if (entry && upserts)
-                reindex(live, entry, chunk);
-        }
-    }
+    viewer_tiers *viewer = wg_table_get(&tiers->viewers, (uint64_t)viewer_id);
+    assert(viewer || wg_channel_failure(tiers->channel));
+    if (!viewer)
+        return;
+    update(tiers, viewer);
+    viewer->ready = true;
+}
+
+static void free_viewer(viewer_tiers *viewer)
+{
+    wg_link_remove(&viewer->in_stale);
+    wg_buffer_free(&viewer->chunks);
+    free(viewer->lit);
+    free(viewer);
+}
+
+void wg_tiers_unview(wg_tiers *tiers, int64_t viewer_id)
+{
+    viewer_tiers *viewer = wg_table_get(&tiers->viewers, (uint64_t)viewer_id);
+    if (!viewer)
+        return;
+    wg_table_remove(&tiers->viewers, (uint64_t)viewer_id);
+    free_viewer(viewer);
+}
+
+void wg_tiers_clear(wg_tiers *tiers)
+{
+    size_t cursor = 0;
+    for (viewer_tiers *viewer; (viewer = wg_table_next(&tiers->viewers, &cursor));)
+        free_viewer(viewer);
+    cursor = 0;
+    for (held_chunk *held; (held = wg_table_next(&tiers->held, &cursor));)
+        free(held);
+    wg_table_free(&tiers->viewers);
+    wg_table_free(&tiers->held);
+    assert(wg_list_empty(&tiers->stale));
+}
+
+wg_tiers *wg_tiers_open(const wg_live_context *context, const wg_light_index *index, wg_channel *channel)
+{
+    wg_tiers *tiers = malloc(sizeof *tiers);
+    if (!tiers)
+        return NULL;
+    *tiers = (wg_tiers){.context = context, .index = index, .channel = channel};
+    wg_list_init(&tiers->stale);
+    return tiers;
+}
+
+void wg_tiers_close(wg_tiers *tiers)
+{
+    if (tiers)
+        wg_tiers_clear(tiers);
+    free(tiers);
 }

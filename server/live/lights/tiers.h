@@ -1,27 +1,45 @@
-/* Which lights are high, low and off for each viewer. */
+/* Which lights are high, low and off for each viewer of one client. It is told what the client holds and
+ * where its viewers are, and writes `lights` to the channel. Running out of memory fails the channel. */
 #ifndef WG_TIERS_H
 #define WG_TIERS_H
 
-#include "server/live/edit/changeset.h"
-#include "server/live/state.h"
+#include "server/live/base/channel.h"
+#include "server/live/lights/light_index.h"
 
-/* Gives an entry its lights, and takes ownership of them. Beyond the limit, those of an entry that had none
- * are dropped, and stay off. */
-void wg_index_lamps(wg_live *live, wg_cache_entry *entry, wg_lamps *lamps);
+typedef struct wg_tiers wg_tiers;
 
-/* The session has just got this chunk, or lost its features: its viewers nearby must look again. */
-void wg_tiers_notice(wg_session *session, const wg_cache_entry *entry);
+/* NULL if memory runs out. */
+wg_tiers *wg_tiers_open(const wg_live_context *context, const wg_light_index *index, wg_channel *channel);
+void wg_tiers_close(wg_tiers *tiers);
 
-/* Follows an edit, after its delta has been sent. */
-void wg_tiers_follow(wg_live *live, const wg_delta *delta);
+typedef struct wg_viewpoint {
+    int64_t viewer, seq;
+    double position[3];
+    double reach; /* within which it keeps chunks; negative if it does not ask for their features */
+    size_t shadow_budget;
+} wg_viewpoint;
 
-/* Sends `lights` if any tier has changed for a viewer that is marked stale. */
-void wg_tiers_update(wg_session *session, wg_viewer *viewer);
+/* A viewer has appeared or moved, and its view has begun to stream. */
+void wg_tiers_view(wg_tiers *tiers, const wg_viewpoint *viewpoint);
 
-static inline void wg_tiers_mark_stale(wg_session *session, wg_viewer *viewer)
-{
-    if (!wg_link_listed(&viewer->in_stale))
-        wg_list_push(&session->stale_viewers, &viewer->in_stale);
-}
+/* The view has all its chunks. This sends the viewer's tiers, if they have changed. */
+void wg_tiers_ready(wg_tiers *tiers, int64_t viewer_id);
+
+void wg_tiers_unview(wg_tiers *tiers, int64_t viewer_id);
+
+/* The client has been sent the chunk's features, or has lost them. */
+void wg_tiers_hold(wg_tiers *tiers, wg_chunk_coord at);
+void wg_tiers_release(wg_tiers *tiers, wg_chunk_coord at);
+
+/* The client holds nothing, and has no viewers. */
+void wg_tiers_clear(wg_tiers *tiers);
+
+/* Follows an edit to a chunk that it holds: first the removals of all such chunks, then the upserts. The
+ * index is up to date. */
+void wg_tiers_follow(wg_tiers *tiers, const wg_delta_chunk *chunk, bool upserts);
+
+/* Sends what has changed, while the channel has room. Tiers can wait for a slow reader: only the latest
+ * matter. */
+void wg_tiers_send(wg_tiers *tiers);
 
 #endif

@@ -4,7 +4,6 @@
 #include "proto/pack.h"
 #include "server/gen/structures/pieces.h"
 #include "server/gen/terrain/sites.h"
-#include "server/live/request.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -138,18 +137,15 @@ static void run(wg_job *job, wg_workspace *workspace)
                    &job->error);
 }
 
-wg_status wg_session_building(wg_session *session, int64_t request, const wg_building_query *query,
-                              wg_arena *params, wg_error *error)
+void wg_query_building(wg_query_queue *queue, wg_incoming call, const wg_building_query *query)
 {
     const wg_building_spec *spec = &query->spec;
     /* Most squares have a floor piece, so this much is known to be too much before any work is done. */
-    if (!query->id && wg_check_limit("width x depth x storeys", spec->width * spec->depth * spec->storeys,
-                                     session->live->setup->limits.building_pieces, error) != WG_OK)
-        return error->status;
-    building_request *self = wg_request_make(session, request, sizeof *self, 64 << 10, params, error);
-    if (!self)
-        return error->status;
-    self->query = *query;
-    wg_request_queue_query(session, &self->request, run);
-    return WG_OK;
+    if (!query->id &&
+        wg_check_limit("width x depth x storeys", spec->width * spec->depth * spec->storeys,
+                       wg_query_queue_setup(queue)->limits.building_pieces, call.error) != WG_OK)
+        return;
+    building_request *self = wg_query_queue_add(queue, call, sizeof *self, 64 << 10, run);
+    if (self)
+        self->query = *query;
 }

@@ -3,7 +3,6 @@
 
 #include "proto/json.h"
 #include "proto/pack.h"
-#include "server/live/request.h"
 #include "server/stored/explain.h"
 
 #include <stdlib.h>
@@ -122,28 +121,24 @@ static void run_find(wg_job *job, wg_workspace *workspace)
     wg_pack_bool(wg_pack_key(out, "more"), self->more);
 }
 
-static wg_status check_area(const wg_session *session, const wg_disc *area, wg_error *error)
+static wg_status check_area(const wg_query_queue *queue, const wg_disc *area, wg_error *error)
 {
-    const wg_limits *limits = &session->live->setup->limits;
+    const wg_limits *limits = &wg_query_queue_setup(queue)->limits;
     if (wg_check_limit("radius", area->radius, limits->radius, error) != WG_OK)
         return error->status;
     return wg_check_limit("the count of chunks to search", (double)wg_disc_count(area), limits->editor_chunks,
                           error);
 }
 
-wg_status wg_session_find(wg_session *session, int64_t request, const wg_find_query *query, wg_arena *params,
-                          wg_error *error)
+void wg_query_find(wg_query_queue *queue, wg_incoming call, const wg_find_query *query)
 {
     wg_disc disc = {query->position[0], query->position[2], query->radius,
-                    session->live->setup->world->chunk_size};
-    if (check_area(session, &disc, error) != WG_OK)
-        return error->status;
-    find_request *self = wg_request_make(session, request, sizeof *self, 0, params, error);
-    if (!self)
-        return error->status;
-    self->query = *query;
-    wg_request_queue_query(session, &self->request, run_find);
-    return WG_OK;
+                    wg_query_queue_setup(queue)->world->chunk_size};
+    if (check_area(queue, &disc, call.error) != WG_OK)
+        return;
+    find_request *self = wg_query_queue_add(queue, call, sizeof *self, 0, run_find);
+    if (self)
+        self->query = *query;
 }
 
 typedef struct get_request {
@@ -178,16 +173,11 @@ static void run_get(wg_job *job, wg_workspace *workspace)
     wg_arena_free(&arena);
 }
 
-wg_status wg_session_get(wg_session *session, int64_t request, const wg_get_query *query, wg_arena *params,
-                         wg_error *error)
+void wg_query_get(wg_query_queue *queue, wg_incoming call, const wg_get_query *query)
 {
-    get_request *self =
-        wg_request_make(session, request, sizeof *self, query->count * FEATURE_COST, params, error);
-    if (!self)
-        return error->status;
-    self->query = *query;
-    wg_request_queue_query(session, &self->request, run_get);
-    return WG_OK;
+    get_request *self = wg_query_queue_add(queue, call, sizeof *self, query->count * FEATURE_COST, run_get);
+    if (self)
+        self->query = *query;
 }
 
 typedef struct explain_request {
@@ -208,16 +198,13 @@ static void run_explain(wg_job *job, wg_workspace *workspace)
     json_decref(json);
 }
 
-wg_status wg_session_explain(wg_session *session, int64_t request, const wg_rule *rule, const wg_disc *area,
-                             wg_arena *params, wg_error *error)
+void wg_query_explain(wg_query_queue *queue, wg_incoming call, const wg_rule *rule, const wg_disc *area)
 {
-    explain_request *self = check_area(session, area, error) == WG_OK
-                                ? wg_request_make(session, request, sizeof *self, 0, params, error)
-                                : NULL;
+    if (check_area(queue, area, call.error) != WG_OK)
+        return;
+    explain_request *self = wg_query_queue_add(queue, call, sizeof *self, 0, run_explain);
     if (!self)
-        return error->status;
+        return;
     self->area = *area;
     self->trace.rule = rule;
-    wg_request_queue_query(session, &self->request, run_explain);
-    return WG_OK;
 }

@@ -4,7 +4,6 @@
 #include "proto/pack.h"
 #include "server/gen/raycast.h"
 #include "server/gen/terrain/ground.h"
-#include "server/live/request.h"
 
 typedef struct map_request {
     wg_request request;
@@ -34,17 +33,12 @@ static void run_biome_map(wg_job *job, wg_workspace *workspace)
     }
 }
 
-wg_status wg_session_biome_map(wg_session *session, int64_t request, const wg_map_query *query,
-                               wg_arena *params, wg_error *error)
+void wg_query_biome_map(wg_query_queue *queue, wg_incoming call, const wg_map_query *query)
 {
-    map_request *self =
-        wg_request_make(session, request, sizeof *self,
-                        query->columns * query->rows * (query->packed ? 28 : 12), params, error);
-    if (!self)
-        return error->status;
-    self->query = *query;
-    wg_request_queue_query(session, &self->request, run_biome_map);
-    return WG_OK;
+    map_request *self = wg_query_queue_add(
+        queue, call, sizeof *self, query->columns * query->rows * (query->packed ? 28 : 12), run_biome_map);
+    if (self)
+        self->query = *query;
 }
 
 typedef struct sample_request {
@@ -96,15 +90,11 @@ static void run_sample(wg_job *job, wg_workspace *workspace)
     }
 }
 
-wg_status wg_session_sample(wg_session *session, int64_t request, const wg_sample_query *query,
-                            wg_arena *params, wg_error *error)
+void wg_query_sample(wg_query_queue *queue, wg_incoming call, const wg_sample_query *query)
 {
-    sample_request *self = wg_request_make(session, request, sizeof *self, query->count * 100, params, error);
-    if (!self)
-        return error->status;
-    self->query = *query;
-    wg_request_queue_query(session, &self->request, run_sample);
-    return WG_OK;
+    sample_request *self = wg_query_queue_add(queue, call, sizeof *self, query->count * 100, run_sample);
+    if (self)
+        self->query = *query;
 }
 
 typedef struct ray_request {
@@ -134,13 +124,9 @@ static void run_raycast(wg_job *job, wg_workspace *workspace)
     wg_pack_text(wg_pack_key(out, "kind"), hit.kit ? wg_kind_names[hit.kind] : NULL);
 }
 
-wg_status wg_session_raycast(wg_session *session, int64_t request, const wg_ray *ray, wg_arena *params,
-                             wg_error *error)
+void wg_query_raycast(wg_query_queue *queue, wg_incoming call, const wg_ray *ray)
 {
-    ray_request *self = wg_request_make(session, request, sizeof *self, 0, params, error);
-    if (!self)
-        return error->status;
-    self->ray = *ray;
-    wg_request_queue_query(session, &self->request, run_raycast);
-    return WG_OK;
+    ray_request *self = wg_query_queue_add(queue, call, sizeof *self, 0, run_raycast);
+    if (self)
+        self->ray = *ray;
 }

@@ -1,7 +1,6 @@
 #include "server/live/query/mesh_query.h"
 
 #include "proto/pack.h"
-#include "server/live/request.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -63,18 +62,14 @@ static void run_mesh(wg_job *job, wg_workspace *workspace)
     wg_pack_bin(wg_pack_key(out, "corners"), page, self->count * sizeof *page);
 }
 
-wg_status wg_session_mesh(wg_session *session, int64_t request, const wg_mesh *mesh, size_t first,
-                          wg_arena *params, wg_error *error)
+void wg_query_mesh(wg_query_queue *queue, wg_incoming call, const wg_mesh *mesh, size_t first)
 {
     size_t left = mesh->form->triangles.count - first;
     size_t count = left < MOST_AT_ONCE ? left : MOST_AT_ONCE;
-    mesh_request *self =
-        wg_request_make(session, request, sizeof *self, count * sizeof(corners), params, error);
+    mesh_request *self = wg_query_queue_add(queue, call, sizeof *self, count * sizeof(corners), run_mesh);
     if (!self)
-        return error->status;
+        return;
     self->mesh = mesh;
     self->first = first;
     self->count = count;
-    wg_request_queue_query(session, &self->request, run_mesh);
-    return WG_OK;
 }

@@ -1,11 +1,11 @@
-/* Requests that read the world on a worker, and neither cache nor store what they generate.
- * Each takes over `params`, the arena that its arguments live in, unless it fails. */
+/* Requests that read the world on a worker, and neither cache nor store what they generate. Each is answered
+ * later, unless it leaves a failure in `call`. */
 #ifndef WG_QUERIES_H
 #define WG_QUERIES_H
 
 #include "server/gen/base/hit.h"
 #include "server/gen/structures/building.h"
-#include "server/live/live.h"
+#include "server/live/query/query_queue.h"
 
 typedef struct wg_map_query {
     double origin[2];
@@ -42,21 +42,13 @@ typedef struct wg_building_query {
     wg_building_spec spec;
 } wg_building_query;
 
-wg_status wg_session_building(wg_session *session, int64_t request, const wg_building_query *query,
-                              wg_arena *params, wg_error *error);
-wg_status wg_session_raycast(wg_session *session, int64_t request, const wg_ray *ray, wg_arena *params,
-                             wg_error *error);
-wg_status wg_session_zones(wg_session *session, int64_t request, const wg_rect *rect, wg_arena *params,
-                           wg_error *error);
-wg_status wg_session_explain(wg_session *session, int64_t request, const wg_rule *rule, const wg_disc *area,
-                             wg_arena *params, wg_error *error);
-wg_status wg_session_biome_map(wg_session *session, int64_t request, const wg_map_query *query,
-                               wg_arena *params, wg_error *error);
-wg_status wg_session_sample(wg_session *session, int64_t request, const wg_sample_query *query,
-                            wg_arena *params, wg_error *error);
-wg_status wg_session_find(wg_session *session, int64_t request, const wg_find_query *query, wg_arena *params,
-                          wg_error *error);
-wg_status wg_session_get(wg_session *session, int64_t request, const wg_get_query *query, wg_arena *params,
-                         wg_error *error);
+void wg_query_building(wg_query_queue *queue, wg_incoming call, const wg_building_query *query);
+void wg_query_raycast(wg_query_queue *queue, wg_incoming call, const wg_ray *ray);
+void wg_query_zones(wg_query_queue *queue, wg_incoming call, const wg_rect *rect);
+void wg_query_explain(wg_query_queue *queue, wg_incoming call, const wg_rule *rule, const wg_disc *area);
+void wg_query_biome_map(wg_query_queue *queue, wg_incoming call, const wg_map_query *query);
+void wg_query_sample(wg_query_queue *queue, wg_incoming call, const wg_sample_query *query);
+void wg_query_find(wg_query_queue *queue, wg_incoming call, const wg_find_query *query);
+void wg_query_get(wg_query_queue *queue, wg_incoming call, const wg_get_query *query);
 
 #endif

@@ -3,7 +3,6 @@
 
 #include "proto/pack.h"
 #include "server/gen/scatter/zones.h"
-#include "server/live/request.h"
 
 typedef struct zones_request {
     wg_request request;
@@ -46,13 +45,9 @@ static void run_zones(wg_job *job, wg_workspace *workspace)
         pack_area(out, near.areas.items[i]);
 }
 
-wg_status wg_session_zones(wg_session *session, int64_t request, const wg_rect *rect, wg_arena *params,
-                           wg_error *error)
+void wg_query_zones(wg_query_queue *queue, wg_incoming call, const wg_rect *rect)
 {
-    zones_request *self = wg_request_make(session, request, sizeof *self, 0, params, error);
-    if (!self)
-        return error->status;
-    self->rect = *rect;
-    wg_request_queue_query(session, &self->request, run_zones);
-    return WG_OK;
+    zones_request *self = wg_query_queue_add(queue, call, sizeof *self, 0, run_zones);
+    if (self)
+        self->rect = *rect;
 }

@@ -1,10 +1,11 @@
 #include "server/live/stream/cache.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
-void wg_cache_init(wg_cache *cache, size_t max_bytes)
+void wg_cache_init(wg_cache *cache, size_t max_bytes, wg_light_index *lights)
 {
-    *cache = (wg_cache){.max_bytes = max_bytes};
+    *cache = (wg_cache){.max_bytes = max_bytes, .lights = lights};
     wg_list_init(&cache->recency);
 }
 
@@ -30,7 +31,6 @@ void wg_cache_free(wg_cache *cache)
     size_t cursor = 0;
     for (wg_cache_entry *entry; (entry = wg_table_next(&cache->entries, &cursor));) {
         free_encoded(entry);
-        free(entry->lamps);
         free(entry);
     }
     wg_table_free(&cache->entries);
@@ -59,27 +59,28 @@ wg_cache_entry *wg_cache_enter(wg_cache *cache, wg_chunk_coord at)
 
 void wg_cache_release(wg_cache *cache, wg_cache_entry *entry)
 {
-    if (size_of(entry) > 0 || entry->job || entry->pins || !wg_list_empty(&entry->interests) ||
+    if (size_of(entry) > 0 || entry->loading || entry->pins || !wg_list_empty(&entry->interests) ||
         !wg_list_empty(&entry->waiters))
         return;
-    wg_cache_set_lamps(cache, entry, NULL);
+    wg_light_index_put(cache->lights, entry->at, NULL);
     wg_table_remove(&cache->entries, wg_chunk_key(entry->at));
     free(entry);
 }
 
-/* A change to an entry is made between taking it off the books and putting it back. */
-static void take_off_books(wg_cache *cache, wg_cache_entry *entry)
+/* The cache's totals stay right if each change to an entry is made between these two. */
+static void subtract_from_totals(wg_cache *cache, wg_cache_entry *entry)
 {
     size_t size = size_of(entry);
     if (size == 0)
         return;
+    assert(cache->chunks > 0 && size <= cache->bytes);
     cache->chunks--;
     cache->bytes -= size;
     cache->pinned_bytes -= entry->pins ? size : 0;
     wg_link_remove(&entry->recency);
 }
 
-static void put_on_books(wg_cache *cache, wg_cache_entry *entry)
+static void add_to_totals(wg_cache *cache, wg_cache_entry *entry)
 {
     size_t size = size_of(entry);
     if (size == 0)
@@ -92,24 +93,17 @@ static void put_on_books(wg_cache *cache, wg_cache_entry *entry)
 
 void wg_cache_drop(wg_cache *cache, wg_cache_entry *entry)
 {
-    take_off_books(cache, entry);
+    subtract_from_totals(cache, entry);
     free_encoded(entry);
     entry->unstored = false;
 }
 
 void wg_cache_fill(wg_cache *cache, wg_cache_entry *entry, wg_encoding encoding, wg_encoded_chunk *encoded)
 {
-    take_off_books(cache, entry);
+    subtract_from_totals(cache, entry);
     free(entry->encoded[encoding]);
     entry->encoded[encoding] = encoded;
-    put_on_books(cache, entry);
-}
-
-void wg_cache_set_lamps(wg_cache *cache, wg_cache_entry *entry, wg_lamps *lamps)
-{
-    cache->lamps += (lamps ? lamps->count : 0) - (entry->lamps ? entry->lamps->count : 0);
-    free(entry->lamps);
-    entry->lamps = lamps;
+    add_to_totals(cache, entry);
 }
 
 void wg_cache_touch(wg_cache *cache, wg_cache_entry *entry)
@@ -120,9 +114,10 @@ void wg_cache_touch(wg_cache *cache, wg_cache_entry *entry)
 
 void wg_cache_pin(wg_cache *cache, wg_cache_entry *entry, int change)
 {
-    take_off_books(cache, entry);
+    assert(change == 1 || (change == -1 && entry->pins > 0));
+    subtract_from_totals(cache, entry);
     entry->pins += (uint32_t)change;
-    put_on_books(cache, entry);
+    add_to_totals(cache, entry);
 }
 
 static void evict(wg_cache *cache, wg_cache_entry *entry)
@@ -150,7 +145,5 @@ void wg_cache_empty(wg_cache *cache)
 {
     for (wg_link *link; (link = wg_list_pop(&cache->recency));)
         evict(cache, WG_OWNER(link, wg_cache_entry, recency));
-    size_t cursor = 0;
-    for (wg_cache_entry *entry; (entry = wg_table_next(&cache->entries, &cursor));)
-        wg_cache_set_lamps(cache, entry, NULL);
+    assert(cache->bytes == 0 && cache->pinned_bytes == 0 && cache->chunks == 0);
 }

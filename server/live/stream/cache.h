@@ -1,10 +1,10 @@
-/* An entry for every chunk that is cached, being made, or of interest to a session. */
+/* An entry for every chunk that is cached, being made, or of interest to a client. */
 #ifndef WG_CACHE_H
 #define WG_CACHE_H
 
 #include "proto/base/list.h"
 #include "proto/base/table.h"
-#include "server/live/lights/chunk_lights.h"
+#include "server/live/lights/light_index.h"
 
 /* A chunk is kept in those encodings that have been asked for. */
 typedef enum wg_encoding { WG_PLAIN, WG_COMPRESSED, WG_ENCODING_COUNT } wg_encoding;
@@ -12,25 +12,24 @@ typedef enum wg_encoding { WG_PLAIN, WG_COMPRESSED, WG_ENCODING_COUNT } wg_encod
 typedef struct wg_cache_entry {
     wg_chunk_coord at;
     wg_encoded_chunk *encoded[WG_ENCODING_COUNT]; /* or NULL; up to date with the edits published */
-    wg_lamps *lamps;                              /* or NULL; up to date too, and kept as long as the entry */
     wg_link recency;                              /* in the cache's list while `encoded` may be evicted */
-    wg_link interests;                            /* of wg_interest */
-    wg_link waiters;                              /* of wg_waiter */
-    struct wg_chunk_job *job;                     /* that is making it, or NULL */
-    int64_t rev;                                  /* of the last edit to touch it since this entry was made */
-    int64_t retry_ms;                             /* its last job failed, and views pass it by until then */
-    uint32_t pins;                                /* writes that are pending: it stays until they are done */
-    bool unstored; /* its write was given up, so it must be generated again to be stored */
+    wg_link interests, waiters; /* for the cache's users: the entry stays while either has anything */
+    bool loading;               /* and while this is set */
+    int64_t rev;                /* of the last edit to touch it since this entry was made */
+    int64_t retry_ms;           /* its last job failed, and views pass it by until then */
+    uint32_t pins;              /* writes that are pending: it stays until they are done */
+    bool unstored;              /* its write was given up, so it must be generated again to be stored */
 } wg_cache_entry;
 
 typedef struct wg_cache {
     wg_table entries;
     wg_link recency; /* least recently used first */
     size_t max_bytes;
-    size_t bytes, pinned_bytes, chunks, lamps;
+    size_t bytes, pinned_bytes, chunks;
+    wg_light_index *lights; /* which keeps a chunk's lights as long as its entry lasts */
 } wg_cache;
 
-void wg_cache_init(wg_cache *cache, size_t max_bytes);
+void wg_cache_init(wg_cache *cache, size_t max_bytes, wg_light_index *lights);
 void wg_cache_free(wg_cache *cache);
 
 wg_cache_entry *wg_cache_find(const wg_cache *cache, wg_chunk_coord at);
@@ -47,9 +46,6 @@ void wg_cache_drop(wg_cache *cache, wg_cache_entry *entry);
 /* Replaces the entry's bytes in one encoding, and takes ownership of them. */
 void wg_cache_fill(wg_cache *cache, wg_cache_entry *entry, wg_encoding encoding, wg_encoded_chunk *encoded);
 
-/* Likewise. */
-void wg_cache_set_lamps(wg_cache *cache, wg_cache_entry *entry, wg_lamps *lamps);
-
 static inline bool wg_cache_has(const wg_cache_entry *entry, wg_encoding encoding, unsigned layers)
 {
     return entry->encoded[encoding] && (layers & ~entry->encoded[encoding]->layers) == 0;
@@ -65,7 +61,7 @@ void wg_cache_trim(wg_cache *cache);
 
 void wg_cache_evict_unstored(wg_cache *cache);
 
-/* Forgets all bytes and lights. No entry is pinned. */
+/* Forgets all bytes. No entry is pinned. */
 void wg_cache_empty(wg_cache *cache);
 
 #endif

@@ -1,172 +1,193 @@
 #include "server/live/stream/storing.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MOST_PENDING = 1024, MOST_PARKED = 4096, UPKEEP_MS = 1000, RETRIED_WHILE_FAILING = 16 };
+enum { MOST_PENDING = 1024, MOST_PARKED = 4096, RETRY_MS = 1000, RETRIED_AT_ONCE = 16 };
 
-/* A commit costs as much as storing several chunks, and makes every reader read its pages again. */
+/* A commit costs as much as storing several chunks, and makes every reader read its pages again. So new
+ * chunks are gathered for a moment, to share one. */
 enum { GATHER_MS = 100, MOST_GATHERED = 64 };
 
-static void park(wg_live *live, wg_cache_entry *entry, wg_store_job *store)
+struct wg_storing {
+    const wg_live_base *base;
+    wg_cache *cache;
+    size_t pending;   /* jobs with the writer, or gathered for it */
+    wg_link gathered; /* started, but held back from their lane */
+    size_t gathered_count;
+    int64_t gathered_until_ms;
+    wg_link parked; /* jobs that failed, to be tried again */
+    size_t parked_count;
+    int64_t next_retry_ms;
+    wg_error failure; /* of the last write; clean once one has worked again */
+    uint64_t stored, given_up;
+};
+
+wg_storing *wg_storing_open(const wg_live_base *base, wg_cache *cache)
 {
-    if (live->storing.parked_count < MOST_PARKED) {
-        live->storing.parked_count++;
-        wg_list_push(&live->storing.parked, &store->job.link);
+    wg_storing *storing = malloc(sizeof *storing);
+    if (!storing)
+        return NULL;
+    *storing = (wg_storing){.base = base, .cache = cache};
+    wg_list_init(&storing->gathered);
+    wg_list_init(&storing->parked);
+    return storing;
+}
+
+static void retry(wg_storing *storing, size_t most);
+
+static void park(wg_storing *storing, wg_cache_entry *entry, wg_store_job *store)
+{
+    if (storing->parked_count < MOST_PARKED) {
+        storing->parked_count++;
+        wg_list_push(&storing->parked, &store->job.link);
         return;
     }
-    live->counters.unstored++;
+    storing->given_up++;
     entry->unstored = true;
     free(store);
 }
 
-void wg_storing_report(wg_live *live, const wg_error *outcome)
+/* Notes how a write went, and logs when that differs from the last. */
+static void report(wg_storing *storing, const wg_error *outcome)
 {
-    bool was_failing = live->storing.failure.status != WG_OK;
+    bool was_failing = storing->failure.status != WG_OK;
     bool failing = outcome->status != WG_OK;
     if (failing && !was_failing)
-        wg_live_log(live, "cannot store, and will keep trying: %s", outcome->message);
+        wg_live_log(storing->base->context, "cannot store, and will keep trying: %s", outcome->message);
     if (!failing && was_failing) {
-        wg_live_log(live, "storing works again");
-        wg_cache_evict_unstored(&live->cache);
+        wg_live_log(storing->base->context, "storing works again");
+        wg_cache_evict_unstored(storing->cache);
     }
     if (failing || was_failing)
-        live->storing.failure = *outcome;
+        storing->failure = *outcome;
 }
 
 static void finish_store(wg_job *job)
 {
     wg_store_job *store = (wg_store_job *)job;
-    wg_live *live = store->owner;
-    wg_cache_entry *entry = wg_cache_find(&live->cache, store->chunk.at);
-    wg_live_end_job(live);
-    live->storing.pending--;
-    wg_storing_report(live, &job->error);
-    wg_cache_pin(&live->cache, entry, -1);
+    wg_storing *storing = store->owner;
+    wg_cache_entry *entry = wg_cache_find(storing->cache, store->chunk.at);
+    assert(entry && storing->pending > 0);
+    wg_job_end(storing->base->jobs, job);
+    storing->pending--;
+    report(storing, &job->error);
+    wg_cache_pin(storing->cache, entry, -1);
     if (job->error.status == WG_OK) {
-        live->counters.stored++;
+        storing->stored++;
         free(store);
-        wg_storing_retry(live, 2);
+        retry(storing, 2);
     } else {
-        park(live, entry, store);
+        park(storing, entry, store);
     }
-    wg_cache_release(&live->cache, entry);
+    wg_cache_release(storing->cache, entry);
 }
 
-static void send_out(wg_live *live, wg_cache_entry *entry, wg_store_job *store)
+static void send_out(wg_storing *storing, wg_cache_entry *entry, wg_store_job *store)
 {
-    store->owner = live;
+    store->owner = storing;
     store->job.finish = finish_store;
-    live->storing.pending++;
-    wg_cache_pin(&live->cache, entry, 1);
-    wg_live_start_job(live, &store->job);
+    storing->pending++;
+    wg_cache_pin(storing->cache, entry, 1);
+    wg_job_start(storing->base->jobs, &store->job);
 }
 
-void wg_storing_add(wg_live *live, wg_cache_entry *entry, wg_store_job *store)
+void wg_storing_add(wg_storing *storing, wg_cache_entry *entry, wg_store_job *store)
 {
-    wg_storing *storing = &live->storing;
-    if (storing->failure.status != WG_OK && !live->stopping) {
-        park(live, entry, store);
+    if (storing->failure.status != WG_OK && !storing->base->context->stopping) {
+        park(storing, entry, store);
         return;
     }
-    send_out(live, entry, store);
+    send_out(storing, entry, store);
     wg_list_push(&storing->gathered, &store->job.link);
     if (storing->gathered_count++ == 0)
-        storing->gathered_until_ms = live->now.steady_ms + GATHER_MS;
+        storing->gathered_until_ms = storing->base->context->now.steady_ms + GATHER_MS;
 }
 
-int64_t wg_storing_release(wg_live *live)
+/* Lets the writer have the gathered chunks if it is time, and returns the milliseconds until it will be. */
+static int64_t release(wg_storing *storing)
 {
-    wg_storing *storing = &live->storing;
-    int64_t left_ms = storing->gathered_until_ms - live->now.steady_ms;
-    bool awaited = live->stopping || live->paused || !wg_storing_has_room(live);
+    int64_t left_ms = storing->gathered_until_ms - storing->base->context->now.steady_ms;
+    bool awaited =
+        storing->base->context->stopping || storing->base->context->paused || !wg_storing_has_room(storing);
     if (storing->gathered_count > 0 && storing->gathered_count < MOST_GATHERED && left_ms > 0 && !awaited)
         return left_ms;
-    wg_list_splice(&live->lanes.jobs[WG_LANE_STORE], &storing->gathered);
+    wg_list_splice(&storing->base->jobs->lanes.jobs[WG_LANE_STORE], &storing->gathered);
     storing->gathered_count = 0;
     return INT64_MAX;
 }
 
-void wg_storing_retry(wg_live *live, size_t most)
+static void retry(wg_storing *storing, size_t most)
 {
-    for (; most > 0 && live->storing.parked_count > 0; most--) {
-        wg_store_job *store = WG_OWNER(live->storing.parked.next, wg_store_job, job.link);
-        wg_cache_entry *entry = wg_cache_enter(&live->cache, store->chunk.at);
+    for (; most > 0 && storing->parked_count > 0; most--) {
+        wg_store_job *store = WG_OWNER(storing->parked.next, wg_store_job, job.link);
+        wg_cache_entry *entry = wg_cache_enter(storing->cache, store->chunk.at);
         if (!entry)
             return;
-        live->storing.parked_count--;
-        send_out(live, entry, store);
+        storing->parked_count--;
+        send_out(storing, entry, store);
     }
 }
 
-bool wg_storing_has_room(const wg_live *live)
+void wg_storing_retry(wg_storing *storing)
 {
-    return live->storing.pending < MOST_PENDING && live->cache.pinned_bytes <= live->cache.max_bytes / 2;
+    retry(storing, RETRIED_AT_ONCE);
 }
 
-typedef struct upkeep_job {
-    wg_job job;
-    wg_live *live;
-    wg_registry_size size;
-} upkeep_job;
-
-static void run_upkeep(wg_job *job, wg_workspace *writer)
+bool wg_storing_has_room(const wg_storing *storing)
 {
-    wg_registry_trim_log(writer->registry);
-    wg_registry_measure(writer->registry, &((upkeep_job *)job)->size, &job->error);
+    return storing->pending < MOST_PENDING && storing->cache->pinned_bytes <= storing->cache->max_bytes / 2;
 }
 
-static void finish_upkeep(wg_job *job)
+int64_t wg_storing_step(wg_storing *storing)
 {
-    enum { WORRYING_LOG_BYTES = 64 << 20 };
-    upkeep_job *self = (upkeep_job *)job;
-    wg_storing *storing = &self->live->storing;
-    wg_live_end_job(self->live);
-    storing->upkeep_out = false;
-    if (job->error.status == WG_OK) {
-        if (self->size.log_bytes > WORRYING_LOG_BYTES && storing->size.log_bytes <= WORRYING_LOG_BYTES)
-            wg_live_log(self->live,
-                        "the write-ahead log has grown to %" PRId64
-                        " MiB; it shrinks once no program holds a read open",
-                        self->size.log_bytes >> 20);
-        storing->size = self->size;
+    const wg_live_context *context = storing->base->context;
+    int64_t release_ms = release(storing);
+    if (context->stopping || context->paused)
+        return release_ms;
+    if (context->now.steady_ms >= storing->next_retry_ms) {
+        storing->next_retry_ms = context->now.steady_ms + RETRY_MS;
+        if (storing->pending == 0)
+            wg_storing_retry(storing);
     }
-    free(self);
+    return wg_sooner(release_ms, storing->next_retry_ms - context->now.steady_ms);
 }
 
-int64_t wg_storing_step(wg_live *live)
+static void give_up_parked(wg_storing *storing)
 {
-    wg_storing *storing = &live->storing;
-    if (live->now.steady_ms < storing->next_upkeep_ms)
-        return storing->next_upkeep_ms - live->now.steady_ms;
-    storing->next_upkeep_ms = live->now.steady_ms + UPKEEP_MS;
-    if (storing->pending == 0)
-        wg_storing_retry(live, RETRIED_WHILE_FAILING);
-    upkeep_job *upkeep = storing->upkeep_out ? NULL : malloc(sizeof *upkeep);
-    if (upkeep) {
-        *upkeep = (upkeep_job){.job = {.lane = WG_LANE_BETWEEN, .run = run_upkeep, .finish = finish_upkeep},
-                               .live = live};
-        storing->upkeep_out = true;
-        wg_live_start_job(live, &upkeep->job);
-    }
-    return UPKEEP_MS;
-}
-
-void wg_storing_forget(wg_live *live)
-{
-    for (wg_link *link; (link = wg_list_pop(&live->storing.parked));)
+    assert(storing->pending == 0);
+    for (wg_link *link; (link = wg_list_pop(&storing->parked));)
         free(WG_OWNER(link, wg_store_job, job.link));
-    live->counters.unstored += live->storing.parked_count;
-    live->storing.parked_count = 0;
+    storing->given_up += storing->parked_count;
+    storing->parked_count = 0;
 }
 
-wg_status wg_storing_close(wg_live *live, wg_error *error)
+void wg_storing_reset(wg_storing *storing)
 {
-    if (live->storing.parked_count == 0)
-        return error->status;
-    wg_storing_forget(live);
-    return wg_fail(error, WG_STORAGE,
-                   "%" PRIu64 " %s not stored, and will be generated again; no edit is lost: %s",
-                   live->counters.unstored, live->counters.unstored == 1 ? "chunk was" : "chunks were",
-                   live->storing.failure.message);
+    give_up_parked(storing);
+    report(storing, &(wg_error){0});
+}
+
+const char *wg_storing_failure(const wg_storing *storing)
+{
+    return storing->failure.status == WG_OK ? NULL : storing->failure.message;
+}
+
+wg_storing_figures wg_storing_get_figures(const wg_storing *storing)
+{
+    return (wg_storing_figures){storing->stored, storing->pending + storing->parked_count, storing->given_up};
+}
+
+wg_status wg_storing_close(wg_storing *storing, wg_error *error)
+{
+    if (storing && storing->parked_count > 0) {
+        give_up_parked(storing);
+        wg_fail(error, WG_STORAGE,
+                "%" PRIu64 " %s not stored, and will be generated again; no edit is lost: %s",
+                storing->given_up, storing->given_up == 1 ? "chunk was" : "chunks were",
+                storing->failure.message);
+    }
+    free(storing);
+    return error->status;
 }

@@ -6,32 +6,40 @@
 #ifndef WG_STORING_H
 #define WG_STORING_H
 
-#include "server/live/state.h"
+#include "server/live/base/base.h"
+#include "server/live/stream/cache.h"
 #include "server/stored/store_job.h"
 
+typedef struct wg_storing wg_storing;
+
+typedef struct wg_storing_figures {
+    uint64_t stored, pending, given_up;
+} wg_storing_figures;
+
+/* NULL if memory runs out. */
+wg_storing *wg_storing_open(const wg_live_base *base, wg_cache *cache);
+
+/* No write is out. Fails if any could not be stored. */
+wg_status wg_storing_close(wg_storing *storing, wg_error *error);
+
 /* Takes the job. The entry stays cached while the writer has it. */
-void wg_storing_add(wg_live *live, wg_cache_entry *entry, wg_store_job *store);
-
-/* New chunks are gathered for a moment, to share a commit. This lets the writer have them if it is time, and
- * returns the milliseconds until it will be. */
-int64_t wg_storing_release(wg_live *live);
-
-/* False while the writer is so far behind that generation should wait. */
-bool wg_storing_has_room(const wg_live *live);
-
-/* Notes how a write went, and logs when that differs from the last. */
-void wg_storing_report(wg_live *live, const wg_error *outcome);
+void wg_storing_add(wg_storing *storing, wg_cache_entry *entry, wg_store_job *store);
 
 /* Does what is due, and returns the milliseconds until more will be. */
-int64_t wg_storing_step(wg_live *live);
+int64_t wg_storing_step(wg_storing *storing);
 
-/* Sends up to `most` of the failed writes out again. */
-void wg_storing_retry(wg_live *live, size_t most);
+/* False while the writer is so far behind that generation should wait. */
+bool wg_storing_has_room(const wg_storing *storing);
 
-/* Gives up the failed writes. */
-void wg_storing_forget(wg_live *live);
+/* Sends a few of the failed writes out again. If they go through, the rest follow them. */
+void wg_storing_retry(wg_storing *storing);
 
-/* The same, and fails if there are any. */
-wg_status wg_storing_close(wg_live *live, wg_error *error);
+/* For a new definition: gives up the failed writes, and forgets their failure. No write is out. */
+void wg_storing_reset(wg_storing *storing);
+
+/* Why chunks cannot be stored now, or NULL. */
+const char *wg_storing_failure(const wg_storing *storing);
+
+wg_storing_figures wg_storing_get_figures(const wg_storing *storing);
 
 #endif

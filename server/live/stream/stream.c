@@ -1,299 +1,160 @@
 #include "server/live/stream/stream.h"
 
-#include "proto/pack.h"
-#include "server/live/flow.h"
-#include "server/live/lights/tiers.h"
-#include "server/live/request.h"
-#include "server/live/stream/chunk_job.h"
-#include "server/live/stream/interest.h"
-#include "server/live/stream/storing.h"
-#include "server/live/stream/view.h"
+#include "server/live/stream/allowance.h"
+#include "server/live/stream/delivery.h"
 
+#include <assert.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { RETRY_MS = 1000 };
+/* How long views pass by a chunk that could not be loaded, and how often throttled streams are looked at. */
+enum { RETRY_MS = 1000, THROTTLE_MS = 20 };
 
-static void pack_cached(wg_session *session, wg_cache_entry *entry, unsigned layers)
+static void on_arrival(void *context, const wg_chunk_arrival *arrival)
 {
-    if (session->encoding == WG_COMPRESSED)
-        wg_pack_compressed_chunk(&session->out, entry->encoded[session->encoding], layers);
-    else
-        wg_pack_chunk(&session->out, entry->encoded[session->encoding], layers);
-    wg_cache_touch(&session->live->cache, entry);
-    session->live->counters.sent++;
+    wg_streams *streams = context;
+    wg_stream *requester = wg_table_get(&streams->by_channel, arrival->requester);
+    if (requester && arrival->is_new)
+        wg_stream_charge(requester, 1);
+    arrival->entry->retry_ms =
+        arrival->error->status == WG_OK ? 0 : streams->base->context->now.steady_ms + RETRY_MS;
+    wg_waiters_answer(arrival);
+    wg_deliver_arrival(arrival);
 }
 
-/* The chunk is at hand: confirm the client's claim, send the chunk, or have it dropped. */
-static void settle(wg_interest *interest)
+wg_streams *wg_streams_open(const wg_live_base *base, size_t cache_bytes)
 {
-    wg_cache_entry *entry = interest->entry;
-    unsigned wanted = wg_interest_wanted(interest);
-    if (!(interest->held & WG_LAYER_FEATURES))
-        interest->holding = ++interest->session->last_holding;
-    if (interest->claimed && interest->claimed_rev == entry->encoded[interest->session->encoding]->rev &&
-        (wanted & ~interest->claimed) == 0) {
-        interest->held = interest->claimed;
-    } else if (wanted) {
-        wg_pack_notification(wg_session_out(interest->session), "chunk");
-        pack_cached(interest->session, entry, wanted);
-        interest->held = (uint8_t)wanted;
-    } else {
-        wg_send_drop(interest->session, &entry->at, 1);
-    }
-    interest->claimed = 0;
-    wg_tiers_notice(interest->session, entry);
+    wg_streams *streams = malloc(sizeof *streams);
+    if (!streams)
+        return NULL;
+    *streams = (wg_streams){.base = base, .lights = wg_light_index_new(base->context)};
+    wg_list_init(&streams->throttled);
+    wg_cache_init(&streams->cache, cache_bytes, streams->lights);
+    streams->storing = wg_storing_open(base, &streams->cache);
+    streams->supply = wg_chunk_supply_new(&(wg_chunk_supply_options){base, &streams->cache, streams->storing,
+                                                                     streams->lights, on_arrival, streams});
+    if (streams->lights && streams->storing && streams->supply)
+        return streams;
+    wg_streams_close(streams, &(wg_error){0});
+    return NULL;
 }
 
-static void send_ready(wg_session *session, wg_viewer *viewer)
+wg_status wg_streams_close(wg_streams *streams, wg_error *error)
 {
-    wg_tiers_update(session, viewer);
-    wg_buffer *out = wg_session_out(session);
-    wg_pack_notification(out, "ready");
-    wg_pack_map(out, 2);
-    wg_pack_int(wg_pack_key(out, "viewer"), viewer->id);
-    wg_pack_int(wg_pack_key(out, "seq"), viewer->seq);
-    wg_link_remove(&viewer->in_busy);
-    free(viewer->queue);
-    viewer->queue = NULL;
-    viewer->count = viewer->sent = viewer->requested = 0;
+    if (!streams)
+        return error->status;
+    assert(streams->by_channel.count == 0 && streams->viewers == 0);
+    wg_chunk_supply_free(streams->supply);
+    wg_storing_close(streams->storing, error);
+    wg_cache_free(&streams->cache);
+    wg_light_index_free(streams->lights);
+    wg_table_free(&streams->by_channel);
+    free(streams);
+    return error->status;
 }
 
-static bool is_passed_by(const wg_interest *interest)
+void wg_streams_reset(wg_streams *streams, int64_t rev, wg_light_types *types)
 {
-    return wg_interest_needs(interest) && interest->session->live->now.steady_ms < interest->entry->retry_ms;
+    wg_storing_reset(streams->storing);
+    wg_cache_empty(&streams->cache);
+    wg_light_index_reset(streams->lights, types);
+    wg_chunk_supply_invalidate(streams->supply, &(wg_delta){.rev = rev});
 }
 
-/* A chunk that cannot be loaded must not hold up those behind it. This brings the first of them to the head
- * of the queue, and returns its interest; or else leaves the head, and has the session look again later. */
-static wg_interest *pass_failures(wg_session *session, wg_viewer *viewer, wg_interest *first)
+void wg_streams_begin_step(wg_streams *streams)
 {
-    wg_queued *head = viewer->queue + viewer->sent;
-    for (wg_queued *next = head + 1; next < viewer->queue + viewer->count; next++) {
-        wg_interest *interest = wg_interest_find(session, next->at);
-        if (is_passed_by(interest))
-            continue;
-        wg_queued brought = *next;
-        memmove(head + 1, head, (size_t)(next - head) * sizeof *head);
-        *head = brought;
-        return interest;
-    }
-    wg_session_rest(session);
-    return first;
+    wg_streams_wake_throttled(streams);
 }
 
-/* Settles the viewer's next chunk. False if it must wait for that, or has no more and is ready. */
-static bool advance(wg_session *session, wg_viewer *viewer)
+void wg_streams_trim_cache(wg_streams *streams)
 {
-    for (; viewer->sent < viewer->count; viewer->sent++) {
-        wg_interest *interest = wg_interest_find(session, viewer->queue[viewer->sent].at);
-        if (is_passed_by(interest))
-            interest = pass_failures(session, viewer, interest);
-        unsigned needed = wg_interest_needs(interest);
-        if (!needed)
-            continue;
-        if (!wg_cache_has(interest->entry, session->encoding, needed) || !wg_session_has_room(session))
-            return false;
-        settle(interest);
-        return true;
-    }
-    send_ready(session, viewer);
-    return false;
+    wg_cache_trim(&streams->cache);
 }
 
-/* Viewers take turns. One that has been served goes to the back, so the turns go on where a full session
- * stopped. */
-static void deliver(wg_session *session)
+int64_t wg_streams_end_step(wg_streams *streams)
 {
-    if (wg_session_failure(session))
+    return wg_sooner(wg_storing_step(streams->storing),
+                     wg_list_empty(&streams->throttled) ? INT64_MAX : THROTTLE_MS);
+}
+
+wg_storing *wg_streams_storing(const wg_streams *streams)
+{
+    return streams->storing;
+}
+
+wg_stream_figures wg_streams_figures(const wg_streams *streams)
+{
+    return (wg_stream_figures){
+        .viewers = streams->viewers,
+        .chunks_sent = streams->chunks_sent,
+        .cache_bytes = streams->cache.bytes,
+        .cache_chunks = streams->cache.chunks,
+        .supply = wg_chunk_supply_figures(streams->supply),
+        .storing = wg_storing_get_figures(streams->storing),
+        .lights = wg_light_index_figures(streams->lights),
+    };
+}
+
+wg_stream *wg_stream_open(wg_streams *streams, wg_channel *channel)
+{
+    const wg_live_context *context = streams->base->context;
+    wg_stream *stream = malloc(sizeof *stream);
+    if (!stream)
+        return NULL;
+    /* The allowance is cut down to its role's when it is first used. */
+    *stream = (wg_stream){.all = streams,
+                          .channel = channel,
+                          .tiers = wg_tiers_open(context, streams->lights, channel),
+                          .allowance = INFINITY,
+                          .allowance_at_ms = context->now.steady_ms};
+    wg_list_init(&stream->busy_viewers);
+    wg_list_init(&stream->waiters);
+    if (stream->tiers && wg_table_put(&streams->by_channel, wg_channel_id(channel), stream))
+        return stream;
+    wg_tiers_close(stream->tiers);
+    free(stream);
+    return NULL;
+}
+
+void wg_stream_close(wg_stream *stream)
+{
+    if (!stream)
         return;
-    wg_link stalled;
-    wg_list_init(&stalled);
-    while (!wg_list_empty(&session->busy_viewers)) {
-        wg_link *link = session->busy_viewers.next;
-        bool served = advance(session, WG_OWNER(link, wg_viewer, in_busy));
-        if (wg_link_listed(link))
-            wg_list_push(served ? &session->busy_viewers : &stalled, link);
-    }
-    wg_list_splice(&session->busy_viewers, &stalled);
+    wg_viewers_clear(stream);
+    wg_waiters_clear(stream);
+    wg_tiers_close(stream->tiers);
+    wg_link_remove(&stream->in_throttled);
+    wg_table_remove(&stream->all->by_channel, wg_channel_id(stream->channel));
+    free(stream);
 }
 
-/* Roughly the size of a reply to get_chunk. */
-static size_t waiter_cost(const wg_session *session)
+void wg_stream_set_compression(wg_stream *stream, bool compressed)
 {
-    size_t side = (size_t)session->live->setup->world->quads_per_side + 1;
-    return side * side * 12 + (32 << 10);
+    /* What is under way would wait for one encoding and get the other. */
+    if (wg_list_empty(&stream->waiters) && wg_list_empty(&stream->busy_viewers))
+        stream->encoding = compressed ? WG_COMPRESSED : WG_PLAIN;
 }
 
-static void free_waiter(wg_waiter *waiter)
+bool wg_stream_is_compressed(const wg_stream *stream)
 {
-    waiter->session->promised -= waiter->cost;
-    wg_link_remove(&waiter->in_entry);
-    wg_link_remove(&waiter->in_session);
-    free(waiter);
+    return stream->encoding == WG_COMPRESSED;
 }
 
-/* Its viewers passed over a chunk that had a job, but that was for other layers or another encoding. */
-static void look_ahead_again(wg_session *session)
+void wg_stream_send(wg_stream *stream)
 {
-    WG_LIST_EACH (link, &session->busy_viewers)
-        WG_OWNER(link, wg_viewer, in_busy)->requested = 0;
+    wg_stream_deliver(stream);
+    wg_tiers_send(stream->tiers);
 }
 
-/* It is sent at once, since the next edit or eviction could take the bytes away again. */
-static void on_arrival(wg_live *live, wg_cache_entry *entry, const wg_error *error)
+bool wg_stream_start_job(wg_stream *stream)
 {
-    entry->retry_ms = error->status == WG_OK ? 0 : live->now.steady_ms + RETRY_MS;
-    WG_LIST_EACH (link, &entry->waiters) {
-        wg_waiter *waiter = WG_OWNER(link, wg_waiter, in_entry);
-        wg_session_wake(waiter->session);
-        if (error->status != WG_OK) {
-            wg_pack_failure(wg_session_out(waiter->session), waiter->request, error);
-        } else if (wg_cache_has(entry, waiter->session->encoding, waiter->layers)) {
-            wg_pack_reply(wg_session_out(waiter->session), waiter->request);
-            pack_cached(waiter->session, entry, waiter->layers);
-        } else {
-            continue;
-        }
-        free_waiter(waiter);
-    }
-    WG_LIST_EACH (link, &entry->interests) {
-        wg_interest *interest = WG_OWNER(link, wg_interest, in_entry);
-        if (!wg_interest_needs(interest))
-            continue;
-        if (error->status != WG_OK)
-            wg_session_charge_failure(interest->session);
-        else if (!wg_cache_has(entry, interest->session->encoding, wg_interest_needs(interest)))
-            look_ahead_again(interest->session);
-        deliver(interest->session);
-        wg_session_wake(interest->session);
-    }
-}
-
-wg_status wg_session_get_chunk(wg_session *session, int64_t request, wg_chunk_coord at, unsigned layers,
-                               wg_error *error)
-{
-    wg_cache *cache = &session->live->cache;
-    wg_cache_entry *entry = wg_cache_enter(cache, at);
-    if (entry && wg_cache_has(entry, session->encoding, layers)) {
-        wg_pack_reply(wg_session_out(session), request);
-        pack_cached(session, entry, layers);
-        return WG_OK;
-    }
-    wg_waiter *waiter = entry ? malloc(sizeof *waiter) : NULL;
-    if (!waiter) {
-        if (entry)
-            wg_cache_release(cache, entry);
-        return wg_fail_memory(error);
-    }
-    *waiter = (wg_waiter){.session = session,
-                          .entry = entry,
-                          .request = request,
-                          .layers = layers,
-                          .cost = waiter_cost(session)};
-    wg_list_push(&entry->waiters, &waiter->in_entry);
-    wg_list_push(&session->waiters, &waiter->in_session);
-    session->promised += waiter->cost;
-    wg_session_wake(session);
-    return WG_OK;
-}
-
-static void abandon_waiter(wg_waiter *waiter)
-{
-    wg_live *live = waiter->session->live;
-    wg_cache_entry *entry = waiter->entry;
-    free_waiter(waiter);
-    wg_chunk_abandon(live, entry);
-}
-
-void wg_waiters_clear(wg_session *session)
-{
-    WG_LIST_EACH (link, &session->waiters)
-        abandon_waiter(WG_OWNER(link, wg_waiter, in_session));
-}
-
-void wg_waiters_review(wg_session *session)
-{
-    WG_LIST_EACH (link, &session->waiters) {
-        wg_waiter *waiter = WG_OWNER(link, wg_waiter, in_session);
-        if (wg_chunk_in_world(waiter->entry->at, session->live->setup->world->chunk_size))
-            continue;
-        wg_pack_failure(wg_session_out(session), waiter->request,
-                        &(wg_error){WG_INVALID, "with the new chunk_size this chunk is outside the world"});
-        abandon_waiter(waiter);
-    }
-}
-
-static bool request_if_missing(wg_session *session, wg_cache_entry *entry, unsigned layers)
-{
-    if (entry->job || wg_cache_has(entry, session->encoding, layers))
+    if (wg_stream_context(stream)->paused || !wg_stream_has_allowance(stream))
         return false;
-    wg_chunk_request(session, entry, layers, on_arrival);
-    return true;
+    return wg_waiters_request(stream) ||
+           (wg_channel_has_room(stream->channel) && wg_stream_request_for_viewers(stream));
 }
 
-static bool request_queued(wg_session *session, const wg_viewer *viewer, size_t index)
+void wg_stream_restart(wg_stream *stream)
 {
-    wg_interest *interest = index < viewer->count ? wg_interest_find(session, viewer->queue[index].at) : NULL;
-    unsigned needed = wg_interest_needs(interest);
-    return needed && !is_passed_by(interest) && request_if_missing(session, interest->entry, needed);
-}
-
-/* A viewer looks only so far ahead, so that its chunks are still cached when their turn comes. */
-static bool request_for_viewer(wg_session *session, wg_viewer *viewer)
-{
-    /* The head may have been evicted or edited since it was requested. */
-    if (request_queued(session, viewer, viewer->sent))
-        return true;
-    if (viewer->requested < viewer->sent)
-        viewer->requested = viewer->sent;
-    while (viewer->requested < viewer->count &&
-           viewer->requested < viewer->sent + session->live->max_worker_jobs)
-        if (request_queued(session, viewer, viewer->requested++))
-            return true;
-    return false;
-}
-
-static bool start_one_job(wg_session *session)
-{
-    if (wg_session_failure(session))
-        return false;
-    if (wg_request_start_query(session))
-        return true;
-    if (session->live->paused || !wg_session_has_allowance(session))
-        return false;
-    WG_LIST_EACH (link, &session->waiters) {
-        wg_waiter *waiter = WG_OWNER(link, wg_waiter, in_session);
-        if (request_if_missing(session, waiter->entry, waiter->layers))
-            return true;
-    }
-    if (!wg_session_has_room(session))
-        return false;
-    WG_LIST_EACH (link, &session->busy_viewers) {
-        if (request_for_viewer(session, WG_OWNER(link, wg_viewer, in_busy))) {
-            wg_list_push(&session->busy_viewers, link);
-            return true;
-        }
-    }
-    return false;
-}
-
-void wg_stream_step(wg_live *live)
-{
-    for (wg_link *link; (link = wg_list_pop(&live->dirty));) {
-        wg_session *session = WG_OWNER(link, wg_session, in_dirty);
-        deliver(session);
-        /* Tiers can wait for a slow reader, as chunks do: only the latest matter. */
-        while (!wg_list_empty(&session->stale_viewers) && wg_session_has_room(session))
-            wg_tiers_update(session, WG_OWNER(session->stale_viewers.next, wg_viewer, in_stale));
-        if (!wg_link_listed(&session->in_hungry))
-            wg_list_push(&live->hungry, &session->in_hungry);
-    }
-    wg_cache_trim(&live->cache);
-    while (!live->stopping && live->worker_jobs < live->max_worker_jobs && wg_storing_has_room(live) &&
-           !wg_list_empty(&live->hungry)) {
-        wg_link *link = wg_list_pop(&live->hungry);
-        if (start_one_job(WG_OWNER(link, wg_session, in_hungry)))
-            wg_list_push(&live->hungry, link);
-    }
+    wg_viewers_restart(stream);
+    wg_waiters_review(stream);
 }

@@ -1,17 +1,56 @@
-/* Sends sessions their chunks, nearest first, and shares the workers between them. */
+/* Streaming: the chunks that each client sees, the cache that they share, and the storing of new ones. */
 #ifndef WG_STREAM_H
 #define WG_STREAM_H
 
-#include "server/live/state.h"
+#include "server/live/stream/deltas.h"
+#include "server/live/stream/get_chunk.h"
+#include "server/live/stream/view.h"
 
-/* Sends what is at hand to the sessions that have been woken, then starts jobs, one for each session in turn.
- * Jobs are started only as workers come free, so they are always the nearest chunks that are still wanted. */
-void wg_stream_step(wg_live *live);
+/* ---- The streams of all clients ---- */
 
-/* Frees a session's unanswered get_chunk requests. */
-void wg_waiters_clear(wg_session *session);
+typedef struct wg_stream_figures {
+    uint64_t viewers, chunks_sent, cache_bytes, cache_chunks;
+    wg_supply_figures supply;
+    wg_storing_figures storing;
+    wg_light_figures lights;
+} wg_stream_figures;
 
-/* After a reload: fails those of them that the new world cannot answer. */
-void wg_waiters_review(wg_session *session);
+/* NULL if memory runs out. Call wg_streams_reset next. */
+wg_streams *wg_streams_open(const wg_live_base *base, size_t cache_bytes);
+
+/* No stream is open, and no job out. Fails if chunks that were streamed could not be stored. */
+wg_status wg_streams_close(wg_streams *streams, wg_error *error);
+
+/* For a new definition, while no job is out: forgets every chunk, and takes over `types`. */
+void wg_streams_reset(wg_streams *streams, int64_t rev, wg_light_types *types);
+
+/* A step is the first, then sending, then the second, then starting jobs, and then the third, which returns
+ * the milliseconds until the next step is due. */
+void wg_streams_begin_step(wg_streams *streams);
+void wg_streams_trim_cache(wg_streams *streams);
+int64_t wg_streams_end_step(wg_streams *streams);
+
+wg_storing *wg_streams_storing(const wg_streams *streams);
+wg_stream_figures wg_streams_figures(const wg_streams *streams);
+
+/* ---- One client's ---- */
+
+/* NULL if memory runs out. */
+wg_stream *wg_stream_open(wg_streams *streams, wg_channel *channel);
+void wg_stream_close(wg_stream *stream);
+
+/* Whether its chunks are compressed from now on. At first they are not. While it is owed chunks, this stays
+ * as it is. */
+void wg_stream_set_compression(wg_stream *stream, bool compressed);
+bool wg_stream_is_compressed(const wg_stream *stream);
+
+/* Sends the chunks and tiers that are at hand, while the channel has room. */
+void wg_stream_send(wg_stream *stream);
+
+/* Starts a job for the chunk that it needs most. False if it needs none, or must wait. */
+bool wg_stream_start_job(wg_stream *stream);
+
+/* After wg_streams_reset: the client holds nothing, and its views stream again. */
+void wg_stream_restart(wg_stream *stream);
 
 #endif

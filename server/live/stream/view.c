@@ -1,72 +1,71 @@
 #include "server/live/stream/view.h"
 
 #include "proto/pack.h"
-#include "server/live/flow.h"
-#include "server/live/lights/tiers.h"
-#include "server/live/stream/chunk_job.h"
-#include "server/live/stream/interest.h"
+#include "server/live/stream/delivery.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* A change to one viewer, while it is being made. */
 typedef struct move {
-    wg_session *session;
+    wg_stream *stream;
     const wg_viewer *from;
     wg_viewer *to;
     wg_buffer queue;   /* of wg_queued */
     wg_buffer dropped; /* of wg_chunk_coord */
 } move;
 
-static wg_disc disc_of(const wg_session *session, const wg_viewer *viewer, bool with_margin)
+static wg_disc disc_of(const wg_stream *stream, const wg_viewer *viewer, bool with_margin)
 {
-    const wg_world *world = session->live->setup->world;
+    const wg_world *world = wg_stream_context(stream)->setup->world;
     double margin = with_margin && viewer->radius >= 0 ? wg_keep_margin(world) : 0;
     return (wg_disc){viewer->position[0], viewer->position[2], viewer->radius + margin, world->chunk_size};
 }
 
 /* The chunks in the disc of `viewer` and not in that of `except`, which may be NULL. */
-static wg_disc_walk walk(const wg_session *session, const wg_viewer *viewer, const wg_viewer *except,
+static wg_disc_walk walk(const wg_stream *stream, const wg_viewer *viewer, const wg_viewer *except,
                          bool with_margin)
 {
-    wg_disc disc = disc_of(session, viewer, with_margin);
-    wg_disc other = except ? disc_of(session, except, with_margin) : disc;
+    wg_disc disc = disc_of(stream, viewer, with_margin);
+    wg_disc other = except ? disc_of(stream, except, with_margin) : disc;
     return wg_disc_walk_start(&disc, except ? &other : NULL);
 }
 
 static wg_status check_chunk_limit(const move *m, wg_error *error)
 {
-    const wg_limits *limits = &m->session->live->setup->limits;
-    size_t limit = m->session->role >= WG_ROLE_EDITOR ? limits->editor_chunks : limits->chunks;
+    const wg_limits *limits = &wg_stream_context(m->stream)->setup->limits;
+    size_t limit =
+        wg_channel_role(m->stream->channel) >= WG_ROLE_EDITOR ? limits->editor_chunks : limits->chunks;
     const char *what = "this connection's chunk count";
     /* The disc's area bounds the work of the exact count. */
-    wg_disc kept = disc_of(m->session, m->to, true);
+    wg_disc kept = disc_of(m->stream, m->to, true);
     double across = 2 * kept.radius / kept.chunk_size + 2;
-    if ((double)m->session->interests.count + across * across <= (double)limit)
+    if ((double)m->stream->interests.count + across * across <= (double)limit)
         return WG_OK;
     if (wg_check_limit(what, (double)wg_disc_count(&kept), limit, error) != WG_OK)
         return error->status;
 
-    size_t count = m->session->interests.count;
-    for (wg_disc_walk w = walk(m->session, m->to, m->from, true); wg_disc_walk_next(&w);)
-        count += wg_interest_find(m->session, w.at) == NULL;
-    for (wg_disc_walk w = walk(m->session, m->from, m->to, true); wg_disc_walk_next(&w);)
-        count -= wg_interest_find(m->session, w.at)->keeps == 1;
+    size_t count = m->stream->interests.count;
+    for (wg_disc_walk w = walk(m->stream, m->to, m->from, true); wg_disc_walk_next(&w);)
+        count += wg_interest_find(m->stream, w.at) == NULL;
+    for (wg_disc_walk w = walk(m->stream, m->from, m->to, true); wg_disc_walk_next(&w);)
+        count -= wg_interest_find(m->stream, w.at)->keeps == 1;
     return wg_check_limit(what, (double)count, limit, error);
 }
 
-static wg_interest *add_interest(wg_session *session, wg_chunk_coord at)
+static wg_interest *add_interest(wg_stream *stream, wg_chunk_coord at)
 {
-    wg_cache *cache = &session->live->cache;
+    wg_cache *cache = &stream->all->cache;
     wg_cache_entry *entry = wg_cache_enter(cache, at);
     wg_interest *interest = entry ? calloc(1, sizeof *interest) : NULL;
-    if (!interest || !wg_table_put(&session->interests, wg_chunk_key(at), interest)) {
+    if (!interest || !wg_table_put(&stream->interests, wg_chunk_key(at), interest)) {
         free(interest);
         if (entry)
             wg_cache_release(cache, entry);
         return NULL;
     }
-    interest->session = session;
+    interest->stream = stream;
     interest->entry = entry;
     wg_list_push(&entry->interests, &interest->in_entry);
     return interest;
@@ -75,15 +74,15 @@ static wg_interest *add_interest(wg_session *session, wg_chunk_coord at)
 static void free_interest(wg_interest *interest)
 {
     wg_link_remove(&interest->in_entry);
-    wg_chunk_abandon(interest->session->live, interest->entry);
+    wg_chunk_supply_abandon(interest->stream->all->supply, interest->entry);
     free(interest);
 }
 
 static bool keep_new_chunks(const move *m)
 {
-    for (wg_disc_walk w = walk(m->session, m->to, m->from, true); wg_disc_walk_next(&w);) {
-        wg_interest *interest = wg_interest_find(m->session, w.at);
-        if (!interest && !(interest = add_interest(m->session, w.at)))
+    for (wg_disc_walk w = walk(m->stream, m->to, m->from, true); wg_disc_walk_next(&w);) {
+        wg_interest *interest = wg_interest_find(m->stream, w.at);
+        if (!interest && !(interest = add_interest(m->stream, w.at)))
             return false;
         interest->keeps++;
     }
@@ -92,27 +91,31 @@ static bool keep_new_chunks(const move *m)
 
 static void release_old_chunks(move *m)
 {
-    for (wg_disc_walk w = walk(m->session, m->from, m->to, true); wg_disc_walk_next(&w);) {
-        wg_interest *interest = wg_interest_find(m->session, w.at);
+    for (wg_disc_walk w = walk(m->stream, m->from, m->to, true); wg_disc_walk_next(&w);) {
+        wg_interest *interest = wg_interest_find(m->stream, w.at);
+        assert(interest && interest->keeps > 0);
         if (--interest->keeps > 0)
             continue;
+        assert(wg_interest_wanted(interest) == 0);
+        wg_tiers_release(m->stream->tiers, w.at);
         if (interest->held || interest->claimed)
             wg_buffer_append(&m->dropped, &w.at, sizeof w.at);
-        wg_table_remove(&m->session->interests, wg_chunk_key(w.at));
+        wg_table_remove(&m->stream->interests, wg_chunk_key(w.at));
         free_interest(interest);
     }
 }
 
 static void enqueue(move *m, wg_chunk_coord at)
 {
-    wg_queued queued = {at, wg_chunk_distance2(at, m->session->live->setup->world->chunk_size,
+    wg_queued queued = {at, wg_chunk_distance2(at, wg_stream_context(m->stream)->setup->world->chunk_size,
                                                m->to->position[0], m->to->position[2])};
     wg_buffer_append(&m->queue, &queued, sizeof queued);
 }
 
-static wg_interest *count_wants(wg_session *session, wg_chunk_coord at, unsigned layers, int change)
+static wg_interest *count_wants(wg_stream *stream, wg_chunk_coord at, unsigned layers, int change)
 {
-    wg_interest *interest = wg_interest_find(session, at);
+    wg_interest *interest = wg_interest_find(stream, at);
+    assert(interest); /* what is wanted is also kept */
     for (unsigned i = 0; i < WG_LAYER_COUNT; i++)
         if (layers >> i & 1)
             interest->wants[i] = (uint16_t)(interest->wants[i] + change);
@@ -122,22 +125,20 @@ static wg_interest *count_wants(wg_session *session, wg_chunk_coord at, unsigned
 static void shift_wants(move *m)
 {
     bool same_layers = m->from->layers == m->to->layers;
-    for (wg_disc_walk w = walk(m->session, m->from, same_layers ? m->to : NULL, false);
-         wg_disc_walk_next(&w);)
-        count_wants(m->session, w.at, m->from->layers, -1);
-    for (wg_disc_walk w = walk(m->session, m->to, same_layers ? m->from : NULL, false);
-         wg_disc_walk_next(&w);)
-        if (wg_interest_needs(count_wants(m->session, w.at, m->to->layers, 1)))
+    for (wg_disc_walk w = walk(m->stream, m->from, same_layers ? m->to : NULL, false); wg_disc_walk_next(&w);)
+        count_wants(m->stream, w.at, m->from->layers, -1);
+    for (wg_disc_walk w = walk(m->stream, m->to, same_layers ? m->from : NULL, false); wg_disc_walk_next(&w);)
+        if (wg_interest_needs(count_wants(m->stream, w.at, m->to->layers, 1)))
             enqueue(m, w.at);
 }
 
 /* What the last view left unsent stays in the queue if it still matters. A claim is never left unchecked. */
 static void carry_queue_over(move *m)
 {
-    wg_disc wanted = disc_of(m->session, m->to, false);
+    wg_disc wanted = disc_of(m->stream, m->to, false);
     for (size_t i = m->from->sent; i < m->from->count; i++) {
         wg_chunk_coord at = m->from->queue[i].at;
-        wg_interest *interest = wg_interest_find(m->session, at);
+        wg_interest *interest = wg_interest_find(m->stream, at);
         if (!wg_interest_needs(interest))
             continue;
         if (interest->claimed && m->to->radius < 0) {
@@ -151,10 +152,11 @@ static void carry_queue_over(move *m)
 
 static void note_claims(move *m, const wg_view *view)
 {
-    bool this_epoch = view->have.count > 0 && strcmp(view->have.epoch, m->session->live->epoch) == 0;
+    bool this_epoch =
+        view->have.count > 0 && strcmp(view->have.epoch, wg_stream_context(m->stream)->epoch) == 0;
     for (size_t i = 0; i < view->have.count; i++) {
         wg_chunk_coord at = view->have.chunks[i].at;
-        wg_interest *interest = wg_interest_find(m->session, at);
+        wg_interest *interest = wg_interest_find(m->stream, at);
         if (interest && interest->held)
             continue;
         if (!interest || (!this_epoch && !wg_interest_wanted(interest))) {
@@ -190,22 +192,7 @@ static void install_queue(move *m)
             queue[m->to->count++] = queue[i];
 }
 
-void wg_send_drop(wg_session *session, const wg_chunk_coord *chunks, size_t count)
-{
-    if (count == 0)
-        return;
-    wg_buffer *out = wg_session_out(session);
-    wg_pack_notification(out, "drop");
-    wg_pack_map(out, 1);
-    wg_pack_array(wg_pack_key(out, "chunks"), count);
-    for (size_t i = 0; i < count; i++) {
-        wg_pack_array(out, 2);
-        wg_pack_int(out, chunks[i].x);
-        wg_pack_int(out, chunks[i].z);
-    }
-}
-
-/* Running out of memory half-way leaves the counts wrong, so it ends the session. `view` may be NULL. */
+/* Running out of memory half-way leaves the counts wrong, so it ends the stream. `view` may be NULL. */
 static void make_move(move *m, const wg_view *view)
 {
     bool kept = keep_new_chunks(m);
@@ -217,30 +204,33 @@ static void make_move(move *m, const wg_view *view)
             note_claims(m, view);
     }
     install_queue(m);
-    wg_send_drop(m->session, (const wg_chunk_coord *)(const void *)m->dropped.data,
-                 m->dropped.size / sizeof(wg_chunk_coord));
+    wg_stream_send_drop(m->stream, (const wg_chunk_coord *)(const void *)m->dropped.data,
+                        m->dropped.size / sizeof(wg_chunk_coord));
     if (!kept || m->queue.failed || m->dropped.failed)
-        wg_session_fail(m->session, "out of memory");
+        wg_channel_fail(m->stream->channel, "out of memory");
     wg_buffer_free(&m->dropped);
 }
 
-static void start_streaming(wg_session *session, wg_viewer *viewer)
+static void start_streaming(wg_stream *stream, wg_viewer *viewer)
 {
-    wg_tiers_mark_stale(session, viewer);
-    if (!wg_link_listed(&viewer->in_busy))
-        wg_list_push(&session->busy_viewers, &viewer->in_busy);
-    wg_session_wake(session);
+    const double *p = viewer->position;
+    double reach = viewer->layers & WG_LAYER_FEATURES ? disc_of(stream, viewer, true).radius : -1;
+    wg_tiers_view(stream->tiers,
+                  &(wg_viewpoint){viewer->id, viewer->seq, {p[0], p[1], p[2]}, reach, viewer->shadow_budget});
+    wg_list_push_once(&stream->busy_viewers, &viewer->in_busy);
+    wg_channel_set_streaming(stream->channel, true);
+    wg_channel_wake(stream->channel);
 }
 
-static wg_status check_view(const wg_session *session, const wg_view *view, bool first, wg_error *error)
+static wg_status check_view(const wg_stream *stream, const wg_view *view, bool first, wg_error *error)
 {
-    const wg_limits *limits = &session->live->setup->limits;
-    bool editor = session->role >= WG_ROLE_EDITOR;
+    const wg_limits *limits = &wg_stream_context(stream)->setup->limits;
+    bool editor = wg_channel_role(stream->channel) >= WG_ROLE_EDITOR;
     if (first && (!view->has_position || !view->has_radius))
         wg_fail(error, WG_INVALID, "%s is missing: a viewer's first view needs position and radius",
                 view->has_position ? "radius" : "position");
     if (first)
-        wg_check_limit("this connection's viewer count", (double)session->viewers.count + 1,
+        wg_check_limit("this connection's viewer count", (double)stream->viewers.count + 1,
                        editor ? limits->editor_viewers : limits->viewers, error);
     if (view->has_radius)
         wg_check_limit("radius", view->radius, limits->radius, error);
@@ -248,15 +238,13 @@ static wg_status check_view(const wg_session *session, const wg_view *view, bool
                           editor ? limits->editor_chunks : limits->chunks, error);
 }
 
-wg_status wg_session_view(wg_session *session, int64_t request, const wg_view *view, wg_error *error)
+void wg_stream_view(wg_stream *stream, wg_incoming call, const wg_view *view)
 {
-    wg_viewer *viewer = wg_table_get(&session->viewers, (uint64_t)view->viewer);
-    wg_viewer from = viewer ? *viewer
-                            : (wg_viewer){.id = view->viewer,
-                                          .radius = -1,
-                                          .layers = WG_ALL_LAYERS,
-                                          .shadow_budget = SIZE_MAX,
-                                          .surveyed.radius = -1};
+    wg_viewer *viewer = wg_table_get(&stream->viewers, (uint64_t)view->viewer);
+    wg_viewer from =
+        viewer ? *viewer
+               : (wg_viewer){
+                     .id = view->viewer, .radius = -1, .layers = WG_ALL_LAYERS, .shadow_budget = SIZE_MAX};
     wg_viewer to = from;
     if (view->has_position)
         memcpy(to.position, view->position, sizeof to.position);
@@ -266,94 +254,93 @@ wg_status wg_session_view(wg_session *session, int64_t request, const wg_view *v
         to.layers = view->layers;
     if (view->has_shadow_budget)
         to.shadow_budget = view->shadow_budget;
-    move m = {.session = session, .from = &from, .to = &to};
-    if (check_view(session, view, !viewer, error) != WG_OK || check_chunk_limit(&m, error) != WG_OK)
-        return error->status;
+    move m = {.stream = stream, .from = &from, .to = &to};
+    if (check_view(stream, view, !viewer, call.error) != WG_OK || check_chunk_limit(&m, call.error) != WG_OK)
+        return;
     if (!viewer) {
         viewer = malloc(sizeof *viewer);
-        if (!viewer || !wg_table_put(&session->viewers, (uint64_t)view->viewer, viewer)) {
+        if (!viewer || !wg_table_put(&stream->viewers, (uint64_t)view->viewer, viewer)) {
             free(viewer);
-            return wg_fail_memory(error);
+            wg_fail_memory(call.error);
+            return;
         }
-        session->live->viewer_count++;
+        stream->all->viewers++;
     }
 
-    to.seq = ++session->last_seq;
-    wg_buffer *out = wg_session_out(session);
-    wg_pack_reply(out, request);
+    to.seq = ++stream->last_seq;
+    wg_buffer *out = wg_channel_out(stream->channel);
+    wg_pack_reply(out, call.id);
     wg_pack_map(out, 1);
     wg_pack_int(wg_pack_key(out, "seq"), to.seq);
     make_move(&m, view);
     *viewer = to;
-    start_streaming(session, viewer);
-    return WG_OK;
+    start_streaming(stream, viewer);
 }
 
-static void free_viewer(wg_session *session, wg_viewer *viewer)
+static void free_viewer(wg_stream *stream, wg_viewer *viewer)
 {
-    session->live->viewer_count--;
+    stream->all->viewers--;
     wg_link_remove(&viewer->in_busy);
-    wg_link_remove(&viewer->in_stale);
-    free(viewer->lit);
-    wg_buffer_free(&viewer->lamp_chunks);
+    wg_channel_set_streaming(stream->channel, !wg_list_empty(&stream->busy_viewers));
+    wg_tiers_unview(stream->tiers, viewer->id);
     free(viewer->queue);
     free(viewer);
 }
 
-void wg_session_unview(wg_session *session, int64_t request, int64_t viewer_id)
+void wg_stream_unview(wg_stream *stream, wg_incoming call, int64_t viewer_id)
 {
-    wg_viewer *viewer = wg_table_get(&session->viewers, (uint64_t)viewer_id);
+    wg_viewer *viewer = wg_table_get(&stream->viewers, (uint64_t)viewer_id);
     if (viewer) {
         wg_viewer from = *viewer;
         viewer->radius = -1;
-        make_move(&(move){.session = session, .from = &from, .to = viewer}, NULL);
-        wg_table_remove(&session->viewers, (uint64_t)viewer_id);
-        free_viewer(session, viewer);
-        wg_session_wake(session);
+        make_move(&(move){.stream = stream, .from = &from, .to = viewer}, NULL);
+        wg_table_remove(&stream->viewers, (uint64_t)viewer_id);
+        free_viewer(stream, viewer);
+        wg_channel_wake(stream->channel);
     }
     /* No `ready` follows, so the reply comes after the drops and tells that they are done. */
-    wg_pack_reply(wg_session_out(session), request);
-    wg_pack_map(&session->out, 0);
+    wg_pack_reply(wg_channel_out(stream->channel), call.id);
+    wg_pack_map(wg_channel_out(stream->channel), 0);
 }
 
-static void clear_interests(wg_session *session)
+static void clear_interests(wg_stream *stream)
 {
     size_t cursor = 0;
-    for (wg_interest *interest; (interest = wg_table_next(&session->interests, &cursor));)
+    for (wg_interest *interest; (interest = wg_table_next(&stream->interests, &cursor));)
         free_interest(interest);
-    wg_table_free(&session->interests);
+    wg_table_free(&stream->interests);
+    wg_tiers_clear(stream->tiers);
 }
 
-static void restart(wg_session *session, wg_viewer *viewer, wg_error *error)
+static void restart(wg_stream *stream, wg_viewer *viewer, wg_error *error)
 {
     wg_viewer from = {.radius = -1, .layers = viewer->layers, .queue = viewer->queue};
-    move m = {.session = session, .from = &from, .to = viewer};
+    move m = {.stream = stream, .from = &from, .to = viewer};
     if (check_chunk_limit(&m, error) != WG_OK)
         return;
-    viewer->lit_count = 0;
     make_move(&m, NULL);
-    start_streaming(session, viewer);
+    start_streaming(stream, viewer);
 }
 
-void wg_viewers_restart(wg_session *session)
+void wg_viewers_restart(wg_stream *stream)
 {
-    clear_interests(session);
+    clear_interests(stream);
     wg_error error = {0};
     size_t cursor = 0;
-    for (wg_viewer *viewer; error.status == WG_OK && (viewer = wg_table_next(&session->viewers, &cursor));)
-        restart(session, viewer, &error);
+    for (wg_viewer *viewer; error.status == WG_OK && (viewer = wg_table_next(&stream->viewers, &cursor));)
+        restart(stream, viewer, &error);
     if (error.status == WG_OK)
         return;
     wg_error_prefix(&error, "with the new chunk_size, ");
-    wg_session_dismiss(session, WG_NO_REQUEST_ID, &error);
-    wg_viewers_clear(session);
+    wg_channel_dismiss(stream->channel, WG_NO_REQUEST_ID, &error);
+    wg_viewers_clear(stream);
 }
 
-void wg_viewers_clear(wg_session *session)
+void wg_viewers_clear(wg_stream *stream)
 {
     size_t cursor = 0;
-    for (wg_viewer *viewer; (viewer = wg_table_next(&session->viewers, &cursor));)
-        free_viewer(session, viewer);
-    wg_table_free(&session->viewers);
-    clear_interests(session);
+    for (wg_viewer *viewer; (viewer = wg_table_next(&stream->viewers, &cursor));)
+        free_viewer(stream, viewer);
+    wg_table_free(&stream->viewers);
+    clear_interests(stream);
 }

@@ -1,17 +1,48 @@
-/* `view` and `unview`: which chunks a session's viewers want and keep. A move costs only the rim
- * of its disc. */
+/* `view` and `unview`: which chunks a client's viewers want and keep. A move costs only the rim of its disc.
+ */
 #ifndef WG_VIEW_H
 #define WG_VIEW_H
 
-#include "server/live/state.h"
+#include "server/live/base/request.h"
 
-/* Tells the client to forget these. */
-void wg_send_drop(wg_session *session, const wg_chunk_coord *chunks, size_t count);
+typedef struct wg_stream wg_stream;
 
-/* After a reload: the session holds nothing, and its viewers want their discs again. */
-void wg_viewers_restart(wg_session *session);
+typedef struct wg_claim {
+    wg_chunk_coord at;
+    int64_t rev;
+} wg_claim;
 
-/* Frees all of a session's viewers and interests. */
-void wg_viewers_clear(wg_session *session);
+/* What is not given stays as it was. */
+typedef struct wg_view {
+    int64_t viewer;
+    bool has_position, has_radius, has_shadow_budget;
+    double position[3];
+    double radius;
+    size_t shadow_budget;
+    unsigned layers; /* or 0 */
+    struct {
+        const char *epoch;
+        unsigned layers;
+        const wg_claim *chunks;
+        size_t count;
+    } have;
+} wg_view;
+
+/* How far beyond its radius a viewer keeps a chunk, so that pacing across a border sends nothing. */
+static inline double wg_keep_margin(const wg_world *world)
+{
+    return world->chunk_size;
+}
+
+void wg_stream_view(wg_stream *stream, wg_incoming call, const wg_view *view);
+void wg_stream_unview(wg_stream *stream, wg_incoming call, int64_t viewer_id);
+
+/* ---- For the rest of this folder ---- */
+
+/* After a reload: the client holds nothing, and its viewers want their discs again. */
+void wg_viewers_restart(wg_stream *stream);
+
+/* Frees all of a stream's viewers and interests. */
+void wg_viewers_clear(wg_stream *stream);
 
 #endif

@@ -1,7 +1,6 @@
 #include "server/net/connection/connection.h"
 
 #include "proto/pack.h"
-#include "server/live/reload.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,9 +13,9 @@ enum { MOST_PER_TURN = 32 };
 /* So many beyond the limit may linger until they have read why. Descriptors are kept free for them. */
 enum { MOST_TURNED_AWAY = 8 };
 
-static void let_go(wg_connection *self)
+static void drop_reference(wg_connection *self)
 {
-    if (--self->holders > 0)
+    if (--self->references > 0)
         return;
     self->owner->count--;
     self->owner->turned_away -= self->turned_away;
@@ -26,7 +25,7 @@ static void let_go(wg_connection *self)
 
 static void on_timer_closed(uv_handle_t *handle)
 {
-    let_go(handle->data);
+    drop_reference(handle->data);
 }
 
 static void close_now(wg_connection *self)
@@ -76,7 +75,7 @@ static void send_output(wg_connection *self)
 {
     if (self->sending.size > 0)
         return;
-    wg_session_take_output(self->peer.caller.session, &self->sending);
+    wg_channel_take_output(self->peer.caller.session->channel, &self->sending);
     if (self->sending.size > 0 && !self->transport->send(self))
         close_now(self);
 }
@@ -91,11 +90,12 @@ static uint64_t time_left(wg_connection *self, wg_error *error)
 {
     const wg_limits *limits = limits_of(self);
     uint64_t now_ms = uv_now(self->owner->loop);
-    bool greeted = wg_session_role(self->peer.caller.session) != WG_ROLE_NONE;
+    bool greeted = wg_channel_role(self->peer.caller.session->channel) != WG_ROLE_NONE;
     if (greeted && limits->idle_seconds == 0)
         return UINT64_MAX;
     /* What it has sent may be waiting unread. */
-    if (wg_reload_has_paused(self->owner->service->live) || (greeted && self->state == WG_PEER_PAUSED)) {
+    if (wg_live_get_context(self->owner->service->live)->paused ||
+        (greeted && self->state == WG_PEER_PAUSED)) {
         self->heard_ms = now_ms;
         return LINGER_MS;
     }
@@ -166,11 +166,11 @@ static void service(wg_connection *self)
     wg_session *session = self->peer.caller.session;
     if (self->broken)
         close_now(self);
-    else if (session && wg_session_failure(session))
-        close_with_reason(self, wg_session_failure(session));
+    else if (session && wg_channel_failure(session->channel))
+        close_with_reason(self, wg_channel_failure(session->channel));
     if (self->closed)
         return;
-    if (session && wg_session_is_dismissed(session))
+    if (session && wg_channel_is_dismissed(session->channel))
         start_leaving(self);
     if (self->leaving) {
         leave(self);
@@ -179,14 +179,14 @@ static void service(wg_connection *self)
     send_output(self);
     if (self->closed)
         return;
-    if (self->state == WG_PEER_PAUSED && wg_session_accepts(session))
+    if (self->state == WG_PEER_PAUSED && wg_channel_accepts(session->channel))
         activate(self);
-    bool starved = self->state == WG_PEER_NEEDS_INPUT;
-    if (self->input_ended && starved && !wg_link_listed(&self->in_active) && !wg_session_owes(session) &&
-        self->sending.size == 0)
+    bool needs_input = self->state == WG_PEER_NEEDS_INPUT;
+    if (self->input_ended && needs_input && !wg_link_listed(&self->in_active) &&
+        !wg_channel_owes(session->channel) && self->sending.size == 0)
         close_now(self);
     else
-        set_reading(self, starved && !self->input_ended && !has_input_piled_up(self));
+        set_reading(self, needs_input && !self->input_ended && !has_input_piled_up(self));
 }
 
 bool wg_connections_init(wg_connections *connections)
@@ -213,7 +213,7 @@ void wg_connections_process(wg_connections *connections)
         self->state = wg_peer_process(&self->peer, &connections->zone);
         if (self->state == WG_PEER_HAS_MORE)
             activate(self);
-        wg_session_stir(self->peer.caller.session);
+        wg_channel_needs_io(self->peer.caller.session->channel);
     }
 }
 
@@ -221,7 +221,7 @@ bool wg_connections_flush(wg_connections *connections)
 {
     for (wg_link *link; (link = wg_list_pop(&connections->changed));)
         service(WG_OWNER(link, wg_connection, in_changed));
-    for (wg_connection *self; (self = wg_live_next_stirred(connections->service->live));)
+    for (wg_connection *self; (self = wg_live_next_needing_io(connections->service->live));)
         service(self);
     return !wg_list_empty(&connections->active);
 }
@@ -263,7 +263,7 @@ static void prepare_socket(wg_connection *self, int socket)
 void wg_connection_open(wg_connection *self, wg_connections *owner, const wg_connection_transport *transport,
                         int socket)
 {
-    *self = (wg_connection){.owner = owner, .transport = transport, .host = "?", .holders = 2};
+    *self = (wg_connection){.owner = owner, .transport = transport, .host = "?", .references = 2};
     uv_timer_init(owner->loop, &self->deadline);
     self->deadline.data = self;
     self->opened_ms = self->heard_ms = uv_now(owner->loop);
@@ -287,7 +287,7 @@ void wg_connection_open(wg_connection *self, wg_connections *owner, const wg_con
 static bool listens(const wg_connection *self)
 {
     return !self->closed && !self->broken && !self->leaving &&
-           !wg_session_is_dismissed(self->peer.caller.session);
+           !wg_channel_is_dismissed(self->peer.caller.session->channel);
 }
 
 void wg_connection_received(wg_connection *self, const void *bytes, size_t size)
@@ -310,14 +310,14 @@ void wg_connection_input_ended(wg_connection *self)
 void wg_connection_refuse(wg_connection *self, const wg_error *error)
 {
     if (listens(self))
-        wg_session_dismiss(self->peer.caller.session, WG_NO_REQUEST_ID, error);
+        wg_channel_dismiss(self->peer.caller.session->channel, WG_NO_REQUEST_ID, error);
 }
 
 void wg_connection_sent(wg_connection *self)
 {
     self->sending.size = 0;
     if (self->peer.caller.session)
-        wg_session_sent(self->peer.caller.session);
+        wg_channel_sent(self->peer.caller.session->channel);
     else
         note_change(self);
 }
@@ -332,5 +332,5 @@ void wg_connection_release(wg_connection *self)
 {
     self->transport = NULL;
     wg_connection_broke(self);
-    let_go(self);
+    drop_reference(self);
 }

@@ -2,6 +2,7 @@
 #ifndef WG_CONNECTION_H
 #define WG_CONNECTION_H
 
+#include "server/net/connection/tls.h"
 #include "server/rpc/peer.h"
 
 #include <uv.h>
@@ -20,6 +21,7 @@ typedef struct wg_connection_transport {
 typedef struct wg_connections {
     uv_loop_t *loop;
     const wg_service *service;
+    wg_certificate *certificate; /* NULL without TLS */
     size_t most;
 
     size_t count;       /* until their descriptors are closed */
@@ -35,7 +37,7 @@ typedef struct wg_connections {
  */
 struct wg_connection {
     wg_connections *owner;
-    wg_buffer sending; /* one lot at a time, so the session knows how far behind it is */
+    wg_buffer sending; /* what the transport is writing; the channel counts it as unsent */
     bool closed;
 
     const wg_connection_transport *transport;
@@ -45,7 +47,7 @@ struct wg_connection {
     wg_peer_state state;
     uv_timer_t deadline;          /* for a hello, then for idleness, and then for a goodbye */
     uint64_t opened_ms, heard_ms; /* by the loop's clock */
-    int holders;                  /* of the block: the timer and the transport */
+    int references;               /* to the block: the timer and the transport */
     bool reading;
     bool input_ended; /* the client has shut its side, and may still be waiting for replies */
     bool leaving;     /* only what has been written so far will be sent */
@@ -54,7 +56,7 @@ struct wg_connection {
     bool broken;
 };
 
-/* The caller has set the first three fields. False if memory runs out. */
+/* The caller has set the first four fields. False if memory runs out. */
 bool wg_connections_init(wg_connections *connections);
 
 /* None is left. */

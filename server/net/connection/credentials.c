@@ -10,59 +10,62 @@ static void free_tokens(wg_tokens *tokens)
     free(tokens);
 }
 
-static wg_status load_tokens(wg_service *service, const wg_credential_files *files, wg_error *error)
+static wg_status load_tokens(wg_credentials *credentials, const wg_credential_files *files, wg_error *error)
 {
     wg_tokens *tokens = calloc(1, sizeof *tokens);
     if (!tokens)
         return wg_fail_memory(error);
     bool good = wg_tokens_load(tokens, files->tokens, error) == WG_OK;
-    free_tokens(good ? service->tokens : tokens);
+    free_tokens(good ? credentials->tokens : tokens);
     if (good)
-        service->tokens = tokens;
+        credentials->tokens = tokens;
     return error->status;
 }
 
-static wg_status load_certificate(wg_service *service, const wg_credential_files *files, wg_error *error)
+static wg_status load_certificate(wg_credentials *credentials, const wg_credential_files *files,
+                                  wg_error *error)
 {
     wg_certificate *certificate = wg_certificate_load(files->certificate, files->key, error);
     if (certificate) {
-        wg_certificate_free(service->certificate);
-        service->certificate = certificate;
+        wg_certificate_free(credentials->certificate);
+        credentials->certificate = certificate;
     }
     return error->status;
 }
 
-wg_status wg_credentials_load(wg_service *service, const wg_credential_files *files, wg_error *error)
+wg_status wg_credentials_load(wg_credentials *credentials, const wg_credential_files *files, wg_error *error)
 {
-    if (files->tokens && load_tokens(service, files, error) != WG_OK)
+    if (files->tokens && load_tokens(credentials, files, error) != WG_OK)
         return error->status;
-    return files->certificate ? load_certificate(service, files, error) : WG_OK;
+    return files->certificate ? load_certificate(credentials, files, error) : WG_OK;
 }
 
-static void renew(wg_service *service, const wg_credential_files *files, const char *what,
-                  wg_status (*load)(wg_service *, const wg_credential_files *, wg_error *))
+static void reload(wg_credentials *credentials, const wg_credential_files *files, const char *what,
+                   wg_status (*load)(wg_credentials *, const wg_credential_files *, wg_error *),
+                   void (*log)(const char *message))
 {
     wg_error error = {0};
     char message[sizeof error.message + 64];
-    if (load(service, files, &error) == WG_OK)
+    if (load(credentials, files, &error) == WG_OK)
         snprintf(message, sizeof message, "reloaded the %s", what);
     else
         snprintf(message, sizeof message, "keeping the old %s: %s", what, error.message);
-    service->log(message);
+    log(message);
 }
 
-void wg_credentials_renew(wg_service *service, const wg_credential_files *files)
+void wg_credentials_reload(wg_credentials *credentials, const wg_credential_files *files,
+                           void (*log)(const char *message))
 {
     if (files->tokens)
-        renew(service, files, "tokens", load_tokens);
+        reload(credentials, files, "tokens", load_tokens, log);
     if (files->certificate)
-        renew(service, files, "certificate", load_certificate);
+        reload(credentials, files, "certificate", load_certificate, log);
     if (!files->tokens && !files->certificate)
-        service->log("there are no tokens and no certificate to reload; `reload` is for the world");
+        log("there are no tokens and no certificate to reload; `reload` is for the world");
 }
 
-void wg_credentials_free(wg_service *service)
+void wg_credentials_free(wg_credentials *credentials)
 {
-    free_tokens(service->tokens);
-    wg_certificate_free(service->certificate);
+    free_tokens(credentials->tokens);
+    wg_certificate_free(credentials->certificate);
 }

@@ -2,7 +2,8 @@
 #ifndef WG_CREDENTIALS_H
 #define WG_CREDENTIALS_H
 
-#include "server/rpc/rpc.h"
+#include "server/net/connection/tls.h"
+#include "server/rpc/tokens.h"
 
 /* Each may be NULL, the last two only together. */
 typedef struct wg_credential_files {
@@ -10,12 +11,19 @@ typedef struct wg_credential_files {
     const char *certificate, *key;
 } wg_credential_files;
 
-/* Into `service`, which has its log. Free them even if this fails. */
-wg_status wg_credentials_load(wg_service *service, const wg_credential_files *files, wg_error *error);
+/* Starts zeroed. Each is NULL if it has no file. */
+typedef struct wg_credentials {
+    wg_tokens *tokens;
+    wg_certificate *certificate;
+} wg_credentials;
+
+/* Free them even if this fails. */
+wg_status wg_credentials_load(wg_credentials *credentials, const wg_credential_files *files, wg_error *error);
 
 /* Either is kept as it was if its files are bad. The outcome goes to the log. */
-void wg_credentials_renew(wg_service *service, const wg_credential_files *files);
+void wg_credentials_reload(wg_credentials *credentials, const wg_credential_files *files,
+                           void (*log)(const char *message));
 
-void wg_credentials_free(wg_service *service);
+void wg_credentials_free(wg_credentials *credentials);
 
 #endif

@@ -136,7 +136,7 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
 {
     if (reason == LWS_CALLBACK_OPENSSL_LOAD_EXTRA_SERVER_VERIFY_CERTS) {
         const wg_http *http = lws_context_user(lws_get_context(socket));
-        wg_certificate_lend(&http->routes->service->certificate, user);
+        wg_certificate_lend(&http->connections->certificate, user);
         return 0;
     }
     /* The events of the whole context come with a stand-in for a socket, or with none. */
@@ -189,7 +189,7 @@ wg_status wg_http_open(wg_connections *connections, const wg_routes *routes, wg_
         .alpn = "http/1.1",
         .user = self,
     };
-    if (routes->service->certificate)
+    if (connections->certificate)
         info.options |= LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT | LWS_SERVER_OPTION_CREATE_VHOST_SSL_CTX;
     lws_set_log_level(0, NULL);
     self->context = create_context(&info, connections->most + 2 * limits->http_requests + OTHER_FILES);

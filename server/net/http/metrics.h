@@ -2,7 +2,7 @@
 #ifndef WG_METRICS_H
 #define WG_METRICS_H
 
-#include "server/live/live.h"
+#include "server/live/stats.h"
 
 void wg_metrics_write(const wg_live *live, wg_buffer *out);
 

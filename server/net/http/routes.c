@@ -154,7 +154,7 @@ static void send_page(const exchange *self, const char *path)
     char file[PATH_MAX];
     wg_error missing = {0};
     bool front = strcmp(path, "/") == 0;
-    bool found = wg_model_at_url(self->routes->service->live, path, file) ||
+    bool found = wg_model_at_url(wg_live_get_context(self->routes->service->live), path, file) ||
                  find_viewer_file(self->routes, front ? "/index.html" : path, file);
     if (front && wg_routes_check_viewer(self->routes, &missing) != WG_OK)
         say(self, "503 Service Unavailable", missing.message);

@@ -11,8 +11,9 @@ static wg_status edit_and_leave(wg_live *live)
     for (size_t i = 0; i < WG_COUNT(ops); i++)
         ops[i] = (wg_op){WG_OP_REMOVE, {.id = "nothing"}, .if_rev = -1, .restore_after_ms = -1};
     wg_error error = {0};
-    wg_session *session = wg_session_open(live, NULL);
-    wg_session_edit(session, 1, &(wg_edit){ops, WG_COUNT(ops), .actor = "ann"}, &(wg_arena){0}, &error);
+    wg_session *session = wg_live_open_session(live, NULL);
+    wg_editor_edit(session->editor, (wg_incoming){1, &(wg_arena){0}, &error},
+                   &(wg_edit){ops, WG_COUNT(ops), .actor = "ann"});
     wg_session_close(session);
     return error.status;
 }

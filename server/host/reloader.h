@@ -1,0 +1,45 @@
+/* Changes the definition of a running world. It has no thread of its own: its owner reads the files on one
+ * when told to, and all other work is a job for the writer. So the simulation drives it as the daemon does.
+ */
+#ifndef WG_RELOADER_H
+#define WG_RELOADER_H
+
+#include "server/live/live.h"
+#include "server/world/schema/problems.h"
+
+typedef struct wg_reloader wg_reloader;
+
+/* Where definitions come from. */
+typedef struct wg_world_source {
+    const char *file; /* for messages */
+    /* On any thread: reads the world and gives it an epoch that has never been used. NULL, with problems, if
+     * it cannot. */
+    wg_world *(*load)(void *context, char epoch[WG_EPOCH_SIZE], wg_problems *problems);
+    void (*unload)(void *context, wg_world *world);
+    void *context;
+} wg_world_source;
+
+/* NULL if memory runs out. */
+wg_reloader *wg_reloader_new(wg_live *live, const wg_world_source *source);
+
+/* It is idle, and the live world has closed: this frees the world that was being served, unless that is the
+ * first. */
+void wg_reloader_free(wg_reloader *self);
+
+/* The files have been saved: reload as soon as possible. */
+void wg_reloader_ask(wg_reloader *self);
+
+/* Call it after each step of the live world, and before its jobs are handed out. If it returns true, call
+ * wg_reloader_load on any thread, and afterwards wg_reloader_loaded on this one. */
+bool wg_reloader_step(wg_reloader *self);
+void wg_reloader_load(wg_reloader *self);
+void wg_reloader_loaded(wg_reloader *self);
+
+/* Abandons a reload, and begins no other. */
+void wg_reloader_stop(wg_reloader *self);
+bool wg_reloader_idle(const wg_reloader *self);
+
+/* NULL; or why the world can be served no longer, and must be stopped. */
+const wg_error *wg_reloader_failure(const wg_reloader *self);
+
+#endif

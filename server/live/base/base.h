@@ -1,0 +1,14 @@
+/* What each part of the live world is built on. All three outlive it. */
+#ifndef WG_BASE_H
+#define WG_BASE_H
+
+#include "server/live/base/channel.h"
+#include "server/live/base/job_outbox.h"
+
+typedef struct wg_live_base {
+    const wg_live_context *context;
+    wg_job_outbox *jobs;
+    wg_channels *channels;
+} wg_live_base;
+
+#endif

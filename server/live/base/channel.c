@@ -1,0 +1,266 @@
+#include "server/live/base/channel.h"
+
+#include "proto/base/list.h"
+#include "proto/base/table.h"
+#include "proto/pack.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+/* Chunks wait at the first mark. Requests wait at the second, so a client that is behind can still move its
+ * view. */
+enum { STREAM_MARK = 256 << 10, REQUEST_MARK = 4 << 20 };
+enum { IDLE_BYTES = 8 << 10 };
+
+struct wg_channels {
+    const wg_live_context *context;
+    wg_table by_id;
+    uint64_t last_id;
+    wg_link needing_io, woken;
+    uint64_t bytes_sent, slow_readers;
+};
+
+struct wg_channel {
+    wg_channels *all;
+    uint64_t id;
+    void *owner;
+    wg_role role;
+    const char *failure;
+    bool dismissed, streaming;
+    wg_link in_needing_io, in_woken;
+
+    wg_buffer out;
+    size_t sending;       /* bytes taken from `out` and not yet sent */
+    uint64_t taken;       /* all bytes ever taken from `out` */
+    uint64_t checked;     /* all that had been written when it was last seen to keep up */
+    size_t largest_write; /* the most written between two such checks, since it last had nothing unsent */
+    size_t promised;      /* roughly, bytes of the replies that it owes */
+};
+
+wg_channels *wg_channels_new(const wg_live_context *context)
+{
+    wg_channels *channels = calloc(1, sizeof *channels);
+    if (!channels)
+        return NULL;
+    channels->context = context;
+    wg_list_init(&channels->needing_io);
+    wg_list_init(&channels->woken);
+    return channels;
+}
+
+void wg_channels_free(wg_channels *channels)
+{
+    if (!channels)
+        return;
+    assert(channels->by_id.count == 0);
+    wg_table_free(&channels->by_id);
+    free(channels);
+}
+
+wg_channel_figures wg_channels_figures(const wg_channels *channels)
+{
+    return (wg_channel_figures){channels->by_id.count, channels->bytes_sent, channels->slow_readers};
+}
+
+wg_channel *wg_channels_find(const wg_channels *channels, uint64_t id)
+{
+    return wg_table_get(&channels->by_id, id);
+}
+
+wg_channel *wg_channels_next(const wg_channels *channels, size_t *cursor)
+{
+    return wg_table_next(&channels->by_id, cursor);
+}
+
+wg_channel *wg_channels_take_needing_io(wg_channels *channels)
+{
+    wg_link *link = wg_list_pop(&channels->needing_io);
+    return link ? WG_OWNER(link, wg_channel, in_needing_io) : NULL;
+}
+
+wg_channel *wg_channels_take_woken(wg_channels *channels)
+{
+    wg_link *link = wg_list_pop(&channels->woken);
+    return link ? WG_OWNER(link, wg_channel, in_woken) : NULL;
+}
+
+bool wg_channels_any_woken(const wg_channels *channels)
+{
+    return !wg_list_empty(&channels->woken);
+}
+
+wg_channel *wg_channel_open(wg_channels *channels, void *owner)
+{
+    wg_channel *channel = malloc(sizeof *channel);
+    if (!channel)
+        return NULL;
+    *channel = (wg_channel){.all = channels, .id = ++channels->last_id, .owner = owner};
+    if (wg_table_put(&channels->by_id, channel->id, channel))
+        return channel;
+    free(channel);
+    return NULL;
+}
+
+void wg_channel_close(wg_channel *channel)
+{
+    if (!channel)
+        return;
+    wg_link_remove(&channel->in_needing_io);
+    wg_link_remove(&channel->in_woken);
+    wg_table_remove(&channel->all->by_id, channel->id);
+    wg_buffer_free(&channel->out);
+    free(channel);
+}
+
+void *wg_channel_owner(const wg_channel *channel)
+{
+    return channel->owner;
+}
+
+uint64_t wg_channel_id(const wg_channel *channel)
+{
+    return channel->id;
+}
+
+void wg_channel_set_role(wg_channel *channel, wg_role role)
+{
+    channel->role = role;
+}
+
+wg_role wg_channel_role(const wg_channel *channel)
+{
+    return channel->role;
+}
+
+void wg_channel_needs_io(wg_channel *channel)
+{
+    wg_list_push_once(&channel->all->needing_io, &channel->in_needing_io);
+}
+
+void wg_channel_wake(wg_channel *channel)
+{
+    wg_list_push_once(&channel->all->woken, &channel->in_woken);
+}
+
+wg_buffer *wg_channel_out(wg_channel *channel)
+{
+    wg_channel_needs_io(channel);
+    return &channel->out;
+}
+
+static size_t most_unsent(const wg_channel *channel)
+{
+    return channel->all->context->setup->limits.unsent_bytes;
+}
+
+/* Both marks stay under the hard cap, however low that is set. */
+static size_t mark(const wg_channel *channel, size_t usual, size_t share)
+{
+    size_t most = most_unsent(channel) / share;
+    return usual < most ? usual : most;
+}
+
+bool wg_channel_has_room(const wg_channel *channel)
+{
+    return !wg_channel_failure(channel) && wg_channel_unsent(channel) < mark(channel, STREAM_MARK, 4);
+}
+
+bool wg_channel_keeps_up(wg_channel *channel)
+{
+    /* One message may be larger than the limit, and that says nothing about its reader. */
+    size_t unsent = wg_channel_unsent(channel);
+    uint64_t written = channel->taken + channel->out.size;
+    size_t last_write = written - channel->checked < unsent ? (size_t)(written - channel->checked) : unsent;
+    channel->checked = written;
+    if (last_write > channel->largest_write)
+        channel->largest_write = last_write;
+    if (!channel->failure && unsent > most_unsent(channel) + channel->largest_write) {
+        channel->all->slow_readers++;
+        wg_channel_fail(channel, "it reads too slowly, and is over the limit unsent_bytes");
+    }
+    return !wg_channel_failure(channel);
+}
+
+void wg_channel_promise(wg_channel *channel, size_t cost)
+{
+    assert(cost > 0);
+    channel->promised += cost;
+}
+
+void wg_channel_fulfil(wg_channel *channel, size_t cost)
+{
+    assert(cost <= channel->promised);
+    channel->promised -= cost;
+}
+
+void wg_channel_set_streaming(wg_channel *channel, bool streaming)
+{
+    channel->streaming = streaming;
+}
+
+bool wg_channel_owes(const wg_channel *channel)
+{
+    return channel->promised > 0 || channel->streaming;
+}
+
+bool wg_channel_accepts(const wg_channel *channel)
+{
+    return !wg_channel_failure(channel) && !channel->all->context->paused &&
+           wg_channel_unsent(channel) + channel->promised < mark(channel, REQUEST_MARK, 2);
+}
+
+void wg_channel_take_output(wg_channel *channel, wg_buffer *sending)
+{
+    assert(sending->size == 0 && channel->sending == 0);
+    wg_buffer empty = *sending;
+    *sending = channel->out;
+    channel->out = empty;
+    channel->sending = sending->size;
+    channel->taken += sending->size;
+    /* The two buffers take turns while there is a stream. Between streams a channel holds little. */
+    if (sending->size == 0 && !channel->streaming && sending->capacity + empty.capacity > IDLE_BYTES) {
+        wg_buffer_free(sending);
+        wg_buffer_free(&channel->out);
+    }
+}
+
+void wg_channel_sent(wg_channel *channel)
+{
+    if (wg_channel_owes(channel) || !wg_channel_has_room(channel))
+        wg_channel_wake(channel);
+    channel->all->bytes_sent += channel->sending;
+    channel->sending = 0;
+    if (channel->out.size == 0)
+        channel->largest_write = 0;
+    wg_channel_needs_io(channel);
+}
+
+size_t wg_channel_unsent(const wg_channel *channel)
+{
+    return channel->out.size + channel->sending;
+}
+
+void wg_channel_fail(wg_channel *channel, const char *reason)
+{
+    if (!channel->failure)
+        channel->failure = reason;
+    wg_channel_needs_io(channel);
+}
+
+const char *wg_channel_failure(const wg_channel *channel)
+{
+    return channel->out.failed && !channel->failure ? "out of memory" : channel->failure;
+}
+
+void wg_channel_dismiss(wg_channel *channel, int64_t request, const wg_error *error)
+{
+    if (error && !channel->dismissed)
+        wg_pack_failure(&channel->out, request, error);
+    channel->dismissed = true;
+    wg_channel_needs_io(channel);
+}
+
+bool wg_channel_is_dismissed(const wg_channel *channel)
+{
+    return channel->dismissed;
+}

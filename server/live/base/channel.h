@@ -1,0 +1,102 @@
+/* The way out to one client: its role, the messages that wait for it, and how far behind it may fall. */
+#ifndef WG_CHANNEL_H
+#define WG_CHANNEL_H
+
+#include "proto/roles.h"
+#include "server/live/base/context.h"
+
+typedef struct wg_channel wg_channel;
+
+/* ---- All the channels of a live world ---- */
+
+typedef struct wg_channels wg_channels;
+
+typedef struct wg_channel_figures {
+    uint64_t open, bytes_sent, slow_readers;
+} wg_channel_figures;
+
+/* NULL if memory runs out. When it is freed no channel is open. */
+wg_channels *wg_channels_new(const wg_live_context *context);
+void wg_channels_free(wg_channels *channels);
+
+wg_channel_figures wg_channels_figures(const wg_channels *channels);
+
+/* NULL if it has closed. */
+wg_channel *wg_channels_find(const wg_channels *channels, uint64_t id);
+
+/* Each in turn, then NULL. `cursor` starts at 0, and none may open or close meanwhile. */
+wg_channel *wg_channels_next(const wg_channels *channels, size_t *cursor);
+
+/* Each takes the next channel that has been marked so, or gives NULL. */
+wg_channel *wg_channels_take_needing_io(wg_channels *channels);
+wg_channel *wg_channels_take_woken(wg_channels *channels);
+
+bool wg_channels_any_woken(const wg_channels *channels);
+
+/* ---- One channel ---- */
+
+/* NULL if memory runs out. */
+wg_channel *wg_channel_open(wg_channels *channels, void *owner);
+void wg_channel_close(wg_channel *channel);
+void *wg_channel_owner(const wg_channel *channel);
+
+/* Never 0, and never used again. A job names a channel by it, since a client may leave while the job is out.
+ */
+uint64_t wg_channel_id(const wg_channel *channel);
+
+/* The role decides which limits apply. It starts as WG_ROLE_NONE. */
+void wg_channel_set_role(wg_channel *channel, wg_role role);
+wg_role wg_channel_role(const wg_channel *channel);
+
+/* Marks it as having new output, having failed, or being able to take requests again. */
+void wg_channel_needs_io(wg_channel *channel);
+
+/* Has the next step of the live world look for something to stream to it, or a job to start for it. */
+void wg_channel_wake(wg_channel *channel);
+
+/* ---- Writing to it ---- */
+
+/* Where to append whole messages. */
+wg_buffer *wg_channel_out(wg_channel *channel);
+
+/* Whether a chunk may be sent now. Otherwise chunks wait, and cost no memory while they do. */
+bool wg_channel_has_room(const wg_channel *channel);
+
+/* Call it before writing what cannot wait. False, and the channel has failed, if the client is too far
+ * behind. */
+bool wg_channel_keeps_up(wg_channel *channel);
+
+/* A reply of roughly `cost` bytes is owed, from the first call until the second. */
+void wg_channel_promise(wg_channel *channel, size_t cost);
+void wg_channel_fulfil(wg_channel *channel, size_t cost);
+
+/* Says whether one of its views has yet to become ready. */
+void wg_channel_set_streaming(wg_channel *channel, bool streaming);
+
+/* Whether a request has yet to be answered, or a view to become ready. */
+bool wg_channel_owes(const wg_channel *channel);
+
+/* False while it owes so much that further requests should stay unread. */
+bool wg_channel_accepts(const wg_channel *channel);
+
+/* ---- Sending what was written ---- */
+
+/* Moves the output to `sending`, which is empty. It counts as unsent until wg_channel_sent. */
+void wg_channel_take_output(wg_channel *channel, wg_buffer *sending);
+void wg_channel_sent(wg_channel *channel);
+size_t wg_channel_unsent(const wg_channel *channel);
+
+/* ---- Ending it ---- */
+
+/* The connection must be dropped at once. `reason` is a literal, for the log. */
+void wg_channel_fail(wg_channel *channel, const char *reason);
+
+/* That reason, or NULL. */
+const char *wg_channel_failure(const wg_channel *channel);
+
+/* The connection is read no more, and closes once its output is sent. `error`, unless it is NULL, is sent
+ * first, as the reply to `request` or to WG_NO_REQUEST_ID. */
+void wg_channel_dismiss(wg_channel *channel, int64_t request, const wg_error *error);
+bool wg_channel_is_dismissed(const wg_channel *channel);
+
+#endif

@@ -1,0 +1,30 @@
+/* What every part of the live world may read. Only live.c changes it. */
+#ifndef WG_CONTEXT_H
+#define WG_CONTEXT_H
+
+#include "server/stored/workspace.h"
+
+enum { WG_EPOCH_SIZE = 17 };
+
+typedef struct wg_time {
+    int64_t steady_ms; /* never goes back */
+    int64_t unix_ms;
+} wg_time;
+
+static inline int64_t wg_sooner(int64_t a_ms, int64_t b_ms)
+{
+    return a_ms < b_ms ? a_ms : b_ms;
+}
+
+typedef struct wg_live_context {
+    const wg_setup *setup;
+    char epoch[WG_EPOCH_SIZE];
+    wg_time now;
+    bool stopping; /* no more work is started, except storing */
+    bool paused;   /* for a reload: no request is read, and only work that was promised is started */
+    void (*log)(const char *message); /* may be NULL */
+} wg_live_context;
+
+void wg_live_log(const wg_live_context *context, const char *format, ...) WG_PRINTF(2);
+
+#endif

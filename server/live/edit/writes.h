@@ -1,0 +1,60 @@
+/* Changes to the world, on their way from the request to the writer's commit, the deltas and the reply. */
+#ifndef WG_WRITES_H
+#define WG_WRITES_H
+
+#include "server/live/base/request.h"
+#include "server/live/edit/changeset.h"
+#include "server/live/stream/deltas.h"
+
+/* ---- Those of all clients, and the daemon's own ---- */
+
+typedef struct wg_writes wg_writes;
+
+typedef struct wg_write_figures {
+    uint64_t committed, not_stored;
+} wg_write_figures;
+
+/* NULL if memory runs out. When it is freed no write is out. */
+wg_writes *wg_writes_new(const wg_live_base *base, wg_streams *streams);
+void wg_writes_free(wg_writes *writes);
+
+wg_write_figures wg_writes_figures(const wg_writes *writes);
+
+/* The Unix time at which the soonest `restore_after` is up, or 0. A write that sets an earlier timer lowers
+ * it. */
+int64_t wg_writes_next_restore(const wg_writes *writes);
+void wg_writes_set_next_restore(wg_writes *writes, int64_t at_ms);
+
+/* ---- One client's ---- */
+
+typedef struct wg_editor wg_editor;
+
+/* NULL if memory runs out. Writes that are out when it closes are still made. */
+wg_editor *wg_editor_open(wg_writes *writes, wg_channel *channel);
+void wg_editor_close(wg_editor *editor);
+
+/* ---- One write ---- */
+
+/* The first member of each kind of request that edits. */
+typedef struct wg_write_request {
+    wg_request request;
+    wg_writes *writes;
+    wg_link in_editor;
+    int64_t at_ms;
+    wg_delta delta;          /* set by `run` */
+    int64_t next_restore_ms; /* likewise: the soonest timer that it knows of, or 0 */
+} wg_write_request;
+
+/* As wg_request_make, but it fails with WG_BUSY while too many edits have outlasted their clients. */
+void *wg_write_make(wg_editor *editor, wg_incoming call, size_t size, size_t cost);
+
+/* The same for one that nobody has asked for. */
+void *wg_write_make_own(wg_writes *writes, size_t size);
+
+/* Hands it to the writer. Once it is on disk its delta is published, and then it is answered. */
+void wg_write_start(wg_write_request *write, wg_job_run *run);
+
+/* What then happens, for a request that sets a `finish` of its own. */
+void wg_write_finish(wg_job *job);
+
+#endif

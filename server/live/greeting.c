@@ -1,0 +1,98 @@
+#include "server/live/greeting.h"
+
+#include "proto/pack.h"
+#include "proto/planes.h"
+#include "server/live/model_urls.h"
+#include "server/live/query/mesh_query.h"
+
+#include <stdio.h>
+
+void wg_greeting_free(wg_greeting *greeting)
+{
+    wg_buffer_free(&greeting->rules);
+    wg_buffer_free(&greeting->problems);
+}
+
+void wg_greeting_set_rules(wg_greeting *greeting, wg_buffer *rules)
+{
+    wg_buffer_free(&greeting->rules);
+    greeting->rules = *rules;
+    *rules = (wg_buffer){0};
+}
+
+bool wg_greeting_clear_problems(wg_greeting *greeting)
+{
+    bool had_any = greeting->problem_count > 0;
+    greeting->problem_count = 0;
+    wg_buffer_free(&greeting->problems);
+    return had_any;
+}
+
+void wg_greeting_add_problem(wg_greeting *greeting, const char *line)
+{
+    wg_pack_text(&greeting->problems, line);
+    greeting->problem_count++;
+}
+
+/* Problems quote the world's files, which players have no business seeing. */
+static bool sees_problems(const wg_channel *channel)
+{
+    return wg_channel_role(channel) >= WG_ROLE_EDITOR;
+}
+
+static void pack_problems(const wg_greeting *greeting, const wg_channel *channel, wg_buffer *out)
+{
+    wg_pack_array(out, sees_problems(channel) ? greeting->problem_count : 0);
+    if (sees_problems(channel))
+        wg_buffer_join(out, &greeting->problems);
+}
+
+void wg_greeting_send_problems(const wg_greeting *greeting, wg_channel *channel)
+{
+    if (!sees_problems(channel) || !wg_channel_keeps_up(channel))
+        return;
+    wg_buffer *out = wg_channel_out(channel);
+    wg_pack_notification(out, "problems");
+    wg_pack_map(out, 1);
+    pack_problems(greeting, channel, wg_pack_key(out, "problems"));
+}
+
+static void pack_biomes(wg_buffer *out, const wg_world *world)
+{
+    wg_pack_array(out, world->biomes.count);
+    for (const wg_biome *biome = world->biomes.items; biome < world->biomes.items + world->biomes.count;
+         biome++) {
+        char color[16];
+        snprintf(color, sizeof color, "#%06x", biome->color);
+        wg_pack_map(out, 2);
+        wg_pack_text(wg_pack_key(out, "name"), biome->name);
+        wg_pack_text(wg_pack_key(out, "color"), color);
+    }
+}
+
+void wg_greeting_pack(const wg_greeting *greeting, const wg_session *session, wg_buffer *out)
+{
+    const wg_live_context *context = greeting->context;
+    const wg_world *world = context->setup->world;
+    bool has_sea = isfinite(world->terrain.sea_level);
+    bool compressed = wg_stream_is_compressed(session->stream);
+    wg_pack_map(out, 14U + has_sea + compressed);
+    wg_pack_int(wg_pack_key(out, "protocol"), WG_PROTOCOL_VERSION);
+    wg_pack_text(wg_pack_key(out, "epoch"), context->epoch);
+    wg_pack_text(wg_pack_key(out, "role"), wg_role_names[wg_channel_role(session->channel)]);
+    if (compressed)
+        wg_pack_text(wg_pack_key(out, "compression"), WG_COMPRESSION_NAME);
+    wg_pack_number(wg_pack_key(out, "chunk_size"), world->chunk_size);
+    wg_pack_number(wg_pack_key(out, "cell_size"), world->cell_size);
+    wg_pack_number(wg_pack_key(out, "sample_size"), world->sample_size);
+    wg_pack_bool(wg_pack_key(out, "terrain"), world->terrain.exists);
+    if (has_sea)
+        wg_pack_number(wg_pack_key(out, "sea_level"), world->terrain.sea_level);
+    wg_pack_number(wg_pack_key(out, "keep_margin"), wg_keep_margin(world));
+    wg_pack_limits(wg_pack_key(out, "limits"), &context->setup->limits);
+    pack_biomes(wg_pack_key(out, "biomes"), world);
+    wg_pack_meshes(wg_pack_key(out, "meshes"), world);
+    pack_problems(greeting, session->channel, wg_pack_key(out, "problems"));
+    wg_pack_model_urls(wg_pack_key(out, "models"), context);
+    wg_buffer_join(wg_pack_key(out, "rules"), &greeting->rules);
+}

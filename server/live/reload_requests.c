@@ -1,0 +1,50 @@
+#include "server/live/reload_requests.h"
+
+void wg_reload_requests_init(wg_reload_requests *requests, const wg_live_base *base)
+{
+    requests->base = base;
+    wg_list_init(&requests->waiting);
+    wg_list_init(&requests->begun);
+}
+
+void wg_reload_requests_add(wg_reload_requests *requests, wg_channel *channel, wg_incoming call)
+{
+    wg_request *request = wg_request_make(requests->base, channel, call, sizeof *request, 0);
+    if (request)
+        wg_list_push(&requests->waiting, &request->job.link);
+}
+
+bool wg_reload_requests_are_waiting(const wg_reload_requests *requests)
+{
+    return !wg_list_empty(&requests->waiting);
+}
+
+void wg_reload_requests_begin(wg_reload_requests *requests)
+{
+    wg_list_splice(&requests->begun, &requests->waiting);
+}
+
+void wg_reload_requests_answer(wg_reload_requests *requests, const wg_apply_report *report,
+                               const wg_error *failure)
+{
+    for (wg_link *link; (link = wg_list_pop(&requests->begun));) {
+        wg_request *request = WG_OWNER(link, wg_request, job.link);
+        json_t *result = report ? wg_apply_report_json(report) : NULL;
+        if (result)
+            wg_pack_json(&request->result, result);
+        if (!report)
+            request->job.error = *failure;
+        /* An error would say that nothing has changed. */
+        wg_channel *channel = wg_request_channel(request);
+        if (channel && report && (!result || request->result.failed))
+            wg_channel_fail(channel, "out of memory");
+        json_decref(result);
+        wg_request_answer(request);
+    }
+}
+
+void wg_reload_requests_cancel(wg_reload_requests *requests)
+{
+    wg_reload_requests_begin(requests);
+    wg_reload_requests_answer(requests, NULL, &(wg_error){WG_BUSY, "the daemon is stopping"});
+}

@@ -1,0 +1,27 @@
+/* The `reload` requests that wait for an answer. Each is answered by the next reload to begin after it. */
+#ifndef WG_RELOAD_REQUESTS_H
+#define WG_RELOAD_REQUESTS_H
+
+#include "server/live/base/request.h"
+#include "server/stored/apply.h"
+
+typedef struct wg_reload_requests {
+    const wg_live_base *base;
+    wg_link waiting, begun;
+} wg_reload_requests;
+
+void wg_reload_requests_init(wg_reload_requests *requests, const wg_live_base *base);
+void wg_reload_requests_add(wg_reload_requests *requests, wg_channel *channel, wg_incoming call);
+bool wg_reload_requests_are_waiting(const wg_reload_requests *requests);
+
+/* A reload begins, on behalf of all that are waiting. */
+void wg_reload_requests_begin(wg_reload_requests *requests);
+
+/* Answers those: with the report, or if that is NULL with the failure. */
+void wg_reload_requests_answer(wg_reload_requests *requests, const wg_apply_report *report,
+                               const wg_error *failure);
+
+/* Answers all, when there will be no more reloads. */
+void wg_reload_requests_cancel(wg_reload_requests *requests);
+
+#endif

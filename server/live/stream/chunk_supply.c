@@ -1,0 +1,200 @@
+#include "server/live/stream/chunk_supply.h"
+
+#include <assert.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+struct wg_chunk_supply {
+    wg_chunk_supply_options options;
+    wg_table jobs; /* by chunk: one for each entry that is loading */
+    wg_supply_figures figures;
+};
+
+typedef struct chunk_job {
+    wg_job job;
+    wg_chunk_supply *supply;
+    wg_cache_entry *entry;
+    uint64_t requester;
+    wg_chunk_coord at;
+    bool with_features;
+    wg_encoding encoding;
+    const wg_light_types *light_types;
+    atomic_bool abandoned;
+
+    wg_encoded_chunk *encoded;
+    wg_chunk_lights *lights;
+    wg_store_job *store;
+} chunk_job;
+
+static void run(wg_job *job, wg_workspace *workspace)
+{
+    chunk_job *self = (chunk_job *)job;
+    if (atomic_load_explicit(&self->abandoned, memory_order_relaxed))
+        return;
+    /* Nothing can commit while the writer itself reads, so it needs no transaction. */
+    bool snapshot = job->lane == WG_LANE_WORKER;
+    wg_chunk chunk;
+    if (snapshot)
+        wg_registry_begin(workspace->registry, &job->error);
+    wg_workspace_load(workspace, self->at, self->with_features ? WG_MAKE_ALL : WG_MAKE_GROUND, &chunk,
+                      &job->error);
+    if (self->with_features) {
+        self->store = wg_store_job_make(workspace->setup->world, &chunk, &job->error);
+        if (wg_workspace_overlay(workspace, &chunk, &job->error) == WG_OK)
+            self->lights = wg_chunk_lights_of(&chunk, workspace->setup->world->chunk_size, self->light_types,
+                                              &job->error);
+    }
+    if (snapshot)
+        wg_registry_end(workspace->registry, &job->error);
+    if (job->error.status != WG_OK)
+        return;
+    self->encoded =
+        wg_chunk_encode(&chunk, self->with_features ? WG_ALL_LAYERS : WG_LAYER_TERRAIN | WG_LAYER_BIOMES,
+                        &workspace->scratch);
+    if (!self->encoded)
+        wg_fail_memory(&job->error);
+    if (self->encoded && self->encoding == WG_COMPRESSED) {
+        wg_encoded_chunk *plain = self->encoded;
+        self->encoded = wg_chunk_compress(&workspace->compressor, plain, &job->error);
+        free(plain);
+    }
+}
+
+static void discard_result(chunk_job *self)
+{
+    free(self->encoded);
+    free(self->store);
+    free(self->lights);
+    self->encoded = NULL;
+    self->lights = NULL;
+    self->store = NULL;
+}
+
+/* A worker reads while the writer commits, so its chunk may lack an edit that has been published, or show one
+ * that has not. */
+static bool is_in_step(const chunk_job *self)
+{
+    return self->job.lane == WG_LANE_BETWEEN ||
+           (self->encoded->rev >= self->entry->rev && self->encoded->rev <= self->supply->figures.rev);
+}
+
+/* Returns whether the chunk is new. */
+static bool accept_result(chunk_job *self)
+{
+    wg_chunk_supply *supply = self->supply;
+    wg_chunk_lights *lights = self->lights;
+    self->lights = NULL;
+    if (self->with_features && !wg_light_index_put(supply->options.lights, self->at, lights)) {
+        wg_fail_memory(&self->job.error);
+        return false;
+    }
+    wg_cache_fill(supply->options.cache, self->entry, self->encoding, self->encoded);
+    self->encoded = NULL;
+    supply->figures.loaded += self->with_features && !self->store;
+    /* If it is pinned, it was made in another encoding a moment ago, and is on its way to the disk already.
+     */
+    if (!self->store || self->entry->pins > 0)
+        return false;
+    self->entry->unstored = false;
+    supply->figures.generated++;
+    wg_storing_add(supply->options.storing, self->entry, self->store);
+    self->store = NULL;
+    return true;
+}
+
+static void finish(wg_job *job)
+{
+    chunk_job *self = (chunk_job *)job;
+    wg_chunk_supply *supply = self->supply;
+    const wg_live_base *base = supply->options.base;
+    wg_job_end(base->jobs, job);
+    if (self->encoded && !is_in_step(self)) {
+        /* The writer's results arrive in order with its edits, so a chunk that is edited without pause still
+         * gets out. */
+        discard_result(self);
+        job->lane = WG_LANE_BETWEEN;
+        wg_job_start(base->jobs, job);
+        return;
+    }
+    supply->figures.cancelled += !self->encoded && job->error.status == WG_OK;
+    bool is_new = self->encoded && accept_result(self);
+    discard_result(self);
+    if (job->error.status != WG_OK)
+        wg_live_log(base->context, "cannot load chunk %d, %d: %s", self->at.x, self->at.z,
+                    job->error.message);
+    supply->options.on_arrival(supply->options.context,
+                               &(wg_chunk_arrival){self->entry, &job->error, self->requester, is_new});
+    wg_table_remove(&supply->jobs, wg_chunk_key(self->at));
+    self->entry->loading = false;
+    wg_cache_release(supply->options.cache, self->entry);
+    free(self);
+}
+
+bool wg_chunk_supply_request(wg_chunk_supply *supply, wg_cache_entry *entry, wg_encoding encoding,
+                             unsigned layers, uint64_t requester)
+{
+    assert(!entry->loading);
+    chunk_job *self = malloc(sizeof *self);
+    if (!self || !wg_table_put(&supply->jobs, wg_chunk_key(entry->at), self)) {
+        free(self);
+        return false;
+    }
+    *self = (chunk_job){
+        .job = {.lane = WG_LANE_WORKER, .run = run, .finish = finish},
+        .supply = supply,
+        .entry = entry,
+        .requester = requester,
+        .at = entry->at,
+        .light_types = wg_light_index_types(supply->options.lights),
+        .encoding = encoding,
+        .with_features = layers & WG_LAYER_FEATURES,
+    };
+    entry->loading = true;
+    wg_job_start(supply->options.base->jobs, &self->job);
+    return true;
+}
+
+void wg_chunk_supply_abandon(wg_chunk_supply *supply, wg_cache_entry *entry)
+{
+    if (entry->loading && wg_list_empty(&entry->interests) && wg_list_empty(&entry->waiters)) {
+        chunk_job *job = wg_table_get(&supply->jobs, wg_chunk_key(entry->at));
+        atomic_store_explicit(&job->abandoned, true, memory_order_relaxed);
+    }
+    wg_cache_release(supply->options.cache, entry);
+}
+
+void wg_chunk_supply_invalidate(wg_chunk_supply *supply, const wg_delta *delta)
+{
+    assert(delta->rev >= supply->figures.rev);
+    supply->figures.rev = delta->rev;
+    for (const wg_delta_chunk *chunk = delta->chunks; chunk < delta->chunks + delta->count; chunk++) {
+        wg_cache_entry *entry = wg_cache_find(supply->options.cache, chunk->at);
+        if (!entry)
+            continue;
+        entry->rev = delta->rev;
+        wg_cache_drop(supply->options.cache, entry);
+        wg_cache_release(supply->options.cache, entry);
+    }
+}
+
+wg_supply_figures wg_chunk_supply_figures(const wg_chunk_supply *supply)
+{
+    return supply->figures;
+}
+
+wg_chunk_supply *wg_chunk_supply_new(const wg_chunk_supply_options *options)
+{
+    wg_chunk_supply *supply = calloc(1, sizeof *supply);
+    if (supply)
+        supply->options = *options;
+    return supply;
+}
+
+void wg_chunk_supply_free(wg_chunk_supply *supply)
+{
+    if (!supply)
+        return;
+    assert(supply->jobs.count == 0);
+    wg_table_free(&supply->jobs);
+    free(supply);
+}

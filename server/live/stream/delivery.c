@@ -1,0 +1,200 @@
+#include "server/live/stream/delivery.h"
+
+#include "proto/compress.h"
+#include "proto/pack.h"
+#include "server/live/stream/allowance.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+void wg_stream_pack_chunk(wg_stream *stream, wg_cache_entry *entry, unsigned layers)
+{
+    assert(wg_cache_has(entry, stream->encoding, layers));
+    if (stream->encoding == WG_COMPRESSED)
+        wg_pack_compressed_chunk(wg_channel_out(stream->channel), entry->encoded[stream->encoding], layers);
+    else
+        wg_pack_chunk(wg_channel_out(stream->channel), entry->encoded[stream->encoding], layers);
+    wg_cache_touch(&stream->all->cache, entry);
+    stream->all->chunks_sent++;
+}
+
+void wg_stream_send_drop(wg_stream *stream, const wg_chunk_coord *chunks, size_t count)
+{
+    if (count == 0)
+        return;
+    wg_buffer *out = wg_channel_out(stream->channel);
+    wg_pack_notification(out, "drop");
+    wg_pack_map(out, 1);
+    wg_pack_array(wg_pack_key(out, "chunks"), count);
+    for (size_t i = 0; i < count; i++) {
+        wg_pack_array(out, 2);
+        wg_pack_int(out, chunks[i].x);
+        wg_pack_int(out, chunks[i].z);
+    }
+}
+
+/* The chunk is at hand: confirm the client's claim, send the chunk, or have it dropped. */
+static void settle(wg_interest *interest)
+{
+    wg_stream *stream = interest->stream;
+    wg_cache_entry *entry = interest->entry;
+    unsigned wanted = wg_interest_wanted(interest);
+    if (interest->claimed && interest->claimed_rev == entry->encoded[stream->encoding]->rev &&
+        (wanted & ~interest->claimed) == 0) {
+        interest->held = interest->claimed;
+    } else if (wanted) {
+        wg_pack_notification(wg_channel_out(stream->channel), "chunk");
+        wg_stream_pack_chunk(stream, entry, wanted);
+        interest->held = (uint8_t)wanted;
+    } else {
+        wg_stream_send_drop(stream, &entry->at, 1);
+    }
+    interest->claimed = 0;
+    if (interest->held & WG_LAYER_FEATURES)
+        wg_tiers_hold(stream->tiers, entry->at);
+    else
+        wg_tiers_release(stream->tiers, entry->at);
+}
+
+static void send_ready(wg_stream *stream, wg_viewer *viewer)
+{
+    wg_tiers_ready(stream->tiers, viewer->id);
+    wg_buffer *out = wg_channel_out(stream->channel);
+    wg_pack_notification(out, "ready");
+    wg_pack_map(out, 2);
+    wg_pack_int(wg_pack_key(out, "viewer"), viewer->id);
+    wg_pack_int(wg_pack_key(out, "seq"), viewer->seq);
+    wg_link_remove(&viewer->in_busy);
+    free(viewer->queue);
+    viewer->queue = NULL;
+    viewer->count = viewer->sent = viewer->requested = 0;
+}
+
+/* Its chunk failed to load a moment ago. */
+static bool is_passed_by(const wg_interest *interest)
+{
+    return wg_interest_needs(interest) &&
+           wg_stream_context(interest->stream)->now.steady_ms < interest->entry->retry_ms;
+}
+
+/* A chunk that cannot be loaded must not hold up those behind it. This brings the first of them to the head
+ * of the queue, and returns its interest; or else leaves the head, and has the stream look again later. */
+static wg_interest *pass_failures(wg_stream *stream, wg_viewer *viewer, wg_interest *first)
+{
+    wg_queued *head = viewer->queue + viewer->sent;
+    for (wg_queued *next = head + 1; next < viewer->queue + viewer->count; next++) {
+        wg_interest *interest = wg_interest_find(stream, next->at);
+        if (is_passed_by(interest))
+            continue;
+        wg_queued brought = *next;
+        memmove(head + 1, head, (size_t)(next - head) * sizeof *head);
+        *head = brought;
+        return interest;
+    }
+    wg_stream_throttle(stream);
+    return first;
+}
+
+/* Settles the viewer's next chunk. False if it must wait for that, or has no more and is ready. */
+static bool advance(wg_stream *stream, wg_viewer *viewer)
+{
+    for (; viewer->sent < viewer->count; viewer->sent++) {
+        wg_interest *interest = wg_interest_find(stream, viewer->queue[viewer->sent].at);
+        if (is_passed_by(interest))
+            interest = pass_failures(stream, viewer, interest);
+        unsigned needed = wg_interest_needs(interest);
+        if (!needed)
+            continue;
+        if (!wg_cache_has(interest->entry, stream->encoding, needed) || !wg_channel_has_room(stream->channel))
+            return false;
+        settle(interest);
+        return true;
+    }
+    send_ready(stream, viewer);
+    return false;
+}
+
+/* Viewers take turns. One that has been served goes to the back, so the turns go on where a full stream
+ * stopped. */
+void wg_stream_deliver(wg_stream *stream)
+{
+    if (wg_channel_failure(stream->channel))
+        return;
+    wg_link stalled;
+    wg_list_init(&stalled);
+    while (!wg_list_empty(&stream->busy_viewers)) {
+        wg_link *link = stream->busy_viewers.next;
+        bool served = advance(stream, WG_OWNER(link, wg_viewer, in_busy));
+        if (wg_link_listed(link))
+            wg_list_push(served ? &stream->busy_viewers : &stalled, link);
+    }
+    wg_list_splice(&stream->busy_viewers, &stalled);
+    wg_channel_set_streaming(stream->channel, !wg_list_empty(&stream->busy_viewers));
+}
+
+/* Its viewers passed over a chunk that had a job, but that was for other layers or another encoding. */
+static void look_ahead_again(wg_stream *stream)
+{
+    WG_LIST_EACH (link, &stream->busy_viewers)
+        WG_OWNER(link, wg_viewer, in_busy)->requested = 0;
+}
+
+void wg_deliver_arrival(const wg_chunk_arrival *arrival)
+{
+    WG_LIST_EACH (link, &arrival->entry->interests) {
+        wg_interest *interest = WG_OWNER(link, wg_interest, in_entry);
+        wg_stream *stream = interest->stream;
+        if (!wg_interest_needs(interest))
+            continue;
+        if (arrival->error->status != WG_OK)
+            wg_stream_charge_failure(stream);
+        else if (!wg_cache_has(arrival->entry, stream->encoding, wg_interest_needs(interest)))
+            look_ahead_again(stream);
+        wg_stream_deliver(stream);
+        wg_channel_wake(stream->channel);
+    }
+}
+
+bool wg_stream_request_chunk(wg_stream *stream, wg_cache_entry *entry, unsigned layers)
+{
+    if (entry->loading || wg_cache_has(entry, stream->encoding, layers))
+        return false;
+    if (!wg_chunk_supply_request(stream->all->supply, entry, stream->encoding, layers,
+                                 wg_channel_id(stream->channel)))
+        wg_channel_fail(stream->channel, "out of memory");
+    return true;
+}
+
+static bool request_queued(wg_stream *stream, const wg_viewer *viewer, size_t index)
+{
+    wg_interest *interest = index < viewer->count ? wg_interest_find(stream, viewer->queue[index].at) : NULL;
+    unsigned needed = wg_interest_needs(interest);
+    return needed && !is_passed_by(interest) && wg_stream_request_chunk(stream, interest->entry, needed);
+}
+
+/* A viewer looks only so far ahead, so that its chunks are still cached when their turn comes. */
+static bool request_for_viewer(wg_stream *stream, wg_viewer *viewer)
+{
+    /* The head may have been evicted or edited since it was requested. */
+    if (request_queued(stream, viewer, viewer->sent))
+        return true;
+    if (viewer->requested < viewer->sent)
+        viewer->requested = viewer->sent;
+    while (viewer->requested < viewer->count &&
+           viewer->requested < viewer->sent + wg_job_outbox_capacity(stream->all->base->jobs))
+        if (request_queued(stream, viewer, viewer->requested++))
+            return true;
+    return false;
+}
+
+bool wg_stream_request_for_viewers(wg_stream *stream)
+{
+    WG_LIST_EACH (link, &stream->busy_viewers) {
+        if (request_for_viewer(stream, WG_OWNER(link, wg_viewer, in_busy))) {
+            wg_list_push(&stream->busy_viewers, link);
+            return true;
+        }
+    }
+    return false;
+}

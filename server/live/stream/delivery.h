@@ -1,0 +1,26 @@
+/* Sends each viewer its chunks, nearest first, and asks for those that are missing. */
+#ifndef WG_DELIVERY_H
+#define WG_DELIVERY_H
+
+#include "server/live/stream/state.h"
+
+/* Sends what is at hand, while the channel has room, and `ready` for each view that is complete. */
+void wg_stream_deliver(wg_stream *stream);
+
+/* Starts a job for the viewer whose turn it is. False if none needs one. */
+bool wg_stream_request_for_viewers(wg_stream *stream);
+
+/* Starts a job for the entry, unless it is loading or has these layers. Returns whether it did. */
+bool wg_stream_request_chunk(wg_stream *stream, wg_cache_entry *entry, unsigned layers);
+
+/* Sends a chunk to those who wait for it at once, since the next edit or eviction could take its bytes away.
+ */
+void wg_deliver_arrival(const wg_chunk_arrival *arrival);
+
+/* Writes the map of a cached chunk, at the end of a message. */
+void wg_stream_pack_chunk(wg_stream *stream, wg_cache_entry *entry, unsigned layers);
+
+/* Tells the client to forget these. */
+void wg_stream_send_drop(wg_stream *stream, const wg_chunk_coord *chunks, size_t count);
+
+#endif

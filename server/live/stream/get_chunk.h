@@ -1,0 +1,25 @@
+/* `get_chunk`: one chunk, from the cache or as soon as it is there. */
+#ifndef WG_GET_CHUNK_H
+#define WG_GET_CHUNK_H
+
+#include "server/live/base/request.h"
+#include "server/live/stream/chunk_supply.h"
+
+typedef struct wg_stream wg_stream;
+
+void wg_stream_get_chunk(wg_stream *stream, wg_incoming call, wg_chunk_coord at, unsigned layers);
+
+/* ---- For the rest of this folder. A waiter is a request that missed the cache. ---- */
+
+/* Starts a job for the first waiter that needs one. False if none does. */
+bool wg_waiters_request(wg_stream *stream);
+
+void wg_waiters_answer(const wg_chunk_arrival *arrival);
+
+/* After a reload: fails those that the new world cannot answer. */
+void wg_waiters_review(wg_stream *stream);
+
+/* Frees them unanswered. */
+void wg_waiters_clear(wg_stream *stream);
+
+#endif

@@ -1,0 +1,96 @@
+/* The state of the streams, which only the files of this folder touch. */
+#ifndef WG_STREAM_STATE_H
+#define WG_STREAM_STATE_H
+
+#include "server/live/lights/tiers.h"
+#include "server/live/stream/chunk_supply.h"
+
+/* The streams of all clients. */
+typedef struct wg_streams {
+    const wg_live_base *base;
+    wg_light_index *lights;
+    wg_cache cache;
+    wg_storing *storing;
+    wg_chunk_supply *supply;
+    wg_table by_channel;
+    wg_link throttled; /* streams that wait for a moment, or for their allowance */
+    uint64_t viewers, chunks_sent;
+} wg_streams;
+
+/* All that one client sees. */
+typedef struct wg_stream {
+    wg_streams *all;
+    wg_channel *channel;
+    wg_tiers *tiers;
+    wg_encoding encoding; /* of the chunks that it gets */
+    wg_table viewers, interests;
+    wg_link busy_viewers; /* from a view until its `ready` */
+    int64_t last_seq;
+    wg_link waiters; /* get_chunk requests that missed the cache */
+
+    double allowance; /* new chunks that it may still cause; negative when it is in debt */
+    int64_t allowance_at_ms;
+    wg_link in_throttled;
+
+    size_t delta_chunks; /* only while an edit is being published */
+} wg_stream;
+
+/* What a stream wants of one chunk. It exists while the chunk is within the keep margin of one of its
+ * viewers. */
+typedef struct wg_interest {
+    wg_link in_entry;
+    wg_stream *stream;
+    wg_cache_entry *entry;
+    int64_t claimed_rev;            /* what the client says that it has; -1 if that is from another epoch */
+    uint16_t keeps;                 /* viewers that keep it */
+    uint16_t wants[WG_LAYER_COUNT]; /* viewers that want each layer */
+    uint8_t held;                   /* layers that the client is known to have */
+    uint8_t claimed;                /* layers that it says that it has, until that has been checked */
+} wg_interest;
+
+typedef struct wg_queued {
+    wg_chunk_coord at;
+    double distance2;
+} wg_queued;
+
+typedef struct wg_viewer {
+    int64_t id;
+    double position[3];
+    double radius; /* negative while it sees nothing */
+    unsigned layers;
+    size_t shadow_budget;
+    int64_t seq;
+    wg_link in_busy;
+    wg_queued *queue; /* chunks that may still have to be sent, nearest first */
+    size_t count;
+    size_t sent;      /* the head of the queue */
+    size_t requested; /* those before this have been given a job, if they needed one */
+} wg_viewer;
+
+static inline const wg_live_context *wg_stream_context(const wg_stream *stream)
+{
+    return stream->all->base->context;
+}
+
+static inline wg_interest *wg_interest_find(const wg_stream *stream, wg_chunk_coord at)
+{
+    return wg_table_get(&stream->interests, wg_chunk_key(at));
+}
+
+/* The union of the layers that its viewers want. */
+static inline unsigned wg_interest_wanted(const wg_interest *interest)
+{
+    unsigned layers = 0;
+    for (unsigned i = 0; i < WG_LAYER_COUNT; i++)
+        layers |= (unsigned)(interest->wants[i] > 0) << i;
+    return layers;
+}
+
+/* The layers that must be at hand before it is settled; 0 if it is. */
+static inline unsigned wg_interest_needs(const wg_interest *interest)
+{
+    unsigned wanted = interest ? wg_interest_wanted(interest) : 0;
+    return interest && (interest->claimed || (wanted & ~interest->held)) ? wanted | interest->claimed : 0;
+}
+
+#endif

@@ -1,0 +1,44 @@
+#include "tests/faults/turns.h"
+
+#include <stdio.h>
+
+static wg_world *load(void *world, char epoch[WG_EPOCH_SIZE], wg_problems *problems)
+{
+    (void)problems;
+    snprintf(epoch, WG_EPOCH_SIZE, "later");
+    return world;
+}
+
+static void unload(void *context, wg_world *world)
+{
+    (void)context, (void)world;
+}
+
+wg_reloader *reloader_to(wg_live *live, const wg_world *world)
+{
+    return wg_reloader_new(live, &(wg_world_source){"world.yaml", load, unload, (void *)world});
+}
+
+bool take_turn(wg_live *live, wg_reloader *reloader, wg_workspace *reader, wg_workspace *writer)
+{
+    wg_live_step(live);
+    if (wg_reloader_step(reloader)) {
+        wg_reloader_load(reloader);
+        wg_reloader_loaded(reloader);
+    }
+    wg_lanes *lanes = wg_live_jobs(live), batch;
+    wg_link done;
+    wg_list_init(&done);
+    wg_workspace_set_setup(reader, wg_live_setup(live));
+    for (wg_link *link; (link = wg_list_pop(&lanes->jobs[WG_LANE_WORKER]));) {
+        wg_job *job = WG_OWNER(link, wg_job, link);
+        job->run(job, reader);
+        wg_list_push(&done, link);
+    }
+    bool writes = !wg_list_empty(&lanes->jobs[WG_LANE_EDIT]) || !wg_list_empty(&lanes->jobs[WG_LANE_STORE]) ||
+                  !wg_reloader_idle(reloader);
+    if (wg_lanes_take_batch(lanes, SIZE_MAX, &batch))
+        wg_writer_run(writer, &batch, &done);
+    wg_jobs_finish(&done);
+    return writes;
+}
