@@ -11,12 +11,16 @@ foreach(path IN LISTS template_files)
   string(APPEND rows "{\"${template}\", \"${name}\", ${bytes}, ${size}},\n")
 endforeach()
 file(CONFIGURE OUTPUT templates.c @ONLY CONTENT
-  "#include \"server/cli/templates.h\"\nconst wg_template_file wg_template_files[] = {\n@rows@{0}};\n")
+  "#include \"server/cli/commands/templates.h\"\nconst wg_template_file wg_template_files[] = {\n@rows@{0}};\n")
 
 wg_program(worldgen
-  SOURCES main.c cli.c feature_file.c filling.c heightmap.c mesh_report.c mesh_scene.c progress.c recipe.c
-          survey.c apply.c backup.c check.c explain.c export.c init.c map.c populate.c pregen.c schema.c serve.c
-          verify.c
+  SOURCES main.c
+          commands/apply.c commands/backup.c commands/check.c commands/explain.c commands/export.c
+          commands/init.c commands/map.c commands/populate.c commands/pregen.c commands/schema.c
+          commands/serve.c commands/verify.c
+          populate/mesh_world.c populate/placing.c
+          shared/mesh_report.c shared/options.c shared/progress.c shared/project.c
+          writers/appearance.c writers/feature_file.c writers/heightmap.c writers/mesh_scene.c
           ${CMAKE_CURRENT_BINARY_DIR}/templates.c
   USES wg_command wg_net wg_export PkgConfig::uv)
 add_dependencies(worldgen worldgen-import)

@@ -1,0 +1,88 @@
+#include "server/cli/shared/options.h"
+
+#include "proto/base/partial.h"
+#include "proto/json.h"
+#include "server/gen/base/simd.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <uv.h>
+
+const wg_option wg_db_option = {"--db", "FILE",
+                                .help = "the database (default: world.db beside the world file)"};
+const wg_option wg_limit_option = {"--limit", "NAME=VALUE", "change a limit; may be repeated",
+                                   .repeatable = true};
+const wg_option wg_json_option = {"--json", .help = "print the result as JSON"};
+const wg_option wg_center_option = {"--center", "X,Z", "the middle of the area, in metres", .required = true};
+const wg_option wg_radius_option = {"--radius", "M", "its radius, in metres", .required = true};
+const wg_option wg_workers_option = {"--workers", "N",
+                                     .help = "threads that generate (default: one for each core)"};
+const wg_option wg_output_option = {"-o", "FILE", "the file to write", .required = true, .alias = "--output"};
+
+static wg_partial unfinished;
+
+static void abandon_output(int number)
+{
+    unlink(unfinished.name);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+const char *wg_argument_output(const wg_arguments *arguments)
+{
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
+    const char *path = wg_argument(arguments, &wg_output_option);
+    if (!wg_partial_name(&unfinished, path))
+        return path;
+    for (size_t i = 0; i < WG_COUNT(endings); i++)
+        if (signal(endings[i], abandon_output) == SIG_IGN)
+            signal(endings[i], SIG_IGN);
+    return path;
+}
+
+wg_setup wg_argument_setup(wg_arguments *arguments, wg_error *error)
+{
+    wg_setup setup = {.limits = wg_limits_default()};
+    for (size_t i = 0; wg_argument_at(arguments, &wg_limit_option, i) && arguments->error.status == WG_OK;
+         i++)
+        if (wg_limits_set(&setup.limits, wg_argument_at(arguments, &wg_limit_option, i), &arguments->error) !=
+            WG_OK)
+            wg_error_prefix(&arguments->error, "--limit: ");
+    setup.kernels = wg_kernels_named(getenv("WORLDGEN_SIMD"), error);
+    if (!setup.kernels)
+        wg_error_prefix(error, "WORLDGEN_SIMD: ");
+    return setup;
+}
+
+wg_disc wg_argument_disc(wg_arguments *arguments)
+{
+    double center[2] = {0};
+    wg_argument_numbers(arguments, &wg_center_option, center, 2, 2);
+    wg_check_in_world("--center", center[0], center[1], &arguments->error);
+    return (wg_disc){center[0], center[1],
+                     wg_argument_number(arguments, &wg_radius_option, 1, 0, WG_WORLD_EXTENT), 0};
+}
+
+size_t wg_argument_workers(wg_arguments *arguments)
+{
+    enum { MOST_BY_DEFAULT = 32, MOST = 256 };
+    size_t cores = uv_available_parallelism();
+    return wg_argument_count(arguments, &wg_workers_option, cores < MOST_BY_DEFAULT ? cores : MOST_BY_DEFAULT,
+                             1, MOST);
+}
+
+wg_status wg_print_json(json_t *json, wg_error *error)
+{
+    wg_buffer text = {0};
+    wg_json_print(&text, json, 0);
+    if (text.failed)
+        wg_fail(error, WG_INVALID,
+                "the result cannot be written as JSON: a file's name is not UTF-8, or memory has run out");
+    else
+        puts(wg_buffer_text(&text));
+    wg_buffer_free(&text);
+    json_decref(json);
+    return error->status;
+}

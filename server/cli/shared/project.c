@@ -1,0 +1,113 @@
+#include "server/cli/shared/project.h"
+
+#include "proto/base/file.h"
+#include "proto/json.h"
+#include "server/stored/stored_definition.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static void locate_files(wg_project *project, const char *operand, const char *database)
+{
+    struct stat file;
+    size_t size = strlen(operand);
+    bool folder = stat(operand, &file) == 0 && S_ISDIR(file.st_mode);
+    project->file = folder ? wg_arena_format(&project->arena, "%s%sworld.yaml", operand,
+                                             operand[size - 1] == '/' ? "" : "/")
+                           : operand;
+    const char *slash = project->file ? strrchr(project->file, '/') : NULL;
+    project->database_named = database != NULL;
+    project->setup.database =
+        database ? database
+                 : wg_arena_format(&project->arena, "%.*sworld.db",
+                                   slash ? (int)(slash - project->file) + 1 : 0, slash ? project->file : "");
+}
+
+wg_status wg_project_locate(wg_arguments *arguments, wg_project *project, wg_error *error)
+{
+    *project = (wg_project){.setup = wg_argument_setup(arguments, error)};
+    locate_files(project, arguments->operands[0], wg_argument(arguments, &wg_db_option));
+    return project->arena.failed ? wg_fail_memory(error) : error->status;
+}
+
+static void print_problems(const wg_arguments *arguments, const wg_problems *problems)
+{
+    wg_buffer text = {0};
+    wg_problems_print(problems, &text);
+    fputs(wg_buffer_text(&text), stderr);
+    if (text.failed)
+        fputs("worldgen: out of memory\n", stderr);
+    wg_buffer_free(&text);
+    if (!wg_argument(arguments, &wg_json_option))
+        return;
+    json_t *list = json_array();
+    for (const wg_problem *problem = problems->items; problem < problems->items + problems->kept; problem++)
+        list =
+            wg_json_with(list, NULL,
+                         json_pack("{ss si si ss}", "file", problem->at.file, "line", (int)problem->at.line,
+                                   "column", (int)problem->at.column, "cause", problem->cause));
+    wg_print_json(json_pack("{sb so}", "ok", false, "errors", list), &(wg_error){0});
+}
+
+wg_world *wg_project_load(const wg_project *project, wg_problems *problems)
+{
+    return wg_setup_load_world(project->file, &project->setup, problems);
+}
+
+int wg_project_run(wg_arguments *arguments, wg_project_action *action, void *context)
+{
+    wg_project project;
+    wg_error error = {0};
+    wg_problems problems = {0};
+    bool located =
+        wg_project_locate(arguments, &project, &error) == WG_OK && arguments->error.status == WG_OK;
+    wg_world *world = located ? wg_project_load(&project, &problems) : NULL;
+    project.setup.world = world;
+    if (world)
+        action(&project, context, &error);
+    else if (located)
+        print_problems(arguments, &problems);
+    wg_world_free(world);
+    wg_problems_free(&problems);
+    wg_arena_free(&project.arena);
+    if (arguments->error.status != WG_OK)
+        return wg_exit_usage(arguments);
+    return located && !world ? WG_EXIT_FAILED : wg_exit_with(arguments, &error);
+}
+
+wg_status wg_project_open_view(const wg_project *project, const char *output, wg_workspace *workspace,
+                               wg_error *error)
+{
+    const wg_world *world = project->setup.world;
+    bool own = wg_same_file(output, project->file) || wg_same_file(output, project->setup.database);
+    for (size_t i = 0; i < world->files.count; i++)
+        own |= wg_same_file(output, world->files.items[i]);
+    if (own)
+        wg_fail(error, WG_INVALID, "%s is one of the world's own files, and is left as it is", output);
+    if (wg_workspace_open(workspace, &project->setup, WG_READ, error) != WG_OK)
+        return error->status;
+    if (workspace->registry)
+        wg_registry_begin(workspace->registry, error);
+    else if (project->database_named)
+        fprintf(stderr, "worldgen: note: nothing is stored in %s, so there are no edits to show\n",
+                project->setup.database);
+    if (wg_stored_definition_check(workspace, error) != WG_CONFLICT)
+        return error->status;
+    fprintf(stderr, "worldgen: showing the world file alone, without stored features or edits, because %s\n",
+            error->message);
+    wg_registry_close(workspace->registry);
+    workspace->registry = NULL;
+    *error = (wg_error){0};
+    return WG_OK;
+}
+
+wg_status wg_project_open_stored(const wg_project *project, wg_workspace *workspace, wg_error *error)
+{
+    wg_workspace_open(workspace, &project->setup, WG_READ, error);
+    if (!workspace->registry)
+        wg_fail(error, WG_NOT_FOUND,
+                "nothing is stored in %s; `serve` or `pregen` makes it, and --db names another",
+                project->setup.database);
+    return error->status;
+}

@@ -1,0 +1,40 @@
+/* A project is the world that a command works on: its world file, and its database. */
+#ifndef WG_PROJECT_H
+#define WG_PROJECT_H
+
+#include "server/cli/shared/options.h"
+#include "server/world/schema/problems.h"
+
+/* Made from the WORLD operand, --db and --limit. */
+typedef struct wg_project {
+    wg_setup setup;
+    const char *file;
+    bool database_named; /* by --db */
+    wg_arena arena;
+} wg_project;
+
+/* What a command does with its project. `context` is what it has read of its own options. */
+typedef wg_status wg_project_action(const wg_project *project, void *context, wg_error *error);
+
+/* Finds the files without reading them. A wrong option is left in
+ * `arguments->error`. Free `project->arena`. */
+wg_status wg_project_locate(wg_arguments *arguments, wg_project *project, wg_error *error);
+
+/* The one way in which the commands load a world. Any thread may call it. NULL with problems. */
+wg_world *wg_project_load(const wg_project *project, wg_problems *problems);
+
+/* Loads the world, runs `action`, and prints what went wrong at any step, wrong options included. Returns the
+ * exit status. */
+int wg_project_run(wg_arguments *arguments, wg_project_action *action, void *context);
+
+/* Opens a workspace that reads the stored world as it is at this moment, for a command that writes to
+ * `output`. It fails if `output` is one of the world's own files. If the stored world has other ground
+ * than the world file, it warns and shows the definition alone, which is what someone who is tuning it
+ * wants to see. */
+wg_status wg_project_open_view(const wg_project *project, const char *output, wg_workspace *workspace,
+                               wg_error *error);
+
+/* Opens a workspace to read a database that must exist. */
+wg_status wg_project_open_stored(const wg_project *project, wg_workspace *workspace, wg_error *error);
+
+#endif

@@ -1,0 +1,74 @@
+#include "server/cli/writers/heightmap.h"
+
+#include "server/export/output.h"
+#include "server/export/picture.h"
+#include "server/gen/terrain/ground.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SIDE = 8193 };
+
+static void sample_heights(wg_workspace *workspace, const wg_heightmap *map, float *heights, wg_error *error)
+{
+    double step = workspace->setup->world->sample_size;
+    for (size_t row = 0; row < map->side && error->status == WG_OK; row += WG_TILE_SIDE) {
+        size_t rows = map->side - row < WG_TILE_SIDE ? map->side - row : WG_TILE_SIDE;
+        wg_ground ground;
+        wg_arena_reset(&workspace->arena);
+        if (wg_ground_map(&workspace->generator, map->origin[0], map->origin[1] + (double)row * step, step,
+                          map->side, rows, &ground))
+            memcpy(heights + row * map->side, ground.heights, rows * map->side * sizeof *heights);
+        else
+            wg_fail_memory(error);
+    }
+}
+
+static void scale_heights(wg_heightmap *map, const float *heights, uint16_t *levels)
+{
+    size_t count = map->side * map->side;
+    if (map->heights.min > map->heights.max) {
+        map->heights = (wg_range){heights[0], heights[0]};
+        for (size_t i = 0; i < count; i++)
+            map->heights =
+                (wg_range){wg_min(map->heights.min, heights[i]), wg_max(map->heights.max, heights[i])};
+    }
+    double span = map->heights.max - map->heights.min;
+    for (size_t i = 0; i < count; i++)
+        levels[i] =
+            span > 0 ? (uint16_t)wg_round(wg_clamp((heights[i] - map->heights.min) / span, 0, 1) * UINT16_MAX)
+                     : 0;
+}
+
+wg_status wg_heightmap_write(wg_workspace *workspace, const wg_disc *area, bool as_png, const char *path,
+                             wg_heightmap *map, wg_error *error)
+{
+    double step = workspace->setup->world->sample_size;
+    double half = floor(area->radius / step + 1e-9);
+    if (!workspace->setup->world->terrain.exists)
+        return wg_fail(error, WG_INVALID, "this world has no terrain, and so no heights");
+    if (wg_check_limit("the heightmap's side in samples", 2 * half + 1, MOST_SIDE, error) != WG_OK)
+        return error->status;
+    map->side = 2 * (size_t)half + 1;
+    map->origin[0] = (wg_round(area->x / step) - half) * step;
+    map->origin[1] = (wg_round(area->z / step) - half) * step;
+    size_t count = map->side * map->side;
+    float *heights = calloc(count, sizeof *heights);
+    uint16_t *levels = calloc(count, sizeof *levels);
+    if (heights && levels) {
+        sample_heights(workspace, map, heights, error);
+        scale_heights(map, heights, levels);
+    } else {
+        wg_fail_memory(error);
+    }
+    if (as_png) {
+        wg_write_grey_png(levels, map->side, map->side, path, error);
+    } else {
+        wg_output output = wg_output_open(path, error);
+        wg_output_write(&output, levels, count * sizeof *levels);
+        wg_output_close(&output);
+    }
+    free(heights);
+    free(levels);
+    return error->status;
+}
