@@ -10,16 +10,16 @@ typedef struct wg_glb {
     wg_buffer nodes, meshes, accessors, views; /* the items of those JSON arrays */
     size_t node_count, mesh_count, accessor_count, view_count;
     wg_buffer binary;
-    wg_table stand_ins; /* the number of each one's mesh */
+    wg_table stand_ins; /* from the hash of a stand-in to the number of its mesh */
     wg_arena arena;
 } wg_glb;
 
-/* Its terrain, and the sea over it if any of that is under water. */
+/* Adds a chunk's terrain, and the sea over it if any of it is under water. */
 void wg_glb_add_ground(wg_glb *glb, const wg_scenery *scenery, const wg_chunk *chunk);
 
 void wg_glb_add_feature(wg_glb *glb, const wg_feature *feature, const wg_stand_in *stand_in);
 
-/* glTF's own numbers. */
+/* How geometry is drawn. The values are glTF's modes. */
 typedef enum wg_drawing { WG_POINTS = 0, WG_LINES = 1, WG_TRIANGLES = 4 } wg_drawing;
 
 typedef enum wg_material {
@@ -31,8 +31,9 @@ typedef enum wg_material {
     WG_CEILING_MARK
 } wg_material;
 
-/* Bare geometry comes in three steps, and each of the first two returns the number that the next takes.
- * `positions` holds f32 x 3, and `indices` u32; without those, the positions are drawn in their order. */
+/* Geometry that is not a feature is added in three steps, and each of the first two returns the number
+ * that the next takes. `positions` holds f32 x 3, and `indices` u32. If `indices` is NULL, the positions
+ * are drawn in their order. */
 size_t wg_glb_add_positions(wg_glb *glb, const wg_buffer *positions);
 size_t wg_glb_add_geometry(wg_glb *glb, const char *name, size_t positions, const wg_buffer *indices,
                            wg_drawing drawing, wg_material material);

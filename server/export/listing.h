@@ -21,7 +21,7 @@ typedef struct wg_listing {
 /* Failures go to `error`, and are returned at the end. */
 wg_listing wg_listing_open(const char *path, bool as_json, bool with_footings, wg_error *error);
 
-/* `footing` is NULL unless it was opened with them. */
+/* `footing` is NULL unless the listing was opened with `with_footings`. */
 void wg_listing_add(wg_listing *listing, const wg_feature *feature, const wg_footing *footing);
 
 wg_status wg_listing_close(wg_listing *listing);

@@ -1,5 +1,7 @@
 #include "server/export/map.h"
 
+#include <assert.h>
+
 static const wg_rgb shallows = {94, 163, 184};
 static const wg_rgb depths = {28, 68, 112};
 static const wg_rgb ink = {22, 34, 24};
@@ -30,6 +32,8 @@ static wg_rgb ground_color(const wg_map *map, const wg_ground *ground, size_t sa
 
 void wg_map_paint_ground(wg_map *map, const wg_ground *ground, size_t first_row)
 {
+    assert(ground->columns == map->picture.width + 2);
+    assert(first_row + ground->rows - 2 <= map->picture.height);
     for (size_t row = 1; row + 1 < ground->rows; row++)
         for (size_t column = 1; column + 1 < ground->columns; column++)
             wg_picture_blend(&map->picture, (int)column - 1, (int)(first_row + row) - 1,

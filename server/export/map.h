@@ -22,7 +22,7 @@ bool wg_map_is_close(const wg_map *map);
 /* Added and edited features get a white ring. */
 void wg_map_paint_feature(wg_map *map, const wg_feature *feature, wg_rgb color, bool decoration);
 
-/* As on a floor plan. Floors and roofs cover what is there, so they go first. */
+/* Paints a piece as a floor plan shows it. Floors and roofs cover what is there, so paint them first. */
 void wg_map_paint_piece(wg_map *map, const wg_feature *piece, const wg_piece_size *size);
 
 #endif

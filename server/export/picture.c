@@ -17,7 +17,7 @@ void wg_picture_blend(wg_picture *picture, int x, int y, wg_rgb color, double op
 
 void wg_picture_disc(wg_picture *picture, double x, double y, double radius, wg_rgb color, double opacity)
 {
-    /* One that is smaller than a pixel keeps its weight by being fainter. */
+    /* A disc that is smaller than a pixel is drawn at the smallest size, and fainter to make up for it. */
     const double smallest = 0.6;
     if (radius < smallest)
         opacity *= radius * radius / (smallest * smallest);

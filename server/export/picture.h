@@ -2,7 +2,7 @@
 #ifndef WG_PICTURE_H
 #define WG_PICTURE_H
 
-#include "server/export/look.h"
+#include "server/export/colors.h"
 
 typedef struct wg_picture {
     size_t width, height;

@@ -1,5 +1,7 @@
 #include "server/export/shape.h"
 
+#include <assert.h>
+
 static uint16_t linear(double channel)
 {
     double value = wg_clamp(channel / 255, 0, 1);
@@ -61,6 +63,7 @@ static wg_vec3 on_ring(const double *ring, int side, int sides)
 
 void wg_shape_lathe(wg_shape *shape, const double *profile, size_t count, int sides, wg_rgb color)
 {
+    assert(count >= 2 && sides >= 3);
     for (const double *low = profile, *high = low + 2; high < profile + 2 * count; low += 2, high += 2) {
         for (int side = 0; side < sides; side++) {
             wg_vec3 corners[] = {on_ring(low, side, sides), on_ring(low, side + 1, sides),
@@ -80,6 +83,7 @@ static double slope_at(const float *line, size_t stride, size_t index, size_t co
 
 void wg_shape_terrain(wg_shape *shape, const wg_scenery *scenery, const wg_ground *ground)
 {
+    assert(ground->heights);
     uint32_t columns = (uint32_t)ground->columns;
     uint32_t first = vertex_count(shape);
     for (uint32_t row = 0; row < ground->rows; row++) {

@@ -2,9 +2,9 @@
 #ifndef WG_SHAPE_H
 #define WG_SHAPE_H
 
-#include "server/export/look.h"
+#include "server/export/colors.h"
 
-/* As glTF lays it out. The colour is linear, not sRGB. */
+/* A vertex as glTF lays it out. The colour is linear, not sRGB. */
 typedef struct wg_vertex {
     float position[3];
     float normal[3];
@@ -27,7 +27,8 @@ void wg_shape_box(wg_shape *shape, wg_vec3 min, wg_vec3 max, wg_rgb color);
  * is 0. */
 void wg_shape_lathe(wg_shape *shape, const double *profile, size_t count, int sides, wg_rgb color);
 
-/* A chunk's terrain, from its corner, split as the stream's is. */
+/* Adds a chunk's terrain, measured from the chunk's corner. Its quads are split into triangles along the
+ * same diagonal as the protocol's. */
 void wg_shape_terrain(wg_shape *shape, const wg_scenery *scenery, const wg_ground *ground);
 
 void wg_shape_free(wg_shape *shape);

@@ -17,7 +17,7 @@ static void wall_with_opening(wg_shape *shape, const wg_piece_size *size, double
 }
 
 /* Up the left side toward the back, across, and up the right side to the front again. */
-static void switchback(wg_shape *shape, const wg_piece_size *size, wg_rgb color)
+static void switchback_stairs(wg_shape *shape, const wg_piece_size *size, wg_rgb color)
 {
     enum { STEPS = 5 };
     double half = size->module / 2;
@@ -35,13 +35,13 @@ static void switchback(wg_shape *shape, const wg_piece_size *size, wg_rgb color)
 
 static void piece(wg_shape *shape, const wg_stand_in *stand_in)
 {
-    /* Decks stand this proud of their pivots, so that they do not flicker against the ground or the walls'
-     * tops. */
-    const double proud = 0.02;
+    /* Floors and roofs rise this far above their pivots, so that they do not flicker against the ground or
+     * the walls' tops. */
+    const double lift = 0.02;
     const wg_piece_size *size = &stand_in->size;
     double half = size->module / 2;
     double height = size->height;
-    double depth = wg_max(size->wall_thickness / 2, proud);
+    double depth = wg_max(size->wall_thickness / 2, lift);
     wg_rgb color = wg_piece_color(stand_in->kind, stand_in->asset);
     switch (stand_in->kind) {
     case WG_WINDOW:
@@ -53,7 +53,7 @@ static void piece(wg_shape *shape, const wg_stand_in *stand_in)
         break;
     case WG_FLOOR:
     case WG_ROOF:
-        wg_shape_box(shape, (wg_vec3){-half, -size->floor_thickness, -half}, (wg_vec3){half, proud, half},
+        wg_shape_box(shape, (wg_vec3){-half, -size->floor_thickness, -half}, (wg_vec3){half, lift, half},
                      color);
         break;
     case WG_CEILING:
@@ -66,31 +66,32 @@ static void piece(wg_shape *shape, const wg_stand_in *stand_in)
         break;
     case WG_CORNER:
         wg_shape_box(shape, (wg_vec3){-depth - 0.06, 0, -depth - 0.06},
-                     (wg_vec3){depth + 0.06, height + 2 * proud, depth + 0.06}, color);
+                     (wg_vec3){depth + 0.06, height + 2 * lift, depth + 0.06}, color);
         break;
     case WG_PARAPET:
         wg_shape_box(shape, (wg_vec3){-half - depth, 0, -depth}, (wg_vec3){half + depth, height / 4, depth},
                      color);
         break;
     case WG_STAIRS:
-        switchback(shape, size, color);
+        switchback_stairs(shape, size, color);
         break;
     default:
         wg_shape_box(shape, (wg_vec3){-half, 0, -depth}, (wg_vec3){half, height, depth}, color);
     }
 }
 
-/* A guess at a prop's shape from the last word of its name that is known: a profile to turn, on a trunk if it
- * starts above the ground. One that starts far below its pivot may also hang. */
-typedef struct guess {
+/* A prop's shape is guessed from the last word of its name that is in this table. The profile is turned
+ * about the Y axis, and gets a trunk if it starts above the ground. A profile that starts far below its
+ * pivot also suits a prop that hangs. */
+typedef struct prop_shape {
     const char *words;
     uint32_t color;
     int sides;
     size_t count;
     double profile[10];
-} guess;
+} prop_shape;
 
-static const guess guesses[] = {
+static const prop_shape prop_shapes[] = {
     {" pine fir spruce conifer ", 0x2f6b45, 7, 5, {0, 1.2, 1.7, 1.2, 0.7, 3.8, 1.2, 3.8, 0, 7.5}},
     {" tree oak birch maple beech willow palm ", 0x4f8f3a, 7, 5, {0, 2, 1.5, 2.5, 2, 3.8, 1.3, 5.2, 0, 5.7}},
     {" bush shrub hedge coral plant ", 0x5c8a40, 6, 4, {0, 0, 0.5, 0.1, 0.6, 0.6, 0, 1.1}},
@@ -104,16 +105,16 @@ static const guess guesses[] = {
     {" stump log barrel ", 0x7a5a3a, 7, 4, {0, 0, 0.3, 0, 0.3, 0.45, 0, 0.45}},
 };
 
-static const guess *guess_at(const char *asset)
+static const prop_shape *guess_shape(const char *asset)
 {
-    const guess *found = NULL;
+    const prop_shape *found = NULL;
     for (const char *word = asset; *word; word += strspn(word, "_-./ ")) {
         char padded[32];
         size_t size = strcspn(word, "_-./ ");
         snprintf(padded, sizeof padded, " %.*s ", (int)size, word);
-        for (size_t i = 0; i < WG_COUNT(guesses); i++)
-            if (strcasestr(guesses[i].words, padded))
-                found = &guesses[i];
+        for (size_t i = 0; i < WG_COUNT(prop_shapes); i++)
+            if (strcasestr(prop_shapes[i].words, padded))
+                found = &prop_shapes[i];
         word += size;
     }
     return found;
@@ -124,7 +125,7 @@ static void prop(wg_shape *shape, const wg_stand_in *stand_in)
     wg_rgb color = stand_in->kind == WG_LIGHT
                        ? wg_rgb_of(0xffe9a8)
                        : wg_rgb_mix(wg_rgb_of(wg_color_for(stand_in->asset)), wg_rgb_of(0x8a7a68), 0.5);
-    const guess *like = stand_in->kind == WG_PROP ? guess_at(stand_in->asset) : NULL;
+    const prop_shape *like = stand_in->kind == WG_PROP ? guess_shape(stand_in->asset) : NULL;
     bool like_hangs = like && like->profile[1] < -1;
     if (stand_in->mounting == WG_MOUNTED_ON_WALL) {
         wg_shape_box(shape, (wg_vec3){-0.3, -0.25, 0}, (wg_vec3){0.3, 0.25, 0.08}, color);

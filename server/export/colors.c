@@ -1,4 +1,4 @@
-#include "server/export/look.h"
+#include "server/export/colors.h"
 
 wg_rgb wg_rgb_of(uint32_t color)
 {

@@ -1,8 +1,9 @@
 /* How the world is coloured, in maps and exports alike. */
-#ifndef WG_LOOK_H
-#define WG_LOOK_H
+#ifndef WG_COLORS_H
+#define WG_COLORS_H
 
 #include "proto/chunk.h"
+#include "server/export/scenery.h"
 
 /* sRGB, each from 0 to 255. */
 typedef struct wg_rgb {
@@ -22,18 +23,7 @@ uint32_t wg_color_numbered(size_t n);
 /* A muted colour for a piece: by its class, and tinted by its asset. */
 wg_rgb wg_piece_color(wg_kind kind, const char *asset);
 
-/* What the writers need to know of a world. */
-typedef struct wg_scenery {
-    double chunk_size, sample_size;
-    double sea_level;           /* minus infinity without a sea */
-    uint32_t biome_colors[256]; /* by id */
-} wg_scenery;
-
+/* The colours of a sample's biomes, mixed by their weights. */
 wg_rgb wg_biome_color(const wg_scenery *scenery, const wg_ground *ground, size_t sample);
-
-/* The dimensions of a piece's kit, in metres. */
-typedef struct wg_piece_size {
-    double module, height, wall_thickness, floor_thickness;
-} wg_piece_size;
 
 #endif
