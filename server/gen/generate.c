@@ -39,8 +39,8 @@ static void add_piece(void *context, const wg_piece *piece)
 /* Where rooms end, the wall on the chunk's low edge belongs to the block before. */
 static bool rooms_have_gaps(const wg_world *world)
 {
-    for (size_t i = 0; i < world->complexes.count; i++)
-        if (memchr(world->complexes.items[i].member_of, 0, world->biomes.count))
+    for (size_t i = 0; i < world->joined_rooms.count; i++)
+        if (memchr(world->joined_rooms.items[i].member_of, 0, world->biomes.count))
             return true;
     return false;
 }

@@ -22,7 +22,8 @@ static int32_t divide_chunk(wg_reading *reading, const wg_node *root, const char
 {
     double chunk_size = reading->world->chunk_size;
     double count = floor(chunk_size / size + 0.5);
-    const wg_node *node = wg_node_get(root, key) ? wg_node_get(root, key) : wg_node_near(root, "chunk_size");
+    const wg_node *node =
+        wg_node_get(root, key) ? wg_node_get(root, key) : wg_node_get_or_map(root, "chunk_size");
     if (fabs(count * size - chunk_size) > 1e-9)
         wg_reject(reading, node, "%s %.15g does not divide chunk_size %.15g", key, size, chunk_size);
     else if (count > most)
@@ -95,7 +96,8 @@ static void finish_world(wg_reading *reading, const wg_node *root, void *item)
 {
     wg_world *world = item;
     if (world->chunk_size != floor(world->chunk_size))
-        wg_reject(reading, wg_node_near(root, "chunk_size"), "chunk_size must be a whole number of metres");
+        wg_reject(reading, wg_node_get_or_map(root, "chunk_size"),
+                  "chunk_size must be a whole number of metres");
     world->cells_per_side = divide_chunk(reading, root, "cell_size", world->cell_size, WG_MAX_CELLS_PER_SIDE);
     world->quads_per_side =
         divide_chunk(reading, root, "sample_size", world->sample_size, WG_MAX_QUADS_PER_SIDE);
@@ -146,7 +148,7 @@ static const wg_key world_keys[] = {
 };
 
 static const wg_world world_defaults = {
-    .format = 1, /* for ever: a file that does not say was written for the first */
+    .format = 1, /* never changes: a file without `format` was written for the first */
     .chunk_size = 32,
     .cell_size = 2,
     .sample_size = 1,
@@ -207,7 +209,7 @@ wg_world *wg_world_parse(const char *file, const void *text, size_t size, const 
                                        .limits = limits,
                                        .stored_meshes = stored_meshes,
                                        .problems = problems})) {
-        /* What was read in part leads to complaints about things that are right. */
+        /* A world that was read only in part gives false problems, so they are dropped. */
         wg_problems_free(problems);
         wg_problem_add(problems, (wg_place){.file = file}, "out of memory");
     } else if (problems->count == earlier_problems) {

@@ -1,4 +1,4 @@
-/* From a world file to a definition. */
+/* Loads a world file, and all that it names, into a definition. */
 #ifndef WG_LOAD_H
 #define WG_LOAD_H
 

@@ -4,7 +4,7 @@
 #define WG_DICE_H
 
 #include "proto/base/hash.h"
-#include "server/world/definition/parts.h"
+#include "server/world/definition/ranges.h"
 
 typedef struct wg_dice {
     uint64_t seed;

@@ -32,7 +32,7 @@ static size_t expand(const wg_thing *thing, wg_group_item frame, uint64_t seed, 
         inner.scale *= wg_spread(member->scale, wg_hash_number(own, DRAW_SCALE));
         if (wg_hash_unit(wg_hash_number(own, DRAW_CHANCE)) < member->chance)
             count += expand(&member->thing, inner, own, items + count);
-        frame.number += wg_thing_numbers(&member->thing);
+        frame.number += wg_thing_id_count(&member->thing);
     }
     return count;
 }

@@ -124,9 +124,10 @@ void wg_run_rule(wg_stage *stage, const wg_rule *rule, const wg_rect *bounds)
     if (!trace && !wg_biome_sets_meet(&rule->biomes, &stage->biomes))
         return;
     int32_t side = world->cells_per_side;
-    int32_t ring = rule->spacing > 0
-                       ? (int32_t)((wg_rule_rivalry(rule) + 2 * rule->stray + 0.01) / world->cell_size) + 1
-                       : 0;
+    int32_t ring =
+        rule->spacing > 0
+            ? (int32_t)((wg_rule_spacing_reach(rule) + 2 * rule->stray + 0.01) / world->cell_size) + 1
+            : 0;
     wg_cell_coord corner = {stage->at.x * side, stage->at.z * side};
     wg_scatter s = {
         .world = world,

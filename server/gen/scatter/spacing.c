@@ -19,7 +19,7 @@ static wg_cell_coord bucket_of(const buckets *b, const wg_candidate *candidate)
 static bool fill_buckets(const wg_scatter *s, buckets *b)
 {
     double cell_size = s->world->cell_size;
-    double size = wg_max(wg_rule_rivalry(s->rule) + 0.01, cell_size);
+    double size = wg_max(wg_rule_spacing_reach(s->rule) + 0.01, cell_size);
     *b = (buckets){s->region.first.x * cell_size, s->region.first.z * cell_size, 1 / size,
                    .side = (int32_t)((s->region.last.x - s->region.first.x + 1) * cell_size / size) + 1};
     size_t count = (size_t)b->side * (size_t)b->side;
@@ -44,7 +44,7 @@ static bool beats(const wg_scatter *s, wg_candidate *rival, const wg_candidate *
      * tell. Its rank is never below its roll. */
     double dx = rival->point.x - own->point.x;
     double dz = rival->point.z - own->point.z;
-    double reach = wg_rule_rivalry(rule) + 0.01;
+    double reach = wg_rule_spacing_reach(rule) + 0.01;
     if (rival == own || dx * dx + dz * dz >= reach * reach ||
         (rival->fate == WG_UNTRIED && wg_hash_unit(rival->slot) > own->rank * (1 + 1e-9)) ||
         !wg_candidate_passes(s, rival))

@@ -7,9 +7,9 @@ wg_surroundings wg_surroundings_of(const wg_generator *generator, const wg_rect 
     wg_rect sampled = wg_rect_grown(*bounds, world->sample_size);
     wg_surroundings around = {.generator = generator, .sites = wg_sites_near(generator, &sampled)};
     around.buildings = WG_ZEROED(generator->arena, const wg_building *, around.sites.count);
-    around.memos = WG_ZEROED(generator->arena, wg_room_memo, world->complexes.count);
-    for (size_t i = 0; around.memos && i < world->complexes.count; i++)
-        around.memos[i].complex = &world->complexes.items[i];
+    around.memos = WG_ZEROED(generator->arena, wg_room_memo, world->joined_rooms.count);
+    for (size_t i = 0; around.memos && i < world->joined_rooms.count; i++)
+        around.memos[i].joined = &world->joined_rooms.items[i];
     return around;
 }
 
@@ -26,11 +26,11 @@ static void add_plan(wg_plans *plans, const wg_plan *plan, wg_arena *arena)
 static void add_rooms(const wg_generator *generator, wg_room_memo *memo, const wg_kit *kit,
                       const wg_rect *rect, wg_plans *plans)
 {
-    const wg_complex *complex = memo->complex;
+    const wg_joined_rooms *joined = memo->joined;
     bool has_kit = !kit;
-    for (size_t i = 0; !has_kit && i < complex->members.count; i++)
-        has_kit = &complex->members.items[i]->kit == kit;
-    double size = complex->block_side * complex->members.items[0]->kit.module;
+    for (size_t i = 0; !has_kit && i < joined->members.count; i++)
+        has_kit = &joined->members.items[i]->kit == kit;
+    double size = joined->block_side * joined->members.items[0]->kit.module;
     for (int32_t z = wg_floor(rect->min_z / size); has_kit && z * size < rect->max_z; z++)
         for (int32_t x = wg_floor(rect->min_x / size); x * size < rect->max_x; x++)
             add_plan(plans, wg_rooms_plan(generator, memo, x, z), generator->arena);
@@ -51,7 +51,7 @@ wg_plans wg_surroundings_plans(wg_surroundings *around, const wg_kit *kit, const
         if (around->buildings[i])
             add_plan(&plans, &around->buildings[i]->plan, generator->arena);
     }
-    for (size_t i = 0; around->memos && i < generator->world->complexes.count; i++)
+    for (size_t i = 0; around->memos && i < generator->world->joined_rooms.count; i++)
         add_rooms(generator, &around->memos[i], kit, rect, &plans);
     return plans;
 }

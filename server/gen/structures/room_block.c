@@ -17,9 +17,9 @@ typedef struct division {
 
 static uint8_t member_at(const division *d, int column, int row)
 {
-    const wg_complex *complex = d->block->complex;
-    return complex
-        ->member_of[d->biome_ids ? d->biome_ids[(row * complex->block_side + column) * WG_BIOMES_PER_SAMPLE]
+    const wg_joined_rooms *joined = d->block->joined;
+    return joined
+        ->member_of[d->biome_ids ? d->biome_ids[(row * joined->block_side + column) * WG_BIOMES_PER_SAMPLE]
                                  : 0];
 }
 
@@ -31,7 +31,7 @@ static void add_room(division *d, wg_squares squares, bool corridor)
         return;
     for (int row = squares.row; row < squares.row + squares.rows; row++)
         for (int column = squares.column; column < squares.column + squares.columns; column++)
-            block->room_at[row * block->complex->block_side + column] = (uint16_t)block->rooms.count;
+            block->room_at[row * block->joined->block_side + column] = (uint16_t)block->rooms.count;
     rooms[block->rooms.count] = (wg_block_room){
         squares, member_at(d, squares.column + squares.columns / 2, squares.row + squares.rows / 2), corridor,
         (int)block->rooms.count};
@@ -46,7 +46,8 @@ static int throw_cut(division *d, int length, int gap)
     int cuts[WG_MAX_BLOCK_SIDE];
     int count = 0;
     for (int cut = 1; cut + gap < length; cut++)
-        if (wg_rooms_fill(d->pattern->size, cut) && wg_rooms_fill(d->pattern->size, length - cut - gap))
+        if (wg_rooms_can_fill(d->pattern->size, cut) &&
+            wg_rooms_can_fill(d->pattern->size, length - cut - gap))
             cuts[count++] = cut;
     return count ? cuts[wg_throw_between(&d->dice, 0, count - 1)] : 0;
 }
@@ -78,18 +79,18 @@ static void divide(division *d, wg_squares part)
     divide(d, slice(part, across_x, cut + gap, length - cut - gap));
 }
 
-void wg_junction_roll(wg_junction *junction, const wg_complex *complex, const wg_block_room *low,
+void wg_junction_roll(wg_junction *junction, const wg_joined_rooms *joined, const wg_block_room *low,
                       const wg_block_room *high)
 {
     junction->open = low->corridor && high->corridor && low->member == high->member;
     junction->joins = junction->open ||
-                      wg_hash_unit(wg_mix(junction->draw)) < complex->members.items[high->member - 1]->loops;
+                      wg_hash_unit(wg_mix(junction->draw)) < joined->members.items[high->member - 1]->loops;
 }
 
 /* Those along the room's high side, across X or across Z. */
 static void find_junctions(wg_block *block, int index, int across, wg_arena *arena)
 {
-    int side = block->complex->block_side;
+    int side = block->joined->block_side;
     const wg_block_room *room = &block->rooms.items[index];
     bool across_x = across == WG_ACROSS_X;
     int column = room->squares.column + (across_x ? room->squares.columns : 0);
@@ -116,7 +117,7 @@ static void find_junctions(wg_block *block, int index, int across, wg_arena *are
             continue;
         junction.draw =
             wg_hash_number(wg_hash_number(block->seed, DRAW_JUNCTIONS), wg_pair(index, junction.high));
-        wg_junction_roll(&junction, block->complex, room, other);
+        wg_junction_roll(&junction, block->joined, room, other);
         all[block->junctions.count++] = junction;
         block->junctions.items = all;
     }
@@ -161,14 +162,14 @@ static void join_rooms(wg_block *block)
 
 static const uint8_t *sample_biomes(const wg_generator *generator, const wg_block *block)
 {
-    const wg_complex *complex = block->complex;
+    const wg_joined_rooms *joined = block->joined;
     bool uniform = true;
     for (size_t id = 1; id < generator->world->biomes.count; id++)
-        uniform &= complex->member_of[id] == complex->member_of[0];
+        uniform &= joined->member_of[id] == joined->member_of[0];
     if (uniform)
         return NULL;
-    int side = complex->block_side;
-    double module = complex->members.items[0]->kit.module;
+    int side = joined->block_side;
+    double module = joined->members.items[0]->kit.module;
     wg_grid grid = {wg_steps(generator->arena, module / 2, block->x * side, module, (size_t)side),
                     wg_steps(generator->arena, module / 2, block->z * side, module, (size_t)side),
                     (size_t)side, (size_t)side};
@@ -176,23 +177,23 @@ static const uint8_t *sample_biomes(const wg_generator *generator, const wg_bloc
     return grid.xs && grid.zs && wg_land_sample(generator, &grid, &land) ? land.biome_ids : NULL;
 }
 
-wg_block *wg_block_divide(const wg_generator *generator, const wg_complex *complex, int32_t x, int32_t z)
+wg_block *wg_block_divide(const wg_generator *generator, const wg_joined_rooms *joined, int32_t x, int32_t z)
 {
     wg_arena *arena = generator->arena;
-    int side = complex->block_side;
+    int side = joined->block_side;
     wg_block *block = WG_ZEROED(arena, wg_block, 1);
     uint16_t *room_at = WG_ZEROED(arena, uint16_t, (size_t)(side * side));
     if (!block || !room_at)
         return NULL;
-    *block = (wg_block){.complex = complex,
+    *block = (wg_block){.joined = joined,
                         .x = x,
                         .z = z,
-                        .seed = wg_hash_number(complex->seed, wg_pair(x, z)),
+                        .seed = wg_hash_number(joined->seed, wg_pair(x, z)),
                         .room_at = room_at};
     division d = {block, arena, wg_dice_for(block->seed, DRAW_CUTS),
                   .biome_ids = sample_biomes(generator, block)};
     uint8_t middle = member_at(&d, side / 2, side / 2);
-    d.pattern = complex->members.items[middle ? middle - 1 : 0];
+    d.pattern = joined->members.items[middle ? middle - 1 : 0];
     divide(&d, (wg_squares){0, 0, side, side});
     for (int i = 0; i < (int)block->rooms.count && !arena->failed; i++) {
         if (!block->rooms.items[i].member)

@@ -23,7 +23,7 @@ typedef struct wg_junction {
 } wg_junction;
 
 typedef struct wg_block {
-    const wg_complex *complex;
+    const wg_joined_rooms *joined;
     int32_t x, z; /* in blocks from the world's origin */
     uint64_t seed;
     WG_LIST(wg_block_room) rooms;
@@ -32,10 +32,10 @@ typedef struct wg_block {
 } wg_block;
 
 /* NULL if memory runs out. */
-wg_block *wg_block_divide(const wg_generator *generator, const wg_complex *complex, int32_t x, int32_t z);
+wg_block *wg_block_divide(const wg_generator *generator, const wg_joined_rooms *joined, int32_t x, int32_t z);
 
 /* Fills in `open`, and `joins` as far as chance decides it. */
-void wg_junction_roll(wg_junction *junction, const wg_complex *complex, const wg_block_room *low,
+void wg_junction_roll(wg_junction *junction, const wg_joined_rooms *joined, const wg_block_room *low,
                       const wg_block_room *high);
 
 #endif

@@ -13,7 +13,7 @@ static wg_known_block *stored_meshes(const wg_generator *generator, wg_room_memo
     for (wg_known_block *known = memo->blocks.items; known < memo->blocks.items + memo->blocks.count; known++)
         if (known->block->x == x && known->block->z == z)
             return known;
-    const wg_block *block = wg_block_divide(generator, memo->complex, x, z);
+    const wg_block *block = wg_block_divide(generator, memo->joined, x, z);
     wg_known_block *all =
         block ? wg_arena_grow(generator->arena, memo->blocks.items, memo->blocks.count, sizeof *all) : NULL;
     if (!all)
@@ -26,7 +26,7 @@ static wg_known_block *stored_meshes(const wg_generator *generator, wg_room_memo
 /* The junctions on the border between two blocks, with their edges counted from the high block's corner. */
 static size_t find_border(const wg_block *low, const wg_block *high, int across, wg_junction *junctions)
 {
-    int side = low->complex->block_side;
+    int side = low->joined->block_side;
     bool across_x = across == WG_ACROSS_X;
     int stride = across_x ? side : 1;
     const uint16_t *last = low->room_at + (across_x ? side - 1 : (side - 1) * side);
@@ -45,7 +45,7 @@ static size_t find_border(const wg_block *low, const wg_block *high, int across,
                                 .draw = wg_hash_number(high->seed, wg_pair(from, across + 1))};
         if (!low->rooms.items[junction.low].member || !high->rooms.items[junction.high].member)
             continue;
-        wg_junction_roll(&junction, low->complex, &low->rooms.items[junction.low],
+        wg_junction_roll(&junction, low->joined, &low->rooms.items[junction.low],
                          &high->rooms.items[junction.high]);
         junctions[count++] = junction;
     }
@@ -126,9 +126,9 @@ static bool list_kits(wg_room_memo *memo, wg_arena *arena)
 {
     if (memo->kits)
         return true;
-    memo->kits = WG_ARRAY(arena, const wg_kit *, memo->complex->members.count);
-    for (size_t i = 0; memo->kits && i < memo->complex->members.count; i++)
-        memo->kits[i] = &memo->complex->members.items[i]->kit;
+    memo->kits = WG_ARRAY(arena, const wg_kit *, memo->joined->members.count);
+    for (size_t i = 0; memo->kits && i < memo->joined->members.count; i++)
+        memo->kits[i] = &memo->joined->members.items[i]->kit;
     return memo->kits != NULL;
 }
 
@@ -148,8 +148,8 @@ const wg_plan *wg_rooms_plan(const wg_generator *generator, wg_room_memo *memo, 
                                          way % 2 ? WG_ACROSS_Z : WG_ACROSS_X, around.junctions[way]);
     }
 
-    const wg_rooms *first = memo->complex->members.items[0];
-    int side = memo->complex->block_side;
+    const wg_rooms *first = memo->joined->members.items[0];
+    int side = memo->joined->block_side;
     wg_plan *plan = WG_ARRAY(generator->arena, wg_plan, 1);
     bool *touches = WG_ZEROED(generator->arena, bool, block->rooms.count);
     if (!plan || !touches || !list_kits(memo, generator->arena))

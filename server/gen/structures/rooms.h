@@ -8,9 +8,9 @@
 
 #include "server/gen/structures/room_block.h"
 
-/* What one job has worked out of a complex so far. Starts zeroed, but for `complex`. */
+/* What one job has worked out of a complex so far. Starts zeroed, but for `joined`. */
 typedef struct wg_room_memo {
-    const wg_complex *complex;
+    const wg_joined_rooms *joined;
     const wg_kit **kits;
     WG_LIST(struct wg_known_block) blocks;
 } wg_room_memo;

@@ -2,7 +2,9 @@
 #ifndef WG_LANDSCAPE_H
 #define WG_LANDSCAPE_H
 
-#include "server/world/definition/parts.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 enum { WG_MAX_BIOMES = 255, WG_MAX_CLIMATE_FIELDS = 16, WG_MAX_OCTAVES = 12 };
 
@@ -59,9 +61,9 @@ typedef struct wg_curve {
     float end;
 } wg_curve;
 
-/* Where a biome is at home. It is indifferent to the fields that it does not name. */
+/* The climate in which a biome is strongest. Fields that it does not name make no difference to it. */
 typedef struct wg_climate_point {
-    bool painted; /* nowhere: it appears only where the mask has it */
+    bool painted; /* it has no climate, and appears only where the biome mask has it */
     size_t count;
     uint8_t fields[WG_MAX_CLIMATE_FIELDS];
     float values[WG_MAX_CLIMATE_FIELDS];

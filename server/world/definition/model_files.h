@@ -1,5 +1,5 @@
-/* Which files may be served as a model. One from a stranger must not be able to have the database or the
- * tokens served, by naming them or by a link. */
+/* Decides which files may be served as a model. A model from a stranger must not be able to have the
+ * database or the tokens served, whether by naming them or through a link. */
 #ifndef WG_MODEL_FILES_H
 #define WG_MODEL_FILES_H
 
@@ -7,12 +7,12 @@
 
 #include <limits.h>
 
-/* By the extension alone: glTF; and a buffer or a picture. */
+/* Both judge by the extension alone. A model is a glTF file, and its parts are its buffers and pictures. */
 bool wg_is_model_name(const char *path);
 bool wg_is_part_name(const char *path);
 
-/* Follows the links to one of a model's files, as they are now. False unless they end at a file of the same
- * kind, which for a part is in the model's folder or below it. */
+/* Finds the real path of one of a model's files, following links as they are at this moment. False unless
+ * they end at a file of the same kind, which for a part must be in the model's folder or below it. */
 bool wg_model_file_find(const wg_model *model, size_t index, char found[PATH_MAX]);
 
 #endif

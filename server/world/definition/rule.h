@@ -7,7 +7,8 @@
 #include "server/world/definition/landscape.h"
 #include "server/world/definition/structure.h"
 
-/* What a slot's key has room for: one rule's tries in a chunk, and the features that one try places. */
+/* The key in a feature's id has room for this many tries of one rule in a chunk, and for this many
+ * features from one try. */
 enum { WG_MAX_TRIES_PER_CHUNK = 1 << 18, WG_MAX_MEMBERS = 64 };
 
 typedef struct wg_light {
@@ -19,11 +20,12 @@ typedef struct wg_light {
 
 typedef struct wg_collection wg_collection;
 
-/* One asset or a collection. */
+/* What a rule or a member places: one asset, or a collection. */
 typedef struct wg_thing {
     const char *asset;
     const wg_collection *collection;
-    const wg_light *light; /* makes it a light; for a collection, all in it that have none of their own */
+    /* Makes the asset a light. On a collection, it applies to each member that has no light of its own. */
+    const wg_light *light;
 } wg_thing;
 
 typedef struct wg_member {
@@ -40,15 +42,16 @@ struct wg_collection {
     bool is_group;
     WG_LIST(wg_member) members;
 
-    /* Each feature that it can place has a number, for its id. The members of a pick share theirs. */
-    uint32_t numbers;
-    double reach; /* the farthest that any lies from the anchor, at a scale of 1 */
-    int depth;    /* 0 until the three are known */
+    /* Each feature that it can place has a number, which goes into its id. This is how many numbers it
+     * needs; the members of a pick share theirs. */
+    uint32_t id_count;
+    double reach; /* how far a member can lie from the anchor, at a scale of 1 */
+    int depth;    /* levels of nesting; 0 until `id_count` and `reach` have been worked out */
 };
 
-static inline uint32_t wg_thing_numbers(const wg_thing *thing)
+static inline uint32_t wg_thing_id_count(const wg_thing *thing)
 {
-    return thing->collection ? thing->collection->numbers : 1;
+    return thing->collection ? thing->collection->id_count : 1;
 }
 
 /* One asset that a rule can place. */
@@ -72,7 +75,7 @@ typedef enum wg_side { WG_INSIDE, WG_OUTSIDE } wg_side;
 /* By sampling, and ending with NULL. */
 extern const char *const wg_sampling_names[];
 
-/* The terrain, if it is neither a kit nor a mesh. */
+/* What a rule places features on: a kit's buildings or rooms, a mesh, or with neither the terrain. */
 typedef struct wg_target {
     const char *name;
     const wg_kit *kit;
@@ -131,16 +134,16 @@ typedef struct wg_rule {
     bool persist;
     const char *data; /* a JSON object, or NULL */
 
-    const struct wg_zone *zone;    /* that it belongs to, or NULL */
+    const struct wg_zone *zone;    /* the zone that it belongs to, or NULL */
     WG_NAMED(wg_product) products; /* by asset */
     double lowest_ground;          /* on terrain: the sea level, unless it gives an altitude */
     double stray;                  /* how far from its cell a candidate may lie */
-    double reach;                  /* how far beyond a chunk it has to look */
+    double reach;                  /* how far beyond a chunk the rule has to look */
     uint64_t seed;
 } wg_rule;
 
 /* How far apart two candidates can be, on their surfaces, and still be too close once they are offset. */
-static inline double wg_rule_rivalry(const wg_rule *rule)
+static inline double wg_rule_spacing_reach(const wg_rule *rule)
 {
     return rule->spacing > 0 ? rule->spacing + 2 * fabs(rule->offset) : 0;
 }

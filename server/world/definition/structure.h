@@ -3,7 +3,9 @@
 #define WG_STRUCTURE_H
 
 #include "proto/feature.h"
-#include "server/world/definition/parts.h"
+#include "server/world/definition/biome_set.h"
+#include "server/world/definition/lists.h"
+#include "server/world/definition/ranges.h"
 
 /* A piece's key has room for this many storeys under a roof, and for this many modules along a chunk. */
 enum { WG_MAX_STOREYS = 30, WG_MAX_MODULES_PER_CHUNK = 500 };
@@ -74,17 +76,18 @@ typedef struct wg_rooms {
 } wg_rooms;
 
 /* Whether `length` modules can be cut into rooms whose sides are all within `size`. */
-static inline bool wg_rooms_fill(wg_range size, int length)
+static inline bool wg_rooms_can_fill(wg_range size, int length)
 {
     return length >= (int)size.min && length / (int)size.min * (int)size.max >= length;
 }
 
-/* All the `rooms` with one `floor_y`. They share one layout, so that the kits of different biomes join up. */
-typedef struct wg_complex {
+/* All the entries of `rooms` that have one `floor_y`. They share one layout, so that the kits of different
+ * biomes join up. */
+typedef struct wg_joined_rooms {
     WG_LIST(const wg_rooms *) members;
     uint8_t member_of[256]; /* by biome: one more than the member's index, or 0 for none */
     int block_side;         /* in modules: the layout is made in square blocks */
     uint64_t seed;
-} wg_complex;
+} wg_joined_rooms;
 
 #endif

@@ -11,7 +11,8 @@ enum { WG_WORLD_FORMAT = 1, WG_MAX_CELLS_PER_SIDE = 128, WG_MAX_QUADS_PER_SIDE =
 /* Random yaws come in this many steps: a table is several times quicker than a sine and a cosine. */
 enum { WG_YAW_STEPS = 2048 };
 
-/* Anything that places features, under the name that they carry as their `rule`. One of the three is set. */
+/* Anything that places features: a rule, a style of building, or a kind of rooms. Exactly one of the three
+ * pointers is set. The features carry `name` as their `rule`. */
 typedef struct wg_placer {
     const char *name;
     const wg_rule *rule;
@@ -60,8 +61,8 @@ typedef struct wg_world {
     WG_NAMED(wg_model) models;
 
     int32_t cells_per_side; /* of a chunk */
-    int32_t quads_per_side; /* one fewer than its samples */
-    WG_LIST(wg_complex) complexes;
+    int32_t quads_per_side; /* of a chunk: one fewer than its samples along a side */
+    WG_LIST(wg_joined_rooms) joined_rooms;
     WG_LIST(wg_form *) forms; /* one for each file of the meshes */
     wg_area_index fixed_areas;
     WG_LIST(const wg_area *) recurring_areas;
@@ -71,7 +72,7 @@ typedef struct wg_world {
     float yaws[WG_YAW_STEPS][2]; /* a quaternion's y and w */
     wg_rule_set stored_rules;    /* the placers whose features are stored */
     wg_settings ground;          /* all that shapes the ground */
-    WG_LIST(const char *) files; /* the others that it was read from */
+    WG_LIST(const char *) files; /* the paths of all that it was read from, besides the world file */
     const uint8_t *source;       /* the world file, byte for byte */
     size_t source_size;
     wg_arena arena;

@@ -1,5 +1,6 @@
 #include "server/world/definition/zone.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* Counts the edges that cross a line going from the point toward +X. */
@@ -59,6 +60,8 @@ static void build(wg_area_index *index, size_t first, size_t end)
 
 bool wg_area_index_build(wg_area_index *index, const wg_area **areas, size_t count, wg_arena *arena)
 {
+    for (size_t i = 0; i < count; i++)
+        assert(!areas[i]->scatter);
     *index = (wg_area_index){areas, WG_ARRAY(arena, wg_rect, count), count};
     if (index->bounds)
         build(index, 0, count);

@@ -22,7 +22,7 @@ typedef struct wg_recurrence {
     wg_biome_set biomes;
 } wg_recurrence;
 
-/* One of the four is given. */
+/* One part of a zone. Exactly one of `circle`, `box`, `polygon` and `scatter` is given. */
 typedef struct wg_area {
     const wg_circle *circle;
     const wg_box *box;
@@ -30,7 +30,7 @@ typedef struct wg_area {
     const wg_recurrence *scatter;
 
     const struct wg_zone *zone;
-    wg_rect bounds; /* unless it recurs */
+    wg_rect bounds; /* not set for a `scatter` */
     uint64_t seed;
 } wg_area;
 
@@ -49,7 +49,7 @@ typedef struct wg_zone {
     size_t rank;               /* where zones overlap, the highest wins */
 } wg_zone;
 
-/* For an area that does not recur. */
+/* Whether a point is in an area. The area must not be a `scatter`. */
 bool wg_area_holds(const wg_area *area, double x, double z);
 
 /* A tree of bounds, laid out in one array, so that areas far from a chunk cost it nothing. */

@@ -1,5 +1,6 @@
 #include "server/world/formats/image.h"
 
+#include <assert.h>
 #include <math.h>
 #include <png.h>
 #include <string.h>
@@ -99,6 +100,7 @@ static void read_raw(wg_buffer *file, size_t columns, wg_image *image, wg_error 
 
 wg_status wg_image_read(const char *path, size_t columns, wg_image *image, wg_error *error)
 {
+    assert(!image->pixels.data);
     wg_buffer file = {0};
     const char *extension = strrchr(path, '.');
     if (wg_buffer_read_file(&file, path, WG_IMAGE_MAX_BYTES, error) == WG_OK) {

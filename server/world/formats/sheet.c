@@ -9,8 +9,8 @@
 
 enum { MOST_TITLE_ROWS = 50 };
 
-/* Without a mark, UTF-16 shows by its zero bytes, and text that is not UTF-8 is taken for what Windows
- * writes. */
+/* Without a byte-order mark, UTF-16 shows by its zero bytes, and text that is not UTF-8 is taken for
+ * Windows-1252. */
 static const char *encoding_of(const uint8_t *bytes, size_t size)
 {
     if (size >= 2 && ((bytes[0] == 0xff && bytes[1] == 0xfe) || (bytes[0] != 0 && bytes[1] == 0)))
@@ -60,8 +60,8 @@ typedef struct splitting {
     wg_arena *arena;
 } splitting;
 
-/* The length of the space at the start of `text`, if there is one. Spreadsheets also use two that do not
- * break. */
+/* The length in bytes of the space at the start of `text`, or 0. Spreadsheets also write two kinds of
+ * no-break space. */
 static size_t space_at(const char *text, size_t size)
 {
     static const char *const spaces[] = {" ", "\t", "\n", "\xc2\xa0", "\xe2\x80\xaf"};
@@ -190,7 +190,8 @@ bool wg_sheet_parse(const char *file, const uint8_t *bytes, size_t size, bool (*
     for (const char *separator = ",;\t|"; *separator; separator++) {
         splitting top = {.sheet.separator = *separator, .most_rows = MOST_TITLE_ROWS, .arena = arena};
         split(text, &top);
-        /* A header that is too wide is never finished, but shows by what there is of it. */
+        /* A header row with too many columns is never completed. It counts as a header here, so that the
+         * error names the limit. */
         size_t headings = top.too_wide && top.sheet.rows.count == 0 ? 2 : find_header(&top.sheet, is_heading);
         if (headings > most)
             best.sheet =

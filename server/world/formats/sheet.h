@@ -2,7 +2,7 @@
 #ifndef WG_SHEET_H
 #define WG_SHEET_H
 
-#include "server/world/definition/parts.h"
+#include "server/world/definition/lists.h"
 #include "server/world/schema/problems.h"
 
 enum { WG_SHEET_MAX_COLUMNS = 1024, WG_SHEET_MAX_VALUES = 4000000 };
@@ -17,8 +17,9 @@ typedef struct wg_sheet {
     size_t values; /* rows and cells, with those of the sheets before it */
 } wg_sheet;
 
-/* The separator is the one at which the most cells of one row satisfy `is_heading`, and that row is the
- * header. `sheet` comes zeroed, or holding the one before. False after a problem, or if memory runs out. */
+/* Parses a sheet, and finds its separator and header: they are the pair that gives the most cells in one
+ * row that satisfy `is_heading`. `sheet` comes zeroed, or with the previous sheet still in it, so that
+ * `values` adds up over all of them. False after a problem, or if memory runs out. */
 bool wg_sheet_parse(const char *file, const uint8_t *bytes, size_t size, bool (*is_heading)(const char *),
                     wg_arena *arena, wg_problems *problems, wg_sheet *sheet);
 

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <yaml.h>
 
-typedef struct parsing {
+typedef struct yaml_parsing {
     yaml_parser_t parser;
     yaml_event_t event;
     const char *file;
@@ -17,14 +17,14 @@ typedef struct parsing {
     wg_table anchors; /* by hash; a node is entered once it is whole, which rules out cycles */
     wg_arena *arena;
     wg_problems *problems;
-} parsing;
+} yaml_parsing;
 
-static wg_place place_of(const parsing *p, yaml_mark_t mark)
+static wg_place place_of(const yaml_parsing *p, yaml_mark_t mark)
 {
     return (wg_place){p->file, (uint32_t)mark.line + 1, (uint32_t)mark.column + 1};
 }
 
-static wg_place place_of_byte(const parsing *p, size_t offset)
+static wg_place place_of_byte(const yaml_parsing *p, size_t offset)
 {
     wg_place at = {p->file, 1, 1};
     for (size_t i = 0; i < offset && i < p->size; i++) {
@@ -34,7 +34,7 @@ static wg_place place_of_byte(const parsing *p, size_t offset)
     return at;
 }
 
-static bool line_has(const parsing *p, uint32_t line, const char *part)
+static bool line_has(const yaml_parsing *p, uint32_t line, const char *part)
 {
     for (size_t i = 0; i + strlen(part) <= p->size && line > 0; i++) {
         if (line == 1 && memcmp(p->text + i, part, strlen(part)) == 0)
@@ -44,7 +44,7 @@ static bool line_has(const parsing *p, uint32_t line, const char *part)
     return false;
 }
 
-static void report_syntax(parsing *p)
+static void report_syntax(yaml_parsing *p)
 {
     const yaml_parser_t *parser = &p->parser;
     wg_place at = place_of(p, parser->problem_mark);
@@ -71,7 +71,7 @@ static void report_syntax(parsing *p)
         wg_problem_add(p->problems, at, "%s", parser->problem);
 }
 
-static bool advance(parsing *p)
+static bool advance(yaml_parsing *p)
 {
     yaml_event_delete(&p->event);
     if (yaml_parser_parse(&p->parser, &p->event))
@@ -80,19 +80,19 @@ static bool advance(parsing *p)
     return false;
 }
 
-static const wg_node *parse_node(parsing *p, size_t depth);
+static const wg_node *parse_node(yaml_parsing *p, size_t depth);
 
-static bool add_weight(parsing *p, wg_node *node, wg_entry entry)
+static bool count_nodes(yaml_parsing *p, wg_node *node, wg_entry entry)
 {
-    node->weight += entry.value->weight + (entry.key ? entry.key->weight - 1 : 0);
-    if (node->weight <= p->most_nodes)
+    node->total_nodes += entry.value->total_nodes + (entry.key ? entry.key->total_nodes - 1 : 0);
+    if (node->total_nodes <= p->most_nodes)
         return true;
     wg_problem_add(p->problems, node->at, "with its aliases written out this is over the limit of %zu values",
                    p->most_nodes);
     return false;
 }
 
-static bool add_entry(parsing *p, wg_node *node, wg_entry entry)
+static bool add_entry(yaml_parsing *p, wg_node *node, wg_entry entry)
 {
     node->entries = wg_arena_grow(p->arena, node->entries, node->count, sizeof entry);
     if (!node->entries)
@@ -103,8 +103,9 @@ static bool add_entry(parsing *p, wg_node *node, wg_entry entry)
     return true;
 }
 
-/* Adds the entries whose keys are not yet `taken`. Without a `map` it only takes them. */
-static bool take_entries(parsing *p, wg_table *taken, const wg_node *from, wg_node *map)
+/* Adds to `map` the entries whose keys are not yet in `taken`, and records those keys there. If `map` is
+ * NULL it only records them. */
+static bool take_entries(yaml_parsing *p, wg_table *taken, const wg_node *from, wg_node *map)
 {
     for (size_t i = 0; i < from->count; i++) {
         uint64_t hash = wg_hash_text(0, from->entries[i].key->text);
@@ -118,12 +119,12 @@ static bool take_entries(parsing *p, wg_table *taken, const wg_node *from, wg_no
 }
 
 /* Gives `map` the entries that it lacks, from the earliest of the `sources` that has each. */
-static bool merge(parsing *p, wg_node *map, const wg_node *sources)
+static bool merge(yaml_parsing *p, wg_node *map, const wg_node *sources)
 {
     wg_table taken = {0};
     bool whole = take_entries(p, &taken, map, NULL);
-    for (size_t i = 0; whole && i < wg_list_count(sources); i++) {
-        const wg_node *from = wg_list_item(sources, i);
+    for (size_t i = 0; whole && i < wg_node_item_count(sources); i++) {
+        const wg_node *from = wg_node_item(sources, i);
         if (from->kind == WG_NODE_MAP)
             whole = take_entries(p, &taken, from, map);
         else
@@ -134,13 +135,13 @@ static bool merge(parsing *p, wg_node *map, const wg_node *sources)
     return whole;
 }
 
-static bool parse_map(parsing *p, wg_node *map, size_t depth)
+static bool parse_map(yaml_parsing *p, wg_node *map, size_t depth)
 {
     const wg_node *merged = NULL;
     while (advance(p) && p->event.type != YAML_MAPPING_END_EVENT) {
         const wg_node *key = parse_node(p, depth + 1);
         const wg_node *value = key && advance(p) ? parse_node(p, depth + 1) : NULL;
-        if (!value || !add_weight(p, map, (wg_entry){key, value}))
+        if (!value || !count_nodes(p, map, (wg_entry){key, value}))
             return false;
         if (!key->text) {
             wg_problem_add(p->problems, key->at, "a key must be text");
@@ -160,18 +161,18 @@ static bool parse_map(parsing *p, wg_node *map, size_t depth)
     return !merged || merge(p, map, merged);
 }
 
-static bool parse_list(parsing *p, wg_node *list, size_t depth)
+static bool parse_list(yaml_parsing *p, wg_node *list, size_t depth)
 {
     while (advance(p) && p->event.type != YAML_SEQUENCE_END_EVENT) {
         const wg_node *item = parse_node(p, depth + 1);
         wg_entry entry = {NULL, item};
-        if (!item || !add_weight(p, list, entry) || !add_entry(p, list, entry))
+        if (!item || !count_nodes(p, list, entry) || !add_entry(p, list, entry))
             return false;
     }
     return p->event.type == YAML_SEQUENCE_END_EVENT;
 }
 
-static bool parse_scalar(parsing *p, wg_node *node)
+static bool parse_scalar(yaml_parsing *p, wg_node *node)
 {
     static const char *const nulls[] = {"", "~", "null", "Null", "NULL", NULL};
     const char *tag = (const char *)p->event.data.scalar.tag;
@@ -183,19 +184,19 @@ static bool parse_scalar(parsing *p, wg_node *node)
         return false;
     if (strlen(node->text) != p->event.data.scalar.length)
         wg_problem_add(p->problems, node->at, "text cannot hold a NUL");
-    node->weight += p->event.data.scalar.length / WG_YAML_TEXT_PER_NODE;
+    node->total_nodes += p->event.data.scalar.length / WG_YAML_TEXT_PER_NODE;
     node->kind = !node->quoted && wg_text_index(nulls, node->text) >= 0 ? WG_NODE_EMPTY : WG_NODE_TEXT;
     return true;
 }
 
-static const wg_node *too_deep(parsing *p)
+static const wg_node *too_deep(yaml_parsing *p)
 {
     wg_problem_add(p->problems, place_of(p, p->event.start_mark), "nested deeper than the limit of %d levels",
                    WG_YAML_MAX_DEPTH);
     return NULL;
 }
 
-static const wg_node *parse_alias(parsing *p, size_t depth)
+static const wg_node *parse_alias(yaml_parsing *p, size_t depth)
 {
     const char *name = (const char *)p->event.data.alias.anchor;
     const wg_node *node = wg_table_get(&p->anchors, wg_hash_text(0, name));
@@ -205,8 +206,9 @@ static const wg_node *parse_alias(parsing *p, size_t depth)
     return node && depth + node->depth > WG_YAML_MAX_DEPTH ? too_deep(p) : node;
 }
 
-/* Elsewhere a tag such as !include or !env does something, so it must not pass for plain text here. */
-static void check_tag(parsing *p)
+/* In other programs a tag such as !include or !env does something, so it must not pass for plain text
+ * here. */
+static void check_tag(yaml_parsing *p)
 {
     static const char *const known[] = {
         YAML_STR_TAG,  YAML_INT_TAG, YAML_FLOAT_TAG, YAML_BOOL_TAG,
@@ -223,7 +225,7 @@ static void check_tag(parsing *p)
 }
 
 /* Starts at the node's first event and stops at its last. `depth` counts the lists and maps around it. */
-static const wg_node *parse_node(parsing *p, size_t depth)
+static const wg_node *parse_node(yaml_parsing *p, size_t depth)
 {
     yaml_event_type_t type = p->event.type;
     if (type == YAML_ALIAS_EVENT)
@@ -241,7 +243,7 @@ static const wg_node *parse_node(parsing *p, size_t depth)
     if (!node)
         return NULL;
     node->at = place_of(p, p->event.start_mark);
-    node->weight = 1;
+    node->total_nodes = 1;
     node->depth = type != YAML_SCALAR_EVENT;
     node->kind = type == YAML_SEQUENCE_START_EVENT ? WG_NODE_LIST : WG_NODE_MAP;
     bool whole = type == YAML_SCALAR_EVENT    ? parse_scalar(p, node)
@@ -252,7 +254,7 @@ static const wg_node *parse_node(parsing *p, size_t depth)
     return whole && !p->arena->failed ? node : NULL;
 }
 
-static const wg_node *parse_stream(parsing *p)
+static const wg_node *parse_stream(yaml_parsing *p)
 {
     const wg_node *root = NULL;
     while (advance(p) && p->event.type != YAML_STREAM_END_EVENT) {
@@ -280,12 +282,12 @@ static const wg_node *parse_stream(parsing *p)
 const wg_node *wg_yaml_parse(const char *file, const uint8_t *text, size_t size, size_t most_nodes,
                              wg_arena *arena, wg_problems *problems)
 {
-    parsing p = {.file = file,
-                 .text = text,
-                 .size = size,
-                 .most_nodes = most_nodes,
-                 .arena = arena,
-                 .problems = problems};
+    yaml_parsing p = {.file = file,
+                      .text = text,
+                      .size = size,
+                      .most_nodes = most_nodes,
+                      .arena = arena,
+                      .problems = problems};
     if (!yaml_parser_initialize(&p.parser)) {
         arena->failed = true;
         return NULL;

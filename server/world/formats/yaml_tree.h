@@ -1,10 +1,11 @@
-/* YAML text to nodes, with anchors, aliases and `<<` merges resolved. */
+/* Parses YAML text into a tree of nodes, with anchors, aliases and `<<` merges resolved. */
 #ifndef WG_YAML_TREE_H
 #define WG_YAML_TREE_H
 
 #include "server/world/schema/node.h"
 
-/* Both count aliases as written out, so that a short file cannot ask for unbounded work. */
+/* Both limits count aliases as if they were written out, so that a short file cannot ask for unbounded
+ * work. */
 enum { WG_YAML_MAX_DEPTH = 24, WG_YAML_MAX_NODES = 4000000 };
 
 /* Long text counts as one more node for each so many bytes. */

@@ -12,7 +12,7 @@ static void finish_light(wg_reading *reading, const wg_node *node, void *item)
     if (!wg_node_get(node, "low_distance"))
         light->low_distance = wg_max(light->high_distance, light->low_distance);
     if (light->high_distance > light->low_distance)
-        wg_reject(reading, wg_node_near(node, "high_distance"),
+        wg_reject(reading, wg_node_get_or_map(node, "high_distance"),
                   "high_distance %g is beyond low_distance %g, where the light goes off",
                   light->high_distance, light->low_distance);
 }
@@ -42,7 +42,7 @@ static bool read_collection(wg_reading *reading, const wg_key *key, const wg_nod
     return true;
 }
 
-const wg_type wg_collection_type = {sizeof(const wg_collection *), read_collection, WG_TEXT_FORM};
+const wg_key_type wg_collection_type = {sizeof(const wg_collection *), read_collection, WG_TEXT_FORM};
 
 #define MEMBER_KEYS                                                                                        \
     WG_THING_KEYS(wg_member),                                                                              \
@@ -70,7 +70,7 @@ static void finish_collection(wg_reading *reading, const wg_node *node, void *it
     for (size_t i = 0; i < collection->members.count; i++)
         weight += collection->members.items[i].weight;
     if (collection->members.count > 0 && weight == 0)
-        wg_reject(reading, wg_node_near(node, "pick"), "every weight is 0");
+        wg_reject(reading, wg_node_get_or_map(node, "pick"), "every weight is 0");
 }
 
 static const wg_key collection_keys[] = {
@@ -88,7 +88,7 @@ const wg_section wg_collection_section =
 static void measure(wg_reading *reading, const wg_node *all, wg_collection *collection, int level)
 {
     const wg_node *node = all->entries[collection - reading->world->collections.items].value;
-    const wg_node *list = wg_node_near(node, collection->is_group ? "group" : "pick");
+    const wg_node *list = wg_node_get_or_map(node, collection->is_group ? "group" : "pick");
     int depth = 1;
     collection->depth = MEASURING;
     for (size_t i = 0; i < collection->members.count; i++) {
@@ -98,28 +98,28 @@ static void measure(wg_reading *reading, const wg_node *all, wg_collection *coll
             measure(reading, all, inner, level + 1);
         if (inner && (inner->depth <= 0 || inner->depth >= MAX_DEPTH)) {
             if (inner->depth == MEASURING)
-                wg_reject_at(reading, "collections", collection->name, wg_list_item(list, i),
+                wg_reject_at(reading, "collections", collection->name, wg_node_item(list, i),
                              "a cycle: it holds \"%s\", which leads back to it", inner->name);
             else
-                wg_reject_at(reading, "collections", collection->name, wg_list_item(list, i),
+                wg_reject_at(reading, "collections", collection->name, wg_node_item(list, i),
                              "collections are nested deeper than the limit of %d", MAX_DEPTH);
             member->thing.collection = inner = NULL;
         }
-        uint32_t numbers = wg_thing_numbers(&member->thing);
-        collection->numbers = collection->is_group            ? collection->numbers + numbers
-                              : numbers > collection->numbers ? numbers
-                                                              : collection->numbers;
+        uint32_t id_count = wg_thing_id_count(&member->thing);
+        collection->id_count = collection->is_group              ? collection->id_count + id_count
+                               : id_count > collection->id_count ? id_count
+                                                                 : collection->id_count;
         collection->reach = wg_max(collection->reach, sqrt(wg_vec3_dot(member->offset, member->offset)) +
                                                           (inner ? inner->reach * member->scale.max : 0));
         if (inner && inner->depth >= depth)
             depth = inner->depth + 1;
     }
     collection->depth = depth;
-    if (collection->numbers > WG_MAX_MEMBERS) {
+    if (collection->id_count > WG_MAX_MEMBERS) {
         wg_reject_at(reading, "collections", collection->name, list,
-                     "it places up to %u features at once, over the limit of %d", collection->numbers,
+                     "it places up to %u features at once, over the limit of %d", collection->id_count,
                      WG_MAX_MEMBERS);
-        collection->numbers = 1;
+        collection->id_count = 1;
     }
 }
 

@@ -6,7 +6,7 @@
 
 extern const wg_section wg_collection_section;
 extern const wg_section wg_light_section;
-extern const wg_type wg_collection_type; /* const wg_collection *, from its name */
+extern const wg_key_type wg_collection_type; /* const wg_collection *, from its name */
 
 #define WG_THING_KEYS(owner)                                                                          \
     {"asset", &wg_asset_type, offsetof(owner, thing.asset), "the name that the game maps to a model", \
@@ -18,7 +18,8 @@ extern const wg_type wg_collection_type; /* const wg_collection *, from its name
             .section = &wg_light_section                                                              \
     }
 
-/* Finds cycles, and derives each collection's numbers and reach. `node` is the value of `collections`. */
+/* Reports cycles, and works out each collection's `id_count`, `reach` and `depth`. `node` is the value of
+ * `collections`. */
 void wg_measure_collections(wg_reading *reading, const wg_node *node);
 
 #endif

@@ -15,7 +15,7 @@ static void check_octaves(wg_reading *reading, const wg_node *node, const wg_noi
 {
     double finest = noise->wavelength / (1 << (noise->octaves - 1));
     if (finest < finest_wavelength)
-        wg_reject(reading, wg_node_near(node, "octaves"),
+        wg_reject(reading, wg_node_get_or_map(node, "octaves"),
                   "with %d octaves the finest has a wavelength of %.2g m, under the limit of %g m",
                   noise->octaves, finest, finest_wavelength);
 }
@@ -75,7 +75,8 @@ static void finish_climate_field(wg_reading *reading, const wg_node *node, void 
     if (field->source != WG_FROM_TERRAIN)
         return;
     if (!reading->world->terrain.exists)
-        wg_reject(reading, wg_node_near(node, "source"), "it follows the terrain, and this world has none");
+        wg_reject(reading, wg_node_get_or_map(node, "source"),
+                  "it follows the terrain, and this world has none");
     for (size_t i = 0; i < WG_COUNT(noise_keys); i++)
         if (wg_node_get(node, noise_keys[i].name))
             wg_reject(reading, wg_node_get(node, noise_keys[i].name),
@@ -125,8 +126,8 @@ static bool read_climate_point(wg_reading *reading, const wg_key *key, const wg_
 static const char climate_point_form[] = WG_EITHER_FORM(
     "{'const': 'painted'}",
     "{'type': 'object', 'additionalProperties': {'type': 'number', 'minimum': 0, 'maximum': 1}}");
-static const wg_type wg_climate_point_type = {sizeof(wg_climate_point), read_climate_point,
-                                              climate_point_form};
+static const wg_key_type wg_climate_point_type = {sizeof(wg_climate_point), read_climate_point,
+                                                  climate_point_form};
 
 typedef struct curve_key {
     double time, value, in_tangent, out_tangent;
@@ -165,15 +166,15 @@ static wg_curve_segment segment_between(curve_key a, curve_key b)
 static bool read_curve(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
     curve_key keys[MAX_CURVE_KEYS] = {{0}};
-    size_t count = wg_list_count(node);
+    size_t count = wg_node_item_count(node);
     if (count == 0 || count > MAX_CURVE_KEYS)
         return wg_reject(reading, node, "a curve has 1 to %d keys, not %zu", MAX_CURVE_KEYS, count);
     bool read =
         node->kind == WG_NODE_LIST || wg_read_node_number(reading, node, key->min, key->max, &keys[0].value);
     for (size_t i = 0; node->kind == WG_NODE_LIST && i < count; i++) {
-        read &= read_curve_key(reading, wg_list_item(node, i), &keys[i]);
+        read &= read_curve_key(reading, wg_node_item(node, i), &keys[i]);
         if (read && i > 0 && keys[i].time < keys[i - 1].time + 1e-6)
-            read = wg_reject(reading, wg_list_item(node, i), "times must rise, and %.15g follows %.15g",
+            read = wg_reject(reading, wg_node_item(node, i), "times must rise, and %.15g follows %.15g",
                              keys[i].time, keys[i - 1].time);
     }
     size_t segment_count = count > 1 ? count - 1 : 1;
@@ -190,7 +191,7 @@ static bool read_curve(wg_reading *reading, const wg_key *key, const wg_node *no
 #define CURVE_KEY_FORM(size) WG_LIST_FORM("{'type': 'number'}", size, size)
 static const char curve_form[] =
     WG_EITHER_FORM(WG_NUMBER_FORM, WG_LIST_FORM(WG_EITHER_FORM(CURVE_KEY_FORM(2), CURVE_KEY_FORM(4)), 1, 64));
-static const wg_type wg_curve_type = {sizeof(wg_curve), read_curve, curve_form};
+static const wg_key_type wg_curve_type = {sizeof(wg_curve), read_curve, curve_form};
 
 static bool same_point(const wg_climate_point *a, const wg_climate_point *b)
 {
@@ -220,7 +221,7 @@ static void finish_biome(wg_reading *reading, const wg_node *node, void *item)
     if (strcasecmp(biome->name, "all") == 0)
         wg_reject(reading, node, "in a rule's biomes, that name means every biome");
     if (curve_bound(&biome->curve) * fabs(world->terrain.height) > WG_WORLD_HEIGHT)
-        wg_reject(reading, wg_node_near(node, "curve"),
+        wg_reject(reading, wg_node_get_or_map(node, "curve"),
                   "the curve's tangents may carry the ground beyond the limit of %.0f m", WG_WORLD_HEIGHT);
     if (biome->color == NO_COLOR)
         biome->color = 0x505050 + ((uint32_t)wg_hash_text(0, biome->name) & 0x7f7f7f);

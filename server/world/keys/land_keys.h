@@ -25,7 +25,7 @@ extern const wg_section wg_biome_section;
 /* The one biome of a world that names none. */
 extern const wg_biome wg_default_biome;
 
-/* What can be checked only once the whole file has been read. */
+/* Checks the biomes against each other and the mask, once the whole file has been read. */
 void wg_check_biomes(wg_reading *reading, const wg_node *root);
 
 #endif

@@ -8,7 +8,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool stored_meshes(const wg_reading *reading, wg_form *form)
+/* Takes the triangles of an earlier import. False if there are none, or if the files have changed since. */
+static bool fetch_stored_triangles(const wg_reading *reading, wg_form *form)
 {
     const wg_stored_meshes *kept = reading->stored_meshes;
     return kept && kept->fetch(kept->context, form->file, &form->triangles.bytes) &&
@@ -16,7 +17,7 @@ static bool stored_meshes(const wg_reading *reading, wg_form *form)
            (kept->just_imported || wg_import_is_current(form->path, reading->limits, &form->triangles));
 }
 
-/* Those beside the first, such as a glTF's buffers. */
+/* Adds to the world's `files` the others that a mesh's file refers to, such as a glTF's buffers. */
 static void use_sources(wg_reading *reading, const wg_node *node, const wg_form *form)
 {
     const char *cursor = form->triangles.sources;
@@ -36,7 +37,7 @@ static void load_form(wg_reading *reading, const wg_node *node, wg_form *form)
     wg_error error = {0};
     /* A lack of memory is no reason to import again, which might give other triangles. */
     const wg_buffer *bytes = &form->triangles.bytes;
-    if (!stored_meshes(reading, form) && !bytes->failed &&
+    if (!fetch_stored_triangles(reading, form) && !bytes->failed &&
         wg_import(form->path, reading->limits, &form->triangles, &error) != WG_OK)
         wg_reject(reading, node, "%s: %s", form->path, error.message);
     else if (!bytes->failed && wg_bvh_build(&form->bvh, &form->triangles))
@@ -82,7 +83,7 @@ static void finish_mesh(wg_reading *reading, const wg_node *node, void *item)
 {
     wg_mesh *mesh = item;
     mesh->seed = wg_hash_text(wg_hash_text(reading->world->seed, "mesh"), mesh->name);
-    mesh->form = mesh->file ? form_of(reading, wg_node_near(node, "file"), mesh->file) : NULL;
+    mesh->form = mesh->file ? form_of(reading, wg_node_get_or_map(node, "file"), mesh->file) : NULL;
     if (!mesh->form)
         return;
     wg_mesh_place(mesh);

@@ -15,7 +15,7 @@
 
 enum { MOST_MODELS = 65535, MOST_PARTS = 1024, MOST_JSON_BYTES = 256 << 20 };
 
-/* Of the file that was added last. */
+/* Checks that the model's newest file may be served, and gives its size. */
 static wg_status check_file(const wg_model *model, size_t *size, wg_error *error)
 {
     size_t index = model->files.count - 1;
@@ -34,7 +34,7 @@ static wg_status check_file(const wg_model *model, size_t *size, wg_error *error
     return error->status;
 }
 
-/* Only the JSON at its head. */
+/* Reads only the JSON at the start of a GLB. */
 static void read_glb(const char *path, size_t size, wg_buffer *json, wg_error *error)
 {
     struct {
@@ -71,7 +71,7 @@ static json_t *read_gltf(const wg_model *model, wg_arena *arena, wg_error *error
     else if (error->status == WG_OK)
         wg_buffer_read_file(&text, path, MOST_JSON_BYTES, error);
     json_error_t cause = {0};
-    /* The text is ended first: if that fails, it is empty whatever its size. */
+    /* wg_buffer_text comes first, since it can fail, and then gives empty text whatever `text.size` says. */
     const char *start = wg_buffer_text(&text);
     arena->failed |= text.failed;
     json_t *gltf = error->status == WG_OK && !text.failed
@@ -190,5 +190,5 @@ static bool read_models(wg_reading *reading, const wg_key *key, const wg_node *n
     return true;
 }
 
-const wg_type wg_models_type = {
+const wg_key_type wg_models_type = {
     0, read_models, "{'type': 'object', 'additionalProperties': {'type': 'string', 'minLength': 1}}"};

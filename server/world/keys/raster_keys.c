@@ -7,10 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Of each channel, out of 255: enough for a colour picker's or a profile's rounding. */
+/* How far each channel may be from a biome's colour, out of 255: enough for a colour picker's or a
+ * profile's rounding. */
 enum { COLOR_TOLERANCE = 6 };
 
-/* A pixel of no biome's colour counts as the soft edge of a brush if one that has is this near. */
+/* A pixel of no biome's colour is taken for the soft edge of a brush if a pixel of a biome's colour is
+ * within EDGE_PIXELS. */
 enum { EDGE_PIXELS = 3, UNMATCHED = 0x100 };
 
 /* The filter that softens a mask's borders looks at this many pixels each way, for every sample. */
@@ -97,7 +99,8 @@ static void convert_biomes(const wg_world *world, const wg_image *image, uint16_
         values[i] = i > 0 && color_at(image, i) == color_at(image, i - 1)
                         ? values[i - 1]
                         : biome_of(world, color_at(image, i), error);
-    /* An edge pixel keeps its mark for now, so that it vouches for no other. */
+    /* An edge pixel keeps its UNMATCHED bit until the end, so that other edge pixels do not take their
+     * biome from it. */
     for (size_t row = 0, i = 0; row < image->rows; row++) {
         for (size_t column = 0; column < image->columns && error->status == WG_OK; column++, i++) {
             if (values[i] != UNMATCHED)
@@ -131,7 +134,7 @@ static void load(wg_reading *reading, const wg_node *node, wg_raster *raster, co
         convert(reading->world, &image, values, &error);
     wg_buffer_free(&image.pixels);
     if (error.status != WG_OK)
-        wg_reject(reading, wg_node_near(node, "file"), "%s %s", path, error.message);
+        wg_reject(reading, wg_node_get_or_map(node, "file"), "%s %s", path, error.message);
     if (!values || error.status != WG_OK)
         return;
     raster->values = values;
@@ -158,7 +161,7 @@ static void finish_mask(wg_reading *reading, const wg_node *node, void *item)
     double widest =
         MOST_BORDER_PIXELS * wg_min(mask->size[0] / (mask->columns - 1), mask->size[1] / (mask->rows - 1));
     if (mask->border > widest && wg_node_get(node, "border"))
-        wg_reject(reading, wg_node_near(node, "border"),
+        wg_reject(reading, wg_node_get_or_map(node, "border"),
                   "border %g is over the limit of %d pixels, which is %g m here; use a coarser mask",
                   mask->border, MOST_BORDER_PIXELS, widest);
     mask->border = wg_min(mask->border, widest);
@@ -173,7 +176,8 @@ static bool read_extent(wg_reading *reading, const wg_key *key, const wg_node *n
            wg_read_node_number(reading, node, key->min, key->max, &size[1]);
 }
 
-static const wg_type wg_extent_type = {2 * sizeof(double), read_extent, WG_ONE_OR_PAIR_FORM(WG_NUMBER_FORM)};
+static const wg_key_type wg_extent_type = {2 * sizeof(double), read_extent,
+                                           WG_ONE_OR_PAIR_FORM(WG_NUMBER_FORM)};
 
 #define RASTER_KEYS                                                                                       \
     {WG_KEY(wg_raster, file, file), "the picture, beside the world file", WG_REQUIRED | WG_COSMETIC},     \

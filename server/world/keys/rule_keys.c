@@ -9,10 +9,10 @@
 
 enum { MOST_TRIES_IN_REACH = 1000000 };
 
-/* In a chunk and the ring from which its rivals come. */
+/* How many tries spacing has to compare: those in a chunk, and in the ring around it. */
 static double tries_in_reach(const wg_world *world, const wg_rule *rule)
 {
-    double side = world->chunk_size + 2 * wg_rule_rivalry(rule);
+    double side = world->chunk_size + 2 * wg_rule_spacing_reach(rule);
     return side * side *
            (rule->sampling == WG_SAMPLE_AREA ? rule->density
                                              : rule->per_cell / (world->cell_size * world->cell_size));
@@ -25,29 +25,30 @@ static void check_limits(wg_reading *reading, const wg_node *node, const wg_rule
     double most = wg_min((double)reading->limits->per_cell,
                          floor(WG_MAX_TRIES_PER_CHUNK / (cells_per_side * cells_per_side)));
     if (rule->per_cell > wg_max(most, 1))
-        wg_reject(reading, wg_node_near(node, "per_cell"), "per_cell %d is over the limit of %.0f",
+        wg_reject(reading, wg_node_get_or_map(node, "per_cell"), "per_cell %d is over the limit of %.0f",
                   rule->per_cell, most);
     if (rule->spacing > (double)reading->limits->spacing)
-        wg_reject(reading, wg_node_near(node, "spacing"), "spacing %g is over the limit of %zu",
+        wg_reject(reading, wg_node_get_or_map(node, "spacing"), "spacing %g is over the limit of %zu",
                   rule->spacing, reading->limits->spacing);
     else if (tries_in_reach(world, rule) > MOST_TRIES_IN_REACH)
-        wg_reject(reading, wg_node_near(node, "spacing"),
+        wg_reject(reading, wg_node_get_or_map(node, "spacing"),
                   "spacing %g has each chunk compare %.0f tries, over the limit of %d; make fewer tries to "
                   "the square metre",
                   rule->spacing, tries_in_reach(world, rule), MOST_TRIES_IN_REACH);
     if (group_reach > world->chunk_size)
-        wg_reject(reading, wg_node_near(node, "collection"),
+        wg_reject(reading, wg_node_get_or_map(node, "collection"),
                   "its members lie up to %.4g m from their anchor, over the limit of chunk_size, %g",
                   group_reach, world->chunk_size);
     /* What stands off a wall or a slope may stand in the next chunk, but no farther. */
     else if (group_reach + rule->stray + fabs(rule->offset) > world->chunk_size)
-        wg_reject(reading, wg_node_near(node, "offset"),
+        wg_reject(reading, wg_node_get_or_map(node, "offset"),
                   "offset %g may carry it more than chunk_size, %g, from its cell", rule->offset,
                   world->chunk_size);
 }
 
-/* Of one rule; and of all rules together, counting each member of each collection that they reach. */
-enum { MOST_PRODUCTS = 4096, MOST_GATHERED = 1000000 };
+/* The most assets that one rule can place; and the most members of collections that all rules together can
+ * reach. */
+enum { MOST_PRODUCTS = 4096, MOST_MEMBERS_VISITED = 1000000 };
 
 typedef struct gathering {
     wg_reading *reading;
@@ -102,10 +103,10 @@ static void gather_products(gathering *g, const wg_thing *thing, const wg_light 
 {
     const wg_light *light = thing->light ? thing->light : inherited;
     const wg_collection *collection = thing->collection;
-    if (!g->stopped && g->reading->gathered++ == MOST_GATHERED)
+    if (!g->stopped && g->reading->members_visited++ == MOST_MEMBERS_VISITED)
         wg_reject(g->reading, g->node, "the rules reach more members of collections than the limit of %d",
-                  MOST_GATHERED);
-    if (g->stopped || g->reading->gathered > MOST_GATHERED)
+                  MOST_MEMBERS_VISITED);
+    if (g->stopped || g->reading->members_visited > MOST_MEMBERS_VISITED)
         return;
     if (thing->asset)
         add_product(g, (wg_product){thing->asset, light});
@@ -126,12 +127,12 @@ static void finish_rule(wg_reading *reading, const wg_node *node, void *item)
     double group_reach = rule->thing.collection ? rule->thing.collection->reach * rule->scale.max : 0;
     wg_finish_targets(reading, node, rule);
     check_limits(reading, node, rule, group_reach);
-    gathering g = {reading, wg_node_near(node, "collection"), rule, {0}, false};
+    gathering g = {reading, wg_node_get_or_map(node, "collection"), rule, {0}, false};
     gather_products(&g, &rule->thing, NULL);
     wg_table_free(&g.seen);
 
     rule->lowest_ground = wg_node_get(node, "altitude") ? -INFINITY : world->terrain.sea_level;
-    rule->reach = wg_max(wg_rule_rivalry(rule), group_reach) + rule->stray;
+    rule->reach = wg_max(wg_rule_spacing_reach(rule), group_reach) + rule->stray;
     world->reach = wg_max(world->reach, rule->reach);
     wg_name_rule(world, rule, rule->name);
     if (!rule->persist)

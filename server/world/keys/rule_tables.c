@@ -20,31 +20,31 @@ typedef enum column_role {
     DATA_KEY
 } column_role;
 
-typedef struct column {
+typedef struct sheet_column {
     column_role role;
     const wg_key *key;
     const wg_key *inner;    /* of an INNER_KEY, such as the light's colour */
     const char *inner_name; /* of that, or of a DATA_KEY */
-} column;
+} sheet_column;
 
 /* What a heading that begins with this key's name means, given the `rest` of it. */
-static column column_under(const wg_key *key, const char *rest)
+static sheet_column column_under(const wg_key *key, const char *rest)
 {
     if (*rest == '\0')
-        return (column){.role = WHOLE_KEY, .key = key};
+        return (sheet_column){.role = WHOLE_KEY, .key = key};
     if (key->type == &wg_data_type && strchr(" ._", rest[-1]))
-        return (column){.role = DATA_KEY, .key = key, .inner_name = rest};
+        return (sheet_column){.role = DATA_KEY, .key = key, .inner_name = rest};
     if (wg_key_is_range(key) && (wg_words_match(rest, "min") || wg_words_match(rest, "max")))
-        return (column){.role = wg_words_match(rest, "min") ? RANGE_MIN : RANGE_MAX, .key = key};
+        return (sheet_column){.role = wg_words_match(rest, "min") ? RANGE_MIN : RANGE_MAX, .key = key};
     for (size_t i = 0; key->type == &wg_optional_type && i < key->section->key_count; i++) {
         const wg_key *inner = &key->section->keys[i];
         if (wg_words_match(rest, inner->name))
-            return (column){INNER_KEY, key, inner, inner->name};
+            return (sheet_column){INNER_KEY, key, inner, inner->name};
     }
-    return (column){.role = UNKNOWN};
+    return (sheet_column){.role = UNKNOWN};
 }
 
-static column column_for(const char *heading)
+static sheet_column column_for(const char *heading)
 {
     static const char *const synonyms[][2] = {
         {"spawn position", "surface"}, {"spawn rotation", "rotation"},  {"biome", "biomes"},
@@ -56,19 +56,19 @@ static column column_for(const char *heading)
             heading = synonyms[i][1];
     /* Unreal heads a DataTable's first column with three dashes. */
     if (strcmp(heading, "---") == 0 || wg_words_match(heading, "name"))
-        return (column){.role = NAME};
+        return (sheet_column){.role = NAME};
     if (heading[0] == '#' || wg_words_match(heading, "notes"))
-        return (column){.role = IGNORED};
+        return (sheet_column){.role = IGNORED};
     for (const wg_key *key = wg_rule_section.keys; key < wg_rule_section.keys + wg_rule_section.key_count;
          key++) {
         const char *rest = wg_skip_word(heading, key->name);
         if (!rest && key->alias)
             rest = wg_skip_word(heading, key->alias);
-        column found = rest ? column_under(key, rest) : (column){.role = UNKNOWN};
+        sheet_column found = rest ? column_under(key, rest) : (sheet_column){.role = UNKNOWN};
         if (found.role != UNKNOWN)
             return found;
     }
-    return (column){.role = UNKNOWN};
+    return (sheet_column){.role = UNKNOWN};
 }
 
 static bool is_heading(const char *text)
@@ -76,23 +76,23 @@ static bool is_heading(const char *text)
     return column_for(text).role >= NAME;
 }
 
-typedef struct table {
+typedef struct rule_table {
     const char *file;
     wg_sheet sheet;
-    column *columns;
+    sheet_column *columns;
     size_t column_count;
     size_t name_column;
     size_t bytes_read; /* of this and those before */
     wg_arena *arena;
     wg_problems *problems;
-} table;
+} rule_table;
 
-static wg_place place_of(const table *self, size_t row, size_t index)
+static wg_place place_of(const rule_table *self, size_t row, size_t index)
 {
     return (wg_place){self->file, (uint32_t)row + 1, (uint32_t)index + 1};
 }
 
-static bool clash(const column *a, const column *b)
+static bool clash(const sheet_column *a, const sheet_column *b)
 {
     if (a->role < NAME || b->role < NAME || a->key != b->key)
         return false;
@@ -100,7 +100,7 @@ static bool clash(const column *a, const column *b)
            (a->role == b->role && (!a->inner_name || strcmp(a->inner_name, b->inner_name) == 0));
 }
 
-static void reject_heading(const table *self, size_t index, const char *heading)
+static void reject_heading(const rule_table *self, size_t index, const char *heading)
 {
     wg_suggestion suggestion = {.word = heading};
     wg_suggestion_offer(&suggestion, "name");
@@ -115,12 +115,12 @@ static void reject_heading(const table *self, size_t index, const char *heading)
                        "unknown column \"%.80s\"; a heading that starts with # is ignored", heading);
 }
 
-static bool read_header(table *self)
+static bool read_header(rule_table *self)
 {
     const wg_sheet_row *header = &self->sheet.rows.items[self->sheet.header];
     size_t earlier_problems = self->problems->count;
     self->column_count = self->name_column = header->count;
-    if (!(self->columns = WG_ARRAY(self->arena, column, header->count)))
+    if (!(self->columns = WG_ARRAY(self->arena, sheet_column, header->count)))
         return false;
     for (size_t i = 0; i < header->count && self->problems->count < WG_PROBLEMS_KEPT; i++) {
         self->columns[i] = column_for(header->items[i]);
@@ -140,7 +140,7 @@ static bool read_header(table *self)
 }
 
 /* The map or range under a key that several columns fill. */
-static wg_node *shared_value(const table *self, wg_node *rule, const wg_key *key, wg_node_kind kind,
+static wg_node *shared_value(const rule_table *self, wg_node *rule, const wg_key *key, wg_node_kind kind,
                              wg_place at)
 {
     for (size_t i = 0; i < rule->count; i++)
@@ -153,27 +153,27 @@ static wg_node *shared_value(const table *self, wg_node *rule, const wg_key *key
     return self->arena->failed ? NULL : value;
 }
 
-static void read_cell(const table *self, const column *under, const wg_cell *cell, wg_node *rule,
-                      bool *failed)
+static void read_cell(const rule_table *self, const sheet_column *under, const wg_sheet_cell *cell,
+                      wg_node *rule, bool *failed)
 {
     wg_arena *arena = self->arena;
     if (under->role == WHOLE_KEY) {
         wg_append_entry(arena, rule, wg_make_node(arena, WG_NODE_TEXT, cell->at, under->key->name),
-                        wg_cell_value(cell, under->key, failed));
+                        wg_sheet_cell_value(cell, under->key, failed));
     } else if (under->role == RANGE_MIN || under->role == RANGE_MAX) {
-        const wg_node *end = wg_cell_number(cell, failed);
+        const wg_node *end = wg_sheet_cell_number(cell, failed);
         wg_node *range = shared_value(self, rule, under->key, WG_NODE_LIST, cell->at);
         if (range && end)
             range->entries[under->role == RANGE_MAX].value = end;
     } else {
-        const wg_node *value =
-            under->inner ? wg_cell_value(cell, under->inner, failed) : wg_cell_anything(cell, failed);
+        const wg_node *value = under->inner ? wg_sheet_cell_value(cell, under->inner, failed)
+                                            : wg_sheet_cell_any_value(cell, failed);
         wg_node *map = value ? shared_value(self, rule, under->key, WG_NODE_MAP, cell->at) : NULL;
         wg_append_entry(arena, map, wg_make_node(arena, WG_NODE_TEXT, cell->at, under->inner_name), value);
     }
 }
 
-static void read_row(const table *self, size_t row, wg_node *features)
+static void read_row(const rule_table *self, size_t row, wg_node *features)
 {
     const wg_sheet_row *cells = &self->sheet.rows.items[row];
     const char *name = self->name_column < cells->count ? cells->items[self->name_column] : "";
@@ -183,8 +183,8 @@ static void read_row(const table *self, size_t row, wg_node *features)
     wg_node *rule = wg_make_node(self->arena, WG_NODE_MAP, at, NULL);
     bool failed = !rule;
     for (size_t i = 0; rule && i < cells->count; i++) {
-        wg_cell cell = {cells->items[i], place_of(self, row, i), self->sheet.separator, self->arena,
-                        self->problems};
+        wg_sheet_cell cell = {cells->items[i], place_of(self, row, i), self->sheet.separator, self->arena,
+                              self->problems};
         column_role role = i < self->column_count ? self->columns[i].role : UNKNOWN;
         if (cell.text[0] == '\0' || role == IGNORED || role == NAME)
             continue;
@@ -211,7 +211,7 @@ static void read_row(const table *self, size_t row, wg_node *features)
 }
 
 /* Sorting a sheet can carry rules above its header. A rule has at least a name, an asset and a chance. */
-static void check_title(table *self, size_t row)
+static void check_title(rule_table *self, size_t row)
 {
     const wg_sheet_row *cells = &self->sheet.rows.items[row];
     size_t filled = 0;
@@ -224,7 +224,7 @@ static void check_title(table *self, size_t row)
                        self->sheet.header + 1);
 }
 
-static void read_rows(table *self, wg_node *features)
+static void read_rows(rule_table *self, wg_node *features)
 {
     for (size_t row = 0; row < self->sheet.header; row++)
         check_title(self, row);
@@ -232,7 +232,7 @@ static void read_rows(table *self, wg_node *features)
         read_row(self, row, features);
 }
 
-static void read_table(table *self, const wg_node *name, const char *world_file, wg_node *features)
+static void read_table(rule_table *self, const wg_node *name, const char *world_file, wg_node *features)
 {
     if (!(self->file = wg_path_beside(world_file, name->text, self->arena)))
         return;
@@ -262,10 +262,10 @@ const wg_node *wg_include_tables(const wg_node *root, const char *world_file, wg
     wg_node *features = wg_make_node(arena, WG_NODE_MAP, (own ? own : tables)->at, NULL);
     for (size_t i = 0; own && i < own->count; i++)
         wg_append_entry(arena, features, own->entries[i].key, own->entries[i].value);
-    table self = {.arena = arena, .problems = problems};
-    for (size_t i = 0; i < wg_list_count(tables) && self.bytes_read <= MOST_BYTES; i++)
-        if (wg_list_item(tables, i)->kind == WG_NODE_TEXT)
-            read_table(&self, wg_list_item(tables, i), world_file, features);
+    rule_table self = {.arena = arena, .problems = problems};
+    for (size_t i = 0; i < wg_node_item_count(tables) && self.bytes_read <= MOST_BYTES; i++)
+        if (wg_node_item(tables, i)->kind == WG_NODE_TEXT)
+            read_table(&self, wg_node_item(tables, i), world_file, features);
 
     wg_node *merged = wg_make_node(arena, WG_NODE_MAP, root->at, NULL);
     for (size_t i = 0; i < root->count; i++)
@@ -283,8 +283,8 @@ static bool read_tables(wg_reading *reading, const wg_key *key, const wg_node *n
 {
     (void)key;
     (void)field;
-    for (size_t i = 0; i < wg_list_count(node); i++) {
-        const wg_node *name = wg_list_item(node, i);
+    for (size_t i = 0; i < wg_node_item_count(node); i++) {
+        const wg_node *name = wg_node_item(node, i);
         if (name->kind != WG_NODE_TEXT)
             return wg_reject_kind(reading, name, "a file's name");
         wg_use_file(reading, name, name->text);
@@ -292,4 +292,4 @@ static bool read_tables(wg_reading *reading, const wg_key *key, const wg_node *n
     return true;
 }
 
-const wg_type wg_tables_type = {0, read_tables, WG_SOME_FORM(WG_TEXT_FORM, 0)};
+const wg_key_type wg_tables_type = {0, read_tables, WG_ONE_OR_LIST_FORM(WG_TEXT_FORM, 0)};

@@ -5,11 +5,12 @@
 
 #include "server/world/schema/schema.h"
 
-/* The `tables` key, which has done its work by the time that it is read. */
-extern const wg_type wg_tables_type;
+/* The `tables` key. Reading it only checks and notes the files' names, since wg_include_tables has already
+ * taken their rows. */
+extern const wg_key_type wg_tables_type;
 
-/* A root whose `features` also has the rows of its tables, which lie beside `world_file`. NULL if memory runs
- * out. */
+/* Returns a copy of `root` whose `features` also has the rows of its tables, which lie beside
+ * `world_file`. NULL if memory runs out. */
 const wg_node *wg_include_tables(const wg_node *root, const char *world_file, wg_arena *arena,
                                  wg_problems *problems);
 

@@ -69,13 +69,13 @@ static void finish_kit(wg_reading *reading, const wg_node *node, wg_kit *kit)
     const wg_world *world = reading->world;
     kit->seed = wg_hash_text(wg_hash_text(world->seed, "structure"), kit->name);
     if (world->chunk_size / kit->module > WG_MAX_MODULES_PER_CHUNK)
-        wg_reject(reading, wg_node_near(node, "module"), "module %g goes more than %d times into chunk_size",
-                  kit->module, WG_MAX_MODULES_PER_CHUNK);
+        wg_reject(reading, wg_node_get_or_map(node, "module"),
+                  "module %g goes more than %d times into chunk_size", kit->module, WG_MAX_MODULES_PER_CHUNK);
     if (kit->wall_thickness > kit->module / 2)
-        wg_reject(reading, wg_node_near(node, "wall_thickness"), "wall_thickness %g is over half the module",
-                  kit->wall_thickness);
+        wg_reject(reading, wg_node_get_or_map(node, "wall_thickness"),
+                  "wall_thickness %g is over half the module", kit->wall_thickness);
     if (kit->floor_thickness > kit->storey_height / 2)
-        wg_reject(reading, wg_node_near(node, "floor_thickness"),
+        wg_reject(reading, wg_node_get_or_map(node, "floor_thickness"),
                   "floor_thickness %g is over half the storey_height", kit->floor_thickness);
     need_piece(reading, node, WG_WALL, "which it cannot do without");
     need_piece(reading, node, WG_FLOOR, "which it cannot do without");
@@ -91,11 +91,11 @@ static void fit_site(wg_reading *reading, const wg_node *node, wg_style *style)
     if (!wg_node_get(node, "margin"))
         style->margin = wg_max(wg_min(sample_size + 5, (style->site_size - longest) / 2), least_margin);
     if (style->margin < least_margin)
-        wg_reject(reading, wg_node_near(node, "margin"),
+        wg_reject(reading, wg_node_get_or_map(node, "margin"),
                   "margin %g is under %g: it must be a sample_size or more, and a quarter of a module",
                   style->margin, least_margin);
     else if (longest + 2 * style->margin > style->site_size + slack)
-        wg_reject(reading, wg_node_near(node, "site_size"),
+        wg_reject(reading, wg_node_get_or_map(node, "site_size"),
                   "it does not fit its site: %g m of building and a margin of %g m on each side need a "
                   "site_size of %g, not %g",
                   longest, style->margin, longest + 2 * style->margin, style->site_size);
@@ -124,13 +124,13 @@ static void finish_style(wg_reading *reading, const wg_node *node, void *item)
 
     int least = wg_style_least_side(style, (int)style->storeys.max);
     if (style->width.min < least || style->depth.min < least)
-        wg_reject(reading, wg_node_near(node, style->width.min < least ? "width" : "depth"),
+        wg_reject(reading, wg_node_get_or_map(node, style->width.min < least ? "width" : "depth"),
                   "width and depth must be %d or more, to leave room for %s", least,
                   least > 2 ? "an L or a U" : "the stairs");
     int slots =
         wg_style_door_slots(style, (int)style->width.min, (int)style->depth.min, (int)style->storeys.max);
     if (style->doors.max > slots)
-        wg_reject(reading, wg_node_near(node, "doors"),
+        wg_reject(reading, wg_node_get_or_map(node, "doors"),
                   "the smallest building has room for %d doors, not %.0f", slots, style->doors.max);
 }
 
@@ -204,36 +204,37 @@ static const wg_key rooms_keys[] = {
 static const wg_rooms rooms_defaults = {.kit = KIT_DEFAULTS, .size = {2, 6}, .corridors = 0.5, .loops = 0.25};
 const wg_section wg_rooms_section = WG_SECTION(wg_rooms, rooms_keys, rooms_defaults, finish_rooms);
 
-static bool suits_all(const wg_complex *complex, int side, int factor)
+static bool suits_all(const wg_joined_rooms *joined, int side, int factor)
 {
     bool suits = side <= WG_MAX_BLOCK_SIDE;
-    for (size_t i = 0; i < complex->members.count; i++) {
-        wg_range size = complex->members.items[i]->size;
-        suits &= side >= factor * size.max && wg_rooms_fill(size, side);
+    for (size_t i = 0; i < joined->members.count; i++) {
+        wg_range size = joined->members.items[i]->size;
+        suits &= side >= factor * size.max && wg_rooms_can_fill(size, side);
     }
     return suits;
 }
 
 /* A block that is exactly a chunk is the cheapest, if it holds two of the largest rooms. 0 if no side will
  * do. */
-static int choose_block_side(const wg_world *world, const wg_complex *complex)
+static int choose_block_side(const wg_world *world, const wg_joined_rooms *joined)
 {
     const int smallest = 12;
-    double per_chunk = world->chunk_size / complex->members.items[0]->kit.module;
-    if (per_chunk == floor(per_chunk) && per_chunk >= smallest && suits_all(complex, (int)per_chunk, 2))
+    double per_chunk = world->chunk_size / joined->members.items[0]->kit.module;
+    if (per_chunk == floor(per_chunk) && per_chunk >= smallest && suits_all(joined, (int)per_chunk, 2))
         return (int)per_chunk;
     for (int factor = 2; factor > 0; factor--)
         for (int side = 16; side <= WG_MAX_BLOCK_SIDE; side++)
-            if (suits_all(complex, side, factor))
+            if (suits_all(joined, side, factor))
                 return side;
     return 0;
 }
 
-static void add_member(wg_reading *reading, const wg_node *node, wg_complex *complex, const wg_rooms *rooms)
+static void add_member(wg_reading *reading, const wg_node *node, wg_joined_rooms *joined,
+                       const wg_rooms *rooms)
 {
     const wg_world *world = reading->world;
     const wg_kit *kit = &rooms->kit;
-    const wg_rooms *first = complex->members.count ? complex->members.items[0] : rooms;
+    const wg_rooms *first = joined->members.count ? joined->members.items[0] : rooms;
     if (first->floor_y != rooms->floor_y || first->kit.module != kit->module ||
         first->kit.storey_height != kit->storey_height || first->kit.wall_thickness != kit->wall_thickness ||
         first->kit.floor_thickness != kit->floor_thickness)
@@ -241,23 +242,23 @@ static void add_member(wg_reading *reading, const wg_node *node, wg_complex *com
                      "it lies at the height of \"%s\", so the two need the same floor_y, module, "
                      "storey_height and thicknesses",
                      first->kit.name);
-    complex->members.items[complex->members.count++] = rooms;
+    joined->members.items[joined->members.count++] = rooms;
     for (size_t id = 0; id < world->biomes.count; id++) {
         if (!wg_biome_set_has(&kit->biomes, (uint8_t)id))
             continue;
-        if (complex->member_of[id]) {
-            wg_reject_at(reading, "rooms", kit->name, wg_node_near(node, "biomes"),
+        if (joined->member_of[id]) {
+            wg_reject_at(reading, "rooms", kit->name, wg_node_get_or_map(node, "biomes"),
                          "\"%s\" already has the biome \"%s\" at this height",
-                         complex->members.items[complex->member_of[id] - 1]->kit.name,
+                         joined->members.items[joined->member_of[id] - 1]->kit.name,
                          world->biomes.items[id].name);
             break;
         }
-        complex->member_of[id] = (uint8_t)complex->members.count;
+        joined->member_of[id] = (uint8_t)joined->members.count;
     }
-    bool had_side = complex->members.count == 1 || complex->block_side > 0;
-    complex->block_side = choose_block_side(world, complex);
-    if (had_side && complex->block_side == 0)
-        wg_reject_at(reading, "rooms", kit->name, wg_node_near(node, "size"),
+    bool had_side = joined->members.count == 1 || joined->block_side > 0;
+    joined->block_side = choose_block_side(world, joined);
+    if (had_side && joined->block_side == 0)
+        wg_reject_at(reading, "rooms", kit->name, wg_node_get_or_map(node, "size"),
                      "no square of up to %d modules can be filled with each of the sizes at this height; "
                      "widen the range",
                      WG_MAX_BLOCK_SIDE);
@@ -272,20 +273,20 @@ static bool lies_at_height_of(const wg_rooms *a, const wg_rooms *b)
 void wg_join_rooms(wg_reading *reading, const wg_node *node)
 {
     wg_world *world = reading->world;
-    world->complexes.items = WG_ZEROED(&world->arena, wg_complex, world->rooms.count);
+    world->joined_rooms.items = WG_ZEROED(&world->arena, wg_joined_rooms, world->rooms.count);
     for (size_t i = 0; i < world->rooms.count && !world->arena.failed; i++) {
         const wg_rooms *rooms = &world->rooms.items[i];
-        wg_complex *complex = world->complexes.items;
-        while (complex->members.count > 0 && !lies_at_height_of(complex->members.items[0], rooms))
-            complex++;
-        if (complex->members.count == 0) {
+        wg_joined_rooms *joined = world->joined_rooms.items;
+        while (joined->members.count > 0 && !lies_at_height_of(joined->members.items[0], rooms))
+            joined++;
+        if (joined->members.count == 0) {
             char height[WG_NUMBER_TEXT_SIZE];
-            complex->seed =
+            joined->seed =
                 wg_hash_text(wg_hash_text(world->seed, "rooms"), wg_number_format(rooms->floor_y, height));
-            complex->members.items = WG_ARRAY(&world->arena, const wg_rooms *, world->rooms.count);
-            world->complexes.count++;
+            joined->members.items = WG_ARRAY(&world->arena, const wg_rooms *, world->rooms.count);
+            world->joined_rooms.count++;
         }
-        if (complex->members.items)
-            add_member(reading, node->entries[i].value, complex, rooms);
+        if (joined->members.items)
+            add_member(reading, node->entries[i].value, joined, rooms);
     }
 }

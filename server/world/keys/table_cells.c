@@ -48,12 +48,12 @@ void wg_append_entry(wg_arena *arena, wg_node *node, const wg_node *key, const w
     node->entries = entries;
 }
 
-static const wg_node *text_node(const wg_cell *cell, const char *text)
+static const wg_node *text_node(const wg_sheet_cell *cell, const char *text)
 {
     return wg_make_node(cell->arena, WG_NODE_TEXT, cell->at, text);
 }
 
-static const wg_node *ambiguous(const wg_cell *cell, const char *advice, bool *failed)
+static const wg_node *ambiguous(const wg_sheet_cell *cell, const char *advice, bool *failed)
 {
     wg_problem_add(cell->problems, cell->at, "\"%.80s\" is ambiguous: %s", cell->text, advice);
     *failed = true;
@@ -80,7 +80,7 @@ static char *decimal_comma(const char *text)
 }
 
 /* Spreadsheets separate with semicolons where the comma is the decimal mark. */
-const wg_node *wg_cell_number(const wg_cell *cell, bool *failed)
+const wg_node *wg_sheet_cell_number(const wg_sheet_cell *cell, bool *failed)
 {
     char *text = wg_arena_string(cell->arena, cell->text);
     if (!text)
@@ -107,7 +107,7 @@ static void move_to(wg_node *node, wg_place at)
     }
 }
 
-static const wg_node *yaml_in(const wg_cell *cell, bool *failed)
+static const wg_node *yaml_in(const wg_sheet_cell *cell, bool *failed)
 {
     wg_problems problems = {0};
     /* Only aliases can make more values than it has bytes, so the limit on a table's size bounds them too. */
@@ -123,17 +123,17 @@ static const wg_node *yaml_in(const wg_cell *cell, bool *failed)
     return node;
 }
 
-const wg_node *wg_cell_anything(const wg_cell *cell, bool *failed)
+const wg_node *wg_sheet_cell_any_value(const wg_sheet_cell *cell, bool *failed)
 {
     if (cell->text[0] == '{' || cell->text[0] == '[')
         return yaml_in(cell, failed);
     if (cell->separator != ';' && decimal_comma(cell->text))
         return ambiguous(cell, "write a decimal as 1.5, thousands as 1500, and a list as [1, 5]", failed);
-    return cell->separator == ';' ? wg_cell_number(cell, failed) : text_node(cell, cell->text);
+    return cell->separator == ';' ? wg_sheet_cell_number(cell, failed) : text_node(cell, cell->text);
 }
 
 /* The text from `start` to `end`, less the brackets, quotes and "Min=" that lists are wrapped in. */
-static wg_cell part_of(const wg_cell *cell, const char *start, const char *end)
+static wg_sheet_cell part_of(const wg_sheet_cell *cell, const char *start, const char *end)
 {
     const char *equals = memchr(start, '=', (size_t)(end - start));
     if (equals)
@@ -142,19 +142,19 @@ static wg_cell part_of(const wg_cell *cell, const char *start, const char *end)
         start++;
     while (end > start && strchr(" ])\"", end[-1]))
         end--;
-    wg_cell part = *cell;
+    wg_sheet_cell part = *cell;
     part.text = wg_arena_text(cell->arena, start, (size_t)(end - start));
     if (!part.text)
         part.text = "";
     return part;
 }
 
-static const wg_node *names_in(const wg_cell *cell)
+static const wg_node *names_in(const wg_sheet_cell *cell)
 {
     wg_node *list = wg_make_node(cell->arena, WG_NODE_LIST, cell->at, NULL);
     for (const char *start = cell->text; *start; start += strspn(start, ",;| ")) {
         const char *end = start + strcspn(start, ",;| ");
-        wg_cell name = part_of(cell, start, end);
+        wg_sheet_cell name = part_of(cell, start, end);
         if (name.text[0])
             wg_append_entry(cell->arena, list, NULL, text_node(cell, name.text));
         start = end;
@@ -162,7 +162,7 @@ static const wg_node *names_in(const wg_cell *cell)
     return list && list->count > 0 ? list : NULL;
 }
 
-/* Where the two ends of a range part, and how long the mark is. */
+/* Finds the mark between the two ends of a range, and gives its length in `size`. NULL if there is none. */
 static const char *find_range_mark(const char *text, size_t *size)
 {
     static const char *const marks[] = {";", "..", " to ", "\xe2\x80\x93", " - ", ", "};
@@ -180,7 +180,7 @@ static const char *find_range_mark(const char *text, size_t *size)
     return comma && !strchr(comma + 1, ',') && (bracketed || strchr(text, '.')) ? comma : NULL;
 }
 
-static const wg_node *range_in(const wg_cell *cell, bool *failed)
+static const wg_node *range_in(const wg_sheet_cell *cell, bool *failed)
 {
     size_t size;
     const char *mark = find_range_mark(cell->text, &size);
@@ -189,15 +189,15 @@ static const wg_node *range_in(const wg_cell *cell, bool *failed)
     if (!mark && strchr(cell->text, ',') && cell->separator != ';' && strncmp(cell->text, "0,", 2) != 0)
         return ambiguous(cell, "write a range as 1..5, and a decimal as 1.5", failed);
     if (!mark)
-        return wg_cell_number(cell, failed);
+        return wg_sheet_cell_number(cell, failed);
     wg_node *list = wg_make_node(cell->arena, WG_NODE_LIST, cell->at, NULL);
-    wg_cell ends[] = {part_of(cell, cell->text, mark), part_of(cell, mark + size, mark + strlen(mark))};
+    wg_sheet_cell ends[] = {part_of(cell, cell->text, mark), part_of(cell, mark + size, mark + strlen(mark))};
     for (size_t i = 0; i < 2; i++)
-        wg_append_entry(cell->arena, list, NULL, wg_cell_number(&ends[i], failed));
+        wg_append_entry(cell->arena, list, NULL, wg_sheet_cell_number(&ends[i], failed));
     return list;
 }
 
-static const wg_node *choice_in(const wg_cell *cell, const wg_key *key)
+static const wg_node *choice_in(const wg_sheet_cell *cell, const wg_key *key)
 {
     /* In Unreal and Blender it is Z that points up. */
     static const char *const synonyms[][2] = {
@@ -217,7 +217,7 @@ static const wg_node *choice_in(const wg_cell *cell, const wg_key *key)
 }
 
 /* A spreadsheet writes its booleans in its user's language. */
-static const wg_node *flag_in(const wg_cell *cell)
+static const wg_node *flag_in(const wg_sheet_cell *cell)
 {
     static const char *const words[] = {"0",    "1",     "FALSCH",    "WAHR", "FAUX",
                                         "VRAI", "FALSO", "VERDADERO", "N",    "Y"};
@@ -232,9 +232,9 @@ bool wg_key_is_range(const wg_key *key)
     return key->type == &wg_range_type || key->type == &wg_spread_type || key->type == &wg_slope_type;
 }
 
-const wg_node *wg_cell_value(const wg_cell *cell, const wg_key *key, bool *failed)
+const wg_node *wg_sheet_cell_value(const wg_sheet_cell *cell, const wg_key *key, bool *failed)
 {
-    const wg_type *type = key->type;
+    const wg_key_type *type = key->type;
     /* Unreal exports an empty name as None, and an empty array as (). */
     if (type != &wg_choice_type && (strcmp(cell->text, "None") == 0 || strcmp(cell->text, "()") == 0))
         return NULL;
@@ -249,5 +249,5 @@ const wg_node *wg_cell_value(const wg_cell *cell, const wg_key *key, bool *faile
     if (wg_key_is_range(key))
         return range_in(cell, failed);
     return cell->text[0] == '{' || cell->text[0] == '[' ? yaml_in(cell, failed)
-                                                        : wg_cell_number(cell, failed);
+                                                        : wg_sheet_cell_number(cell, failed);
 }

@@ -1,24 +1,25 @@
-/* What people and spreadsheets type into a cell, as the node that YAML would have given for that key. */
+/* Turns the text of a spreadsheet's cell into the node that YAML would have given for the same key. */
 #ifndef WG_TABLE_CELLS_H
 #define WG_TABLE_CELLS_H
 
 #include "server/world/schema/schema.h"
 
-typedef struct wg_cell {
+typedef struct wg_sheet_cell {
     const char *text;
     wg_place at; /* the spreadsheet's row and column */
     char separator;
     wg_arena *arena;
     wg_problems *problems;
-} wg_cell;
+} wg_sheet_cell;
 
-/* NULL for a cell that says nothing. A cell that is ambiguous is a problem, and sets `failed`. What is
- * plainly wrong is passed on, for the key's own type to refuse. */
-const wg_node *wg_cell_value(const wg_cell *cell, const wg_key *key, bool *failed);
+/* NULL for a cell that stands for no value. An ambiguous cell adds a problem, and sets `failed`. Text that
+ * is plainly wrong is passed on, for the key's own type to refuse. */
+const wg_node *wg_sheet_cell_value(const wg_sheet_cell *cell, const wg_key *key, bool *failed);
 
-/* For one end of a range, and for a value of `data`, which has no key to say what it is. */
-const wg_node *wg_cell_number(const wg_cell *cell, bool *failed);
-const wg_node *wg_cell_anything(const wg_cell *cell, bool *failed);
+/* The first reads one end of a range. The second reads a value of `data`, which has no key to give it a
+ * type. */
+const wg_node *wg_sheet_cell_number(const wg_sheet_cell *cell, bool *failed);
+const wg_node *wg_sheet_cell_any_value(const wg_sheet_cell *cell, bool *failed);
 
 bool wg_key_is_range(const wg_key *key);
 

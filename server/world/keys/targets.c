@@ -37,13 +37,13 @@ static bool resolve_target(wg_reading *reading, const wg_node *node, wg_target *
 static bool read_targets(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
     (void)key;
-    if (wg_list_count(node) == 0)
+    if (wg_node_item_count(node) == 0)
         return wg_reject(reading, node, "the list is empty");
-    WG_LIST(wg_target) targets = {WG_ARRAY(&reading->world->arena, wg_target, wg_list_count(node)), 0};
+    WG_LIST(wg_target) targets = {WG_ARRAY(&reading->world->arena, wg_target, wg_node_item_count(node)), 0};
     if (!targets.items)
         return false;
-    for (size_t i = 0; i < wg_list_count(node); i++)
-        targets.count += resolve_target(reading, wg_list_item(node, i), &targets.items[targets.count]);
+    for (size_t i = 0; i < wg_node_item_count(node); i++)
+        targets.count += resolve_target(reading, wg_node_item(node, i), &targets.items[targets.count]);
     qsort(targets.items, targets.count, sizeof *targets.items, compare_targets);
     for (size_t i = 0; i < targets.count; i++) {
         if (i > 0 && targets.items[i].name == targets.items[i - 1].name)
@@ -55,7 +55,7 @@ static bool read_targets(wg_reading *reading, const wg_key *key, const wg_node *
     return true;
 }
 
-const wg_type wg_targets_type = {sizeof(wg_target *), read_targets, WG_SOME_FORM(WG_TEXT_FORM, 1)};
+const wg_key_type wg_targets_type = {sizeof(wg_target *), read_targets, WG_ONE_OR_LIST_FORM(WG_TEXT_FORM, 1)};
 
 static void check_targets(wg_reading *reading, const wg_node *node, const wg_rule *rule)
 {
@@ -67,17 +67,17 @@ static void check_targets(wg_reading *reading, const wg_node *node, const wg_rul
         if (!wg_is_terrain(target))
             continue;
         if (!world->terrain.exists)
-            wg_reject(reading, wg_node_near(node, "target"),
+            wg_reject(reading, wg_node_get_or_map(node, "target"),
                       "there is no terrain to place it on; give it a target, or add `terrain: {height: 0}`");
         else if (rule->surface != WG_ON_FLOOR)
-            wg_reject(reading, wg_node_near(node, "surface"),
+            wg_reject(reading, wg_node_get_or_map(node, "surface"),
                       "terrain is all floor; for walls and ceilings, give it a building, rooms or a mesh as "
                       "its target");
     }
     if (rule->side == WG_OUTSIDE && rule->targets.count > 0 && !any_building)
-        wg_reject(reading, wg_node_near(node, "side"), "only a building has an outside");
+        wg_reject(reading, wg_node_get_or_map(node, "side"), "only a building has an outside");
     if (rule->side == WG_OUTSIDE && rule->surface == WG_ON_CEILING)
-        wg_reject(reading, wg_node_near(node, "side"),
+        wg_reject(reading, wg_node_get_or_map(node, "side"),
                   "a building has no ceiling outside; its roof is a floor");
     if (rule->surface != WG_ON_WALL && wg_node_get(node, "height"))
         wg_reject(reading, wg_node_get(node, "height"),
@@ -92,12 +92,12 @@ static void check_surface_exists(wg_reading *reading, const wg_node *node, const
         const wg_kit *kit = target->kit;
         if (kit && rule->surface == WG_ON_CEILING && !wg_kit_has(kit, WG_CEILING) &&
             WG_FIND(reading->world->rooms, kit->name))
-            wg_reject(reading, wg_node_near(node, "surface"),
+            wg_reject(reading, wg_node_get_or_map(node, "surface"),
                       "\"%s\" has no ceiling piece, so it is open at the top", kit->name);
         if (kit && rule->surface == WG_ON_WALL &&
             rule->height.min > kit->storey_height - kit->floor_thickness)
             wg_reject(
-                reading, wg_node_near(node, "height"),
+                reading, wg_node_get_or_map(node, "height"),
                 "height %g is above the walls of \"%s\", which end at %g; it counts from each storey's floor",
                 rule->height.min, kit->name, kit->storey_height - kit->floor_thickness);
     }
@@ -107,10 +107,10 @@ static void check_area(wg_reading *reading, const wg_node *node, const wg_rule *
 {
     double most = wg_most_density(reading->world->chunk_size);
     if (!wg_node_entry(node, "density"))
-        wg_reject(reading, wg_node_near(node, "sampling"),
+        wg_reject(reading, wg_node_get_or_map(node, "sampling"),
                   "sampling by area needs a density, per square metre");
     else if (rule->density > most)
-        wg_reject(reading, wg_node_near(node, "density"),
+        wg_reject(reading, wg_node_get_or_map(node, "density"),
                   "density %g is over the limit of %.4g; a smaller chunk_size allows more", rule->density,
                   most);
 }
@@ -128,13 +128,14 @@ static void check_sampling(wg_reading *reading, const wg_node *node, const wg_ru
                            : rule->every != 1    ? "every"
                                                  : NULL;
     if (for_rays)
-        wg_reject(reading, wg_node_near(node, for_rays), "%s is for `sampling: rays`", for_rays);
+        wg_reject(reading, wg_node_get_or_map(node, for_rays), "%s is for `sampling: rays`", for_rays);
     if (rule->height.min == rule->height.max)
-        wg_reject(reading, wg_node_near(node, "height"),
+        wg_reject(reading, wg_node_get_or_map(node, "height"),
                   "one exact height needs `sampling: rays`; here, give [min, max]");
     for (size_t i = 0; i < rule->targets.count; i++)
         if (!rule->targets.items[i].mesh)
-            wg_reject(reading, wg_node_near(node, wg_node_get(node, "sampling") ? "sampling" : "density"),
+            wg_reject(reading,
+                      wg_node_get_or_map(node, wg_node_get(node, "sampling") ? "sampling" : "density"),
                       "only a mesh can be sampled by area or by vertices, and \"%s\" is not one",
                       rule->targets.items[i].name);
 }

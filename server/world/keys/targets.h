@@ -4,9 +4,10 @@
 
 #include "server/world/schema/schema.h"
 
-extern const wg_type wg_targets_type; /* a WG_LIST of wg_target, by name */
+extern const wg_key_type wg_targets_type; /* a WG_LIST of wg_target, by name */
 
-/* The highest `density`. It leaves tries enough for a cell's column to hold eight times its own area. */
+/* The highest `density` allowed. At that density a cell still has tries for surfaces of eight times its
+ * own area, one above another. */
 static inline double wg_most_density(double chunk_size)
 {
     return WG_MAX_TRIES_PER_CHUNK / (8 * chunk_size * chunk_size);

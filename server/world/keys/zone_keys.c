@@ -36,11 +36,11 @@ static void finish_recurrence(wg_reading *reading, const wg_node *node, void *it
 {
     const wg_recurrence *scatter = item;
     if (2 * scatter->radius.max > scatter->site_size)
-        wg_reject(reading, wg_node_near(node, "site_size"),
+        wg_reject(reading, wg_node_get_or_map(node, "site_size"),
                   "a circle of radius %g needs a site_size of %g, not %g", scatter->radius.max,
                   2 * scatter->radius.max, scatter->site_size);
     else if (reading->world->chunk_size / scatter->site_size > MAX_SITES_PER_SIDE)
-        wg_reject(reading, wg_node_near(node, "site_size"),
+        wg_reject(reading, wg_node_get_or_map(node, "site_size"),
                   "site_size %g goes into chunk_size over the limit of %d times", scatter->site_size,
                   MAX_SITES_PER_SIDE);
 }
@@ -70,8 +70,8 @@ static bool read_polygon(wg_reading *reading, const wg_key *key, const wg_node *
     return read;
 }
 
-static const wg_type wg_polygon_type = {sizeof(double *), read_polygon,
-                                        WG_LIST_FORM(WG_PAIR_FORM(WG_NUMBER_FORM), 3, 4096)};
+static const wg_key_type wg_polygon_type = {sizeof(double *), read_polygon,
+                                            WG_LIST_FORM(WG_PAIR_FORM(WG_NUMBER_FORM), 3, 4096)};
 
 static void finish_area(wg_reading *reading, const wg_node *node, void *item)
 {
@@ -105,9 +105,9 @@ static bool read_keep(wg_reading *reading, const wg_key *key, const wg_node *nod
 {
     (void)key;
     wg_world *world = reading->world;
-    WG_LIST(const wg_rule *) keep = {WG_ARRAY(&world->arena, const wg_rule *, wg_list_count(node)), 0};
-    for (size_t i = 0; keep.items && i < wg_list_count(node); i++) {
-        int index = WG_RESOLVE(reading, wg_list_item(node, i), "feature rule", world->features);
+    WG_LIST(const wg_rule *) keep = {WG_ARRAY(&world->arena, const wg_rule *, wg_node_item_count(node)), 0};
+    for (size_t i = 0; keep.items && i < wg_node_item_count(node); i++) {
+        int index = WG_RESOLVE(reading, wg_node_item(node, i), "feature rule", world->features);
         if (index < 0)
             continue;
         keep.items[keep.count++] = &world->features.items[index];
@@ -117,14 +117,15 @@ static bool read_keep(wg_reading *reading, const wg_key *key, const wg_node *nod
     return keep.items != NULL;
 }
 
-static const wg_type wg_keep_type = {sizeof(const wg_rule **), read_keep, WG_SOME_FORM(WG_TEXT_FORM, 0)};
+static const wg_key_type wg_keep_type = {sizeof(const wg_rule **), read_keep,
+                                         WG_ONE_OR_LIST_FORM(WG_TEXT_FORM, 0)};
 
 static void finish_zone(wg_reading *reading, const wg_node *node, void *item)
 {
     wg_zone *zone = item;
     wg_world *world = reading->world;
     if (zone->keep.count > 0 && zone->mode != WG_REPLACE)
-        wg_reject(reading, wg_node_near(node, "keep"),
+        wg_reject(reading, wg_node_get_or_map(node, "keep"),
                   "keep is for mode: replace; with inject every ordinary rule runs");
     uint64_t seed = wg_hash_text(wg_hash_text(world->seed, "zone"), zone->name);
     uint64_t recurring = 0;

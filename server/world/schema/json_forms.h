@@ -1,6 +1,6 @@
-/* What a type of value looks like, as JSON Schema in which ' stands for ". The texts $min, $max, $choices and
- * $section stand for those of the key that has the type; $section_or_empty also allows no value at all, if
- * the section needs no key. */
+/* The JSON Schema of each type of value, as text in which ' stands for ". The texts $min, $max, $choices
+ * and $section are replaced by those of the key that has the type; $section_or_empty also allows no value
+ * at all, if the section needs no key. */
 #ifndef WG_JSON_FORMS_H
 #define WG_JSON_FORMS_H
 
@@ -19,7 +19,7 @@
 #define WG_ONE_OR_PAIR_FORM(item) WG_EITHER_FORM(item, WG_PAIR_FORM(item))
 
 /* A list, or one thing that stands for a list of one. */
-#define WG_SOME_FORM(item, least) \
+#define WG_ONE_OR_LIST_FORM(item, least) \
     WG_EITHER_FORM(item, "{'type': 'array', 'items': " item ", 'minItems': " #least "}")
 
 #endif

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Each function that makes a value returns NULL if memory runs out, and each that is handed one takes it
- * over, NULL or not. */
+/* Each function that makes a value returns NULL if memory runs out. Each that is handed a value takes over
+ * its reference, and accepts NULL. */
 
 static json_t *schema_of_section(const wg_section *section, bool may_be_empty);
 
@@ -72,7 +72,7 @@ static json_t *needing_or_excused(const wg_key *key)
     return json_pack("{so}", "anyOf", ways);
 }
 
-/* What the keys demand of each other. */
+/* The constraints between a section's keys: which are required, and which exclude each other. */
 static json_t *demands_of(const wg_section *section)
 {
     json_t *demands = json_array();

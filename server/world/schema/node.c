@@ -1,5 +1,6 @@
 #include "server/world/schema/node.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +16,7 @@ static int compare_entries(const void *left, const void *right)
 
 void wg_node_sort(wg_node *map, wg_problems *problems)
 {
+    assert(map->kind == WG_NODE_MAP);
     if (map->count < 2)
         return;
     qsort(map->entries, map->count, sizeof *map->entries, compare_entries);
@@ -49,18 +51,19 @@ const wg_node *wg_node_get(const wg_node *map, const char *key)
     return entry && entry->value->kind != WG_NODE_EMPTY ? entry->value : NULL;
 }
 
-const wg_node *wg_node_near(const wg_node *map, const char *key)
+const wg_node *wg_node_get_or_map(const wg_node *map, const char *key)
 {
     const wg_node *value = wg_node_get(map, key);
     return value ? value : map;
 }
 
-size_t wg_list_count(const wg_node *node)
+size_t wg_node_item_count(const wg_node *node)
 {
     return node->kind == WG_NODE_LIST ? node->count : 1;
 }
 
-const wg_node *wg_list_item(const wg_node *node, size_t index)
+const wg_node *wg_node_item(const wg_node *node, size_t index)
 {
+    assert(index < wg_node_item_count(node));
     return node->kind == WG_NODE_LIST ? node->entries[index].value : node;
 }

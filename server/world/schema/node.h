@@ -21,7 +21,7 @@ struct wg_node {
     bool quoted;       /* so it is text even if it looks like a number */
     wg_entry *entries; /* a map's are sorted by key, and distinct: the order in the file never matters */
     size_t count;
-    size_t weight, depth; /* nodes and levels at and below this one, with aliases written out */
+    size_t total_nodes, depth; /* the nodes and levels at and below this one, with aliases written out */
 };
 
 /* Sorts a new map's entries. Of those with one key the first written stays, and the others are problems. */
@@ -33,11 +33,11 @@ const wg_entry *wg_node_entry(const wg_node *map, const char *key);
 /* The value with this key, or NULL if it is missing or empty. */
 const wg_node *wg_node_get(const wg_node *map, const char *key);
 
-/* The same, but the map itself in place of NULL: somewhere to point a problem at. */
-const wg_node *wg_node_near(const wg_node *map, const char *key);
+/* The same, but it gives the map itself in place of NULL, so that a problem always has a node to point at. */
+const wg_node *wg_node_get_or_map(const wg_node *map, const char *key);
 
-/* Lets one thing stand for a list of one. */
-size_t wg_list_count(const wg_node *node);
-const wg_node *wg_list_item(const wg_node *node, size_t index);
+/* The items of a list. Any other node counts as a list of one, with itself as the item. */
+size_t wg_node_item_count(const wg_node *node);
+const wg_node *wg_node_item(const wg_node *node, size_t index);
 
 #endif

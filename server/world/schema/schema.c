@@ -1,5 +1,6 @@
 #include "server/world/schema/schema.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -69,7 +70,7 @@ int wg_resolve(wg_reading *reading, const wg_node *node, const char *noun, const
     return -1;
 }
 
-/* Returns the size to cut the path back to. */
+/* Appends `name` to the path of the key being read. Returns the size to cut the path back to. */
 static size_t enter(wg_reading *reading, const char *name)
 {
     size_t size = reading->path.size;
@@ -77,6 +78,8 @@ static size_t enter(wg_reading *reading, const char *name)
     return size;
 }
 
+/* Notes the value of the key being read, so that a later change to it can be detected: in the rules'
+ * digest, or in the settings of the ground. */
 static void record(wg_reading *reading, const char *value)
 {
     if (reading->effect == WG_PLACING)
@@ -206,6 +209,8 @@ static void expect_one_of(wg_reading *reading, const wg_section *section, const 
 
 void wg_read_section(wg_reading *reading, const wg_section *section, const wg_node *node, void *item)
 {
+    /* Misspelt keys are kept as the bits of one word. */
+    assert(section->key_count > 0 && section->key_count <= 64);
     wg_node first_key = {.kind = WG_NODE_TEXT, .at = node->at, .text = section->keys[0].name};
     wg_node written_out = {
         .kind = WG_NODE_MAP, .at = node->at, .entries = &(wg_entry){&first_key, node}, .count = 1};
@@ -245,7 +250,7 @@ static bool read_in_place(wg_reading *reading, const wg_key *key, const wg_node 
     return true;
 }
 
-const wg_type wg_section_type = {0, read_in_place, WG_SECTION_FORM};
+const wg_key_type wg_section_type = {0, read_in_place, WG_SECTION_FORM};
 
 static bool read_named(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -292,12 +297,12 @@ static bool read_named(wg_reading *reading, const wg_key *key, const wg_node *no
 static const char named_form[] = "{'type': ['object', 'null'], 'maxProperties': '$max',"
                                  " 'propertyNames': {'pattern': '^([-_0-9A-Za-z]|[^ -~])+$'},"
                                  " 'additionalProperties': '$section_or_empty'}";
-const wg_type wg_named_type = {0, read_named, named_form};
+const wg_key_type wg_named_type = {0, read_named, named_form};
 
 static bool read_list(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
     const wg_section *section = key->section;
-    size_t count = wg_list_count(node);
+    size_t count = wg_node_item_count(node);
     if (count == 0)
         return wg_reject(reading, node, "the list is empty");
     if ((double)count > key->max)
@@ -310,7 +315,7 @@ static bool read_list(wg_reading *reading, const wg_key *key, const wg_node *nod
         size_t path_size = reading->path.size;
         wg_buffer_print(&reading->path, "[%zu]", i);
         memcpy(list.items + i * section->size, section->defaults, section->size);
-        wg_read_section(reading, section, wg_list_item(node, i), list.items + i * section->size);
+        wg_read_section(reading, section, wg_node_item(node, i), list.items + i * section->size);
         reading->path.size = path_size;
     }
     return true;
@@ -318,7 +323,7 @@ static bool read_list(wg_reading *reading, const wg_key *key, const wg_node *nod
 
 static const char list_form[] = WG_EITHER_FORM(
     WG_SECTION_FORM, "{'type': 'array', 'items': '$section', 'minItems': 1, 'maxItems': '$max'}");
-const wg_type wg_list_type = {0, read_list, list_form};
+const wg_key_type wg_list_type = {0, read_list, list_form};
 
 static bool read_optional(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -331,4 +336,4 @@ static bool read_optional(wg_reading *reading, const wg_key *key, const wg_node 
     return true;
 }
 
-const wg_type wg_optional_type = {0, read_optional, WG_SECTION_FORM};
+const wg_key_type wg_optional_type = {0, read_optional, WG_SECTION_FORM};

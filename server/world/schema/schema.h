@@ -9,26 +9,28 @@
 #include "server/world/schema/node.h"
 #include "server/world/schema/stored_meshes.h"
 
+/* The state of reading one world file. */
 typedef struct wg_reading {
     wg_world *world; /* filled in the order of its table, so a key may refer to those before it */
     const wg_limits *limits;
     const wg_stored_meshes *stored_meshes; /* or NULL */
     wg_problems *problems;
-    wg_buffer path;       /* of the key being read: "features.pine.chance" */
-    wg_buffer value;      /* what has been read of it, in one spelling for each meaning */
-    unsigned effect;      /* WG_GROUND, WG_PLACING or 0: what it bears on */
-    uint64_t item_digest; /* of the WG_PLACING keys of the named thing being read */
-    size_t gathered;      /* things that the rules so far can place */
+    wg_buffer path;         /* of the key being read: "features.pine.chance" */
+    wg_buffer value;        /* its value so far, spelt one way however the file wrote it */
+    unsigned effect;        /* WG_GROUND, WG_PLACING or 0: what a change to the key affects */
+    uint64_t item_digest;   /* of the WG_PLACING keys of the named thing being read */
+    size_t members_visited; /* assets and collections that the rules read so far can reach */
 } wg_reading;
 
 typedef struct wg_key wg_key;
 
-typedef struct wg_type {
+/* How one type of value is read, such as a number or a colour. `size` is that of the field that it fills. */
+typedef struct wg_key_type {
     size_t size;
     /* `node` is not empty. On a problem it reports it, leaves the field usable and returns false. */
     bool (*read)(wg_reading *reading, const wg_key *key, const wg_node *node, void *field);
-    const char *form; /* for editors: see forms.h */
-} wg_type;
+    const char *form; /* its JSON Schema, for editors: see json_forms.h */
+} wg_key_type;
 
 /* A map with fixed keys, and the struct that it fills. */
 typedef struct wg_section {
@@ -45,17 +47,18 @@ enum {
     WG_REQUIRED = 1,
     WG_GROUND = 2,   /* it, and all beneath it, shapes the ground */
     WG_PLACING = 4,  /* it, and all beneath it, decides where features go */
-    WG_COSMETIC = 8, /* an exception beneath either */
+    WG_COSMETIC = 8, /* it affects neither, though it lies beneath a key that does */
     WG_ONE_OF = 16,  /* exactly one of a section's keys that have this must be given */
 };
 
+/* One row of a section's table: a key of the world file, and the field that it fills. */
 struct wg_key {
     const char *name;
-    const wg_type *type;
+    const wg_key_type *type;
     size_t offset;
     const char *help;
     unsigned flags;
-    double min, max;            /* of a number, or of how many */
+    double min, max;            /* the bounds of a number, or of the length of a list */
     const char *const *choices; /* ending with NULL */
     const wg_section *section;
     const char *alias;
@@ -64,7 +67,7 @@ struct wg_key {
                   const wg_node *node); /* once its whole value has been read; may be NULL */
 };
 
-/* The start of a row whose name is its member's. */
+/* The start of a row for a key that has the same name as its member of `owner`. */
 #define WG_KEY(owner, member, kind) \
     .name = #member, .type = &wg_##kind##_type, .offset = offsetof(owner, member)
 
@@ -72,16 +75,17 @@ struct wg_key {
     {                                                                  \
         keys, WG_COUNT(keys), sizeof(type), &(defaults), finish, false \
     }
+/* The same for a section that `abbreviates`. */
 #define WG_SHORT_SECTION(type, keys, defaults, finish)                \
     {                                                                 \
         keys, WG_COUNT(keys), sizeof(type), &(defaults), finish, true \
     }
 
-extern const wg_type wg_section_type; /* the struct of `key->section`, in place */
-extern const wg_type wg_named_type;   /* a WG_NAMED of them, from a map keyed by name */
+extern const wg_key_type wg_section_type; /* the struct of `key->section`, in place */
+extern const wg_key_type wg_named_type;   /* a WG_NAMED of them, from a map keyed by name */
 
-extern const wg_type wg_list_type;     /* a WG_LIST of them, from a list of 1 to `key->max` */
-extern const wg_type wg_optional_type; /* a pointer to one, which stays NULL if the key is left out */
+extern const wg_key_type wg_list_type;     /* a WG_LIST of them, from a list of 1 to `key->max` */
+extern const wg_key_type wg_optional_type; /* a pointer to one, which stays NULL if the key is left out */
 
 /* Fills `item`, which already holds its defaults. */
 void wg_read_section(wg_reading *reading, const wg_section *section, const wg_node *node, void *item);
@@ -106,7 +110,8 @@ bool wg_reject_unknown(wg_reading *reading, const wg_node *node, const char *nou
 int wg_resolve(wg_reading *reading, const wg_node *node, const char *noun, const void *items, size_t count,
                size_t item_size);
 
-/* Records something that is no key, such as a file's contents, under `name` in the map being read. */
+/* Records a value that shapes the world but is not a key, such as the hash of a file's contents, under
+ * `name` in the map being read. */
 void wg_record_derived(wg_reading *reading, const char *name, const char *value);
 
 /* Where a file that the world file names is. Backslashes count as slashes. NULL if memory runs out. */

@@ -10,7 +10,7 @@ typedef struct wg_stored_meshes {
      * if memory has run out, which `bytes` then shows. */
     bool (*fetch)(void *context, const char *file, wg_buffer *bytes);
     void *context;
-    bool just_imported; /* so the files need no second look */
+    bool just_imported; /* so the files need not be checked for changes */
 } wg_stored_meshes;
 
 #endif

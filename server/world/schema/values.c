@@ -48,7 +48,7 @@ static bool read_number(wg_reading *reading, const wg_key *key, const wg_node *n
     return wg_read_node_number(reading, node, key->min, key->max, field);
 }
 
-const wg_type wg_number_type = {sizeof(double), read_number, WG_NUMBER_FORM};
+const wg_key_type wg_number_type = {sizeof(double), read_number, WG_NUMBER_FORM};
 
 static bool read_whole(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -61,7 +61,7 @@ static bool read_whole(wg_reading *reading, const wg_key *key, const wg_node *no
     return true;
 }
 
-const wg_type wg_whole_type = {sizeof(int), read_whole, WG_WHOLE_FORM};
+const wg_key_type wg_whole_type = {sizeof(int), read_whole, WG_WHOLE_FORM};
 
 /* Moves the decimal point rather than dividing, so that 7.3% and 0.073 are the same double. */
 static bool parse_percent(const char *text, double *number)
@@ -94,7 +94,7 @@ static bool read_chance(wg_reading *reading, const wg_key *key, const wg_node *n
 static const char chance_form[] = WG_EITHER_FORM(
     "{'type': 'number', 'minimum': 0, 'maximum': 1}",
     "{'type': 'string', 'pattern': '^[+]?0*(100([.]0*)?|[0-9]{1,2}([.][0-9]*)?|[.][0-9]+) *%$'}");
-const wg_type wg_chance_type = {sizeof(double), read_chance, chance_form};
+const wg_key_type wg_chance_type = {sizeof(double), read_chance, chance_form};
 
 static bool read_range(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -111,7 +111,7 @@ static bool read_range(wg_reading *reading, const wg_key *key, const wg_node *no
     return true;
 }
 
-const wg_type wg_range_type = {sizeof(wg_range), read_range, WG_PAIR_FORM(WG_NUMBER_FORM)};
+const wg_key_type wg_range_type = {sizeof(wg_range), read_range, WG_PAIR_FORM(WG_NUMBER_FORM)};
 
 static bool read_spread(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -125,7 +125,7 @@ static bool read_spread(wg_reading *reading, const wg_key *key, const wg_node *n
     return true;
 }
 
-const wg_type wg_spread_type = {sizeof(wg_range), read_spread, WG_ONE_OR_PAIR_FORM(WG_NUMBER_FORM)};
+const wg_key_type wg_spread_type = {sizeof(wg_range), read_spread, WG_ONE_OR_PAIR_FORM(WG_NUMBER_FORM)};
 
 static bool read_counts(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -138,7 +138,7 @@ static bool read_counts(wg_reading *reading, const wg_key *key, const wg_node *n
     return true;
 }
 
-const wg_type wg_counts_type = {sizeof(wg_range), read_counts, WG_ONE_OR_PAIR_FORM(WG_WHOLE_FORM)};
+const wg_key_type wg_counts_type = {sizeof(wg_range), read_counts, WG_ONE_OR_PAIR_FORM(WG_WHOLE_FORM)};
 
 static bool read_slope(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -155,7 +155,7 @@ static bool read_slope(wg_reading *reading, const wg_key *key, const wg_node *no
     return true;
 }
 
-const wg_type wg_slope_type = {sizeof(wg_range), read_slope, WG_PAIR_FORM(WG_NUMBER_FORM)};
+const wg_key_type wg_slope_type = {sizeof(wg_range), read_slope, WG_PAIR_FORM(WG_NUMBER_FORM)};
 
 static bool read_point(wg_reading *reading, const wg_key *key, const wg_node *node, double *numbers,
                        size_t count)
@@ -173,7 +173,7 @@ static bool read_xz(wg_reading *reading, const wg_key *key, const wg_node *node,
     return read_point(reading, key, node, field, 2);
 }
 
-const wg_type wg_xz_type = {2 * sizeof(double), read_xz, WG_PAIR_FORM(WG_NUMBER_FORM)};
+const wg_key_type wg_xz_type = {2 * sizeof(double), read_xz, WG_PAIR_FORM(WG_NUMBER_FORM)};
 
 static bool read_xyz(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -183,7 +183,7 @@ static bool read_xyz(wg_reading *reading, const wg_key *key, const wg_node *node
     return read;
 }
 
-const wg_type wg_xyz_type = {sizeof(wg_vec3), read_xyz, WG_LIST_FORM(WG_NUMBER_FORM, 3, 3)};
+const wg_key_type wg_xyz_type = {sizeof(wg_vec3), read_xyz, WG_LIST_FORM(WG_NUMBER_FORM, 3, 3)};
 
 static bool read_flag(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -199,7 +199,8 @@ static bool read_flag(wg_reading *reading, const wg_key *key, const wg_node *nod
     return wg_reject_kind(reading, node, "true or false");
 }
 
-const wg_type wg_flag_type = {sizeof(bool), read_flag, "{'enum': [true, false, 'yes', 'no', 'on', 'off']}"};
+const wg_key_type wg_flag_type = {sizeof(bool), read_flag,
+                                  "{'enum': [true, false, 'yes', 'no', 'on', 'off']}"};
 
 static bool read_choice(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -224,16 +225,16 @@ static bool read_choice(wg_reading *reading, const wg_key *key, const wg_node *n
 }
 
 _Static_assert(sizeof(wg_rotation) == sizeof(int), "a choice is stored as an int");
-const wg_type wg_choice_type = {sizeof(int), read_choice, WG_CHOICE_FORM};
+const wg_key_type wg_choice_type = {sizeof(int), read_choice, WG_CHOICE_FORM};
 
 static bool read_choices(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
-    if (wg_list_count(node) == 0)
+    if (wg_node_item_count(node) == 0)
         return wg_reject(reading, node, "the list is empty");
     unsigned chosen = 0;
-    for (size_t i = 0; i < wg_list_count(node); i++) {
+    for (size_t i = 0; i < wg_node_item_count(node); i++) {
         int choice = 0;
-        if (!read_choice(reading, key, wg_list_item(node, i), &choice))
+        if (!read_choice(reading, key, wg_node_item(node, i), &choice))
             return false;
         chosen |= 1U << choice;
     }
@@ -245,7 +246,7 @@ static bool read_choices(wg_reading *reading, const wg_key *key, const wg_node *
     return true;
 }
 
-const wg_type wg_choices_type = {sizeof(unsigned), read_choices, WG_SOME_FORM(WG_CHOICE_FORM, 1)};
+const wg_key_type wg_choices_type = {sizeof(unsigned), read_choices, WG_ONE_OR_LIST_FORM(WG_CHOICE_FORM, 1)};
 
 static bool read_asset(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -256,7 +257,7 @@ static bool read_asset(wg_reading *reading, const wg_key *key, const wg_node *no
     return (*(const char **)field = wg_arena_string(&reading->world->arena, node->text)) != NULL;
 }
 
-const wg_type wg_asset_type = {sizeof(const char *), read_asset, WG_TEXT_FORM};
+const wg_key_type wg_asset_type = {sizeof(const char *), read_asset, WG_TEXT_FORM};
 
 static bool read_file(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -266,7 +267,7 @@ static bool read_file(wg_reading *reading, const wg_key *key, const wg_node *nod
     return (*(const char **)field = wg_arena_string(&reading->world->arena, node->text)) != NULL;
 }
 
-const wg_type wg_file_type = {sizeof(const char *), read_file, WG_TEXT_FORM};
+const wg_key_type wg_file_type = {sizeof(const char *), read_file, WG_TEXT_FORM};
 
 static bool read_color(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -283,8 +284,8 @@ static bool read_color(wg_reading *reading, const wg_key *key, const wg_node *no
     return true;
 }
 
-const wg_type wg_color_type = {sizeof(uint32_t), read_color,
-                               "{'type': 'string', 'pattern': '^#([0-9a-fA-F]{3}){1,2}$'}"};
+const wg_key_type wg_color_type = {sizeof(uint32_t), read_color,
+                                   "{'type': 'string', 'pattern': '^#([0-9a-fA-F]{3}){1,2}$'}"};
 
 static bool read_seed(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
@@ -303,7 +304,7 @@ static bool read_seed(wg_reading *reading, const wg_key *key, const wg_node *nod
     return true;
 }
 
-const wg_type wg_seed_type = {sizeof(uint64_t), read_seed, "{'type': ['string', 'number', 'boolean']}"};
+const wg_key_type wg_seed_type = {sizeof(uint64_t), read_seed, "{'type': ['string', 'number', 'boolean']}"};
 
 /* Unquoted text has the type that YAML 1.2 gives it. */
 static json_t *json_of_text(const wg_node *node)
@@ -349,20 +350,20 @@ static bool read_data(wg_reading *reading, const wg_key *key, const wg_node *nod
     return (*(const char **)field = text) != NULL;
 }
 
-const wg_type wg_data_type = {sizeof(const char *), read_data, "{'type': 'object'}"};
+const wg_key_type wg_data_type = {sizeof(const char *), read_data, "{'type': 'object'}"};
 
 static bool read_biomes(wg_reading *reading, const wg_key *key, const wg_node *node, void *field)
 {
     (void)key;
     const wg_world *world = reading->world;
-    const char *only = wg_list_count(node) == 1 ? wg_list_item(node, 0)->text : NULL;
+    const char *only = wg_node_item_count(node) == 1 ? wg_node_item(node, 0)->text : NULL;
     if (only && strcasecmp(only, "all") == 0)
         return true;
-    if (wg_list_count(node) == 0)
+    if (wg_node_item_count(node) == 0)
         return wg_reject(reading, node, "the list is empty; leave the key out to mean every biome");
     wg_biome_set set = {{0}};
-    for (size_t i = 0; i < wg_list_count(node); i++) {
-        int id = WG_RESOLVE(reading, wg_list_item(node, i), "biome", world->biomes);
+    for (size_t i = 0; i < wg_node_item_count(node); i++) {
+        int id = WG_RESOLVE(reading, wg_node_item(node, i), "biome", world->biomes);
         if (id >= 0)
             wg_biome_set_add(&set, (uint8_t)id);
     }
@@ -373,4 +374,4 @@ static bool read_biomes(wg_reading *reading, const wg_key *key, const wg_node *n
     return true;
 }
 
-const wg_type wg_biomes_type = {sizeof(wg_biome_set), read_biomes, WG_SOME_FORM(WG_TEXT_FORM, 1)};
+const wg_key_type wg_biomes_type = {sizeof(wg_biome_set), read_biomes, WG_ONE_OR_LIST_FORM(WG_TEXT_FORM, 1)};

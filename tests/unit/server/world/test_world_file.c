@@ -124,7 +124,7 @@ static void lengths_that_just_fit_in_decimals_are_accepted(void **state)
     (void)state;
     scene *s = scene_of("rooms:\n  a: {floor_y: 1.1, storey_height: 2.2, " ROOM_PIECES
                         "}\n  b: {floor_y: 3.3, " ROOM_PIECES "}");
-    assert_int_equal(s->world->complexes.count, 2);
+    assert_int_equal(s->world->joined_rooms.count, 2);
     scene_free(s);
     for (int module = 3; module < 40; module++) {
         int site = 6 * module + 2 * 13;

@@ -1,4 +1,4 @@
-#include "server/world/definition/parts.h"
+#include "server/world/definition/lists.h"
 
 #include <stdlib.h>
 #include <string.h>
