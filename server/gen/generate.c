@@ -18,22 +18,23 @@ bool wg_rules_pending(const wg_world *world, const char *rules_run)
 
 static void add_piece(void *context, const wg_piece *piece)
 {
-    wg_stage *stage = context;
-    const wg_rect *square = &stage->square;
+    wg_chunk_work *work = context;
+    const wg_rect *square = &work->square;
     wg_vec3 at = piece->position;
     if (at.x < square->min_x || at.x >= square->max_x || at.z < square->min_z || at.z >= square->max_z)
         return;
     wg_batch_type type = {piece->kit->name, piece->kit->name, piece->asset, piece->kind};
-    wg_growing_batch *batch = stage->builder.batches;
+    wg_growing_batch *batch = work->builder.batches;
     while (batch && (batch->batch.type.kind != type.kind || batch->batch.type.rule != type.rule ||
                      strcmp(batch->batch.type.asset, type.asset) != 0))
         batch = batch->next;
     if (!batch)
-        batch = wg_chunk_builder_add_batch(&stage->builder, type, (wg_claimant){.origin = WG_BATCH_NEW}, 31);
+        batch =
+            wg_chunk_builder_add_batch(&work->builder, type, (wg_batch_owner){.origin = WG_BATCH_NEW}, 31);
     wg_chunk_coord home;
-    wg_placement row = wg_piece_row(piece, stage->around.generator->world->chunk_size, &home);
+    wg_placement row = wg_piece_row(piece, work->around.generator->world->chunk_size, &home);
     if (batch)
-        wg_chunk_builder_add_piece(&stage->builder, batch, &row);
+        wg_chunk_builder_add_piece(&work->builder, batch, &row);
 }
 
 /* Where rooms end, the wall on the chunk's low edge belongs to the block before. */
@@ -45,44 +46,44 @@ static bool rooms_have_gaps(const wg_world *world)
     return false;
 }
 
-static void build_structures(wg_stage *stage)
+static void build_structures(wg_chunk_work *work)
 {
-    wg_rect rect = stage->square;
-    if (rooms_have_gaps(stage->around.generator->world)) {
+    wg_rect rect = work->square;
+    if (rooms_have_gaps(work->around.generator->world)) {
         rect.min_x -= 0.01;
         rect.min_z -= 0.01;
     }
-    wg_plans plans = wg_surroundings_plans(&stage->around, NULL, &rect);
+    wg_plans plans = wg_surroundings_plans(&work->around, NULL, &rect);
     for (size_t i = 0; i < plans.count; i++)
-        wg_plan_pieces(plans.items[i], add_piece, stage);
+        wg_plan_pieces(plans.items[i], add_piece, work);
 }
 
-/* A rule that was stored once, and is decoration now, still has its features here: so neither kind runs
- * twice. */
-static void run_rules(wg_stage *stage, const wg_rule *const *rules, size_t count, bool stored,
+/* Runs either the stored rules or decoration. Any rule in `rules_run` is skipped: one that has become
+ * decoration since it was stored still has its features here. */
+static void run_rules(wg_chunk_work *work, const wg_rule *const *rules, size_t count, bool stored,
                       const char *rules_run, const wg_rect *bounds)
 {
     for (size_t i = 0; i < count; i++)
         if (rules[i]->persist == stored && !wg_rule_set_has(rules_run, rules[i]->name))
-            wg_run_rule(stage, rules[i], bounds);
+            wg_run_rule(work, rules[i], bounds);
 }
 
-static void run_stage(wg_stage *stage, bool stored, const char *rules_run)
+static void run_all_rules(wg_chunk_work *work, bool stored, const char *rules_run)
 {
-    const wg_world *world = stage->around.generator->world;
-    run_rules(stage, world->run_order, world->features.count, stored, rules_run, NULL);
-    const wg_rule *traced = stage->trace ? stage->trace->rule : NULL;
-    for (const wg_near_zone *near = stage->around.zones.zones.items;
-         near < stage->around.zones.zones.items + stage->around.zones.zones.count; near++) {
+    const wg_world *world = work->around.generator->world;
+    run_rules(work, world->run_order, world->features.count, stored, rules_run, NULL);
+    const wg_rule *traced = work->trace ? work->trace->rule : NULL;
+    for (const wg_near_zone *near = work->around.zones.zones.items;
+         near < work->around.zones.zones.items + work->around.zones.zones.count; near++) {
         /* A wall may lie on the very edge of the cell that finds it. */
         wg_rect bounds = wg_rect_grown(near->bounds, 0.01);
-        run_rules(stage, near->zone->run_order, near->zone->rules.count, stored, rules_run, &bounds);
+        run_rules(work, near->zone->run_order, near->zone->rules.count, stored, rules_run, &bounds);
         if (traced && traced->zone == near->zone)
             traced = NULL;
     }
     /* Far from its zone a rule places nothing, but its candidates still count. */
     if (traced && traced->zone)
-        run_rules(stage, &traced, 1, stored, rules_run, NULL);
+        run_rules(work, &traced, 1, stored, rules_run, NULL);
 }
 
 static bool generate(const wg_generator *generator, unsigned parts, wg_chunk *chunk, wg_trace *trace,
@@ -95,37 +96,38 @@ static bool generate(const wg_generator *generator, unsigned parts, wg_chunk *ch
         return true;
 
     double size = world->chunk_size;
-    wg_stage stage = {.at = chunk->at,
-                      .square = {chunk->at.x * size, chunk->at.z * size, (chunk->at.x + 1) * size,
-                                 (chunk->at.z + 1) * size},
-                      .trace = trace,
-                      .observer = observer};
-    wg_rect bounds = wg_rect_grown(stage.square, world->reach > 0 && (storing || decorating)
-                                                     ? world->reach + 2 * world->cell_size
-                                                     : 0.01);
-    stage.around = wg_surroundings_of(generator, &bounds);
-    if (!wg_patch_of_chunk(generator, chunk->at, &stage.around.sites, &stage.around.patch))
+    wg_chunk_work work = {.at = chunk->at,
+                          .square = {chunk->at.x * size, chunk->at.z * size, (chunk->at.x + 1) * size,
+                                     (chunk->at.z + 1) * size},
+                          .trace = trace,
+                          .observer = observer};
+    wg_rect bounds = wg_rect_grown(work.square, world->reach > 0 && (storing || decorating)
+                                                    ? world->reach + 2 * world->cell_size
+                                                    : 0.01);
+    work.around = wg_surroundings_of(generator, &bounds);
+    if (!wg_patch_of_chunk(generator, chunk->at, &work.around.sites, &work.around.patch))
         return false;
-    chunk->ground = stage.around.patch.ground;
+    chunk->ground = work.around.patch.ground;
     if (!storing && !decorating)
         return true;
 
-    stage.around.zones = wg_zones_find(generator, &bounds);
-    stage.biomes = wg_ground_biomes(&chunk->ground);
-    wg_chunk_builder_begin(&stage.builder, generator, chunk);
+    work.around.zones = wg_zones_find(generator, &bounds);
+    work.biomes = wg_ground_biomes(&chunk->ground);
+    wg_chunk_builder_begin(&work.builder, generator, chunk);
     /* Structures are part of the ground's definition, so a chunk gets them when it is first stored. */
     if (storing && !chunk->stored)
-        build_structures(&stage);
+        build_structures(&work);
     if (storing)
-        run_stage(&stage, true, chunk->rules_run.names);
-    /* Usually just today's stored rules have run, and then there is no need to look for each decoration. */
+        run_all_rules(&work, true, chunk->rules_run.names);
+    /* Usually exactly the world's stored rules have run here, and then no rule of decoration need be
+     * looked up among them. */
     if (decorating)
-        run_stage(&stage, false,
-                  strcmp(chunk->rules_run.names, world->stored_rules.names) != 0 ? chunk->rules_run.names
-                                                                                 : "");
+        run_all_rules(&work, false,
+                      strcmp(chunk->rules_run.names, world->stored_rules.names) != 0 ? chunk->rules_run.names
+                                                                                     : "");
     if (trace)
-        wg_trace_displaced(&stage);
-    wg_chunk_builder_finish(&stage.builder, chunk);
+        wg_trace_displaced(&work);
+    wg_chunk_builder_finish(&work.builder, chunk);
     return !generator->arena->failed;
 }
 

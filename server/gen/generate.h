@@ -1,4 +1,4 @@
-/* A whole chunk, from its coordinates and whatever is already stored of it. */
+/* Generates a whole chunk, from its coordinates and whatever is already stored of it. */
 #ifndef WG_GENERATE_H
 #define WG_GENERATE_H
 
@@ -9,7 +9,7 @@
 enum {
     WG_MAKE_GROUND = 1,
     WG_MAKE_STORED = 2, /* pieces, and the features of stored rules that have not run here yet */
-    WG_MAKE_DECORATION = 4 | WG_MAKE_STORED, /* which goes around those */
+    WG_MAKE_DECORATION = 4 | WG_MAKE_STORED, /* it needs the stored features, to avoid their cells */
     WG_MAKE_ALL = WG_MAKE_GROUND | WG_MAKE_DECORATION,
 };
 
@@ -20,7 +20,7 @@ bool wg_chunk_generate(const wg_generator *generator, unsigned parts, wg_chunk *
 /* Generates the chunk afresh, and adds what became of the traced rule's candidates. */
 bool wg_chunk_trace(const wg_generator *generator, wg_chunk_coord at, wg_trace *trace);
 
-/* Generates the chunk afresh, for the observer alone. */
+/* Generates the chunk afresh, and tells the observer of each feature. The chunk itself is not returned. */
 bool wg_chunk_observe(const wg_generator *generator, wg_chunk_coord at, wg_observer *observer);
 
 /* Whether a stored rule of the world has yet to run in a chunk with this set. */

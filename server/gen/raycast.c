@@ -70,7 +70,8 @@ static bool cast_stretch(const wg_generator *generator, wg_ray ray, wg_hit *hit)
     wg_plans plans = wg_surroundings_plans(&around, NULL, &bounds);
     for (size_t i = 0; i < plans.count; i++) {
         wg_hit own;
-        /* Two blocks both have the wall between them; the one with the room before it knows the kit. */
+        /* Two blocks both have the wall between them. Only the block with a room on the ray's side knows
+         * the wall's kit. */
         if (!wg_plan_cast(plans.items[i], &ray, &own) ||
             (!own.kit && found && own.distance > hit->distance - 1e-6))
             continue;

@@ -1,5 +1,5 @@
-/* A ray against the whole world: the same terrain, buildings, rooms and meshes that rules place features on.
- */
+/* Casts a ray against the whole world: the same terrain, buildings, rooms and meshes that rules place
+ * features on. */
 #ifndef WG_RAYCAST_H
 #define WG_RAYCAST_H
 

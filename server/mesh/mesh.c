@@ -123,7 +123,7 @@ bool wg_mesh_cast(const wg_mesh *mesh, const wg_line *line, wg_mesh_hit *hit)
     return true;
 }
 
-bool wg_mesh_cast_on(const wg_mesh *mesh, wg_line *line, wg_mesh_hit *hit)
+bool wg_mesh_cast_next(const wg_mesh *mesh, wg_line *line, wg_mesh_hit *hit)
 {
     const double gap = 1e-3;
     if (!wg_mesh_cast(mesh, line, hit))

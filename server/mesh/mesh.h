@@ -81,7 +81,7 @@ typedef struct wg_mesh_hit {
 bool wg_mesh_cast(const wg_mesh *mesh, const wg_line *line, wg_mesh_hit *hit);
 
 /* The same, and moves `from` past the hit, and past any twin of its triangle. */
-bool wg_mesh_cast_on(const wg_mesh *mesh, wg_line *line, wg_mesh_hit *hit);
+bool wg_mesh_cast_next(const wg_mesh *mesh, wg_line *line, wg_mesh_hit *hit);
 
 /* Visits once each vertex in a box of the world, and a few near it. The form must have its normals. */
 void wg_mesh_each_vertex(const wg_mesh *mesh, const wg_volume *box,

@@ -42,5 +42,5 @@ int wg_storey_of(const wg_world *world, const wg_feature *feature)
         return WG_NO_STOREY;
     if (!kit && WG_FIND(world->meshes, strchr(slot.source, '@') + 1))
         return WG_ON_A_MESH;
-    return kit ? wg_piece_storey(kit, world->chunk_size, slot.key) : wg_key_level(slot.key);
+    return kit ? wg_piece_storey(kit, world->chunk_size, slot.key) : wg_slot_level(slot.key);
 }

@@ -16,7 +16,8 @@ static inline wg_dice wg_dice_for(uint64_t seed, uint64_t purpose)
     return (wg_dice){wg_hash_number(seed, purpose), 0};
 }
 
-/* C leaves the order of arguments and initialisers open, so no expression throws twice. */
+/* The next random number. Never throw twice in one expression: C leaves the order of arguments and
+ * initialisers open. */
 static inline uint64_t wg_throw(wg_dice *dice)
 {
     return wg_hash_number(dice->seed, dice->throws++);
@@ -38,7 +39,8 @@ static inline int wg_throw_count(wg_dice *dice, wg_range range)
     return wg_throw_between(dice, (int)range.min, (int)range.max);
 }
 
-static inline double wg_spread(wg_range range, uint64_t hash)
+/* The number in `range` that a hash stands for. */
+static inline double wg_pick_in_range(wg_range range, uint64_t hash)
 {
     return range.min + (range.max - range.min) * wg_hash_unit(hash);
 }

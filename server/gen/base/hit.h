@@ -1,4 +1,4 @@
-/* Where a ray meets a surface. Surfaces have one side: a ray from behind passes through. */
+/* Rays, and where they meet a surface. Surfaces have one side: a ray from behind passes through. */
 #ifndef WG_HIT_H
 #define WG_HIT_H
 
@@ -9,6 +9,7 @@
 typedef struct wg_ray {
     wg_vec3 origin;
     wg_vec3 direction; /* of unit length */
+    /* How far it goes, in metres. */
     double reach;
 } wg_ray;
 

@@ -53,7 +53,8 @@ static inline corner corner_of(wu hash)
                     (wf_from((wi)(hash << 22) >> 22) + 0.5F) * 0.75F};
 }
 
-/* Noise is made a row at a time, in bands of so many vectors as leave their sums in registers. */
+/* Noise is made a row at a time, in bands of this many vectors, which is few enough that their sums stay
+ * in registers. */
 enum { BAND = 8 };
 
 /* Between two lines of the lattice, noise is level + slope * t + (level_change + slope_change * t) * eased.

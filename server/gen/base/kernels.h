@@ -14,6 +14,7 @@ typedef struct wg_grid {
     size_t columns, rows;
 } wg_grid;
 
+/* The least and the greatest of some samples. */
 typedef struct wg_bounds {
     float min, max;
 } wg_bounds;
@@ -27,6 +28,7 @@ typedef struct wg_contender {
     const float *painted; /* its share of each sample in the biome mask, or NULL */
 } wg_contender;
 
+/* The inputs and outputs of blending one tile's biomes. `count` is the number of samples. */
 typedef struct wg_blend_task {
     size_t count;
     const float *base;
@@ -36,7 +38,8 @@ typedef struct wg_blend_task {
     float inverse_width, threshold, height;
     float *heights;
     uint32_t *ids, *weights; /* four bytes a sample */
-    const float *cover;      /* how much of each sample the mask has, which climate then has not; or NULL */
+    /* The share of each sample that the mask decides, which leaves the rest to climate; or NULL. */
+    const float *cover;
 } wg_blend_task;
 
 typedef struct wg_kernels {

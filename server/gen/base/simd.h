@@ -4,7 +4,7 @@
 
 #include "server/gen/base/kernels.h"
 
-/* Those that this processor can run, fastest first; NULL past the last, which is "scalar". */
+/* The kernels that this processor can run, fastest first. The last is "scalar", and after it comes NULL. */
 const wg_kernels *wg_kernels_at(size_t index);
 
 /* The fastest if `name` is NULL or empty. NULL, with the choices in `error`, if it cannot run here. */

@@ -1,7 +1,7 @@
-/* The places where one rule might put something, and the filters that each must pass alone.
+/* Candidates: the places where one rule might put something.
  *
- * A candidate's fate so far depends only on its own slot, so a chunk can work out its neighbours' candidates
- * too. */
+ * Whether a candidate passes its filters depends only on its own slot, so a chunk can work out its
+ * neighbours' candidates too. */
 #ifndef WG_CANDIDATE_H
 #define WG_CANDIDATE_H
 
@@ -10,7 +10,7 @@
 #include "server/gen/scatter/surroundings.h"
 #include "server/gen/scatter/trace.h"
 
-/* Both ends are included. */
+/* A rectangle of cells. Both ends are included. */
 typedef struct wg_cells {
     wg_cell_coord first, last;
 } wg_cells;
@@ -24,7 +24,7 @@ static inline wg_cells wg_cells_within(wg_cells cells, const wg_rect *rect, doub
                        wg_floor(wg_min(cells.last.z, rect->max_z / cell_size))}};
 }
 
-/* Moves the first cell on to the first of every Nth in the world's grid. */
+/* Moves `first` forward to the nearest cell whose coordinates are multiples of `every`. */
 static inline wg_cells wg_cells_every(wg_cells cells, int32_t every)
 {
     cells.first.x += wg_floor_mod(-cells.first.x, every);
@@ -33,15 +33,15 @@ static inline wg_cells wg_cells_every(wg_cells cells, int32_t every)
 }
 
 typedef struct wg_candidate {
-    uint64_t slot;  /* its hash, whose top bits are its roll */
+    uint64_t slot;  /* the slot's hash, whose top bits are its roll against the rule's chance */
     double rank;    /* the chance at which it would first pass: lower wins */
     wg_vec3 point;  /* on its surface. On terrain only x and z are known until it has been tried */
     wg_vec3 normal; /* left pointing up on terrain, where the rule does not need it */
     wg_cell_coord cell;
     uint32_t key; /* only meaningful in its own chunk */
     uint16_t target;
-    uint8_t fate; /* a wg_filter */
-    bool own;     /* in this chunk, not around it */
+    uint8_t fate; /* a wg_filter: WG_PASSED, or why not */
+    bool own;     /* it is in this chunk, and not in the ring around it */
 } wg_candidate;
 
 /* One rule at work on one chunk. */
@@ -52,11 +52,11 @@ typedef struct wg_scatter {
     wg_cells chunk;
     wg_cells region;            /* the chunk, and the ring from which rivals come */
     const wg_plans *plans;      /* for each target */
-    bool whole_chunk_in_biomes; /* so its own candidates need no look at the weights */
+    bool whole_chunk_in_biomes; /* so the chunk's own candidates need no check of their biomes */
     bool needs_normal;
-    const float *patchiness; /* for `cluster`: noise at each cell of the region */
-    wg_trace *trace;         /* or NULL */
-    wg_observer *observer;   /* or NULL */
+    const float *cluster_noise; /* for `cluster`: noise at each cell of the region */
+    wg_trace *trace;            /* or NULL */
+    wg_observer *observer;      /* or NULL */
     WG_LIST(wg_candidate) candidates;
     size_t capacity;
 } wg_scatter;
@@ -72,7 +72,7 @@ static inline const wg_mesh *wg_mesh_under(const wg_scatter *scatter, const wg_c
     return scatter->rule->targets.items[candidate->target].mesh;
 }
 
-/* For `more` after the last. False if memory runs out. */
+/* Makes room for `more` candidates after the last. False if memory runs out. */
 bool wg_candidates_make_room(wg_scatter *scatter, size_t more);
 
 /* Where its feature stands: `offset` along its normal, on the grid of stored positions. */

@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-wg_claimant wg_claimant_of(const wg_rule *rule, const char *source)
+wg_batch_owner wg_batch_owner_of(const wg_rule *rule, const char *source)
 {
     const char *target = strchr(source, '@');
-    return (wg_claimant){rule, target ? wg_hash_text(0, target) : 0,
-                         !rule           ? WG_BATCH_STORED
-                         : rule->persist ? WG_BATCH_NEW
-                                         : WG_BATCH_DECORATION};
+    return (wg_batch_owner){rule, target ? wg_hash_text(0, target) : 0,
+                            !rule           ? WG_BATCH_STORED
+                            : rule->persist ? WG_BATCH_NEW
+                                            : WG_BATCH_DECORATION};
 }
 
 static void *enlarged(wg_arena *arena, const void *items, size_t count, size_t *capacity, size_t item_size)
@@ -40,8 +40,8 @@ void wg_chunk_builder_begin(wg_chunk_builder *builder, const wg_generator *gener
     builder->cells = WG_ZEROED(builder->arena, uint32_t, cell_count);
     builder->occupants = WG_ARRAY(builder->arena, wg_occupant, builder->occupant_capacity);
     for (const wg_batch *stored = chunk->batches; stored < chunk->batches + chunk->batch_count; stored++) {
-        wg_growing_batch *batch =
-            wg_chunk_builder_add_batch(builder, stored->type, wg_claimant_of(NULL, stored->type.source), 0);
+        wg_growing_batch *batch = wg_chunk_builder_add_batch(builder, stored->type,
+                                                             wg_batch_owner_of(NULL, stored->type.source), 0);
         if (!batch)
             return;
         batch->batch = *stored;
@@ -51,46 +51,45 @@ void wg_chunk_builder_begin(wg_chunk_builder *builder, const wg_generator *gener
 }
 
 wg_growing_batch *wg_chunk_builder_add_batch(wg_chunk_builder *builder, wg_batch_type type,
-                                             wg_claimant claimant, size_t expected)
+                                             wg_batch_owner owner, size_t expected)
 {
     wg_growing_batch *batch = WG_ARRAY(builder->arena, wg_growing_batch, 1);
     wg_placement *rows = WG_ARRAY(builder->arena, wg_placement, expected + 1);
     if (!batch || builder->arena->failed)
         return NULL;
-    *batch =
-        (wg_growing_batch){{type, claimant.origin, rows, 0}, claimant, expected + 1, 0, builder->batches};
+    *batch = (wg_growing_batch){{type, owner.origin, rows, 0}, owner, expected + 1, 0, builder->batches};
     builder->batch_count++;
     return builder->batches = batch;
 }
 
-static wg_placement *row_in_the_way(const wg_occupant *occupant, const wg_claimant *claimant, uint32_t key)
+static wg_placement *row_in_the_way(const wg_occupant *occupant, const wg_batch_owner *owner, uint32_t key)
 {
-    const wg_claimant *other = &occupant->batch->claimant;
+    const wg_batch_owner *other = &occupant->batch->owner;
     wg_placement *row = &occupant->batch->batch.rows[occupant->row];
-    return other->rule != claimant->rule && other->target == claimant->target &&
-                   wg_key_layer(row->key) == wg_key_layer(key) && row->scale != 0
+    return other->rule != owner->rule && other->target == owner->target &&
+                   wg_slot_layer(row->key) == wg_slot_layer(key) && row->scale != 0
                ? row
                : NULL;
 }
 
-/* A stage displaces only its own: a new rule nothing stored, and decoration only decoration. Within that, a
- * zone's rule displaces whatever is not of its zone. */
-static bool displaces(const wg_claimant *claimant, const wg_claimant *other)
+/* A rule displaces only features of its own origin: a new rule never displaces what is stored, and
+ * decoration only displaces decoration. Within that, a zone's rule displaces whatever is not of its zone. */
+static bool displaces(const wg_batch_owner *owner, const wg_batch_owner *other)
 {
-    return claimant->origin == other->origin && other->rule &&
-           (claimant->rule->on_occupied == WG_OVERRIDE || claimant->rule->zone != other->rule->zone);
+    return owner->origin == other->origin && other->rule &&
+           (owner->rule->on_occupied == WG_OVERRIDE || owner->rule->zone != other->rule->zone);
 }
 
-bool wg_chunk_builder_claim(wg_chunk_builder *builder, const wg_claimant *claimant, uint32_t cell,
+bool wg_chunk_builder_claim(wg_chunk_builder *builder, const wg_batch_owner *owner, uint32_t cell,
                             uint32_t key)
 {
-    if (claimant->rule->on_occupied == WG_ALONGSIDE)
+    if (owner->rule->on_occupied == WG_ALONGSIDE)
         return true;
     for (int displacing = 0; displacing < 2; displacing++) {
         for (uint32_t at = builder->cells[cell]; at > 0; at = builder->occupants[at - 1].next) {
             const wg_occupant *occupant = &builder->occupants[at - 1];
-            wg_placement *row = row_in_the_way(occupant, claimant, key);
-            if (row && !displaces(claimant, &occupant->batch->claimant))
+            wg_placement *row = row_in_the_way(occupant, owner, key);
+            if (row && !displaces(owner, &occupant->batch->owner))
                 return false;
             if (row && displacing) {
                 row->scale = 0;
@@ -116,17 +115,17 @@ static inline wg_placement *append(wg_chunk_builder *builder, wg_growing_batch *
 
 void wg_chunk_builder_add_piece(wg_chunk_builder *builder, wg_growing_batch *batch, const wg_placement *row)
 {
-    wg_placement *room = append(builder, batch);
-    if (room)
-        *room = *row;
+    wg_placement *added = append(builder, batch);
+    if (added)
+        *added = *row;
 }
 
 wg_placement *wg_chunk_builder_add(wg_chunk_builder *builder, wg_growing_batch *batch, uint32_t cell)
 {
-    wg_placement *room = append(builder, batch);
-    if (room)
+    wg_placement *added = append(builder, batch);
+    if (added)
         occupy(builder, batch, cell, batch->batch.count - 1);
-    return room;
+    return added;
 }
 
 static int compare_rows(const void *a, const void *b)

@@ -1,5 +1,5 @@
-/* A chunk's features while rules are still running: who fills which cell, and who has been displaced.
- * Running out of memory fails the arena, and from then on nothing is added. */
+/* Collects a chunk's features while its rules run, and knows which cells they fill and which have been
+ * displaced. Running out of memory fails the arena, and from then on nothing is added. */
 #ifndef WG_CHUNK_BUILDER_H
 #define WG_CHUNK_BUILDER_H
 
@@ -7,21 +7,22 @@
 #include "server/gen/base/generator.h"
 #include "server/gen/scatter/slot.h"
 
-/* Who is placing, and on what. */
-typedef struct wg_claimant {
+/* The rule that a batch belongs to, and the target that it places on. */
+typedef struct wg_batch_owner {
     const wg_rule *rule; /* NULL for stored features and pieces */
     uint64_t target;     /* the hash of the target's name */
     wg_batch_origin origin;
-} wg_claimant;
+} wg_batch_owner;
 
 typedef struct wg_growing_batch {
     wg_batch batch;
-    wg_claimant claimant;
+    wg_batch_owner owner;
     size_t capacity;
-    size_t displaced; /* how many of its rows have been, and have a scale of 0 to show it */
+    size_t displaced; /* how many of its rows have been displaced; those have a scale of 0 */
     struct wg_growing_batch *next;
 } wg_growing_batch;
 
+/* A row that fills a cell. The occupants of one cell are a linked list. */
 typedef struct wg_occupant {
     wg_growing_batch *batch;
     uint32_t row;
@@ -30,7 +31,7 @@ typedef struct wg_occupant {
 
 typedef struct wg_chunk_builder {
     wg_arena *arena;
-    uint32_t *cells; /* the newest occupant of each, likewise */
+    uint32_t *cells; /* for each cell: one more than the index of its newest occupant, or 0 */
     wg_occupant *occupants;
     size_t occupant_count, occupant_capacity;
     wg_growing_batch *batches;
@@ -41,14 +42,14 @@ typedef struct wg_chunk_builder {
 void wg_chunk_builder_begin(wg_chunk_builder *builder, const wg_generator *generator, const wg_chunk *chunk);
 
 /* `source` is the first part of a feature's id. */
-wg_claimant wg_claimant_of(const wg_rule *rule, const char *source);
+wg_batch_owner wg_batch_owner_of(const wg_rule *rule, const char *source);
 
 /* `expected` is roughly how many rows it will get. NULL if memory runs out. */
 wg_growing_batch *wg_chunk_builder_add_batch(wg_chunk_builder *builder, wg_batch_type type,
-                                             wg_claimant claimant, size_t expected);
+                                             wg_batch_owner owner, size_t expected);
 
-/* Whether the claimant may fill the slot `key`, in `cell`. If so, whatever it overrides is displaced. */
-bool wg_chunk_builder_claim(wg_chunk_builder *builder, const wg_claimant *claimant, uint32_t cell,
+/* Whether the owner's rule may fill the slot `key`, in `cell`. If so, whatever it overrides is displaced. */
+bool wg_chunk_builder_claim(wg_chunk_builder *builder, const wg_batch_owner *owner, uint32_t cell,
                             uint32_t key);
 
 /* A piece fills no cell. */
@@ -57,7 +58,7 @@ void wg_chunk_builder_add_piece(wg_chunk_builder *builder, wg_growing_batch *bat
 /* Returns the new row, for the caller to fill at once; or NULL. */
 wg_placement *wg_chunk_builder_add(wg_chunk_builder *builder, wg_growing_batch *batch, uint32_t cell);
 
-/* Replaces the chunk's batches with all that is left standing. */
+/* Replaces the chunk's batches with all the rows that have not been displaced. */
 void wg_chunk_builder_finish(const wg_chunk_builder *builder, wg_chunk *chunk);
 
 #endif

@@ -29,7 +29,7 @@ static size_t expand(const wg_thing *thing, wg_group_item frame, uint64_t seed, 
                 frame.position, wg_quat_rotate(frame.rotation, wg_vec3_scale(member->offset, frame.scale)));
         if (member->yaw != 0)
             inner.rotation = wg_quat_mul(frame.rotation, wg_quat_yaw(member->yaw / 360));
-        inner.scale *= wg_spread(member->scale, wg_hash_number(own, DRAW_SCALE));
+        inner.scale *= wg_pick_in_range(member->scale, wg_hash_number(own, DRAW_SCALE));
         if (wg_hash_unit(wg_hash_number(own, DRAW_CHANCE)) < member->chance)
             count += expand(&member->thing, inner, own, items + count);
         frame.number += wg_thing_id_count(&member->thing);
@@ -48,7 +48,8 @@ static bool is_clear_between(const wg_scatter *s, const wg_candidate *anchor, wg
 static const double skim = 0.01;
 
 /* On a floor or a ceiling a member finds its own surface, and its offset's y counts from there. */
-static bool rest_on_deck(const wg_scatter *s, const wg_candidate *anchor, wg_vec3 offset, wg_candidate *found)
+static bool rest_on_floor_or_ceiling(const wg_scatter *s, const wg_candidate *anchor, wg_vec3 offset,
+                                     wg_candidate *found)
 {
     if (wg_try_place(s, anchor, wg_snap(anchor->point.x + offset.x), wg_snap(anchor->point.z + offset.z),
                      found) != WG_PASSED)
@@ -60,7 +61,8 @@ static bool rest_on_deck(const wg_scatter *s, const wg_candidate *anchor, wg_vec
     return clear;
 }
 
-/* On a wall it needs plain wall behind it, in the anchor's plane and room, and may not sink into that. */
+/* On a wall, a member needs plain wall behind it, in the same plane and room as the anchor. It may not
+ * sink into the wall. */
 static bool rest_on_wall(const wg_scatter *s, const wg_candidate *anchor, wg_vec3 offset, wg_candidate *found)
 {
     *found = *anchor;
@@ -75,8 +77,9 @@ static bool rest_on_wall(const wg_scatter *s, const wg_candidate *anchor, wg_vec
                WG_PASSED;
 }
 
-/* A mesh is rough, so a member takes the nearest surface that is about where it should be, and the way to it
- * must be clear only at a height that grows with the distance. */
+/* A mesh is rough, so a member takes the nearest surface that is about where it should be. The way there
+ * from the anchor must be clear, but is tested above the surface, at a height that grows with the
+ * distance. */
 static bool rest_on_mesh(const wg_scatter *s, const wg_candidate *anchor, wg_vec3 offset, wg_candidate *found)
 {
     bool on_wall = s->rule->surface == WG_ON_WALL;
@@ -99,7 +102,8 @@ static bool rest(const wg_scatter *s, const wg_candidate *anchor, wg_vec3 offset
 {
     if (wg_mesh_under(s, anchor))
         return rest_on_mesh(s, anchor, offset, found);
-    return (s->rule->surface == WG_ON_WALL ? rest_on_wall : rest_on_deck)(s, anchor, offset, found);
+    return (s->rule->surface == WG_ON_WALL ? rest_on_wall : rest_on_floor_or_ceiling)(s, anchor, offset,
+                                                                                      found);
 }
 
 size_t wg_collection_place(const wg_scatter *scatter, const wg_candidate *anchor, wg_quat turn, double scale,

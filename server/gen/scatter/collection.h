@@ -1,4 +1,4 @@
-/* What a collection puts at one candidate. */
+/* Works out the features that a collection places at one candidate, which is called its anchor. */
 #ifndef WG_COLLECTION_H
 #define WG_COLLECTION_H
 

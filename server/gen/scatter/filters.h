@@ -1,4 +1,5 @@
-/* The filters that a candidate meets alone, on any kind of surface. They are in the innermost loop. */
+/* The filters that need no other candidate, for any kind of surface. They are inline because they are in
+ * the innermost loop. */
 #ifndef WG_FILTERS_H
 #define WG_FILTERS_H
 
@@ -19,6 +20,7 @@ static inline double wg_rise_within(wg_range band, double jitter, uint64_t slot)
     return band.min + (band.max - band.min) * share;
 }
 
+/* Applies the filters that look only at the place: zones, altitude, slope and `within`. */
 static inline wg_filter wg_filter_place(const wg_scatter *s, const wg_candidate *c)
 {
     const wg_rule *rule = s->rule;
@@ -41,15 +43,16 @@ static inline wg_filter wg_filter_place(const wg_scatter *s, const wg_candidate 
 
 /* How much of the rule's chance is left in a cell: all within a patch, none outside, and a narrow fringe
  * between. */
-static inline double wg_patch_share(const wg_scatter *s, wg_cell_coord cell)
+static inline double wg_cluster_share(const wg_scatter *s, wg_cell_coord cell)
 {
     const double fringe = 0.1;
     int32_t columns = s->region.last.x - s->region.first.x + 1;
-    double noise = s->patchiness[(cell.z - s->region.first.z) * columns + (cell.x - s->region.first.x)];
+    double noise = s->cluster_noise[(cell.z - s->region.first.z) * columns + (cell.x - s->region.first.x)];
     return wg_clamp((s->rule->cluster->cover * (1 + fringe) - noise) / fringe, 0, 1);
 }
 
-/* `spot` may be NULL where the ground is known to be all in the rule's biomes. */
+/* Holds the roll against the rule's chance, thinned by its biomes and its cluster. `spot` may be NULL
+ * where the ground is known to be all in the rule's biomes. */
 static inline wg_filter wg_filter_roll(const wg_scatter *s, wg_candidate *c, double roll, const wg_spot *spot)
 {
     const wg_rule *rule = s->rule;
@@ -60,7 +63,7 @@ static inline wg_filter wg_filter_roll(const wg_scatter *s, wg_candidate *c, dou
                        : wg_ground_share(&spot->patch->ground, wg_spot_nearest(spot), &rule->biomes);
     if (roll * 255 >= rule->chance * share)
         return WG_BY_BIOMES;
-    if (rule->cluster && roll * 255 >= rule->chance * (share *= wg_patch_share(s, c->cell)))
+    if (rule->cluster && roll * 255 >= rule->chance * (share *= wg_cluster_share(s, c->cell)))
         return WG_BY_CLUSTER;
     if (rule->spacing > 0)
         c->rank = roll * 255 / share;

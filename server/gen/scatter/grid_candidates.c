@@ -29,13 +29,13 @@ static bool is_targeted(const wg_scatter *s, const wg_candidate *c, const wg_pla
 }
 
 /* These two find the surface, and return WG_PASSED, WG_BY_OPENING or WG_NO_SURFACE. */
-static wg_filter find_deck(const wg_scatter *s, wg_candidate *c)
+static wg_filter find_floor_or_ceiling(const wg_scatter *s, wg_candidate *c)
 {
     const wg_plans *plans = &s->plans[c->target];
     for (size_t i = 0; i < plans->count; i++) {
         wg_hit hit;
-        if (!wg_plan_drop(plans->items[i], wg_key_level(c->key), s->rule->surface == WG_ON_CEILING,
-                          c->point.x, c->point.z, &hit) ||
+        if (!wg_plan_cast_vertical(plans->items[i], wg_slot_level(c->key), s->rule->surface == WG_ON_CEILING,
+                                   c->point.x, c->point.z, &hit) ||
             !is_targeted(s, c, plans->items[i], &hit))
             continue;
         c->point = hit.point;
@@ -52,8 +52,8 @@ static wg_filter find_wall(const wg_scatter *s, wg_candidate *c)
     const wg_plans *plans = &s->plans[c->target];
     const double head_start = 1e-4;
     double size = s->world->cell_size;
-    int level = wg_key_level(c->key);
-    wg_ray ray = {c->point, wg_face_direction(wg_key_face(c->key)), size};
+    int level = wg_slot_level(c->key);
+    wg_ray ray = {c->point, wg_face_direction(wg_slot_face(c->key)), size};
     if (ray.direction.x != 0)
         ray.origin.x = (c->cell.x + 0.5) * size - ray.direction.x * (size / 2 - head_start);
     else
@@ -83,7 +83,7 @@ static wg_filter find_wall(const wg_scatter *s, wg_candidate *c)
 
 static wg_filter try_plan(const wg_scatter *s, wg_candidate *c)
 {
-    wg_filter surface = s->rule->surface == WG_ON_WALL ? find_wall(s, c) : find_deck(s, c);
+    wg_filter surface = s->rule->surface == WG_ON_WALL ? find_wall(s, c) : find_floor_or_ceiling(s, c);
     wg_spot spot;
     if (surface == WG_NO_SURFACE || !wg_surroundings_spot(s->around, c->point.x, c->point.z, &spot))
         return WG_NO_SURFACE;
@@ -108,7 +108,7 @@ wg_filter wg_try_place(const wg_scatter *scatter, const wg_candidate *like, doub
     if (wg_on_terrain(scatter, like))
         return wg_surroundings_spot(scatter->around, x, z, &spot) ? rest_on_terrain(scatter, found, &spot)
                                                                   : WG_NO_SURFACE;
-    wg_filter surface = find_deck(scatter, found);
+    wg_filter surface = find_floor_or_ceiling(scatter, found);
     return surface == WG_PASSED ? wg_filter_place(scatter, found) : surface;
 }
 
@@ -119,7 +119,7 @@ wg_filter wg_try_wall(const wg_scatter *scatter, const wg_candidate *member, wg_
         wg_ray own = ray;
         wg_hit hit;
         if (wg_plan_cast(plans->items[i], &own, &hit) &&
-            is_targeted(scatter, member, plans->items[i], &hit) && hit.level == wg_key_level(member->key))
+            is_targeted(scatter, member, plans->items[i], &hit) && hit.level == wg_slot_level(member->key))
             return wg_wall_obstructs(plans->items[i], &hit) ? WG_BY_OPENING
                                                             : wg_filter_place(scatter, member);
     }
@@ -141,7 +141,7 @@ bool wg_meets_target(const wg_scatter *scatter, const wg_candidate *candidate, w
 /* The slots of one target, level, face and try: one for each cell. */
 typedef struct sweep {
     uint16_t target;
-    uint32_t key; /* but for the cell */
+    uint32_t key; /* without the cell's number */
     uint64_t seed;
     wg_cells cells;
 } sweep;
@@ -209,7 +209,7 @@ static void run_sweep(wg_scatter *s, const sweep *over, rolled *passed)
 }
 
 /* Narrows `cells` to those near the target's plans, and returns how many levels they have. */
-static int survey(const wg_scatter *s, const wg_plans *plans, wg_cells *cells)
+static int narrow_to_plans(const wg_scatter *s, const wg_plans *plans, wg_cells *cells)
 {
     int levels = 0;
     wg_rect all = {0};
@@ -230,7 +230,7 @@ void wg_find_grid_candidates(wg_scatter *scatter, uint16_t target, wg_cells cell
     size_t cell_count =
         (size_t)(cells.last.x - cells.first.x + 1) * (size_t)(cells.last.z - cells.first.z + 1);
     const wg_kit *kit = rule->targets.items[target].kit;
-    uint32_t levels = kit ? (uint32_t)survey(scatter, &scatter->plans[target], &cells) : 1;
+    uint32_t levels = kit ? (uint32_t)narrow_to_plans(scatter, &scatter->plans[target], &cells) : 1;
     rolled *passed = levels > 0 ? WG_ARRAY(scatter->around->generator->arena, rolled, cell_count + 1) : NULL;
     uint32_t per_try = (uint32_t)(scatter->world->cells_per_side * scatter->world->cells_per_side);
     uint32_t last_face = rule->surface == WG_ON_WALL ? WG_FACE_COUNT - 1 : rule->surface;

@@ -8,7 +8,7 @@
  * left WG_UNTRIED. */
 void wg_find_grid_candidates(wg_scatter *scatter, uint16_t target, wg_cells cells);
 
-/* Sets its fate, if it has none yet, and returns whether it has passed. */
+/* Tries a candidate that is still WG_UNTRIED, and returns whether it has passed. */
 bool wg_candidate_passes(const wg_scatter *scatter, wg_candidate *candidate);
 
 /* Finds the surface under or over (x, z), on the target and level of `like`, and applies the filters that

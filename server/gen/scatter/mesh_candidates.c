@@ -3,12 +3,12 @@
 #include "server/gen/scatter/filters.h"
 #include "server/gen/scatter/mesh_samples.h"
 
-typedef struct search {
+typedef struct mesh_search {
     wg_scatter *scatter;
     const wg_rule *rule;
     const wg_mesh *mesh;
     uint16_t target;
-} search;
+} mesh_search;
 
 /* Far enough off a surface to be clear of the rounding of a position. */
 static const double nudge = 0.005;
@@ -24,8 +24,9 @@ static wg_line vertical(const wg_mesh *mesh, wg_vec3 through, double sign)
     return (wg_line){through, {0, sign, 0}, 0, height};
 }
 
-/* A level is numbered by the floors beneath its own, and a ceiling's by the ceilings. */
-static uint32_t level_of(const search *s, const wg_candidate *c)
+/* A candidate's level is the number of floors beneath its own floor. On a ceiling, it is the number of
+ * ceilings beneath. */
+static uint32_t level_of(const mesh_search *s, const wg_candidate *c)
 {
     wg_surface surface = s->rule->surface;
     wg_vec3 beside = wg_vec3_add(c->point, wg_vec3_scale(c->normal, surface == WG_ON_FLOOR ? -nudge : nudge));
@@ -33,14 +34,14 @@ static uint32_t level_of(const search *s, const wg_candidate *c)
     if (surface == WG_ON_CEILING)
         line = (wg_line){beside, WG_UP, -line.to, 0};
     uint32_t count = 0;
-    for (wg_mesh_hit hit; count < WG_LEVEL_COUNT && wg_mesh_cast_on(s->mesh, &line, &hit);)
+    for (wg_mesh_hit hit; count < WG_LEVEL_COUNT && wg_mesh_cast_next(s->mesh, &line, &hit);)
         count++;
     count -= surface == WG_ON_WALL && count > 0;
     return count < WG_LEVEL_COUNT ? count : WG_LEVEL_COUNT - 1;
 }
 
-/* Above the floor at which something dropped from there would come to rest, sliding down what is too steep.
- * Infinite if there is none. */
+/* The candidate's height above the floor on which something dropped from it would come to rest, after
+ * sliding down whatever is too steep. Infinite if there is no such floor. */
 static double height_above_floor(const wg_mesh *mesh, double tolerance, const wg_candidate *c)
 {
     enum { MOST_STEPS = 256 };
@@ -67,7 +68,7 @@ static wg_filter filter_height(const wg_rule *rule, const wg_mesh *mesh, const w
 }
 
 /* The biomes are those at `within_cell`. */
-static wg_filter filter_roll(const search *s, wg_candidate *c, double roll, wg_vec3 within_cell)
+static wg_filter filter_roll(const mesh_search *s, wg_candidate *c, double roll, wg_vec3 within_cell)
 {
     const wg_scatter *scatter = s->scatter;
     wg_spot spot;
@@ -78,7 +79,7 @@ static wg_filter filter_roll(const search *s, wg_candidate *c, double roll, wg_v
     return wg_filter_roll(scatter, c, roll, sure ? NULL : &spot);
 }
 
-static wg_candidate candidate_in(const search *s, wg_cell_coord cell, uint32_t face, uint32_t try)
+static wg_candidate candidate_in(const mesh_search *s, wg_cell_coord cell, uint32_t face, uint32_t try)
 {
     uint32_t side = (uint32_t)s->scatter->world->cells_per_side;
     uint32_t column = (uint32_t)(cell.x - s->scatter->chunk.first.x);
@@ -91,7 +92,7 @@ static wg_candidate candidate_in(const search *s, wg_cell_coord cell, uint32_t f
                           .own = own};
 }
 
-static void conclude(const search *s, wg_candidate *c, wg_filter fate)
+static void conclude(const mesh_search *s, wg_candidate *c, wg_filter fate)
 {
     wg_scatter *scatter = s->scatter;
     c->fate = (uint8_t)fate;
@@ -103,9 +104,9 @@ static void conclude(const search *s, wg_candidate *c, wg_filter fate)
         scatter->candidates.items[scatter->candidates.count++] = *c;
 }
 
-/* ---- By area and by vertices: a sample's try is its place in its cell's run ---- */
+/* ---- By area and by vertices: a sample's try is its index among those of its cell ---- */
 
-static void try_sample(const search *s, const wg_mesh_sample *sample, uint32_t face, uint32_t try)
+static void try_sample(const mesh_search *s, const wg_mesh_sample *sample, uint32_t face, uint32_t try)
 {
     uint32_t side = (uint32_t)s->scatter->world->cells_per_side;
     wg_candidate c = candidate_in(s, sample->cell, face, try);
@@ -124,7 +125,7 @@ static void try_sample(const search *s, const wg_mesh_sample *sample, uint32_t f
     conclude(s, &c, fate);
 }
 
-static void try_set(const search *s, wg_cells cells, wg_sample_set set, uint32_t face)
+static void try_set(const mesh_search *s, wg_cells cells, wg_sample_set set, uint32_t face)
 {
     wg_mesh_samples samples = wg_sample_mesh(s->scatter, s->mesh, cells, set);
     uint32_t try = 0;
@@ -137,9 +138,9 @@ static void try_set(const search *s, wg_cells cells, wg_sample_set set, uint32_t
     }
 }
 
-/* Each set has a face of its own in the key, so one that cannot hold the rule's surface is left out
- * unnoticed. */
-static void try_samples(const search *s, wg_cells cells)
+/* Each set of samples has a face of its own in the key. So a set that cannot hold the rule's surface can
+ * be skipped without changing any id. */
+static void try_samples(const mesh_search *s, wg_cells cells)
 {
     wg_surface surface = s->rule->surface;
     if (s->rule->sampling == WG_SAMPLE_VERTICES) {
@@ -159,14 +160,14 @@ static void try_samples(const search *s, wg_cells cells)
 
 /* ---- By rays: a vertical line for each cell and try, and from each floor on it, four to the walls ---- */
 
-typedef struct column {
+typedef struct vertical_try {
     wg_cell_coord cell;
     uint32_t try;
     uint64_t hash;
     double x, z;
-} column;
+} vertical_try;
 
-static wg_candidate candidate_on(const search *s, const column *in, uint32_t level, uint32_t face)
+static wg_candidate candidate_on(const mesh_search *s, const vertical_try *in, uint32_t level, uint32_t face)
 {
     wg_candidate c = candidate_in(s, in->cell, face, in->try);
     c.key |= level << WG_LEVEL_SHIFT;
@@ -174,7 +175,8 @@ static wg_candidate candidate_on(const search *s, const column *in, uint32_t lev
     return c;
 }
 
-static void try_hit(const search *s, const column *in, wg_candidate *c, wg_vec3 point, wg_vec3 normal)
+static void try_hit(const mesh_search *s, const vertical_try *in, wg_candidate *c, wg_vec3 point,
+                    wg_vec3 normal)
 {
     if (!is_wanted(s->rule, normal))
         return;
@@ -185,7 +187,7 @@ static void try_hit(const search *s, const column *in, wg_candidate *c, wg_vec3 
 }
 
 /* Each ray is one cell long, so a stretch of wall is met from one cell of its row, on average. */
-static void try_walls(const search *s, const column *in, uint32_t level, const wg_mesh_hit *floor)
+static void try_walls(const mesh_search *s, const vertical_try *in, uint32_t level, const wg_mesh_hit *floor)
 {
     if (wg_surface_of(floor->normal, s->rule->tolerance) != WG_ON_FLOOR)
         return;
@@ -206,17 +208,17 @@ static void try_walls(const search *s, const column *in, uint32_t level, const w
     }
 }
 
-static void try_column(const search *s, const column *in)
+static void try_vertical(const mesh_search *s, const vertical_try *in)
 {
     bool upward = s->rule->surface == WG_ON_CEILING;
     const wg_volume *bounds = &s->mesh->bounds;
     wg_line line =
         vertical(s->mesh, (wg_vec3){in->x, upward ? bounds->min.y - 0.5 : bounds->max.y + 0.5, in->z},
                  upward ? 1 : -1);
-    /* Levels count from the bottom, and those above the last that a key can name go without. */
+    /* Levels count from the bottom. Those above the highest that a key can name get no candidates. */
     wg_mesh_hit hits[WG_LEVEL_COUNT], hit;
     uint32_t count = 0;
-    while (!(upward && count == WG_LEVEL_COUNT) && wg_mesh_cast_on(s->mesh, &line, &hit))
+    while (!(upward && count == WG_LEVEL_COUNT) && wg_mesh_cast_next(s->mesh, &line, &hit))
         hits[count++ % WG_LEVEL_COUNT] = hit;
     for (uint32_t level = 0; level < count && level < WG_LEVEL_COUNT; level++) {
         const wg_mesh_hit *own = &hits[(upward ? level : count - 1 - level) % WG_LEVEL_COUNT];
@@ -228,7 +230,7 @@ static void try_column(const search *s, const column *in)
     }
 }
 
-static void try_columns(const search *s, wg_cells cells)
+static void try_verticals(const mesh_search *s, wg_cells cells)
 {
     int32_t every = s->rule->every;
     cells = wg_cells_every(cells, every);
@@ -237,8 +239,9 @@ static void try_columns(const search *s, wg_cells cells)
         for (wg_cell_coord cell = cells.first; cell.z <= cells.last.z; cell.z += every) {
             for (cell.x = cells.first.x; cell.x <= cells.last.x; cell.x += every) {
                 uint64_t hash = wg_hash_number(seed, wg_pair(cell.x, cell.z));
-                try_column(s, &(column){cell, try, hash, wg_jittered(s->scatter, cell.x, (uint32_t)hash),
-                                        wg_jittered(s->scatter, cell.z, (uint32_t)(hash >> 32))});
+                try_vertical(s,
+                             &(vertical_try){cell, try, hash, wg_jittered(s->scatter, cell.x, (uint32_t)hash),
+                                             wg_jittered(s->scatter, cell.z, (uint32_t)(hash >> 32))});
             }
         }
     }
@@ -246,11 +249,11 @@ static void try_columns(const search *s, wg_cells cells)
 
 void wg_find_mesh_candidates(wg_scatter *scatter, uint16_t target, wg_cells cells)
 {
-    search s = {scatter, scatter->rule, scatter->rule->targets.items[target].mesh, target};
+    mesh_search s = {scatter, scatter->rule, scatter->rule->targets.items[target].mesh, target};
     wg_rect plan = wg_mesh_rect(s.mesh);
     cells = wg_cells_within(cells, &plan, scatter->world->cell_size);
     if (cells.first.x <= cells.last.x && cells.first.z <= cells.last.z)
-        (s.rule->sampling == WG_SAMPLE_RAYS ? try_columns : try_samples)(&s, cells);
+        (s.rule->sampling == WG_SAMPLE_RAYS ? try_verticals : try_samples)(&s, cells);
 }
 
 wg_filter wg_settle_on_mesh(const wg_scatter *scatter, wg_candidate *member, wg_vec3 axis, double slack)
@@ -258,7 +261,7 @@ wg_filter wg_settle_on_mesh(const wg_scatter *scatter, wg_candidate *member, wg_
     const wg_mesh *mesh = scatter->rule->targets.items[member->target].mesh;
     wg_line line = {member->point, wg_vec3_scale(axis, -1), -slack, slack};
     wg_mesh_hit nearest = {.distance = INFINITY};
-    for (wg_mesh_hit hit; wg_mesh_cast_on(mesh, &line, &hit);)
+    for (wg_mesh_hit hit; wg_mesh_cast_next(mesh, &line, &hit);)
         nearest = fabs(hit.distance) < fabs(nearest.distance) ? hit : nearest;
     if (nearest.distance == INFINITY || !is_wanted(scatter->rule, nearest.normal))
         return WG_NO_SURFACE;

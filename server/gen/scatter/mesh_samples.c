@@ -30,10 +30,10 @@ static void add_sample(sampler *s, uint64_t slot, double roll, wg_vec3 point, wg
 
 /* ---- By area ----
  *
- * The world is crossed by lines in the six directions of its axes. Each has a threshold, and those with a
- * threshold under T come T to the square metre. A surface takes its points from the lines along the axis
- * nearest its normal; it meets those the more thinly the more it leans, so it takes them up to a threshold
- * that is higher in proportion. Where the triangles' edges lie plays no part. */
+ * The world is crossed by lines in the six directions of its axes. Each line has a threshold, and there
+ * are T lines to the square metre with a threshold under T. A surface takes its points from the lines
+ * along the axis nearest its normal. The more it leans, the fewer of those it meets, so it takes them up
+ * to a threshold that is higher in proportion. Where the triangles' edges lie plays no part. */
 
 static double *coordinate(wg_vec3 *v, int axis)
 {
@@ -49,7 +49,7 @@ static int nearest_axis(wg_vec3 normal)
 static void follow_line(sampler *s, int axis, wg_line line, uint64_t hash, double threshold)
 {
     wg_mesh_hit hit;
-    while (wg_mesh_cast_on(s->mesh, &line, &hit)) {
+    while (wg_mesh_cast_next(s->mesh, &line, &hit)) {
         wg_vec3 point = line.origin;
         double along = *coordinate(&point, axis) = wg_snap(*coordinate(&hit.point, axis));
         double roll = threshold * fabs(*coordinate(&hit.normal, axis)) / s->scatter->rule->density;
@@ -65,13 +65,13 @@ static void follow_line(sampler *s, int axis, wg_line line, uint64_t hash, doubl
 }
 
 /* The lines of one direction, in some of the squares of the grid. */
-typedef struct sheaf {
+typedef struct line_bundle {
     int direction;
     int32_t first[3], last[3]; /* cells, by axis */
-} sheaf;
+} line_bundle;
 
 /* Lines start outside the mesh, wherever the cells are, so that every chunk finds the same hits. */
-static wg_line line_across(const sampler *s, const sheaf *lines)
+static wg_line line_across(const sampler *s, const line_bundle *lines)
 {
     int axis = lines->direction / 2;
     wg_volume bounds = s->mesh->bounds;
@@ -87,7 +87,7 @@ static wg_line line_across(const sampler *s, const sheaf *lines)
     return line;
 }
 
-static void follow_sheaf(sampler *s, const sheaf *lines, double lines_in_square)
+static void follow_bundle(sampler *s, const line_bundle *lines, double lines_in_square)
 {
     double size = s->scatter->world->cell_size;
     int axis = lines->direction / 2, u = (axis + 1) % 3, v = (axis + 2) % 3;
@@ -110,7 +110,7 @@ static void follow_sheaf(sampler *s, const sheaf *lines, double lines_in_square)
     }
 }
 
-static bool is_near_mesh(const sampler *s, const sheaf *lines)
+static bool is_near_mesh(const sampler *s, const line_bundle *lines)
 {
     double size = s->scatter->world->cell_size;
     double margin = 0.01 + 1e-5 * s->mesh->form->bvh.extent * s->mesh->scale;
@@ -122,9 +122,9 @@ static bool is_near_mesh(const sampler *s, const sheaf *lines)
     return wg_mesh_is_near(s->mesh, &box);
 }
 
-/* Halving a sheaf leaves out the empty space, which is nearly all of the box around a long or scattered mesh.
- */
-static void sample_sheaf(sampler *s, sheaf lines)
+/* Halving a bundle leaves out the empty space, which is nearly all of the box around a long or scattered
+ * mesh. */
+static void sample_bundle(sampler *s, line_bundle lines)
 {
     const double worth_halving = 64;
     if (!is_near_mesh(s, &lines))
@@ -134,23 +134,24 @@ static void sample_sheaf(sampler *s, sheaf lines)
     int u = (lines.direction / 2 + 1) % 3, v = (u + 1) % 3;
     double columns = lines.last[u] - lines.first[u] + 1, rows = lines.last[v] - lines.first[v] + 1;
     if (columns * rows == 1 || columns * rows * wg_max(lines_in_square, 1) < worth_halving) {
-        follow_sheaf(s, &lines, lines_in_square);
+        follow_bundle(s, &lines, lines_in_square);
         return;
     }
     int longer = columns > rows ? u : v;
-    sheaf rest = lines;
+    line_bundle rest = lines;
     lines.last[longer] = lines.first[longer] + (lines.last[longer] - lines.first[longer]) / 2;
     rest.first[longer] = lines.last[longer] + 1;
-    sample_sheaf(s, lines);
-    sample_sheaf(s, rest);
+    sample_bundle(s, lines);
+    sample_bundle(s, rest);
 }
 
 static void sample_direction(sampler *s, int direction)
 {
     double size = s->scatter->world->cell_size;
-    sample_sheaf(s, (sheaf){direction,
-                            {s->cells.first.x, wg_floor(s->mesh->bounds.min.y / size), s->cells.first.z},
-                            {s->cells.last.x, wg_floor(s->mesh->bounds.max.y / size), s->cells.last.z}});
+    sample_bundle(s,
+                  (line_bundle){direction,
+                                {s->cells.first.x, wg_floor(s->mesh->bounds.min.y / size), s->cells.first.z},
+                                {s->cells.last.x, wg_floor(s->mesh->bounds.max.y / size), s->cells.last.z}});
 }
 
 /* ---- By vertices ---- */

@@ -6,18 +6,18 @@
 
 typedef struct wg_mesh_sample {
     uint64_t slot;
-    double roll; /* to hold against the rule's chance */
+    double roll; /* to compare with the rule's chance */
     wg_vec3 point, normal;
     wg_cell_coord cell;
 } wg_mesh_sample;
 
 typedef WG_LIST(wg_mesh_sample) wg_mesh_samples;
 
-/* The vertices, or what is met by the lines of some directions. */
+/* Which samples to take: the mesh's vertices, or the points where lines going in some directions meet it. */
 typedef enum wg_sample_set { WG_VERTICES, WG_MET_SIDEWAYS, WG_MET_DOWNWARD, WG_MET_UPWARD } wg_sample_set;
 
-/* Bounds on the size of a normal's y: above the first where it is met vertically, and below the second where
- * it is met sideways. */
+/* Vertical lines sample only surfaces whose normal has |y| above the first, and sideways lines only those
+ * with |y| below the second. */
 #define WG_LEAST_LEAN 0.577
 #define WG_MOST_LEAN 0.708
 

@@ -12,7 +12,7 @@ wg_quat wg_any_orientation(uint64_t draw)
     return (wg_quat){q.x * a, q.y * a, q.z * b, q.w * b};
 }
 
-/* What stands at the centre, but for the rounding of its position, has no way to turn. */
+/* A feature within a rounding step of its cell's centre has no direction to it, and is not turned. */
 static wg_quat toward_centre(const wg_candidate *candidate, double cell_size)
 {
     double x = (candidate->cell.x + 0.5) * cell_size - candidate->point.x;
@@ -25,7 +25,7 @@ static wg_quat back_along_ray(const wg_scatter *scatter, const wg_candidate *can
 {
     if (!wg_mesh_under(scatter, candidate) || scatter->rule->sampling != WG_SAMPLE_RAYS)
         return WG_NO_ROTATION;
-    wg_vec3 ray = wg_face_direction(wg_key_face(candidate->key));
+    wg_vec3 ray = wg_face_direction(wg_slot_face(candidate->key));
     wg_vec3 normal = candidate->normal;
     return wg_quat_facing(ray.z * normal.x - ray.x * normal.z, 0 - (ray.x * normal.x + ray.z * normal.z));
 }

@@ -4,8 +4,8 @@
 
 #include "server/gen/scatter/candidate.h"
 
-/* The rarer cases of what follows. The common ones are inline, since a quaternion that is passed through
- * memory stalls the processor for longer than it takes to work out. */
+/* These three are the rarer cases of the functions below. The common cases are inline, since passing a
+ * quaternion through memory takes longer than working it out. */
 wg_quat wg_any_orientation(uint64_t draw);
 wg_quat wg_turn_toward_origin(const wg_scatter *scatter, const wg_candidate *candidate);
 wg_quat wg_wall_frame(wg_vec3 normal, double align);

@@ -1,5 +1,7 @@
 #include "server/gen/scatter/scatter.h"
 
+#include <assert.h>
+
 #include "server/gen/base/dice.h"
 #include "server/gen/scatter/collection.h"
 #include "server/gen/scatter/grid_candidates.h"
@@ -9,10 +11,10 @@
 
 /* Turns the candidates of one target into rows. */
 typedef struct placing {
-    wg_stage *stage;
+    wg_chunk_work *work;
     const wg_scatter *scatter;
     const wg_target *target;
-    wg_claimant claimant;
+    wg_batch_owner owner;
     wg_growing_batch **batches; /* for each of the rule's products, once it is needed */
 } placing;
 
@@ -24,17 +26,17 @@ static inline void add_row(const placing *p, const wg_product *product, const wg
     if (!*batch) {
         wg_batch_type type = {p->target->source, rule->name, product->asset,
                               product->light ? WG_LIGHT : WG_PROP};
-        if (!(*batch = wg_chunk_builder_add_batch(&p->stage->builder, type, p->claimant,
+        if (!(*batch = wg_chunk_builder_add_batch(&p->work->builder, type, p->owner,
                                                   p->scatter->candidates.count / rule->products.count)))
             return;
     }
-    position.x -= p->stage->square.min_x;
-    position.z -= p->stage->square.min_z;
-    wg_placement *row = wg_chunk_builder_add(&p->stage->builder, *batch, cell);
+    position.x -= p->work->square.min_x;
+    position.z -= p->work->square.min_z;
+    wg_placement *row = wg_chunk_builder_add(&p->work->builder, *batch, cell);
     if (row)
         *row = wg_placement_make(key, position, rotation, scale);
     wg_observer *observer = p->scatter->observer;
-    if (observer && !p->stage->builder.arena->failed)
+    if (observer && !p->work->builder.arena->failed)
         observer->on_placed(observer->context, rule, &(*batch)->batch, c->normal);
 }
 
@@ -44,9 +46,9 @@ static inline wg_filter place(const placing *p, const wg_candidate *c)
     const wg_rule *rule = s->rule;
     uint32_t cell = (uint32_t)((c->cell.z - s->chunk.first.z) * s->world->cells_per_side +
                                (c->cell.x - s->chunk.first.x));
-    double scale = wg_spread(rule->scale, wg_hash_number(c->slot, WG_DRAW_SCALE));
+    double scale = wg_pick_in_range(rule->scale, wg_hash_number(c->slot, WG_DRAW_SCALE));
     if (!rule->thing.collection) {
-        if (!wg_chunk_builder_claim(&p->stage->builder, &p->claimant, cell, c->key))
+        if (!wg_chunk_builder_claim(&p->work->builder, &p->owner, cell, c->key))
             return WG_BY_OCCUPIED;
         add_row(p, rule->products.items, c, cell, c->key, wg_candidate_position(rule, c),
                 wg_pose(rule, c->normal, wg_throw_turn(s, c)), scale);
@@ -56,7 +58,7 @@ static inline wg_filter place(const placing *p, const wg_candidate *c)
     size_t count = wg_collection_place(s, c, wg_throw_turn(s, c), scale, items);
     if (count == 0)
         return WG_BY_GROUP;
-    if (!wg_chunk_builder_claim(&p->stage->builder, &p->claimant, cell, c->key))
+    if (!wg_chunk_builder_claim(&p->work->builder, &p->owner, cell, c->key))
         return WG_BY_OCCUPIED;
     for (const wg_group_item *item = items; item < items + count; item++)
         add_row(p, WG_FIND(rule->products, item->asset), c, cell, c->key | item->number << WG_MEMBER_SHIFT,
@@ -64,17 +66,17 @@ static inline wg_filter place(const placing *p, const wg_candidate *c)
     return WG_PASSED;
 }
 
-static void place_all(wg_stage *stage, const wg_scatter *s)
+static void place_all(wg_chunk_work *work, const wg_scatter *s)
 {
     const wg_rule *rule = s->rule;
-    placing p = {.stage = stage, .scatter = s};
+    placing p = {.work = work, .scatter = s};
     for (const wg_candidate *c = s->candidates.items; c < s->candidates.items + s->candidates.count; c++) {
         if (p.target != &rule->targets.items[c->target]) {
             p.target = &rule->targets.items[c->target];
-            p.claimant = wg_claimant_of(rule, p.target->source);
-            p.batches = WG_ZEROED(stage->builder.arena, wg_growing_batch *, rule->products.count);
+            p.owner = wg_batch_owner_of(rule, p.target->source);
+            p.batches = WG_ZEROED(work->builder.arena, wg_growing_batch *, rule->products.count);
         }
-        if (!p.batches || stage->builder.arena->failed)
+        if (!p.batches || work->builder.arena->failed)
             return;
         wg_filter fate = place(&p, c);
         if (s->trace)
@@ -83,30 +85,30 @@ static void place_all(wg_stage *stage, const wg_scatter *s)
 }
 
 /* NULL if the rule has nothing near to place on. */
-static const wg_plans *find_plans(wg_stage *stage, const wg_rule *rule)
+static const wg_plans *find_plans(wg_chunk_work *work, const wg_rule *rule)
 {
-    wg_plans *plans = WG_ZEROED(stage->builder.arena, wg_plans, rule->targets.count);
-    /* A rival's cell may reach a cell beyond the rival, and its ray with it. */
+    wg_plans *plans = WG_ZEROED(work->builder.arena, wg_plans, rule->targets.count);
+    /* A rival's cell, and so its ray, may extend one cell beyond the rival itself. */
     wg_rect rect = wg_rect_grown(
-        stage->square, rule->reach > 0 ? rule->reach + 2 * stage->around.generator->world->cell_size : 0);
+        work->square, rule->reach > 0 ? rule->reach + 2 * work->around.generator->world->cell_size : 0);
     bool any = false;
     for (size_t i = 0; plans && i < rule->targets.count; i++) {
         const wg_target *target = &rule->targets.items[i];
         if (target->kit)
-            plans[i] = wg_surroundings_plans(&stage->around, target->kit, &rect);
+            plans[i] = wg_surroundings_plans(&work->around, target->kit, &rect);
         wg_rect covered = target->mesh ? wg_mesh_rect(target->mesh) : rect;
         any |= target->kit ? plans[i].count > 0 : wg_rects_meet(&covered, &rect);
     }
     return any ? plans : NULL;
 }
 
-static const float *sample_patchiness(const wg_scatter *s)
+static const float *sample_cluster_noise(const wg_scatter *s)
 {
     const wg_generator *generator = s->around->generator;
     double size = s->world->cell_size;
     size_t side = (size_t)s->region.last.x - (size_t)s->region.first.x + 1;
-    wg_grid grid = {wg_steps(generator->arena, size / 2, s->region.first.x, size, side),
-                    wg_steps(generator->arena, size / 2, s->region.first.z, size, side), side, side};
+    wg_grid grid = {wg_grid_positions(generator->arena, size / 2, s->region.first.x, size, side),
+                    wg_grid_positions(generator->arena, size / 2, s->region.first.z, size, side), side, side};
     wg_noise noise = {s->rule->cluster->size, 2, 0.5, wg_hash_text(s->rule->seed, "cluster")};
     return grid.xs && grid.zs ? wg_even_noise(generator, &noise, &grid) : NULL;
 }
@@ -117,32 +119,33 @@ static bool covers(const wg_biome_set *set, const wg_biome_set *other)
                                &(wg_biome_set){{~set->bits[0], ~set->bits[1], ~set->bits[2], ~set->bits[3]}});
 }
 
-void wg_run_rule(wg_stage *stage, const wg_rule *rule, const wg_rect *bounds)
+void wg_run_rule(wg_chunk_work *work, const wg_rule *rule, const wg_rect *bounds)
 {
-    const wg_world *world = stage->around.generator->world;
-    wg_trace *trace = stage->trace && stage->trace->rule == rule ? stage->trace : NULL;
-    if (!trace && !wg_biome_sets_meet(&rule->biomes, &stage->biomes))
+    assert(rule->targets.count > 0);
+    const wg_world *world = work->around.generator->world;
+    wg_trace *trace = work->trace && work->trace->rule == rule ? work->trace : NULL;
+    if (!trace && !wg_biome_sets_meet(&rule->biomes, &work->biomes))
         return;
     int32_t side = world->cells_per_side;
     int32_t ring =
         rule->spacing > 0
             ? (int32_t)((wg_rule_spacing_reach(rule) + 2 * rule->stray + 0.01) / world->cell_size) + 1
             : 0;
-    wg_cell_coord corner = {stage->at.x * side, stage->at.z * side};
+    wg_cell_coord corner = {work->at.x * side, work->at.z * side};
     wg_scatter s = {
         .world = world,
         .rule = rule,
-        .around = &stage->around,
+        .around = &work->around,
         .chunk = {corner, {corner.x + side - 1, corner.z + side - 1}},
         .region = {{corner.x - ring, corner.z - ring},
                    {corner.x + side - 1 + ring, corner.z + side - 1 + ring}},
-        .plans = find_plans(stage, rule),
-        .whole_chunk_in_biomes = covers(&rule->biomes, &stage->biomes),
+        .plans = find_plans(work, rule),
+        .whole_chunk_in_biomes = covers(&rule->biomes, &work->biomes),
         .needs_normal = rule->align > 0 || rule->offset != 0 || rule->slope.min > -1 || rule->slope.max <= 1,
         .trace = trace,
-        .observer = stage->observer,
+        .observer = work->observer,
     };
-    if (!s.plans || (rule->cluster && !(s.patchiness = sample_patchiness(&s))))
+    if (!s.plans || (rule->cluster && !(s.cluster_noise = sample_cluster_noise(&s))))
         return;
     wg_cells cells = s.region;
     if (bounds && !trace) {
@@ -156,23 +159,23 @@ void wg_run_rule(wg_stage *stage, const wg_rule *rule, const wg_rect *bounds)
                                                                                                cells);
     if (rule->spacing > 0)
         wg_space_out(&s);
-    place_all(stage, &s);
+    place_all(work, &s);
 }
 
-void wg_trace_displaced(const wg_stage *stage)
+void wg_trace_displaced(const wg_chunk_work *work)
 {
     /* A group's members are added one after another, and are displaced together. */
-    const wg_chunk_builder *builder = &stage->builder;
+    const wg_chunk_builder *builder = &work->builder;
     const wg_occupant *last = NULL;
     for (const wg_occupant *occupant = builder->occupants;
          occupant < builder->occupants + builder->occupant_count; occupant++) {
         const wg_placement *row = &occupant->batch->batch.rows[occupant->row];
-        if (occupant->batch->claimant.rule != stage->trace->rule || row->scale != 0)
+        if (occupant->batch->owner.rule != work->trace->rule || row->scale != 0)
             continue;
-        bool same_slot = last && last->batch->claimant.target == occupant->batch->claimant.target &&
+        bool same_slot = last && last->batch->owner.target == occupant->batch->owner.target &&
                          (last->batch->batch.rows[last->row].key ^ row->key) << (32 - WG_MEMBER_SHIFT) == 0;
-        stage->trace->counts[WG_PASSED] -= !same_slot;
-        stage->trace->counts[WG_BY_DISPLACED] += !same_slot;
+        work->trace->counts[WG_PASSED] -= !same_slot;
+        work->trace->counts[WG_BY_DISPLACED] += !same_slot;
         last = occupant;
     }
 }

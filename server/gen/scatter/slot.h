@@ -19,29 +19,30 @@ enum { WG_FACE_COUNT = WG_ON_WALL + 4 };
 /* The last two are for a mesh's floor and its ceiling where they are steep enough to be met from the side. */
 enum { WG_STEEP_FLOOR = WG_FACE_COUNT, WG_STEEP_CEILING };
 
-/* Of a wall's face. */
+/* The direction of the ray for one of the four faces of walls. */
 static inline wg_vec3 wg_face_direction(int face)
 {
     static const wg_vec3 directions[] = {{0, 0, 1}, {1, 0, 0}, {0, 0, -1}, {-1, 0, 0}};
     return directions[face - WG_ON_WALL];
 }
 
-static inline int wg_key_face(uint32_t key)
+/* These three read the fields of a slot's key. */
+static inline int wg_slot_face(uint32_t key)
 {
     return (int)(key >> WG_FACE_SHIFT & 7);
 }
 
-static inline int wg_key_level(uint32_t key)
+static inline int wg_slot_level(uint32_t key)
 {
     return (int)(key >> WG_LEVEL_SHIFT & 31);
 }
 
 /* Its level and surface, as one number. */
-static inline int wg_key_layer(uint32_t key)
+static inline int wg_slot_layer(uint32_t key)
 {
     static const uint8_t surfaces[] = {WG_ON_FLOOR, WG_ON_CEILING, WG_ON_WALL,  WG_ON_WALL,
                                        WG_ON_WALL,  WG_ON_WALL,    WG_ON_FLOOR, WG_ON_CEILING};
-    return wg_key_level(key) * 4 + surfaces[wg_key_face(key)];
+    return wg_slot_level(key) * 4 + surfaces[wg_slot_face(key)];
 }
 
 /* Each use of a slot's hash has its own number, so that changing one key of a rule leaves the others' draws

@@ -1,5 +1,7 @@
 #include "server/gen/scatter/spacing.h"
 
+#include <assert.h>
+
 #include "server/gen/scatter/grid_candidates.h"
 
 /* Candidates sorted into squares no smaller than the rule's reach, so that rivals are in the nine around. */
@@ -57,7 +59,7 @@ static bool beats(const wg_scatter *s, wg_candidate *rival, const wg_candidate *
     return wg_vec3_dot(between, between) < rule->spacing * rule->spacing;
 }
 
-/* Its own square comes first: in a crowd, one of the first few there beats it. */
+/* Its own bucket is searched first: in a crowd, one of the first few candidates there beats it. */
 static bool is_beaten(const wg_scatter *s, const buckets *b, const wg_candidate *own, bool by_untried)
 {
     static const wg_cell_coord steps[] = {{0, 0},   {-1, 0}, {1, 0},  {0, -1}, {0, 1},
@@ -76,6 +78,7 @@ static bool is_beaten(const wg_scatter *s, const buckets *b, const wg_candidate 
 
 void wg_space_out(wg_scatter *scatter)
 {
+    assert(scatter->rule->spacing > 0);
     buckets b;
     bool *wins = WG_ARRAY(scatter->around->generator->arena, bool, scatter->candidates.count);
     size_t count = wins && fill_buckets(scatter, &b) ? scatter->candidates.count : 0;

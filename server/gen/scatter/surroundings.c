@@ -7,9 +7,9 @@ wg_surroundings wg_surroundings_of(const wg_generator *generator, const wg_rect 
     wg_rect sampled = wg_rect_grown(*bounds, world->sample_size);
     wg_surroundings around = {.generator = generator, .sites = wg_sites_near(generator, &sampled)};
     around.buildings = WG_ZEROED(generator->arena, const wg_building *, around.sites.count);
-    around.memos = WG_ZEROED(generator->arena, wg_room_memo, world->joined_rooms.count);
-    for (size_t i = 0; around.memos && i < world->joined_rooms.count; i++)
-        around.memos[i].joined = &world->joined_rooms.items[i];
+    around.block_caches = WG_ZEROED(generator->arena, wg_block_cache, world->joined_rooms.count);
+    for (size_t i = 0; around.block_caches && i < world->joined_rooms.count; i++)
+        around.block_caches[i].joined = &world->joined_rooms.items[i];
     return around;
 }
 
@@ -23,17 +23,17 @@ static void add_plan(wg_plans *plans, const wg_plan *plan, wg_arena *arena)
     plans->items = items;
 }
 
-static void add_rooms(const wg_generator *generator, wg_room_memo *memo, const wg_kit *kit,
+static void add_rooms(const wg_generator *generator, wg_block_cache *cache, const wg_kit *kit,
                       const wg_rect *rect, wg_plans *plans)
 {
-    const wg_joined_rooms *joined = memo->joined;
+    const wg_joined_rooms *joined = cache->joined;
     bool has_kit = !kit;
     for (size_t i = 0; !has_kit && i < joined->members.count; i++)
         has_kit = &joined->members.items[i]->kit == kit;
     double size = joined->block_side * joined->members.items[0]->kit.module;
     for (int32_t z = wg_floor(rect->min_z / size); has_kit && z * size < rect->max_z; z++)
         for (int32_t x = wg_floor(rect->min_x / size); x * size < rect->max_x; x++)
-            add_plan(plans, wg_rooms_plan(generator, memo, x, z), generator->arena);
+            add_plan(plans, wg_rooms_plan(generator, cache, x, z), generator->arena);
 }
 
 wg_plans wg_surroundings_plans(wg_surroundings *around, const wg_kit *kit, const wg_rect *rect)
@@ -51,8 +51,8 @@ wg_plans wg_surroundings_plans(wg_surroundings *around, const wg_kit *kit, const
         if (around->buildings[i])
             add_plan(&plans, &around->buildings[i]->plan, generator->arena);
     }
-    for (size_t i = 0; around->memos && i < generator->world->joined_rooms.count; i++)
-        add_rooms(generator, &around->memos[i], kit, rect, &plans);
+    for (size_t i = 0; around->block_caches && i < generator->world->joined_rooms.count; i++)
+        add_rooms(generator, &around->block_caches[i], kit, rect, &plans);
     return plans;
 }
 

@@ -15,16 +15,16 @@ typedef struct wg_surroundings {
     const wg_generator *generator;
     wg_sites sites;
     const wg_building **buildings; /* for each site: NULL until it is needed */
-    wg_room_memo *memos;           /* for each complex */
-    wg_zones_near zones;           /* the caller finds these, if rules will run */
-    wg_patch patch;                /* and samples this, where most of the work is */
-    wg_patch spare;                /* the last quad that was needed beyond it */
+    wg_block_cache *block_caches;  /* for each of the world's `joined_rooms` */
+    wg_zones_near zones;           /* the caller fills this in, if rules will run */
+    wg_patch patch;                /* the caller samples this too: the ground where most of the work is */
+    wg_patch spare;                /* the last quad that was needed outside `patch` */
 } wg_surroundings;
 
 /* Nothing beyond `bounds` may be asked about. */
 wg_surroundings wg_surroundings_of(const wg_generator *generator, const wg_rect *bounds);
 
-/* The spot lasts until the next call. */
+/* Finds a point on the ground, sampling it if it is outside `patch`. The spot lasts until the next call. */
 static inline bool wg_surroundings_spot(wg_surroundings *around, double x, double z, wg_spot *spot)
 {
     return wg_patch_find(&around->patch, x, z, spot) || wg_patch_find(&around->spare, x, z, spot) ||

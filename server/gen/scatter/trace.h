@@ -42,7 +42,7 @@ typedef struct wg_trace {
 /* The sum of the counts. */
 uint64_t wg_trace_candidates(const wg_trace *trace);
 
-/* Hears what a chunk does not keep. */
+/* Is told what a chunk does not record: each feature's normal, and how many were crowded out. */
 typedef struct wg_observer {
     /* The batch's last row has just been placed, on a surface with this normal. It may yet be displaced. */
     void (*on_placed)(void *context, const wg_rule *rule, const wg_batch *batch, wg_vec3 normal);

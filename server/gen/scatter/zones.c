@@ -3,14 +3,14 @@
 #include "server/gen/base/dice.h"
 #include "server/gen/terrain/land.h"
 
-typedef struct search {
+typedef struct zone_search {
     const wg_generator *generator;
     wg_zones_near near;
-} search;
+} zone_search;
 
 static void add_area(void *context, const wg_area *area)
 {
-    search *self = context;
+    zone_search *self = context;
     wg_zones_near *near = &self->near;
     const wg_area **areas =
         wg_arena_grow(self->generator->arena, near->areas.items, near->areas.count, sizeof(const wg_area *));
@@ -36,17 +36,17 @@ static void add_area(void *context, const wg_area *area)
     near->zones.items = zones;
 }
 
-static void add_recurrence(search *self, const wg_area *area, int32_t site_x, int32_t site_z,
+static void add_recurrence(zone_search *self, const wg_area *area, int32_t site_x, int32_t site_z,
                            const wg_rect *rect)
 {
     const wg_recurrence *scatter = area->scatter;
     uint64_t roll = wg_hash_number(area->seed, wg_pair(site_x, site_z));
     if (wg_hash_unit(roll) >= scatter->chance)
         return;
-    double radius = wg_spread(scatter->radius, wg_hash_number(roll, 0));
+    double radius = wg_pick_in_range(scatter->radius, wg_hash_number(roll, 0));
     wg_range inside = {radius, scatter->site_size - radius};
-    double x = site_x * scatter->site_size + wg_spread(inside, wg_hash_number(roll, 1));
-    double z = site_z * scatter->site_size + wg_spread(inside, wg_hash_number(roll, 2));
+    double x = site_x * scatter->site_size + wg_pick_in_range(inside, wg_hash_number(roll, 1));
+    double z = site_z * scatter->site_size + wg_pick_in_range(inside, wg_hash_number(roll, 2));
     wg_area circle = {.zone = area->zone, .bounds = wg_rect_grown((wg_rect){x, z, x, z}, radius)};
     wg_ground land;
     if (!wg_rects_meet(&circle.bounds, rect) ||
@@ -62,7 +62,7 @@ static void add_recurrence(search *self, const wg_area *area, int32_t site_x, in
 wg_zones_near wg_zones_find(const wg_generator *generator, const wg_rect *rect)
 {
     const wg_world *world = generator->world;
-    search self = {.generator = generator};
+    zone_search self = {.generator = generator};
     wg_area_index_search(&world->fixed_areas, rect, add_area, &self);
     for (size_t i = 0; i < world->recurring_areas.count; i++) {
         const wg_area *area = world->recurring_areas.items[i];

@@ -2,6 +2,7 @@
 
 #include "server/gen/structures/windows.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { DRAW_FOOTPRINT = WG_DRAW_BUILDING_SIZE + 1, DRAW_DOORS, DRAW_ROOMS, DRAW_WINDOWS, DRAW_VARIANTS };
@@ -137,6 +138,7 @@ static void find_facades(layout *l)
             if (size == 0 || !(facade.slots = WG_ARRAY(l->arena, uint8_t, size)))
                 continue;
             memset(facade.slots, WG_WALL, size);
+            assert(l->building->facade_count < WG_MAX_FACADES);
             l->building->facades[l->building->facade_count++] = facade;
         }
     }
@@ -197,6 +199,9 @@ static void build_facade(const wg_plan *plan, const wg_facade *facade)
 
 wg_building *wg_building_lay_out(const wg_building_spec *spec, wg_arena *arena)
 {
+    assert(spec->width <= WG_MAX_BUILDING_SIDE && spec->depth <= WG_MAX_BUILDING_SIDE);
+    assert(spec->storeys >= 1 && spec->storeys <= WG_MAX_STOREYS);
+    assert(wg_min(spec->width, spec->depth) >= wg_style_least_side(spec->style, spec->storeys));
     const wg_style *style = spec->style;
     wg_building *building = WG_ZEROED(arena, wg_building, 1);
     if (!building)

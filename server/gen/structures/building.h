@@ -5,12 +5,12 @@
 #include "server/gen/structures/plan.h"
 #include "server/gen/terrain/sites.h"
 
-/* Squares of a plan. */
+/* A rectangle of a plan's squares. */
 typedef struct wg_squares {
     int column, row, columns, rows;
 } wg_squares;
 
-/* Without inner walls, the parts of a storey all have one `room`. */
+/* One rectangle of a room. Without inner walls, all the parts of a storey belong to one `room`. */
 typedef struct wg_room_part {
     int storey;
     int room; /* counted through the whole building */
@@ -25,7 +25,7 @@ typedef struct wg_facade {
     uint8_t *slots; /* wg_kinds, `length` for each storey */
 } wg_facade;
 
-/* A U has this many. */
+/* A U-shaped footprint has this many, which is the most. */
 enum { WG_MAX_FACADES = 8 };
 
 /* It must not move: its plan points into it. */

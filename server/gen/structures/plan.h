@@ -16,9 +16,10 @@ enum { WG_ACROSS_X, WG_ACROSS_Z };
 enum { WG_EDGE_FOREIGN = 0x80 };
 
 typedef struct wg_plan {
-    const wg_kit *const *kits; /* by a square's value less one; they all have the dimensions of the first */
-    bool is_building;          /* so it has an outside, and a roof */
-    bool has_stairs;           /* in square 0, 0 of each storey, entered and left by square 0, 1 */
+    /* A square's kit is kits[square - 1]. They all have the dimensions of the first. */
+    const wg_kit *const *kits;
+    bool is_building; /* so it has an outside, and a roof */
+    bool has_stairs;  /* in square 0, 0 of each storey, entered and left by square 0, 1 */
     wg_vec3 origin;
     int heading; /* quarter turns about +Y */
     int columns, rows, storeys;
@@ -79,7 +80,7 @@ static inline wg_vec3 wg_plan_from_world(const wg_plan *plan, wg_vec3 point)
     return wg_turned(wg_vec3_sub(point, plan->origin), -plan->heading);
 }
 
-/* Of its grid, in the world. */
+/* The rectangle that its grid covers in the world. */
 wg_rect wg_plan_bounds(const wg_plan *plan);
 
 #endif

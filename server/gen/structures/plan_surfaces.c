@@ -10,7 +10,8 @@ static double height_of(const wg_plan *plan, int level, bool ceiling)
 }
 
 /* `x` and `z` are in the plan's frame. It fills in all but the hit's distance and point. */
-static bool find_deck(const wg_plan *plan, int level, bool upward, double x, double z, wg_hit *hit)
+static bool find_floor_or_ceiling(const wg_plan *plan, int level, bool upward, double x, double z,
+                                  wg_hit *hit)
 {
     double module = plan->kits[0]->module;
     int column = wg_floor(wg_clamp(x / module, -1, plan->columns));
@@ -35,17 +36,17 @@ static bool find_deck(const wg_plan *plan, int level, bool upward, double x, dou
     return true;
 }
 
-bool wg_plan_drop(const wg_plan *plan, int level, bool upward, double x, double z, wg_hit *hit)
+bool wg_plan_cast_vertical(const wg_plan *plan, int level, bool upward, double x, double z, wg_hit *hit)
 {
     wg_vec3 local = wg_plan_from_world(plan, (wg_vec3){x, 0, z});
-    if (!find_deck(plan, level, upward, local.x, local.z, hit))
+    if (!find_floor_or_ceiling(plan, level, upward, local.x, local.z, hit))
         return false;
     hit->point = (wg_vec3){x, plan->origin.y + height_of(plan, level, upward), z};
     return true;
 }
 
 /* Here and below the ray is in the plan's frame. */
-static bool cast_decks(const wg_plan *plan, wg_ray *ray, wg_hit *hit)
+static bool cast_floors_or_ceilings(const wg_plan *plan, wg_ray *ray, wg_hit *hit)
 {
     bool upward = ray->direction.y > 0;
     for (int i = 0; ray->direction.y != 0 && i <= plan->storeys; i++) {
@@ -53,7 +54,7 @@ static bool cast_decks(const wg_plan *plan, wg_ray *ray, wg_hit *hit)
         double distance = (height_of(plan, level, upward) - ray->origin.y) / ray->direction.y;
         wg_vec3 point = wg_ray_at(ray, distance);
         if (distance >= 0 && distance <= ray->reach &&
-            find_deck(plan, level, upward, point.x, point.z, hit)) {
+            find_floor_or_ceiling(plan, level, upward, point.x, point.z, hit)) {
             ray->reach = distance;
             return true;
         }
@@ -122,7 +123,7 @@ bool wg_plan_cast(const wg_plan *plan, wg_ray *ray, wg_hit *hit)
 {
     wg_ray local = {wg_plan_from_world(plan, ray->origin), wg_turned(ray->direction, -plan->heading),
                     ray->reach};
-    bool found = cast_decks(plan, &local, hit);
+    bool found = cast_floors_or_ceilings(plan, &local, hit);
     found |= cast_walls(plan, WG_ACROSS_X, &local, hit);
     found |= cast_walls(plan, WG_ACROSS_Z, &local, hit);
     if (!found)

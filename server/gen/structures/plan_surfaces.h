@@ -11,7 +11,7 @@
 bool wg_plan_cast(const wg_plan *plan, wg_ray *ray, wg_hit *hit);
 
 /* What a vertical ray at (x, z) meets from within one level: its floor, or its ceiling. */
-bool wg_plan_drop(const wg_plan *plan, int level, bool upward, double x, double z, wg_hit *hit);
+bool wg_plan_cast_vertical(const wg_plan *plan, int level, bool upward, double x, double z, wg_hit *hit);
 
 /* Whether something at a floor's or a ceiling's hit would be inside a wall, in a doorway or on the stairs. */
 bool wg_plan_obstructs(const wg_plan *plan, const wg_hit *hit);

@@ -3,6 +3,7 @@
 #include "server/gen/base/dice.h"
 #include "server/gen/terrain/land.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { DRAW_CUTS, DRAW_JUNCTIONS };
@@ -170,8 +171,8 @@ static const uint8_t *sample_biomes(const wg_generator *generator, const wg_bloc
         return NULL;
     int side = joined->block_side;
     double module = joined->members.items[0]->kit.module;
-    wg_grid grid = {wg_steps(generator->arena, module / 2, block->x * side, module, (size_t)side),
-                    wg_steps(generator->arena, module / 2, block->z * side, module, (size_t)side),
+    wg_grid grid = {wg_grid_positions(generator->arena, module / 2, block->x * side, module, (size_t)side),
+                    wg_grid_positions(generator->arena, module / 2, block->z * side, module, (size_t)side),
                     (size_t)side, (size_t)side};
     wg_ground land;
     return grid.xs && grid.zs && wg_land_sample(generator, &grid, &land) ? land.biome_ids : NULL;
@@ -179,6 +180,7 @@ static const uint8_t *sample_biomes(const wg_generator *generator, const wg_bloc
 
 wg_block *wg_block_divide(const wg_generator *generator, const wg_joined_rooms *joined, int32_t x, int32_t z)
 {
+    assert(joined->block_side > 0 && joined->block_side <= WG_MAX_BLOCK_SIDE);
     wg_arena *arena = generator->arena;
     int side = joined->block_side;
     wg_block *block = WG_ZEROED(arena, wg_block, 1);

@@ -7,8 +7,9 @@
 
 typedef struct wg_block_room {
     wg_squares squares;
-    uint8_t member; /* one more than its kit's index in the complex; 0 where the biome has none, and there is
-                       no room */
+    /* One more than its kit's index among the joined rooms' `members`. 0 where the biome has no kit, and
+     * so there is no room. */
+    uint8_t member;
     bool corridor;
     int group; /* the same for rooms that can reach each other without leaving the block */
 } wg_block_room;

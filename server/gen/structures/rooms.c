@@ -2,25 +2,27 @@
 
 #include "proto/base/hash.h"
 
-typedef struct wg_known_block {
+typedef struct wg_cached_block {
     const wg_block *block;
     const wg_plan *plan; /* once it has been asked for */
-} wg_known_block;
+} wg_cached_block;
 
-/* The pointer lasts until the next call. */
-static wg_known_block *stored_meshes(const wg_generator *generator, wg_room_memo *memo, int32_t x, int32_t z)
+/* Divides the block into rooms, unless the cache has it. The pointer lasts until the next call. */
+static wg_cached_block *find_or_make_block(const wg_generator *generator, wg_block_cache *cache, int32_t x,
+                                           int32_t z)
 {
-    for (wg_known_block *known = memo->blocks.items; known < memo->blocks.items + memo->blocks.count; known++)
+    for (wg_cached_block *known = cache->blocks.items; known < cache->blocks.items + cache->blocks.count;
+         known++)
         if (known->block->x == x && known->block->z == z)
             return known;
-    const wg_block *block = wg_block_divide(generator, memo->joined, x, z);
-    wg_known_block *all =
-        block ? wg_arena_grow(generator->arena, memo->blocks.items, memo->blocks.count, sizeof *all) : NULL;
+    const wg_block *block = wg_block_divide(generator, cache->joined, x, z);
+    wg_cached_block *all =
+        block ? wg_arena_grow(generator->arena, cache->blocks.items, cache->blocks.count, sizeof *all) : NULL;
     if (!all)
         return NULL;
-    memo->blocks.items = all;
-    all[memo->blocks.count] = (wg_known_block){block, NULL};
-    return &all[memo->blocks.count++];
+    cache->blocks.items = all;
+    all[cache->blocks.count] = (wg_cached_block){block, NULL};
+    return &all[cache->blocks.count++];
 }
 
 /* The junctions on the border between two blocks, with their edges counted from the high block's corner. */
@@ -122,39 +124,40 @@ static void build_rooms(const wg_plan *plan, const wg_block *block, const border
     }
 }
 
-static bool list_kits(wg_room_memo *memo, wg_arena *arena)
+static bool list_kits(wg_block_cache *cache, wg_arena *arena)
 {
-    if (memo->kits)
+    if (cache->kits)
         return true;
-    memo->kits = WG_ARRAY(arena, const wg_kit *, memo->joined->members.count);
-    for (size_t i = 0; memo->kits && i < memo->joined->members.count; i++)
-        memo->kits[i] = &memo->joined->members.items[i]->kit;
-    return memo->kits != NULL;
+    cache->kits = WG_ARRAY(arena, const wg_kit *, cache->joined->members.count);
+    for (size_t i = 0; cache->kits && i < cache->joined->members.count; i++)
+        cache->kits[i] = &cache->joined->members.items[i]->kit;
+    return cache->kits != NULL;
 }
 
-const wg_plan *wg_rooms_plan(const wg_generator *generator, wg_room_memo *memo, int32_t x, int32_t z)
+const wg_plan *wg_rooms_plan(const wg_generator *generator, wg_block_cache *cache, int32_t x, int32_t z)
 {
     static const int32_t ways[4][2] = {{-1, 0}, {0, -1}, {1, 0}, {0, 1}};
-    wg_known_block *known = stored_meshes(generator, memo, x, z);
+    wg_cached_block *known = find_or_make_block(generator, cache, x, z);
     if (!known || known->plan)
         return known ? known->plan : NULL;
     const wg_block *block = known->block;
     borders around;
     for (size_t way = 0; way < 4; way++) {
-        const wg_known_block *other = stored_meshes(generator, memo, x + ways[way][0], z + ways[way][1]);
+        const wg_cached_block *other =
+            find_or_make_block(generator, cache, x + ways[way][0], z + ways[way][1]);
         if (!other)
             return NULL;
         around.counts[way] = find_border(way < 2 ? other->block : block, way < 2 ? block : other->block,
                                          way % 2 ? WG_ACROSS_Z : WG_ACROSS_X, around.junctions[way]);
     }
 
-    const wg_rooms *first = memo->joined->members.items[0];
-    int side = memo->joined->block_side;
+    const wg_rooms *first = cache->joined->members.items[0];
+    int side = cache->joined->block_side;
     wg_plan *plan = WG_ARRAY(generator->arena, wg_plan, 1);
     bool *touches = WG_ZEROED(generator->arena, bool, block->rooms.count);
-    if (!plan || !touches || !list_kits(memo, generator->arena))
+    if (!plan || !touches || !list_kits(cache, generator->arena))
         return NULL;
-    *plan = (wg_plan){.kits = memo->kits,
+    *plan = (wg_plan){.kits = cache->kits,
                       .origin = {x * side * first->kit.module, first->floor_y, z * side * first->kit.module},
                       .columns = side,
                       .rows = side,
@@ -163,5 +166,5 @@ const wg_plan *wg_rooms_plan(const wg_generator *generator, wg_room_memo *memo, 
     if (!wg_plan_clear(plan, generator->arena))
         return NULL;
     build_rooms(plan, block, &around, touches);
-    return stored_meshes(generator, memo, x, z)->plan = plan;
+    return find_or_make_block(generator, cache, x, z)->plan = plan;
 }

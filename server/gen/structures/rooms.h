@@ -8,14 +8,14 @@
 
 #include "server/gen/structures/room_block.h"
 
-/* What one job has worked out of a complex so far. Starts zeroed, but for `joined`. */
-typedef struct wg_room_memo {
+/* The blocks of one wg_joined_rooms that a job has worked out so far. Starts zeroed, but for `joined`. */
+typedef struct wg_block_cache {
     const wg_joined_rooms *joined;
     const wg_kit **kits;
-    WG_LIST(struct wg_known_block) blocks;
-} wg_room_memo;
+    WG_LIST(struct wg_cached_block) blocks;
+} wg_block_cache;
 
 /* The plan of one block. NULL if memory runs out. */
-const wg_plan *wg_rooms_plan(const wg_generator *generator, wg_room_memo *memo, int32_t x, int32_t z);
+const wg_plan *wg_rooms_plan(const wg_generator *generator, wg_block_cache *cache, int32_t x, int32_t z);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "proto/geometry.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { ALIGNMENT_ATTEMPTS = 16 };
@@ -32,7 +33,8 @@ static void place_streak(const wg_windows *windows, wg_dice *dice, uint8_t *slot
     }
 }
 
-/* A fair coin spends a small quota early, so half of all facades are walked from the other end. */
+/* Tossing a coin for each slot uses up a small quota near the start, so half of all facades are walked
+ * from the other end. */
 static void place_quota(wg_dice *dice, uint8_t *slots, int length, int count)
 {
     int free = count_of(slots, length, WG_WALL);
@@ -50,7 +52,8 @@ static void place_quota(wg_dice *dice, uint8_t *slots, int length, int count)
     }
 }
 
-/* The most windows that fit from `from` on without three in a row, after `run` of them. Greed is best. */
+/* The most windows that fit from `from` on without three in a row, after `run` of them. Taking every slot
+ * that is allowed gives the most. */
 static int capacity(const uint8_t *slots, int length, int from, int run)
 {
     int most = 0;
@@ -154,6 +157,7 @@ static void place_aligned(const wg_windows *windows, wg_dice *dice, uint8_t *slo
 
 void wg_place_windows(const wg_windows *windows, wg_dice dice, uint8_t *slots, int length, int storeys)
 {
+    assert(length <= WG_MAX_BUILDING_SIDE);
     if (windows->aligned && storeys > 1)
         place_aligned(windows, &dice, slots, length, storeys);
     else

@@ -17,8 +17,8 @@ static bool sample(const wg_generator *generator, const wg_grid *grid, const wg_
 bool wg_ground_map(const wg_generator *generator, double x, double z, double step, size_t columns,
                    size_t rows, wg_ground *ground)
 {
-    wg_grid grid = {wg_steps(generator->arena, x, 0, step, columns),
-                    wg_steps(generator->arena, z, 0, step, rows), columns, rows};
+    wg_grid grid = {wg_grid_positions(generator->arena, x, 0, step, columns),
+                    wg_grid_positions(generator->arena, z, 0, step, rows), columns, rows};
     return sample(generator, &grid, NULL, ground);
 }
 
@@ -27,8 +27,8 @@ static bool sample_patch(const wg_generator *generator, int32_t first_x, int32_t
 {
     /* Positions come from the sample's number in the world, so neighbours agree on their shared edge. */
     double size = generator->world->sample_size;
-    wg_grid grid = {wg_steps(generator->arena, 0, first_x, size, side),
-                    wg_steps(generator->arena, 0, first_z, size, side), side, side};
+    wg_grid grid = {wg_grid_positions(generator->arena, 0, first_x, size, side),
+                    wg_grid_positions(generator->arena, 0, first_z, size, side), side, side};
     *patch = (wg_patch){.first_x = first_x, .first_z = first_z, .sample_size = size, .per_metre = 1 / size};
     return sample(generator, &grid, sites, &patch->ground);
 }

@@ -47,12 +47,13 @@ static inline bool wg_patch_find(const wg_patch *patch, double x, double z, wg_s
 bool wg_spot_under(const wg_generator *generator, double x, double z, const wg_sites *sites, wg_patch *patch,
                    wg_spot *spot);
 
+/* The height and slope of the ground at a spot. */
 typedef struct wg_slant {
     double y;
     double rise_x, rise_z; /* of its triangle, over one sample */
 } wg_slant;
 
-/* The patch has heights. Each quad is split from (0, 0) to (1, 1). */
+/* The spot's patch must have heights. Each quad is split into triangles from (0, 0) to (1, 1). */
 static inline wg_slant wg_spot_slant(const wg_spot *spot)
 {
     const float *near = spot->patch->ground.heights + spot->sample;

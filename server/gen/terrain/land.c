@@ -2,6 +2,7 @@
 
 #include "server/gen/terrain/painted.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* The standard deviations of noise that reach 0 and 1. Climate comes out evenly spread; the terrain keeps its
@@ -18,26 +19,26 @@ typedef struct tile_climate {
     wg_bounds fields[WG_MAX_CLIMATE_FIELDS];
 } tile_climate;
 
-/* `room` has a run of `stride` floats for the base noise, then one for each climate field. */
-static tile_climate sample_climate(const wg_generator *generator, const wg_grid *tile, float *room,
+/* `scratch` has a run of `stride` floats for the base noise, then one for each climate field. */
+static tile_climate sample_climate(const wg_generator *generator, const wg_grid *tile, float *scratch,
                                    size_t stride, wg_blend_task *task)
 {
     const wg_world *world = generator->world;
     tile_climate climate = {0};
-    task->base = room;
+    task->base = scratch;
     if (world->terrain.exists)
-        climate.base = generator->kernels->noise(&world->terrain.noise, terrain_reach, tile, room);
+        climate.base = generator->kernels->noise(&world->terrain.noise, terrain_reach, tile, scratch);
     else
-        memset(room, 0, stride * sizeof *room);
+        memset(scratch, 0, stride * sizeof *scratch);
     if (world->terrain.heightmap)
-        wg_paint_heights(world->terrain.heightmap, tile, room, &climate.base);
+        wg_paint_heights(world->terrain.heightmap, tile, scratch, &climate.base);
     for (size_t i = 0; i < world->climate.count && world->biomes.count > 1; i++) {
         const wg_climate_field *field = &world->climate.items[i];
-        float *values = room + (i + 1) * stride;
+        float *values = scratch + (i + 1) * stride;
         bool own = field->source == WG_FROM_NOISE;
         climate.fields[i] =
             own ? generator->kernels->noise(&field->noise, climate_reach, tile, values) : climate.base;
-        task->climate[i] = own ? values : room;
+        task->climate[i] = own ? values : scratch;
     }
     return climate;
 }
@@ -73,7 +74,7 @@ static float priority_of(size_t id)
     return 1 - (float)((uint32_t)id * 0x9e3779b9U >> 8) * 0x1p-25F;
 }
 
-/* Of many biomes only a few come near any one tile. */
+/* Lists the biomes that can have weight in a tile. Of many biomes, only a few come near any one tile. */
 static size_t find_contenders(const wg_world *world, const tile_climate *climate, const wg_paint *paint,
                               wg_contender *contenders)
 {
@@ -96,9 +97,10 @@ static size_t find_contenders(const wg_world *world, const tile_climate *climate
     return count;
 }
 
-static void sample_tile(const wg_generator *generator, const wg_grid *tile, float *room, size_t stride,
+static void sample_tile(const wg_generator *generator, const wg_grid *tile, float *scratch, size_t stride,
                         const wg_ground *out)
 {
+    assert(tile->columns <= WG_TILE_SIDE && tile->rows <= WG_TILE_SIDE);
     const wg_world *world = generator->world;
     wg_contender contenders[WG_MAX_BIOMES];
     wg_blend_task task = {
@@ -111,7 +113,7 @@ static void sample_tile(const wg_generator *generator, const wg_grid *tile, floa
         .ids = (uint32_t *)(void *)out->biome_ids,
         .weights = (uint32_t *)(void *)out->biome_weights,
     };
-    tile_climate climate = sample_climate(generator, tile, room, stride, &task);
+    tile_climate climate = sample_climate(generator, tile, scratch, stride, &task);
     wg_paint paint = {0};
     if (world->biome_mask)
         wg_paint_biomes(world->biome_mask, tile, generator->arena, &paint);
@@ -122,10 +124,10 @@ static void sample_tile(const wg_generator *generator, const wg_grid *tile, floa
 
 static bool make_ground(wg_arena *arena, size_t columns, size_t rows, wg_ground *ground)
 {
-    size_t room = columns * rows + WG_MAX_LANES;
-    *ground = (wg_ground){columns, rows, WG_ARRAY(arena, float, room),
-                          wg_arena_alloc(arena, room, WG_BIOMES_PER_SAMPLE),
-                          wg_arena_alloc(arena, room, WG_BIOMES_PER_SAMPLE)};
+    size_t capacity = columns * rows + WG_MAX_LANES;
+    *ground = (wg_ground){columns, rows, WG_ARRAY(arena, float, capacity),
+                          wg_arena_alloc(arena, capacity, WG_BIOMES_PER_SAMPLE),
+                          wg_arena_alloc(arena, capacity, WG_BIOMES_PER_SAMPLE)};
     return ground->heights && ground->biome_ids && ground->biome_weights;
 }
 
@@ -150,10 +152,10 @@ static size_t tile_side(size_t remaining)
 bool wg_land_sample(const wg_generator *generator, const wg_grid *grid, wg_ground *ground)
 {
     size_t stride = tile_side(grid->columns) * tile_side(grid->rows) + WG_MAX_LANES;
-    float *room = WG_ARRAY(generator->arena, float, stride *(generator->world->climate.count + 1));
+    float *scratch = WG_ARRAY(generator->arena, float, stride *(generator->world->climate.count + 1));
     bool one_tile = grid->columns <= WG_TILE_SIDE && grid->rows <= WG_TILE_SIDE;
     wg_ground part = {0};
-    if (!room || !make_ground(generator->arena, grid->columns, grid->rows, ground) ||
+    if (!scratch || !make_ground(generator->arena, grid->columns, grid->rows, ground) ||
         (!one_tile && !make_ground(generator->arena, WG_TILE_SIDE, WG_TILE_SIDE, &part)))
         return false;
 
@@ -161,7 +163,7 @@ bool wg_land_sample(const wg_generator *generator, const wg_grid *grid, wg_groun
         for (size_t column = 0; column < grid->columns; column += WG_TILE_SIDE) {
             wg_grid tile = {grid->xs + column, grid->zs + row, tile_side(grid->columns - column),
                             tile_side(grid->rows - row)};
-            sample_tile(generator, &tile, room, stride, one_tile ? ground : &part);
+            sample_tile(generator, &tile, scratch, stride, one_tile ? ground : &part);
             if (!one_tile)
                 copy_tile(&part, &tile, row * grid->columns + column, ground);
         }
@@ -188,7 +190,7 @@ const float *wg_even_noise(const wg_generator *generator, const wg_noise *noise,
     return values;
 }
 
-const double *wg_steps(wg_arena *arena, double origin, int32_t first, double step, size_t count)
+const double *wg_grid_positions(wg_arena *arena, double origin, int32_t first, double step, size_t count)
 {
     double *positions = WG_ARRAY(arena, double, count);
     for (int32_t i = 0; positions && i < (int32_t)count; i++)

@@ -1,4 +1,4 @@
-/* The land as nature leaves it: climate, biome weights and heights, at any grid of points. */
+/* The land before buildings level it: climate, biome weights and heights, at any grid of points. */
 #ifndef WG_LAND_H
 #define WG_LAND_H
 
@@ -12,7 +12,7 @@ bool wg_land_sample(const wg_generator *generator, const wg_grid *grid, wg_groun
 const float *wg_even_noise(const wg_generator *generator, const wg_noise *noise, const wg_grid *grid);
 
 /* origin + (first + i) * step, for each i: one side of a grid. NULL if memory runs out. */
-const double *wg_steps(wg_arena *arena, double origin, int32_t first, double step, size_t count);
+const double *wg_grid_positions(wg_arena *arena, double origin, int32_t first, double step, size_t count);
 
 /* How much of a sample belongs to these biomes, from 0 to 255. */
 static inline unsigned wg_ground_share(const wg_ground *ground, size_t sample, const wg_biome_set *biomes)

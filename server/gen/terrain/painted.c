@@ -1,5 +1,7 @@
 #include "server/gen/terrain/painted.h"
 
+#include <assert.h>
+
 /* A point on a picture, in pixels. Beyond its edge that is the nearest point of the edge. */
 typedef struct on_raster {
     double u, v;
@@ -18,7 +20,7 @@ static on_raster locate(const wg_raster *raster, double x, double z)
                        inside_z * (raster->rows - 1) / raster->size[1], t * t * (3 - 2 * t)};
 }
 
-/* A grid's coordinates rise. */
+/* Whether the picture or its fade touches the tile, whose coordinates are in ascending order. */
 static bool reaches(const wg_raster *raster, const wg_grid *tile)
 {
     wg_rect own = {raster->origin[0], raster->origin[1], raster->origin[0] + raster->size[0],
@@ -50,7 +52,8 @@ void wg_paint_heights(const wg_raster *heightmap, const wg_grid *tile, float *ba
     }
 }
 
-/* The pixels under a tent along one side of the mask. Beyond its edge, the last pixel repeats. */
+/* A tent filter along one axis of the mask: the pixels that it covers. Beyond the mask's edge, the last
+ * pixel repeats. */
 typedef struct tent {
     double middle, radius;
     int first, last, count;
@@ -98,6 +101,7 @@ static double gather(const wg_raster *mask, on_raster at, double *weights, uint8
 
 void wg_paint_biomes(const wg_raster *mask, const wg_grid *tile, wg_arena *arena, wg_paint *paint)
 {
+    assert(!paint->cover);
     if (!reaches(mask, tile))
         return;
     size_t count = tile->columns * tile->rows;

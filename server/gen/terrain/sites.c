@@ -24,7 +24,8 @@ static double throw_position(wg_dice *dice, double least, double most, double mo
     return first <= last ? wg_throw_between(dice, first, last) * module : (least + most) / 2;
 }
 
-/* All that hashes alone decide. False if the roll fails the style's chance. */
+/* Decides all that needs no land: the building's size, heading and place. False if the roll fails the
+ * style's chance. */
 static bool propose(const wg_style *style, int32_t site_x, int32_t site_z, wg_site *site)
 {
     uint64_t roll = wg_hash_number(style->kit.seed, wg_pair(site_x, site_z));
@@ -53,7 +54,7 @@ static wg_rect with_margin(const wg_site *site)
 }
 
 /* Judges the land by nine points: the footprint's corners, the middles of its sides and its centre. */
-static bool suits(const wg_generator *generator, wg_site *site)
+static bool land_suits(const wg_generator *generator, wg_site *site)
 {
     const wg_style *style = site->spec.style;
     const wg_rect *rect = &site->footprint;
@@ -119,9 +120,9 @@ static bool outranks(const wg_site *a, const wg_site *b)
     return (uint16_t)a->roll != (uint16_t)b->roll ? (uint16_t)a->roll < (uint16_t)b->roll : style < other;
 }
 
-static bool stands(const wg_generator *generator, wg_site *site)
+static bool is_built(const wg_generator *generator, wg_site *site)
 {
-    if (!suits(generator, site))
+    if (!land_suits(generator, site))
         return false;
     const wg_world *world = generator->world;
     /* Margins that only touch do not overlap. */
@@ -131,7 +132,7 @@ static bool stands(const wg_generator *generator, wg_site *site)
         wg_site rival;
         for (site_walk walk = sites_under(style, &rect);
              style != site->spec.style && next_proposal(&walk, style, &rect, &rival);)
-            if (outranks(&rival, site) && suits(generator, &rival))
+            if (outranks(&rival, site) && land_suits(generator, &rival))
                 return false;
     }
     return true;
@@ -145,7 +146,7 @@ wg_sites wg_sites_near(const wg_generator *generator, const wg_rect *rect)
          style < world->buildings.items + world->buildings.count; style++) {
         wg_site site;
         for (site_walk walk = sites_under(style, rect); next_proposal(&walk, style, rect, &site);) {
-            wg_site *items = stands(generator, &site)
+            wg_site *items = is_built(generator, &site)
                                  ? wg_arena_grow(generator->arena, sites.items, sites.count, sizeof site)
                                  : NULL;
             if (!items)
@@ -160,7 +161,7 @@ wg_sites wg_sites_near(const wg_generator *generator, const wg_rect *rect)
 bool wg_site_at(const wg_generator *generator, const wg_style *style, double x, double z, wg_site *site)
 {
     return propose(style, wg_floor(x / style->site_size), wg_floor(z / style->site_size), site) &&
-           stands(generator, site);
+           is_built(generator, site);
 }
 
 wg_rect wg_site_yard(const wg_site *site, double sample_size)
@@ -222,13 +223,14 @@ void wg_sites_level_grid(const wg_generator *generator, const wg_grid *grid, wg_
             end[1] = end_of_site(grid->zs, first[1], grid->rows, style->site_size);
             for (first[0] = 0; first[0] < grid->columns; first[0] = end[0]) {
                 end[0] = end_of_site(grid->xs, first[0], grid->columns, style->site_size);
-                /* A margin may end exactly on the site's border, so the neighbours get a look too. */
+                /* A margin may end exactly on the site's border, so the neighbouring sites are checked
+                 * too. */
                 wg_rect part = wg_rect_grown((wg_rect){grid->xs[first[0]], grid->zs[first[1]],
                                                        grid->xs[end[0] - 1], grid->zs[end[1] - 1]},
                                              1e-6);
                 wg_site site;
                 for (site_walk walk = sites_under(style, &part); next_proposal(&walk, style, &part, &site);)
-                    if (stands(&own, &site))
+                    if (is_built(&own, &site))
                         level_part(&site, world->sample_size, grid, first, end, ground);
                 generator->arena->failed |= scratch.failed;
                 wg_arena_reset(&scratch);

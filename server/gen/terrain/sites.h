@@ -1,6 +1,6 @@
-/* Where buildings stand, and the ground that they level. A building and its margin lie within one site, and
- * it can lose only to a building of another style that would overlap it. So any chunk can work
- * it out alone. */
+/* Decides where buildings stand, and levels the ground under them. A building and its margin lie within
+ * one site, and it can lose only to a building of another style that would overlap it. So any chunk can
+ * work it out alone. */
 #ifndef WG_SITES_H
 #define WG_SITES_H
 

@@ -11,7 +11,7 @@
 
 static double between(wg_dice *dice, double least, double most)
 {
-    return wg_spread((wg_range){least, most}, wg_throw(dice));
+    return wg_pick_in_range((wg_range){least, most}, wg_throw(dice));
 }
 
 static wg_vec3 point_in(wg_dice *dice, wg_vec3 middle, wg_vec3 half)

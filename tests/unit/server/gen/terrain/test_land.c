@@ -19,8 +19,8 @@
 
 static wg_grid grid_of(scene *s, double x, double z, double step, size_t side)
 {
-    return (wg_grid){wg_steps(&s->arena, x, 0, step, side), wg_steps(&s->arena, z, 0, step, side), side,
-                     side};
+    return (wg_grid){wg_grid_positions(&s->arena, x, 0, step, side),
+                     wg_grid_positions(&s->arena, z, 0, step, side), side, side};
 }
 
 static wg_ground land_of(scene *s, wg_grid grid)
