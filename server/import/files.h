@@ -29,7 +29,7 @@ wg_status wg_files_open(wg_files *files, const char *path, bool has_buffers, siz
                         wg_error *error);
 void wg_files_close(wg_files *files);
 
-/* Appends the lines with which imported triangles end. */
+/* Appends a line of hash and name for each file, as the imported triangles end with. */
 void wg_files_list(const wg_files *files, wg_buffer *out);
 
 #endif

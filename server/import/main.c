@@ -18,14 +18,14 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-typedef struct format {
+typedef struct mesh_format {
     const char *extension;
     bool (*is_cut)(const char *text, size_t size); /* NULL where assimp notices */
     const char *if_whole;                          /* what to do where `is_cut` can be wrong */
     void (*prepare)(wg_buffer *bytes);             /* may be NULL */
     bool has_buffers;
-    bool states_space;
-} format;
+    bool has_unit_and_axes;
+} mesh_format;
 
 /* After a PLY's header, assimp takes a first byte of 10 for more of the line break, unless that is CR LF. */
 static void guard_ply_body(wg_buffer *bytes)
@@ -42,11 +42,11 @@ static void guard_ply_body(wg_buffer *bytes)
     bytes->data[at] = '\r';
 }
 
-static const format formats[] = {
+static const mesh_format formats[] = {
     {".obj", .is_cut = wg_obj_is_cut, .if_whole = ", or if it is whole, end it with a line break"},
     {".gltf", .has_buffers = true},
     {".glb", .has_buffers = true},
-    {".fbx", .states_space = true},
+    {".fbx", .has_unit_and_axes = true},
     {".ply", .is_cut = wg_ply_is_cut, .prepare = guard_ply_body},
     {".stl", .is_cut = wg_stl_is_cut},
 };
@@ -65,7 +65,7 @@ typedef struct request {
 #define SANITIZED 0
 #endif
 
-static void confine(const request *r, wg_error *error)
+static void limit_process(const request *r, wg_error *error)
 {
     alarm((unsigned)r->seconds);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
@@ -77,9 +77,9 @@ static void confine(const request *r, wg_error *error)
         wg_fail(error, WG_STORAGE, "the importer cannot limit its memory");
 }
 
-static const format *format_of(const char *path, wg_error *error)
+static const mesh_format *format_of(const char *path, wg_error *error)
 {
-    for (const format *f = formats; f < formats + WG_COUNT(formats); f++)
+    for (const mesh_format *f = formats; f < formats + WG_COUNT(formats); f++)
         if (wg_has_extension(path, f->extension))
             return f;
     wg_fail(error, WG_INVALID, "a mesh's name must end in .obj, .gltf, .glb, .fbx, .ply or .stl");
@@ -100,7 +100,7 @@ static void explain_failure(const wg_files *files, wg_error *error)
 
 /* assimp takes a byte-order mark for part of the first line, and reads no UTF-16. Only names have characters
  * beyond ASCII, and they do not matter here. */
-static void make_plain(wg_buffer *bytes)
+static void strip_encoding(wg_buffer *bytes)
 {
     uint8_t *at = bytes->data;
     if (bytes->size >= 3 && memcmp(at, "\xef\xbb\xbf", 3) == 0)
@@ -113,11 +113,12 @@ static void make_plain(wg_buffer *bytes)
         at[i] = at[2 * i + 2 + !low] == 0 && at[2 * i + 2 + low] < 0x80 ? at[2 * i + 2 + low] : '_';
 }
 
-static void convert(const request *r, const format *kind, wg_files *files, wg_welder *welder, wg_error *error)
+static void convert(const request *r, const mesh_format *kind, wg_files *files, wg_welder *welder,
+                    wg_error *error)
 {
     wg_buffer *bytes = &files->first->bytes;
     if (!wg_is_binary_stl((const char *)bytes->data, bytes->size))
-        make_plain(bytes);
+        strip_encoding(bytes);
     const char *text = wg_buffer_text(bytes);
     if (bytes->failed)
         wg_fail_memory(error);
@@ -137,7 +138,7 @@ static void convert(const request *r, const format *kind, wg_files *files, wg_we
         return;
     const struct aiScene *scene = aiImportFileEx(files->first->name, aiProcess_Triangulate, &files->io);
     if (scene)
-        wg_scene_flatten(scene, kind->states_space, r->triangles, welder, error);
+        wg_scene_flatten(scene, kind->has_unit_and_axes, r->triangles, welder, error);
     else
         explain_failure(files, error);
 }
@@ -149,8 +150,8 @@ static void put(FILE *out, const wg_buffer *bytes)
 
 static wg_status import(const request *r, FILE *out, wg_error *error)
 {
-    confine(r, error);
-    const format *kind = format_of(r->path, error);
+    limit_process(r, error);
+    const mesh_format *kind = format_of(r->path, error);
     wg_files files = {0};
     wg_welder welder = {0};
     wg_buffer sources = {0};

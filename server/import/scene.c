@@ -6,11 +6,11 @@
 #include <string.h>
 
 /* An affine map: the images of the three axes, and of the origin. */
-typedef struct frame {
+typedef struct transform {
     wg_vec3 axes[3], origin;
-} frame;
+} transform;
 
-static const frame unmoved = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}};
+static const transform identity = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}};
 
 typedef struct flattening {
     const struct aiScene *scene;
@@ -19,18 +19,18 @@ typedef struct flattening {
     wg_error *error;
 } flattening;
 
-static wg_vec3 turned(const frame *f, wg_vec3 v)
+static wg_vec3 turned(const transform *f, wg_vec3 v)
 {
     return wg_vec3_add(wg_vec3_add(wg_vec3_scale(f->axes[0], v.x), wg_vec3_scale(f->axes[1], v.y)),
                        wg_vec3_scale(f->axes[2], v.z));
 }
 
-static frame within(const frame *parent, const struct aiMatrix4x4 *m)
+static transform within(const transform *parent, const struct aiMatrix4x4 *m)
 {
-    return (frame){{turned(parent, (wg_vec3){m->a1, m->b1, m->c1}),
-                    turned(parent, (wg_vec3){m->a2, m->b2, m->c2}),
-                    turned(parent, (wg_vec3){m->a3, m->b3, m->c3})},
-                   wg_vec3_add(parent->origin, turned(parent, (wg_vec3){m->a4, m->b4, m->c4}))};
+    return (transform){{turned(parent, (wg_vec3){m->a1, m->b1, m->c1}),
+                        turned(parent, (wg_vec3){m->a2, m->b2, m->c2}),
+                        turned(parent, (wg_vec3){m->a3, m->b3, m->c3})},
+                       wg_vec3_add(parent->origin, turned(parent, (wg_vec3){m->a4, m->b4, m->c4}))};
 }
 
 static wg_vec3 vector_of(struct aiVector3D v)
@@ -65,7 +65,7 @@ static bool normals_disagree(const struct aiMesh *mesh)
     return agreement < 0;
 }
 
-static void move_vertices(const struct aiMesh *mesh, const frame *to, wg_corner *corners, wg_error *error)
+static void move_vertices(const struct aiMesh *mesh, const transform *to, wg_corner *corners, wg_error *error)
 {
     for (size_t i = 0; i < mesh->mNumVertices; i++) {
         wg_vec3 at = wg_vec3_add(to->origin, turned(to, vector_of(mesh->mVertices[i])));
@@ -77,7 +77,7 @@ static void move_vertices(const struct aiMesh *mesh, const frame *to, wg_corner 
     }
 }
 
-static void add_mesh(flattening *f, const struct aiMesh *mesh, const frame *to)
+static void add_mesh(flattening *f, const struct aiMesh *mesh, const transform *to)
 {
     wg_corner *corners = calloc(mesh->mNumVertices + 1, sizeof *corners);
     if (!corners) {
@@ -102,18 +102,18 @@ static void add_mesh(flattening *f, const struct aiMesh *mesh, const frame *to)
     free(corners);
 }
 
-static void add_node(flattening *f, const struct aiNode *node, const frame *to)
+static void add_node(flattening *f, const struct aiNode *node, const transform *to)
 {
     for (size_t i = 0; i < node->mNumMeshes && f->error->status == WG_OK; i++)
         if (node->mMeshes[i] < f->scene->mNumMeshes)
             add_mesh(f, f->scene->mMeshes[node->mMeshes[i]], to);
     for (size_t i = 0; i < node->mNumChildren && f->error->status == WG_OK; i++) {
-        frame inner = within(to, &node->mChildren[i]->mTransformation);
+        transform inner = within(to, &node->mChildren[i]->mTransformation);
         add_node(f, node->mChildren[i], &inner);
     }
 }
 
-static double stated(const struct aiMetadata *metadata, const char *key, double fallback)
+static double metadata_number(const struct aiMetadata *metadata, const char *key, double fallback)
 {
     for (size_t i = 0; metadata && i < metadata->mNumProperties; i++) {
         const struct aiMetadataEntry *entry = &metadata->mValues[i];
@@ -128,30 +128,30 @@ static double stated(const struct aiMetadata *metadata, const char *key, double 
 }
 
 /* Some versions of assimp put part of this in the root's transform and some none, so that is not used. */
-static frame stated_space(const struct aiMetadata *metadata, wg_error *error)
+static transform stated_space(const struct aiMetadata *metadata, wg_error *error)
 {
     static const char *const keys[3][2] = {
         {"CoordAxis", "CoordAxisSign"}, {"UpAxis", "UpAxisSign"}, {"FrontAxis", "FrontAxisSign"}};
-    double metres = stated(metadata, "UnitScaleFactor", 1) / 100;
-    frame space = {0};
+    double metres = metadata_number(metadata, "UnitScaleFactor", 1) / 100;
+    transform space = {0};
     unsigned taken = 0;
     for (size_t own = 0; own < 3; own++) {
-        size_t axis = (size_t)wg_clamp(stated(metadata, keys[own][0], (double)own), 0, 2);
+        size_t axis = (size_t)wg_clamp(metadata_number(metadata, keys[own][0], (double)own), 0, 2);
         taken |= 1U << axis;
-        space.axes[axis] =
-            wg_vec3_scale(unmoved.axes[own], stated(metadata, keys[own][1], 1) < 0 ? -metres : metres);
+        space.axes[axis] = wg_vec3_scale(identity.axes[own],
+                                         metadata_number(metadata, keys[own][1], 1) < 0 ? -metres : metres);
     }
     if (taken != 7 || !(metres > 0))
         wg_fail(error, WG_INVALID, "the unit or the axes that it states make no sense");
     return space;
 }
 
-wg_status wg_scene_flatten(const struct aiScene *scene, bool states_space, size_t most_triangles,
+wg_status wg_scene_flatten(const struct aiScene *scene, bool has_unit_and_axes, size_t most_triangles,
                            wg_welder *welder, wg_error *error)
 {
     if (scene->mRootNode) {
-        frame root = states_space ? stated_space(scene->mMetaData, error)
-                                  : within(&unmoved, &scene->mRootNode->mTransformation);
+        transform root = has_unit_and_axes ? stated_space(scene->mMetaData, error)
+                                           : within(&identity, &scene->mRootNode->mTransformation);
         add_node(&(flattening){scene, most_triangles, welder, error}, scene->mRootNode, &root);
     }
     if (welder->vertices.failed || welder->corners.failed)

@@ -1,4 +1,4 @@
-/* From assimp's tree of nodes to one set of triangles, in metres with Y up. */
+/* Flattens assimp's tree of nodes into one set of triangles, in metres with Y up. */
 #ifndef WG_SCENE_H
 #define WG_SCENE_H
 
@@ -6,8 +6,8 @@
 
 #include <assimp/scene.h>
 
-/* `states_space` is for FBX, which gives its unit and axes in the scene's metadata. */
-wg_status wg_scene_flatten(const struct aiScene *scene, bool states_space, size_t most_triangles,
+/* `has_unit_and_axes` is for FBX, which gives its unit and axes in the scene's metadata. */
+wg_status wg_scene_flatten(const struct aiScene *scene, bool has_unit_and_axes, size_t most_triangles,
                            wg_welder *welder, wg_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-/* Collects triangles, giving each place one vertex however often the file repeats it. */
+/* Collects triangles, and merges the vertices that are at the same position. */
 #ifndef WG_WELDER_H
 #define WG_WELDER_H
 
@@ -13,13 +13,14 @@ typedef struct wg_welder {
     size_t slot_count;
 } wg_welder;
 
-/* A vertex of the file. `number` starts at 0, and saves looking it up again. */
+/* A vertex of the file. `number` starts at 0; once the vertex is merged it is one more than its index,
+ * which saves looking it up again. */
 typedef struct wg_corner {
     float at[3];
     uint32_t number;
 } wg_corner;
 
-/* A triangle without area is only counted. */
+/* Adds a triangle. One without area is left out, and counted in `dropped`. */
 void wg_welder_add(wg_welder *welder, wg_corner *const corners[3]);
 void wg_welder_free(wg_welder *welder);
 

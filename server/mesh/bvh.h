@@ -1,4 +1,5 @@
-/* A tree of boxes over triangles, four to a branch, for rays and box searches from any thread.
+/* A bounding volume hierarchy: a tree of boxes over triangles, four to a branch, for rays and box searches
+ * from any thread.
  *
  * No ray slips between triangles that share their vertices. A result depends on the triangles and the ray
  * alone, not on the tree's shape or the processor. */
@@ -12,6 +13,7 @@ enum { WG_BVH_WIDTH = 4 };
 /* In a child's number, marks one of the leaves. */
 #define WG_BVH_LEAF (UINT32_C(1) << 31)
 
+/* A box along the axes. */
 typedef struct wg_volume {
     wg_vec3 min, max;
 } wg_volume;
@@ -24,13 +26,14 @@ static inline wg_volume wg_volume_with(wg_volume box, wg_vec3 p)
                        {wg_max(box.max.x, p.x), wg_max(box.max.y, p.y), wg_max(box.max.z, p.z)}};
 }
 
-/* The lanes that it does not use have boxes that are inside out. */
+/* The boxes of up to four children. An unused lane has a box with its low above its high, which nothing
+ * meets. */
 typedef struct wg_bvh_node {
     _Alignas(64) float planes[2][3][WG_BVH_WIDTH]; /* low and high, by axis */
     uint32_t children[WG_BVH_WIDTH];
 } wg_bvh_node;
 
-/* The lanes that it does not use repeat its last triangle. */
+/* Up to four triangles. The unused lanes repeat the last. */
 typedef struct wg_bvh_leaf {
     float corners[3][3][WG_BVH_WIDTH]; /* by corner, then axis */
     uint32_t triangles[WG_BVH_WIDTH];
@@ -40,10 +43,11 @@ typedef struct wg_bvh {
     wg_bvh_node *nodes; /* the first is the root */
     wg_bvh_leaf *leaves;
     wg_volume bounds;
-    /* All but `bounds` counts from here: nodes, leaves, rays, hits and searches. It is the origin, or along
-     * an axis on which the triangles are far from that, their low side, so that floats stay fine enough. */
+    /* Nodes, leaves, rays, hits and searches are all relative to this point; only `bounds` is not. It is
+     * the origin, but on an axis where the triangles are far from the origin it is their low side, so that
+     * floats stay precise enough. */
     wg_vec3 anchor;
-    float extent; /* the largest coordinate, by size */
+    float extent; /* the largest absolute coordinate, relative to `anchor` */
 } wg_bvh;
 
 /* False if memory runs out. Free it either way. */
@@ -60,7 +64,7 @@ typedef struct wg_bvh_ray {
 typedef struct wg_bvh_hit {
     double t;
     wg_vec3 point; /* on the triangle */
-    wg_vec3 cross; /* its front's normal, at any length but 0 */
+    wg_vec3 cross; /* the normal of the triangle's front; not 0, but not of unit length */
     uint32_t triangle;
 } wg_bvh_hit;
 

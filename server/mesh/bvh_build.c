@@ -5,18 +5,19 @@
 #define WG_LANES 4
 #include "proto/base/wide.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
 enum { AXIS_BITS = 10, CODE_SHIFT = 32 };
 
-typedef struct builder {
+typedef struct tree_builder {
     wg_bvh *bvh;
     const wg_triangles *triangles;
     const uint64_t *order; /* each triangle's code, above its number */
     uint32_t node_count, leaf_count;
-} builder;
+} tree_builder;
 
 typedef struct span {
     uint32_t first, end;
@@ -41,7 +42,8 @@ static uint32_t spread(uint32_t bits)
     return (bits | bits << 2) & 0x09249249;
 }
 
-/* The fourth lane is whatever follows the vertex: there are always corners after the last. */
+/* Loads four floats and zeroes the fourth. That is safe for the last vertex too, since the corners follow
+ * it. */
 static wf vertex_at(const wg_triangles *triangles, uint32_t vertex)
 {
     return (wf)((wi)wf_load(triangles->vertices + vertex) & (wi){-1, -1, -1, 0});
@@ -80,8 +82,9 @@ static void sort_by_code(uint64_t *from, uint64_t *to, size_t count)
     }
 }
 
-/* Where the highest bit that differs among the codes turns to 1; the middle, if none does. What fits in one
- * branch is shared out evenly, since full leaves are worth more there than the best place. */
+/* Splits where the highest bit that differs among the codes turns to 1, or in the middle if none differs.
+ * A span that fits in one branch is split evenly, since full leaves are worth more there than the best
+ * place. */
 static uint32_t split_point(const uint64_t *order, span s)
 {
     uint32_t size = s.end - s.first;
@@ -119,7 +122,7 @@ static size_t divide(const uint64_t *order, span whole, span parts[WG_BVH_WIDTH]
     return count;
 }
 
-static void count_child(builder *b, span whole)
+static void count_child(tree_builder *b, span whole)
 {
     if (is_leaf(whole)) {
         b->leaf_count++;
@@ -131,7 +134,7 @@ static void count_child(builder *b, span whole)
         count_child(b, parts[i]);
 }
 
-static bounds nothing(void)
+static bounds empty_bounds(void)
 {
     return (bounds){wf_all(INFINITY), wf_all(-INFINITY)};
 }
@@ -141,12 +144,12 @@ static bounds joined(bounds a, bounds b)
     return (bounds){wf_min(a.low, b.low), wf_max(a.high, b.high)};
 }
 
-static child make_leaf(builder *b, span s)
+static child make_leaf(tree_builder *b, span s)
 {
     uint32_t number = b->leaf_count++;
     wg_bvh_leaf *leaf = &b->bvh->leaves[number];
     wf anchor = {(float)b->bvh->anchor.x, (float)b->bvh->anchor.y, (float)b->bvh->anchor.z};
-    bounds all = nothing();
+    bounds all = empty_bounds();
     for (uint32_t lane = 0; lane < WG_BVH_WIDTH; lane++) {
         uint32_t triangle = (uint32_t)b->order[s.first + lane < s.end ? s.first + lane : s.end - 1];
         leaf->triangles[lane] = triangle;
@@ -163,9 +166,9 @@ static child make_leaf(builder *b, span s)
 static child fill_node(wg_bvh *bvh, uint32_t number, const child *children, size_t count)
 {
     wg_bvh_node *node = &bvh->nodes[number];
-    bounds all = nothing();
+    bounds all = empty_bounds();
     for (size_t lane = 0; lane < WG_BVH_WIDTH; lane++) {
-        child own = lane < count ? children[lane] : (child){nothing(), 0};
+        child own = lane < count ? children[lane] : (child){empty_bounds(), 0};
         node->children[lane] = own.number;
         for (size_t axis = 0; axis < 3; axis++) {
             node->planes[0][axis][lane] = own.box.low[axis];
@@ -176,7 +179,7 @@ static child fill_node(wg_bvh *bvh, uint32_t number, const child *children, size
     return (child){all, number};
 }
 
-static child make_child(builder *b, span whole)
+static child make_child(tree_builder *b, span whole)
 {
     if (is_leaf(whole))
         return make_leaf(b, whole);
@@ -190,24 +193,24 @@ static child make_child(builder *b, span whole)
 }
 
 /* One child of the root. Its place in the arrays is counted out beforehand, so it can have a thread. */
-typedef struct limb {
-    builder builder;
+typedef struct subtree {
+    tree_builder tree_builder;
     span span;
     child *result;
     pthread_t thread;
     bool has_thread;
-} limb;
+} subtree;
 
-static void *make_limb(void *context)
+static void *make_subtree(void *context)
 {
-    limb *self = context;
-    *self->result = make_child(&self->builder, self->span);
+    subtree *self = context;
+    *self->result = make_child(&self->tree_builder, self->span);
     return NULL;
 }
 
 static void measure(wg_bvh *bvh, const wg_triangles *triangles)
 {
-    bounds all = nothing();
+    bounds all = empty_bounds();
     for (uint32_t i = 0; i < triangles->vertex_count; i++)
         all = joined(all, (bounds){vertex_at(triangles, i), vertex_at(triangles, i)});
     bvh->bounds = (wg_volume){{all.low[0], all.low[1], all.low[2]}, {all.high[0], all.high[1], all.high[2]}};
@@ -236,26 +239,26 @@ static bool make_tree(wg_bvh *bvh, const wg_triangles *triangles, const uint64_t
 {
     enum { WORTH_A_THREAD = 50000 };
     span parts[WG_BVH_WIDTH];
-    limb limbs[WG_BVH_WIDTH];
+    subtree subtrees[WG_BVH_WIDTH];
     child children[WG_BVH_WIDTH];
     size_t count = divide(order, (span){0, (uint32_t)triangles->count}, parts);
-    builder counted = {bvh, triangles, order, .node_count = 1};
+    tree_builder counted = {bvh, triangles, order, .node_count = 1};
     for (size_t i = 0; i < count; i++) {
-        limbs[i] = (limb){counted, parts[i], &children[i], .has_thread = false};
+        subtrees[i] = (subtree){counted, parts[i], &children[i], .has_thread = false};
         count_child(&counted, parts[i]);
     }
     bvh->nodes = allocate(counted.node_count, sizeof *bvh->nodes);
     bvh->leaves = bvh->nodes ? allocate(counted.leaf_count, sizeof *bvh->leaves) : NULL;
     if (!bvh->leaves)
         return false;
-    for (limb *one = limbs; one < limbs + count; one++)
+    for (subtree *one = subtrees; one < subtrees + count; one++)
         one->has_thread = one->span.end - one->span.first >= WORTH_A_THREAD &&
-                          pthread_create(&one->thread, NULL, make_limb, one) == 0;
-    for (limb *one = limbs; one < limbs + count; one++) {
+                          pthread_create(&one->thread, NULL, make_subtree, one) == 0;
+    for (subtree *one = subtrees; one < subtrees + count; one++) {
         if (one->has_thread)
             pthread_join(one->thread, NULL);
         else
-            make_limb(one);
+            make_subtree(one);
     }
     fill_node(bvh, 0, children, count);
     return true;
@@ -263,6 +266,7 @@ static bool make_tree(wg_bvh *bvh, const wg_triangles *triangles, const uint64_t
 
 bool wg_bvh_build(wg_bvh *bvh, const wg_triangles *triangles)
 {
+    assert(triangles->count > 0);
     *bvh = (wg_bvh){0};
     measure(bvh, triangles);
     uint64_t *unsorted = allocate(2 * triangles->count, sizeof *unsorted);

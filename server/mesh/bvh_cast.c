@@ -170,7 +170,8 @@ bool wg_bvh_cast(const wg_bvh *bvh, const wg_bvh_ray *ray, wg_bvh_hit *hit)
     return hit->triangle != UINT32_MAX;
 }
 
-/* A bit for each whose own box meets the given one. The leaf's box may be far larger than any of theirs. */
+/* A bit for each triangle whose own box meets the given one. The leaf's box may be far larger than any of
+ * theirs. */
 static unsigned triangles_near(const wg_bvh_leaf *leaf, const float low[3], const float high[3])
 {
     wi meets = {-1, -1, -1, -1};
@@ -186,7 +187,7 @@ static unsigned triangles_near(const wg_bvh_leaf *leaf, const float low[3], cons
 bool wg_bvh_search(const wg_bvh *bvh, const wg_volume *box, void (*visit)(void *context, uint32_t triangle),
                    void *context)
 {
-    /* Rounding keeps the order of a number and any float. */
+    /* Rounding the box to floats loses no triangle, since it cannot carry a number past a float. */
     const float low[] = {(float)box->min.x, (float)box->min.y, (float)box->min.z};
     const float high[] = {(float)box->max.x, (float)box->max.y, (float)box->max.z};
     bool any = false;

@@ -51,7 +51,7 @@ wg_measures wg_mesh_measure(const wg_mesh *mesh, double tolerance)
         measures.areas[i] *= mesh->scale * mesh->scale / 2;
     wg_vec3 anchor = mesh->form->bvh.anchor;
     double farthest = wg_max(wg_max(fabs(anchor.x), fabs(anchor.y)), fabs(anchor.z)) + mesh->form->bvh.extent;
-    measures.grain = farthest * mesh->scale * FLT_EPSILON;
+    measures.precision_m = farthest * mesh->scale * FLT_EPSILON;
     /* A sheet of ground, upside down, has no other wall to look at. */
     measures.inside_out =
         seems_inside_out(mesh) || measures.areas[WG_ON_CEILING] > 20 * measures.areas[WG_ON_FLOOR];

@@ -1,5 +1,6 @@
 #include "server/mesh/mesh.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 const char *const wg_surface_names[] = {"floor", "ceiling", "wall", NULL};
@@ -93,6 +94,7 @@ static wg_volume box_through(const wg_mesh *mesh, const wg_volume *box,
 
 void wg_mesh_place(wg_mesh *mesh)
 {
+    assert(mesh->form && mesh->scale > 0);
     const wg_vec3 x = {1, 0, 0}, z = {0, 0, 1};
     mesh->turn = WG_NO_ROTATION;
     mesh->axes[0] = x;
@@ -150,6 +152,7 @@ static void visit_corners(void *context, uint32_t triangle)
 void wg_mesh_each_vertex(const wg_mesh *mesh, const wg_volume *box,
                          void (*visit)(void *context, uint32_t vertex), void *context)
 {
+    assert(mesh->form->normals);
     wg_volume own = box_through(mesh, box, tree_point);
     wg_bvh_search(&mesh->form->bvh, &own, visit_corners, &(vertex_search){mesh->form, visit, context});
 }

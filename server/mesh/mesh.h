@@ -51,17 +51,17 @@ typedef struct wg_mesh {
     wg_form *form;
     wg_quat turn;     /* `up`, then `rotation` */
     wg_vec3 axes[3];  /* the form's, in the world, at unit length */
-    wg_volume bounds; /* in the world; loose, where it is turned by less than right angles */
+    wg_volume bounds; /* in the world; larger than needed unless it is turned by right angles */
     uint64_t seed;
 } wg_mesh;
 
-/* Given the form and all above it, works out `turn`, `axes` and `bounds`. */
+/* Works out `turn`, `axes` and `bounds`, from `form` and the fields before it. */
 void wg_mesh_place(wg_mesh *mesh);
 
 /* From the form's space to the world's. */
 wg_vec3 wg_mesh_point(const wg_mesh *mesh, wg_vec3 point);
 
-/* The same for the normal of a front in the form, at any length but 0. The result is of unit length and
+/* The same for the normal of a triangle's front, of any length but 0. The result is of unit length and
  * points into the open. */
 wg_vec3 wg_mesh_normal(const wg_mesh *mesh, wg_vec3 normal);
 
@@ -80,7 +80,8 @@ typedef struct wg_mesh_hit {
 /* The first surface that faces the line. */
 bool wg_mesh_cast(const wg_mesh *mesh, const wg_line *line, wg_mesh_hit *hit);
 
-/* The same, and moves `from` past the hit, and past any twin of its triangle. */
+/* The same, and moves `from` just past the hit, so that the next call finds the next surface and not a
+ * duplicate of this triangle. */
 bool wg_mesh_cast_next(const wg_mesh *mesh, wg_line *line, wg_mesh_hit *hit);
 
 /* Visits once each vertex in a box of the world, and a few near it. The form must have its normals. */

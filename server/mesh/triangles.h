@@ -34,6 +34,7 @@ typedef struct wg_triangles {
 /* Checks `triangles->bytes`, whatever they hold, and fills in the rest. */
 wg_status wg_triangles_parse(wg_triangles *triangles, wg_error *error);
 
+/* One of the files that the triangles were imported from. */
 typedef struct wg_source {
     uint64_t hash;
     const char *name; /* with no NUL after it */

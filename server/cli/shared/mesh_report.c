@@ -17,12 +17,12 @@ void wg_mesh_warn(const char *title, const wg_measures *measures, const char *fl
     if (longest < 0.2 || longest > 5000)
         fprintf(stderr, "worldgen: warning: %s: it is %.3g m long. If its unit is not the metre, set %s\n",
                 title, longest, scale);
-    if (measures->grain > 0.01 && measures->grain > 1e-5 * longest)
+    if (measures->precision_m > 0.01 && measures->precision_m > 1e-5 * longest)
         fprintf(
             stderr,
             "worldgen: warning: %s: it lies so far from its file's origin that its vertices are rounded to "
             "about %.1g m. Move it to the origin in your modeller\n",
-            title, measures->grain);
+            title, measures->precision_m);
 }
 
 void wg_mesh_print(const char *title, const wg_mesh *mesh, const wg_measures *measures)
