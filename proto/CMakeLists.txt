@@ -1,7 +1,7 @@
 # All that the client library needs, on msgpack-c alone.
 wg_library(wg_wire
   SOURCES base/arena.c base/buffer.c base/error.c base/table.c base/text.c
-          address.c convert.c coords.c frame.c geometry.c layer_names.c pack.c planes.c read.c
+          address.c coords.c engine_poses.c frame.c geometry.c layer_names.c pack.c planes.c read.c
   USES wg_msgpack m)
 if(NOT WORLDGEN_SERVER)
   return()
@@ -13,4 +13,4 @@ wg_library(wg_proto
   USES wg_wire PkgConfig::jansson
   HIDES PkgConfig::xxhash PkgConfig::zstd Threads::Threads)
 
-wg_library(wg_command SOURCES base/command.c base/completion.c base/manual.c USES wg_wire)
+wg_library(wg_command SOURCES base/command.c base/completion.c base/help.c USES wg_wire)

@@ -2,6 +2,7 @@
 
 #include "proto/pack.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -169,6 +170,7 @@ size_t wg_encoded_chunk_size(const wg_encoded_chunk *chunk)
 
 void wg_pack_chunk(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers)
 {
+    assert((layers & ~chunk->layers) == 0);
     const size_t entries[WG_LAYER_COUNT] = {chunk->ends[0] > 0, 2, 2};
     size_t count = 3;
     for (size_t i = 0; i < WG_LAYER_COUNT; i++)

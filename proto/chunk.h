@@ -99,7 +99,8 @@ const wg_placement *wg_batch_find(const wg_batch *batch, uint32_t key);
 /* Likewise, and NULL if the batch comes from another source than the slot. */
 const wg_placement *wg_batch_find_slot(const wg_batch *batch, const wg_slot_id *slot);
 
-/* A row in full. The feature points at `id`, where its id is written, and at the batch's text. */
+/* Expands a row into a whole feature. The feature points at `id`, where its id is written, and at the
+ * batch's text. */
 wg_feature wg_batch_feature(const wg_batch *batch, const wg_placement *row, wg_chunk_coord home,
                             double chunk_size, char id[WG_ID_SIZE]);
 
@@ -107,7 +108,7 @@ wg_feature wg_batch_feature(const wg_batch *batch, const wg_placement *row, wg_c
 bool wg_chunk_find(const wg_chunk *chunk, double chunk_size, const wg_slot_id *slot, char id[WG_ID_SIZE],
                    wg_feature *feature);
 
-/* The feature lasts until it returns. `batch` is NULL for one that is added or edited. */
+/* The feature lasts only until the visitor returns. `batch` is NULL for one that is added or edited. */
 typedef void wg_feature_visitor(void *context, const wg_feature *feature, const wg_batch *batch);
 
 void wg_chunk_each_feature(const wg_chunk *chunk, double chunk_size, wg_feature_visitor *visit,

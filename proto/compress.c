@@ -4,6 +4,7 @@
 #include "proto/pack.h"
 #include "proto/planes.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zstd.h>
@@ -98,6 +99,7 @@ wg_encoded_chunk *wg_chunk_compress(wg_compressor **compressor, const wg_encoded
 
 void wg_pack_compressed_chunk(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers)
 {
+    assert((layers & ~chunk->layers) == 0);
     size_t count = 0;
     for (size_t i = 0, start = 0; i < WG_LAYER_COUNT; start = chunk->ends[i++])
         count += (layers >> i & 1) && chunk->ends[i] > start;

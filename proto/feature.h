@@ -1,4 +1,5 @@
-/* A placed thing in full, as edits and the protocol's feature maps describe it, and the ids that name one. */
+/* A feature with all its fields, as edits and the protocol's feature maps describe it, and the ids that
+ * name features. */
 #ifndef WG_FEATURE_H
 #define WG_FEATURE_H
 

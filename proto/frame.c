@@ -2,19 +2,19 @@
 
 #include <inttypes.h>
 
-typedef enum shape { BYTES, ARRAY, MAP, RESERVED } shape;
+typedef enum tag_kind { BYTES, ARRAY, MAP, RESERVED } tag_kind;
 
 /* What follows a tag: a big-endian length of `length_size` bytes, then `fixed` + length bytes or items. */
-typedef struct format {
-    shape shape;
+typedef struct tag_format {
+    tag_kind kind;
     uint8_t length_size;
     uint8_t fixed;
-} format;
+} tag_format;
 
-static format format_of(uint8_t tag)
+static tag_format format_of(uint8_t tag)
 {
     /* clang-format off */
-    static const format from_c0[] = {
+    static const tag_format from_c0[] = {
         {BYTES, 0, 0}, {RESERVED, 0, 0}, {BYTES, 0, 0}, {BYTES, 0, 0},              /* nil, false, true */
         {BYTES, 1, 0}, {BYTES, 2, 0}, {BYTES, 4, 0},                                /* bin */
         {BYTES, 1, 1}, {BYTES, 2, 1}, {BYTES, 4, 1},                                /* ext */
@@ -27,10 +27,10 @@ static format format_of(uint8_t tag)
     };
     /* clang-format on */
     if (tag < 0x80 || tag >= 0xe0)
-        return (format){BYTES, 0, 0};
+        return (tag_format){BYTES, 0, 0};
     if (tag < 0xa0)
-        return (format){tag < 0x90 ? MAP : ARRAY, 0, tag & 0x0f};
-    return tag < 0xc0 ? (format){BYTES, 0, tag & 0x1f} : from_c0[tag - 0xc0];
+        return (tag_format){tag < 0x90 ? MAP : ARRAY, 0, tag & 0x0f};
+    return tag < 0xc0 ? (tag_format){BYTES, 0, tag & 0x1f} : from_c0[tag - 0xc0];
 }
 
 /* Steps over one header and its payload, which need not have arrived. False if the header is incomplete. */
@@ -39,7 +39,7 @@ static bool scan_item(wg_frame_scanner *scanner, const uint8_t *bytes, size_t si
 {
     if (scanner->offset >= size)
         return false;
-    format item = format_of(bytes[scanner->offset]);
+    tag_format item = format_of(bytes[scanner->offset]);
     if (size - scanner->offset <= item.length_size)
         return false;
     uint64_t length = 0;
@@ -47,15 +47,15 @@ static bool scan_item(wg_frame_scanner *scanner, const uint8_t *bytes, size_t si
         length = length << 8 | bytes[scanner->offset + i];
     length += item.fixed;
 
-    uint64_t items = item.shape == BYTES ? 0 : item.shape == MAP ? length * 2 : length;
-    scanner->offset += 1U + item.length_size + (item.shape == BYTES ? length : 0);
-    if (item.shape == RESERVED)
+    uint64_t items = item.kind == BYTES ? 0 : item.kind == MAP ? length * 2 : length;
+    scanner->offset += 1U + item.length_size + (item.kind == BYTES ? length : 0);
+    if (item.kind == RESERVED)
         wg_fail(error, WG_INVALID, "not msgpack: byte %" PRIu64 " of the message is 0xc1",
                 scanner->offset - 1);
     else if (scanner->offset + items > limits.bytes)
         wg_fail(error, WG_LIMIT, "a message of %" PRIu64 " bytes or more is over the limit of %zu",
                 scanner->offset + items, limits.bytes);
-    else if (item.shape != BYTES && scanner->depth >= limits.depth)
+    else if (item.kind != BYTES && scanner->depth >= limits.depth)
         wg_fail(error, WG_LIMIT, "a message nested %u deep is over the limit of %zu", scanner->depth + 1,
                 limits.depth);
     if (error->status != WG_OK)

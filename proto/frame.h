@@ -1,5 +1,5 @@
-/* Finds whole msgpack values in a stream. Nothing is allocated until a value has been seen to fit the limits:
- * the unpacker on its own would reserve gigabytes on the word of a five-byte header. */
+/* Finds whole msgpack values in a stream. Nothing is allocated until a value has been seen to fit the
+ * limits: the unpacker on its own would reserve gigabytes if a five-byte header asked for them. */
 #ifndef WG_FRAME_H
 #define WG_FRAME_H
 

@@ -1,4 +1,5 @@
-/* Between msgpack and JSON. A feature's `state` travels as the one and is stored as the other. */
+/* Converts between msgpack and JSON, and parses and prints JSON. A feature's `state` travels as msgpack
+ * and is stored as JSON. */
 #ifndef WG_JSON_H
 #define WG_JSON_H
 

@@ -7,12 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct parsing {
+typedef struct json_parsing {
     wg_arena *arena;
     jmp_buf escape;
-} parsing;
+} json_parsing;
 
-static _Thread_local parsing *current;
+static _Thread_local json_parsing *current;
 
 static void *allocate(size_t size)
 {
@@ -39,7 +39,7 @@ json_t *wg_json_parse(const char *text, size_t size, size_t flags, wg_arena *are
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, install);
-    parsing self = {.arena = arena};
+    json_parsing self = {.arena = arena};
     json_t *volatile json = NULL;
     current = &self;
     if (setjmp(self.escape) == 0)

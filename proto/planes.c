@@ -3,17 +3,17 @@
 #include <math.h>
 #include <string.h>
 
-typedef struct column {
+typedef struct column_format {
     const char *name;
     size_t width; /* words in a row */
     int along,
-        across; /* how often it takes differences from the word before, and from the one a side before */
+        across; /* How many times it takes differences along a row of the square grid, and across the rows. */
     int steps;  /* if its floats are whole numbers divided by this; or 0 */
-} column;
+} column_format;
 
 /* Terrain is smooth enough that second differences both ways leave a third of its bits. Features are
  * scattered at random, but were quantised as they were made. */
-static const column columns[] = {
+static const column_format columns[] = {
     {"heights", 1, .along = 2, .across = 2}, {"biome_ids", 1, .across = 1},
     {"biome_weights", 1, .across = 1},       {"keys", 1, .along = 1},
     {"positions", 3, .steps = 1024},         {"rotations", 4, .steps = 32768},
@@ -38,7 +38,7 @@ static void add(uint32_t *words, size_t count, size_t distance)
         words[i] += words[i - distance];
 }
 
-static void take_differences(const column *kind, uint32_t *words, size_t count,
+static void take_differences(const column_format *kind, uint32_t *words, size_t count,
                              void (*step)(uint32_t *, size_t, size_t))
 {
     for (int i = 0; i < kind->along; i++)
@@ -98,7 +98,8 @@ static bool count_steps(uint32_t *words, size_t count, int steps)
     return exact;
 }
 
-static void split(const filter *self, const column *kind, uint8_t *bytes, uint32_t *words, size_t count)
+static void split(const filter *self, const column_format *kind, uint8_t *bytes, uint32_t *words,
+                  size_t count)
 {
     memcpy(words, bytes, count * sizeof *words);
     if (kind->steps && !count_steps(words, count, kind->steps))
@@ -107,7 +108,7 @@ static void split(const filter *self, const column *kind, uint8_t *bytes, uint32
     to_planes(bytes, words, count / kind->width, kind->width);
 }
 
-static void join(const column *kind, uint8_t *bytes, uint32_t *words, size_t count)
+static void join(const column_format *kind, uint8_t *bytes, uint32_t *words, size_t count)
 {
     from_planes(words, bytes, count / kind->width, kind->width);
     take_differences(kind, words, count, add);
@@ -122,7 +123,7 @@ static bool has_key(const msgpack_object_kv *entry, const char *name, msgpack_ob
            entry->key.via.str.size == strlen(name) && memcmp(entry->key.via.str.ptr, name, strlen(name)) == 0;
 }
 
-static void filter_column(const filter *self, const column *kind, msgpack_object_bin bin)
+static void filter_column(const filter *self, const column_format *kind, msgpack_object_bin bin)
 {
     if (bin.size == 0)
         return;
@@ -143,7 +144,7 @@ static void filter_map(const filter *self, const msgpack_object *map)
 {
     for (uint32_t i = 0; map->type == MSGPACK_OBJECT_MAP && i < map->via.map.size; i++) {
         const msgpack_object_kv *entry = &map->via.map.ptr[i];
-        for (const column *kind = columns; kind < columns + WG_COUNT(columns); kind++)
+        for (const column_format *kind = columns; kind < columns + WG_COUNT(columns); kind++)
             if (has_key(entry, kind->name, MSGPACK_OBJECT_BIN))
                 filter_column(self, kind, entry->val.via.bin);
     }

@@ -9,7 +9,7 @@
 
 typedef struct wg_rule_set {
     const char *names;
-    uint64_t digest; /* of what the rules said when they ran; 0 if they ran under several definitions */
+    uint64_t digest; /* a hash of the rules' keys when they ran; 0 if they ran under several definitions */
 } wg_rule_set;
 
 /* Sorts `names`, which are distinct. NULL if memory runs out. */

@@ -1,5 +1,6 @@
 #include "proto/base/buffer.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -74,6 +75,7 @@ const char *wg_buffer_text(wg_buffer *buffer)
 
 void wg_buffer_consume(wg_buffer *buffer, size_t size)
 {
+    assert(size <= buffer->size);
     buffer->size -= size;
     if (size && buffer->size)
         memmove(buffer->data, buffer->data + size, buffer->size);

@@ -8,7 +8,7 @@
 #include <windows.h>
 #endif
 
-/* From some fixed moment. It never goes back. */
+/* Seconds from some fixed moment. It never goes back. */
 static inline double wg_steady_seconds(void)
 {
 #ifdef _WIN32

@@ -1,9 +1,10 @@
 #include "proto/base/command.h"
 
 #include "proto/base/completion.h"
-#include "proto/base/manual.h"
+#include "proto/base/help.h"
 #include "proto/base/text.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <math.h>
 #include <signal.h>
@@ -72,6 +73,8 @@ static int parse_option(wg_arguments *arguments, char **words)
 
 static void parse(wg_arguments *arguments, char **words, const char *command_word)
 {
+    assert(arguments->command->most_operands <= WG_MAX_OPERANDS);
+    assert(!arguments->command->options[WG_MAX_OPTIONS - 1]);
     const wg_command *command = arguments->command;
     for (bool options_ended = false; *words && arguments->error.status == WG_OK;) {
         if (*words == command_word) {

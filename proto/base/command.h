@@ -1,26 +1,11 @@
-/* The command line of a program with subcommands. This is for programs, not libraries: it prints. */
+/* Parses the command line of a program with subcommands, and runs the command. This is for programs, not
+ * libraries: it prints. */
 #ifndef WG_COMMAND_H
 #define WG_COMMAND_H
 
 #include "proto/base/program.h"
 
 enum { WG_EXIT_DONE, WG_EXIT_FAILED, WG_EXIT_USAGE };
-
-enum { WG_MAX_GIVEN = 64, WG_MAX_OPERANDS = 4 };
-
-/* Reading an option that is wrong records that in `error`, and gives the fallback. */
-typedef struct wg_arguments {
-    const char *program;
-    const wg_command *command;
-    const char *operands[WG_MAX_OPERANDS];
-    size_t operand_count;
-    struct {
-        const wg_option *option;
-        const char *value;
-    } given[WG_MAX_GIVEN];
-    size_t given_count;
-    wg_error error;
-} wg_arguments;
 
 /* Parses, runs the command, and returns the exit status. Options may come before the command's name. */
 int wg_program_run(const wg_program *program, int argc, char **argv);

@@ -1,4 +1,4 @@
-/* A program's table of commands, as a completion script for a shell. */
+/* Prints a shell's completion script, from a program's table of commands. */
 #ifndef WG_COMPLETION_H
 #define WG_COMPLETION_H
 

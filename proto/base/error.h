@@ -4,7 +4,8 @@
 
 #include "proto/base/status.h"
 
-/* To MinGW plain `printf` means Microsoft's dialect, though the build has it supply a standard one. */
+/* Has the compiler check a format. To MinGW plain `printf` means Microsoft's dialect, though the build has
+ * it supply a standard one. */
 #if defined(__MINGW32__) && !defined(__clang__)
 #define WG_PRINTF(format_at) __attribute__((format(gnu_printf, format_at, (format_at) + 1)))
 #else

@@ -1,4 +1,4 @@
-/* Questions about files. */
+/* Small tests on paths: whether two are one file, whether one is within a folder, and its extension. */
 #ifndef WG_FILE_H
 #define WG_FILE_H
 
@@ -27,7 +27,7 @@ static inline bool wg_find_within(const char *folder, const char *path, char fou
     return strncmp(found, top, size) == 0 && found[size] == '/';
 }
 
-/* In either case. `extension` starts with its dot. */
+/* Ignores upper and lower case. `extension` starts with its dot. */
 static inline bool wg_has_extension(const char *path, const char *extension)
 {
     const char *own = strrchr(path, '.');

@@ -1,4 +1,5 @@
-/* A doubly linked ring whose links live inside the items. A list is a link that belongs to no item. */
+/* A circular, doubly linked list whose links live inside the items. The list itself is a link that belongs
+ * to no item. */
 #ifndef WG_LIST_H
 #define WG_LIST_H
 
@@ -11,6 +12,7 @@ typedef struct wg_link {
     struct wg_link *previous;
 } wg_link;
 
+/* The item that a link is a member of. */
 #define WG_OWNER(pointer, type, member) ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
 
 /* The body may remove `link`, and no other. */

@@ -9,8 +9,8 @@
 #include <sys/types.h>
 
 typedef struct wg_partial {
-    char target[PATH_MAX]; /* with links followed, so that a link stays one */
-    char name[PATH_MAX];   /* the other name, which is this process's own */
+    char target[PATH_MAX]; /* the final name, with links followed so that a link is not replaced by a file */
+    char name[PATH_MAX];   /* the temporary name, which has this process's id in it */
     bool exists;
 } wg_partial;
 

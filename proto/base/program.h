@@ -16,17 +16,33 @@ typedef struct wg_option {
 
 enum { WG_MAX_OPTIONS = 24 };
 
-struct wg_arguments;
+typedef struct wg_arguments wg_arguments;
 
 typedef struct wg_command {
     const char *name;
     const char *operands; /* as the help shows them */
     size_t least_operands, most_operands;
     const char *summary;
-    int (*run)(struct wg_arguments *arguments); /* returns the exit status */
+    int (*run)(wg_arguments *arguments); /* returns the exit status */
     const wg_option *options[WG_MAX_OPTIONS];
     void (*more_help)(wg_buffer *out); /* may be NULL */
 } wg_command;
+
+enum { WG_MAX_GIVEN = 64, WG_MAX_OPERANDS = 4 };
+
+/* A parsed command line. Reading an option that is wrong records that in `error`, and gives the fallback. */
+struct wg_arguments {
+    const char *program;
+    const wg_command *command;
+    const char *operands[WG_MAX_OPERANDS];
+    size_t operand_count;
+    struct {
+        const wg_option *option;
+        const char *value;
+    } given[WG_MAX_GIVEN];
+    size_t given_count;
+    wg_error error;
+};
 
 typedef struct wg_program {
     const char *name;

@@ -2,6 +2,7 @@
 
 #include "proto/base/hash.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 static size_t home_of(const wg_table *table, uint64_t key)
@@ -39,6 +40,7 @@ static bool grow(wg_table *table)
 
 bool wg_table_put(wg_table *table, uint64_t key, void *value)
 {
+    assert(value);
     if (table->count >= table->capacity / 4 * 3 && !grow(table))
         return false;
     wg_table_slot *slot = &table->slots[probe(table, key)];

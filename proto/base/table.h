@@ -1,5 +1,4 @@
-/* A map from 64-bit keys to pointers, at 16 bytes a slot: the daemon keeps an entry per
- * chunk and connection. */
+/* A hash table from 64-bit keys to pointers. A slot takes only 16 bytes, since a table may have millions. */
 #ifndef WG_TABLE_H
 #define WG_TABLE_H
 

@@ -1,5 +1,6 @@
 #include "proto/base/text.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -104,8 +105,9 @@ bool wg_number_parse(const char *text, double *number)
     return *end == '\0' && isfinite(*number);
 }
 
-/* Of a number from 1e-7 up to 1e15. Its digits as a whole number, and the power of ten that goes with them,
- * are then both exact, so their quotient is just what strtod would make of them. */
+/* Whether a number from 1e-7 up to 1e15 is exact at 15 digits. Its digits as a whole number, and the power
+ * of ten that goes with them, are then both exact, so their quotient is just what strtod would make of
+ * them. */
 static bool reads_back_at_15(double size)
 {
     double power = 1;
@@ -116,6 +118,7 @@ static bool reads_back_at_15(double size)
 
 bool wg_number_reads_back(double number, int digits)
 {
+    assert(digits <= 17);
     /* Every edit asks this of each number in its history, where printf would be a fifth of its cost. */
     double size = number < 0 ? -number : number;
     if (digits == 15 && size < 1e15 && (size >= 1e-7 || size == 0))
@@ -125,7 +128,7 @@ bool wg_number_reads_back(double number, int digits)
     return strtod(text, NULL) == number;
 }
 
-/* From 15 to 17, at which `number` reads back exactly. */
+/* The fewest digits, from 15 to 17, at which `number` reads back exactly. */
 static int fewest_digits(double number)
 {
     int digits = 15;

@@ -1,7 +1,8 @@
-/* A few floats or integers side by side. Include it with WG_LANES set to 1, 4 or 8.
+/* SIMD vectors of floats (wf), signed integers (wi) and unsigned ones (wu). Include it with WG_LANES set
+ * to 1, 4 or 8.
  *
- * Every operation here rounds each lane as its scalar twin would, which is why all widths give
- * the same bits. */
+ * Every operation here rounds each lane as the scalar operation would, which is why all widths give the
+ * same bits. */
 #ifndef WG_WIDE_H
 #define WG_WIDE_H
 

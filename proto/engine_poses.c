@@ -1,4 +1,4 @@
-#include "proto/convert.h"
+#include "proto/engine_poses.h"
 
 #include <stddef.h>
 

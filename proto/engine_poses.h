@@ -1,6 +1,6 @@
-/* Poses between worldgen's space and an engine's. */
-#ifndef WG_CONVERT_H
-#define WG_CONVERT_H
+/* Converts positions, rotations and directions between worldgen's space and a game engine's. */
+#ifndef WG_ENGINE_POSES_H
+#define WG_ENGINE_POSES_H
 
 #include "proto/engine.h"
 
@@ -9,10 +9,10 @@
 /* By engine, and ending with NULL. */
 extern const char *const wg_engine_names[];
 
-/* In place. Either may be NULL. */
+/* Converts in place. `position` and `rotation` may each be NULL. */
 void wg_convert_pose(wg_engine engine, bool to_engine, double position[3], double rotation[4]);
 
-/* Either way, since it has no unit. */
+/* A direction has no unit, so the same conversion works to the engine and from it. */
 void wg_convert_direction(wg_engine engine, double direction[3]);
 
 #endif

@@ -1,4 +1,4 @@
-#include "proto/base/manual.h"
+#include "proto/base/help.h"
 
 #include <ctype.h>
 #include <string.h>

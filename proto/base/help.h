@@ -1,6 +1,6 @@
-/* A program's table of commands, as text for people: its help, and its man page. */
-#ifndef WG_MANUAL_H
-#define WG_MANUAL_H
+/* Prints a program's help and its man page, from its table of commands. */
+#ifndef WG_HELP_H
+#define WG_HELP_H
 
 #include "proto/base/program.h"
 
