@@ -57,8 +57,8 @@ wg_call *wg_call_send(wg_call *call)
         wg_fail_memory(&call->error);
     if (call->error.status == WG_OK && client->phase == WG_PHASE_CONNECTED) {
         transmit(call);
-        /* A poll sends all at its end. So the views of a resume arrive together, and none makes the daemon
-         * resend a chunk whose layers are another's. */
+        /* During a poll, all requests are sent together at its end. So the views of a resume arrive
+         * together, and none makes the daemon resend a chunk whose layers another view asked for. */
         if (!client->polling)
             wg_transport_send(&client->transport, &client->out);
     }

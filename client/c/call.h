@@ -8,8 +8,8 @@
 /* What becomes of a call that has been sent when the connection breaks. */
 typedef enum wg_on_break { WG_FAIL_ON_BREAK, WG_REPEAT_ON_BREAK, WG_FORGET_ON_BREAK } wg_on_break;
 
-/* Fills `call->result`. Calls that are forgotten on a break are the library's own, and hear of failures here
- * too. */
+/* Fills `call->result` from a reply. For WG_FORGET_ON_BREAK calls, which are the library's own, it is
+ * called for a failure too. */
 typedef void wg_reply_reader(wg_call *call, wg_value result);
 
 struct wg_call {
@@ -19,7 +19,7 @@ struct wg_call {
     wg_buffer request;
     wg_on_break on_break;
     bool sent;
-    bool freed; /* by its owner: it frees itself when it is done */
+    bool freed; /* its owner has freed it, so it frees itself when it is done */
     wg_reply_reader *read_reply;
     struct {
         size_t map_size[2];
@@ -47,7 +47,8 @@ void wg_calls_receive(wg_client *client, int64_t id, wg_value failure, wg_value 
 
 void wg_calls_send_all(wg_client *client);
 
-/* After `client->error`: fails the calls that cannot be repeated, or all of them if the client has ended. */
+/* Call it once `client->error` says why the connection broke. It fails the calls that cannot be repeated,
+ * or all of them if the client has ended. */
 void wg_calls_break(wg_client *client);
 
 #endif

@@ -1,7 +1,7 @@
 /* The connection's life: connecting, reading messages, breaking and coming back. */
 #include "client/c/call.h"
 #include "client/c/decode.h"
-#include "client/c/held.h"
+#include "client/c/held_chunks.h"
 #include "client/c/inflate.h"
 #include "client/c/views.h"
 #include "proto/base/clock.h"
@@ -22,7 +22,8 @@ wg_client *wg_client_create(const wg_client_options *options)
                           .transport = WG_TRANSPORT_CLOSED,
                           .nonce = wg_transport_nonce()};
     wg_client_options *own = &client->options;
-    if (options && wg_take_fields(own, sizeof *own, options, "wg_client_options", &client->error) != WG_OK)
+    if (options &&
+        wg_copy_sized_struct(own, sizeof *own, options, "wg_client_options", &client->error) != WG_OK)
         client->phase = WG_PHASE_ENDED;
     own->address = wg_arena_string(&client->option_text,
                                    own->address ? own->address : wg_client_options_default().address);
@@ -91,11 +92,11 @@ static void break_connection(wg_client *client, const wg_error *cause)
     /* Trying again cannot mend a wrong token or certificate, or a request that makes the daemon hang up. A
      * full daemon may empty. */
     bool was_connected = client->phase == WG_PHASE_CONNECTED;
-    bool passing = cause->status == WG_NETWORK || cause->status == WG_TIMEOUT || cause->status == WG_BUSY ||
-                   (cause->status == WG_LIMIT && !was_connected);
+    bool transient = cause->status == WG_NETWORK || cause->status == WG_TIMEOUT || cause->status == WG_BUSY ||
+                     (cause->status == WG_LIMIT && !was_connected);
     client->error = *cause;
     wg_error_prefix(&client->error, "%s: ", client->options.address);
-    client->phase = client->options.reconnect && passing ? WG_PHASE_WAITING : WG_PHASE_ENDED;
+    client->phase = client->options.reconnect && transient ? WG_PHASE_WAITING : WG_PHASE_ENDED;
     client->breaks++;
     /* At random, so that a restarted daemon is not met by all its clients at once. */
     uint32_t half = (uint32_t)client->retry_ms / 2;
@@ -107,7 +108,7 @@ static void break_connection(wg_client *client, const wg_error *cause)
     wg_buffer_clear(&client->out);
     client->scanner = (wg_frame_scanner){0};
     wg_calls_break(client);
-    wg_lights_put_out_for(&client->lights, WG_EVERY_VIEWER);
+    wg_lights_turn_off_for(&client->lights, WG_EVERY_VIEWER);
     if (was_connected)
         tell_connection(client, false);
 }
@@ -164,11 +165,12 @@ static void receive_lights(wg_client *client, wg_value params)
     wg_lights_receive(&client->lights, params);
 }
 
-/* What leaves does so under the old world, whose rules describe it. */
+/* Chunks and lights are dropped before the new world is adopted, since it is the old world's rules that
+ * describe them. */
 static void receive_reset(wg_client *client, wg_value params)
 {
     wg_views_restart(client);
-    wg_lights_put_out_for(&client->lights, WG_EVERY_VIEWER);
+    wg_lights_turn_off_for(&client->lights, WG_EVERY_VIEWER);
     wg_held_drop_claimed(client, WG_ANY_CLAIM, params.error);
     if (adopt_world(client, params) && client->options.on_reset)
         client->options.on_reset(client->options.user, client->world);
@@ -250,7 +252,7 @@ static void pump(wg_client *client, int64_t timeout_ms)
     client->polling = false;
 }
 
-static wg_status note(wg_client *client, wg_status status, const char *message)
+static wg_status set_error(wg_client *client, wg_status status, const char *message)
 {
     client->error.status = WG_OK;
     return wg_fail(&client->error, status, "%s", message);
@@ -260,7 +262,7 @@ static wg_status may_wait(wg_client *client)
 {
     if (client->phase == WG_PHASE_ENDED)
         return client->error.status;
-    return client->polling ? note(client, WG_INVALID, "a callback may not poll or wait") : WG_OK;
+    return client->polling ? set_error(client, WG_INVALID, "a callback may not poll or wait") : WG_OK;
 }
 
 /* Polls once, for a function that began to wait at `since_ms`. */
@@ -270,13 +272,14 @@ static wg_status wait_more(wg_client *client, int64_t since_ms, int64_t timeout_
         return client->error.status;
     int64_t left_ms = since_ms + timeout_ms - wg_steady_ms();
     if (left_ms <= 0 && !first)
-        return note(client, WG_TIMEOUT, "timed out while waiting for the daemon");
+        return set_error(client, WG_TIMEOUT, "timed out while waiting for the daemon");
     pump(client, left_ms);
     return client->phase == WG_PHASE_ENDED ? client->error.status : WG_OK;
 }
 
-/* A refusal waits while there is another failure to return. */
-static wg_status or_refusal(wg_client *client, wg_status status)
+/* Returns `status` if it is a failure. Otherwise returns the refusal of a view, if one is waiting to be
+ * reported. */
+static wg_status status_or_refusal(wg_client *client, wg_status status)
 {
     if (status != WG_OK || client->refusal.status == WG_OK)
         return status;
@@ -287,7 +290,7 @@ static wg_status or_refusal(wg_client *client, wg_status status)
 
 wg_status wg_client_poll(wg_client *client, int timeout_ms)
 {
-    return or_refusal(client, wait_more(client, wg_steady_ms(), timeout_ms, true));
+    return status_or_refusal(client, wait_more(client, wg_steady_ms(), timeout_ms, true));
 }
 
 wg_status wg_client_connect(wg_client *client)
@@ -308,7 +311,7 @@ wg_status wg_client_wait_ready(wg_client *client, int64_t viewer)
     wg_status status = may_wait(client);
     while (status == WG_OK && client->refusal.status == WG_OK && !wg_viewer_ready(client, viewer))
         status = wait_more(client, since_ms, client->options.timeout_ms, false);
-    return or_refusal(client, status);
+    return status_or_refusal(client, status);
 }
 
 wg_status wg_call_wait(wg_call *call)

@@ -1,6 +1,6 @@
-/* From the daemon's messages to the public structs. Everything is copied to `arena`, which also aligns the
- * columns. Keys that this release does not know are ignored. On a failure, left in the value's error, the
- * result is NULL. */
+/* Decodes the daemon's messages into the public structs. Everything is copied to `arena`, which also
+ * aligns the columns. Keys that this release does not know are ignored. On a failure, left in the value's
+ * error, the result is NULL. */
 #ifndef WG_DECODE_H
 #define WG_DECODE_H
 

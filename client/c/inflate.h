@@ -1,10 +1,10 @@
-/* Compressed chunks, back into the form that the decoder reads. A build has inflate.c or no_inflate.c. */
+/* Decompresses chunks into the form that the decoder reads. A build has inflate.c or no_inflate.c. */
 #ifndef WG_INFLATE_H
 #define WG_INFLATE_H
 
 #include "proto/read.h"
 
-/* Whether this build can. */
+/* Whether this build can decompress. */
 extern const bool wg_can_inflate;
 
 /* The map of a chunk that has `compressed`, with the entries of its layers added. It lives in `zone`. On a

@@ -5,13 +5,13 @@
 
 #include <stdlib.h>
 
-typedef struct lit {
+typedef struct lit_light {
     wg_link in_all;
-    struct lit *next; /* with the same key: the light, for another viewer */
+    struct lit_light *next; /* with the same key: the light, for another viewer */
     int64_t viewer;
     wg_client_tier tier;
     char id[];
-} lit;
+} lit_light;
 
 void wg_lights_init(wg_lights *lights, const wg_client_options *options)
 {
@@ -19,24 +19,24 @@ void wg_lights_init(wg_lights *lights, const wg_client_options *options)
     wg_list_init(&lights->all);
 }
 
-static lit *find(const wg_lights *lights, const char *id, int64_t viewer)
+static lit_light *find(const wg_lights *lights, const char *id, int64_t viewer)
 {
-    lit *one = wg_table_get(&lights->by_id, wg_key_of(id));
+    lit_light *one = wg_table_get(&lights->by_id, wg_text_key(id));
     while (one && (strcmp(one->id, id) != 0 || (viewer != WG_EVERY_VIEWER && one->viewer != viewer)))
         one = one->next;
     return one;
 }
 
-static void report(const wg_lights *lights, const lit *one)
+static void report(const wg_lights *lights, const lit_light *one)
 {
     lights->options->on_light(lights->options->user, one->viewer, one->id, one->tier);
 }
 
-static void put_out(wg_lights *lights, lit *one)
+static void turn_off(wg_lights *lights, lit_light *one)
 {
-    uint64_t key = wg_key_of(one->id);
-    lit *first = wg_table_get(&lights->by_id, key);
-    lit **link = &first;
+    uint64_t key = wg_text_key(one->id);
+    lit_light *first = wg_table_get(&lights->by_id, key);
+    lit_light **link = &first;
     while (*link != one)
         link = &(*link)->next;
     *link = one->next;
@@ -53,20 +53,20 @@ static void put_out(wg_lights *lights, lit *one)
 /* False if memory runs out. */
 static bool set_tier(wg_lights *lights, int64_t viewer, const char *id, wg_client_tier tier)
 {
-    lit *one = find(lights, id, viewer);
+    lit_light *one = find(lights, id, viewer);
     if (tier == WG_LIGHT_OFF) {
         if (one)
-            put_out(lights, one);
+            turn_off(lights, one);
         return true;
     }
     if (!one) {
         size_t size = strlen(id) + 1;
         if (!(one = malloc(sizeof *one + size)))
             return false;
-        *one = (lit){
-            .next = wg_table_get(&lights->by_id, wg_key_of(id)), .viewer = viewer, .tier = WG_LIGHT_OFF};
+        *one = (lit_light){
+            .next = wg_table_get(&lights->by_id, wg_text_key(id)), .viewer = viewer, .tier = WG_LIGHT_OFF};
         memcpy(one->id, id, size);
-        if (!wg_table_put(&lights->by_id, wg_key_of(id), one)) {
+        if (!wg_table_put(&lights->by_id, wg_text_key(id), one)) {
             free(one);
             return false;
         }
@@ -101,24 +101,24 @@ void wg_lights_receive(wg_lights *lights, wg_value params)
     wg_arena_free(&arena);
 }
 
-void wg_lights_put_out(wg_lights *lights, const char *id)
+void wg_lights_turn_off(wg_lights *lights, const char *id)
 {
-    for (lit *one; (one = find(lights, id, WG_EVERY_VIEWER));)
-        put_out(lights, one);
+    for (lit_light *one; (one = find(lights, id, WG_EVERY_VIEWER));)
+        turn_off(lights, one);
 }
 
-void wg_lights_put_out_for(wg_lights *lights, int64_t viewer)
+void wg_lights_turn_off_for(wg_lights *lights, int64_t viewer)
 {
     WG_LIST_EACH (link, &lights->all) {
-        lit *one = WG_OWNER(link, lit, in_all);
+        lit_light *one = WG_OWNER(link, lit_light, in_all);
         if (viewer == WG_EVERY_VIEWER || one->viewer == viewer)
-            put_out(lights, one);
+            turn_off(lights, one);
     }
 }
 
 void wg_lights_free(wg_lights *lights)
 {
     for (wg_link *link; (link = wg_list_pop(&lights->all));)
-        free(WG_OWNER(link, lit, in_all));
+        free(WG_OWNER(link, lit_light, in_all));
     wg_table_free(&lights->by_id);
 }

@@ -21,10 +21,12 @@ void wg_lights_init(wg_lights *lights, const wg_client_options *options);
 /* The daemon's `lights`. A failure is left in the value's error. */
 void wg_lights_receive(wg_lights *lights, wg_value params);
 
-void wg_lights_put_out(wg_lights *lights, const char *id);
-void wg_lights_put_out_for(wg_lights *lights, int64_t viewer);
+/* The first turns one light off for every viewer. The second turns off all of one viewer's, or
+ * WG_EVERY_VIEWER's. */
+void wg_lights_turn_off(wg_lights *lights, const char *id);
+void wg_lights_turn_off_for(wg_lights *lights, int64_t viewer);
 
-/* It reports nothing. */
+/* Frees the lights without calling `on_light`. */
 void wg_lights_free(wg_lights *lights);
 
 #endif

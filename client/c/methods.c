@@ -176,7 +176,7 @@ wg_call *wg_client_find(wg_client *client, const wg_client_search *search)
     if (!call)
         return NULL;
     wg_client_search own = wg_client_search_default();
-    wg_take_fields(&own, sizeof own, search, "wg_client_search", &call->error);
+    wg_copy_sized_struct(&own, sizeof own, search, "wg_client_search", &call->error);
     small_map params = start_map(&call->request);
     wg_pack_doubles(entry(params, "position"), own.position, 3);
     wg_pack_double(entry(params, "radius"), own.radius);
@@ -227,7 +227,7 @@ wg_call *wg_client_edit(wg_client *client, const wg_client_op *ops, size_t count
     wg_pack_array(entry(params, "ops"), count);
     for (size_t i = 0; i < count; i++) {
         wg_client_op op = wg_client_op_default(WG_ADD, NULL);
-        wg_take_fields(&op, sizeof op, (const char *)ops + i * ops->size, "wg_client_op", &call->error);
+        wg_copy_sized_struct(&op, sizeof op, (const char *)ops + i * ops->size, "wg_client_op", &call->error);
         pack_op(call, &op);
     }
     return wg_call_send(call);

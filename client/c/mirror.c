@@ -8,23 +8,23 @@
 
 enum { ID_SIZE = 512 };
 
-typedef struct held_chunk held_chunk;
+typedef struct mirrored_chunk mirrored_chunk;
 
 /* Both begin with the public struct, so that a chunk's lists can point straight at them. */
-typedef struct held_feature {
+typedef struct mirrored_feature {
     wg_client_feature feature;
-    held_chunk *chunk;
+    mirrored_chunk *chunk;
     size_t index;
     char bytes[];
-} held_feature;
+} mirrored_feature;
 
-typedef struct held_batch {
+typedef struct mirrored_batch {
     wg_client_batch batch;
-    held_chunk *chunk;
-    struct held_batch *next; /* with the same prefix: a rule has a batch for each of its assets */
-} held_batch;
+    mirrored_chunk *chunk;
+    struct mirrored_batch *next; /* with the same prefix: a rule has a batch for each of its assets */
+} mirrored_batch;
 
-struct held_chunk {
+struct mirrored_chunk {
     wg_client_chunk chunk;
     const wg_client_feature **features;
     size_t feature_capacity;
@@ -33,14 +33,14 @@ struct held_chunk {
 
 /* Where an id is held: in `feature`, in a row of `batch`, or in neither. */
 typedef struct location {
-    held_feature *feature;
-    held_batch *batch;
+    mirrored_feature *feature;
+    mirrored_batch *batch;
     size_t row;
 } location;
 
 static location locate(const wg_mirror *mirror, const char *id)
 {
-    held_feature *feature = wg_table_get(&mirror->features, wg_key_of(id));
+    mirrored_feature *feature = wg_table_get(&mirror->features, wg_text_key(id));
     if (feature && strcmp(feature->feature.id, id) == 0)
         return (location){.feature = feature};
     /* A prefix never ends in a digit. */
@@ -48,7 +48,7 @@ static location locate(const wg_mirror *mirror, const char *id)
     while (size > 0 && id[size - 1] >= '0' && id[size - 1] <= '9')
         size--;
     unsigned long long key = strtoull(id + size, NULL, 10);
-    for (held_batch *batch = wg_table_get(&mirror->batches, wg_key_of_part(id, size)); batch;
+    for (mirrored_batch *batch = wg_table_get(&mirror->batches, wg_text_part_key(id, size)); batch;
          batch = batch->next)
         for (size_t row = 0; row < batch->batch.count; row++)
             if (batch->batch.keys[row] == key)
@@ -102,11 +102,11 @@ static void take_out(wg_mirror *mirror, location at)
         remove_row(&at.batch->batch, at.row);
     if (!at.feature)
         return;
-    held_chunk *chunk = at.feature->chunk;
-    held_feature *last = (held_feature *)chunk->features[--chunk->chunk.feature_count];
+    mirrored_chunk *chunk = at.feature->chunk;
+    mirrored_feature *last = (mirrored_feature *)chunk->features[--chunk->chunk.feature_count];
     last->index = at.feature->index;
     chunk->features[last->index] = &last->feature;
-    wg_table_remove(&mirror->features, wg_key_of(at.feature->feature.id));
+    wg_table_remove(&mirror->features, wg_text_key(at.feature->feature.id));
     free(at.feature);
 }
 
@@ -122,7 +122,7 @@ static void leave(wg_mirror *mirror, location at)
     wg_client_feature feature;
     if (!feature_at(at, id, &feature))
         return;
-    wg_lights_put_out(mirror->lights, feature.id);
+    wg_lights_turn_off(mirror->lights, feature.id);
     report(mirror, WG_FEATURE_LEFT, &feature);
     take_out(mirror, at);
 }
@@ -138,7 +138,7 @@ static bool differs(const wg_client_feature *a, const wg_client_feature *b)
     return different;
 }
 
-/* Takes out whatever holds the feature's id, and reports the news. */
+/* Takes out whatever has the feature's id, and reports that the feature has appeared or changed. */
 static void supersede(wg_mirror *mirror, const wg_client_feature *feature)
 {
     location at = locate(mirror, feature->id);
@@ -151,13 +151,13 @@ static void supersede(wg_mirror *mirror, const wg_client_feature *feature)
     take_out(mirror, at);
 }
 
-static held_feature *copy_feature(const wg_client_feature *feature)
+static mirrored_feature *copy_feature(const wg_client_feature *feature)
 {
     const char *texts[] = {feature->id, feature->rule, feature->asset, feature->kind};
     size_t size = feature->state.size;
     for (size_t i = 0; i < WG_COUNT(texts); i++)
         size += texts[i] ? strlen(texts[i]) + 1 : 0;
-    held_feature *copy = malloc(sizeof *copy + size);
+    mirrored_feature *copy = malloc(sizeof *copy + size);
     if (!copy)
         return NULL;
     copy->feature = *feature;
@@ -175,7 +175,7 @@ static held_feature *copy_feature(const wg_client_feature *feature)
     return copy;
 }
 
-static bool make_room(held_chunk *chunk)
+static bool make_room(mirrored_chunk *chunk)
 {
     if (chunk->chunk.feature_count < chunk->feature_capacity)
         return true;
@@ -189,11 +189,11 @@ static bool make_room(held_chunk *chunk)
     return true;
 }
 
-static void upsert(wg_mirror *mirror, held_chunk *chunk, const wg_client_feature *feature)
+static void upsert(wg_mirror *mirror, mirrored_chunk *chunk, const wg_client_feature *feature)
 {
     supersede(mirror, feature);
-    held_feature *copy = make_room(chunk) ? copy_feature(feature) : NULL;
-    if (!copy || !wg_table_put(&mirror->features, wg_key_of(feature->id), copy)) {
+    mirrored_feature *copy = make_room(chunk) ? copy_feature(feature) : NULL;
+    if (!copy || !wg_table_put(&mirror->features, wg_text_key(feature->id), copy)) {
         free(copy);
         mirror->failed = true;
         return;
@@ -203,7 +203,7 @@ static void upsert(wg_mirror *mirror, held_chunk *chunk, const wg_client_feature
     chunk->features[copy->index] = &copy->feature;
 }
 
-static void free_chunk(held_chunk *chunk)
+static void free_chunk(mirrored_chunk *chunk)
 {
     for (size_t i = 0; i < chunk->chunk.feature_count; i++)
         free((void *)chunk->features[i]);
@@ -212,36 +212,37 @@ static void free_chunk(held_chunk *chunk)
     free(chunk);
 }
 
-/* Whether anyone hears of its rows one by one. */
+/* Whether a callback needs to be told of each of the batch's rows. */
 static bool is_followed(const wg_mirror *mirror, const wg_client_batch *batch)
 {
     return mirror->options->on_feature || (mirror->options->on_light && strcmp(batch->kind, "light") == 0);
 }
 
-/* All that is still in it leaves. */
-static void retire(wg_mirror *mirror, held_chunk *chunk)
+/* Reports that each feature still in the chunk has left, and frees the chunk. */
+static void retire(wg_mirror *mirror, mirrored_chunk *chunk)
 {
     if (!chunk)
         return;
     while (chunk->chunk.feature_count > 0)
-        leave(mirror, (location){.feature = (held_feature *)chunk->features[chunk->chunk.feature_count - 1]});
+        leave(mirror,
+              (location){.feature = (mirrored_feature *)chunk->features[chunk->chunk.feature_count - 1]});
     for (size_t i = 0; i < chunk->chunk.batch_count; i++) {
-        held_batch *batch = (held_batch *)chunk->chunk.batches[i];
+        mirrored_batch *batch = (mirrored_batch *)chunk->chunk.batches[i];
         while (is_followed(mirror, &batch->batch) && batch->batch.count > 0)
             leave(mirror, (location){.batch = batch, .row = batch->batch.count - 1});
-        wg_table_remove(&mirror->batches, wg_key_of(batch->batch.prefix));
+        wg_table_remove(&mirror->batches, wg_text_key(batch->batch.prefix));
     }
     free_chunk(chunk);
 }
 
-static void adopt_batches(wg_mirror *mirror, held_chunk *chunk, const wg_client_chunk *from)
+static void adopt_batches(wg_mirror *mirror, mirrored_chunk *chunk, const wg_client_chunk *from)
 {
     const wg_client_batch **list = (const wg_client_batch **)from->batches;
-    held_batch *batches = WG_ARRAY(&chunk->arena, held_batch, from->batch_count);
+    mirrored_batch *batches = WG_ARRAY(&chunk->arena, mirrored_batch, from->batch_count);
     mirror->failed |= !batches;
     for (size_t i = 0; batches && i < from->batch_count; i++) {
-        uint64_t key = wg_key_of(list[i]->prefix);
-        batches[i] = (held_batch){*list[i], chunk, wg_table_get(&mirror->batches, key)};
+        uint64_t key = wg_text_key(list[i]->prefix);
+        batches[i] = (mirrored_batch){*list[i], chunk, wg_table_get(&mirror->batches, key)};
         mirror->failed |= !wg_table_put(&mirror->batches, key, &batches[i]);
         list[i] = &batches[i].batch;
         chunk->chunk.batch_count++;
@@ -251,14 +252,14 @@ static void adopt_batches(wg_mirror *mirror, held_chunk *chunk, const wg_client_
 void wg_mirror_put(wg_mirror *mirror, const wg_client_chunk *chunk, wg_arena *arena)
 {
     uint64_t key = wg_pair(chunk->cx, chunk->cz);
-    held_chunk *old = wg_table_get(&mirror->chunks, key);
-    held_chunk *held = malloc(sizeof *held);
+    mirrored_chunk *old = wg_table_get(&mirror->chunks, key);
+    mirrored_chunk *held = malloc(sizeof *held);
     if (!held || !wg_table_put(&mirror->chunks, key, held)) {
         free(held);
         mirror->failed = true;
         return;
     }
-    *held = (held_chunk){.chunk = *chunk, .arena = *arena};
+    *held = (mirrored_chunk){.chunk = *chunk, .arena = *arena};
     *arena = (wg_arena){0};
     held->chunk.batch_count = held->chunk.feature_count = 0;
 
@@ -278,7 +279,7 @@ void wg_mirror_put(wg_mirror *mirror, const wg_client_chunk *chunk, wg_arena *ar
 
 void wg_mirror_drop(wg_mirror *mirror, int32_t cx, int32_t cz)
 {
-    held_chunk *chunk = wg_table_get(&mirror->chunks, wg_pair(cx, cz));
+    mirrored_chunk *chunk = wg_table_get(&mirror->chunks, wg_pair(cx, cz));
     wg_table_remove(&mirror->chunks, wg_pair(cx, cz));
     retire(mirror, chunk);
 }
@@ -290,7 +291,7 @@ void wg_mirror_apply(wg_mirror *mirror, const wg_client_delta *delta)
     for (int removing = 0; removing < 2; removing++) {
         for (size_t i = 0; i < delta->chunk_count; i++) {
             const wg_client_delta_chunk *part = delta->chunks[i];
-            held_chunk *chunk = wg_table_get(&mirror->chunks, wg_pair(part->cx, part->cz));
+            mirrored_chunk *chunk = wg_table_get(&mirror->chunks, wg_pair(part->cx, part->cz));
             if (!chunk)
                 continue;
             chunk->chunk.rev = delta->rev;
@@ -313,7 +314,7 @@ const wg_client_chunk *wg_mirror_get(const wg_mirror *mirror, int32_t cx, int32_
 void wg_mirror_free(wg_mirror *mirror)
 {
     size_t cursor = 0;
-    for (held_chunk *chunk; (chunk = wg_table_next(&mirror->chunks, &cursor));)
+    for (mirrored_chunk *chunk; (chunk = wg_table_next(&mirror->chunks, &cursor));)
         free_chunk(chunk);
     wg_table_free(&mirror->chunks);
     wg_table_free(&mirror->batches);

@@ -14,7 +14,7 @@ typedef struct wg_mirror {
     wg_table chunks;
     wg_table batches;  /* by the hash of their prefix */
     wg_table features; /* by the hash of their id */
-    bool failed;       /* memory ran out, so it is no longer true */
+    bool failed;       /* memory ran out, so the copy is incomplete */
 } wg_mirror;
 
 /* `chunk` lives in `arena`, which the mirror takes over. */
@@ -23,7 +23,7 @@ void wg_mirror_drop(wg_mirror *mirror, int32_t cx, int32_t cz);
 void wg_mirror_apply(wg_mirror *mirror, const wg_client_delta *delta);
 const wg_client_chunk *wg_mirror_get(const wg_mirror *mirror, int32_t cx, int32_t cz);
 
-/* It reports nothing. */
+/* Frees the mirror without calling any callback. */
 void wg_mirror_free(wg_mirror *mirror);
 
 #endif

@@ -28,7 +28,7 @@ typedef int wg_io_size;
 #define WG_NO_SOCKET INVALID_SOCKET
 #define WG_SEND_FLAGS 0
 
-/* These two are counted, so they do not disturb a program that uses Winsock itself. */
+/* Winsock counts the calls to these two, so they do not disturb a program that uses it itself. */
 static inline bool wg_sockets_start(void)
 {
     return WSAStartup(MAKEWORD(2, 2), &(WSADATA){0}) == 0;

@@ -2,14 +2,15 @@
 #ifndef WG_CLIENT_STATE_H
 #define WG_CLIENT_STATE_H
 
+#include "client/c/decode.h"
 #include "client/c/mirror.h"
 #include "client/c/transport.h"
 #include "proto/base/list.h"
 #include "proto/frame.h"
 
 typedef enum wg_phase {
-    WG_PHASE_WAITING, /* to connect, until the deadline */
-    WG_PHASE_GREETING,
+    WG_PHASE_WAITING,  /* not connected; it tries again at the deadline */
+    WG_PHASE_GREETING, /* connecting, or waiting for the reply to `hello` */
     WG_PHASE_CONNECTED,
     WG_PHASE_ENDED,
 } wg_phase;
@@ -19,7 +20,7 @@ struct wg_client {
     wg_arena option_text;
 
     wg_phase phase;
-    int64_t deadline_ms; /* of the first two phases */
+    int64_t deadline_ms; /* when to connect, or to give up on `hello` */
     int retry_ms;
     unsigned breaks;
     wg_transport transport;
@@ -30,10 +31,10 @@ struct wg_client {
     bool polling;
 
     wg_error error;   /* the last failure */
-    wg_error refusal; /* of a view, that no poll has returned yet */
+    wg_error refusal; /* why the daemon refused a view, until a poll has returned it */
 
     const wg_client_world *world;
-    const struct wg_named_light *light_types; /* a list */
+    const wg_named_light *light_types; /* a list */
     wg_arena world_arena;
     wg_frame_limits request_limits; /* the daemon's */
 
@@ -48,10 +49,11 @@ struct wg_client {
     wg_lights lights;
 };
 
-/* Copies a struct that begins with its size over one that holds this release's defaults. `name` is its
- * type's. Without a size all of it would be ignored, a wish for TLS included. */
-static inline wg_status wg_take_fields(void *own, size_t own_size, const void *given, const char *name,
-                                       wg_error *error)
+/* Copies a caller's struct, which begins with its size, over one that holds this release's defaults.
+ * `name` is the type's name. A struct with no size is refused: otherwise all of it would be ignored, even
+ * a request for TLS. */
+static inline wg_status wg_copy_sized_struct(void *own, size_t own_size, const void *given, const char *name,
+                                             wg_error *error)
 {
     size_t size;
     memcpy(&size, given, sizeof size);

@@ -1,4 +1,4 @@
-/* A key for text in a table. The client library has no hashing library to call. */
+/* Hashes text into a key for a wg_table. The client library has no hashing library to call. */
 #ifndef WG_TEXT_HASH_H
 #define WG_TEXT_HASH_H
 
@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static inline uint64_t wg_key_of_part(const char *text, size_t size)
+static inline uint64_t wg_text_part_key(const char *text, size_t size)
 {
     uint64_t hash = size;
     for (size_t at = 0; at < size; at += sizeof hash) {
@@ -17,9 +17,9 @@ static inline uint64_t wg_key_of_part(const char *text, size_t size)
     return hash;
 }
 
-static inline uint64_t wg_key_of(const char *text)
+static inline uint64_t wg_text_key(const char *text)
 {
-    return wg_key_of_part(text, strlen(text));
+    return wg_text_part_key(text, strlen(text));
 }
 
 #endif

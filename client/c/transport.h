@@ -7,13 +7,13 @@
 
 typedef struct wg_transport {
     intptr_t socket; /* -1 while closed */
-    bool started;    /* the system's sockets */
+    bool started;    /* wg_sockets_start has succeeded */
     bool connecting;
     struct addrinfo *addresses; /* the last that the host was found at */
     struct addrinfo *trying;
     wg_tls *tls;      /* NULL for plain TCP */
-    wg_buffer sealed; /* and not yet sent */
-    wg_error failure; /* of a send */
+    wg_buffer sealed; /* encrypted bytes that have not been sent yet */
+    wg_error failure; /* of a send, for the next exchange to return */
 } wg_transport;
 
 #define WG_TRANSPORT_CLOSED \
@@ -34,7 +34,7 @@ wg_status wg_transport_exchange(wg_transport *transport, int timeout_ms, wg_buff
 /* Sends what fits right now. A failure is left for the next exchange to find. */
 void wg_transport_send(wg_transport *transport, wg_buffer *out);
 
-/* Something that no other client will pick. */
+/* A random number that no other client will pick. */
 uint64_t wg_transport_nonce(void);
 
 #endif

@@ -1,7 +1,7 @@
 #include "client/c/views.h"
 
 #include "client/c/call.h"
-#include "client/c/held.h"
+#include "client/c/held_chunks.h"
 #include "proto/layer_names.h"
 #include "proto/pack.h"
 
@@ -13,20 +13,20 @@ enum { VIEW_BYTES = 200, CLAIM_BYTES = 20 };
 
 typedef struct viewer {
     wg_client_view latest;
-    wg_client_view accepted; /* the last that the daemon took; of size 0 if none */
-    int64_t born_after;      /* calls up to this one were about an earlier viewer with its id */
-    int64_t latest_call;     /* until it is answered, and then 0 */
-    int64_t seq;             /* of the last view accepted on this connection, or 0 */
+    wg_client_view accepted;    /* the last that the daemon took; of size 0 if none */
+    int64_t created_after_call; /* calls up to this one were about an earlier viewer with its id */
+    int64_t latest_call;        /* until it is answered, and then 0 */
+    int64_t seq;                /* of the last view accepted on this connection, or 0 */
     int64_t ready_seq;
-    wg_buffer claims[WG_ALL_LAYERS + 1]; /* of wg_held pointers, by their layers; only while resuming */
+    wg_buffer claims[WG_ALL_LAYERS + 1]; /* of wg_held_chunk pointers, by their layers; only while resuming */
 } viewer;
 
 /* What one view says that the client has. */
-typedef struct have {
+typedef struct claim_list {
     unsigned layers;
-    wg_held *const *chunks;
+    wg_held_chunk *const *chunks;
     size_t count;
-} have;
+} claim_list;
 
 static viewer *find_viewer(const wg_client *client, int64_t id)
 {
@@ -40,7 +40,7 @@ static viewer *add_viewer(wg_client *client, int64_t id)
         free(self);
         return NULL;
     }
-    self->born_after = client->last_id;
+    self->created_after_call = client->last_id;
     return self;
 }
 
@@ -61,7 +61,7 @@ static void tell_if_ready(const wg_client *client, const viewer *self)
         client->options.on_ready(client->options.user, self->latest.viewer);
 }
 
-static wg_status send_view(wg_client *client, viewer *self, have claims);
+static wg_status send_view(wg_client *client, viewer *self, claim_list claims);
 
 /* The viewer's latest view has been refused. A new connection has yet to be told of the one before it; if
  * that is refused in its turn, the viewer goes. */
@@ -77,7 +77,7 @@ static void fall_back(wg_client *client, viewer *self, wg_error *error)
         return;
     }
     self->accepted.size = 0;
-    if (send_view(client, self, (have){0}) != WG_OK)
+    if (send_view(client, self, (claim_list){0}) != WG_OK)
         wg_fail_memory(error);
 }
 
@@ -89,7 +89,7 @@ static void read_view_reply(wg_call *call, wg_value result)
     if (refused && call->asked.resuming)
         wg_held_drop_claimed(client, call->id, result.error);
     viewer *self = find_viewer(client, call->asked.view.viewer);
-    if (!self || call->id <= self->born_after)
+    if (!self || call->id <= self->created_after_call)
         return;
     bool latest = self->latest_call == call->id;
     if (latest)
@@ -105,7 +105,7 @@ static void read_view_reply(wg_call *call, wg_value result)
         fall_back(client, self, result.error);
 }
 
-static void pack_have(wg_call *call, have claims)
+static void pack_have(wg_call *call, claim_list claims)
 {
     wg_buffer *out = wg_pack_key(&call->request, "have");
     wg_pack_map(out, 3);
@@ -113,7 +113,7 @@ static void pack_have(wg_call *call, have claims)
     wg_pack_layers(wg_pack_key(out, "layers"), claims.layers);
     wg_pack_array(wg_pack_key(out, "chunks"), claims.count);
     for (size_t i = 0; i < claims.count; i++) {
-        wg_held *held = claims.chunks[i];
+        wg_held_chunk *held = claims.chunks[i];
         held->claimed_by = call->id;
         wg_pack_array(out, 3);
         wg_pack_int(out, held->at.x);
@@ -139,7 +139,7 @@ static wg_status send_and_free(wg_call *call)
     return status;
 }
 
-static wg_status send_view(wg_client *client, viewer *self, have claims)
+static wg_status send_view(wg_client *client, viewer *self, claim_list claims)
 {
     wg_call *call = wg_call_begin(client, "view", WG_FORGET_ON_BREAK, read_view_reply);
     if (!call)
@@ -167,7 +167,7 @@ wg_status wg_client_set_view(wg_client *client, const wg_client_view *view)
         return client->error.status;
     wg_client_view own = wg_client_view_default();
     wg_error error = {0};
-    if (wg_take_fields(&own, sizeof own, view, "wg_client_view", &error) != WG_OK) {
+    if (wg_copy_sized_struct(&own, sizeof own, view, "wg_client_view", &error) != WG_OK) {
         client->error = error;
         return error.status;
     }
@@ -178,7 +178,7 @@ wg_status wg_client_set_view(wg_client *client, const wg_client_view *view)
     wg_client_view before = self->latest;
     int64_t call_before = self->latest_call;
     self->latest = own;
-    wg_status status = client->phase == WG_PHASE_CONNECTED ? send_view(client, self, (have){0}) : WG_OK;
+    wg_status status = client->phase == WG_PHASE_CONNECTED ? send_view(client, self, (claim_list){0}) : WG_OK;
     if (status == WG_OK)
         return WG_OK;
     /* No answer will come, so the view before it stays in force. */
@@ -189,12 +189,12 @@ wg_status wg_client_set_view(wg_client *client, const wg_client_view *view)
     return status;
 }
 
-/* By now the daemon has said its last word on this viewer's lights. */
+/* After this reply the daemon sends nothing more about this viewer's lights. */
 static void read_unview_reply(wg_call *call, wg_value result)
 {
     (void)result;
     if (call->error.status == WG_OK)
-        wg_lights_put_out_for(&call->client->lights, call->asked.view.viewer);
+        wg_lights_turn_off_for(&call->client->lights, call->asked.view.viewer);
 }
 
 static wg_status send_unview(wg_client *client, int64_t id)
@@ -233,8 +233,9 @@ bool wg_viewer_ready(const wg_client *client, int64_t id)
     return !self || (client->phase == WG_PHASE_CONNECTED && is_ready(self));
 }
 
-/* The daemon drops a claim that no viewer keeps yet, so each chunk is claimed by a viewer that keeps it. */
-static void assign_claim(wg_client *client, wg_held *held)
+/* The daemon drops a claimed chunk unless a viewer that it already knows keeps it. So each chunk is
+ * claimed by a viewer that keeps it. */
+static void assign_claim(wg_client *client, wg_held_chunk *held)
 {
     const wg_client_world *world = client->world;
     /* Without terrain, a chunk has all that there is of that layer. */
@@ -261,22 +262,22 @@ static void resume_viewer(wg_client *client, viewer *self, wg_error *error)
     size_t most = room > fixed + CLAIM_BYTES ? (room - fixed) / CLAIM_BYTES : 1;
     self->seq = self->ready_seq = self->latest_call = 0;
     for (unsigned layers = 1; layers <= WG_ALL_LAYERS; layers++) {
-        wg_held *const *chunks = (wg_held *const *)(const void *)self->claims[layers].data;
+        wg_held_chunk *const *chunks = (wg_held_chunk *const *)(const void *)self->claims[layers].data;
         size_t count = self->claims[layers].size / sizeof *chunks;
         for (size_t at = 0; at < count; at += most)
-            if (send_view(client, self, (have){layers, chunks + at, count - at < most ? count - at : most}) !=
-                WG_OK)
+            if (send_view(client, self,
+                          (claim_list){layers, chunks + at, count - at < most ? count - at : most}) != WG_OK)
                 wg_fail_memory(error);
         wg_buffer_free(&self->claims[layers]);
     }
-    if (self->latest_call == 0 && send_view(client, self, (have){0}) != WG_OK)
+    if (self->latest_call == 0 && send_view(client, self, (claim_list){0}) != WG_OK)
         wg_fail_memory(error);
 }
 
 void wg_views_resume(wg_client *client, wg_error *error)
 {
     size_t cursor = 0;
-    for (wg_held *held; (held = wg_table_next(&client->held, &cursor));)
+    for (wg_held_chunk *held; (held = wg_table_next(&client->held, &cursor));)
         assign_claim(client, held);
     cursor = 0;
     for (viewer *self; (self = wg_table_next(&client->viewers, &cursor));)

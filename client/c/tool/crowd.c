@@ -257,7 +257,8 @@ static void join_all(crowd *self, wg_error *error)
     self->report->chunks = 0;
 }
 
-/* Each gets its own moment within every interval, as real players have. */
+/* Spreads the players' views, edits and pings at random within their intervals, as those of real players
+ * are. */
 static void schedule_all(crowd *self, double now_s)
 {
     const wg_crowd_options *options = self->options;

@@ -1,4 +1,4 @@
-#include "client/c/held.h"
+#include "client/c/held_chunks.h"
 
 #include "client/c/decode.h"
 
@@ -6,8 +6,8 @@
 
 static bool remember(wg_client *client, const wg_client_chunk *chunk)
 {
-    wg_held now = {{chunk->cx, chunk->cz}, chunk->rev, chunk->layers, .claimed_by = 0};
-    wg_held *held = wg_table_get(&client->held, wg_chunk_key(now.at));
+    wg_held_chunk now = {{chunk->cx, chunk->cz}, chunk->rev, chunk->layers, .claimed_by = 0};
+    wg_held_chunk *held = wg_table_get(&client->held, wg_chunk_key(now.at));
     if (!held) {
         held = malloc(sizeof *held);
         if (!held || !wg_table_put(&client->held, wg_chunk_key(now.at), held)) {
@@ -38,7 +38,7 @@ void wg_receive_chunk(wg_client *client, wg_value params)
 
 static void drop(wg_client *client, wg_chunk_coord at)
 {
-    wg_held *held = wg_table_get(&client->held, wg_chunk_key(at));
+    wg_held_chunk *held = wg_table_get(&client->held, wg_chunk_key(at));
     if (!held)
         return;
     wg_table_remove(&client->held, wg_chunk_key(at));
@@ -52,7 +52,7 @@ void wg_held_drop_claimed(wg_client *client, int64_t call, wg_error *error)
 {
     wg_buffer found = {0};
     size_t cursor = 0;
-    for (const wg_held *held; (held = wg_table_next(&client->held, &cursor));)
+    for (const wg_held_chunk *held; (held = wg_table_next(&client->held, &cursor));)
         if (held->claimed_by == call || call == WG_ANY_CLAIM)
             wg_buffer_append(&found, &held->at, sizeof held->at);
     if (found.failed)
@@ -82,7 +82,8 @@ void wg_receive_delta(wg_client *client, wg_value params)
     if (!delta)
         return;
     for (size_t i = 0; i < delta->chunk_count; i++) {
-        wg_held *held = wg_table_get(&client->held, wg_pair(delta->chunks[i]->cx, delta->chunks[i]->cz));
+        wg_held_chunk *held =
+            wg_table_get(&client->held, wg_pair(delta->chunks[i]->cx, delta->chunks[i]->cz));
         if (held)
             held->rev = delta->rev;
     }
@@ -94,14 +95,14 @@ void wg_receive_delta(wg_client *client, wg_value params)
 void wg_held_outdate(wg_client *client)
 {
     size_t cursor = 0;
-    for (wg_held *held; (held = wg_table_next(&client->held, &cursor));)
+    for (wg_held_chunk *held; (held = wg_table_next(&client->held, &cursor));)
         held->rev = -1;
 }
 
 void wg_held_free(wg_client *client)
 {
     size_t cursor = 0;
-    for (wg_held *held; (held = wg_table_next(&client->held, &cursor));)
+    for (wg_held_chunk *held; (held = wg_table_next(&client->held, &cursor));)
         free(held);
     wg_table_free(&client->held);
     wg_mirror_free(&client->mirror);

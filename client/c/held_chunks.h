@@ -1,17 +1,18 @@
-/* Which chunks the client holds: the daemon's `chunk`, `drop` and `delta`. */
-#ifndef WG_HELD_H
-#define WG_HELD_H
+/* Keeps track of which chunks the client has, as the daemon's `chunk`, `drop` and `delta` arrive. After a
+ * break, views claim these chunks, so that the daemon need not send them again. */
+#ifndef WG_HELD_CHUNKS_H
+#define WG_HELD_CHUNKS_H
 
 #include "client/c/state.h"
 #include "proto/coords.h"
 #include "proto/read.h"
 
-typedef struct wg_held {
+typedef struct wg_held_chunk {
     wg_chunk_coord at;
     int64_t rev; /* -1 once it is from an earlier epoch */
     unsigned layers;
     int64_t claimed_by; /* the view call that has claimed it; 0 if it came on this connection */
-} wg_held;
+} wg_held_chunk;
 
 enum { WG_UNCLAIMED = -1, WG_ANY_CLAIM = -2 };
 
