@@ -1,6 +1,6 @@
 /* Jansson's lexer carries on when its buffer cannot grow: it drops that byte from the value, or reads past
  * the end. So while it parses, it allocates from an arena, and is left by a jump as soon as that fails. */
-#include "proto/json.h"
+#include "proto/json_parse.h"
 
 #include <pthread.h>
 #include <setjmp.h>

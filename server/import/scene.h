@@ -1,6 +1,6 @@
 /* Flattens assimp's tree of nodes into one set of triangles, in metres with Y up. */
-#ifndef WG_SCENE_H
-#define WG_SCENE_H
+#ifndef WG_IMPORT_SCENE_H
+#define WG_IMPORT_SCENE_H
 
 #include "server/import/welder.h"
 

@@ -9,8 +9,7 @@
 typedef struct wg_ray {
     wg_vec3 origin;
     wg_vec3 direction; /* of unit length */
-    /* How far it goes, in metres. */
-    double reach;
+    double reach;      /* how far it goes, in metres */
 } wg_ray;
 
 typedef struct wg_hit {

@@ -21,8 +21,7 @@ enum { WG_PROBLEMS_KEPT = 200 };
 /* Starts zeroed. It holds copies of all its text. */
 typedef struct wg_problems {
     wg_problem items[WG_PROBLEMS_KEPT];
-    /* How many are in `items`. */
-    size_t kept;
+    size_t kept;        /* how many are in `items` */
     size_t count;       /* of all the problems, kept or not */
     const char **files; /* the files that the world file names, as far as it could be read */
     size_t file_count;
