@@ -22,7 +22,7 @@ install(TARGETS worldgen worldgen-client DESTINATION bin)
 install(TARGETS worldgen-import DESTINATION libexec/worldgen)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/worldgen/viewer DESTINATION share/worldgen OPTIONAL)
 
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CONTRIBUTING.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} REGEX "CMakeLists\\.txt$|\\.db[-.a-z]*$" EXCLUDE)
 install(DIRECTORY deploy/systemd/ DESTINATION lib/systemd/system)
 foreach(service worldgen worldgen-backup)

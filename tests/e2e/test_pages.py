@@ -1,5 +1,7 @@
 """The manual holds together: whatever a page points to is there."""
 
+import os
+import pathlib
 import re
 import unittest
 
@@ -26,6 +28,20 @@ def bold_words(text):
     return [" ".join(word.lower().split()) for word in re.findall(r"\*\*(.+?)\*\*", text, re.S)]
 
 
+def source_paths():
+    for folder, folders, files in os.walk(ROOT):
+        folders[:] = set(folders) - {".git", "build", "node_modules"}
+        yield from (pathlib.Path(folder, name).relative_to(ROOT) for name in folders + files)
+
+
+def named_paths(file):
+    """Code that has a slash or a source's extension. What is built, and routes like /rpc, are no sources."""
+    words = re.findall(r"`([\w.][\w./*-]*)`", prose(file))
+    return [
+        w for w in words if re.search(r"/|\.(c|h|py|ts|js|sql|md|txt)$", w) and not w.startswith("build/")
+    ]
+
+
 class Pages(unittest.TestCase):
     def test_every_link_leads_to_a_file_and_a_heading(self):
         for file in [*ROOT.glob("*.md"), *DOCS]:
@@ -36,6 +52,23 @@ class Pages(unittest.TestCase):
                     self.assertTrue(target.exists())
                     if fragment:
                         self.assertIn(fragment, [*map(anchor, re.findall(r"^#+ (.*)", prose(target), re.M))])
+
+    def test_every_path_that_a_contributor_is_sent_to_exists(self):
+        """A path may leave out the folders above it, as in a table's row about one of them."""
+        paths = list(source_paths())
+        for file in [ROOT / "CONTRIBUTING.md"]:
+            named = named_paths(file)
+            self.assertGreater(len(named), 5)
+            self.assertEqual([name for name in named if not any(p.match(name) for p in paths)], [], file.name)
+
+    def test_the_contributors_patches_still_fit_the_sources(self):
+        diffs = "".join(pages.blocks("../CONTRIBUTING.md", "diff"))
+        patches = re.findall(r"^--- (.*)\n((?:[ +].*\n)+)", diffs, re.M)
+        self.assertEqual("".join(f"--- {path}\n{lines}" for path, lines in patches), diffs)
+        self.assertTrue(patches)
+        for path, lines in patches:
+            context = "".join(re.findall(r"^ (.*\n)", lines, re.M))
+            self.assertEqual((ROOT / path).read_text().count(context), 1, f"{path}:\n{context}")
 
     def test_the_readme_lists_every_page(self):
         listed = re.findall(r"^\| \[.*?\]\(docs/(.*?)\)", prose(ROOT / "README.md"), re.M)
