@@ -4,6 +4,7 @@ if(NOT PKG_CONFIG_FOUND)
   message(FATAL_ERROR "pkg-config is missing. On Debian: sudo apt-get install pkg-config")
 endif()
 find_package(Threads REQUIRED)
+find_package(Iconv REQUIRED) # a part of glibc, unless the header of GNU libiconv comes first
 
 set(missing_packages "")
 macro(wg_need name package)
@@ -30,6 +31,9 @@ if(NOT csv_LIBRARY)
 endif()
 if(WORLDGEN_TESTS)
   wg_need(cmocka libcmocka-dev cmocka)
+  if(cmocka_VERSION VERSION_GREATER_EQUAL 2) # it deprecates assert_in_range for names that cmocka 1 lacks
+    target_compile_options(PkgConfig::cmocka INTERFACE -Wno-deprecated-declarations)
+  endif()
 endif()
 
 if(missing_packages)

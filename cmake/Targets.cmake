@@ -1,10 +1,13 @@
+# Whole constants are enums here. Clang would warn of one beside a double, which only C++ frowns on.
+set(wg_conversion_warnings -Wconversion $<$<C_COMPILER_ID:Clang>:-Wno-enum-float-conversion>)
+
 # wg_library(name SOURCES ... [USES ...] [HIDES ...])
 # USES is what its headers show; HIDES is what only its sources may include.
 function(wg_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;HIDES")
   add_library(${name} STATIC ${arg_SOURCES})
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
-  target_compile_options(${name} PRIVATE -Wconversion)
+  target_compile_options(${name} PRIVATE ${wg_conversion_warnings})
   target_link_libraries(${name} PUBLIC ${arg_USES} PRIVATE ${arg_HIDES})
 endfunction()
 
@@ -12,7 +15,7 @@ endfunction()
 function(wg_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
   add_executable(${name} ${arg_SOURCES})
-  target_compile_options(${name} PRIVATE -Wconversion)
+  target_compile_options(${name} PRIVATE ${wg_conversion_warnings})
   target_link_libraries(${name} PRIVATE ${arg_USES})
 endfunction()
 

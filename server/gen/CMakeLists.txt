@@ -14,7 +14,7 @@ function(wg_kernels name lanes)
   add_library(wg_kernels_${name} OBJECT base/kernels.c)
   target_link_libraries(wg_kernels_${name} PRIVATE wg_world)
   target_compile_definitions(wg_kernels_${name} PRIVATE WG_KERNELS=${name} WG_LANES=${lanes})
-  target_compile_options(wg_kernels_${name} PRIVATE -Wconversion ${ARGN})
+  target_compile_options(wg_kernels_${name} PRIVATE ${wg_conversion_warnings} ${ARGN})
   target_sources(wg_gen PRIVATE $<TARGET_OBJECTS:wg_kernels_${name}>)
 endfunction()
 

@@ -8,4 +8,4 @@ wg_library(wg_world
           keys/zone_keys.c
           schema/json_schema.c schema/node.c schema/problems.c schema/schema.c schema/values.c
   USES wg_mesh
-  HIDES PkgConfig::png PkgConfig::yaml ${csv_LIBRARY})
+  HIDES PkgConfig::png PkgConfig::yaml ${csv_LIBRARY} Iconv::Iconv)

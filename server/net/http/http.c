@@ -180,8 +180,6 @@ wg_status wg_http_open(wg_connections *connections, const wg_routes *routes, wg_
         .pcontext = &self->context,
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,
         .protocols = protocols,
-        .gid = -1,
-        .uid = -1,
         .max_http_header_data = HEADER_BYTES,
         .timeout_secs = patience_s,
         .timeout_secs_ah_idle = patience_s,

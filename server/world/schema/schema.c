@@ -31,9 +31,9 @@ bool wg_reject_at(wg_reading *reading, const char *section, const char *name, co
 
 bool wg_reject_kind(wg_reading *reading, const wg_node *node, const char *expected)
 {
-    switch (node->kind) {
-    case WG_NODE_TEXT:
+    if (node->kind == WG_NODE_TEXT && node->text)
         return wg_reject(reading, node, "expected %s, got \"%.80s\"", expected, node->text);
+    switch (node->kind) {
     case WG_NODE_LIST:
         return wg_reject(reading, node, "expected %s, got a list of %zu", expected, node->count);
     case WG_NODE_MAP:

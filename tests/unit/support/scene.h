@@ -10,6 +10,7 @@
 #include <stdint.h>
 
 #include <cmocka.h>
+#undef stop /* a macro of cmocka 2, and a natural name for a function */
 
 #define assert_near(actual, expected, tolerance) \
     check_near(actual, expected, tolerance, #actual, __FILE__, __LINE__)
