@@ -27,19 +27,29 @@ typedef struct mesh_format {
     bool has_unit_and_axes;
 } mesh_format;
 
-/* After a PLY's header, assimp takes a first byte of 10 for more of the line break, unless that is CR LF. */
+static void insert(wg_buffer *bytes, size_t at, const char *text)
+{
+    size_t size = strlen(text);
+    if (!wg_buffer_reserve(bytes, size))
+        return;
+    memmove(bytes->data + at + size, bytes->data + at, bytes->size - at);
+    memcpy(bytes->data + at, text, size);
+    bytes->size += size;
+}
+
+/* Where a binary PLY's body starts with CR or LF, assimp takes that for more of the header's line break, each
+ * version in its own way. So a byte is put first, as an element of a kind that assimp reads and ignores. */
 static void guard_ply_body(wg_buffer *bytes)
 {
     const char *text = wg_buffer_text(bytes);
-    const char *end = strstr(text, "\nend_header\n\n");
-    if (!end || !strstr(text, "\nformat binary_"))
+    const char *first_element = strstr(text, "\nelement");
+    const char *last_line = first_element ? strstr(first_element, "\nend_header") : NULL;
+    const char *line_end = last_line ? strchr(last_line + 1, '\n') : NULL;
+    if (!line_end || (line_end[1] != '\r' && line_end[1] != '\n') || !strstr(text, "\nformat binary_"))
         return;
-    size_t at = (size_t)(end - text) + strlen("\nend_header");
-    wg_buffer_append(bytes, "", 1);
-    if (bytes->failed)
-        return;
-    memmove(bytes->data + at + 1, bytes->data + at, bytes->size - 1 - at);
-    bytes->data[at] = '\r';
+    size_t in_header = (size_t)(first_element - text);
+    insert(bytes, (size_t)(line_end - text) + 1, "x");
+    insert(bytes, in_header, "\nelement edge 1\nproperty uchar guard");
 }
 
 static const mesh_format formats[] = {

@@ -1,5 +1,6 @@
 """Reading meshes: formats, units, and files that are wrong."""
 
+import itertools
 import json
 import os
 import pathlib
@@ -128,9 +129,10 @@ class Import(WorldTest):
 
     def test_a_binary_ply_may_start_with_a_byte_that_looks_like_space(self):
         header, body = solids.ply(HALL, "binary_little_endian").split(b"end_header\n")
-        for byte in b"\0\t\n\f\r ":
-            with self.subTest(byte=byte):
-                self.assert_is_hall(self.put("a.ply", header + b"end_header\n" + bytes([byte]) + body[1:]))
+        for line_end, byte in itertools.product((b"\n", b"\r\n"), b"\0\t\n\f\r "):
+            with self.subTest(line_end=line_end, byte=byte):
+                lines = (header + b"end_header\n").replace(b"\n", line_end)
+                self.assert_is_hall(self.put("a.ply", lines + bytes([byte]) + body[1:]))
 
     def test_an_stl_that_is_cut_in_its_second_solid_is_refused(self):
         first, second = (solids.stl(part, binary=False) for part in (HALL[:9], HALL[9:]))
