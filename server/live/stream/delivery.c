@@ -41,7 +41,7 @@ static void settle(wg_interest *interest)
     wg_cache_entry *entry = interest->entry;
     unsigned wanted = wg_interest_wanted(interest);
     if (interest->claimed && interest->claimed_rev == entry->encoded[stream->encoding]->rev &&
-        (wanted & ~interest->claimed) == 0) {
+        (wanted & ~(unsigned)interest->claimed) == 0) {
         interest->held = interest->claimed;
     } else if (wanted) {
         wg_pack_notification(wg_channel_out(stream->channel), "chunk");

@@ -90,7 +90,9 @@ static inline unsigned wg_interest_wanted(const wg_interest *interest)
 static inline unsigned wg_interest_needs(const wg_interest *interest)
 {
     unsigned wanted = interest ? wg_interest_wanted(interest) : 0;
-    return interest && (interest->claimed || (wanted & ~interest->held)) ? wanted | interest->claimed : 0;
+    return interest && (interest->claimed || (wanted & ~(unsigned)interest->held))
+               ? wanted | interest->claimed
+               : 0;
 }
 
 #endif
