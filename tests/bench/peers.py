@@ -10,7 +10,11 @@ from kit import BIN, Finished, background, require, run
 
 # Where `./dev bench` unpacks it, and where Debian installs it. The `minetestserver` on the PATH is a wrapper,
 # whose settings listen on every address.
-MINETEST = [root / "usr/lib/minetest/minetestserver" for root in (BIN.parent / "peers", pathlib.Path("/"))]
+MINETEST = [
+    root / program
+    for root in (BIN.parent / "peers", pathlib.Path("/"))
+    for program in ("usr/lib/minetest/minetestserver", "usr/libexec/luanti/luantiserver")
+]
 
 MINETEST_SETTINGS = """\
 bind_address = 127.0.0.1

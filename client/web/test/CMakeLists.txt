@@ -6,3 +6,8 @@ foreach(file IN LISTS files)
   set_tests_properties(web.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT WORLDGEN_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 endforeach()
 set_tests_properties(web.viewer PROPERTIES COST 1000) # the longest starts first
+
+option(WORLDGEN_BROWSER_TESTS "Also test the viewer, which takes Chromium" ON)
+if(NOT WORLDGEN_BROWSER_TESTS)
+  set_tests_properties(web.viewer PROPERTIES DISABLED ON)
+endif()
