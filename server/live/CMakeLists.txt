@@ -1,5 +1,5 @@
 wg_library(wg_live
-  SOURCES greeting.c live.c model_urls.c records.c reload_requests.c session.c stats.c upkeep.c
+  SOURCES greeting.c health.c live.c model_urls.c records.c reload_requests.c session.c stats.c upkeep.c
           base/channel.c base/context.c base/job_outbox.c base/request.c
           edit/changeset.c edit/edit.c edit/revert.c edit/timers.c edit/writes.c
           lights/chunk_lights.c lights/light_index.c lights/light_types.c lights/tiers.c

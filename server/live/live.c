@@ -37,7 +37,6 @@ static void install(wg_live *live, const wg_setup *setup, wg_records *records, c
     snprintf(live->context.epoch, sizeof live->context.epoch, "%s", epoch);
     wg_streams_reset(live->streams, records->rev, &records->light_types);
     wg_writes_set_next_restore(live->writes, records->next_restore_ms);
-    wg_upkeep_set_size(live->upkeep, records->size);
     wg_greeting_set_rules(&live->greeting, &records->rules);
 }
 
@@ -50,7 +49,7 @@ static bool make_parts(wg_live *live, const wg_live_options *options)
     live->streams = wg_streams_open(&live->base, options->cache_bytes);
     live->writes = wg_writes_new(&live->base, live->streams);
     live->timers = (wg_timers){.writes = live->writes};
-    live->upkeep = wg_upkeep_new(&live->base);
+    live->upkeep = wg_upkeep_new(&live->base, live->writes);
     live->greeting = (wg_greeting){.context = &live->context};
     wg_reload_requests_init(&live->reload_requests, &live->base);
     return live->base.channels && live->streams && live->writes && live->upkeep;
@@ -62,13 +61,14 @@ wg_status wg_live_open(const wg_live_options *options, wg_live **live, wg_error 
     wg_live *made = malloc(sizeof *made);
     if (!made)
         return wg_fail_memory(error);
-    *made = (wg_live){.context = {.now = options->now, .log = options->log},
+    *made = (wg_live){.context = {.setup = options->writer->setup, .now = options->now, .log = options->log},
                       .started_ms = options->now.steady_ms,
                       .workers = options->workers};
     if (!make_parts(made, options))
         wg_fail_memory(error);
     wg_records records = {0};
     wg_stored_definition_adopt(options->writer, error);
+    wg_upkeep_start(made->upkeep, options->writer, error);
     if (wg_records_read(options->writer, &records, error) == WG_OK) {
         install(made, options->writer->setup, &records, options->epoch);
         *live = made;
@@ -86,7 +86,7 @@ wg_status wg_live_close(wg_live *live, wg_error *error)
     assert(wg_live_idle(live));
     wg_reload_requests_cancel(&live->reload_requests);
     wg_greeting_free(&live->greeting);
-    wg_upkeep_free(live->upkeep);
+    wg_upkeep_close(live->upkeep, error);
     wg_writes_free(live->writes);
     wg_streams_close(live->streams, error);
     wg_channels_free(live->base.channels);
@@ -255,12 +255,18 @@ wg_live_figures wg_live_get_figures(const wg_live *live)
         .channels = wg_channels_figures(live->base.channels),
         .streams = wg_streams_figures(live->streams),
         .writes = wg_writes_figures(live->writes),
-        .size = wg_upkeep_size(live->upkeep),
+        .size = wg_upkeep_health(live->upkeep)->size,
         .next_restore_ms = wg_writes_next_restore(live->writes),
     };
 }
 
 const char *wg_live_storage_error(const wg_live *live)
 {
-    return wg_storing_failure(wg_streams_storing(live->streams));
+    const char *edits = wg_health_failure(wg_upkeep_health(live->upkeep));
+    return edits ? edits : wg_storing_failure(wg_streams_storing(live->streams));
+}
+
+const char *wg_live_storage_warning(const wg_live *live)
+{
+    return wg_health_warning(wg_upkeep_health(live->upkeep));
 }

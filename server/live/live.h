@@ -13,7 +13,7 @@
 typedef struct wg_live wg_live;
 
 typedef struct wg_live_options {
-    wg_workspace *writer; /* open for writing; used only until wg_live_open returns */
+    wg_workspace *writer; /* open for writing; used only by wg_live_open and wg_live_close */
     size_t workers;
     size_t cache_bytes;
     const char *epoch;
@@ -24,7 +24,8 @@ typedef struct wg_live_options {
 /* Refuses a database whose ground is not the definition's. */
 wg_status wg_live_open(const wg_live_options *options, wg_live **live, wg_error *error);
 
-/* It is idle and has no sessions. Fails if chunks that were streamed could not be stored. */
+/* It is idle and has no sessions. Fails if the database's files are displaced, or if chunks that were
+ * streamed could not be stored. */
 wg_status wg_live_close(wg_live *live, wg_error *error);
 
 const wg_live_context *wg_live_get_context(const wg_live *live);
@@ -84,7 +85,10 @@ typedef struct wg_live_figures {
 
 wg_live_figures wg_live_get_figures(const wg_live *live);
 
-/* Why chunks cannot be stored now, or NULL. */
+/* Why edits or chunks cannot be stored now, or NULL. */
 const char *wg_live_storage_error(const wg_live *live);
+
+/* What is nearly full, or NULL. */
+const char *wg_live_storage_warning(const wg_live *live);
 
 #endif

@@ -16,7 +16,6 @@ wg_status wg_records_read(wg_workspace *writer, wg_records *records, wg_error *e
     if (records->rules.failed || !wg_light_types_read(&records->light_types, &definition.rules))
         wg_fail_memory(error);
     wg_registry_get_rev(writer->registry, &records->rev, error);
-    wg_registry_measure(writer->registry, &records->size, error);
     return wg_registry_next_restore(writer->registry, &records->next_restore_ms, error);
 }
 

@@ -10,7 +10,6 @@ typedef struct wg_records {
     wg_buffer rules; /* the `rules` of `hello` */
     wg_light_types light_types;
     int64_t rev, next_restore_ms;
-    wg_registry_size size;
 } wg_records;
 
 /* On the thread that has the writer. Free them even if it fails. */

@@ -33,6 +33,8 @@ size_t wg_live_each_figure(const wg_live *live, void (*visit)(const wg_figure *f
         {"reloads", all.reloads, true, "Reloads that took effect"},
         {"reloads_failed", all.failed_reloads, true, "Reloads that left the world as it was"},
         {"database_bytes", (uint64_t)all.size.database_bytes, false, "Size of the database"},
+        {"database_limit_bytes", (uint64_t)wg_live_setup(live)->limits.database_mb << 20, false,
+         "The most that the database may have"},
         {"log_bytes", (uint64_t)all.size.log_bytes, false, "Size of the write-ahead log"},
     };
     for (size_t i = 0; visit && i < WG_COUNT(figures); i++)
@@ -47,8 +49,9 @@ static void pack_figure(const wg_figure *figure, void *out)
 
 void wg_live_pack_stats(const wg_live *live, wg_buffer *out)
 {
-    wg_pack_map(out, wg_live_each_figure(live, NULL, NULL) + 2);
+    wg_pack_map(out, wg_live_each_figure(live, NULL, NULL) + 3);
     wg_live_each_figure(live, pack_figure, out);
     wg_pack_text(wg_pack_key(out, "simd"), wg_live_setup(live)->kernels->name);
     wg_pack_text(wg_pack_key(out, "storage_error"), wg_live_storage_error(live));
+    wg_pack_text(wg_pack_key(out, "storage_warning"), wg_live_storage_warning(live));
 }

@@ -1,21 +1,25 @@
-/* Looks after the database's files, once a second: it trims the log, and measures both. */
+/* Looks after the database's files while the world runs. Once a second, and sooner after edits, it has the
+ * writer check them, trim the log and measure them. If they are displaced it rescues what they held. */
 #ifndef WG_LIVE_UPKEEP_H
 #define WG_LIVE_UPKEEP_H
 
 #include "server/live/base/base.h"
-#include "storage/upkeep.h"
+#include "server/live/edit/writes.h"
+#include "server/live/health.h"
 
 typedef struct wg_upkeep wg_upkeep;
 
-/* NULL if memory runs out. When it is freed its job is not out. */
-wg_upkeep *wg_upkeep_new(const wg_live_base *base);
-void wg_upkeep_free(wg_upkeep *upkeep);
+/* NULL if memory runs out. */
+wg_upkeep *wg_upkeep_new(const wg_live_base *base, const wg_writes *writes);
+
+/* These two use the writer themselves, so no other thread may have it. The first comes before the rev is
+ * read, and skips those of lost edits. The second fails if the writer is displaced, and frees the upkeep. */
+wg_status wg_upkeep_start(wg_upkeep *upkeep, wg_workspace *writer, wg_error *error);
+wg_status wg_upkeep_close(wg_upkeep *upkeep, wg_error *error);
 
 /* Starts its job if that is due, and returns the milliseconds until it next will be. */
 int64_t wg_upkeep_step(wg_upkeep *upkeep);
 
-/* As it was last measured. */
-wg_registry_size wg_upkeep_size(const wg_upkeep *upkeep);
-void wg_upkeep_set_size(wg_upkeep *upkeep, wg_registry_size size);
+const wg_health *wg_upkeep_health(const wg_upkeep *upkeep);
 
 #endif

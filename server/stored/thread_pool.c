@@ -113,6 +113,14 @@ static void start_thread(pool_thread *one, void *(*body)(void *), wg_error *erro
         wg_fail(error, WG_NO_MEMORY, "cannot start a thread: %s", strerror(result));
 }
 
+static wg_status open_reader(wg_workspace *reader, const wg_workspace *writer, wg_error *error)
+{
+    if (wg_workspace_open(reader, writer->setup, WG_READ, error) == WG_OK && writer->registry &&
+        !reader->registry)
+        wg_fail(error, WG_STORAGE, "%s was deleted or moved while it was in use", writer->setup->database);
+    return error->status;
+}
+
 wg_status wg_thread_pool_start(const wg_thread_pool_options *options, wg_thread_pool **pool, wg_error *error)
 {
     *pool = NULL;
@@ -134,7 +142,7 @@ wg_status wg_thread_pool_start(const wg_thread_pool_options *options, wg_thread_
         one->pool = made;
         if (i == options->workers)
             start_thread(one, write_batches, error);
-        else if (wg_workspace_open(&one->workspace, options->writer->setup, WG_READ, error) == WG_OK)
+        else if (open_reader(&one->workspace, options->writer, error) == WG_OK)
             start_thread(one, work, error);
     }
     if (error->status == WG_OK)

@@ -116,9 +116,10 @@ static wg_status check_destination(wg_registry *registry, const char *path, wg_e
 static mode_t mode_of_copy(wg_registry *registry)
 {
     struct stat file;
-    if (registry->sql.writes) /* another file may have its name by now */
-        return registry->files.open[WG_MAIN_FILE].st_mode & 0666;
-    return stat(wg_sql_path(&registry->sql), &file) == 0 ? file.st_mode & 0666 : 0;
+    /* A writer's database may have lost its name. */
+    int result = registry->sql.writes ? fstat(registry->lock.database, &file)
+                                      : stat(wg_sql_path(&registry->sql), &file);
+    return result == 0 ? file.st_mode & 0666 : 0;
 }
 
 wg_status wg_registry_backup(wg_registry *registry, const char *path, wg_error *error)

@@ -146,32 +146,34 @@ void wg_open_files_note_sizes(wg_open_files *files)
 }
 
 /* A log that still has pages may be all that is left of some edits, so it is kept under another name. */
-static void take_log_away(wg_open_files *files, const place *log, bool is_empty)
+static void take_log_away(const place *log, const place *index, bool is_empty)
 {
     char aside[sizeof log->path + 32];
     snprintf(aside, sizeof aside, "%s.set-aside-%llu", log->path, (unsigned long long)log->file.st_ino);
     if (log->occupant == OURS)
         is_empty ? unlink(log->path) : rename(log->path, aside);
-    place index;
-    look_for(files, WG_INDEX_FILE, &index);
-    if (index.occupant == OURS)
-        unlink(index.path);
+    if (index->occupant == OURS)
+        unlink(index->path);
 }
 
 bool wg_open_files_secure(wg_open_files *files)
 {
-    place named, database, log;
+    place named, database, log, index;
     look_at(files->name, "", &files->open[WG_MAIN_FILE], &named);
     look_for(files, WG_MAIN_FILE, &database);
     look_for(files, WG_LOG_FILE, &log);
+    look_for(files, WG_INDEX_FILE, &index);
+    /* Files that have gone together are whole where they are, and someone may be copying them. */
+    int in_place = (database.occupant == OURS) + (log.occupant == OURS) + (index.occupant == OURS);
+    bool are_parted = in_place > 0 && in_place < WG_FILE_COUNT;
     bool is_damaged = files->is_damaged[WG_MAIN_FILE] || files->is_damaged[WG_LOG_FILE];
     /* The next start would play such a log over whatever the database holds by then. */
     bool has_other_log = database.occupant == OURS && log.occupant == ANOTHER && log.file.st_size > 0;
-    bool emptied = !is_damaged && !has_other_log &&
+    bool emptied = are_parted && !is_damaged && !has_other_log &&
                    sqlite3_wal_checkpoint_v2(files->sql->db, "main", SQLITE_CHECKPOINT_TRUNCATE, NULL,
                                              NULL) == SQLITE_OK;
     if (database.occupant == NOTHING || database.occupant == ANOTHER || files->is_damaged[WG_MAIN_FILE])
-        take_log_away(files, &log, emptied);
+        take_log_away(&log, &index, emptied);
     wg_open_files_note_sizes(files);
     return emptied && database.occupant == OURS && named.occupant == OURS;
 }

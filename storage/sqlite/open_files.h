@@ -37,9 +37,9 @@ wg_status wg_open_files_check_commit(wg_open_files *files, wg_error *error);
 /* Call it after each transaction or checkpoint. */
 void wg_open_files_note_sizes(wg_open_files *files);
 
-/* For a displaced writer. It moves the log's pages into their own database, wherever that is, and takes the
- * log away from beside any other, which it would damage. True if the next start will find all that was
- * committed. */
+/* For a displaced writer. If its files have been parted, it moves the log's pages into their own database,
+ * wherever that is, and takes the log away from beside any other, which it would damage. True if the next
+ * start will find all that was committed. */
 bool wg_open_files_secure(wg_open_files *files);
 
 #endif

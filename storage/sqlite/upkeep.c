@@ -74,9 +74,12 @@ wg_status wg_registry_try_writing(wg_registry *writer, int64_t bytes, wg_error *
     return wg_registry_end(writer, error);
 }
 
-wg_status wg_registry_check_files(wg_registry *writer, wg_error *error)
+wg_status wg_registry_check_files(wg_registry *writer, wg_error *displaced, wg_error *error)
 {
-    if (wg_open_files_check(&writer->files, error) == WG_OK)
+    wg_error check = {0};
+    if (wg_open_files_check(&writer->files, &check) == WG_OK)
         wg_lock_renew(&writer->lock, wg_sql_path(&writer->sql));
+    else if (wg_open_files_check_names(&writer->files, displaced) == WG_OK)
+        wg_fail(error, check.status, "%s", check.message); /* the files could not be read */
     return error->status;
 }

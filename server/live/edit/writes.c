@@ -12,6 +12,7 @@ struct wg_writes {
     size_t orphaned; /* the cost of the writes that are out for clients that have gone */
     int64_t next_restore_ms;
     wg_write_figures figures;
+    wg_error last_failure;
 };
 
 struct wg_editor {
@@ -37,6 +38,11 @@ void wg_writes_free(wg_writes *writes)
 wg_write_figures wg_writes_figures(const wg_writes *writes)
 {
     return writes->figures;
+}
+
+const wg_error *wg_writes_last_failure(const wg_writes *writes)
+{
+    return &writes->last_failure;
 }
 
 int64_t wg_writes_next_restore(const wg_writes *writes)
@@ -102,6 +108,7 @@ static void take_effect(wg_writes *writes, const wg_write_request *write)
 {
     if (write->delta.rev > 0) {
         writes->figures.committed++;
+        writes->figures.failing = false;
         wg_streams_publish(writes->streams, &write->delta);
     }
     if (write->next_restore_ms &&
@@ -121,6 +128,10 @@ void wg_write_finish(wg_job *job)
     wg_link_remove(&write->in_editor);
     if (job->error.status == WG_OK)
         take_effect(writes, write);
-    writes->figures.not_stored += wg_is_storage_failure(job->error.status);
+    if (wg_is_storage_failure(job->error.status)) {
+        writes->figures.not_stored++;
+        writes->figures.failing = true;
+        writes->last_failure = job->error;
+    }
     wg_request_answer(&write->request);
 }

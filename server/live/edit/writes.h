@@ -12,6 +12,7 @@ typedef struct wg_writes wg_writes;
 
 typedef struct wg_write_figures {
     uint64_t committed, not_stored;
+    bool failing; /* the latest of those was not stored */
 } wg_write_figures;
 
 /* NULL if memory runs out. When it is freed no write is out. */
@@ -19,6 +20,9 @@ wg_writes *wg_writes_new(const wg_live_base *base, wg_streams *streams);
 void wg_writes_free(wg_writes *writes);
 
 wg_write_figures wg_writes_figures(const wg_writes *writes);
+
+/* The error of the latest write that was not stored. */
+const wg_error *wg_writes_last_failure(const wg_writes *writes);
 
 /* The Unix time at which the soonest `restore_after` is up, or 0. A write that sets an earlier timer lowers
  * it. */

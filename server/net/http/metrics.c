@@ -5,7 +5,7 @@
 
 static void write_metric(wg_buffer *out, const char *name, const char *type, const char *help, double value)
 {
-    wg_buffer_print(out, "# HELP worldgen_%s %s\n# TYPE worldgen_%s %s\nworldgen_%s %.15g\n", name, help,
+    wg_buffer_print(out, "# HELP worldgen_%s %s\n# TYPE worldgen_%s %s\nworldgen_%s %.16g\n", name, help,
                     name, type, name, value);
 }
 
@@ -26,6 +26,8 @@ static void write_figure(const wg_figure *figure, void *out)
 void wg_metrics_write(const wg_live *live, wg_buffer *out)
 {
     wg_live_each_figure(live, write_figure, out);
-    write_metric(out, "storage_failing", "gauge", "1 while chunks cannot be stored",
+    write_metric(out, "storage_failing", "gauge", "1 while edits or chunks cannot be stored",
                  wg_live_storage_error(live) != NULL);
+    write_metric(out, "storage_nearly_full", "gauge", "1 while the database or its disk is nearly full",
+                 wg_live_storage_warning(live) != NULL);
 }

@@ -145,6 +145,8 @@ static void send_health(const exchange *self)
 {
     if (wg_live_storage_error(self->routes->service->live))
         say(self, "503 Service Unavailable", "storage is failing");
+    else if (wg_live_storage_warning(self->routes->service->live))
+        say(self, "200 OK", "ok, but storage is nearly full");
     else
         say(self, "200 OK", "ok");
 }
