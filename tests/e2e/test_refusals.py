@@ -94,9 +94,10 @@ class Refusals(WorldTest):
         self.assert_refused("damaged")
 
     def test_a_damaged_schema(self):
-        self.overwrite(self.sound.index(b"CREATE TABLE edited"), b"CREATE TABEL")
+        # SQLite may have left old copies in the file's free space, so every copy is changed.
+        self.db.write_bytes(self.sound.replace(b"CREATE TABLE edited", b"CREATE TABEL edited"))
         self.assert_refused("damaged: malformed database schema")
-        self.overwrite(self.sound.index(b"restore_at_ms INTEGER"), b"q")
+        self.db.write_bytes(self.sound.replace(b"restore_at_ms INTEGER", b"qestore_at_ms INTEGER"))
         self.assert_refused("damaged")
         self.db.write_bytes(self.sound)
         self.alter("DROP TABLE receipts")
