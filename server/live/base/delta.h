@@ -9,6 +9,7 @@ typedef struct wg_feature_change {
     wg_chunk_coord at;
     bool upsert; /* otherwise it has left the chunk */
     const wg_feature *feature;
+    bool moves_light; /* a light has come, gone, moved or changed its asset; its state does not count */
 } wg_feature_change;
 
 typedef struct wg_delta_chunk {
@@ -17,6 +18,7 @@ typedef struct wg_delta_chunk {
     size_t change_count;
     const uint8_t *bytes; /* the same, encoded as an item of a delta's `chunks` */
     size_t size;
+    bool moves_lights; /* one of the changes does */
 } wg_delta_chunk;
 
 typedef struct wg_delta {

@@ -139,6 +139,26 @@ static int compare_effects(const void *left, const void *right)
     return a->upsert != b->upsert ? a->upsert - b->upsert : strcmp(a->feature->id, b->feature->id);
 }
 
+static bool same_text(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+/* One that overhangs the chunk that made it changes chunks at its first edit, though it stands still. */
+static bool moves_light(const wg_change *change)
+{
+    const wg_feature *was = &change->before.feature;
+    const wg_feature *is = &change->now.feature;
+    if (was->kind != WG_LIGHT && is->kind != WG_LIGHT)
+        return false;
+    bool same = change->before.removed == change->now.removed && was->kind == is->kind &&
+                wg_chunk_same(change->before.chunk, change->now.chunk) && same_text(was->rule, is->rule) &&
+                same_text(was->asset, is->asset);
+    for (size_t i = 0; i < 3; i++)
+        same &= was->position[i] == is->position[i];
+    return !same;
+}
+
 static size_t write_features(wg_changeset *set, wg_feature_change *effects)
 {
     size_t count = 0;
@@ -150,9 +170,9 @@ static size_t write_features(wg_changeset *set, wg_feature_change *effects)
         const wg_edited *now = &change->now;
         wg_registry_put_edited(set->writer->registry, now, set->error);
         if (!before->removed && (now->removed || !wg_chunk_same(before->chunk, now->chunk)))
-            effects[count++] = (wg_feature_change){before->chunk, false, &now->feature};
+            effects[count++] = (wg_feature_change){before->chunk, false, &now->feature, moves_light(change)};
         if (!now->removed)
-            effects[count++] = (wg_feature_change){now->chunk, true, &now->feature};
+            effects[count++] = (wg_feature_change){now->chunk, true, &now->feature, moves_light(change)};
     }
     qsort(effects, count, sizeof *effects, compare_effects);
     return count;
@@ -189,7 +209,9 @@ static wg_delta_chunk encode_chunk(wg_changeset *set, const wg_feature_change *e
     for (size_t i = removals; i < count; i++)
         wg_pack_feature(out, effects[i].feature, WG_FOR_VIEWERS);
     wg_delta_chunk chunk = {effects->at, effects, count, wg_arena_copy(set->arena, out->data, out->size, 1),
-                            out->size};
+                            out->size,   false};
+    for (size_t i = 0; i < count; i++)
+        chunk.moves_lights |= effects[i].moves_light;
     if (out->failed || !chunk.bytes)
         wg_fail_memory(set->error);
     return chunk;

@@ -1,32 +1,62 @@
-/* Where the lights of one chunk are. */
+/* Where the lights of one chunk are, and which of them have changed of late. A light keeps its slot for as
+ * long as it is in the chunk, so a viewer can keep its tiers in an array of the same order. */
 #ifndef WG_CHUNK_LIGHTS_H
 #define WG_CHUNK_LIGHTS_H
 
+#include "proto/base/buffer.h"
 #include "proto/chunk.h"
-#include "server/live/base/delta.h"
 #include "server/live/lights/light_types.h"
 
+#define WG_NO_SLOT UINT32_MAX
+
+/* Orders the changes to all lights. The light index counts it up from 1. */
+typedef uint64_t wg_light_tick;
+
 typedef struct wg_placed_light {
-    uint64_t key; /* of its id */
-    const char *id;
     double position[3];
     wg_light_distances distances;
+    char *id;              /* NULL in a vacant slot */
+    uint64_t key;          /* of its id */
+    wg_light_tick arrived; /* when the slot was last filled or vacated; 0 if it is as it was loaded */
+    wg_light_tick changed; /* the same, or when the light last moved */
+    uint32_t older, newer; /* the slots that changed before and after it */
 } wg_placed_light;
 
-/* One allocation, for free(). */
+/* Others may read it, but only the functions below change it. */
 typedef struct wg_chunk_lights {
-    size_t count;
-    wg_placed_light items[];
+    wg_chunk_coord at;
+    wg_placed_light *slots;
+    uint32_t slot_count, capacity;
+    uint32_t count;        /* of lights */
+    uint32_t newest;       /* the slot that changed last, or WG_NO_SLOT */
+    wg_light_tick indexed; /* the index sets it. Slots that were seen before then were another list's */
+    double min[3], max[3]; /* a box around every light that it has had */
+    double farthest;       /* `low` of any of those */
+    wg_buffer vacant;      /* of uint32_t: slots */
+    wg_table by_key;       /* empty until it is needed, since most chunks are never edited */
 } wg_chunk_lights;
 
 uint64_t wg_light_key(const char *id);
 
-/* Each gives NULL if there are no lights, or with a failure in `error`. */
+/* One with no lights. NULL if memory runs out. */
+wg_chunk_lights *wg_chunk_lights_new(wg_chunk_coord at);
+void wg_chunk_lights_free(wg_chunk_lights *lights);
+
+/* NULL if there are no lights, or with a failure in `error`. Any thread may call it. */
 wg_chunk_lights *wg_chunk_lights_of(const wg_chunk *chunk, double chunk_size, const wg_light_types *types,
                                     wg_error *error);
 
-/* `lights` may be NULL, and is left as it is. Changes to other kinds of feature are ignored. */
-wg_chunk_lights *wg_chunk_lights_changed(const wg_chunk_lights *lights, const wg_feature_change *changes,
-                                         size_t count, const wg_light_types *types, wg_error *error);
+/* Adds or moves a light. One that is as it was does not count as changed. False if memory runs out. */
+bool wg_chunk_lights_place(wg_chunk_lights *lights, const char *id, const double position[3],
+                           wg_light_distances distances, wg_light_tick now);
+
+/* The light need not be there. False if memory runs out. */
+bool wg_chunk_lights_remove(wg_chunk_lights *lights, uint64_t key, wg_light_tick now);
+
+/* The light's slot, or WG_NO_SLOT. Only for a chunk in which a light has been placed. */
+uint32_t wg_chunk_lights_find(const wg_chunk_lights *lights, uint64_t key);
+
+/* True only if every light is too far from this point to come on. */
+bool wg_chunk_lights_out_of_reach(const wg_chunk_lights *lights, const double position[3]);
 
 #endif

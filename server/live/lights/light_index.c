@@ -7,6 +7,8 @@ struct wg_light_index {
     const wg_live_context *context;
     wg_light_types types;
     wg_table by_chunk;
+    wg_table arrivals; /* by a light's key: the lights of the chunk into which an edit put it */
+    wg_light_tick now;
     wg_light_figures figures;
 };
 
@@ -22,8 +24,9 @@ void wg_light_index_reset(wg_light_index *index, wg_light_types *types)
 {
     size_t cursor = 0;
     for (wg_chunk_lights *lights; (lights = wg_table_next(&index->by_chunk, &cursor));)
-        free(lights);
+        wg_chunk_lights_free(lights);
     wg_table_free(&index->by_chunk);
+    wg_table_free(&index->arrivals);
     index->figures.indexed = 0;
     wg_light_types_free(&index->types);
     index->types = *types;
@@ -52,48 +55,116 @@ const wg_chunk_lights *wg_light_index_find(const wg_light_index *index, wg_chunk
     return wg_table_get(&index->by_chunk, wg_chunk_key(at));
 }
 
-static bool replace(wg_light_index *index, wg_chunk_coord at, wg_chunk_lights *lights)
+wg_light_tick wg_light_index_now(const wg_light_index *index)
 {
-    wg_chunk_lights *old = wg_table_get(&index->by_chunk, wg_chunk_key(at));
-    if (old) {
-        assert(old->count > 0 && old->count <= index->figures.indexed);
-        index->figures.indexed -= old->count;
-        wg_table_remove(&index->by_chunk, wg_chunk_key(at));
-        free(old);
-    }
-    if (lights && !wg_table_put(&index->by_chunk, wg_chunk_key(at), lights)) {
-        free(lights);
+    return index->now;
+}
+
+const wg_chunk_lights *wg_light_index_find_arrival(const wg_light_index *index, uint64_t key,
+                                                   wg_light_tick since)
+{
+    const wg_chunk_lights *lights = wg_table_get(&index->arrivals, key);
+    uint32_t slot = lights ? wg_chunk_lights_find(lights, key) : WG_NO_SLOT;
+    return slot != WG_NO_SLOT && lights->slots[slot].arrived > since ? lights : NULL;
+}
+
+/* The light may have arrived in its next chunk already. */
+static void forget_arrival(wg_light_index *index, const wg_chunk_lights *lights, uint64_t key)
+{
+    if (wg_table_get(&index->arrivals, key) == lights)
+        wg_table_remove(&index->arrivals, key);
+}
+
+/* Takes over `lights`, which may be NULL. False if it is, or memory runs out. */
+static bool add_chunk(wg_light_index *index, wg_chunk_lights *lights)
+{
+    if (!lights || !wg_table_put(&index->by_chunk, wg_chunk_key(lights->at), lights)) {
+        wg_chunk_lights_free(lights);
         return false;
     }
-    index->figures.indexed += lights ? lights->count : 0;
+    lights->indexed = ++index->now;
+    index->figures.indexed += lights->count;
     return true;
+}
+
+static void forget_chunk(wg_light_index *index, wg_chunk_lights *lights)
+{
+    assert(lights->count <= index->figures.indexed);
+    index->figures.indexed -= lights->count;
+    for (uint32_t slot = lights->newest; slot != WG_NO_SLOT; slot = lights->slots[slot].older)
+        forget_arrival(index, lights, lights->slots[slot].key);
+    wg_table_remove(&index->by_chunk, wg_chunk_key(lights->at));
+    wg_chunk_lights_free(lights);
+}
+
+/* A chunk has been loaded again. Its lights keep their slots, since viewers know them by those. The index has
+ * followed every edit, so all that it can lack is lights that were left off. */
+static bool complete_chunk(wg_light_index *index, wg_chunk_lights *known, wg_chunk_lights *loaded)
+{
+    bool whole = true;
+    index->now++;
+    index->figures.indexed -= known->count;
+    for (uint32_t slot = 0; whole && known->count < loaded->count && slot < loaded->slot_count; slot++) {
+        const wg_placed_light *light = &loaded->slots[slot];
+        whole = wg_chunk_lights_place(known, light->id, light->position, light->distances, index->now);
+    }
+    index->figures.indexed += known->count;
+    wg_chunk_lights_free(loaded);
+    return whole;
 }
 
 bool wg_light_index_put(wg_light_index *index, wg_chunk_coord at, wg_chunk_lights *lights)
 {
-    size_t limit = index->context->setup->limits.lights;
+    assert(!lights || wg_chunk_same(lights->at, at));
+    wg_chunk_lights *known = wg_table_get(&index->by_chunk, wg_chunk_key(at));
+    if (known && !lights)
+        forget_chunk(index, known);
+    if (!lights)
+        return true;
     /* Lights that viewers may have on must stay known, or nothing could put them out. */
-    if (!lights || wg_light_index_find(index, at) || index->figures.indexed + lights->count <= limit)
-        return replace(index, at, lights);
+    if (known)
+        return complete_chunk(index, known, lights);
+    size_t limit = index->context->setup->limits.lights;
+    if (index->figures.indexed + lights->count <= limit)
+        return add_chunk(index, lights);
     if (index->figures.left_off == 0)
         wg_live_log(index->context, "over the limit of %zu lights: those of further chunks stay off", limit);
     index->figures.left_off += lights->count;
-    free(lights);
+    wg_chunk_lights_free(lights);
     return true;
+}
+
+static bool follow_change(wg_light_index *index, wg_chunk_lights *lights, const wg_feature_change *change)
+{
+    const wg_feature *feature = change->feature;
+    uint64_t key = wg_light_key(feature->id);
+    if (!change->upsert || feature->kind != WG_LIGHT) {
+        forget_arrival(index, lights, key);
+        return wg_chunk_lights_remove(lights, key, index->now);
+    }
+    uint32_t count = lights->count;
+    return wg_chunk_lights_place(lights, feature->id, feature->position,
+                                 wg_light_distances_of(&index->types, feature), index->now) &&
+           (lights->count == count || wg_table_put(&index->arrivals, key, lights));
 }
 
 bool wg_light_index_edit(wg_light_index *index, const wg_delta_chunk *chunk)
 {
-    wg_error error = {0};
-    wg_chunk_lights *lights = wg_chunk_lights_changed(wg_light_index_find(index, chunk->at), chunk->changes,
-                                                      chunk->change_count, &index->types, &error);
-    return replace(index, chunk->at, lights) && error.status == WG_OK;
+    wg_chunk_lights *lights = wg_table_get(&index->by_chunk, wg_chunk_key(chunk->at));
+    if (!lights && !add_chunk(index, lights = wg_chunk_lights_new(chunk->at)))
+        return false;
+    bool whole = true;
+    index->now++;
+    index->figures.indexed -= lights->count;
+    for (size_t i = 0; i < chunk->change_count; i++)
+        whole &= follow_change(index, lights, &chunk->changes[i]);
+    index->figures.indexed += lights->count;
+    if (lights->count == 0)
+        forget_chunk(index, lights);
+    return whole;
 }
 
 bool wg_delta_chunk_has_lights(const wg_delta_chunk *chunk)
 {
-    for (size_t i = 0; i < chunk->change_count; i++)
-        if (chunk->changes[i].feature->kind == WG_LIGHT)
-            return true;
-    return false;
+    return chunk->moves_lights;
 }

@@ -4,6 +4,7 @@
 #define WG_LIGHT_INDEX_H
 
 #include "server/live/base/context.h"
+#include "server/live/base/delta.h"
 #include "server/live/lights/chunk_lights.h"
 
 typedef struct wg_light_index wg_light_index;
@@ -25,14 +26,22 @@ wg_light_figures wg_light_index_figures(const wg_light_index *index);
 /* NULL if the chunk has none, or they are not known. */
 const wg_chunk_lights *wg_light_index_find(const wg_light_index *index, wg_chunk_coord at);
 
-/* Takes over the lights of a chunk that has been loaded; NULL forgets the chunk. Beyond the limit `lights`,
- * those of a chunk that had none are dropped, and stay off. False if memory runs out. */
+/* When it last changed. */
+wg_light_tick wg_light_index_now(const wg_light_index *index);
+
+/* The chunk into which an edit has put this light since then, if it is still there; or NULL. */
+const wg_chunk_lights *wg_light_index_find_arrival(const wg_light_index *index, uint64_t key,
+                                                   wg_light_tick since);
+
+/* Takes over the lights of a chunk that has been loaded, at the rev of the last edit that was followed. NULL
+ * forgets the chunk. Beyond the limit `lights`, those of a chunk that had none are dropped, and stay off.
+ * False if memory runs out. */
 bool wg_light_index_put(wg_light_index *index, wg_chunk_coord at, wg_chunk_lights *lights);
 
 /* Follows an edit, whatever the limit: a light that is on may have moved here. False if memory runs out. */
 bool wg_light_index_edit(wg_light_index *index, const wg_delta_chunk *chunk);
 
-/* Whether the edit changed any light in the chunk. */
+/* Whether the edit can change the tier of any light in the chunk. */
 bool wg_delta_chunk_has_lights(const wg_delta_chunk *chunk);
 
 #endif

@@ -4,20 +4,13 @@
 #define WG_TIERS_H
 
 #include "server/live/base/channel.h"
-#include "server/live/lights/light_index.h"
+#include "server/live/lights/viewer_lights.h"
 
 typedef struct wg_tiers wg_tiers;
 
 /* NULL if memory runs out. */
 wg_tiers *wg_tiers_open(const wg_live_context *context, const wg_light_index *index, wg_channel *channel);
 void wg_tiers_close(wg_tiers *tiers);
-
-typedef struct wg_viewpoint {
-    int64_t viewer, seq;
-    double position[3];
-    double reach; /* within which it keeps chunks; negative if it does not ask for their features */
-    size_t shadow_budget;
-} wg_viewpoint;
 
 /* A viewer has appeared or moved, and its view has begun to stream. */
 void wg_tiers_view(wg_tiers *tiers, const wg_viewpoint *viewpoint);
@@ -34,12 +27,13 @@ void wg_tiers_release(wg_tiers *tiers, wg_chunk_coord at);
 /* The client holds nothing, and has no viewers. */
 void wg_tiers_clear(wg_tiers *tiers);
 
-/* Follows an edit to a chunk that it holds: first the removals of all such chunks, then the upserts. The
- * index is up to date. */
+/* Takes note of an edit to a chunk that it holds: first the removals of all such chunks, then the upserts.
+ * The index may be further on, but the client must have had every edit that the index has before
+ * wg_tiers_ready or wg_tiers_send is called. */
 void wg_tiers_follow(wg_tiers *tiers, const wg_delta_chunk *chunk, bool upserts);
 
 /* Sends what has changed, while the channel has room. Tiers can wait for a slow reader: only the latest
- * matter. */
+ * matter. After a turn's work it stops, and wakes the channel for the rest. */
 void wg_tiers_send(wg_tiers *tiers);
 
 #endif

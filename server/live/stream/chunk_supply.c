@@ -64,7 +64,7 @@ static void discard_result(chunk_job *self)
 {
     free(self->encoded);
     free(self->store);
-    free(self->lights);
+    wg_chunk_lights_free(self->lights);
     self->encoded = NULL;
     self->lights = NULL;
     self->store = NULL;
