@@ -65,6 +65,10 @@ static void check_file(const files *found, const wg_header *header, wg_error *er
         wg_fail(error, WG_STORAGE, "this file is not a database, or its header is damaged");
     else if (size > 0 && size < WG_HEADER_SIZE && found->journal_size <= 0)
         wg_sql_damaged(error, "it is cut short, within its header");
+    /* SQLite would play the log over it. */
+    else if (header->is_sqlite && !header->has_log && found->log_size > 0)
+        wg_fail(error, WG_STORAGE,
+                "it is a backup, but another database's log lies beside it; delete the -wal and -shm files");
     else if (size < header->size && is_at_rest(found))
         wg_fail(error, WG_STORAGE, "the database is damaged: it is cut short, to %lld of its %lld bytes",
                 size, (long long)header->size);

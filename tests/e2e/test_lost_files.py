@@ -269,6 +269,16 @@ class Restored(WorldTest):
         client.call("revert", actor="vandal", since=gone["rev"])
         self.assertEqual(self.stored()[castle["ids"][0]][-1], castle["rev"] + 2)
 
+    def test_the_log_of_a_crash_is_not_played_over_it(self):
+        self.tool("backup", "-o", self.backup)
+        self.daemon.client().edit(add())
+        self.daemon.stop(signal.SIGKILL, expect=-signal.SIGKILL)
+        self.restore()
+        self.assertIn("another database's log lies beside it", self.refused_to_serve())
+        self.assertEqual(self.db.read_bytes(), self.backup.read_bytes())
+        (self.world / "world.db-wal").unlink()
+        self.assertGreater(self.restart().stat("rev"), 10**15)
+
     def test_the_mark_outlasts_other_commands_and_is_no_edit(self):
         self.tool("backup", "-o", self.backup)
         self.restore()
@@ -288,6 +298,5 @@ class Restored(WorldTest):
         database.execute("UPDATE counters SET rev = ?", (ahead,))
         database.close()
         self.tool("backup", "-o", self.backup)
-        (self.world / "world.db-wal").unlink(missing_ok=True)
         self.restore()
         self.assertIn(self.restart().stat("rev"), range(ahead + 2**32, 2**53))

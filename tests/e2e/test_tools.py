@@ -101,7 +101,10 @@ class Tools(WorldTest):
         self.tool("verify")
         client = self.serve().client()
         (crate,) = client.call("find", position=[0, 0, 0], radius=200, asset="crate")["features"]
-        self.assertEqual((client.stat("rev"), self.count("edits")), (crate["rev"], 2 * crate["rev"] - 1))
+        self.assertEqual(
+            self.sql("SELECT max(rev), count(*) FROM edits"), [(crate["rev"], 2 * crate["rev"] - 1)]
+        )
+        self.assertGreater(client.stat("rev"), 10**15)
         self.assertLess(crate["rev"], last)
 
     def test_a_backup_never_replaces_the_worlds_own_files(self):

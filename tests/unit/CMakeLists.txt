@@ -16,8 +16,9 @@ foreach(file IN LISTS files)
                        ENVIRONMENT WORLDGEN_IMPORTER=$<TARGET_FILE:worldgen-import>)
 endforeach()
 target_link_options(test_server PRIVATE LINKER:--wrap=malloc LINKER:--wrap=calloc)
-target_link_libraries(test_format PRIVATE PkgConfig::sqlite)
-target_link_libraries(test_sql PRIVATE PkgConfig::sqlite)
+foreach(name IN ITEMS cap format sql)
+  target_link_libraries(test_${name} PRIVATE PkgConfig::sqlite)
+endforeach()
 
 # What a user of the shared library gets. Each header check runs if its compiler is there.
 set(public_header ${PROJECT_BINARY_DIR}/include/worldgen_client.h)
