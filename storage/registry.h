@@ -61,6 +61,10 @@ wg_status wg_registry_get_mesh(wg_registry *registry, const char *file, wg_buffe
 wg_status wg_registry_get_chunk(wg_registry *registry, bool with_batches, wg_arena *arena, wg_chunk *chunk,
                                 wg_error *error);
 
+/* Makes `chunk` the slot's home with nothing but that slot's stored row, if it has one. */
+wg_status wg_registry_get_slot(wg_registry *registry, const wg_slot_id *slot, wg_arena *arena,
+                               wg_chunk *chunk, wg_error *error);
+
 /* Records that `rules` have run in the chunk, and adds its WG_BATCH_NEW batches, except those of rules that
  * had run there already. So storing a chunk twice is harmless. */
 wg_status wg_registry_add_chunk(wg_registry *registry, const wg_chunk *chunk, wg_rule_set rules,
@@ -86,8 +90,9 @@ typedef struct wg_edited {
     wg_feature feature;
     wg_chunk_coord chunk; /* where it stands, or last stood */
     bool removed;
-    int64_t restore_at_ms; /* Unix time, or 0 */
-    double ground;         /* the ground's height beneath it when it was last placed; NaN if there was none */
+    bool follows_generator; /* it was removed as it was generated, so the slot's row says how it lies */
+    int64_t restore_at_ms;  /* Unix time, or 0 */
+    double ground; /* the ground's height beneath it when it was last placed; NaN if there was none */
 } wg_edited;
 
 typedef struct wg_edited_list {

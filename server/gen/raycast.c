@@ -1,6 +1,5 @@
 #include "server/gen/raycast.h"
 
-#include "server/gen/scatter/surroundings.h"
 #include "server/gen/structures/plan_surfaces.h"
 
 /* How far a point of the ray is above the ground. */
@@ -56,18 +55,22 @@ static bool cast_terrain(wg_surroundings *around, wg_ray *ray, wg_hit *hit)
     return false;
 }
 
-static bool cast_stretch(const wg_generator *generator, wg_ray ray, wg_hit *hit)
+static wg_rect bounds_of(const wg_ray *ray)
 {
-    wg_vec3 a = ray.origin;
-    wg_vec3 b = wg_ray_at(&ray, ray.reach);
-    wg_rect bounds = wg_rect_grown(
-        (wg_rect){wg_min(a.x, b.x), wg_min(a.z, b.z), wg_max(a.x, b.x), wg_max(a.z, b.z)}, 0.01);
-    wg_surroundings around = wg_surroundings_of(generator, &bounds);
-    bool found = generator->world->terrain.exists && cast_terrain(&around, &ray, hit);
+    wg_vec3 a = ray->origin;
+    wg_vec3 b = wg_ray_at(ray, ray->reach);
+    return wg_rect_grown((wg_rect){wg_min(a.x, b.x), wg_min(a.z, b.z), wg_max(a.x, b.x), wg_max(a.z, b.z)},
+                         0.01);
+}
+
+static bool cast_stretch(wg_surroundings *around, wg_ray ray, wg_hit *hit)
+{
+    wg_rect bounds = bounds_of(&ray);
+    bool found = around->generator->world->terrain.exists && cast_terrain(around, &ray, hit);
     /* A ground floor lies exactly on the levelled ground, and wins. */
     if (found)
         ray.reach += 1e-4;
-    wg_plans plans = wg_surroundings_plans(&around, NULL, &bounds);
+    wg_plans plans = wg_surroundings_plans(around, NULL, &bounds);
     for (size_t i = 0; i < plans.count; i++) {
         wg_hit own;
         /* Two blocks both have the wall between them. Only the block with a room on the ray's side knows
@@ -122,11 +125,11 @@ static bool cast_generated(const wg_generator *generator, wg_ray ray, wg_hit *hi
     double stretch = generator->world->chunk_size / wg_max(sideways, 1e-9);
     for (int i = 0; i * stretch <= ray.reach && !generator->arena->failed; i++) {
         double from = i * stretch;
+        wg_ray part = {wg_ray_at(&ray, from), ray.direction, wg_min(stretch + overlap, ray.reach - from)};
+        wg_rect bounds = bounds_of(&part);
         wg_arena_reset(generator->arena);
-        if (cast_stretch(
-                generator,
-                (wg_ray){wg_ray_at(&ray, from), ray.direction, wg_min(stretch + overlap, ray.reach - from)},
-                hit)) {
+        wg_surroundings around = wg_surroundings_of(generator, &bounds);
+        if (cast_stretch(&around, part, hit)) {
             hit->distance += from;
             return !generator->arena->failed;
         }
@@ -134,11 +137,24 @@ static bool cast_generated(const wg_generator *generator, wg_ray ray, wg_hit *hi
     return false;
 }
 
-bool wg_raycast(const wg_generator *generator, wg_ray ray, wg_hit *hit)
+static bool cast_meshes(const wg_world *world, wg_ray *ray, wg_hit *hit)
 {
     bool found = false;
-    for (size_t i = 0; i < generator->world->meshes.count; i++)
-        found |= cast_mesh(&generator->world->meshes.items[i], &ray, hit);
+    for (size_t i = 0; i < world->meshes.count; i++)
+        found |= cast_mesh(&world->meshes.items[i], ray, hit);
+    return found;
+}
+
+bool wg_raycast(const wg_generator *generator, wg_ray ray, wg_hit *hit)
+{
+    bool found = cast_meshes(generator->world, &ray, hit);
     found |= cast_generated(generator, ray, hit);
     return found && !generator->arena->failed;
+}
+
+bool wg_raycast_within(wg_surroundings *around, wg_ray ray, wg_hit *hit)
+{
+    bool found = cast_meshes(around->generator->world, &ray, hit);
+    found |= cast_stretch(around, ray, hit);
+    return found && !around->generator->arena->failed;
 }

@@ -28,35 +28,18 @@ static void note_progress(applying *a, size_t done)
         wg_fail(a->error, WG_CONFLICT, "interrupted; nothing has been changed");
 }
 
-static bool same_pose(const wg_feature *a, const wg_feature *b)
-{
-    bool same = a->scale == b->scale;
-    for (size_t i = 0; i < 4; i++)
-        same &= a->rotation[i] == b->rotation[i] && a->position[i % 3] == b->position[i % 3];
-    return same;
-}
-
-/* A feature that was removed where it was generated stands nowhere, so it follows the generator: when it is
- * restored, it is on today's ground. */
-static void follow_slot(applying *a, wg_edited edited, const wg_chunk *before, const wg_chunk *after)
+/* Notes an edited feature whose slot has become empty. */
+static void check_slot(applying *a, const char *id, const wg_chunk *before, const wg_chunk *after)
 {
     double size = a->world->chunk_size;
-    char id[WG_ID_SIZE];
+    char own_id[WG_ID_SIZE];
     wg_slot_id slot;
-    wg_feature was, is;
-    if (!wg_id_parse(edited.feature.id, &slot) || !wg_chunk_same(slot.home, before->at) ||
-        !wg_chunk_find(before, size, &slot, id, &was))
-        return;
-    if (!wg_chunk_find(after, size, &slot, id, &is)) {
-        if (!wg_table_put(&a->unplaced, wg_hash_text(0, edited.feature.id), a))
-            wg_fail_memory(a->error);
-    } else if (edited.removed && same_pose(&edited.feature, &was) && !a->options->dry_run) {
-        is.state = edited.feature.state;
-        is.private_state = edited.feature.private_state;
-        is.rev = edited.feature.rev;
-        edited.feature = is;
-        wg_registry_put_edited(a->workspace->registry, &edited, a->error);
-    }
+    wg_feature feature;
+    if (wg_id_parse(id, &slot) && wg_chunk_same(slot.home, before->at) &&
+        wg_chunk_find(before, size, &slot, own_id, &feature) &&
+        !wg_chunk_find(after, size, &slot, own_id, &feature) &&
+        !wg_table_put(&a->unplaced, wg_hash_text(0, id), a))
+        wg_fail_memory(a->error);
 }
 
 static void redo_chunk(applying *a, wg_chunk_coord at)
@@ -74,7 +57,7 @@ static void redo_chunk(applying *a, wg_chunk_coord at)
     if (before.rev > 0)
         wg_registry_edited_around(workspace->registry, at, &workspace->arena, &edited, a->error);
     for (size_t i = 0; i < edited.count; i++)
-        follow_slot(a, edited.items[i], &before, &after);
+        check_slot(a, edited.items[i].feature.id, &before, &after);
     after.rev = before.rev;
     wg_workspace_overlay(workspace, &before, a->error);
     wg_workspace_overlay(workspace, &after, a->error);

@@ -1,14 +1,12 @@
 #include "server/stored/workspace.h"
 
 #include "server/gen/raycast.h"
-#include "server/gen/terrain/ground.h"
-
-#include <string.h>
 
 void wg_workspace_set_setup(wg_workspace *workspace, const wg_setup *setup)
 {
     workspace->setup = setup;
     workspace->generator = (wg_generator){setup->world, setup->kernels, &workspace->arena};
+    workspace->ground.uses_left = 0;
 }
 
 wg_status wg_workspace_open(wg_workspace *workspace, const wg_setup *setup, wg_access access, wg_error *error)
@@ -29,6 +27,7 @@ void wg_workspace_close(wg_workspace *workspace)
     wg_registry_close(workspace->registry);
     workspace->registry = NULL;
     wg_arena_free(&workspace->arena);
+    wg_arena_free(&workspace->ground.arena);
     wg_buffer_free(&workspace->scratch);
     wg_compressor_free(workspace->compressor);
     workspace->compressor = NULL;
@@ -46,15 +45,29 @@ wg_status wg_workspace_load(wg_workspace *workspace, wg_chunk_coord at, unsigned
     return error->status;
 }
 
+/* Marks a row for drop_hidden. No generated feature has a scale of 0. */
 static void hide(wg_chunk *chunk, const wg_slot_id *slot)
 {
     for (wg_batch *batch = chunk->batches; batch < chunk->batches + chunk->batch_count; batch++) {
         const wg_placement *row = wg_batch_find_slot(batch, slot);
-        if (!row)
-            continue;
-        size_t index = (size_t)(row - batch->rows);
-        memmove(batch->rows + index, row + 1, (--batch->count - index) * sizeof *row);
+        if (row)
+            batch->rows[row - batch->rows].scale = 0;
     }
+}
+
+static void drop_hidden(wg_chunk *chunk)
+{
+    size_t batches = 0;
+    for (size_t i = 0; i < chunk->batch_count; i++) {
+        wg_batch batch = chunk->batches[i];
+        batch.count = 0;
+        for (size_t j = 0; j < chunk->batches[i].count; j++)
+            if (batch.rows[j].scale != 0)
+                batch.rows[batch.count++] = batch.rows[j];
+        if (batch.count > 0)
+            chunk->batches[batches++] = batch;
+    }
+    chunk->batch_count = batches;
 }
 
 wg_status wg_workspace_overlay(wg_workspace *workspace, wg_chunk *chunk, wg_error *error)
@@ -74,11 +87,7 @@ wg_status wg_workspace_overlay(wg_workspace *workspace, wg_chunk *chunk, wg_erro
         if (!item->removed && wg_chunk_same(item->chunk, chunk->at))
             chunk->features[chunk->feature_count++] = item->feature;
     }
-    size_t kept = 0;
-    for (size_t i = 0; i < chunk->batch_count; i++)
-        if (chunk->batches[i].count > 0)
-            chunk->batches[kept++] = chunk->batches[i];
-    chunk->batch_count = kept;
+    drop_hidden(chunk);
     return WG_OK;
 }
 
@@ -94,40 +103,24 @@ bool wg_chunk_needs_storing(const wg_world *world, const wg_chunk *chunk)
     return !chunk->stored || wg_rules_pending(world, chunk->rules_run.names);
 }
 
-static bool find_generated(wg_workspace *workspace, const wg_slot_id *slot, char id[WG_ID_SIZE],
-                           wg_edited *found, wg_error *error)
+/* Planning the buildings around a point costs far more than a ray, so the last chunk's plans are kept. */
+static wg_surroundings *surroundings_at(wg_workspace *workspace, const double position[3])
 {
-    double chunk_size = workspace->setup->world->chunk_size;
-    wg_chunk chunk;
-    *found = (wg_edited){.chunk = slot->home};
-    return wg_chunk_in_world(slot->home, chunk_size) &&
-           wg_workspace_load(workspace, slot->home, WG_MAKE_STORED, &chunk, error) == WG_OK &&
-           wg_chunk_find(&chunk, chunk_size, slot, id, &found->feature);
-}
-
-wg_status wg_workspace_find(wg_workspace *workspace, const char *id, wg_arena *arena, wg_edited *found,
-                            wg_error *error)
-{
-    wg_edited_list edited = {0};
-    if (workspace->registry &&
-        wg_registry_get_edited(workspace->registry, id, arena, &edited, error) != WG_OK)
-        return error->status;
-    if (edited.count > 0) {
-        *found = edited.items[0];
-        return WG_OK;
+    enum { MOST_USES = 4096 }; /* each leaves a few samples in the arena */
+    wg_ground_cache *cache = &workspace->ground;
+    double size = workspace->setup->world->chunk_size;
+    wg_chunk_coord at = wg_chunk_at(position[0], position[2], size);
+    if (cache->uses_left == 0 || cache->arena.failed || !wg_chunk_same(at, cache->at)) {
+        wg_rect bounds =
+            wg_rect_grown((wg_rect){at.x * size, at.z * size, (at.x + 1) * size, (at.z + 1) * size}, 0.01);
+        wg_arena_reset(&cache->arena);
+        cache->generator = (wg_generator){workspace->setup->world, workspace->setup->kernels, &cache->arena};
+        cache->around = wg_surroundings_of(&cache->generator, &bounds);
+        cache->at = at;
+        cache->uses_left = MOST_USES;
     }
-    wg_slot_id slot;
-    char own_id[WG_ID_SIZE];
-    bool generated = wg_id_parse(id, &slot);
-    if (generated && find_generated(workspace, &slot, own_id, found, error))
-        return wg_feature_keep(&found->feature, arena) ? WG_OK : wg_fail_memory(error);
-    if (generated)
-        slot.source[strcspn(slot.source, "@")] = '\0';
-    const wg_placer *placer = generated ? WG_FIND(workspace->setup->world->placers, slot.source) : NULL;
-    if (placer && !wg_placer_persists(placer))
-        return wg_fail(error, WG_NOT_FOUND, "\"%s\" is not stored: its rule is decoration (persist: false)",
-                       id);
-    return wg_fail(error, WG_NOT_FOUND, "no feature has the id \"%s\"", id);
+    cache->uses_left--;
+    return &cache->around;
 }
 
 double wg_workspace_ground(wg_workspace *workspace, const double position[3], wg_error *error)
@@ -136,18 +129,16 @@ double wg_workspace_ground(wg_workspace *workspace, const double position[3], wg
     /* From a little above, for what is sunk into its floor. */
     const double headroom = 0.1;
     wg_ray down = {{position[0], position[1] + headroom, position[2]}, {0, -1, 0}, 2 * WG_WORLD_HEIGHT};
+    wg_surroundings *around = surroundings_at(workspace, position);
     wg_hit hit;
-    wg_patch patch;
     wg_spot spot;
     double height = NAN;
-    wg_arena_reset(&workspace->arena);
     if (world->buildings.count + world->rooms.count + world->meshes.count > 0 &&
-        wg_raycast(&workspace->generator, down, &hit))
+        wg_raycast_within(around, down, &hit))
         height = hit.point.y;
-    else if (world->terrain.exists &&
-             wg_spot_under(&workspace->generator, position[0], position[2], NULL, &patch, &spot))
+    else if (world->terrain.exists && wg_surroundings_spot(around, position[0], position[2], &spot))
         height = wg_spot_slant(&spot).y;
-    if (workspace->arena.failed)
+    if (workspace->ground.arena.failed)
         wg_fail_memory(error);
     return height;
 }

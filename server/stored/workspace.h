@@ -6,6 +6,7 @@
 #include "proto/compress.h"
 #include "proto/limits.h"
 #include "server/gen/generate.h"
+#include "server/gen/scatter/surroundings.h"
 #include "storage/registry.h"
 #include "storage/upkeep.h"
 
@@ -17,12 +18,22 @@ typedef struct wg_setup {
     wg_limits limits;
 } wg_setup;
 
+/* What stands in the chunk where wg_workspace_ground last looked. */
+typedef struct wg_ground_cache {
+    wg_chunk_coord at;
+    size_t uses_left;
+    wg_surroundings around;
+    wg_generator generator; /* over `arena` */
+    wg_arena arena;
+} wg_ground_cache;
+
 /* It must not move while it is open. */
 typedef struct wg_workspace {
     const wg_setup *setup;
     wg_registry *registry;  /* NULL without a database */
     wg_generator generator; /* over `arena` */
     wg_arena arena; /* reset by most functions below: what one returns lasts until the next is called */
+    wg_ground_cache ground;
     wg_buffer scratch;
     wg_compressor *compressor;
 } wg_workspace;
@@ -50,12 +61,8 @@ wg_status wg_workspace_view(wg_workspace *workspace, wg_chunk_coord at, unsigned
 /* Whether a loaded chunk has anything that the registry lacks. */
 bool wg_chunk_needs_storing(const wg_world *world, const wg_chunk *chunk);
 
-/* Looks for a stored or storable feature, removed or not, and copies it to `arena`. WG_NOT_FOUND if there is
- * none. */
-wg_status wg_workspace_find(wg_workspace *workspace, const char *id, wg_arena *arena, wg_edited *found,
-                            wg_error *error);
-
-/* The height of the floor under a position; failing that, of the terrain there; failing that, NaN. */
+/* The height of the floor under a position; failing that, of the terrain there; failing that, NaN. It is
+ * cheapest for positions that come chunk by chunk. */
 double wg_workspace_ground(wg_workspace *workspace, const double position[3], wg_error *error);
 
 #endif

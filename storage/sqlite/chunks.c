@@ -67,6 +67,29 @@ wg_status wg_registry_get_chunk(wg_registry *registry, bool with_batches, wg_are
     return error->status;
 }
 
+wg_status wg_registry_get_slot(wg_registry *registry, const wg_slot_id *slot, wg_arena *arena,
+                               wg_chunk *chunk, wg_error *error)
+{
+    *chunk = (wg_chunk){.at = slot->home};
+    wg_query query =
+        WG_QUERY(&registry->sql, error,
+                 "SELECT type, key, x, y, z, qx, qy, qz, qw, scale "
+                 "FROM stored_chunks c CROSS JOIN batch_types t CROSS JOIN placements "
+                 "WHERE cx = ? AND cz = ? AND source = ? "
+                 "AND chunk = c.number AND type = t.number AND key = ? LIMIT 1",
+                 SQL_INT(slot->home.x), SQL_INT(slot->home.z), SQL_TEXT(slot->source), SQL_INT(slot->key));
+    while (wg_query_row(&query)) {
+        wg_placement row = read_placement(&query);
+        wg_batch batch = {wg_type_of_number(&registry->names, wg_query_int(&query, 0), arena, error),
+                          WG_BATCH_STORED, wg_arena_copy(arena, &row, 1, sizeof row), 1};
+        chunk->batches = wg_arena_copy(arena, &batch, 1, sizeof batch);
+        chunk->batch_count = batch.rows && chunk->batches;
+        if (chunk->batch_count == 0)
+            wg_fail_memory(error);
+    }
+    return error->status;
+}
+
 /* Rows wait here to be inserted many to a statement, which is far cheaper than one by one. */
 enum { COLUMNS = 10, MOST_ROWS = 16 };
 

@@ -3,7 +3,7 @@
 
 #define SELECT_EDITED                                                                                      \
     "SELECT id, rule, asset, kind, x, y, z, qx, qy, qz, qw, scale, state, private, rev, cx, cz, removed, " \
-    "restore_at_ms, ground FROM edited "
+    "restore_at_ms, ground, follows_generator FROM edited "
 
 static wg_edited read_edited(const wg_query *query, wg_arena *arena)
 {
@@ -23,6 +23,7 @@ static wg_edited read_edited(const wg_query *query, wg_arena *arena)
         .removed = wg_query_int(query, 17) != 0,
         .restore_at_ms = wg_query_int(query, 18),
         .ground = wg_query_real(query, 19),
+        .follows_generator = wg_query_int(query, 20) != 0,
     };
     for (int i = 0; i < 3; i++)
         edited.feature.position[i] = wg_query_real(query, 4 + i);
@@ -103,12 +104,13 @@ wg_status wg_registry_put_edited(wg_registry *registry, const wg_edited *edited,
     bool generated = wg_id_parse(f->id, &slot);
     return wg_query_run(WG_QUERY(
         &registry->sql, error,
-        "REPLACE INTO edited VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "REPLACE INTO edited VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         SQL_TEXT(f->id), SQL_TEXT(f->rule), SQL_TEXT(f->asset), SQL_TEXT(wg_kind_names[f->kind]),
         SQL_REAL(f->position[0]), SQL_REAL(f->position[1]), SQL_REAL(f->position[2]),
         SQL_REAL(f->rotation[0]), SQL_REAL(f->rotation[1]), SQL_REAL(f->rotation[2]),
         SQL_REAL(f->rotation[3]), SQL_REAL(f->scale), SQL_TEXT(f->state), SQL_TEXT(f->private_state),
         SQL_INT(f->rev), SQL_INT(edited->chunk.x), SQL_INT(edited->chunk.z), SQL_INT(edited->removed),
         SQL_INT_IF(edited->restore_at_ms != 0, edited->restore_at_ms), SQL_REAL(edited->ground),
-        SQL_INT_IF(generated, slot.home.x), SQL_INT_IF(generated, slot.home.z)));
+        SQL_INT_IF(generated, slot.home.x), SQL_INT_IF(generated, slot.home.z),
+        SQL_INT(edited->follows_generator)));
 }

@@ -61,6 +61,7 @@ CREATE TABLE placements (
 ) WITHOUT ROWID;
 
 -- Added and ever-edited features, removed ones included. Each hides the placement with its id.
+-- One that was removed as it was generated has `follows_generator`: its placement, if any, says how it lies.
 CREATE TABLE edited (
     id TEXT NOT NULL UNIQUE,
     rule TEXT,
@@ -76,7 +77,8 @@ CREATE TABLE edited (
     removed INTEGER NOT NULL,
     restore_at_ms INTEGER,
     ground REAL,
-    home_cx INTEGER, home_cz INTEGER
+    home_cx INTEGER, home_cz INTEGER,
+    follows_generator INTEGER NOT NULL DEFAULT 0
 );
 -- Removed rows stay for ever, and must not slow the chunk in which they last stood.
 CREATE INDEX edited_by_chunk ON edited (cx, cz) WHERE NOT removed;

@@ -82,6 +82,21 @@ class Apply(WorldTest):
             self.assertAlmostEqual(position[1], client.call("sample", points=[position])["heights"][0], 2)
             client.edit(remove(self.felled))
 
+    def test_only_what_was_removed_as_generated_follows_the_ground_and_no_edit_is_rewritten(self):
+        self.edit_some()
+        daemon = self.serve()
+        daemon.client().edit(remove(self.moved), remove(self.crate))
+        daemon.stop()
+        rows = self.sql("SELECT * FROM edited")
+        self.write(WOODS.replace("height: 40", "height: 90"))
+        self.tool("apply")
+        self.assertEqual(self.sql("SELECT * FROM edited"), rows)
+        client = self.serve().client()
+        client.edit(restore(self.moved), restore(self.felled))
+        moved, felled = (feature["position"] for feature in client.get(self.moved, self.felled))
+        self.assertEqual(moved, [50, 1, 50])
+        self.assertAlmostEqual(felled[1], client.call("sample", points=[felled])["heights"][0], 2)
+
     def test_edits_whose_slot_is_no_longer_generated_are_listed(self):
         before = self.edit_some()
         self.write(WOODS.replace("5%", "0%"))

@@ -77,6 +77,15 @@ class Migration(WorldTest):
         self.admin()
         eventually(lambda: tree in self.stored(), "the tree to grow back")
 
+    def test_only_features_that_were_removed_as_generated_follow_the_generator(self):
+        felled = self.sql("SELECT id FROM edited WHERE removed AND home_cx IS NOT NULL")
+        self.assertGreater(len(felled), 0)
+        for change, following in ("", felled), ("UPDATE edited SET y = y + 1", []):
+            self.start_again()
+            self.alter(change)
+            self.tool("apply")
+            self.assertCountEqual(self.sql("SELECT id FROM edited WHERE follows_generator"), following)
+
     def test_what_an_admin_has_added_stays(self):
         self.alter(
             """CREATE TABLE notes (text); INSERT INTO notes VALUES ('mine');

@@ -8,7 +8,12 @@
 wg_changeset wg_changeset_begin(wg_workspace *writer, const char *actor, int64_t at_ms, wg_arena *arena,
                                 wg_error *error)
 {
-    wg_changeset set = {.writer = writer, .arena = arena, .error = error, .at_ms = at_ms, .actor = actor};
+    wg_changeset set = {.writer = writer,
+                        .finder.workspace = writer,
+                        .arena = arena,
+                        .error = error,
+                        .at_ms = at_ms,
+                        .actor = actor};
     wg_registry_get_rev(writer->registry, &set.rev, error);
     set.rev++;
     return set;
@@ -40,7 +45,7 @@ wg_change *wg_changeset_find(wg_changeset *set, const char *id)
     uint64_t key;
     wg_change *change = look_up(set, id, &key);
     wg_edited found;
-    if (change || wg_workspace_find(set->writer, id, set->arena, &found, set->error) != WG_OK)
+    if (change || wg_finder_find(&set->finder, id, set->arena, &found, set->error) != WG_OK)
         return change;
     return enter(set, key, found);
 }
@@ -67,7 +72,9 @@ void wg_changeset_set(wg_changeset *set, wg_change *change, const char *op, wg_e
         return;
     const double *position = next.feature.position;
     next.chunk = wg_chunk_at(position[0], position[2], set->writer->setup->world->chunk_size);
-    next.ground = next.removed ? NAN : wg_workspace_ground(set->writer, position, set->error);
+    next.ground = NAN;
+    next.follows_generator =
+        next.removed && wg_finder_lies_as_generated(&set->finder, &next.feature, set->error);
     next.feature.rev = set->rev;
     wg_history_entry *entries =
         wg_arena_grow(set->arena, set->history.entries, set->history.count, sizeof *entries);
@@ -159,7 +166,8 @@ static bool moves_light(const wg_change *change)
     return !same;
 }
 
-static size_t write_features(wg_changeset *set, wg_feature_change *effects)
+/* Lists them by chunk, removals first. */
+static size_t list_effects(const wg_changeset *set, wg_feature_change *effects)
 {
     size_t count = 0;
     size_t cursor = 0;
@@ -168,7 +176,6 @@ static size_t write_features(wg_changeset *set, wg_feature_change *effects)
             continue;
         const wg_edited *before = &change->before;
         const wg_edited *now = &change->now;
-        wg_registry_put_edited(set->writer->registry, now, set->error);
         if (!before->removed && (now->removed || !wg_chunk_same(before->chunk, now->chunk)))
             effects[count++] = (wg_feature_change){before->chunk, false, &now->feature, moves_light(change)};
         if (!now->removed)
@@ -176,6 +183,35 @@ static size_t write_features(wg_changeset *set, wg_feature_change *effects)
     }
     qsort(effects, count, sizeof *effects, compare_effects);
     return count;
+}
+
+static bool stays_put(const wg_change *change)
+{
+    const double *from = change->before.feature.position;
+    const double *to = change->now.feature.position;
+    return !change->before.removed && from[0] == to[0] && from[1] == to[1] && from[2] == to[2];
+}
+
+/* In the order of `effects`, since the ground is cheapest to find chunk by chunk. */
+static void find_grounds(wg_changeset *set, const wg_feature_change *effects, size_t count)
+{
+    for (const wg_feature_change *effect = effects; effect < effects + count; effect++) {
+        uint64_t key;
+        wg_change *change = effect->upsert ? look_up(set, effect->feature->id, &key) : NULL;
+        if (change)
+            change->now.ground =
+                change->before.feature.rev > 0 && stays_put(change)
+                    ? change->before.ground
+                    : wg_workspace_ground(set->writer, effect->feature->position, set->error);
+    }
+}
+
+static void write_features(wg_changeset *set)
+{
+    size_t cursor = 0;
+    for (const wg_change *change; (change = wg_table_next(&set->changes, &cursor));)
+        if (change->changed)
+            wg_registry_put_edited(set->writer->registry, &change->now, set->error);
 }
 
 /* An edit may reach a chunk that nobody has seen, or whose own write is still waiting. */
@@ -227,7 +263,9 @@ wg_delta wg_changeset_write(wg_changeset *set)
         delta.rev = set->rev;
         for (size_t i = 0; i < set->history.count; i++)
             wg_registry_add_history(set->writer->registry, &set->history.entries[i], set->error);
-        size_t count = write_features(set, effects);
+        size_t count = list_effects(set, effects);
+        find_grounds(set, effects, count);
+        write_features(set);
         for (size_t first = 0, end = 0; first < count; first = end) {
             while (end < count && wg_chunk_same(effects[end].at, effects[first].at))
                 end++;
@@ -236,5 +274,6 @@ wg_delta wg_changeset_write(wg_changeset *set)
         }
     }
     wg_table_free(&set->changes);
+    wg_finder_free(&set->finder);
     return delta;
 }

@@ -5,7 +5,7 @@
 
 #include "proto/base/table.h"
 #include "server/live/base/delta.h"
-#include "server/stored/workspace.h"
+#include "server/stored/finder.h"
 
 #define WG_TIMER_ACTOR "timer"
 
@@ -17,6 +17,7 @@ typedef struct wg_change {
 
 typedef struct wg_changeset {
     wg_workspace *writer;
+    wg_finder finder;
     wg_arena *arena; /* holds all that is made here, the delta too */
     wg_error *error;
     int64_t rev, at_ms;
@@ -35,8 +36,8 @@ wg_change *wg_changeset_find(wg_changeset *set, const char *id);
 /* A feature that does not exist yet: it counts as removed until it is set. */
 wg_change *wg_changeset_create(wg_changeset *set, const char *id);
 
-/* Makes `next` the feature's new form, and notes it in the history as `op`. The chunk, rev and ground are
- * filled in. */
+/* Makes `next` the feature's new form, and notes it in the history as `op`. Of `next` it takes the feature,
+ * `removed` and `restore_at_ms`, and works out the rest. */
 void wg_changeset_set(wg_changeset *set, wg_change *change, const char *op, wg_edited next);
 
 /* Fails with WG_LIMIT if the changes bring more features into a chunk than it may hold. */

@@ -80,12 +80,25 @@ static const char *alter(wg_changeset *set, const wg_op *op)
     return id;
 }
 
+static void expect_features(wg_changeset *set, const wg_edit *edit)
+{
+    const char **ids = WG_ARRAY(set->arena, const char *, edit->count);
+    if (!ids) {
+        wg_fail_memory(set->error);
+        return;
+    }
+    for (size_t i = 0; i < edit->count; i++)
+        ids[i] = edit->ops[i].values.id;
+    wg_finder_expect(&set->finder, ids, edit->count, set->error);
+}
+
 static void apply_ops(edit_request *self, wg_workspace *writer)
 {
     wg_request *request = &self->write.request;
     wg_error *error = &request->job.error;
     wg_changeset set =
         wg_changeset_begin(writer, self->edit.actor, self->write.at_ms, &request->arena, error);
+    expect_features(&set, &self->edit);
     wg_pack_map(&request->result, 2);
     wg_pack_int(wg_pack_key(&request->result, "rev"), set.rev);
     wg_pack_array(wg_pack_key(&request->result, "ids"), self->edit.count);

@@ -4,6 +4,7 @@
 #include "proto/json.h"
 #include "proto/pack.h"
 #include "server/stored/explain.h"
+#include "server/stored/finder.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -151,12 +152,14 @@ static void run_get(wg_job *job, wg_workspace *workspace)
     get_request *self = (get_request *)job;
     wg_buffer features = {0};
     wg_arena arena = {0};
+    wg_finder finder = {.workspace = workspace};
     size_t count = 0;
     wg_registry_begin(workspace->registry, &job->error);
+    wg_finder_expect(&finder, self->query.ids, self->query.count, &job->error);
     for (size_t i = 0; i < self->query.count && job->error.status == WG_OK; i++) {
         wg_edited found;
         wg_arena_reset(&arena);
-        wg_status status = wg_workspace_find(workspace, self->query.ids[i], &arena, &found, &job->error);
+        wg_status status = wg_finder_find(&finder, self->query.ids[i], &arena, &found, &job->error);
         if (status == WG_NOT_FOUND)
             job->error.status = WG_OK;
         if (status != WG_OK || found.removed)
@@ -170,6 +173,7 @@ static void run_get(wg_job *job, wg_workspace *workspace)
     wg_pack_array(wg_pack_key(&self->request.result, "features"), count);
     wg_buffer_join(&self->request.result, &features);
     wg_buffer_free(&features);
+    wg_finder_free(&finder);
     wg_arena_free(&arena);
 }
 

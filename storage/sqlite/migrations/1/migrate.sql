@@ -3,3 +3,17 @@
 
 CREATE TABLE counters (rev INTEGER NOT NULL);
 INSERT INTO counters VALUES (coalesce((SELECT rev FROM history ORDER BY number DESC LIMIT 1), 0));
+
+-- This writes only the rows of removed features, and looks up one placement for each.
+ALTER TABLE edited ADD COLUMN follows_generator INTEGER NOT NULL DEFAULT 0;
+UPDATE edited AS e SET follows_generator = 1
+WHERE removed AND EXISTS (
+    SELECT 1
+    FROM stored_chunks c CROSS JOIN batch_types t CROSS JOIN placements p CROSS JOIN definition d
+    WHERE c.cx = e.home_cx AND c.cz = e.home_cz
+      AND t.source = substr(e.id, 1, instr(e.id, ':') - 1)
+      AND p.chunk = c.number AND p.type = t.number
+      AND p.key = CAST(substr(e.id, length(rtrim(e.id, '0123456789')) + 1) AS INTEGER)
+      AND (e.x, e.y, e.z) = (c.cx * d.chunk_size + p.x / 1024.0, p.y / 1024.0, c.cz * d.chunk_size + p.z / 1024.0)
+      AND (e.qx, e.qy, e.qz, e.qw) = (p.qx / 32768.0, p.qy / 32768.0, p.qz / 32768.0, p.qw / 32768.0)
+      AND e.scale = p.scale / 10000.0);

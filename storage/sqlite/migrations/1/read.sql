@@ -4,3 +4,6 @@
 
 CREATE TEMP VIEW counters (rev) AS
 SELECT coalesce((SELECT rev FROM main.history ORDER BY number DESC LIMIT 1), 0);
+
+-- In format 1 a removed feature's own row is as up to date as its placement, so none needs to follow it.
+CREATE TEMP VIEW edited AS SELECT *, 0 AS follows_generator FROM main.edited;

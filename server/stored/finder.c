@@ -1,0 +1,167 @@
+#include "server/stored/finder.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct expected_feature {
+    const char *id;
+    wg_chunk_coord home;
+    wg_feature feature; /* its id is NULL if the slot is empty */
+} expected_feature;
+
+void wg_finder_free(wg_finder *finder)
+{
+    wg_table_free(&finder->generated);
+    wg_arena_free(&finder->arena);
+}
+
+/* Whether the registry has all of the chunk's features that can be stored. */
+static bool is_wholly_stored(wg_workspace *workspace, wg_chunk_coord at, wg_error *error)
+{
+    wg_chunk chunk;
+    return wg_workspace_load(workspace, at, 0, &chunk, error) == WG_OK &&
+           !wg_chunk_needs_storing(workspace->setup->world, &chunk);
+}
+
+static bool parse_id(const wg_finder *finder, const char *id, wg_slot_id *slot)
+{
+    return wg_id_parse(id, slot) &&
+           wg_chunk_in_world(slot->home, finder->workspace->setup->world->chunk_size);
+}
+
+/* Copies a feature from a chunk to `arena`. */
+static bool take_feature(const wg_finder *finder, const wg_chunk *chunk, const wg_slot_id *slot,
+                         wg_arena *arena, wg_feature *feature, wg_error *error)
+{
+    char id[WG_ID_SIZE];
+    if (!wg_chunk_find(chunk, finder->workspace->setup->world->chunk_size, slot, id, feature))
+        return false;
+    if (!wg_feature_keep(feature, arena))
+        wg_fail_memory(error);
+    return error->status == WG_OK;
+}
+
+/* All of `features` have the same home. */
+static void generate_expected(wg_finder *finder, expected_feature *features, size_t count, wg_error *error)
+{
+    wg_chunk chunk;
+    if (is_wholly_stored(finder->workspace, features->home, error) ||
+        wg_workspace_load(finder->workspace, features->home, WG_MAKE_STORED, &chunk, error) != WG_OK)
+        return;
+    for (expected_feature *each = features; each < features + count; each++) {
+        wg_slot_id slot;
+        wg_id_parse(each->id, &slot);
+        take_feature(finder, &chunk, &slot, &finder->arena, &each->feature, error);
+        if (!wg_table_put(&finder->generated, wg_hash_text(0, each->id), each))
+            wg_fail_memory(error);
+    }
+}
+
+static int compare_homes(const void *left, const void *right)
+{
+    uint64_t a = wg_chunk_key(((const expected_feature *)left)->home);
+    uint64_t b = wg_chunk_key(((const expected_feature *)right)->home);
+    return (a > b) - (a < b);
+}
+
+wg_status wg_finder_expect(wg_finder *finder, const char *const *ids, size_t count, wg_error *error)
+{
+    if (count < 2 || error->status != WG_OK)
+        return error->status;
+    expected_feature *features = WG_ARRAY(&finder->arena, expected_feature, count);
+    if (!features)
+        return wg_fail_memory(error);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        wg_slot_id slot;
+        if (ids[i] && parse_id(finder, ids[i], &slot))
+            features[kept++] = (expected_feature){.id = ids[i], .home = slot.home};
+    }
+    qsort(features, kept, sizeof *features, compare_homes);
+    for (size_t first = 0, end = 0; first < kept; first = end) {
+        while (end < kept && wg_chunk_same(features[end].home, features[first].home))
+            end++;
+        generate_expected(finder, features + first, end - first, error);
+    }
+    return error->status;
+}
+
+/* The feature as it is generated, whatever edits have done to it. */
+static bool find_generated(wg_finder *finder, const char *id, wg_arena *arena, wg_edited *found,
+                           wg_error *error)
+{
+    wg_workspace *workspace = finder->workspace;
+    wg_slot_id slot;
+    if (!parse_id(finder, id, &slot))
+        return false;
+    *found = (wg_edited){.chunk = slot.home};
+
+    const expected_feature *expected = wg_table_get(&finder->generated, wg_hash_text(0, id));
+    if (expected && strcmp(expected->id, id) == 0) {
+        found->feature = expected->feature;
+        if (!wg_feature_keep(&found->feature, arena))
+            wg_fail_memory(error);
+        return found->feature.id && error->status == WG_OK;
+    }
+    wg_chunk chunk;
+    if (is_wholly_stored(workspace, slot.home, error))
+        wg_registry_get_slot(workspace->registry, &slot, &workspace->arena, &chunk, error);
+    else
+        wg_workspace_load(workspace, slot.home, WG_MAKE_STORED, &chunk, error);
+    return error->status == WG_OK && take_feature(finder, &chunk, &slot, arena, &found->feature, error);
+}
+
+/* A feature that was removed where it was generated stands nowhere, so it follows the generator: when it is
+ * restored, it is on today's ground. If its slot has become empty, it is as it was when it was removed. */
+static void follow_generator(wg_finder *finder, wg_arena *arena, wg_edited *edited, wg_error *error)
+{
+    wg_edited today;
+    if (!find_generated(finder, edited->feature.id, arena, &today, error))
+        return;
+    today.feature.state = edited->feature.state;
+    today.feature.private_state = edited->feature.private_state;
+    today.feature.rev = edited->feature.rev;
+    edited->feature = today.feature;
+}
+
+static wg_status refuse(const wg_finder *finder, const char *id, wg_error *error)
+{
+    wg_slot_id slot;
+    const wg_placer *placer = NULL;
+    if (wg_id_parse(id, &slot)) {
+        slot.source[strcspn(slot.source, "@")] = '\0';
+        placer = WG_FIND(finder->workspace->setup->world->placers, slot.source);
+    }
+    if (placer && !wg_placer_persists(placer))
+        return wg_fail(error, WG_NOT_FOUND, "\"%s\" is not stored: its rule is decoration (persist: false)",
+                       id);
+    return wg_fail(error, WG_NOT_FOUND, "no feature has the id \"%s\"", id);
+}
+
+wg_status wg_finder_find(wg_finder *finder, const char *id, wg_arena *arena, wg_edited *found,
+                         wg_error *error)
+{
+    wg_registry *registry = finder->workspace->registry;
+    wg_edited_list edited = {0};
+    if (registry && wg_registry_get_edited(registry, id, arena, &edited, error) != WG_OK)
+        return error->status;
+    if (edited.count == 0)
+        return find_generated(finder, id, arena, found, error) ? WG_OK : refuse(finder, id, error);
+    *found = edited.items[0];
+    if (found->follows_generator)
+        follow_generator(finder, arena, found, error);
+    return error->status;
+}
+
+bool wg_finder_lies_as_generated(wg_finder *finder, const wg_feature *feature, wg_error *error)
+{
+    wg_edited generated;
+    if (!find_generated(finder, feature->id, &finder->arena, &generated, error))
+        return false;
+    const wg_feature *other = &generated.feature;
+    bool same = feature->scale == other->scale;
+    for (size_t i = 0; i < 4; i++)
+        same &=
+            feature->rotation[i] == other->rotation[i] && feature->position[i % 3] == other->position[i % 3];
+    return same;
+}

@@ -1,0 +1,30 @@
+/* Looks features up by id, for one request. In a stored chunk that reads one row. A chunk that is not stored
+ * has to be generated, so a request with several ids names them first, and each chunk is generated once. */
+#ifndef WG_FINDER_H
+#define WG_FINDER_H
+
+#include "proto/base/table.h"
+#include "server/stored/workspace.h"
+
+/* Starts zeroed, except for `workspace`. It lasts no longer than the transaction, and resets the workspace's
+ * arena. */
+typedef struct wg_finder {
+    wg_workspace *workspace;
+    wg_table generated; /* by the hash of their id: the expected features that the registry lacks */
+    wg_arena arena;
+} wg_finder;
+
+void wg_finder_free(wg_finder *finder);
+
+/* The ids that will be looked for, in any order. NULLs among them are skipped. */
+wg_status wg_finder_expect(wg_finder *finder, const char *const *ids, size_t count, wg_error *error);
+
+/* Looks for a stored or storable feature, removed or not, and copies it to `arena`. WG_NOT_FOUND if there is
+ * none. */
+wg_status wg_finder_find(wg_finder *finder, const char *id, wg_arena *arena, wg_edited *found,
+                         wg_error *error);
+
+/* Whether a feature has the position, rotation and scale with which it is generated. */
+bool wg_finder_lies_as_generated(wg_finder *finder, const wg_feature *feature, wg_error *error);
+
+#endif
