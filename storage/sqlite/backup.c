@@ -42,7 +42,7 @@ static wg_status copy_to(wg_registry *registry, const char *path, wg_error *erro
     wg_sql_script(&copy, error, "PRAGMA journal_mode = DELETE");
     wg_sql_script(&copy, error, "CREATE TABLE IF NOT EXISTS " MARK " (unused)");
     /* A damaged copy must not replace a sound one. */
-    wg_sql_check(&copy, "PRAGMA quick_check(1)", error);
+    wg_sql_check(&copy, false, error);
     wg_sql_disconnect(&copy);
     return error->status;
 }

@@ -92,7 +92,7 @@ static void check_contents(wg_sql *sql, const files *found, wg_error *error)
         return;
     wg_format_check_schema(sql, format, error);
     if (found->database.st_size + found->log_size <= MOST_BYTES_CHECKED)
-        wg_sql_check(sql, "PRAGMA quick_check(1)", error);
+        wg_sql_check(sql, false, error);
 }
 
 /* Even a read-only connection makes a log and its index, unless it is told that the file is immutable. */

@@ -247,8 +247,8 @@ wg_status wg_sql_script_format(wg_sql *sql, wg_error *error, const char *format,
     return error->status;
 }
 
-/* A finding's last line says what is wrong. A page that could not be read is a finding too, though it may
- * be sound, so its error code decides. */
+/* A finding may have several lines, of which the last is reported. A page that could not be read is a finding
+ * too, though it may be sound, so its error code decides. */
 static void report_finding(const char *finding, wg_error *error)
 {
     static const char before_code[] = "error code=";
@@ -262,7 +262,7 @@ static void report_finding(const char *finding, wg_error *error)
         wg_sql_damaged(error, strchr(finding, '\n') ? strrchr(finding, '\n') + 1 : finding);
 }
 
-wg_status wg_sql_check(wg_sql *sql, const char *pragma, wg_error *error)
+static wg_status run_check(wg_sql *sql, const char *pragma, wg_error *error)
 {
     wg_query query = WG_QUERY_PLAIN(sql, error, pragma);
     while (wg_query_row(&query)) {
@@ -272,5 +272,18 @@ wg_status wg_sql_check(wg_sql *sql, const char *pragma, wg_error *error)
         else if (strcmp(finding, "ok") != 0)
             report_finding(finding, error);
     }
+    return error->status;
+}
+
+/* Short of memory, SQLite 3.46 can lose the text of a page's error. It then crashes if it was to stop at the
+ * first finding, and otherwise reports damage that is not there, which a second run tells from the real kind.
+ */
+wg_status wg_sql_check(wg_sql *sql, bool with_indexes, wg_error *error)
+{
+    const char *pragma = with_indexes ? "PRAGMA integrity_check(4)" : "PRAGMA quick_check(4)";
+    wg_error again = {0};
+    if (error->status == WG_OK && run_check(sql, pragma, error) == WG_STORAGE &&
+        run_check(sql, pragma, &again) == WG_NO_MEMORY)
+        *error = again;
     return error->status;
 }

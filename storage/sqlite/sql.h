@@ -117,8 +117,8 @@ wg_status wg_sql_script(wg_sql *sql, wg_error *error, const char *text);
 /* The same for text that is put together, by the rules of sqlite3_mprintf. */
 wg_status wg_sql_script_format(wg_sql *sql, wg_error *error, const char *format, ...) WG_PRINTF(3);
 
-/* Runs one of the pragmas that look for damage, and records what it finds. */
-wg_status wg_sql_check(wg_sql *sql, const char *pragma, wg_error *error);
+/* Reads every page, and records any damage. `with_indexes` also compares each index with its table. */
+wg_status wg_sql_check(wg_sql *sql, bool with_indexes, wg_error *error);
 
 /* Records the connection's last failure. */
 wg_status wg_sql_fail(sqlite3 *db, wg_error *error);

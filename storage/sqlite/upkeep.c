@@ -60,7 +60,7 @@ void wg_registry_trim_log(wg_registry *writer)
 
 wg_status wg_registry_check(wg_registry *registry, wg_error *error)
 {
-    return wg_sql_check(&registry->sql, "PRAGMA integrity_check(1)", error);
+    return wg_sql_check(&registry->sql, true, error);
 }
 
 /* The row is gone again before the commit, but its pages count against the cap, and go to the log. */
