@@ -80,6 +80,9 @@ wg_status wg_registry_list_chunks(wg_registry *registry, wg_arena *arena, wg_chu
 
 wg_status wg_registry_remove_chunks(wg_registry *registry, wg_error *error);
 
+/* XORs the digest of every chunk's rules, unless that is 0. */
+wg_status wg_registry_amend_digests(wg_registry *registry, uint64_t with, wg_error *error);
+
 /* Forgets the names that no stored row uses any more. It reads every row. */
 wg_status wg_registry_sweep(wg_registry *registry, wg_error *error);
 

@@ -166,7 +166,7 @@ static void apply_all(applying *a)
     wg_registry *registry = a->workspace->registry;
     wg_definition stored;
     wg_chunk_coord *chunks;
-    wg_registry_get_definition(registry, &a->report->arena, &stored, a->error);
+    wg_stored_definition_read(registry, &a->report->arena, &stored, a->error);
     wg_registry_list_chunks(registry, &a->report->arena, &chunks, &a->chunk_count, a->error);
     a->chunks = chunks;
     check_can_apply(a, &stored);

@@ -2,13 +2,12 @@
 
 #include "proto/base/text.h"
 #include "proto/json.h"
+#include "server/world/definition/ground_settings.h"
 #include "server/world/load.h"
 
 #include <string.h>
 
 enum { CHANGES_NAMED = 5, LONGEST_SHOWN = 32 };
-
-static const char present[] = "present";
 
 static bool lies_under(const char *path, const char *parent)
 {
@@ -40,9 +39,9 @@ static bool is_worth_showing(const char *path, const char *value)
 
 static void describe(wg_buffer *lines, const char *path, const char *before, const char *after)
 {
-    if (!before && strcmp(after, present) == 0) {
+    if (!before && strcmp(after, WG_PRESENT) == 0) {
         wg_buffer_print(lines, "  %s is new\n", path);
-    } else if (!after && strcmp(before, present) == 0) {
+    } else if (!after && strcmp(before, WG_PRESENT) == 0) {
         wg_buffer_print(lines, "  %s is gone\n", path);
     } else if (!is_worth_showing(path, before) || !is_worth_showing(path, after)) {
         wg_buffer_print(lines, "  %s changed\n", path);
@@ -53,6 +52,31 @@ static void describe(wg_buffer *lines, const char *path, const char *before, con
         print_value(lines, after);
         wg_buffer_print(lines, "\n");
     }
+}
+
+/* Returns the digest of the settings that are left out. */
+static uint64_t read_sifted(wg_registry *registry, wg_arena *arena, wg_definition *stored, wg_error *error)
+{
+    if (wg_registry_get_definition(registry, arena, stored, error) != WG_OK)
+        return 0;
+    uint64_t digest = wg_ground_settings_sift(&stored->ground, arena);
+    if (arena->failed)
+        wg_fail_memory(error);
+    return digest;
+}
+
+wg_status wg_stored_definition_read(wg_registry *registry, wg_arena *arena, wg_definition *stored,
+                                    wg_error *error)
+{
+    read_sifted(registry, arena, stored, error);
+    return error->status;
+}
+
+uint64_t wg_stored_definition_missing_digest(wg_workspace *workspace, wg_error *error)
+{
+    wg_definition stored;
+    wg_arena_reset(&workspace->arena);
+    return read_sifted(workspace->registry, &workspace->arena, &stored, error);
 }
 
 size_t wg_stored_definition_compare(const wg_world *world, const wg_definition *stored, size_t most,
@@ -71,7 +95,7 @@ size_t wg_stored_definition_compare(const wg_world *world, const wg_definition *
         const char *new_value = order >= 0 ? after->items[a++].value : NULL;
         if ((order == 0 && strcmp(old_value, new_value) == 0) || lies_under(path, whole_item))
             continue;
-        if (order != 0 && strcmp(order < 0 ? old_value : new_value, present) == 0)
+        if (order != 0 && strcmp(order < 0 ? old_value : new_value, WG_PRESENT) == 0)
             whole_item = path;
         if (changes++ < most)
             describe(lines, path, old_value, new_value);
@@ -106,7 +130,7 @@ wg_status wg_stored_definition_check(wg_workspace *workspace, wg_error *error)
     wg_definition stored;
     wg_arena_reset(&workspace->arena);
     if (!workspace->registry ||
-        wg_registry_get_definition(workspace->registry, &workspace->arena, &stored, error) != WG_OK ||
+        wg_stored_definition_read(workspace->registry, &workspace->arena, &stored, error) != WG_OK ||
         stored.generator == 0)
         return error->status;
     const char *database = workspace->setup->database;
@@ -197,6 +221,10 @@ wg_status wg_stored_definition_adopt(wg_workspace *writer, wg_error *error)
     /* A full database must still be served, if only to be pruned. */
     wg_registry_lift_cap(writer->registry, error);
     wg_stored_definition_check(writer, error);
+    /* The new record will not tell what the chunks' digests lack, so they are made whole first. */
+    uint64_t missing = wg_stored_definition_missing_digest(writer, error);
+    if (missing != 0)
+        wg_registry_amend_digests(writer->registry, missing, error);
     wg_stored_definition_record(writer, error);
     return wg_registry_end(writer->registry, error);
 }

@@ -8,6 +8,14 @@
 /* wg_world_load under the setup's limits, with the triangles that its database keeps for unchanged meshes. */
 wg_world *wg_setup_load_world(const char *file, const wg_setup *setup, wg_problems *problems);
 
+/* The database's definition, with only such settings as shape the ground: release 1 recorded others too. */
+wg_status wg_stored_definition_read(wg_registry *registry, wg_arena *arena, wg_definition *stored,
+                                    wg_error *error);
+
+/* Release 1 left those others out of its chunks' digests. Until the database has adopted a definition or had
+ * one applied, this gives what to XOR such a digest with; after that, 0. */
+uint64_t wg_stored_definition_missing_digest(wg_workspace *workspace, wg_error *error);
+
 /* Appends a line for each thing that shapes the ground and differs, up to `most`. Returns how many differ. */
 size_t wg_stored_definition_compare(const wg_world *world, const wg_definition *stored, size_t most,
                                     wg_buffer *lines);

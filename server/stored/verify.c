@@ -19,10 +19,9 @@ static bool is_readable(const wg_feature *feature, wg_arena *arena)
     return readable;
 }
 
-static void verify_chunk(wg_workspace *workspace, wg_chunk_coord at, wg_arena *scratch,
+static void verify_chunk(wg_workspace *workspace, wg_chunk_coord at, wg_rule_set today, wg_arena *scratch,
                          wg_verify_report *report, wg_error *error)
 {
-    wg_rule_set today = workspace->setup->world->stored_rules;
     wg_chunk stored = {.at = at};
     wg_chunk fresh;
     wg_arena_reset(&workspace->arena);
@@ -55,9 +54,11 @@ wg_status wg_verify(wg_workspace *workspace, wg_verify_report *report, wg_error 
     wg_registry_begin(workspace->registry, error);
     wg_registry_check(workspace->registry, error);
     wg_stored_definition_check(workspace, error);
+    wg_rule_set today = workspace->setup->world->stored_rules;
+    today.digest ^= wg_stored_definition_missing_digest(workspace, error);
     wg_registry_list_chunks(workspace->registry, &list, &chunks, &count, error);
     for (size_t i = 0; i < count && error->status == WG_OK; i++)
-        verify_chunk(workspace, chunks[i], &scratch, report, error);
+        verify_chunk(workspace, chunks[i], today, &scratch, report, error);
     if (report->difference.arena.failed)
         wg_fail_memory(error);
     wg_arena_free(&scratch);

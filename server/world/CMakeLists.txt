@@ -1,7 +1,7 @@
 wg_library(wg_world
   SOURCES load.c
-          definition/lists.c definition/model_files.c definition/structure.c definition/world.c
-          definition/zone.c
+          definition/ground_settings.c definition/lists.c definition/model_files.c definition/structure.c
+          definition/world.c definition/zone.c
           formats/image.c formats/sheet.c formats/yaml_tree.c
           keys/collection_keys.c keys/land_keys.c keys/mesh_keys.c keys/model_keys.c keys/raster_keys.c
           keys/rule_keys.c keys/rule_tables.c keys/structure_keys.c keys/table_cells.c keys/targets.c

@@ -1,5 +1,6 @@
 #include "server/world/load.h"
 
+#include "server/world/definition/ground_settings.h"
 #include "server/world/formats/yaml_tree.h"
 #include "server/world/keys/collection_keys.h"
 #include "server/world/keys/land_keys.h"
@@ -30,11 +31,6 @@ static int32_t divide_chunk(wg_reading *reading, const wg_node *root, const char
         wg_reject(reading, node, "%s %.15g goes %.0f times into chunk_size %.15g, over the limit of %d", key,
                   size, count, chunk_size, most);
     return (int32_t)count;
-}
-
-static int compare_settings(const void *a, const void *b)
-{
-    return strcmp(((const wg_setting *)a)->path, ((const wg_setting *)b)->path);
 }
 
 static int compare_placers(const void *a, const void *b)
@@ -110,8 +106,7 @@ static void finish_world(wg_reading *reading, const wg_node *root, void *item)
         world->yaws[step][0] = (float)yaw.y;
         world->yaws[step][1] = (float)yaw.w;
     }
-    if (world->ground.count)
-        qsort(world->ground.items, world->ground.count, sizeof(wg_setting), compare_settings);
+    world->stored_rules.digest ^= wg_ground_settings_sift(&world->ground, &world->arena);
 }
 
 static const wg_key world_keys[] = {

@@ -221,6 +221,15 @@ wg_status wg_registry_remove_chunks(wg_registry *registry, wg_error *error)
     return wg_sql_script(&registry->sql, error, "DELETE FROM placements; DELETE FROM stored_chunks");
 }
 
+wg_status wg_registry_amend_digests(wg_registry *registry, uint64_t with, wg_error *error)
+{
+    wg_names_forget(&registry->names);
+    /* SQLite has no XOR. */
+    return wg_query_run(WG_QUERY(
+        &registry->sql, error,
+        "UPDATE rule_sets SET digest = (digest | ?1) & ~(digest & ?1) WHERE digest != 0", SQL_INT(with)));
+}
+
 wg_status wg_registry_sweep(wg_registry *registry, wg_error *error)
 {
     return wg_names_sweep(&registry->names, error);

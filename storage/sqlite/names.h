@@ -4,7 +4,7 @@
 
 #include "storage/sqlite/sql.h"
 
-/* A row never changes once it is committed, so those that have been read are remembered. */
+/* A row never changes while a daemon serves the world, so those that have been read are remembered. */
 typedef struct wg_names {
     wg_sql *sql;
     wg_table by_number, by_hash;

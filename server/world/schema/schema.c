@@ -1,5 +1,7 @@
 #include "server/world/schema/schema.h"
 
+#include "server/world/definition/ground_settings.h"
+
 #include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -284,7 +286,7 @@ static bool read_named(wg_reading *reading, const wg_key *key, const wg_node *no
     reading->item_digest = 0;
     for (size_t i = 0; i < count; i++) {
         size_t path_size = enter(reading, node->entries[i].key->text);
-        record(reading, "present");
+        record(reading, WG_PRESENT);
         wg_read_section(reading, section, node->entries[i].value, named.items + i * section->size);
         reading->world->stored_rules.digest += reading->item_digest;
         reading->item_digest = 0;
@@ -331,7 +333,7 @@ static bool read_optional(wg_reading *reading, const wg_key *key, const wg_node 
     if (!item)
         return false;
     memcpy(field, &item, sizeof item);
-    record(reading, "present");
+    record(reading, WG_PRESENT);
     wg_read_section(reading, key->section, node, item);
     return true;
 }

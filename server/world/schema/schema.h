@@ -45,7 +45,7 @@ typedef struct wg_section {
 
 enum {
     WG_REQUIRED = 1,
-    WG_GROUND = 2,   /* it, and all beneath it, shapes the ground */
+    WG_GROUND = 2,   /* it, and all beneath it, shapes the ground; but see ground_settings.h */
     WG_PLACING = 4,  /* it, and all beneath it, decides where features go */
     WG_COSMETIC = 8, /* it affects neither, though it lies beneath a key that does */
     WG_ONE_OF = 16,  /* exactly one of a section's keys that have this must be given */
