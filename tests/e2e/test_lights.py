@@ -2,7 +2,7 @@
 
 import math
 
-from harness import Client, WorldTest, disc, distance_to, remove, restore, update
+from harness import Client, WorldTest, disc, distance_to, eventually, remove, restore, update
 
 WORLD = """\
 terrain: {height: 0}
@@ -186,6 +186,17 @@ class AddedLights(LightTest):
             other.catch_up()
             self.assertEqual((client.tier(light), other.tier(light)), (own, others), op)
 
+    def test_each_of_a_game_servers_viewers_follows_a_large_edit(self):
+        client, viewers = self.watch(), range(300)
+        lights = client.change(*(lamp(1, 100 + i / 10) for i in range(400)))
+        for viewer in viewers:
+            client.look(0, viewer=viewer, radius=8, shadow_budget=1)
+        client.change(
+            update(lights[0], position=[1, 5, 0]), *(update(i, position=[2, 99, 0]) for i in lights[1:])
+        )
+        eventually(lambda: client.catch_up() or len(client.tiers) == len(viewers), "every viewer's tiers")
+        self.assertEqual(client.tiers, {viewer: {lights[0]: "high"} for viewer in viewers})
+
     def test_a_dropped_light_is_announced_again_on_return(self):
         client = self.watch("--cache-mb", 0)
         (light,) = client.change(lamp(1))
@@ -268,6 +279,26 @@ class GeneratedLights(LightTest):
                 client.catch_up()
             contested += self.check(client, 0) + self.check(client, 1)
         self.assertGreater(contested, 100)
+
+
+class OverhangingLights(LightTest):
+    text = """\
+terrain: {height: 0}
+collections:
+  camp: {group: [{asset: torch, offset: [9, 0, 0], light: {high_distance: 20, low_distance: 50}}]}
+features:
+  camp: {collection: camp, chance: 5%}
+"""
+
+    def test_a_change_of_state_that_hands_a_light_to_the_next_chunk_leaves_it_on(self):
+        client = self.watch()
+        client.look(32, 0, 16)
+        light = min(i for i, f in client.features[0, 0].items() if f["position"][0] > 32)
+        tier = client.tier(light)
+        self.assertNotEqual(tier, "off")
+        client.change(update(light, state={"lit": True}))
+        self.assertIn(light, client.features[1, 0])
+        self.assertEqual(client.tier(light), tier)
 
 
 class Explain(WorldTest):

@@ -9,6 +9,16 @@ uint64_t wg_light_key(const char *id)
     return wg_hash_text(0, id);
 }
 
+wg_placed_light wg_placed_light_of(const wg_feature *feature, const wg_light_types *types)
+{
+    const double *p = feature->position;
+    return (wg_placed_light){.position = {p[0], p[1], p[2]},
+                             .distances = wg_light_distances_of(types, feature),
+                             .id = feature->id,
+                             .key = wg_light_key(feature->id),
+                             .rev = feature->rev};
+}
+
 wg_chunk_lights *wg_chunk_lights_new(wg_chunk_coord at)
 {
     wg_chunk_lights *lights = malloc(sizeof *lights);
@@ -25,7 +35,7 @@ void wg_chunk_lights_free(wg_chunk_lights *lights)
     if (!lights)
         return;
     for (uint32_t slot = 0; slot < lights->slot_count; slot++)
-        free(lights->slots[slot].id);
+        free((void *)lights->slots[slot].id);
     free(lights->slots);
     wg_buffer_free(&lights->vacant);
     wg_table_free(&lights->by_key);
@@ -53,66 +63,62 @@ static uint32_t take_slot(wg_chunk_lights *lights)
     return lights->slot_count++;
 }
 
-/* The slot of a light that is new here, or WG_NO_SLOT if memory runs out. */
-static uint32_t add_light(wg_chunk_lights *lights, const char *id, uint64_t key)
+static void set_place(wg_chunk_lights *lights, uint32_t slot, const wg_placed_light *to)
 {
-    char *copy = strdup(id);
-    uint32_t slot = copy ? take_slot(lights) : WG_NO_SLOT;
+    for (size_t i = 0; i < 3; i++) {
+        lights->slots[slot].position[i] = to->position[i];
+        lights->min[i] = wg_min(lights->min[i], to->position[i]);
+        lights->max[i] = wg_max(lights->max[i], to->position[i]);
+    }
+    lights->slots[slot].distances = to->distances;
+    lights->slots[slot].rev = to->rev;
+    lights->farthest = wg_max(lights->farthest, to->distances.low);
+}
+
+/* The slot of a light that is new here, or WG_NO_SLOT if memory runs out. */
+static uint32_t add_light(wg_chunk_lights *lights, const wg_placed_light *light)
+{
+    char *id = strdup(light->id);
+    uint32_t slot = id ? take_slot(lights) : WG_NO_SLOT;
     if (slot == WG_NO_SLOT) {
-        free(copy);
+        free(id);
         return slot;
     }
     assert(!lights->slots[slot].id);
-    lights->slots[slot].id = copy;
-    lights->slots[slot].key = key;
+    lights->slots[slot].id = id;
+    lights->slots[slot].key = light->key;
     lights->count++;
+    set_place(lights, slot, light);
     return slot;
 }
 
-static void set_place(wg_chunk_lights *lights, uint32_t slot, const double position[3],
-                      wg_light_distances distances)
+static bool add_feature(wg_chunk_lights *lights, const wg_feature *feature, const wg_light_types *types)
 {
-    for (size_t i = 0; i < 3; i++) {
-        lights->slots[slot].position[i] = position[i];
-        lights->min[i] = wg_min(lights->min[i], position[i]);
-        lights->max[i] = wg_max(lights->max[i], position[i]);
-    }
-    lights->slots[slot].distances = distances;
-    lights->farthest = wg_max(lights->farthest, distances.low);
-}
-
-/* Makes `*lights` if this is the first. False if memory runs out. */
-static bool load_light(wg_chunk_lights **lights, wg_chunk_coord at, const wg_feature *feature,
-                       const wg_light_types *types)
-{
-    if (!*lights && !(*lights = wg_chunk_lights_new(at)))
-        return false;
-    uint32_t slot = add_light(*lights, feature->id, wg_light_key(feature->id));
-    if (slot != WG_NO_SLOT)
-        set_place(*lights, slot, feature->position, wg_light_distances_of(types, feature));
-    return slot != WG_NO_SLOT;
+    wg_placed_light light = wg_placed_light_of(feature, types);
+    return add_light(lights, &light) != WG_NO_SLOT;
 }
 
 wg_chunk_lights *wg_chunk_lights_of(const wg_chunk *chunk, double chunk_size, const wg_light_types *types,
                                     wg_error *error)
 {
-    wg_chunk_lights *lights = NULL;
-    bool whole = true;
+    wg_chunk_lights *lights = wg_chunk_lights_new(chunk->at);
+    bool whole = lights != NULL;
     for (const wg_batch *batch = chunk->batches; batch < chunk->batches + chunk->batch_count; batch++) {
-        for (size_t i = 0; batch->type.kind == WG_LIGHT && i < batch->count; i++) {
+        for (size_t i = 0; whole && batch->type.kind == WG_LIGHT && i < batch->count; i++) {
             char id[WG_ID_SIZE];
             wg_feature feature = wg_batch_feature(batch, &batch->rows[i], chunk->at, chunk_size, id);
-            whole &= load_light(&lights, chunk->at, &feature, types);
+            whole = add_feature(lights, &feature, types);
         }
     }
-    for (size_t i = 0; i < chunk->feature_count; i++)
-        if (chunk->features[i].kind == WG_LIGHT)
-            whole &= load_light(&lights, chunk->at, &chunk->features[i], types);
-    if (whole)
-        return lights;
-    wg_chunk_lights_free(lights);
-    wg_fail_memory(error);
-    return NULL;
+    for (size_t i = 0; whole && i < chunk->feature_count; i++)
+        whole = chunk->features[i].kind != WG_LIGHT || add_feature(lights, &chunk->features[i], types);
+    if (!whole) {
+        wg_chunk_lights_free(lights);
+        wg_fail_memory(error);
+        return NULL;
+    }
+    lights->loaded = true;
+    return lights;
 }
 
 /* A table's value may not be NULL, so it is one more than the slot. */
@@ -155,42 +161,43 @@ static void note_change(wg_chunk_lights *lights, uint32_t slot, wg_light_tick no
     lights->newest = slot;
 }
 
-static bool is_placed_so(const wg_placed_light *light, const double position[3], wg_light_distances distances)
+static bool same_place(const wg_placed_light *a, const wg_placed_light *b)
 {
-    return light->position[0] == position[0] && light->position[1] == position[1] &&
-           light->position[2] == position[2] && light->distances.high == distances.high &&
-           light->distances.low == distances.low;
+    return a->position[0] == b->position[0] && a->position[1] == b->position[1] &&
+           a->position[2] == b->position[2] && a->distances.high == b->distances.high &&
+           a->distances.low == b->distances.low;
 }
 
-bool wg_chunk_lights_place(wg_chunk_lights *lights, const char *id, const double position[3],
-                           wg_light_distances distances, wg_light_tick now)
+bool wg_chunk_lights_place(wg_chunk_lights *lights, const wg_placed_light *to, wg_light_tick now)
 {
     if (!list_all_keys(lights))
         return false;
-    uint64_t key = wg_light_key(id);
-    uint32_t slot = wg_chunk_lights_find(lights, key);
-    bool arrives = slot == WG_NO_SLOT;
-    if (!arrives && is_placed_so(&lights->slots[slot], position, distances))
-        return true;
-    if (arrives && (slot = add_light(lights, id, key)) == WG_NO_SLOT)
-        return false;
-    if (arrives)
+    uint32_t slot = wg_chunk_lights_find(lights, to->key);
+    if (slot == WG_NO_SLOT) {
+        if ((slot = add_light(lights, to)) == WG_NO_SLOT)
+            return false;
         lights->slots[slot].arrived = now;
-    set_place(lights, slot, position, distances);
-    note_change(lights, slot, now);
-    return !arrives || list_key(lights, slot);
+        note_change(lights, slot, now);
+        return list_key(lights, slot);
+    }
+    if (lights->slots[slot].rev > to->rev)
+        return true;
+    if (!same_place(&lights->slots[slot], to))
+        note_change(lights, slot, now);
+    set_place(lights, slot, to);
+    return true;
 }
 
-bool wg_chunk_lights_remove(wg_chunk_lights *lights, uint64_t key, wg_light_tick now)
+bool wg_chunk_lights_remove(wg_chunk_lights *lights, uint64_t key, int64_t rev, wg_light_tick now)
 {
     if (!list_all_keys(lights))
         return false;
     uint32_t slot = wg_chunk_lights_find(lights, key);
-    if (slot == WG_NO_SLOT)
+    if (slot == WG_NO_SLOT || lights->slots[slot].rev > rev)
         return true;
     wg_placed_light *light = &lights->slots[slot];
     wg_table_remove(&lights->by_key, key);
-    free(light->id);
+    free((void *)light->id);
     light->id = NULL;
     light->arrived = now;
     lights->count--;

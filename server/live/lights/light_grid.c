@@ -130,7 +130,7 @@ bool wg_light_grid_watch(wg_light_grid *grid, wg_grid_watch *watch, const wg_dis
     double reach = disc->radius + 0.01;
     wg_chunk_coord first = wg_chunk_at(disc->x - reach, disc->z - reach, disc->chunk_size);
     wg_chunk_coord last = wg_chunk_at(disc->x + reach, disc->z + reach, disc->chunk_size);
-    bool seated = watch->seats && disc->radius >= 0 &&
+    bool seated = watch->seat_count > 0 && disc->radius >= 0 &&
                   wg_chunk_same(corner_of(first), corner_of(watch->first)) &&
                   wg_chunk_same(corner_of(last), corner_of(watch->last));
     watch->disc = *disc;

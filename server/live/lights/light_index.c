@@ -9,6 +9,7 @@ struct wg_light_index {
     wg_table by_chunk;
     wg_table arrivals; /* by a light's key: the lights of the chunk into which an edit put it */
     wg_light_tick now;
+    int64_t rev; /* the latest that it has followed */
     wg_light_figures figures;
 };
 
@@ -28,6 +29,7 @@ void wg_light_index_reset(wg_light_index *index, wg_light_types *types)
     wg_table_free(&index->by_chunk);
     wg_table_free(&index->arrivals);
     index->figures.indexed = 0;
+    index->rev = 0;
     wg_light_types_free(&index->types);
     index->types = *types;
     *types = (wg_light_types){0};
@@ -97,19 +99,16 @@ static void forget_chunk(wg_light_index *index, wg_chunk_lights *lights)
     wg_chunk_lights_free(lights);
 }
 
-/* A chunk has been loaded again. Its lights keep their slots, since viewers know them by those. The index has
- * followed every edit, so all that it can lack is lights that were left off. */
-static bool complete_chunk(wg_light_index *index, wg_chunk_lights *known, wg_chunk_lights *loaded)
+/* The lights that are known keep their slots, since viewers know them by those. */
+static bool complete_chunk(wg_light_index *index, wg_chunk_lights *known, const wg_chunk_lights *loaded)
 {
     bool whole = true;
     index->now++;
     index->figures.indexed -= known->count;
-    for (uint32_t slot = 0; whole && known->count < loaded->count && slot < loaded->slot_count; slot++) {
-        const wg_placed_light *light = &loaded->slots[slot];
-        whole = wg_chunk_lights_place(known, light->id, light->position, light->distances, index->now);
-    }
+    for (uint32_t slot = 0; whole && slot < loaded->slot_count; slot++)
+        whole = wg_chunk_lights_place(known, &loaded->slots[slot], index->now);
     index->figures.indexed += known->count;
-    wg_chunk_lights_free(loaded);
+    known->loaded = whole;
     return whole;
 }
 
@@ -122,8 +121,11 @@ bool wg_light_index_put(wg_light_index *index, wg_chunk_coord at, wg_chunk_light
     if (!lights)
         return true;
     /* Lights that viewers may have on must stay known, or nothing could put them out. */
-    if (known)
-        return complete_chunk(index, known, lights);
+    if (known || lights->count == 0) {
+        bool whole = !known || known->loaded || complete_chunk(index, known, lights);
+        wg_chunk_lights_free(lights);
+        return whole;
+    }
     size_t limit = index->context->setup->limits.lights;
     if (index->figures.indexed + lights->count <= limit)
         return add_chunk(index, lights);
@@ -137,15 +139,20 @@ bool wg_light_index_put(wg_light_index *index, wg_chunk_coord at, wg_chunk_light
 static bool follow_change(wg_light_index *index, wg_chunk_lights *lights, const wg_feature_change *change)
 {
     const wg_feature *feature = change->feature;
-    uint64_t key = wg_light_key(feature->id);
-    if (!change->upsert || feature->kind != WG_LIGHT) {
-        forget_arrival(index, lights, key);
-        return wg_chunk_lights_remove(lights, key, index->now);
-    }
     uint32_t count = lights->count;
-    return wg_chunk_lights_place(lights, feature->id, feature->position,
-                                 wg_light_distances_of(&index->types, feature), index->now) &&
-           (lights->count == count || wg_table_put(&index->arrivals, key, lights));
+    bool again = feature->rev < index->rev;
+    if (!again)
+        index->rev = feature->rev;
+    if (!change->upsert || feature->kind != WG_LIGHT) {
+        uint64_t key = wg_light_key(feature->id);
+        bool whole = wg_chunk_lights_remove(lights, key, feature->rev, index->now);
+        if (lights->count < count)
+            forget_arrival(index, lights, key);
+        return whole;
+    }
+    wg_placed_light light = wg_placed_light_of(feature, &index->types);
+    return wg_chunk_lights_place(lights, &light, index->now) &&
+           (lights->count == count || again || wg_table_put(&index->arrivals, light.key, lights));
 }
 
 bool wg_light_index_edit(wg_light_index *index, const wg_delta_chunk *chunk)

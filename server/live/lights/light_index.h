@@ -33,12 +33,13 @@ wg_light_tick wg_light_index_now(const wg_light_index *index);
 const wg_chunk_lights *wg_light_index_find_arrival(const wg_light_index *index, uint64_t key,
                                                    wg_light_tick since);
 
-/* Takes over the lights of a chunk that has been loaded, at the rev of the last edit that was followed. NULL
- * forgets the chunk. Beyond the limit `lights`, those of a chunk that had none are dropped, and stay off.
- * False if memory runs out. */
+/* Takes over the lights of a chunk that has been loaded; NULL forgets the chunk. If edits have overtaken the
+ * load, they must at once be followed again. Beyond the limit `lights`, those of a chunk that had none are
+ * dropped, and stay off. False if memory runs out. */
 bool wg_light_index_put(wg_light_index *index, wg_chunk_coord at, wg_chunk_lights *lights);
 
-/* Follows an edit, whatever the limit: a light that is on may have moved here. False if memory runs out. */
+/* Follows an edit, whatever the limit: a light that is on may have moved here. Following the latest edits
+ * again, in order, changes nothing. False if memory runs out. */
 bool wg_light_index_edit(wg_light_index *index, const wg_delta_chunk *chunk);
 
 /* Whether the edit can change the tier of any light in the chunk. */

@@ -3,6 +3,15 @@
 #include <assert.h>
 #include <stdlib.h>
 
+/* Every rival enters anew at each step of the viewer, and few leave. In a wide heap most stay where they
+ * enter. */
+enum { CHILDREN = 16 };
+
+static uint32_t parent_of(uint32_t place)
+{
+    return (place - 1) / CHILDREN;
+}
+
 void wg_shadows_free(wg_shadows *shadows)
 {
     free(shadows->high.items);
@@ -26,19 +35,36 @@ static void put(wg_rival_heap *heap, uint32_t place, wg_rival rival)
     wg_mark_of(rival.ref)->place = place;
 }
 
-/* Puts a rival into the hole at `place`, or as far above or below it as the heap's order needs. */
-static void sift(wg_rival_heap *heap, bool high, uint32_t place, wg_rival rival)
+/* Each puts a rival into the hole at `place`, or as far above or below it as the heap's order needs. */
+static inline void rise(wg_rival_heap *heap, bool high, uint32_t place, wg_rival rival)
 {
-    const wg_rival *items = heap->items;
-    for (; place > 0 && belongs_above(&rival, &items[(place - 1) / 2], high); place = (place - 1) / 2)
-        put(heap, place, items[(place - 1) / 2]);
-    for (uint32_t child; (child = 2 * place + 1) < heap->count; place = child) {
-        child += child + 1 < heap->count && belongs_above(&items[child + 1], &items[child], high);
-        if (!belongs_above(&items[child], &rival, high))
+    for (; place > 0 && belongs_above(&rival, &heap->items[parent_of(place)], high); place = parent_of(place))
+        put(heap, place, heap->items[parent_of(place)]);
+    put(heap, place, rival);
+}
+
+static void sink(wg_rival_heap *heap, bool high, uint32_t place, wg_rival rival)
+{
+    for (size_t first; (first = (size_t)place * CHILDREN + 1) < heap->count;) {
+        size_t best = first;
+        for (size_t child = first + 1; child < first + CHILDREN && child < heap->count; child++)
+            if (belongs_above(&heap->items[child], &heap->items[best], high))
+                best = child;
+        if (!belongs_above(&heap->items[best], &rival, high))
             break;
-        put(heap, place, items[child]);
+        put(heap, place, heap->items[best]);
+        place = (uint32_t)best;
     }
     put(heap, place, rival);
+}
+
+static bool grow(wg_rival_heap *heap)
+{
+    uint32_t capacity = heap->capacity ? 2 * heap->capacity : 8;
+    wg_rival *items = realloc(heap->items, capacity * sizeof *items);
+    if (items)
+        *heap = (wg_rival_heap){items, heap->count, capacity};
+    return items != NULL;
 }
 
 void wg_shadows_enter(wg_shadows *shadows, wg_mark_ref ref, double rank)
@@ -47,17 +73,12 @@ void wg_shadows_enter(wg_shadows *shadows, wg_mark_ref ref, double rank)
     assert(!mark->contends && mark->tier != WG_LIGHT_OFF);
     bool high = mark->tier == WG_LIGHT_HIGH;
     wg_rival_heap *heap = high ? &shadows->high : &shadows->waiting;
-    if (heap->count == heap->capacity) {
-        uint32_t capacity = heap->capacity ? 2 * heap->capacity : 8;
-        wg_rival *items = realloc(heap->items, capacity * sizeof *items);
-        shadows->failed |= !items;
-        if (!items)
-            return;
-        heap->items = items;
-        heap->capacity = capacity;
+    if (heap->count == heap->capacity && !grow(heap)) {
+        shadows->failed = true;
+        return;
     }
     mark->contends = true;
-    sift(heap, high, heap->count++, (wg_rival){rank, ref});
+    rise(heap, high, heap->count++, (wg_rival){rank, ref});
 }
 
 void wg_shadows_leave(wg_shadows *shadows, wg_light_mark *mark)
@@ -68,8 +89,13 @@ void wg_shadows_leave(wg_shadows *shadows, wg_light_mark *mark)
     wg_rival_heap *heap = high ? &shadows->high : &shadows->waiting;
     assert(mark->place < heap->count && wg_mark_of(heap->items[mark->place].ref) == mark);
     mark->contends = false;
-    if (mark->place < --heap->count)
-        sift(heap, high, mark->place, heap->items[heap->count]);
+    wg_rival last = heap->items[--heap->count];
+    if (mark->place == heap->count)
+        return;
+    if (belongs_above(&last, &heap->items[mark->place], high))
+        rise(heap, high, mark->place, last);
+    else
+        sink(heap, high, mark->place, last);
 }
 
 static void empty(wg_rival_heap *heap)

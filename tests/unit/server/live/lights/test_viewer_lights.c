@@ -31,6 +31,12 @@ typedef struct onlooker {
     belief beliefs[MOST_LIGHTS];
 } onlooker;
 
+typedef struct past_change {
+    wg_chunk_coord at;
+    bool upsert;
+    wg_feature feature;
+} past_change;
+
 typedef struct stage {
     wg_world world;
     wg_setup setup;
@@ -38,6 +44,8 @@ typedef struct stage {
     wg_light_index *index;
     wg_light_grid grid;
     uint64_t dice;
+    int64_t rev;
+    wg_buffer *overtaking; /* of past_change: what is published while a chunk is loaded; or NULL */
     light lights[MOST_LIGHTS];
     size_t count;
     bool held[SIDE][SIDE];
@@ -122,11 +130,20 @@ static void drop(stage *s, wg_chunk_coord at)
             lose(s, i, false);
 }
 
+static void follow(stage *s, const past_change *past)
+{
+    wg_feature_change change = {.at = past->at, .upsert = past->upsert, .feature = &past->feature};
+    wg_delta_chunk chunk = {.at = past->at, .changes = &change, .change_count = 1};
+    assert_true(wg_light_index_edit(s->index, &chunk));
+}
+
 static void publish(stage *s, light *one, bool upsert)
 {
-    wg_feature_change change = {.at = one->at, .upsert = upsert, .feature = &one->feature};
-    assert_true(wg_light_index_edit(s->index,
-                                    &(wg_delta_chunk){.at = one->at, .changes = &change, .change_count = 1}));
+    one->feature.rev = ++s->rev;
+    past_change past = {one->at, upsert, one->feature};
+    follow(s, &past);
+    if (s->overtaking)
+        wg_buffer_append(s->overtaking, &past, sizeof past);
     one->stands = upsert;
     if (*held(s, one->at))
         hold(s, one->at);
@@ -150,22 +167,6 @@ static light *new_light(stage *s, const char *rule)
     snprintf(one->id, sizeof one->id, "%zu", s->count++);
     one->feature = (wg_feature){.id = one->id, .rule = rule, .asset = "", .kind = WG_LIGHT};
     return one;
-}
-
-/* As a worker would, for a viewer that has just come. */
-static void load_again(stage *s, wg_chunk_coord at)
-{
-    static wg_feature features[MOST_LIGHTS];
-    wg_chunk chunk = {.at = at, .features = features};
-    for (size_t i = s->count; i-- > 0;)
-        if (s->lights[i].stands && wg_chunk_same(s->lights[i].at, at))
-            features[chunk.feature_count++] = s->lights[i].feature;
-    if (!*held(s, at))
-        assert_true(wg_light_index_put(s->index, at, NULL));
-    wg_chunk_lights *lights =
-        wg_chunk_lights_of(&chunk, CHUNK_SIZE, wg_light_index_types(s->index), &(wg_error){0});
-    assert_true(wg_light_index_put(s->index, at, lights));
-    hold(s, at);
 }
 
 static void look(onlooker *v, const double position[3], double reach, size_t budget)
@@ -278,6 +279,36 @@ static void make_ready(stage *s, onlooker *v)
 
 /* ---- Tests ---- */
 
+/* As a worker would, for a viewer that has just come. Meanwhile some edits may take lights in and out. */
+static void load_again(stage *s, wg_chunk_coord at, int edits)
+{
+    static wg_feature features[MOST_LIGHTS];
+    wg_chunk chunk = {.at = at, .features = features};
+    for (size_t i = s->count; i-- > 0;)
+        if (s->lights[i].stands && wg_chunk_same(s->lights[i].at, at))
+            features[chunk.feature_count++] = s->lights[i].feature;
+    if (!*held(s, at))
+        assert_true(wg_light_index_put(s->index, at, NULL));
+    wg_chunk_lights *lights =
+        wg_chunk_lights_of(&chunk, CHUNK_SIZE, wg_light_index_types(s->index), &(wg_error){0});
+
+    wg_buffer past = {0};
+    s->overtaking = &past;
+    for (int i = 0; i < edits; i++) {
+        double x = roll(s, 2) ? at.x * CHUNK_SIZE + roll(s, CHUNK_SIZE) : 0;
+        place(s, &s->lights[roll(s, 3)], (double[]){x, 0, at.z * CHUNK_SIZE});
+        update(s, &s->viewers[1]);
+    }
+    s->overtaking = NULL;
+    assert_true(wg_light_index_put(s->index, at, lights));
+    const past_change *changes = (const past_change *)(const void *)past.data;
+    for (size_t i = 0; i < past.size / sizeof *changes; i++)
+        if (wg_chunk_same(changes[i].at, at))
+            follow(s, &changes[i]);
+    wg_buffer_free(&past);
+    hold(s, at);
+}
+
 /* In whole metres, so that there are ties, and lights right on their boundaries. */
 static const double *near_to(stage *s, const double from[3], double to[3])
 {
@@ -301,7 +332,7 @@ static void do_something(stage *s)
     else if (what == 10)
         drop(s, chunk);
     else if (what < 15)
-        load_again(s, chunk);
+        load_again(s, chunk, what == 14 ? 6 : 0);
     else if (what < 17)
         look(v, near_to(s, v->at.position, to), (double[]){-1, 10, 40, 40, 200, 200}[roll(s, 6)],
              (size_t[]){0, 1, 3, 8, 8, SIZE_MAX}[roll(s, 6)]);
