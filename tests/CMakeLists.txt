@@ -1,10 +1,11 @@
-add_subdirectory(unit)
-add_subdirectory(e2e)
-add_subdirectory(bench)
+# Tests start in this order. The long ones come first, so that no core waits for one at the end.
 add_subdirectory(faults)
+add_subdirectory(sim)
+add_subdirectory(e2e)
+add_subdirectory(unit)
+add_subdirectory(bench)
 add_subdirectory(fuzz)
 add_subdirectory(golden)
-add_subdirectory(sim)
 
 option(WORLDGEN_WEB_TESTS "Also test client/web, which ./dev test builds first" OFF)
 if(WORLDGEN_WEB_TESTS)
