@@ -5,7 +5,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-/* In lights looked at: one turn of a client, which is some 0.2 ms; and what any update of a viewer costs. */
+/* In lights looked at: one turn of a client, under a millisecond; and what any update of a viewer costs. */
 enum { TURN_WORK = 32768, VIEWER_WORK = 32 };
 
 typedef struct viewer {
