@@ -168,7 +168,7 @@ size_t wg_encoded_chunk_size(const wg_encoded_chunk *chunk)
     return sizeof *chunk + chunk->ends[WG_LAYER_COUNT - 1];
 }
 
-void wg_pack_chunk(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers)
+void wg_pack_chunk_start(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers)
 {
     assert((layers & ~chunk->layers) == 0);
     const size_t entries[WG_LAYER_COUNT] = {chunk->ends[0] > 0, 2, 2};
@@ -179,7 +179,19 @@ void wg_pack_chunk(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layer
     wg_pack_int(wg_pack_key(out, "cx"), chunk->at.x);
     wg_pack_int(wg_pack_key(out, "cz"), chunk->at.z);
     wg_pack_int(wg_pack_key(out, "rev"), chunk->rev);
-    for (size_t i = 0, start = 0; i < WG_LAYER_COUNT; start = chunk->ends[i++])
+}
+
+void wg_pack_chunk_layers(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers)
+{
+    for (size_t i = 0, size; i < WG_LAYER_COUNT; i++) {
+        const uint8_t *bytes = wg_encoded_layer(chunk, i, &size);
         if (layers >> i & 1)
-            wg_buffer_append(out, chunk->bytes + start, chunk->ends[i] - start);
+            wg_buffer_append(out, bytes, size);
+    }
+}
+
+void wg_pack_chunk(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers)
+{
+    wg_pack_chunk_start(out, chunk, layers);
+    wg_pack_chunk_layers(out, chunk, layers);
 }

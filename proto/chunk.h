@@ -2,6 +2,7 @@
 #ifndef WG_CHUNK_H
 #define WG_CHUNK_H
 
+#include "proto/base/shared.h"
 #include "proto/feature.h"
 #include "proto/geometry.h"
 #include "proto/layer_names.h"
@@ -116,6 +117,7 @@ void wg_chunk_each_feature(const wg_chunk *chunk, double chunk_size, wg_feature_
 
 /* A chunk encoded once, layer by layer, so that any choice of layers is a few copies. */
 typedef struct wg_encoded_chunk {
+    wg_shared shared;
     wg_chunk_coord at;
     int64_t rev;
     unsigned layers;
@@ -129,8 +131,20 @@ wg_encoded_chunk *wg_chunk_encode(const wg_chunk *chunk, unsigned layers, wg_buf
 /* The bytes that it occupies. */
 size_t wg_encoded_chunk_size(const wg_encoded_chunk *chunk);
 
+/* The bytes of the layer with this bit number. */
+static inline const uint8_t *wg_encoded_layer(const wg_encoded_chunk *chunk, size_t layer, size_t *size)
+{
+    size_t start = layer > 0 ? chunk->ends[layer - 1] : 0;
+    *size = chunk->ends[layer] - start;
+    return chunk->bytes + start;
+}
+
 /* Writes the chunk's map with `layers`, all of which it holds. */
 void wg_pack_chunk(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers);
+
+/* The same in two steps: the start of the map, and then the bytes of each of those layers. */
+void wg_pack_chunk_start(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers);
+void wg_pack_chunk_layers(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers);
 
 /* Each writes entries of a map: `heights`, if there are any; `biome_ids` and `biome_weights`. */
 void wg_pack_heights(wg_buffer *out, const wg_ground *ground);

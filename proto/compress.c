@@ -77,7 +77,7 @@ wg_encoded_chunk *wg_chunk_compress(wg_compressor **compressor, const wg_encoded
         wg_fail_memory(error);
         return NULL;
     }
-    wg_encoded_chunk header = *plain;
+    wg_encoded_chunk header = {.at = plain->at, .rev = plain->rev, .layers = plain->layers};
     wg_buffer_clear(&self->frames);
     for (size_t i = 0, start = 0; i < WG_LAYER_COUNT; start = plain->ends[i++]) {
         if (plain->ends[i] > start)
@@ -97,7 +97,7 @@ wg_encoded_chunk *wg_chunk_compress(wg_compressor **compressor, const wg_encoded
     return made;
 }
 
-void wg_pack_compressed_chunk(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers)
+void wg_pack_compressed_chunk_start(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers)
 {
     assert((layers & ~chunk->layers) == 0);
     size_t count = 0;
@@ -108,7 +108,4 @@ void wg_pack_compressed_chunk(wg_buffer *out, const wg_encoded_chunk *chunk, uns
     wg_pack_int(wg_pack_key(out, "cz"), chunk->at.z);
     wg_pack_int(wg_pack_key(out, "rev"), chunk->rev);
     wg_pack_array(wg_pack_key(out, "compressed"), count);
-    for (size_t i = 0, start = 0; i < WG_LAYER_COUNT; start = chunk->ends[i++])
-        if (layers >> i & 1)
-            wg_buffer_append(out, chunk->bytes + start, chunk->ends[i] - start);
 }

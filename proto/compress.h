@@ -9,11 +9,11 @@
 typedef struct wg_compressor wg_compressor;
 void wg_compressor_free(wg_compressor *compressor);
 
-/* Returns memory for free(), or NULL with a failure. Only wg_pack_compressed_chunk can write it. */
+/* Returns memory for free(), or NULL with a failure. Only wg_pack_compressed_chunk_start can write it. */
 wg_encoded_chunk *wg_chunk_compress(wg_compressor **compressor, const wg_encoded_chunk *plain,
                                     wg_error *error);
 
-/* Writes the chunk's map with `layers`, all of which it holds. */
-void wg_pack_compressed_chunk(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers);
+/* As wg_pack_chunk_start. wg_pack_chunk_layers writes the rest. */
+void wg_pack_compressed_chunk_start(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers);
 
 #endif

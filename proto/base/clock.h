@@ -24,6 +24,11 @@ static inline double wg_steady_seconds(void)
 #endif
 }
 
+static inline int64_t wg_steady_us(void)
+{
+    return (int64_t)(wg_steady_seconds() * 1e6);
+}
+
 static inline int64_t wg_steady_ms(void)
 {
     return (int64_t)(wg_steady_seconds() * 1000);

@@ -49,6 +49,7 @@ static wg_status start_pool(wg_runner *self, wg_error *error)
     wg_thread_pool_options options = {
         .writer = &self->writer,
         .workers = self->options->workers,
+        .bulk_workers = self->options->workers,
         .stores_per_commit = 128, /* an edit may have to wait behind one such commit */
         .on_done = on_job_done,
         .context = self,

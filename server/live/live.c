@@ -25,7 +25,6 @@ struct wg_live {
     wg_greeting greeting;
     wg_reload_requests reload_requests;
 
-    wg_link wanting_job; /* sessions that may have a job to start, in turn */
     int64_t started_ms;
     uint64_t workers, reloads, failed_reloads;
 };
@@ -43,7 +42,6 @@ static void install(wg_live *live, const wg_setup *setup, wg_records *records, c
 /* False if memory runs out. */
 static bool make_parts(wg_live *live, const wg_live_options *options)
 {
-    wg_list_init(&live->wanting_job);
     wg_job_outbox_init(&live->jobs, options->workers);
     live->base = (wg_live_base){&live->context, &live->jobs, wg_channels_new(&live->context)};
     live->streams = wg_streams_open(&live->base, options->cache_bytes);
@@ -120,32 +118,14 @@ void wg_live_set_time(wg_live *live, wg_time now)
     live->context.now = now;
 }
 
-static void send_to_woken(wg_live *live)
-{
-    for (wg_channel *channel; (channel = wg_channels_take_woken(live->base.channels));) {
-        wg_session *session = wg_channel_owner(channel);
-        wg_stream_send(session->stream);
-        wg_list_push_once(&live->wanting_job, &session->in_wanting_job);
-    }
-}
-
-/* One for each session in turn. */
-static void start_jobs(wg_live *live)
-{
-    while (!live->context.stopping && wg_job_outbox_has_room(&live->jobs) &&
-           wg_storing_has_room(wg_streams_storing(live->streams)) && !wg_list_empty(&live->wanting_job)) {
-        wg_link *link = wg_list_pop(&live->wanting_job);
-        if (wg_session_start_job(WG_OWNER(link, wg_session, in_wanting_job)))
-            wg_list_push(&live->wanting_job, link);
-    }
-}
-
 int64_t wg_live_step(wg_live *live)
 {
     wg_streams_begin_step(live->streams);
-    send_to_woken(live);
+    for (wg_channel *channel; (channel = wg_channels_take_woken(live->base.channels));)
+        wg_session_wake(wg_channel_owner(channel));
     wg_streams_trim_cache(live->streams);
-    start_jobs(live);
+    if (!live->context.stopping)
+        wg_job_outbox_fill(&live->jobs);
     int64_t wait_ms = wg_streams_end_step(live->streams);
     if (live->context.stopping || live->context.paused)
         return WINDING_DOWN_MS;

@@ -20,7 +20,6 @@ void wg_session_close(wg_session *session)
 {
     if (!session)
         return;
-    wg_link_remove(&session->in_wanting_job);
     wg_editor_close(session->editor);
     wg_query_queue_close(session->queries);
     wg_stream_close(session->stream);
@@ -28,8 +27,8 @@ void wg_session_close(wg_session *session)
     free(session);
 }
 
-bool wg_session_start_job(wg_session *session)
+void wg_session_wake(wg_session *session)
 {
-    return !wg_channel_failure(session->channel) &&
-           (wg_query_queue_start(session->queries) || wg_stream_start_job(session->stream));
+    wg_query_queue_wake(session->queries);
+    wg_stream_wake(session->stream);
 }

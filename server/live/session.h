@@ -13,14 +13,13 @@ typedef struct wg_session {
     wg_stream *stream;
     wg_query_queue *queries;
     wg_editor *editor;
-    wg_link in_wanting_job; /* in the queue of those that may have a job to start */
 } wg_session;
 
 /* NULL if memory runs out. */
 wg_session *wg_session_open(const wg_live_base *base, wg_streams *streams, wg_writes *writes, void *owner);
 void wg_session_close(wg_session *session);
 
-/* Starts the job that it needs most. False if it needs none, or must wait. */
-bool wg_session_start_job(wg_session *session);
+/* Its channel has been woken: this sends what is at hand, and asks for turns to start jobs. */
+void wg_session_wake(wg_session *session);
 
 #endif

@@ -1,5 +1,6 @@
 #include "server/net/server.h"
 
+#include "proto/base/clock.h"
 #include "server/net/http/http.h"
 #include "server/net/listener.h"
 #include "server/net/supervisor.h"
@@ -81,8 +82,7 @@ static void take_turn(uv_prepare_t *handle)
         wg_connections_process(&self->connections);
     }
     int64_t wait_ms = wg_runner_end_turn(self->runner);
-    bool input_left = wg_connections_flush(&self->connections) && !self->stopping;
-    bool hurry = input_left || wg_live_needs_step(self->service.live);
+    bool hurry = wg_connections_flush(&self->connections) || wg_live_needs_step(self->service.live);
     uv_timer_start(&self->alarm, on_alarm, hurry ? 0 : (uint64_t)wait_ms, 0);
 
     /* Edits under way are answered before their connections close. */
@@ -125,7 +125,7 @@ static void on_connection(uv_stream_t *listener, int status)
 static size_t most_connections(const wg_server_options *options)
 {
     size_t wanted = options->world.setup->limits.connections;
-    size_t reserved = 40 + 6 * options->world.workers +
+    size_t reserved = 40 + 8 * options->world.workers +
                       (options->http ? 2 * options->world.setup->limits.http_requests : 0);
     struct rlimit files;
     if (getrlimit(RLIMIT_NOFILE, &files) != 0 || files.rlim_cur >= wanted + reserved)
@@ -204,7 +204,7 @@ static void run(server *self, const wg_endpoint *endpoint, const wg_endpoint *ht
     const wg_server_options *options = self->options;
     char address[WG_ENDPOINT_TEXT_SIZE];
     char http_address[WG_ENDPOINT_TEXT_SIZE] = "";
-    self->service = (wg_service){.log = options->world.log};
+    self->service = (wg_service){.log = options->world.log, .clock_us = wg_steady_us};
     self->at_terminal = isatty(STDERR_FILENO);
     self->connections.loop = &self->loop;
     self->connections.service = &self->service;

@@ -64,7 +64,7 @@ static bool write_next(tcp_connection *self)
 {
     if (self->writing)
         return true;
-    const wg_buffer *bytes = &self->connection.sending;
+    const wg_buffer *bytes = &self->connection.sending.bytes;
     self->carrying = bytes->size > 0 && (!self->tls || wg_tls_session_ready(self->tls));
     if (self->tls &&
         !wg_tls_session_seal(self->tls, bytes->data, self->carrying ? bytes->size : 0, &self->sealed))

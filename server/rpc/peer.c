@@ -171,14 +171,20 @@ static size_t process_one(wg_peer *peer, const uint8_t *bytes, size_t size, msgp
     return frame_size;
 }
 
-wg_peer_state wg_peer_process(wg_peer *peer, msgpack_zone *zone)
+static int64_t now_us(const wg_peer *peer)
 {
+    return peer->caller.service->clock_us ? peer->caller.service->clock_us() : 0;
+}
+
+wg_peer_state wg_peer_process(wg_peer *peer, msgpack_zone *zone, int64_t *spent_us)
+{
+    int64_t start_us = now_us(peer), turn_us = 0;
     wg_session *session = peer->caller.session;
     if (peer->in.failed)
         wg_channel_dismiss(session->channel, WG_NO_REQUEST_ID, &(wg_error){WG_NO_MEMORY, "out of memory"});
     wg_peer_state state = WG_PEER_HAS_MORE;
     size_t done = 0;
-    for (size_t i = 0; i < MESSAGES_PER_TURN && state == WG_PEER_HAS_MORE; i++) {
+    for (size_t i = 0; i < MESSAGES_PER_TURN && turn_us < WG_ROUND_US && state == WG_PEER_HAS_MORE; i++) {
         size_t size = 0;
         if (wg_channel_is_dismissed(session->channel) || done == peer->in.size)
             state = WG_PEER_NEEDS_INPUT;
@@ -189,7 +195,9 @@ wg_peer_state wg_peer_process(wg_peer *peer, msgpack_zone *zone)
         if (size == 0 && state == WG_PEER_HAS_MORE)
             state = WG_PEER_NEEDS_INPUT;
         done += size;
+        turn_us = now_us(peer) - start_us;
     }
+    *spent_us += turn_us;
     wg_buffer_consume(&peer->in, done);
     /* Thousands of idle connections should hold no buffers. */
     if (peer->in.size == 0 || wg_channel_is_dismissed(session->channel))

@@ -21,8 +21,9 @@ typedef enum wg_peer_state {
     WG_PEER_PAUSED,   /* call again when its channel needs I/O */
 } wg_peer_state;
 
-/* Handles a few of the whole messages that have arrived. `zone` is scratch. */
-wg_peer_state wg_peer_process(wg_peer *peer, msgpack_zone *zone);
+/* Handles whole messages that have arrived, for one turn, and adds the time that took to `spent_us`. `zone`
+ * is scratch. */
+wg_peer_state wg_peer_process(wg_peer *peer, msgpack_zone *zone, int64_t *spent_us);
 
 /* Whether the token that it gave, if it gave one, still has the same name and role. */
 bool wg_peer_token_holds(const wg_peer *peer);

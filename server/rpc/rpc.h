@@ -13,6 +13,7 @@ typedef struct wg_service {
     wg_live *live;
     wg_tokens *tokens; /* NULL if none are needed, and everyone is an admin */
     void (*log)(const char *message);
+    int64_t (*clock_us)(void); /* by which connections take turns; if NULL, requests take no time */
 } wg_service;
 
 /* Who is on the other end of a connection. */

@@ -5,14 +5,19 @@
 #include "proto/base/list.h"
 #include "server/stored/workspace.h"
 
-/* All lanes but the first belong to the one writer. Its jobs come back in the order in which it ran them. */
 typedef enum wg_lane {
     WG_LANE_WORKER,
+    WG_LANE_BULK, /* jobs that may take long: they have threads of their own, which give way to the workers */
+
+    /* The rest belong to the one writer. Its jobs come back in the order in which it ran them. */
     WG_LANE_EDIT,    /* inside the writer's transaction, first */
     WG_LANE_STORE,   /* inside it, after the edits */
     WG_LANE_BETWEEN, /* between transactions */
     WG_LANE_COUNT,
 } wg_lane;
+
+/* How many lanes come before the writer's. */
+enum { WG_READING_LANES = WG_LANE_EDIT };
 
 typedef struct wg_job wg_job;
 typedef void wg_job_run(wg_job *job, wg_workspace *workspace);
@@ -27,6 +32,7 @@ struct wg_job {
     /* Back on the thread that made it. It frees the job, or sends it out again. */
     void (*finish)(wg_job *job);
     wg_error error;
+    int64_t spent_us; /* how long it ran, unless that was on the writer */
 };
 
 /* Jobs that wait for a thread. */

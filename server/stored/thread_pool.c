@@ -1,5 +1,8 @@
 #include "server/stored/thread_pool.h"
 
+#include "proto/base/clock.h"
+
+#include <assert.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -12,6 +15,7 @@ enum { STACK_BYTES = 2 << 20 };
 typedef struct pool_thread {
     wg_thread_pool *pool;
     wg_workspace workspace; /* the writer's thread uses the owner's instead */
+    wg_lane lane;           /* the first of those that it serves */
     pthread_t thread;
     bool started;
 } pool_thread;
@@ -23,8 +27,9 @@ struct wg_thread_pool {
     wg_lanes waiting;
     wg_link done;
     bool stopping;
-    pthread_cond_t worker_needed, writer_needed, job_done;
-    pool_thread threads[]; /* the workers, then the writer */
+    pthread_cond_t reader_needed[WG_READING_LANES], writer_needed, job_done;
+    size_t thread_count;
+    pool_thread threads[]; /* the workers, the bulk workers, then the writer */
 };
 
 /* Entered without the mutex, and left with it. */
@@ -44,9 +49,9 @@ static void hand_back(wg_thread_pool *pool, wg_link *jobs)
 }
 
 /* On Linux a priority belongs to one thread. */
-static void set_up_thread(const wg_thread_pool *pool, const char *name)
+static void set_up_thread(const wg_thread_pool *pool, const char *name, int steps)
 {
-    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + pool->options.niceness);
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + steps * pool->options.niceness);
     pthread_setname_np(pthread_self(), name);
 }
 
@@ -54,20 +59,23 @@ static void *work(void *argument)
 {
     pool_thread *self = argument;
     wg_thread_pool *pool = self->pool;
-    set_up_thread(pool, "wg-worker");
+    bool bulk = self->lane == WG_LANE_BULK;
+    set_up_thread(pool, bulk ? "wg-bulk" : "wg-worker", bulk ? 2 : 1);
     wg_link done;
     wg_list_init(&done);
     pthread_mutex_lock(&pool->mutex);
     while (!pool->stopping) {
-        wg_link *link = wg_list_pop(&pool->waiting.jobs[WG_LANE_WORKER]);
+        wg_link *link = wg_list_pop(&pool->waiting.jobs[self->lane]);
         if (!link) {
-            pthread_cond_wait(&pool->worker_needed, &pool->mutex);
+            pthread_cond_wait(&pool->reader_needed[self->lane], &pool->mutex);
             continue;
         }
         wg_workspace_set_setup(&self->workspace, pool->setup);
         pthread_mutex_unlock(&pool->mutex);
         wg_job *job = WG_OWNER(link, wg_job, link);
+        int64_t start_us = wg_steady_us();
         job->run(job, &self->workspace);
+        job->spent_us = wg_steady_us() - start_us;
         wg_list_push(&done, link);
         hand_back(pool, &done);
     }
@@ -78,7 +86,7 @@ static void *work(void *argument)
 static void *write_batches(void *argument)
 {
     wg_thread_pool *pool = ((pool_thread *)argument)->pool;
-    set_up_thread(pool, "wg-writer");
+    set_up_thread(pool, "wg-writer", 1);
     wg_link done;
     wg_list_init(&done);
     pthread_mutex_lock(&pool->mutex);
@@ -126,21 +134,25 @@ wg_status wg_thread_pool_start(const wg_thread_pool_options *options, wg_thread_
     *pool = NULL;
     if (error->status != WG_OK)
         return error->status;
-    wg_thread_pool *made = calloc(1, sizeof *made + (options->workers + 1) * sizeof(pool_thread));
+    size_t readers = options->workers + options->bulk_workers;
+    wg_thread_pool *made = calloc(1, sizeof *made + (readers + 1) * sizeof(pool_thread));
     if (!made)
         return wg_fail_memory(error);
     made->options = *options;
+    made->thread_count = readers + 1;
     wg_lanes_init(&made->waiting);
     wg_list_init(&made->done);
     pthread_mutex_init(&made->mutex, NULL);
-    pthread_cond_init(&made->worker_needed, NULL);
+    for (size_t lane = 0; lane < WG_READING_LANES; lane++)
+        pthread_cond_init(&made->reader_needed[lane], NULL);
     pthread_cond_init(&made->writer_needed, NULL);
     pthread_cond_init(&made->job_done, NULL);
 
-    for (size_t i = 0; i <= options->workers && error->status == WG_OK; i++) {
+    for (size_t i = 0; i <= readers && error->status == WG_OK; i++) {
         pool_thread *one = &made->threads[i];
         one->pool = made;
-        if (i == options->workers)
+        one->lane = i < options->workers ? WG_LANE_WORKER : i < readers ? WG_LANE_BULK : WG_LANE_EDIT;
+        if (i == readers)
             start_thread(one, write_batches, error);
         else if (open_reader(&one->workspace, options->writer, error) == WG_OK)
             start_thread(one, work, error);
@@ -158,15 +170,17 @@ void wg_thread_pool_stop(wg_thread_pool *pool)
         return;
     pthread_mutex_lock(&pool->mutex);
     pool->stopping = true;
-    pthread_cond_broadcast(&pool->worker_needed);
+    for (size_t lane = 0; lane < WG_READING_LANES; lane++)
+        pthread_cond_broadcast(&pool->reader_needed[lane]);
     pthread_cond_signal(&pool->writer_needed);
     pthread_mutex_unlock(&pool->mutex);
-    for (size_t i = 0; i <= pool->options.workers; i++) {
+    for (size_t i = 0; i < pool->thread_count; i++) {
         if (pool->threads[i].started)
             pthread_join(pool->threads[i].thread, NULL);
         wg_workspace_close(&pool->threads[i].workspace);
     }
-    pthread_cond_destroy(&pool->worker_needed);
+    for (size_t lane = 0; lane < WG_READING_LANES; lane++)
+        pthread_cond_destroy(&pool->reader_needed[lane]);
     pthread_cond_destroy(&pool->writer_needed);
     pthread_cond_destroy(&pool->job_done);
     pthread_mutex_destroy(&pool->mutex);
@@ -175,20 +189,23 @@ void wg_thread_pool_stop(wg_thread_pool *pool)
 
 void wg_thread_pool_submit(wg_thread_pool *pool, const wg_setup *setup, wg_lanes *lanes)
 {
-    bool for_workers = !wg_list_empty(&lanes->jobs[WG_LANE_WORKER]);
-    bool for_one = lanes->jobs[WG_LANE_WORKER].next == lanes->jobs[WG_LANE_WORKER].previous;
-    bool for_writer = false;
-    for (size_t lane = WG_LANE_EDIT; lane < WG_LANE_COUNT; lane++)
-        for_writer |= !wg_list_empty(&lanes->jobs[lane]);
-    if (!for_workers && !for_writer)
+    bool any[WG_LANE_COUNT], several[WG_LANE_COUNT], for_readers = false, for_writer = false;
+    for (size_t lane = 0; lane < WG_LANE_COUNT; lane++) {
+        any[lane] = !wg_list_empty(&lanes->jobs[lane]);
+        several[lane] = lanes->jobs[lane].next != lanes->jobs[lane].previous;
+        *(lane < WG_READING_LANES ? &for_readers : &for_writer) |= any[lane];
+    }
+    assert(!any[WG_LANE_BULK] || pool->options.bulk_workers > 0);
+    if (!for_readers && !for_writer)
         return;
     pthread_mutex_lock(&pool->mutex);
     pool->setup = setup;
     for (size_t lane = 0; lane < WG_LANE_COUNT; lane++)
         wg_list_splice(&pool->waiting.jobs[lane], &lanes->jobs[lane]);
     pthread_mutex_unlock(&pool->mutex);
-    if (for_workers)
-        (for_one ? pthread_cond_signal : pthread_cond_broadcast)(&pool->worker_needed);
+    for (size_t lane = 0; lane < WG_READING_LANES; lane++)
+        if (any[lane])
+            (several[lane] ? pthread_cond_broadcast : pthread_cond_signal)(&pool->reader_needed[lane]);
     if (for_writer)
         pthread_cond_signal(&pool->writer_needed);
 }

@@ -8,7 +8,7 @@ typedef struct wg_thread_pool wg_thread_pool;
 
 typedef struct wg_thread_pool_options {
     wg_workspace *writer; /* open, and left alone by its owner until the thread pool has stopped */
-    size_t workers;
+    size_t workers, bulk_workers;
     size_t stores_per_commit;
     void (*on_done)(void *context); /* from any thread, when there is something to collect; may be NULL */
     void *context;

@@ -1,6 +1,5 @@
 """`reload` and `serve --watch`: a changed world takes over, with its edits; a broken one changes nothing."""
 
-import contextlib
 import json
 import os
 import pathlib
@@ -198,19 +197,19 @@ class Reload(Reloading):
         daemon.stop()
         self.tool("verify")
 
-    def test_the_crew_gives_way_to_the_loop_by_as_much_after_reloads(self):
+    def test_the_other_threads_give_way_to_the_loop_by_as_much_after_reloads(self):
         daemon = self.serve("--workers", 1)
         client, pid = daemon.client(), daemon.process.pid
 
-        def crew():
-            with contextlib.suppress(OSError):  # a thread of the old crew may still be leaving
-                tasks = pathlib.Path(f"/proc/{pid}/task").iterdir()
-                ids = [int(task.name) for task in tasks if (task / "comm").read_text().startswith("wg-")]
-                return [os.getpriority(os.PRIO_PROCESS, thread) for thread in ids]
+        def priorities():
+            tasks = pathlib.Path(f"/proc/{pid}/task").iterdir()
+            names = {(task / "comm").read_text().strip(): int(task.name) for task in tasks}
+            return {name: os.getpriority(os.PRIO_PROCESS, names[name]) for name in names if name[:3] == "wg-"}
 
         ours = os.getpriority(os.PRIO_PROCESS, 0)
+        nicer = {"wg-worker": min(ours + 5, 19), "wg-writer": min(ours + 5, 19), "wg-bulk": min(ours + 10, 19)}
         for _ in range(3):
-            eventually(lambda: crew() == [min(ours + 5, 19)] * 2, "two nicer threads")
+            eventually(lambda: priorities() == nicer, "three nicer threads")
             self.assertEqual(os.getpriority(os.PRIO_PROCESS, pid), ours)
             client.call("reload")
 

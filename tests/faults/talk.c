@@ -90,9 +90,8 @@ static uint64_t hash_lights(wg_value params)
 
 static void receive(wg_session *session, hearing *heard)
 {
-    wg_buffer out = {0};
+    wg_buffer out = take_all_output(session->channel);
     msgpack_zone zone;
-    wg_channel_take_output(session->channel, &out);
     fault_shelter++;
     REQUIRE(msgpack_zone_init(&zone, MSGPACK_ZONE_CHUNK_SIZE));
     for (size_t start = 0, end = 0; start < out.size; start = end) {
@@ -113,7 +112,6 @@ static void receive(wg_session *session, hearing *heard)
     }
     msgpack_zone_destroy(&zone);
     fault_shelter--;
-    wg_channel_sent(session->channel);
     wg_buffer_free(&out);
 }
 
@@ -125,7 +123,7 @@ static void ask(rig *self, wg_peer *peer, const char *request, hearing *heard)
     msgpack_zone *zone = msgpack_zone_new(1);
     fault_shelter--;
     send_request(peer, request);
-    wg_peer_process(peer, zone);
+    wg_peer_process(peer, zone, &(int64_t){0});
     msgpack_zone_free(zone);
     for (int turns = 0; !heard->cut_off; turns++) {
         turn(self);

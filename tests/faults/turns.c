@@ -30,6 +30,7 @@ bool take_turn(wg_live *live, wg_reloader *reloader, wg_workspace *reader, wg_wo
     wg_link done;
     wg_list_init(&done);
     wg_workspace_set_setup(reader, wg_live_setup(live));
+    wg_list_splice(&lanes->jobs[WG_LANE_WORKER], &lanes->jobs[WG_LANE_BULK]);
     for (wg_link *link; (link = wg_list_pop(&lanes->jobs[WG_LANE_WORKER]));) {
         wg_job *job = WG_OWNER(link, wg_job, link);
         job->run(job, reader);
@@ -41,4 +42,17 @@ bool take_turn(wg_live *live, wg_reloader *reloader, wg_workspace *reader, wg_wo
         wg_writer_run(writer, &batch, &done);
     wg_jobs_finish(&done);
     return writes;
+}
+
+wg_buffer take_all_output(wg_channel *channel)
+{
+    wg_slice all = {0}, slice = {0};
+    for (wg_slice *next = &all; next == &all || wg_channel_has_output(channel); next = &slice) {
+        wg_channel_take_output(channel, next);
+        wg_channel_sent(channel);
+        wg_buffer_join(&all.bytes, &slice.bytes);
+        wg_buffer_clear(&slice.bytes);
+    }
+    wg_buffer_free(&slice.bytes);
+    return all.bytes;
 }

@@ -10,4 +10,7 @@ wg_reloader *reloader_to(wg_live *live, const wg_world *world);
 /* `reader` may be the writer. Returns whether the writer was given anything to change. */
 bool take_turn(wg_live *live, wg_reloader *reloader, wg_workspace *reader, wg_workspace *writer);
 
+/* As if it had been sent. The caller frees it. */
+wg_buffer take_all_output(wg_channel *channel);
+
 #endif

@@ -51,8 +51,7 @@ static void check_value(const msgpack_object *value)
 
 static void check_output(wg_session *session, msgpack_zone *zone)
 {
-    wg_buffer out = {0};
-    wg_channel_take_output(session->channel, &out);
+    wg_buffer out = take_all_output(session->channel);
     for (size_t at = 0; at < out.size; msgpack_zone_clear(zone)) {
         msgpack_object message;
         fuzz_require(msgpack_unpack((char *)out.data, out.size, &at, zone, &message) >
@@ -64,7 +63,6 @@ static void check_output(wg_session *session, msgpack_zone *zone)
             wg_read_failure(wg_item(parts, 2), &failure);
         fuzz_require(error.status == WG_OK && !wg_is_storage_failure(failure.status));
     }
-    wg_channel_sent(session->channel);
     wg_buffer_free(&out);
 }
 
@@ -94,7 +92,8 @@ static void converse(wg_live *live, wg_time *now, const uint8_t *data, size_t si
         wg_buffer_append(&peer.in, data + ends[part], ends[part + 1] - ends[part]);
         for (bool busy = true; busy && !wg_channel_failure(session->channel); turns++) {
             fuzz_require(turns < MOST_TURNS);
-            busy = wg_peer_process(&peer, zone) != WG_PEER_NEEDS_INPUT || wg_channel_owes(session->channel);
+            busy = wg_peer_process(&peer, zone, &(int64_t){0}) != WG_PEER_NEEDS_INPUT ||
+                   wg_channel_owes(session->channel);
             turn(live, now);
             check_output(session, zone);
         }

@@ -25,7 +25,7 @@ void trace_message(const char *who, const char *verb, const msgpack_object *mess
 /* clang-format off */
 #define EVENT_LIST(X) \
     X(split_request) X(split_output) X(sent_at_once) X(stall) X(request_waited) X(slow_reader_dropped) \
-    X(disconnection) X(half_close) X(garbage) X(job_overtook) X(job_redone) X(job_cancelled) X(eviction) \
+    X(disconnection) X(half_close) X(garbage) X(bulk_job) X(job_overtook) X(job_ahead_of_edit) X(chunk_outdated) X(message_sliced) X(job_cancelled) X(eviction) \
     X(rate_limited) X(reload) X(reload_of_grid) X(reload_refused) X(reload_broken) \
     X(reload_failed_by_disk) X(restart) X(power_cut) X(database_locked) X(store_failed) X(read_failed) \
     X(edit) X(edit_failed_by_disk) X(edit_busy) X(edit_not_found) X(if_rev_held) X(if_rev_conflict) \

@@ -16,6 +16,7 @@
 static const char database[] = "world.db";
 
 static char folder[FOLDER_SIZE];
+static uint64_t durations_drawn;
 static size_t statements; /* that any connection has run */
 
 static int count_statement(unsigned type, void *context, void *statement, void *sql)
@@ -35,6 +36,19 @@ static int skip_sleep(sqlite3_vfs *vfs, int microseconds)
 {
     (void)vfs;
     return microseconds;
+}
+
+/* Most things are quick, and some take several rounds of turns. */
+static int64_t draw_duration_us(void)
+{
+    uint64_t roll = wg_mix(++durations_drawn);
+    return (int64_t)(roll % 8 ? (roll >> 8) % 100 : (roll >> 8) % 5000);
+}
+
+static int64_t read_clock_us(void)
+{
+    static int64_t now_us;
+    return now_us += draw_duration_us();
 }
 
 static void log_line(const char *message)
@@ -92,7 +106,8 @@ static void start(host *self)
     self->reloader = wg_reloader_new(self->live, &(wg_world_source){"world.yaml", load_next, unload, self});
     require(self->reloader, "out of memory");
     ledger_open(&self->ledger, database, self->now.unix_ms);
-    self->service = (wg_service){.live = self->live, .tokens = self->options.tokens, .log = log_line};
+    self->service = (wg_service){
+        .live = self->live, .tokens = self->options.tokens, .log = log_line, .clock_us = read_clock_us};
     self->stopping = false;
     self->woken = true;
     self->starts++;
@@ -137,6 +152,7 @@ host *host_open(const host_options *options)
     remove("world.db-wal");
     remove("world.db-shm");
     platter_forget();
+    durations_drawn = 0;
     host *self = calloc(1, sizeof *self);
     require(self && uv_loop_init(&self->loop) == 0, "out of memory");
     self->options = *options;
@@ -195,7 +211,10 @@ static wg_link *link_at(wg_link *list, size_t index)
 
 bool host_run_worker(host *self, size_t index)
 {
-    wg_link *link = link_at(&wg_live_jobs(self->live)->jobs[WG_LANE_WORKER], index);
+    wg_link *lanes = wg_live_jobs(self->live)->jobs;
+    seen.bulk_job += !wg_list_empty(&lanes[WG_LANE_BULK]);
+    wg_list_splice(&lanes[WG_LANE_WORKER], &lanes[WG_LANE_BULK]);
+    wg_link *link = link_at(&lanes[WG_LANE_WORKER], index);
     if (!link)
         return false;
     trace("a worker runs a job");
@@ -204,6 +223,7 @@ bool host_run_worker(host *self, size_t index)
     wg_list_push(&self->run, link);
     wg_workspace_set_setup(&self->reader, wg_live_setup(self->live));
     job->run(job, &self->reader);
+    job->spent_us = draw_duration_us();
     self->troubled |= disk_fault.struck != struck;
     seen.read_failed += job->error.status == WG_STORAGE;
     return true;
@@ -280,7 +300,9 @@ static void collect(host *self)
         wg_live_figures before = wg_live_get_figures(self->live);
         job->finish(job);
         wg_live_figures after = wg_live_get_figures(self->live);
-        seen.job_redone += between->previous != last;
+        seen.job_ahead_of_edit += between->previous != last;
+        seen.chunk_outdated += after.streams.supply.outdated > before.streams.supply.outdated &&
+                               after.streams.chunks_sent > before.streams.chunks_sent;
         seen.reload += after.reloads - before.reloads;
         require(after.reloads == before.reloads || self->ledger.model.definition == self->file,
                 "a definition is served that the database does not have");
@@ -335,7 +357,7 @@ static bool take_turn(host *self)
     step(self);
     self->loading |= wg_reloader_step(self->reloader);
     lines_review(self);
-    self->woken |= wg_connections_flush(&self->connections) && !self->stopping;
+    self->woken |= wg_connections_flush(&self->connections);
     self->woken |= wg_live_needs_step(self->live);
     bool ending = self->stopping && wg_reloader_idle(self->reloader) && wg_live_idle(self->live);
     if (ending)

@@ -17,9 +17,9 @@ typedef struct far_end {
 
 static void move_down(far_end *self, size_t most)
 {
-    size_t left = self->connection.sending.size - self->pulled;
+    size_t left = self->connection.sending.bytes.size - self->pulled;
     size_t size = most < left ? most : left;
-    wg_buffer_append(&self->line->down, self->connection.sending.data + self->pulled, size);
+    wg_buffer_append(&self->line->down, self->connection.sending.bytes.data + self->pulled, size);
     self->pulled += size;
     self->line->unread |= size > 0;
     seen.split_output += size > 0 && size < left;
@@ -30,11 +30,12 @@ static void move_down(far_end *self, size_t most)
 static bool start_sending(wg_connection *connection)
 {
     far_end *self = (far_end *)connection;
-    const wg_buffer *bytes = &connection->sending;
+    const wg_buffer *bytes = &connection->sending.bytes;
     require(bytes->size <= 2 * self->host->options.limits.unsent_bytes + LARGEST_MESSAGE,
             "%zu bytes piled up for a slow reader", bytes->size);
     self->host->digest = wg_hash_bytes(self->host->digest, bytes->data, bytes->size);
     self->pulled = 0;
+    seen.message_sliced += connection->sending.continues;
     if (!self->line)
         return false;
     size_t room = self->line->room;
@@ -135,9 +136,9 @@ bool line_push(line *self, size_t most)
 bool line_pull(line *self, size_t most)
 {
     far_end *far = self->far;
-    if (far && far->connection.sending.size > 0) {
+    if (far && far->connection.sending.bytes.size > 0) {
         move_down(far, most);
-        self->host->woken |= far->connection.sending.size == 0;
+        self->host->woken |= far->connection.sending.bytes.size == 0;
     }
     bool news = self->unread;
     self->unread = false;

@@ -29,7 +29,9 @@ struct wg_channel {
     bool dismissed, streaming;
     wg_link in_needing_io, in_woken;
 
-    wg_buffer out;
+    wg_output out;
+    bool holds_replies;
+    wg_buffer held_replies;
     size_t sending;       /* bytes taken from `out` and not yet sent */
     uint64_t taken;       /* all bytes ever taken from `out` */
     uint64_t checked;     /* all that had been written when it was last seen to keep up */
@@ -108,7 +110,8 @@ void wg_channel_close(wg_channel *channel)
     wg_link_remove(&channel->in_needing_io);
     wg_link_remove(&channel->in_woken);
     wg_table_remove(&channel->all->by_id, channel->id);
-    wg_buffer_free(&channel->out);
+    wg_output_free(&channel->out);
+    wg_buffer_free(&channel->held_replies);
     free(channel);
 }
 
@@ -145,7 +148,7 @@ void wg_channel_wake(wg_channel *channel)
 wg_buffer *wg_channel_out(wg_channel *channel)
 {
     wg_channel_needs_io(channel);
-    return &channel->out;
+    return &channel->out.own;
 }
 
 static size_t most_unsent(const wg_channel *channel)
@@ -160,16 +163,46 @@ static size_t mark(const wg_channel *channel, size_t usual, size_t share)
     return usual < most ? usual : most;
 }
 
+static size_t stream_mark(const wg_channel *channel)
+{
+    return mark(channel, STREAM_MARK, 4);
+}
+
+void wg_channel_append(wg_channel *channel, wg_shared *shared, const uint8_t *bytes, size_t size,
+                       bool ends_message)
+{
+    if (channel->out.mid_message || size > stream_mark(channel) / 2)
+        wg_output_share(&channel->out, shared, bytes, size, ends_message);
+    else
+        wg_buffer_append(&channel->out.own, bytes, size);
+}
+
+wg_buffer *wg_channel_late_reply(wg_channel *channel)
+{
+    return channel->holds_replies ? &channel->held_replies : wg_channel_out(channel);
+}
+
+void wg_channel_hold_replies(wg_channel *channel, bool held)
+{
+    assert(held != channel->holds_replies);
+    channel->holds_replies = held;
+    if (held)
+        return;
+    wg_buffer_join(wg_channel_out(channel), &channel->held_replies);
+    wg_buffer_free(&channel->held_replies);
+}
+
 bool wg_channel_has_room(const wg_channel *channel)
 {
-    return !wg_channel_failure(channel) && wg_channel_unsent(channel) < mark(channel, STREAM_MARK, 4);
+    return !wg_channel_failure(channel) && !channel->dismissed &&
+           wg_channel_unsent(channel) < stream_mark(channel);
 }
 
 bool wg_channel_keeps_up(wg_channel *channel)
 {
     /* One message may be larger than the limit, and that says nothing about its reader. */
     size_t unsent = wg_channel_unsent(channel);
-    uint64_t written = channel->taken + channel->out.size;
+    uint64_t written = channel->taken + unsent - channel->sending;
     size_t last_write = written - channel->checked < unsent ? (size_t)(written - channel->checked) : unsent;
     channel->checked = written;
     if (last_write > channel->largest_write)
@@ -200,28 +233,36 @@ void wg_channel_set_streaming(wg_channel *channel, bool streaming)
 
 bool wg_channel_owes(const wg_channel *channel)
 {
-    return channel->promised > 0 || channel->streaming;
+    return channel->promised > 0 || channel->streaming || channel->holds_replies;
 }
 
 bool wg_channel_accepts(const wg_channel *channel)
 {
-    return !wg_channel_failure(channel) && !channel->all->context->paused &&
+    return !wg_channel_failure(channel) && !channel->all->context->paused && !channel->holds_replies &&
            wg_channel_unsent(channel) + channel->promised < mark(channel, REQUEST_MARK, 2);
 }
 
-void wg_channel_take_output(wg_channel *channel, wg_buffer *sending)
+void wg_channel_take_output(wg_channel *channel, wg_slice *slice)
 {
-    assert(sending->size == 0 && channel->sending == 0);
-    wg_buffer empty = *sending;
-    *sending = channel->out;
-    channel->out = empty;
-    channel->sending = sending->size;
-    channel->taken += sending->size;
-    /* The two buffers take turns while there is a stream. Between streams a channel holds little. */
-    if (sending->size == 0 && !channel->streaming && sending->capacity + empty.capacity > IDLE_BYTES) {
-        wg_buffer_free(sending);
-        wg_buffer_free(&channel->out);
+    assert(channel->sending == 0);
+    wg_output_take(&channel->out, stream_mark(channel), slice);
+    channel->sending = slice->bytes.size;
+    channel->taken += channel->sending;
+    if (channel->out.own.failed) {
+        wg_channel_fail(channel, "out of memory");
+        return;
     }
+    /* The two buffers take turns while there is a stream. Between streams a channel holds little. */
+    if (channel->sending == 0 && !channel->streaming &&
+        slice->bytes.capacity + channel->out.own.capacity > IDLE_BYTES) {
+        wg_buffer_free(&slice->bytes);
+        wg_output_free(&channel->out);
+    }
+}
+
+bool wg_channel_has_output(const wg_channel *channel)
+{
+    return wg_output_size(&channel->out) > 0;
 }
 
 void wg_channel_sent(wg_channel *channel)
@@ -230,14 +271,14 @@ void wg_channel_sent(wg_channel *channel)
         wg_channel_wake(channel);
     channel->all->bytes_sent += channel->sending;
     channel->sending = 0;
-    if (channel->out.size == 0)
+    if (!wg_channel_has_output(channel))
         channel->largest_write = 0;
     wg_channel_needs_io(channel);
 }
 
 size_t wg_channel_unsent(const wg_channel *channel)
 {
-    return channel->out.size + channel->sending;
+    return wg_output_size(&channel->out) + channel->held_replies.size + channel->sending;
 }
 
 void wg_channel_fail(wg_channel *channel, const char *reason)
@@ -249,13 +290,13 @@ void wg_channel_fail(wg_channel *channel, const char *reason)
 
 const char *wg_channel_failure(const wg_channel *channel)
 {
-    return channel->out.failed && !channel->failure ? "out of memory" : channel->failure;
+    return channel->out.own.failed && !channel->failure ? "out of memory" : channel->failure;
 }
 
 void wg_channel_dismiss(wg_channel *channel, int64_t request, const wg_error *error)
 {
     if (error && !channel->dismissed)
-        wg_pack_failure(&channel->out, request, error);
+        wg_pack_failure(&channel->out.own, request, error);
     channel->dismissed = true;
     wg_channel_needs_io(channel);
 }

@@ -4,6 +4,7 @@
 
 #include "proto/roles.h"
 #include "server/live/base/context.h"
+#include "server/live/base/output.h"
 
 typedef struct wg_channel wg_channel;
 
@@ -59,6 +60,18 @@ void wg_channel_wake(wg_channel *channel);
 /* Where to append whole messages. */
 wg_buffer *wg_channel_out(wg_channel *channel);
 
+/* Goes on with the message that was begun there, with bytes that `shared` keeps alive: if there are many they
+ * are not copied. Nothing else may be written until the part that `ends_message`. */
+void wg_channel_append(wg_channel *channel, wg_shared *shared, const uint8_t *bytes, size_t size,
+                       bool ends_message);
+
+/* Where to append the reply to a request that was not answered at once. */
+wg_buffer *wg_channel_late_reply(wg_channel *channel);
+
+/* While a client's deltas wait, so do such replies, and its requests stay unread: a reply follows the deltas
+ * of all edits that were acknowledged before its request. */
+void wg_channel_hold_replies(wg_channel *channel, bool held);
+
 /* Whether a chunk may be sent now. Otherwise chunks wait, and cost no memory while they do. */
 bool wg_channel_has_room(const wg_channel *channel);
 
@@ -81,8 +94,9 @@ bool wg_channel_accepts(const wg_channel *channel);
 
 /* ---- Sending what was written ---- */
 
-/* Moves the output to `sending`, which is empty. It counts as unsent until wg_channel_sent. */
-void wg_channel_take_output(wg_channel *channel, wg_buffer *sending);
+/* Moves the next of the output to `slice`, which is empty. It counts as unsent until wg_channel_sent. */
+void wg_channel_take_output(wg_channel *channel, wg_slice *slice);
+bool wg_channel_has_output(const wg_channel *channel);
 void wg_channel_sent(wg_channel *channel);
 size_t wg_channel_unsent(const wg_channel *channel);
 

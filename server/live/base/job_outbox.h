@@ -1,15 +1,23 @@
-/* The jobs that the live world has started: those that no thread has taken yet, and a count of all that are
- * out. */
+/* The jobs that the live world has started, and whose turn it is to start the next. Jobs for workers are
+ * started only as those come free, so that each is the most urgent at that moment. */
 #ifndef WG_JOB_OUTBOX_H
 #define WG_JOB_OUTBOX_H
 
+#include "server/live/base/turns.h"
 #include "server/stored/job.h"
 
+/* Part of whoever has jobs for the workers. Starts zeroed, except for `start`. */
+typedef struct wg_job_source {
+    wg_turn turn; /* add each job's `spent_us` to it */
+    /* Starts one job in the lane that it has asked for. Returns whether it should be asked for another. */
+    bool (*start)(struct wg_job_source *source);
+} wg_job_source;
+
 typedef struct wg_job_outbox {
-    wg_lanes lanes;
-    size_t out;          /* started and not finished, in all lanes */
-    size_t with_workers; /* of those, the ones that are not for the writer */
-    size_t most_with_workers;
+    wg_lanes lanes; /* those that no thread has taken yet */
+    size_t out;     /* started and not finished, in all lanes */
+    size_t out_in[WG_READING_LANES], most_in[WG_READING_LANES];
+    wg_turns turns[WG_READING_LANES];
 } wg_job_outbox;
 
 void wg_job_outbox_init(wg_job_outbox *outbox, size_t workers);
@@ -18,8 +26,11 @@ void wg_job_outbox_init(wg_job_outbox *outbox, size_t workers);
 void wg_job_start(wg_job_outbox *outbox, wg_job *job);
 void wg_job_end(wg_job_outbox *outbox, const wg_job *job);
 
-/* Jobs are started only as workers come free, so that each is the most urgent at that moment. */
-bool wg_job_outbox_has_room(const wg_job_outbox *outbox);
+/* The source may have a job for this lane. It is asked in its turns, until it has none. */
+void wg_job_outbox_ask(wg_job_outbox *outbox, wg_lane lane, wg_job_source *source);
+
+/* Gives turns until the lanes are full, or nobody has a job. */
+void wg_job_outbox_fill(wg_job_outbox *outbox);
 
 /* How many jobs the workers may have at once. */
 size_t wg_job_outbox_capacity(const wg_job_outbox *outbox);

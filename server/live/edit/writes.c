@@ -104,12 +104,12 @@ void wg_write_start(wg_write_request *write, wg_job_run *run)
     wg_job_start(base->jobs, &write->request.job);
 }
 
-static void take_effect(wg_writes *writes, const wg_write_request *write)
+static void take_effect(wg_writes *writes, wg_write_request *write)
 {
     if (write->delta.rev > 0) {
         writes->figures.committed++;
         writes->figures.failing = false;
-        wg_streams_publish(writes->streams, &write->delta);
+        wg_streams_publish(writes->streams, &write->delta, &write->request.arena);
     }
     if (write->next_restore_ms &&
         (!writes->next_restore_ms || write->next_restore_ms < writes->next_restore_ms))

@@ -115,10 +115,9 @@ void wg_tiers_release(wg_tiers *tiers, wg_chunk_coord at)
     wg_light_grid_remove(&tiers->grid, at);
 }
 
-void wg_tiers_follow(wg_tiers *tiers, const wg_delta_chunk *chunk, bool upserts)
+void wg_tiers_follow(wg_tiers *tiers, const wg_delta_chunk *chunk)
 {
-    /* Each viewer learns from the index what has changed, so one note serves for both passes. */
-    if (!upserts || !chunk->moves_lights)
+    if (!chunk->moves_lights)
         return;
     wg_tiers_hold(tiers, chunk->at);
     if (!wg_list_empty(&tiers->stale))

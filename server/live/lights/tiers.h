@@ -27,10 +27,10 @@ void wg_tiers_release(wg_tiers *tiers, wg_chunk_coord at);
 /* The client holds nothing, and has no viewers. */
 void wg_tiers_clear(wg_tiers *tiers);
 
-/* Takes note of an edit to a chunk that it holds: first the removals of all such chunks, then the upserts.
+/* Takes note of an edit to a chunk that it holds.
  * The index may be further on, but the client must have had every edit that the index has before
  * wg_tiers_ready or wg_tiers_send is called. */
-void wg_tiers_follow(wg_tiers *tiers, const wg_delta_chunk *chunk, bool upserts);
+void wg_tiers_follow(wg_tiers *tiers, const wg_delta_chunk *chunk);
 
 /* Sends what has changed, while the channel has room. Tiers can wait for a slow reader: only the latest
  * matter. After a turn's work it stops, and wakes the channel for the rest. */

@@ -131,13 +131,19 @@ static wg_status check_area(const wg_query_queue *queue, const wg_disc *area, wg
                           error);
 }
 
+/* As if each chunk gave one feature. */
+static size_t cost_of_area(const wg_disc *area)
+{
+    return (size_t)wg_min((double)wg_disc_count(area) * FEATURE_COST, 1 << 20);
+}
+
 void wg_query_find(wg_query_queue *queue, wg_incoming call, const wg_find_query *query)
 {
     wg_disc disc = {query->position[0], query->position[2], query->radius,
                     wg_query_queue_setup(queue)->world->chunk_size};
     if (check_area(queue, &disc, call.error) != WG_OK)
         return;
-    find_request *self = wg_query_queue_add(queue, call, sizeof *self, 0, run_find);
+    find_request *self = wg_query_queue_add(queue, call, sizeof *self, cost_of_area(&disc), run_find);
     if (self)
         self->query = *query;
 }
@@ -206,7 +212,7 @@ void wg_query_explain(wg_query_queue *queue, wg_incoming call, const wg_rule *ru
 {
     if (check_area(queue, area, call.error) != WG_OK)
         return;
-    explain_request *self = wg_query_queue_add(queue, call, sizeof *self, 0, run_explain);
+    explain_request *self = wg_query_queue_add(queue, call, sizeof *self, cost_of_area(area), run_explain);
     if (!self)
         return;
     self->area = *area;

@@ -3,19 +3,44 @@
 #include <assert.h>
 #include <stdlib.h>
 
+/* A query goes to a bulk worker if its reply will be large, or the client's last one was slow. */
+enum { LARGE_REPLY_BYTES = 16 << 10, SLOW_US = 2000 };
+
 struct wg_query_queue {
+    wg_job_source source;
     const wg_live_base *base;
     wg_channel *channel;
     wg_link waiting;
     wg_request *running; /* or NULL */
+    bool last_was_slow;
 };
+
+static wg_request *next_query(const wg_query_queue *queue)
+{
+    /* A query points into the definition, so a reload cannot leave it waiting for a slow reader. */
+    bool has_room = wg_channel_has_room(queue->channel) ||
+                    (queue->base->context->paused && !wg_channel_failure(queue->channel));
+    return queue->running || wg_list_empty(&queue->waiting) || !has_room
+               ? NULL
+               : WG_OWNER(queue->waiting.next, wg_request, job.link);
+}
+
+static bool start(wg_job_source *source)
+{
+    wg_query_queue *queue = (wg_query_queue *)source;
+    assert(!queue->running);
+    queue->running = next_query(queue);
+    if (queue->running)
+        wg_job_start(queue->base->jobs, &queue->running->job);
+    return false;
+}
 
 wg_query_queue *wg_query_queue_open(const wg_live_base *base, wg_channel *channel)
 {
     wg_query_queue *queue = malloc(sizeof *queue);
     if (!queue)
         return NULL;
-    *queue = (wg_query_queue){.base = base, .channel = channel};
+    *queue = (wg_query_queue){.source.start = start, .base = base, .channel = channel};
     wg_list_init(&queue->waiting);
     return queue;
 }
@@ -26,6 +51,7 @@ void wg_query_queue_close(wg_query_queue *queue)
         return;
     for (wg_link *link; (link = wg_list_pop(&queue->waiting));)
         wg_request_free(WG_OWNER(link, wg_request, job.link));
+    wg_turn_leave(&queue->source.turn);
     if (queue->running)
         queue->running->owner = NULL;
     free(queue);
@@ -49,6 +75,8 @@ static void finish(wg_job *job)
     if (queue) {
         assert(queue->running == request);
         queue->running = NULL;
+        queue->source.turn.spent_us += job->spent_us;
+        queue->last_was_slow = job->spent_us > SLOW_US;
         wg_channel_wake(queue->channel);
     }
     wg_request_answer(request);
@@ -60,19 +88,19 @@ void *wg_query_queue_add(wg_query_queue *queue, wg_incoming call, size_t size, s
     if (!request)
         return NULL;
     request->owner = queue;
-    request->job = (wg_job){.lane = WG_LANE_WORKER, .run = run, .finish = finish};
+    request->job = (wg_job){
+        .lane = cost > LARGE_REPLY_BYTES ? WG_LANE_BULK : WG_LANE_WORKER, .run = run, .finish = finish};
     wg_list_push(&queue->waiting, &request->job.link);
     wg_channel_wake(queue->channel);
     return request;
 }
 
-bool wg_query_queue_start(wg_query_queue *queue)
+void wg_query_queue_wake(wg_query_queue *queue)
 {
-    /* A query points into the definition, so a reload cannot leave it waiting for a slow reader. */
-    if (queue->running || wg_list_empty(&queue->waiting) ||
-        !(wg_channel_has_room(queue->channel) || queue->base->context->paused))
-        return false;
-    queue->running = WG_OWNER(queue->waiting.next, wg_request, job.link);
-    wg_job_start(queue->base->jobs, &queue->running->job);
-    return true;
+    wg_request *next = next_query(queue);
+    if (!next)
+        return;
+    if (queue->last_was_slow)
+        next->job.lane = WG_LANE_BULK;
+    wg_job_outbox_ask(queue->base->jobs, next->job.lane, &queue->source);
 }

@@ -17,10 +17,11 @@ const wg_setup *wg_query_queue_setup(const wg_query_queue *queue);
 bool wg_query_queue_is_empty(const wg_query_queue *queue);
 
 /* Queues a zeroed query of `size` bytes that starts with a wg_request, for the caller to fill in at once. Its
- * reply will have roughly `cost` bytes. NULL if memory runs out. */
+ * reply will have roughly `cost` bytes, which also tells whether it is a long job. NULL if memory runs out.
+ */
 void *wg_query_queue_add(wg_query_queue *queue, wg_incoming call, size_t size, size_t cost, wg_job_run *run);
 
-/* Starts the next query. False if there is none, or it must wait. */
-bool wg_query_queue_start(wg_query_queue *queue);
+/* Asks for a turn, if the next query may start. */
+void wg_query_queue_wake(wg_query_queue *queue);
 
 #endif

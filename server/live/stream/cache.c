@@ -12,7 +12,7 @@ void wg_cache_init(wg_cache *cache, size_t max_bytes, wg_light_index *lights)
 static void free_encoded(wg_cache_entry *entry)
 {
     for (size_t encoding = 0; encoding < WG_ENCODING_COUNT; encoding++) {
-        free(entry->encoded[encoding]);
+        wg_shared_release((wg_shared *)entry->encoded[encoding]);
         entry->encoded[encoding] = NULL;
     }
 }
@@ -101,7 +101,7 @@ void wg_cache_drop(wg_cache *cache, wg_cache_entry *entry)
 void wg_cache_fill(wg_cache *cache, wg_cache_entry *entry, wg_encoding encoding, wg_encoded_chunk *encoded)
 {
     subtract_from_totals(cache, entry);
-    free(entry->encoded[encoding]);
+    wg_shared_release((wg_shared *)entry->encoded[encoding]);
     entry->encoded[encoding] = encoded;
     add_to_totals(cache, entry);
 }

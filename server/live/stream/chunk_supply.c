@@ -19,6 +19,7 @@ typedef struct chunk_job {
     bool with_features;
     wg_encoding encoding;
     const wg_light_types *light_types;
+    int64_t asked_at_rev; /* the last that had been published */
     atomic_bool abandoned;
 
     wg_encoded_chunk *encoded;
@@ -31,11 +32,8 @@ static void run(wg_job *job, wg_workspace *workspace)
     chunk_job *self = (chunk_job *)job;
     if (atomic_load_explicit(&self->abandoned, memory_order_relaxed))
         return;
-    /* Nothing can commit while the writer itself reads, so it needs no transaction. */
-    bool snapshot = job->lane == WG_LANE_WORKER;
     wg_chunk chunk;
-    if (snapshot)
-        wg_registry_begin(workspace->registry, &job->error);
+    wg_registry_begin(workspace->registry, &job->error);
     wg_workspace_load(workspace, self->at, self->with_features ? WG_MAKE_ALL : WG_MAKE_GROUND, &chunk,
                       &job->error);
     if (self->with_features) {
@@ -44,8 +42,7 @@ static void run(wg_job *job, wg_workspace *workspace)
             self->lights = wg_chunk_lights_of(&chunk, workspace->setup->world->chunk_size, self->light_types,
                                               &job->error);
     }
-    if (snapshot)
-        wg_registry_end(workspace->registry, &job->error);
+    wg_registry_end(workspace->registry, &job->error);
     if (job->error.status != WG_OK)
         return;
     self->encoded =
@@ -62,20 +59,12 @@ static void run(wg_job *job, wg_workspace *workspace)
 
 static void discard_result(chunk_job *self)
 {
-    free(self->encoded);
+    wg_shared_release((wg_shared *)self->encoded);
     free(self->store);
     wg_chunk_lights_free(self->lights);
     self->encoded = NULL;
     self->lights = NULL;
     self->store = NULL;
-}
-
-/* A worker reads while the writer commits, so its chunk may lack an edit that has been published, or show one
- * that has not. */
-static bool is_in_step(const chunk_job *self)
-{
-    return self->job.lane == WG_LANE_BETWEEN ||
-           (self->encoded->rev >= self->entry->rev && self->encoded->rev <= self->supply->figures.rev);
 }
 
 /* Returns whether the chunk is new. */
@@ -88,8 +77,8 @@ static bool accept_result(chunk_job *self)
         wg_fail_memory(&self->job.error);
         return false;
     }
+    wg_shared_retain(&self->encoded->shared);
     wg_cache_fill(supply->options.cache, self->entry, self->encoding, self->encoded);
-    self->encoded = NULL;
     supply->figures.loaded += self->with_features && !self->store;
     /* If it is pinned, it was made in another encoding a moment ago, and is on its way to the disk already.
      */
@@ -102,28 +91,42 @@ static bool accept_result(chunk_job *self)
     return true;
 }
 
+static void run_nothing(wg_job *job, wg_workspace *writer)
+{
+    (void)job;
+    (void)writer;
+}
+
 static void finish(wg_job *job)
 {
     chunk_job *self = (chunk_job *)job;
     wg_chunk_supply *supply = self->supply;
     const wg_live_base *base = supply->options.base;
     wg_job_end(base->jobs, job);
-    if (self->encoded && !is_in_step(self)) {
-        /* The writer's results arrive in order with its edits, so a chunk that is edited without pause still
-         * gets out. */
-        discard_result(self);
+    /* A worker reads while the writer commits, so its chunk may show an edit that has not been published. The
+     * writer's jobs come back in order, so by going through its hands the job waits for that edit. */
+    if (self->encoded && self->encoded->rev > supply->figures.rev && job->lane == WG_LANE_WORKER) {
         job->lane = WG_LANE_BETWEEN;
+        job->run = run_nothing;
         wg_job_start(base->jobs, job);
         return;
     }
     supply->figures.cancelled += !self->encoded && job->error.status == WG_OK;
-    bool is_new = self->encoded && accept_result(self);
-    discard_result(self);
+    wg_chunk_arrival arrival = {.entry = self->entry,
+                                .error = &job->error,
+                                .encoding = self->encoding,
+                                .requester = self->requester,
+                                .spent_us = job->spent_us};
+    arrival.outdated = self->encoded && self->encoded->rev < self->entry->rev;
+    supply->figures.outdated += arrival.outdated;
+    arrival.is_new = self->encoded && !arrival.outdated && accept_result(self);
+    arrival.chunk = job->error.status == WG_OK ? self->encoded : NULL;
+    arrival.lights = arrival.outdated && self->with_features ? &self->lights : NULL;
     if (job->error.status != WG_OK)
         wg_live_log(base->context, "cannot load chunk %d, %d: %s", self->at.x, self->at.z,
                     job->error.message);
-    supply->options.on_arrival(supply->options.context,
-                               &(wg_chunk_arrival){self->entry, &job->error, self->requester, is_new});
+    supply->options.on_arrival(supply->options.context, &arrival);
+    discard_result(self);
     wg_table_remove(&supply->jobs, wg_chunk_key(self->at));
     self->entry->loading = false;
     wg_cache_release(supply->options.cache, self->entry);
@@ -144,6 +147,7 @@ bool wg_chunk_supply_request(wg_chunk_supply *supply, wg_cache_entry *entry, wg_
         .supply = supply,
         .entry = entry,
         .requester = requester,
+        .asked_at_rev = supply->figures.rev,
         .at = entry->at,
         .light_types = wg_light_index_types(supply->options.lights),
         .encoding = encoding,
@@ -161,6 +165,12 @@ void wg_chunk_supply_abandon(wg_chunk_supply *supply, wg_cache_entry *entry)
         atomic_store_explicit(&job->abandoned, true, memory_order_relaxed);
     }
     wg_cache_release(supply->options.cache, entry);
+}
+
+bool wg_chunk_supply_is_current(const wg_chunk_supply *supply, const wg_cache_entry *entry)
+{
+    const chunk_job *job = entry->loading ? wg_table_get(&supply->jobs, wg_chunk_key(entry->at)) : NULL;
+    return job && entry->rev <= job->asked_at_rev;
 }
 
 void wg_chunk_supply_invalidate(wg_chunk_supply *supply, const wg_delta *delta)

@@ -7,13 +7,24 @@
 
 typedef struct wg_chunk_supply wg_chunk_supply;
 
-/* A job has ended. Unless it failed or was abandoned, the entry has its bytes. */
+/* A job has ended. Unless it failed, was abandoned or was overtaken by an edit, the entry has its bytes. */
 typedef struct wg_chunk_arrival {
     wg_cache_entry *entry;
     const wg_error *error;
-    uint64_t requester; /* as it was given */
-    bool is_new;        /* nobody had explored the chunk */
+    wg_encoded_chunk *chunk; /* or NULL */
+    wg_encoding encoding;
+    bool outdated; /* an edit that it lacks has been published, so it is not cached, and lasts only for the
+                      call */
+    wg_chunk_lights **lights; /* of an outdated chunk, for whoever takes them; NULL without `features` */
+    uint64_t requester;       /* as it was given */
+    int64_t spent_us;
+    bool is_new; /* nobody had explored the chunk */
 } wg_chunk_arrival;
+
+static inline bool wg_arrival_has(const wg_chunk_arrival *arrival, wg_encoding encoding, unsigned layers)
+{
+    return arrival->chunk && arrival->encoding == encoding && (layers & ~arrival->chunk->layers) == 0;
+}
 
 typedef struct wg_chunk_supply_options {
     const wg_live_base *base;
@@ -25,7 +36,7 @@ typedef struct wg_chunk_supply_options {
 } wg_chunk_supply_options;
 
 typedef struct wg_supply_figures {
-    uint64_t generated, loaded, cancelled;
+    uint64_t generated, loaded, cancelled, outdated;
     int64_t rev; /* of the last edit that has been published */
 } wg_supply_figures;
 
@@ -42,6 +53,9 @@ bool wg_chunk_supply_request(wg_chunk_supply *supply, wg_cache_entry *entry, wg_
 /* Someone has lost interest. If nobody is left, the job is dropped unless it has begun, and the entry
  * released. */
 void wg_chunk_supply_abandon(wg_chunk_supply *supply, wg_cache_entry *entry);
+
+/* Whether a job is loading the entry, and no edit to its chunk has been published since that began. */
+bool wg_chunk_supply_is_current(const wg_chunk_supply *supply, const wg_cache_entry *entry);
 
 /* An edit is being published. The bytes of its chunks are dropped rather than patched: holders get the delta,
  * and the next newcomer pays one load. */

@@ -8,14 +8,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-void wg_stream_pack_chunk(wg_stream *stream, wg_cache_entry *entry, unsigned layers)
+wg_encoded_chunk *wg_stream_cached(wg_stream *stream, wg_cache_entry *entry, unsigned layers)
 {
-    assert(wg_cache_has(entry, stream->encoding, layers));
-    if (stream->encoding == WG_COMPRESSED)
-        wg_pack_compressed_chunk(wg_channel_out(stream->channel), entry->encoded[stream->encoding], layers);
-    else
-        wg_pack_chunk(wg_channel_out(stream->channel), entry->encoded[stream->encoding], layers);
+    if (stream->backlog || !wg_cache_has(entry, stream->encoding, layers))
+        return NULL;
     wg_cache_touch(&stream->all->cache, entry);
+    return entry->encoded[stream->encoding];
+}
+
+void wg_stream_pack_chunk(wg_stream *stream, wg_encoded_chunk *chunk, unsigned layers)
+{
+    wg_buffer *out = wg_channel_out(stream->channel);
+    if (stream->encoding == WG_COMPRESSED)
+        wg_pack_compressed_chunk_start(out, chunk, layers);
+    else
+        wg_pack_chunk_start(out, chunk, layers);
+    for (size_t i = 0, size; i < WG_LAYER_COUNT; i++) {
+        const uint8_t *bytes = wg_encoded_layer(chunk, i, &size);
+        /* Only the first layer can be empty. */
+        if (layers >> i & 1 && size > 0)
+            wg_channel_append(stream->channel, &chunk->shared, bytes, size, layers >> i == 1);
+    }
     stream->all->chunks_sent++;
 }
 
@@ -35,17 +48,17 @@ void wg_stream_send_drop(wg_stream *stream, const wg_chunk_coord *chunks, size_t
 }
 
 /* The chunk is at hand: confirm the client's claim, send the chunk, or have it dropped. */
-static void settle(wg_interest *interest)
+static void settle(wg_interest *interest, wg_encoded_chunk *chunk)
 {
     wg_stream *stream = interest->stream;
     wg_cache_entry *entry = interest->entry;
     unsigned wanted = wg_interest_wanted(interest);
-    if (interest->claimed && interest->claimed_rev == entry->encoded[stream->encoding]->rev &&
+    if (interest->claimed && interest->claimed_rev == chunk->rev &&
         (wanted & ~(unsigned)interest->claimed) == 0) {
         interest->held = interest->claimed;
     } else if (wanted) {
         wg_pack_notification(wg_channel_out(stream->channel), "chunk");
-        wg_stream_pack_chunk(stream, entry, wanted);
+        wg_stream_pack_chunk(stream, chunk, wanted);
         interest->held = (uint8_t)wanted;
     } else {
         wg_stream_send_drop(stream, &entry->at, 1);
@@ -106,10 +119,11 @@ static bool advance(wg_stream *stream, wg_viewer *viewer)
         unsigned needed = wg_interest_needs(interest);
         if (!needed)
             continue;
-        if (!wg_cache_has(interest->entry, stream->encoding, needed) || !wg_channel_has_room(stream->channel))
-            return false;
-        settle(interest);
-        return true;
+        wg_encoded_chunk *chunk =
+            wg_channel_has_room(stream->channel) ? wg_stream_cached(stream, interest->entry, needed) : NULL;
+        if (chunk)
+            settle(interest, chunk);
+        return chunk != NULL;
     }
     send_ready(stream, viewer);
     return false;
@@ -119,7 +133,7 @@ static bool advance(wg_stream *stream, wg_viewer *viewer)
  * stopped. */
 void wg_stream_deliver(wg_stream *stream)
 {
-    if (wg_channel_failure(stream->channel))
+    if (wg_channel_failure(stream->channel) || stream->backlog)
         return;
     wg_link stalled;
     wg_list_init(&stalled);
@@ -133,7 +147,27 @@ void wg_stream_deliver(wg_stream *stream)
     wg_channel_set_streaming(stream->channel, !wg_list_empty(&stream->busy_viewers));
 }
 
-/* Its viewers passed over a chunk that had a job, but that was for other layers or another encoding. */
+bool wg_interest_is_next(const wg_interest *interest)
+{
+    if (!wg_interest_needs(interest))
+        return false;
+    WG_LIST_EACH (link, &interest->stream->busy_viewers) {
+        const wg_viewer *viewer = WG_OWNER(link, wg_viewer, in_busy);
+        if (viewer->sent < viewer->count &&
+            wg_chunk_same(viewer->queue[viewer->sent].at, interest->entry->at))
+            return true;
+    }
+    return false;
+}
+
+void wg_interest_deliver_outdated(wg_interest *interest, const wg_chunk_arrival *arrival)
+{
+    if (wg_interest_is_next(interest) &&
+        wg_arrival_has(arrival, interest->stream->encoding, wg_interest_needs(interest)))
+        settle(interest, arrival->chunk);
+}
+
+/* Its viewers passed over a chunk that had a job, but that left no bytes that they can use. */
 static void look_ahead_again(wg_stream *stream)
 {
     WG_LIST_EACH (link, &stream->busy_viewers)

@@ -17,8 +17,18 @@ bool wg_stream_request_chunk(wg_stream *stream, wg_cache_entry *entry, unsigned 
  */
 void wg_deliver_arrival(const wg_chunk_arrival *arrival);
 
-/* Writes the map of a cached chunk, at the end of a message. */
-void wg_stream_pack_chunk(wg_stream *stream, wg_cache_entry *entry, unsigned layers);
+/* Whether the chunk is the next that one of its viewers needs. */
+bool wg_interest_is_next(const wg_interest *interest);
+
+/* Sends an outdated chunk, if it is the next and has what is wanted. */
+void wg_interest_deliver_outdated(wg_interest *interest, const wg_chunk_arrival *arrival);
+
+/* Writes the map of a chunk, at the end of a message. */
+void wg_stream_pack_chunk(wg_stream *stream, wg_encoded_chunk *chunk, unsigned layers);
+
+/* The entry's bytes in the stream's encoding, if they are cached with these layers and may be sent now. They
+ * count as used. */
+wg_encoded_chunk *wg_stream_cached(wg_stream *stream, wg_cache_entry *entry, unsigned layers);
 
 /* Tells the client to forget these. */
 void wg_stream_send_drop(wg_stream *stream, const wg_chunk_coord *chunks, size_t count);

@@ -3,10 +3,16 @@
 #define WG_DELTAS_H
 
 #include "server/live/base/delta.h"
+#include "server/live/stream/chunk_supply.h"
 
 typedef struct wg_streams wg_streams;
 
-/* Edits are published in the order of their revs, once they are on disk. */
-void wg_streams_publish(wg_streams *streams, const wg_delta *delta);
+/* Edits are published in the order of their revs, once they are on disk. This takes over `memory`, in which
+ * the delta lives. */
+void wg_streams_publish(wg_streams *streams, const wg_delta *delta, wg_arena *memory);
+
+/* For the rest of this folder. A job has ended: if an edit overtook it, the streams that were held back for
+ * it catch up. */
+void wg_streams_catch_up(wg_streams *streams, const wg_chunk_arrival *arrival);
 
 #endif

@@ -29,13 +29,19 @@ static void free_waiter(waiter_request *waiter)
     free(waiter);
 }
 
+static void reply(wg_stream *stream, int64_t request, wg_encoded_chunk *chunk, unsigned layers)
+{
+    wg_pack_reply(wg_channel_out(stream->channel), request);
+    wg_stream_pack_chunk(stream, chunk, layers);
+}
+
 void wg_stream_get_chunk(wg_stream *stream, wg_incoming call, wg_chunk_coord at, unsigned layers)
 {
     wg_cache *cache = &stream->all->cache;
     wg_cache_entry *entry = wg_cache_enter(cache, at);
-    if (entry && wg_cache_has(entry, stream->encoding, layers)) {
-        wg_pack_reply(wg_channel_out(stream->channel), call.id);
-        wg_stream_pack_chunk(stream, entry, layers);
+    wg_encoded_chunk *chunk = entry ? wg_stream_cached(stream, entry, layers) : NULL;
+    if (chunk) {
+        reply(stream, call.id, chunk, layers);
         return;
     }
     waiter_request *waiter = entry ? malloc(sizeof *waiter) : NULL;
@@ -63,21 +69,49 @@ bool wg_waiters_request(wg_stream *stream)
     return false;
 }
 
+/* The entry stays, since it has bytes or is loading. */
+static void answer(waiter_request *waiter, wg_encoded_chunk *chunk)
+{
+    if (!chunk)
+        return;
+    reply(waiter->stream, waiter->request, chunk, waiter->layers);
+    free_waiter(waiter);
+}
+
 void wg_waiters_answer(const wg_chunk_arrival *arrival)
 {
     WG_LIST_EACH (link, &arrival->entry->waiters) {
         waiter_request *waiter = WG_OWNER(link, waiter_request, in_entry);
-        wg_stream *stream = waiter->stream;
-        wg_channel_wake(stream->channel);
-        if (arrival->error->status != WG_OK) {
-            wg_pack_failure(wg_channel_out(stream->channel), waiter->request, arrival->error);
-        } else if (wg_cache_has(arrival->entry, stream->encoding, waiter->layers)) {
-            wg_pack_reply(wg_channel_out(stream->channel), waiter->request);
-            wg_stream_pack_chunk(stream, arrival->entry, waiter->layers);
+        wg_channel_wake(waiter->stream->channel);
+        if (arrival->error->status == WG_OK) {
+            answer(waiter, wg_stream_cached(waiter->stream, waiter->entry, waiter->layers));
         } else {
-            continue;
+            wg_pack_failure(wg_channel_out(waiter->stream->channel), waiter->request, arrival->error);
+            free_waiter(waiter);
         }
-        free_waiter(waiter);
+    }
+}
+
+void wg_waiters_answer_cached(wg_stream *stream)
+{
+    WG_LIST_EACH (link, &stream->waiters) {
+        waiter_request *waiter = WG_OWNER(link, waiter_request, in_stream);
+        answer(waiter, wg_stream_cached(stream, waiter->entry, waiter->layers));
+    }
+}
+
+void wg_waiters_overtake(wg_cache_entry *entry, void (*hold)(wg_stream *stream, wg_cache_entry *entry))
+{
+    WG_LIST_EACH (link, &entry->waiters)
+        hold(WG_OWNER(link, waiter_request, in_entry)->stream, entry);
+}
+
+void wg_waiters_answer_outdated(wg_stream *stream, const wg_chunk_arrival *arrival)
+{
+    WG_LIST_EACH (link, &stream->waiters) {
+        waiter_request *waiter = WG_OWNER(link, waiter_request, in_stream);
+        if (waiter->entry == arrival->entry && wg_arrival_has(arrival, stream->encoding, waiter->layers))
+            answer(waiter, arrival->chunk);
     }
 }
 

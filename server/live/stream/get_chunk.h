@@ -14,7 +14,14 @@ void wg_stream_get_chunk(wg_stream *stream, wg_incoming call, wg_chunk_coord at,
 /* Starts a job for the first waiter that needs one. False if none does. */
 bool wg_waiters_request(wg_stream *stream);
 
+/* Each answers those that it can: the waiters for a chunk that has arrived, and those of one stream. */
 void wg_waiters_answer(const wg_chunk_arrival *arrival);
+void wg_waiters_answer_cached(wg_stream *stream);
+
+/* An edit has overtaken the entry's job. The first calls `hold` for each that waits now, and the second
+ * answers those with what the job has brought. */
+void wg_waiters_overtake(wg_cache_entry *entry, void (*hold)(wg_stream *stream, wg_cache_entry *entry));
+void wg_waiters_answer_outdated(wg_stream *stream, const wg_chunk_arrival *arrival);
 
 /* After a reload: fails those that the new world cannot answer. */
 void wg_waiters_review(wg_stream *stream);

@@ -13,12 +13,15 @@ typedef struct wg_streams {
     wg_storing *storing;
     wg_chunk_supply *supply;
     wg_table by_channel;
-    wg_link throttled; /* streams that wait for a moment, or for their allowance */
+    wg_table backlogs;     /* by the chunk that each waits for: see deltas.c */
+    wg_link behind_writer; /* streams that wait until storing has room */
+    wg_link throttled;     /* streams that wait for a moment, or for their allowance */
     uint64_t viewers, chunks_sent;
 } wg_streams;
 
 /* All that one client sees. */
 typedef struct wg_stream {
+    wg_job_source source;
     wg_streams *all;
     wg_channel *channel;
     wg_tiers *tiers;
@@ -30,9 +33,15 @@ typedef struct wg_stream {
 
     double allowance; /* new chunks that it may still cause; negative when it is in debt */
     int64_t allowance_at_ms;
-    wg_link in_throttled;
+    wg_link in_throttled, in_behind_writer;
 
-    size_t delta_chunks; /* only while an edit is being published */
+    /* While it waits for a chunk that an edit has overtaken, it is sent nothing of any later rev. */
+    struct wg_backlog *backlog; /* or NULL */
+    wg_link in_backlog;
+
+    /* Only while a delta is being written. */
+    size_t delta_parts;
+    bool delta_begun;
 } wg_stream;
 
 /* What a stream wants of one chunk. It exists while the chunk is within the keep margin of one of its

@@ -13,10 +13,13 @@ static void on_arrival(void *context, const wg_chunk_arrival *arrival)
 {
     wg_streams *streams = context;
     wg_stream *requester = wg_table_get(&streams->by_channel, arrival->requester);
+    if (requester)
+        requester->source.turn.spent_us += arrival->spent_us;
     if (requester && arrival->is_new)
         wg_stream_charge(requester, 1);
     arrival->entry->retry_ms =
         arrival->error->status == WG_OK ? 0 : streams->base->context->now.steady_ms + RETRY_MS;
+    wg_streams_catch_up(streams, arrival);
     wg_waiters_answer(arrival);
     wg_deliver_arrival(arrival);
 }
@@ -28,6 +31,7 @@ wg_streams *wg_streams_open(const wg_live_base *base, size_t cache_bytes)
         return NULL;
     *streams = (wg_streams){.base = base, .lights = wg_light_index_new(base->context)};
     wg_list_init(&streams->throttled);
+    wg_list_init(&streams->behind_writer);
     wg_cache_init(&streams->cache, cache_bytes, streams->lights);
     streams->storing = wg_storing_open(base, &streams->cache);
     streams->supply = wg_chunk_supply_new(&(wg_chunk_supply_options){base, &streams->cache, streams->storing,
@@ -42,12 +46,13 @@ wg_status wg_streams_close(wg_streams *streams, wg_error *error)
 {
     if (!streams)
         return error->status;
-    assert(streams->by_channel.count == 0 && streams->viewers == 0);
+    assert(streams->by_channel.count == 0 && streams->viewers == 0 && streams->backlogs.count == 0);
     wg_chunk_supply_free(streams->supply);
     wg_storing_close(streams->storing, error);
     wg_cache_free(&streams->cache);
     wg_light_index_free(streams->lights);
     wg_table_free(&streams->by_channel);
+    wg_table_free(&streams->backlogs);
     free(streams);
     return error->status;
 }
@@ -63,6 +68,9 @@ void wg_streams_reset(wg_streams *streams, int64_t rev, wg_light_types *types)
 void wg_streams_begin_step(wg_streams *streams)
 {
     wg_streams_wake_throttled(streams);
+    for (wg_link *link;
+         wg_storing_has_room(streams->storing) && (link = wg_list_pop(&streams->behind_writer));)
+        wg_channel_wake(WG_OWNER(link, wg_stream, in_behind_writer)->channel);
 }
 
 void wg_streams_trim_cache(wg_streams *streams)
@@ -94,6 +102,20 @@ wg_stream_figures wg_streams_figures(const wg_streams *streams)
     };
 }
 
+static bool start_job(wg_job_source *source)
+{
+    wg_stream *stream = (wg_stream *)source;
+    if (wg_channel_failure(stream->channel) || wg_stream_context(stream)->paused ||
+        !wg_stream_has_allowance(stream))
+        return false;
+    if (!wg_storing_has_room(stream->all->storing)) {
+        wg_list_push_once(&stream->all->behind_writer, &stream->in_behind_writer);
+        return false;
+    }
+    return wg_waiters_request(stream) ||
+           (wg_channel_has_room(stream->channel) && wg_stream_request_for_viewers(stream));
+}
+
 wg_stream *wg_stream_open(wg_streams *streams, wg_channel *channel)
 {
     const wg_live_context *context = streams->base->context;
@@ -101,7 +123,8 @@ wg_stream *wg_stream_open(wg_streams *streams, wg_channel *channel)
     if (!stream)
         return NULL;
     /* The allowance is cut down to its role's when it is first used. */
-    *stream = (wg_stream){.all = streams,
+    *stream = (wg_stream){.source.start = start_job,
+                          .all = streams,
                           .channel = channel,
                           .tiers = wg_tiers_open(context, streams->lights, channel),
                           .allowance = INFINITY,
@@ -122,7 +145,10 @@ void wg_stream_close(wg_stream *stream)
     wg_viewers_clear(stream);
     wg_waiters_clear(stream);
     wg_tiers_close(stream->tiers);
+    wg_turn_leave(&stream->source.turn);
+    wg_link_remove(&stream->in_behind_writer);
     wg_link_remove(&stream->in_throttled);
+    wg_link_remove(&stream->in_backlog);
     wg_table_remove(&stream->all->by_channel, wg_channel_id(stream->channel));
     free(stream);
 }
@@ -139,18 +165,13 @@ bool wg_stream_is_compressed(const wg_stream *stream)
     return stream->encoding == WG_COMPRESSED;
 }
 
-void wg_stream_send(wg_stream *stream)
+void wg_stream_wake(wg_stream *stream)
 {
     wg_stream_deliver(stream);
-    wg_tiers_send(stream->tiers);
-}
-
-bool wg_stream_start_job(wg_stream *stream)
-{
-    if (wg_stream_context(stream)->paused || !wg_stream_has_allowance(stream))
-        return false;
-    return wg_waiters_request(stream) ||
-           (wg_channel_has_room(stream->channel) && wg_stream_request_for_viewers(stream));
+    if (!stream->backlog)
+        wg_tiers_send(stream->tiers);
+    if (!wg_list_empty(&stream->waiters) || !wg_list_empty(&stream->busy_viewers))
+        wg_job_outbox_ask(stream->all->base->jobs, WG_LANE_WORKER, &stream->source);
 }
 
 void wg_stream_restart(wg_stream *stream)

@@ -44,11 +44,9 @@ void wg_stream_close(wg_stream *stream);
 void wg_stream_set_compression(wg_stream *stream, bool compressed);
 bool wg_stream_is_compressed(const wg_stream *stream);
 
-/* Sends the chunks and tiers that are at hand, while the channel has room. */
-void wg_stream_send(wg_stream *stream);
-
-/* Starts a job for the chunk that it needs most. False if it needs none, or must wait. */
-bool wg_stream_start_job(wg_stream *stream);
+/* Sends the chunks and tiers that are at hand, while the channel has room, and asks for a turn to load
+ * others. */
+void wg_stream_wake(wg_stream *stream);
 
 /* After wg_streams_reset: the client holds nothing, and its views stream again. */
 void wg_stream_restart(wg_stream *stream);

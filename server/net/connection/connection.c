@@ -8,7 +8,7 @@
 enum { LINGER_MS = 1000, PROBES = 4 };
 
 /* Workers get new jobs once in each turn of the loop, and would stand idle through a long one. */
-enum { MOST_PER_TURN = 32 };
+enum { MOST_PER_TURN = 32, MOST_US_PER_TURN = 2000 };
 
 /* So many beyond the limit may linger until they have read why. Descriptors are kept free for them. */
 enum { MOST_TURNED_AWAY = 8 };
@@ -19,7 +19,7 @@ static void drop_reference(wg_connection *self)
         return;
     self->owner->count--;
     self->owner->turned_away -= self->turned_away;
-    wg_buffer_free(&self->sending);
+    wg_buffer_free(&self->sending.bytes);
     free(self);
 }
 
@@ -34,7 +34,7 @@ static void close_now(wg_connection *self)
         return;
     self->closed = true;
     wg_link_remove(&self->in_all);
-    wg_link_remove(&self->in_active);
+    wg_turn_leave(&self->turn);
     wg_link_remove(&self->in_changed);
     wg_peer_close(&self->peer);
     uv_close((uv_handle_t *)&self->deadline, on_timer_closed);
@@ -52,8 +52,7 @@ static void close_with_reason(wg_connection *self, const char *reason)
 
 static void activate(wg_connection *self)
 {
-    if (!wg_link_listed(&self->in_active))
-        wg_list_push(&self->owner->active, &self->in_active);
+    wg_turns_join(&self->owner->active, &self->turn);
 }
 
 static void note_change(wg_connection *self)
@@ -71,13 +70,28 @@ static void set_reading(wg_connection *self, bool reading)
         close_now(self);
 }
 
+/* A slice for each turn of the loop, so that a fast reader of a large message does not hold up the others. */
 static void send_output(wg_connection *self)
 {
-    if (self->sending.size > 0)
+    wg_channel *channel = self->peer.caller.session->channel;
+    if (self->sending.bytes.size > 0)
         return;
-    wg_channel_take_output(self->peer.caller.session->channel, &self->sending);
-    if (self->sending.size > 0 && !self->transport->send(self))
+    if (self->sent_in_flush == self->owner->flushes && wg_channel_has_output(channel)) {
+        wg_list_push(&self->owner->unfinished, &self->in_changed);
+        return;
+    }
+    wg_channel_take_output(channel, &self->sending);
+    if (self->sending.bytes.size == 0)
+        return;
+    self->sent_in_flush = self->owner->flushes;
+    if (!self->transport->send(self))
         close_now(self);
+}
+
+static bool has_sent_all(const wg_connection *self)
+{
+    const wg_session *session = self->peer.caller.session;
+    return self->sending.bytes.size == 0 && !(session && wg_channel_has_output(session->channel));
 }
 
 static const wg_limits *limits_of(const wg_connection *self)
@@ -129,7 +143,9 @@ static void start_leaving(wg_connection *self)
     if (self->leaving)
         return;
     self->leaving = true;
-    wg_link_remove(&self->in_active);
+    if (self->peer.caller.session)
+        wg_channel_dismiss(self->peer.caller.session->channel, WG_NO_REQUEST_ID, NULL);
+    wg_turn_leave(&self->turn);
     uv_timer_start(&self->deadline, on_deadline, LINGER_MS, 0);
 }
 
@@ -137,18 +153,18 @@ static void start_leaving(wg_connection *self)
  * says why. So the writing side is shut first, and input is discarded until the client has gone. */
 static void leave(wg_connection *self)
 {
-    if (self->peer.caller.session && self->sending.size == 0) {
+    if (self->peer.caller.session)
         send_output(self);
-        wg_peer_close(&self->peer);
-    }
     if (self->closed)
         return;
+    if (self->peer.caller.session && !wg_channel_has_output(self->peer.caller.session->channel))
+        wg_peer_close(&self->peer);
     bool hurried = self->turned_away && self->owner->turned_away > MOST_TURNED_AWAY;
-    if (hurried || (self->sending.size == 0 && self->input_ended)) {
+    if (hurried || (has_sent_all(self) && self->input_ended)) {
         close_now(self);
         return;
     }
-    if (self->sending.size == 0 && !self->shut) {
+    if (has_sent_all(self) && !self->shut) {
         self->shut = true;
         self->transport->shut(self);
     }
@@ -158,7 +174,7 @@ static void leave(wg_connection *self)
 /* While it waits for its turn, a connection is read only so far ahead. */
 static bool has_input_piled_up(const wg_connection *self)
 {
-    return wg_link_listed(&self->in_active) && self->peer.in.size >= sizeof self->owner->scratch;
+    return self->turn.waiting_in && self->peer.in.size >= sizeof self->owner->scratch;
 }
 
 static void service(wg_connection *self)
@@ -182,8 +198,8 @@ static void service(wg_connection *self)
     if (self->state == WG_PEER_PAUSED && wg_channel_accepts(session->channel))
         activate(self);
     bool needs_input = self->state == WG_PEER_NEEDS_INPUT;
-    if (self->input_ended && needs_input && !wg_link_listed(&self->in_active) &&
-        !wg_channel_owes(session->channel) && self->sending.size == 0)
+    if (self->input_ended && needs_input && !self->turn.waiting_in && !wg_channel_owes(session->channel) &&
+        has_sent_all(self))
         close_now(self);
     else
         set_reading(self, needs_input && !self->input_ended && !has_input_piled_up(self));
@@ -192,8 +208,9 @@ static void service(wg_connection *self)
 bool wg_connections_init(wg_connections *connections)
 {
     wg_list_init(&connections->all);
-    wg_list_init(&connections->active);
+    wg_turns_init(&connections->active);
     wg_list_init(&connections->changed);
+    wg_list_init(&connections->unfinished);
     return msgpack_zone_init(&connections->zone, MSGPACK_ZONE_CHUNK_SIZE);
 }
 
@@ -204,13 +221,16 @@ void wg_connections_free(wg_connections *connections)
 
 void wg_connections_process(wg_connections *connections)
 {
-    wg_link turn;
-    wg_list_init(&turn);
-    for (size_t i = 0; i < MOST_PER_TURN && !wg_list_empty(&connections->active); i++)
-        wg_list_push(&turn, connections->active.next);
-    for (wg_link *link; (link = wg_list_pop(&turn));) {
-        wg_connection *self = WG_OWNER(link, wg_connection, in_active);
-        self->state = wg_peer_process(&self->peer, &connections->zone);
+    int64_t spent_us = 0;
+    wg_turn *turn;
+    for (size_t i = 0;
+         i < MOST_PER_TURN && spent_us < MOST_US_PER_TURN && (turn = wg_turns_next(&connections->active));
+         i++) {
+        wg_connection *self = WG_OWNER(turn, wg_connection, turn);
+        int64_t own_us = 0;
+        self->state = wg_peer_process(&self->peer, &connections->zone, &own_us);
+        turn->spent_us += own_us;
+        spent_us += own_us;
         if (self->state == WG_PEER_HAS_MORE)
             activate(self);
         wg_channel_needs_io(self->peer.caller.session->channel);
@@ -219,11 +239,13 @@ void wg_connections_process(wg_connections *connections)
 
 bool wg_connections_flush(wg_connections *connections)
 {
+    connections->flushes++;
+    wg_list_splice(&connections->changed, &connections->unfinished);
     for (wg_link *link; (link = wg_list_pop(&connections->changed));)
         service(WG_OWNER(link, wg_connection, in_changed));
     for (wg_connection *self; (self = wg_live_next_needing_io(connections->service->live));)
         service(self);
-    return !wg_list_empty(&connections->active);
+    return connections->active.waiting > 0 || !wg_list_empty(&connections->unfinished);
 }
 
 void wg_connections_check_tokens(wg_connections *connections)
@@ -315,7 +337,7 @@ void wg_connection_refuse(wg_connection *self, const wg_error *error)
 
 void wg_connection_sent(wg_connection *self)
 {
-    self->sending.size = 0;
+    self->sending.bytes.size = 0;
     if (self->peer.caller.session)
         wg_channel_sent(self->peer.caller.session->channel);
     else

@@ -11,7 +11,7 @@ typedef struct wg_connection wg_connection;
 
 /* None of these is called from inside one of the transport's reports below. False means that it is broken. */
 typedef struct wg_connection_transport {
-    bool (*send)(wg_connection *connection); /* all of `sending`, which is whole messages */
+    bool (*send)(wg_connection *connection); /* all of `sending` */
     bool (*set_reading)(wg_connection *connection, bool reading);
     void (*shut)(wg_connection *connection);  /* tells the client that nothing more will come */
     void (*close)(wg_connection *connection); /* at once; wg_connection_release follows */
@@ -27,7 +27,9 @@ typedef struct wg_connections {
     size_t count;       /* until their descriptors are closed */
     size_t turned_away; /* of those */
     wg_link all;
-    wg_link active;  /* with input to process */
+    wg_turns active;    /* with input to process */
+    wg_link unfinished; /* that have had their turn to send, and have more */
+    uint64_t flushes;
     wg_link changed; /* of which their transport has reported something */
     msgpack_zone zone;
     uint8_t scratch[64 << 10]; /* for a transport, during one call */
@@ -37,17 +39,19 @@ typedef struct wg_connections {
  */
 struct wg_connection {
     wg_connections *owner;
-    wg_buffer sending; /* what the transport is writing; the channel counts it as unsent */
+    wg_slice sending; /* what the transport is writing; the channel counts it as unsent */
     bool closed;
 
     const wg_connection_transport *transport;
     char host[INET6_ADDRSTRLEN];
-    wg_link in_all, in_active, in_changed;
+    wg_link in_all, in_changed;
+    wg_turn turn;
     wg_peer peer;
     wg_peer_state state;
     uv_timer_t deadline;          /* for a hello, then for idleness, and then for a goodbye */
     uint64_t opened_ms, heard_ms; /* by the loop's clock */
     int references;               /* to the block: the timer and the transport */
+    uint64_t sent_in_flush;
     bool reading;
     bool input_ended; /* the client has shut its side, and may still be waiting for replies */
     bool leaving;     /* only what has been written so far will be sent */
@@ -62,10 +66,10 @@ bool wg_connections_init(wg_connections *connections);
 /* None is left. */
 void wg_connections_free(wg_connections *connections);
 
-/* Gives one turn to each of the connections that have had input for longest. */
+/* Gives turns to the connections that have input, for a few milliseconds. */
 void wg_connections_process(wg_connections *connections);
 
-/* Sends what the live world has for them. Returns whether any has input left. */
+/* Sends what the live world has for them. Returns whether any has input left, or more to send at once. */
 bool wg_connections_flush(wg_connections *connections);
 
 /* Ends those whose tokens have been revoked or changed. */

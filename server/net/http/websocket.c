@@ -12,16 +12,17 @@ typedef struct websocket {
     struct lws *socket; /* NULL once it has gone */
     size_t written;     /* of `sending` */
     size_t message_end; /* in `sending`, of the message that is being written */
+    bool mid_message;   /* the last fragment was not the last of its message */
     bool close_sent;    /* no frame may follow that one */
 } websocket;
 
 _Static_assert(LWS_PRE + WG_WEBSOCKET_FRAGMENT <= sizeof((wg_connections *)0)->scratch,
                "a fragment must fit");
 
-/* Where the next message ends. Should it be too deep to scan, the rest goes as one. */
+/* Where the next message ends. If it is not whole, or too deep to scan, the rest goes as one. */
 static size_t next_message_end(const websocket *self)
 {
-    const wg_buffer *sending = &self->connection.sending;
+    const wg_buffer *sending = &self->connection.sending.bytes;
     wg_error error;
     error.status = WG_OK;
     size_t size = 0;
@@ -32,22 +33,24 @@ static size_t next_message_end(const websocket *self)
 
 static bool write_fragment(websocket *self)
 {
-    bool first = self->written == self->message_end;
-    if (first)
-        self->message_end = next_message_end(self);
+    const wg_slice *slice = &self->connection.sending;
+    bool first = !self->mid_message;
+    if (self->written == self->message_end)
+        self->message_end = first ? next_message_end(self) : slice->bytes.size;
     size_t left = self->message_end - self->written;
     size_t size = left < WG_WEBSOCKET_FRAGMENT ? left : WG_WEBSOCKET_FRAGMENT;
     uint8_t *payload = self->connection.owner->scratch + LWS_PRE;
-    memcpy(payload, self->connection.sending.data + self->written, size);
+    memcpy(payload, self->connection.sending.bytes.data + self->written, size);
     self->written += size;
-    int flags = lws_write_ws_flags(LWS_WRITE_BINARY, first, size == left);
+    self->mid_message = size < left || (self->written == slice->bytes.size && slice->continues);
+    int flags = lws_write_ws_flags(LWS_WRITE_BINARY, first, !self->mid_message);
     return lws_write(self->socket, payload, size, (enum lws_write_protocol)flags) >= 0;
 }
 
 /* Writes until all has gone, the socket is full or the turn is over. */
 static bool write_what_fits(websocket *self)
 {
-    size_t size = self->connection.sending.size;
+    size_t size = self->connection.sending.bytes.size;
     size_t end_of_turn = self->written + BYTES_PER_TURN;
     while (self->written < size && self->written < end_of_turn && !lws_partial_buffered(self->socket)) {
         if (!write_fragment(self))
@@ -137,7 +140,7 @@ bool wg_websocket_writable(wg_connection *connection)
     websocket *self = (websocket *)connection;
     if (connection->closed || !write_what_fits(self))
         return false;
-    size_t size = connection->sending.size;
+    size_t size = connection->sending.bytes.size;
     if (self->written < size || lws_partial_buffered(self->socket))
         return lws_callback_on_writable(self->socket) >= 0;
     self->written = self->message_end = 0;

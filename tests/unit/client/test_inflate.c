@@ -38,7 +38,8 @@ static void pack_both(wg_buffer *plain, wg_buffer *compressed)
     wg_encoded_chunk *encoded = wg_chunk_encode(&chunk, WG_ALL_LAYERS, &scratch);
     wg_encoded_chunk *small = wg_chunk_compress(&compressor, encoded, &(wg_error){0});
     wg_pack_chunk(plain, encoded, WG_ALL_LAYERS);
-    wg_pack_compressed_chunk(compressed, small, WG_ALL_LAYERS);
+    wg_pack_compressed_chunk_start(compressed, small, WG_ALL_LAYERS);
+    wg_pack_chunk_layers(compressed, small, WG_ALL_LAYERS);
     free(encoded);
     free(small);
     wg_compressor_free(compressor);

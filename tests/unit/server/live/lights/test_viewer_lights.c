@@ -445,15 +445,15 @@ static void a_connection_stops_after_a_turn_and_only_near_viewers_have_one(void 
     assert_true(written > 0 && wg_channel_unsent(channel) == written);
 
     place(s, s->lights, (double[]){1, 0, 1});
-    wg_tiers_follow(tiers, &(wg_delta_chunk){.moves_lights = false}, true);
+    wg_tiers_follow(tiers, &(wg_delta_chunk){.moves_lights = false});
     assert_int_equal(take_turns(channels, tiers), 0);
-    wg_tiers_follow(tiers, &(wg_delta_chunk){.moves_lights = true}, true);
+    wg_tiers_follow(tiers, &(wg_delta_chunk){.moves_lights = true});
     assert_int_equal(take_turns(channels, tiers), 1);
     for (int64_t id = 0; id < 100; id++) {
         wg_tiers_view(tiers, &(wg_viewpoint){.viewer = id, .position = {200, 0, 16}, .reach = 300});
         wg_tiers_ready(tiers, id);
     }
-    wg_tiers_follow(tiers, &(wg_delta_chunk){.moves_lights = true}, true);
+    wg_tiers_follow(tiers, &(wg_delta_chunk){.moves_lights = true});
     assert_int_equal(take_turns(channels, tiers), 0);
     wg_tiers_close(tiers);
     wg_channel_close(channel);
