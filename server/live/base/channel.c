@@ -25,6 +25,7 @@ struct wg_channel {
     uint64_t id;
     void *owner;
     wg_role role;
+    wg_player_area area;
     const char *failure;
     bool dismissed, streaming;
     wg_link in_needing_io, in_woken;
@@ -133,6 +134,16 @@ void wg_channel_set_role(wg_channel *channel, wg_role role)
 wg_role wg_channel_role(const wg_channel *channel)
 {
     return channel->role;
+}
+
+void wg_channel_set_area(wg_channel *channel, const wg_player_area *area)
+{
+    channel->area = *area;
+}
+
+const wg_player_area *wg_channel_area(const wg_channel *channel)
+{
+    return &channel->area;
 }
 
 void wg_channel_needs_io(wg_channel *channel)

@@ -2,6 +2,7 @@
 #ifndef WG_CHANNEL_H
 #define WG_CHANNEL_H
 
+#include "proto/player_area.h"
 #include "proto/roles.h"
 #include "server/live/base/context.h"
 #include "server/live/base/output.h"
@@ -48,6 +49,11 @@ uint64_t wg_channel_id(const wg_channel *channel);
 /* The role decides which limits apply. It starts as WG_ROLE_NONE. */
 void wg_channel_set_role(wg_channel *channel, wg_role role);
 wg_role wg_channel_role(const wg_channel *channel);
+
+/* No feature beyond this area's chunks may be sent to it. It starts as the whole world. A later `hello` may
+ * change it, so a job takes a copy. */
+void wg_channel_set_area(wg_channel *channel, const wg_player_area *area);
+const wg_player_area *wg_channel_area(const wg_channel *channel);
 
 /* Marks it as having new output, having failed, or being able to take requests again. */
 void wg_channel_needs_io(wg_channel *channel);
