@@ -33,6 +33,9 @@ static void install(wg_live *live, const wg_setup *setup, wg_records *records, c
 {
     assert(wg_live_idle(live));
     live->context.setup = setup;
+    wg_visibilities_free(&live->context.visibilities);
+    live->context.visibilities = records->visibilities;
+    records->visibilities = (wg_visibilities){0};
     snprintf(live->context.epoch, sizeof live->context.epoch, "%s", epoch);
     wg_streams_reset(live->streams, records->rev, &records->light_types);
     wg_writes_set_next_restore(live->writes, records->next_restore_ms);
@@ -88,6 +91,7 @@ wg_status wg_live_close(wg_live *live, wg_error *error)
     wg_writes_free(live->writes);
     wg_streams_close(live->streams, error);
     wg_channels_free(live->base.channels);
+    wg_visibilities_free(&live->context.visibilities);
     free(live);
     return error->status;
 }

@@ -2,6 +2,7 @@
 #ifndef WG_RECORDS_H
 #define WG_RECORDS_H
 
+#include "server/live/base/visibilities.h"
 #include "server/live/lights/light_types.h"
 #include "server/stored/workspace.h"
 
@@ -9,6 +10,7 @@
 typedef struct wg_records {
     wg_buffer rules; /* the `rules` of `hello` */
     wg_light_types light_types;
+    wg_visibilities visibilities;
     int64_t rev, next_restore_ms;
 } wg_records;
 

@@ -183,7 +183,9 @@ static const char *rule_info(const wg_placer *placer, wg_arena *arena)
                          kit->module, "storey_height", kit->storey_height, "wall_thickness",
                          kit->wall_thickness, "floor_thickness", kit->floor_thickness);
     const char *data = rule ? rule->data : kit->data;
-    bool whole = (!rule || add_lights(info, rule)) &&
+    const char *visibility = wg_visibility_names[wg_placer_visibility(placer)];
+    bool whole = json_object_set_new(info, "visibility", json_string(visibility)) == 0 &&
+                 (!rule || add_lights(info, rule)) &&
                  (!data || json_object_set_new(info, "data", wg_json_load(data)) == 0);
     const char *text = wg_json_finish(info, arena);
     return whole ? text : NULL;

@@ -2,6 +2,7 @@
 #ifndef WG_CONTEXT_H
 #define WG_CONTEXT_H
 
+#include "server/live/base/visibilities.h"
 #include "server/stored/workspace.h"
 
 enum { WG_EPOCH_SIZE = 17 };
@@ -18,6 +19,7 @@ static inline int64_t wg_sooner(int64_t a_ms, int64_t b_ms)
 
 typedef struct wg_live_context {
     const wg_setup *setup;
+    wg_visibilities visibilities; /* like `setup`, it changes only while no job is out */
     char epoch[WG_EPOCH_SIZE];
     wg_time now;
     bool stopping; /* no more work is started, except storing */

@@ -132,6 +132,7 @@ typedef struct wg_rule {
     const wg_cluster *cluster;
     WG_LIST(wg_sphere) within;
     bool persist;
+    wg_visibility visibility;
     const char *data; /* a JSON object, or NULL */
 
     const struct wg_zone *zone;    /* the zone that it belongs to, or NULL */

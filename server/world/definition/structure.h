@@ -3,6 +3,7 @@
 #define WG_STRUCTURE_H
 
 #include "proto/feature.h"
+#include "proto/visibility.h"
 #include "server/world/definition/biome_set.h"
 #include "server/world/definition/lists.h"
 #include "server/world/definition/ranges.h"
@@ -59,6 +60,7 @@ typedef struct wg_style {
     wg_range width, depth, storeys, doors, room_size;
     unsigned footprints; /* a bit for each wg_footprint */
     wg_windows windows;
+    wg_visibility visibility;
 } wg_style;
 
 bool wg_style_has_stairs(const wg_style *style, int storeys);

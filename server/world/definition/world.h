@@ -30,6 +30,13 @@ static inline bool wg_placer_persists(const wg_placer *placer)
     return !placer->rule || placer->rule->persist;
 }
 
+static inline wg_visibility wg_placer_visibility(const wg_placer *placer)
+{
+    return placer->rule    ? placer->rule->visibility
+           : placer->style ? placer->style->visibility
+                           : WG_VISIBLE_NORMAL;
+}
+
 /* The kind that it gives to this asset. */
 wg_kind wg_placer_kind(const wg_placer *placer, const char *asset);
 

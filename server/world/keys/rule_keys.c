@@ -135,6 +135,8 @@ static void finish_rule(wg_reading *reading, const wg_node *node, void *item)
     rule->reach = wg_max(wg_rule_spacing_reach(rule), group_reach) + rule->stray;
     world->reach = wg_max(world->reach, rule->reach);
     wg_name_rule(world, rule, rule->name);
+    if (!rule->persist && !wg_node_get(node, "visibility"))
+        rule->visibility = WG_VISIBLE_NEAR;
     if (!rule->persist)
         reading->item_digest = 0;
 }
@@ -205,6 +207,8 @@ static const wg_key rule_keys[] = {
     {WG_KEY(wg_rule, cluster, optional), "keeps it to patches", .section = &cluster_section},
     {WG_KEY(wg_rule, within, list), "spheres that it stays inside", .max = 4096, .section = &sphere_section},
     {WG_KEY(wg_rule, persist, flag), "true: stored and editable; false: decoration"},
+    {WG_KEY(wg_rule, visibility, choice), "how far, and to whom, its features are sent", WG_COSMETIC,
+     .choices = wg_visibility_names},
     {WG_KEY(wg_rule, data, data), "a free map handed to every client", WG_COSMETIC},
 };
 

@@ -151,6 +151,7 @@ static const wg_windows window_defaults = WINDOW_DEFAULTS;
 static const wg_section window_section = WG_SHORT_SECTION(wg_windows, window_keys, window_defaults, NULL);
 
 static const char *const footprints[] = {"rectangle", "L", "U", NULL};
+static const char *const visibilities[] = {[WG_VISIBLE_NORMAL] = "normal", [WG_VISIBLE_FAR] = "far", NULL};
 static const wg_key style_keys[] = {
     KIT_KEYS(building_pieces),
     {WG_KEY(wg_style, chance, chance), "per site, as 30% or 0.3", WG_REQUIRED, .alias = "rarity"},
@@ -171,6 +172,8 @@ static const wg_key style_keys[] = {
      .max = WG_MAX_BUILDING_SIDE},
     {WG_KEY(wg_style, footprints, choices), "the shapes to choose from", .choices = footprints},
     {WG_KEY(wg_style, windows, section), "how windows are placed", .section = &window_section},
+    {WG_KEY(wg_style, visibility, choice), "far: its outside is seen from afar", WG_COSMETIC,
+     .choices = visibilities},
 };
 static const wg_style style_defaults = {
     .kit = KIT_DEFAULTS,

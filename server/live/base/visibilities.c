@@ -1,0 +1,51 @@
+#include "server/live/base/visibilities.h"
+
+#include "proto/json.h"
+
+/* Release 1 recorded no visibility, so a rule that was deleted then has its default. */
+static wg_visibility recorded_in(const json_t *info)
+{
+    const char *name = json_string_value(json_object_get(info, "visibility"));
+    if (!name)
+        return json_is_false(json_object_get(info, "persist")) ? WG_VISIBLE_NEAR : WG_VISIBLE_NORMAL;
+    int known = wg_text_index(wg_visibility_names, name);
+    return known < 0 ? WG_VISIBLE_EDITORS : (wg_visibility)known;
+}
+
+bool wg_visibilities_read(wg_visibilities *self, const wg_settings *rules)
+{
+    self->unusual.items = WG_ARRAY(&self->arena, wg_rule_visibility, rules->count);
+    for (size_t i = 0; i < rules->count && !self->arena.failed; i++) {
+        json_t *info = wg_json_load(rules->items[i].value);
+        if (!info)
+            return false;
+        wg_visibility visibility = recorded_in(info);
+        json_decref(info);
+        if (visibility == WG_VISIBLE_NORMAL)
+            continue;
+        self->unusual.items[self->unusual.count++] =
+            (wg_rule_visibility){wg_arena_string(&self->arena, rules->items[i].path), visibility};
+        self->in_use |= 1U << visibility;
+    }
+    return !self->arena.failed;
+}
+
+void wg_visibilities_free(wg_visibilities *self)
+{
+    wg_arena_free(&self->arena);
+    *self = (wg_visibilities){0};
+}
+
+static bool is_inside(wg_kind kind)
+{
+    return kind == WG_FLOOR || kind == WG_CEILING || kind == WG_STAIRS || kind == WG_INNER_WALL ||
+           kind == WG_INNER_DOOR;
+}
+
+wg_visibility wg_visibility_of(const wg_visibilities *self, const char *rule, wg_kind kind)
+{
+    const wg_rule_visibility *found = rule ? WG_FIND(self->unusual, rule) : NULL;
+    if (!found || (found->visibility == WG_VISIBLE_FAR && is_inside(kind)))
+        return WG_VISIBLE_NORMAL;
+    return found->visibility;
+}
