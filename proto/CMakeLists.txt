@@ -8,8 +8,8 @@ if(NOT WORLDGEN_SERVER)
 endif()
 
 wg_library(wg_proto
-  SOURCES base/hash.c base/partial.c chunk.c compress.c feature.c json.c json_parse.c limits.c roles.c
-          player_area.c rule_set.c visibility.c
+  SOURCES base/hash.c base/partial.c chunk.c compress.c feature.c iso_time.c json.c json_parse.c limits.c
+          player_area.c roles.c rule_set.c visibility.c
   USES wg_wire PkgConfig::jansson
   HIDES PkgConfig::xxhash PkgConfig::zstd Threads::Threads)
 

@@ -1,5 +1,6 @@
 /* The registry: what a world remembers. That is its definition, its stored chunks, its edits and their
- * history. This header shows no back end; storage/upkeep.h has what concerns files.
+ * history. This header shows no back end; storage/history.h has the history, and storage/upkeep.h what
+ * concerns files.
  *
  * A registry belongs to one thread at a time. One, in one process, may write; any number may read meanwhile.
  * A function that takes `error` does nothing if that already holds a failure, and returns the status that it
@@ -94,7 +95,7 @@ typedef struct wg_edited {
     wg_chunk_coord chunk; /* where it stands, or last stood */
     bool removed;
     bool follows_generator; /* it was removed as it was generated, so the slot's row says how it lies */
-    int64_t restore_at_ms;  /* Unix time, or 0 */
+    int64_t restore_at_ms;  /* on the timers' clock, or 0 */
     double ground; /* the ground's height beneath it when it was last placed; NaN if there was none */
 } wg_edited;
 
@@ -130,56 +131,7 @@ wg_status wg_registry_put_edited(wg_registry *registry, const wg_edited *edited,
 /* The chunk must be stored already. */
 wg_status wg_registry_set_chunk_rev(wg_registry *registry, wg_chunk_coord at, int64_t rev, wg_error *error);
 
-/* ---- History ---- */
-
-typedef struct wg_history_entry {
-    int64_t number; /* given by the registry, and rising */
-    int64_t rev;
-    int64_t at_ms;
-    const char *actor;
-    const char *op;
-    const char *id;
-    const char *before, *after; /* feature maps as JSON; NULL where the feature did not exist */
-    bool cancelled;             /* a revert, or an entry that one undid */
-} wg_history_entry;
-
-typedef struct wg_history {
-    wg_history_entry *entries;
-    size_t count;
-} wg_history;
-
 /* The world's rev, which the next edit will exceed by one. It starts at 0 and never falls. */
 wg_status wg_registry_get_rev(wg_registry *registry, int64_t *rev, wg_error *error);
-
-/* Also raises the world's rev to the entry's. */
-wg_status wg_registry_add_history(wg_registry *registry, const wg_history_entry *entry, wg_error *error);
-wg_status wg_registry_cancel_history(wg_registry *registry, int64_t number, wg_error *error);
-
-/* Both leave out cancelled entries. The first gives the `number` and `id` of the actor's first
- * entry for each feature, from that rev and time on. The second gives a feature's entries from `number` on,
- * newest first. */
-wg_status wg_registry_history_by(wg_registry *registry, const char *actor, int64_t since_rev,
-                                 int64_t since_ms, wg_arena *arena, wg_history *history, wg_error *error);
-wg_status wg_registry_history_of(wg_registry *registry, const char *id, int64_t number, wg_arena *arena,
-                                 wg_history *history, wg_error *error);
-
-/* ---- Receipts: what an edit with a `key` was answered ---- */
-
-typedef struct wg_receipt {
-    const char *owner; /* the token's name */
-    const char *key;
-    int64_t at_ms;
-    uint64_t digest;       /* of its ops */
-    const uint8_t *result; /* msgpack */
-    size_t result_size;
-} wg_receipt;
-
-/* Given `owner` and `key`, fills in the rest. `result` stays NULL if there is no such receipt. */
-wg_status wg_registry_get_receipt(wg_registry *registry, wg_arena *arena, wg_receipt *receipt,
-                                  wg_error *error);
-
-/* Also forgets a few receipts from before `expired_ms`, more than it adds. */
-wg_status wg_registry_add_receipt(wg_registry *registry, const wg_receipt *receipt, int64_t expired_ms,
-                                  wg_error *error);
 
 #endif

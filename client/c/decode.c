@@ -279,6 +279,8 @@ void wg_decode_lists(wg_value value, wg_arena *arena, wg_result *result)
     result->ids = list(wg_field(&fields, "ids"), decode_text, arena, &result->id_count);
     result->conflicts = list(wg_field(&fields, "conflicts"), decode_conflict, arena, &result->conflict_count);
     result->rev = wg_given(wg_field(&fields, "rev")) ? rev(&fields) : 0;
+    wg_value dropped = wg_field(&fields, "dropped");
+    result->dropped = wg_given(dropped) ? wg_read_int(dropped, 0, WG_INTEGER_MAX) : 0;
     result->more = wg_given(wg_field(&fields, "more")) && wg_read_bool(wg_field(&fields, "more"));
 }
 

@@ -244,3 +244,12 @@ wg_call *wg_client_revert(wg_client *client, const char *actor, int64_t since_re
     wg_pack_bool(entry(params, "dry_run"), dry_run);
     return wg_call_send(call);
 }
+
+wg_call *wg_client_prune(wg_client *client, const char *before)
+{
+    wg_call *call = wg_call_begin(client, "prune", WG_FAIL_ON_BREAK, read_lists);
+    if (!call)
+        return NULL;
+    optional_text(start_map(&call->request), "before", before);
+    return wg_call_send(call);
+}

@@ -313,6 +313,7 @@ typedef struct wg_result {
     size_t conflict_count;
     bool more;
     const wg_client_hit *hit;
+    int64_t dropped;
 } wg_result;
 
 WG_API bool wg_call_done(const wg_call *call);
@@ -407,6 +408,9 @@ WG_API wg_call *wg_client_edit(wg_client *client, const wg_client_op *ops, size_
 
 /* `rev`, `ids`, `conflicts` and `more`. It is not repeated after a break: it fails. */
 WG_API wg_call *wg_client_revert(wg_client *client, const char *actor, int64_t since_rev, bool dry_run);
+
+/* `rev` and `dropped`. `before` is a time in ISO 8601. It is not repeated after a break: it fails. */
+WG_API wg_call *wg_client_prune(wg_client *client, const char *before);
 
 #ifdef __cplusplus
 }

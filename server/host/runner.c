@@ -117,8 +117,13 @@ wg_status wg_runner_open(const wg_runner_options *options, uv_loop_t *loop, wg_r
     follow_files(self, options->setup->world->files.items, options->setup->world->files.count);
     char epoch[WG_EPOCH_SIZE];
     make_epoch(epoch, error);
-    wg_live_options live = {&self->writer, options->workers, options->cache_bytes,
-                            epoch,         options->log,     now()};
+    wg_live_options live = {&self->writer,
+                            options->workers,
+                            options->cache_bytes,
+                            epoch,
+                            options->log,
+                            now(),
+                            {.keep_ms = options->keep_history_ms}};
     if (wg_workspace_open(&self->writer, options->setup, WG_WRITE, error) == WG_OK)
         wg_live_open(&live, &self->live, error);
     wg_world_source source = {options->file, load_world, unload_world, self};

@@ -19,6 +19,7 @@ typedef struct wg_runner_options {
     bool watch; /* reload whenever one of its files is saved */
     size_t workers;
     size_t cache_bytes;
+    int64_t keep_history_ms; /* or 0 for ever */
     void (*log)(const char *message);
 } wg_runner_options;
 

@@ -2,7 +2,8 @@ wg_library(wg_live
   SOURCES greeting.c health.c live.c model_urls.c records.c reload_requests.c session.c stats.c upkeep.c
           base/channel.c base/context.c base/job_outbox.c base/output.c base/request.c base/turns.c
           base/visibilities.c
-          edit/changeset.c edit/edit.c edit/revert.c edit/timers.c edit/writes.c
+          edit/changeset.c edit/edit.c edit/pruner.c edit/revert.c edit/revert_plan.c edit/timers.c
+          edit/world_clock.c edit/writes.c
           lights/chunk_lights.c lights/light_grid.c lights/light_index.c lights/light_types.c lights/shadows.c
           lights/tiers.c lights/viewer_lights.c
           query/building_query.c query/feature_queries.c query/land_queries.c query/mesh_query.c

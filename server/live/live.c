@@ -19,7 +19,9 @@ struct wg_live {
     wg_live_base base;
 
     wg_streams *streams;
+    wg_world_clock *clock;
     wg_writes *writes;
+    wg_pruner *pruner;
     wg_timers timers;
     wg_upkeep *upkeep;
     wg_greeting greeting;
@@ -48,12 +50,15 @@ static bool make_parts(wg_live *live, const wg_live_options *options)
     wg_job_outbox_init(&live->jobs, options->workers);
     live->base = (wg_live_base){&live->context, &live->jobs, wg_channels_new(&live->context)};
     live->streams = wg_streams_open(&live->base, options->cache_bytes);
-    live->writes = wg_writes_new(&live->base, live->streams);
+    live->clock = wg_world_clock_new(&live->base);
+    live->writes = wg_writes_new(&live->base, live->streams, live->clock);
+    live->pruner = wg_pruner_new(&live->base, live->writes, options->pruning);
     live->timers = (wg_timers){.writes = live->writes};
     live->upkeep = wg_upkeep_new(&live->base, live->writes);
     live->greeting = (wg_greeting){.context = &live->context};
     wg_reload_requests_init(&live->reload_requests, &live->base);
-    return live->base.channels && live->streams && live->writes && live->upkeep;
+    return live->base.channels && live->streams && live->clock && live->writes && live->pruner &&
+           live->upkeep;
 }
 
 wg_status wg_live_open(const wg_live_options *options, wg_live **live, wg_error *error)
@@ -70,6 +75,7 @@ wg_status wg_live_open(const wg_live_options *options, wg_live **live, wg_error 
     wg_records records = {0};
     wg_stored_definition_adopt(options->writer, error);
     wg_upkeep_start(made->upkeep, options->writer, error);
+    wg_world_clock_start(made->clock, options->writer, error);
     if (wg_records_read(options->writer, &records, error) == WG_OK) {
         install(made, options->writer->setup, &records, options->epoch);
         *live = made;
@@ -87,6 +93,8 @@ wg_status wg_live_close(wg_live *live, wg_error *error)
     assert(wg_live_idle(live));
     wg_reload_requests_cancel(&live->reload_requests);
     wg_greeting_free(&live->greeting);
+    wg_pruner_free(live->pruner);
+    wg_world_clock_close(live->clock);
     wg_upkeep_close(live->upkeep, error);
     wg_writes_free(live->writes);
     wg_streams_close(live->streams, error);
@@ -124,17 +132,19 @@ void wg_live_set_time(wg_live *live, wg_time now)
 
 int64_t wg_live_step(wg_live *live)
 {
+    int64_t prune_ms = wg_pruner_step(live->pruner);
     wg_streams_begin_step(live->streams);
     for (wg_channel *channel; (channel = wg_channels_take_woken(live->base.channels));)
         wg_session_wake(wg_channel_owner(channel));
     wg_streams_trim_cache(live->streams);
     if (!live->context.stopping)
         wg_job_outbox_fill(&live->jobs);
-    int64_t wait_ms = wg_streams_end_step(live->streams);
+    int64_t wait_ms = wg_sooner(prune_ms, wg_streams_end_step(live->streams));
     if (live->context.stopping || live->context.paused)
         return WINDING_DOWN_MS;
+    wg_world_clock_step(live->clock);
     wait_ms = wg_sooner(wait_ms, wg_upkeep_step(live->upkeep));
-    return wg_sooner(wait_ms, wg_timers_step(&live->timers, live->context.now.unix_ms));
+    return wg_sooner(wait_ms, wg_timers_step(&live->timers));
 }
 
 bool wg_live_needs_step(const wg_live *live)
@@ -163,6 +173,11 @@ void wg_live_stop(wg_live *live)
 bool wg_live_idle(const wg_live *live)
 {
     return live->jobs.out == 0;
+}
+
+wg_pruner *wg_live_pruner(wg_live *live)
+{
+    return live->pruner;
 }
 
 wg_reload_requests *wg_live_reload_requests(wg_live *live)

@@ -6,6 +6,7 @@
 #ifndef WG_LIVE_H
 #define WG_LIVE_H
 
+#include "server/live/edit/pruner.h"
 #include "server/live/greeting.h"
 #include "server/live/records.h"
 #include "server/live/reload_requests.h"
@@ -19,6 +20,7 @@ typedef struct wg_live_options {
     const char *epoch;
     void (*log)(const char *message); /* may be NULL */
     wg_time now;
+    wg_pruner_options pruning;
 } wg_live_options;
 
 /* Refuses a database whose ground is not the definition's. */
@@ -31,6 +33,7 @@ wg_status wg_live_close(wg_live *live, wg_error *error);
 const wg_live_context *wg_live_get_context(const wg_live *live);
 const wg_setup *wg_live_setup(const wg_live *live);
 const wg_greeting *wg_live_greeting(const wg_live *live);
+wg_pruner *wg_live_pruner(wg_live *live);
 
 /* NULL if memory runs out. */
 wg_session *wg_live_open_session(wg_live *live, void *owner);

@@ -1,12 +1,12 @@
 /* Methods that change the world. All that can be checked without the registry is checked here. */
 #include "server/rpc/methods.h"
 
+#include "proto/iso_time.h"
 #include "proto/json.h"
 #include "proto/pack.h"
 #include "server/live/edit/edits.h"
 
 #include <string.h>
-#include <time.h>
 
 enum { KEY_MAX = 256 };
 
@@ -151,26 +151,9 @@ void wg_method_edit(wg_rpc *rpc)
         wg_editor_edit(rpc->caller->session->editor, wg_rpc_call(rpc), &edit);
 }
 
-/* ISO 8601, as the `edits` view writes it: a date, perhaps a time, perhaps a zone. UTC if none is given. */
-static bool parse_time(const char *text, int64_t *unix_ms)
+static bool read_time(wg_rpc *rpc, wg_value value, int64_t *unix_ms)
 {
-    struct tm parts = {0};
-    struct tm zone = {0};
-    double fraction = 0;
-    const char *rest = strptime(text, "%Y-%m-%d", &parts);
-    if (rest && (*rest == 'T' || *rest == ' '))
-        rest = strptime(rest + 1, "%H:%M", &parts);
-    if (rest && *rest == ':')
-        rest = strptime(rest, ":%S", &parts);
-    if (rest && *rest == '.')
-        fraction = strtod(rest, (char **)&rest);
-    if (rest && *rest)
-        rest = strptime(rest, "%z", &zone);
-    int day = parts.tm_mday;
-    if (!rest || *rest || fraction >= 1 || parts.tm_year < 70)
-        return false;
-    *unix_ms = ((int64_t)timegm(&parts) - zone.tm_gmtoff) * 1000 + wg_round(fraction * 1000);
-    return parts.tm_mday == day;
+    return wg_is_text(value) && wg_iso_time_parse(wg_read_text(value, 64, &rpc->arena), unix_ms);
 }
 
 void wg_method_revert(wg_rpc *rpc)
@@ -179,8 +162,8 @@ void wg_method_revert(wg_rpc *rpc)
                         .actor = caller_name(rpc)};
     wg_value since = wg_param(rpc, "since");
     if (wg_is_text(since)) {
-        if (!parse_time(wg_read_text(since, 64, &rpc->arena), &revert.since_ms))
-            wg_read_refuse(since, "a rev, or a time such as 2031-05-17T09:30:00Z");
+        if (!read_time(rpc, since, &revert.since_ms))
+            wg_read_refuse(since, "a rev, or " WG_ISO_TIME_EXAMPLE);
     } else if (wg_given(since)) {
         revert.since_rev = wg_read_int(since, 0, WG_INTEGER_MAX);
     }
@@ -188,4 +171,15 @@ void wg_method_revert(wg_rpc *rpc)
     revert.dry_run = wg_given(dry_run) && wg_read_bool(dry_run);
     if (wg_params_end(rpc))
         wg_editor_revert(rpc->caller->session->editor, wg_rpc_call(rpc), &revert);
+}
+
+void wg_method_prune(wg_rpc *rpc)
+{
+    int64_t before_ms = 0;
+    wg_value before = wg_param(rpc, "before");
+    if (!read_time(rpc, before, &before_ms))
+        wg_read_refuse(before, WG_ISO_TIME_EXAMPLE);
+    if (wg_params_end(rpc))
+        wg_pruner_ask(wg_live_pruner(rpc->caller->service->live), rpc->caller->session->channel,
+                      wg_rpc_call(rpc), before_ms);
 }

@@ -33,6 +33,7 @@ static const method methods[] = {
     {"explain", WG_ROLE_ADMIN, wg_method_explain},
     {"reload", WG_ROLE_ADMIN, wg_method_reload},
     {"revert", WG_ROLE_ADMIN, wg_method_revert},
+    {"prune", WG_ROLE_ADMIN, wg_method_prune},
 };
 /* clang-format on */
 

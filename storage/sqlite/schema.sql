@@ -4,8 +4,14 @@
 -- A change to a table needs its lines in migrations/, in both migrate.sql and read.sql.
 
 -- One row. `rev` is the world's, and is kept apart from the history so that it never falls.
-CREATE TABLE counters (rev INTEGER NOT NULL);
-INSERT INTO counters VALUES (0);
+-- The others are one instant on the three clocks of storage/history.h.
+CREATE TABLE counters (
+    rev INTEGER NOT NULL,
+    unix_ms INTEGER NOT NULL,
+    served_ms INTEGER NOT NULL,
+    timer_ms INTEGER NOT NULL
+);
+INSERT INTO counters VALUES (0, 0, 0, 0);
 
 -- One row: what the world was last served or applied with.
 CREATE TABLE definition (
@@ -85,6 +91,10 @@ CREATE INDEX edited_by_chunk ON edited (cx, cz) WHERE NOT removed;
 CREATE INDEX edited_by_home ON edited (home_cx, home_cz) WHERE home_cx IS NOT NULL;
 CREATE INDEX edited_by_restore ON edited (restore_at_ms) WHERE restore_at_ms IS NOT NULL;
 
+-- `before` and `after` are feature maps as JSON, in which char(1) and char(2) stand for a `state` and a `private`
+-- that are in `states`. The last four columns have their numbers, or 0.
+-- In rows from format 1 all columns after `after` are NULL, and only those rows can be `cancelled`: that marks
+-- a revert, or an entry that one undid.
 CREATE TABLE history (
     number INTEGER PRIMARY KEY,
     rev INTEGER NOT NULL,
@@ -94,11 +104,22 @@ CREATE TABLE history (
     id TEXT NOT NULL,
     cancelled INTEGER NOT NULL,
     before TEXT,
-    after TEXT
+    after TEXT,
+    served_ms INTEGER,
+    by_timer INTEGER,
+    before_state INTEGER, after_state INTEGER,
+    before_private INTEGER, after_private INTEGER
 );
 CREATE INDEX history_by_id ON history (id);
 CREATE INDEX history_by_actor ON history (actor);
 
+-- Long states. Each is used by an unbroken run of one feature's entries, so pruning need not count references.
+CREATE TABLE states (number INTEGER PRIMARY KEY, text TEXT NOT NULL);
+
+-- A revert's entry, `last`, has undone the feature's entries from `first` on. A feature's ranges never overlap.
+CREATE TABLE undone (id TEXT, last INTEGER, first INTEGER NOT NULL, PRIMARY KEY (id, last)) WITHOUT ROWID;
+
+-- `at_ms` is on the served clock.
 CREATE TABLE receipts (
     number INTEGER PRIMARY KEY,
     owner TEXT NOT NULL,
@@ -139,5 +160,9 @@ CROSS JOIN rule_set_members m ON m.rule_set = c.rule_set;
 
 CREATE VIEW edits (rev, at, actor, op, id, before, after) AS
 SELECT rev, strftime('%Y-%m-%dT%H:%M:%S', at_ms / 1000, 'unixepoch') || printf('.%03dZ', at_ms % 1000),
-       actor, op, id, before, after
+       actor, op, id,
+       CAST(replace(replace(before, char(1), coalesce((SELECT text FROM states WHERE number = before_state), '')),
+                    char(2), coalesce((SELECT text FROM states WHERE number = before_private), '')) AS TEXT),
+       CAST(replace(replace(after, char(1), coalesce((SELECT text FROM states WHERE number = after_state), '')),
+                    char(2), coalesce((SELECT text FROM states WHERE number = after_private), '')) AS TEXT)
 FROM history;

@@ -164,6 +164,11 @@ bool wg_query_row(const wg_query *query)
     return false;
 }
 
+void wg_query_stop(const wg_query *query)
+{
+    sqlite3_reset(query->statement);
+}
+
 int64_t wg_query_number(wg_query query)
 {
     int64_t number = 0;
@@ -205,6 +210,16 @@ const char *wg_query_name(const wg_query *query, int column, wg_arena *arena)
     const char *text = wg_query_text(query, column, arena);
     if (!text)
         wg_sql_damaged(query->error, "a name is missing");
+    return text ? text : "";
+}
+
+const char *wg_query_borrow(const wg_query *query, int column)
+{
+    if (sqlite3_column_type(query->statement, column) == SQLITE_NULL)
+        wg_sql_damaged(query->error, "a text is missing");
+    const char *text = (const char *)sqlite3_column_text(query->statement, column);
+    if (!text)
+        wg_fail_memory(query->error);
     return text ? text : "";
 }
 

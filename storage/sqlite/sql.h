@@ -86,8 +86,12 @@ wg_query wg_query_start(wg_sql *sql, wg_error *error, const char *text, const wg
 
 #define WG_QUERY_PLAIN(sql, error, text) wg_query_start(sql, error, text, NULL, 0)
 
-/* Steps to the next row. Every query is stepped until this is false, or it would hold its snapshot. */
+/* Steps to the next row. Every query is stepped until this is false, or stopped: otherwise it would hold its
+ * snapshot. */
 bool wg_query_row(const wg_query *query);
+
+/* Ends a query that has rows left. */
+void wg_query_stop(const wg_query *query);
 
 /* Steps to the end, and returns the status. */
 wg_status wg_query_run(wg_query query);
@@ -105,6 +109,9 @@ const char *wg_query_text(const wg_query *query, int column, wg_arena *arena);
 
 /* The same for a column that is never NULL: after a failure it gives "". */
 const char *wg_query_name(const wg_query *query, int column, wg_arena *arena);
+
+/* The same without a copy: it lasts until the next step. */
+const char *wg_query_borrow(const wg_query *query, int column);
 
 wg_kind wg_query_kind(const wg_query *query, int column);
 

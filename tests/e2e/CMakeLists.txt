@@ -8,7 +8,9 @@ foreach(file IN LISTS files)
   set_tests_properties(e2e.${name} PROPERTIES TIMEOUT 300 ENVIRONMENT WORLDGEN_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 endforeach()
 
-# A sanitizer calls into it before it is ready to watch anything.
-add_library(huge_file_limit MODULE huge_file_limit.c)
-target_compile_options(huge_file_limit PRIVATE -fno-sanitize=all)
-target_link_libraries(huge_file_limit PRIVATE ${CMAKE_DL_LIBS})
+# Tests preload these. A sanitizer calls into them before it is ready to watch anything.
+foreach(module IN ITEMS huge_file_limit shifted_clock)
+  add_library(${module} MODULE ${module}.c)
+  target_compile_options(${module} PRIVATE -fno-sanitize=all)
+  target_link_libraries(${module} PRIVATE ${CMAKE_DL_LIBS})
+endforeach()

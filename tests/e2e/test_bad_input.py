@@ -77,6 +77,7 @@ class BadInput(WorldTest):
                 "ops": [add(rule="tree", scale=1), update(crate, rotation=[0, 0, 0, 1], state={"a": 1})]
             },
             "revert": {"actor": "a", "since": 0, "dry_run": True},
+            "prune": {"before": "2001-01-01"},
         }
         values = [
             None,

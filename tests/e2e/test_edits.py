@@ -126,3 +126,19 @@ class Edits(WorldTest):
         self.assertEqual([row[0] for row in rows], ["anonymous", "shard", "ann"])
         self.assertEqual([json.loads(side)["scale"] for side in rows[1][2:]], [3, 4])
         self.assertEqual((rows[2][1], rows[2][3]), ("remove", None))
+
+
+class Lookups(WorldTest):
+    def test_ids_are_found_in_any_order_whether_their_chunks_are_stored_or_not(self):
+        client = self.serve().client()
+        trees = client.call("find", position=[0, 0, 0], radius=70)["features"]
+        self.random().shuffle(trees)
+        client.view(0, 0, 10)
+        eventually(lambda: self.count("chunks") == 4, "some of the chunks to be stored")
+        ids = [tree["id"] for tree in trees]
+        empty = ["tree:0:0:99999", "tree:2:0:99999", "grass:2:0:1", "rock:2:0:1", "tree:99999999:0:1"]
+        self.assertEqual(client.get(*empty, *ids, ids[0]), [*trees, trees[0]])
+        client.edit(*map(remove, ids[::2]))
+        self.assertEqual(client.get(*ids), trees[1::2])
+        left = client.call("find", position=[0, 0, 0], radius=70)["features"]
+        self.assertCountEqual(left, trees[1::2])

@@ -52,7 +52,7 @@ class FullDatabase(WorldTest):
         self.assertEqual(self.health()[0], 503)
         self.assertLessEqual(self.db.stat().st_size, CAP)
 
-        self.open_database().execute("DELETE FROM history")
+        self.client.call("prune", before="2999-01-01")
         eventually(lambda: self.health() == (200, "ok"), "the health to return")
         eventually(lambda: "edits can be stored again" in self.daemon.log(), "the log to say so")
         self.client.edit(add(state={"items": "x" * 9999}))

@@ -86,6 +86,27 @@ class Migration(WorldTest):
             self.tool("apply")
             self.assertCountEqual(self.sql("SELECT id FROM edited WHERE follows_generator"), following)
 
+    def test_a_restore_by_release_1s_timer_belongs_to_whoever_set_it(self):
+        [(tree, actor)] = self.sql(
+            "SELECT id, actor FROM edits JOIN edited USING (id) WHERE restore_at_ms AND op = 'remove'"
+        )
+        self.alter(
+            f"""UPDATE edited SET removed = 0, restore_at_ms = NULL, rev = 7 WHERE id = '{tree}';
+            INSERT INTO history SELECT NULL, 7, at_ms, 'timer', 'restore', id, 0, NULL, before
+            FROM history WHERE id = '{tree}' AND op = 'remove'"""
+        )
+        admin = self.admin()
+        self.assertEqual(admin.call("revert", actor="timer")["ids"], [])
+        self.assertIn(tree, admin.call("revert", actor=actor)["ids"])
+
+    def test_its_history_is_pruned_by_time_and_by_age(self):
+        count = self.count("edits")
+        self.assertEqual(self.tool_json("prune", "--before", "2999-01-01"), {"rev": 6, "dropped": count})
+        self.start_again()
+        self.alter("UPDATE history SET at_ms = (strftime('%s') - 86400 * iif(rev = 6, 29, 31)) * 1000")
+        self.serve("--tokens", self.world / "tokens.txt", "--keep-history", 30)
+        eventually(lambda: self.sql("SELECT DISTINCT rev FROM edits") == [(6,)], "the history to be pruned")
+
     def test_what_an_admin_has_added_stays(self):
         self.alter(
             """CREATE TABLE notes (text); INSERT INTO notes VALUES ('mine');

@@ -52,6 +52,42 @@ class Revert(WorldTest):
         self.assertEqual((result["ids"], result["conflicts"]), ([crate], []))
         self.assertEqual(client.call("get", ids=[crate])["features"], [])
 
+    def test_a_player_named_timer_is_a_player(self):
+        timed, restored = self.trees[:2]
+        self.client.edit(remove(timed, restore_after=0), remove(restored), actor="vandal")
+        eventually(lambda: self.client.get(timed), "the timer")
+        self.client.edit(restore(restored), actor="timer")
+        self.assertEqual(self.sql("SELECT actor FROM edits WHERE op = 'restore'"), [("timer",)] * 2)
+        dry = self.revert(dry_run=True)
+        self.assertEqual((dry["ids"], [c["id"] for c in dry["conflicts"]]), ([timed], [restored]))
+        self.assertEqual(self.revert("timer")["ids"], [restored])
+
+    def test_it_keeps_its_place_among_the_edits_of_its_connection(self):
+        first, second = self.trees[:2]
+        for _ in range(20):
+            sent = [
+                self.client.send("edit", ops=[update(first, scale=5)], actor="vandal"),
+                self.client.send("revert", actor="vandal", dry_run=True),
+                self.client.send("revert", actor="vandal"),
+                self.client.send("edit", ops=[update(second, scale=5)], actor="vandal"),
+                self.client.send("revert", actor="vandal"),
+            ]
+            self.assertEqual([self.client.wait(i)["ids"] for i in sent], [[first]] * 3 + [[second]] * 2)
+
+    def test_a_dry_run_does_not_need_the_writer(self):
+        self.client.edit(remove(self.tree), actor="vandal")
+        self.open_database().execute("BEGIN IMMEDIATE")
+        self.assertEqual(self.revert(dry_run=True)["ids"], [self.tree])
+        self.fails("busy", "locked", self.revert)
+
+    def test_reverts_within_reverts_stay_undone(self):
+        for actor, scale in ("first", 2), ("second", 3), ("first", 4), ("third", 5):
+            self.client.edit(update(self.tree, scale=scale), actor=actor)
+        for actor, scale, conflicts in ("third", 4, 0), ("first", 3, 1), ("third", 3, 0), ("second", 2, 0):
+            self.assertEqual(len(self.revert(actor)["conflicts"]), conflicts)
+            self.assertEqual(self.client.holds(self.tree)["scale"], scale)
+        self.assertEqual([self.revert("first")["ids"] for _ in range(2)], [[self.tree], []])
+
     def test_since_takes_a_rev_or_a_time(self):
         for tree in self.trees[:3]:
             self.client.edit(remove(tree), actor="vandal")

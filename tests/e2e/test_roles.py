@@ -16,6 +16,7 @@ class Roles(WorldTest):
             (2, "edit", {"ops": [add()]}),
             (3, "stats", {}),
             (3, "revert", {"actor": "nobody"}),
+            (3, "prune", {"before": "2001-01-01"}),
         ]
         for rank, token in enumerate([None, *TOKENS.values()]):
             client = daemon.client(token)

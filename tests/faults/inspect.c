@@ -37,7 +37,7 @@ static void verify(wg_workspace *reader, wg_error *error)
 static holdings read_database(const char *path, wg_access access, wg_error *error)
 {
     static const char *const records[] = {
-        "SELECT * FROM counters WHERE rev > 0",
+        "SELECT rev FROM counters WHERE rev > 0",
         "SELECT name FROM sqlite_schema WHERE name = 'restored_from_backup'",
         "SELECT * FROM definition",
         "SELECT * FROM ground_settings",
@@ -45,7 +45,9 @@ static holdings read_database(const char *path, wg_access access, wg_error *erro
         "SELECT * FROM meshes",
         "SELECT * FROM edited ORDER BY id",
         "SELECT rev, actor, op, id, cancelled, before, after FROM history",
-        "SELECT * FROM receipts",
+        "SELECT * FROM states",
+        "SELECT * FROM undone",
+        "SELECT owner, key, digest, result FROM receipts",
         "SELECT * FROM chunks WHERE rev > 0 ORDER BY cx, cz",
     };
     wg_setup setup = stage_setups[STAGE_FIRST];

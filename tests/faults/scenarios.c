@@ -6,6 +6,7 @@
 #include "server/stored/stored_definition.h"
 #include "server/stored/verify.h"
 #include "server/world/load.h"
+#include "storage/history.h"
 #include "storage/sqlite/format.h"
 #include "storage/sqlite/registry.h"
 #include "tests/faults/client.h"
@@ -200,6 +201,20 @@ static void verify(void)
     wg_workspace_close(&reader);
 }
 
+/* As the command does, but each entry is a batch, and so a step, of its own. */
+static void prune(void)
+{
+    wg_registry *writer;
+    wg_error error = {0};
+    wg_pruning pruning = {.before_ms = INT64_MAX, .served_ms = INT64_MAX, .batch_rows = 1};
+    wg_registry_open(STAGE_DATABASE, WG_WRITE, &writer, &error);
+    do {
+        if (writer)
+            wg_registry_prune(writer, &pruning, &error);
+    } while (step_ended((uint64_t)pruning.dropped, &error) && !pruning.done);
+    wg_registry_close(writer);
+}
+
 /* ---- Older and restored databases ---- */
 
 /* What the files hold is the same before and after, so it must be the same wherever this is cut short. */
@@ -269,6 +284,12 @@ static void revert(void)
     talk_through(talks, WG_COUNT(talks));
 }
 
+static void prune_when_asked(void)
+{
+    static const talk talks[] = {{{"prune {'before': '2999-01-01'}"}, .writes = true}};
+    talk_through(talks, WG_COUNT(talks));
+}
+
 static void query(void)
 {
     static const talk talks[] = {
@@ -305,6 +326,12 @@ static void edited(void)
 {
     start_daemon();
     edit();
+}
+
+static void reverted(void)
+{
+    edited();
+    revert();
 }
 
 /* The edits are in the log alone, as after a crash: a reader that is open keeps the writer from moving them.
@@ -360,6 +387,8 @@ const scenario scenarios[] = {
     {"pregen", .play = pregen, .prepare = start_daemon, .stores_lazily = true},
     {"edit", .play = edit, .prepare = start_daemon, .stores_lazily = true},
     {"revert", .play = revert, .prepare = edited, .stores_lazily = true},
+    {"prune", .play = prune, .prepare = reverted},
+    {"ask_prune", .play = prune_when_asked, .prepare = reverted},
     {"query", .play = query, .prepare = edited, .stores_lazily = true},
     {"apply", .play = apply, .prepare = edited},
     {"regrid", .play = regrid, .prepare = pregenerated},

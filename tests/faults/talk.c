@@ -145,6 +145,7 @@ static void ignore(const char *message)
 static hearing await_timers(rig *self)
 {
     for (int turns = 0; turns < MOST_TURNS && wg_live_get_figures(self->live).next_restore_ms; turns++) {
+        self->now.steady_ms += TURN_MS;
         self->now.unix_ms += TURN_MS;
         turn(self);
     }

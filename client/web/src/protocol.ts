@@ -205,6 +205,7 @@ export interface Methods {
     conflicts: { id: string; actor: string; op: string; rev: number }[];
     more: boolean;
   };
+  prune(params: { before: string }): { rev: number; dropped: number };
   explain(params: { rule: string; center: Vec2; radius: number }): {
     rule: string;
     chunks: number;

@@ -17,6 +17,8 @@ static const wg_option host_option = {"--allow-host", "NAME", .repeatable = true
                                       .help = "a name by which browsers reach --http"};
 static const wg_option cache_option = {"--cache-mb", "N",
                                        .help = "MiB of encoded chunks to keep (default 256)"};
+static const wg_option keep_option = {"--keep-history", "DAYS",
+                                      .help = "prune edits that are older (default: keep all)"};
 static const wg_option tokens_option = {
     "--tokens", "FILE", .help = "lines of \"name role token\"; needed to listen beyond loopback"};
 static const wg_option certificate_option = {"--tls-cert", "FILE",
@@ -98,6 +100,7 @@ static int run(wg_arguments *arguments)
         .watch = wg_argument(arguments, &watch_option),
         .workers = wg_argument_workers(arguments),
         .cache_bytes = wg_argument_count(arguments, &cache_option, 256, 0, 1 << 20) << 20,
+        .keep_history_ms = llround(wg_argument_number(arguments, &keep_option, 0, 1e-5, 36500) * 86400e3),
         .log = log_line,
     };
     wg_credential_files credentials = {wg_argument(arguments, &tokens_option),
@@ -124,7 +127,7 @@ const wg_command wg_serve_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = {&listen_option, &http_option, &origin_option, &host_option, &wg_workers_option, &cache_option,
-                &tokens_option, &certificate_option, &key_option, &watch_option, &wg_db_option,
+                &keep_option, &tokens_option, &certificate_option, &key_option, &watch_option, &wg_db_option,
                 &wg_limit_option},
     .run = run,
     .more_help = more_help,

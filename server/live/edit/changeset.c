@@ -5,17 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-wg_changeset wg_changeset_begin(wg_workspace *writer, const char *actor, int64_t at_ms, wg_arena *arena,
+wg_changeset wg_changeset_begin(wg_workspace *writer, const char *actor, wg_clocks at, wg_arena *arena,
                                 wg_error *error)
 {
     wg_changeset set = {.writer = writer,
                         .finder.workspace = writer,
                         .arena = arena,
                         .error = error,
-                        .at_ms = at_ms,
-                        .actor = actor};
-    wg_registry_get_rev(writer->registry, &set.rev, error);
-    set.rev++;
+                        .history = {.at = at, .actor = actor}};
+    wg_registry_get_rev(writer->registry, &set.history.rev, error);
+    set.history.rev++;
     return set;
 }
 
@@ -58,12 +57,14 @@ wg_change *wg_changeset_create(wg_changeset *set, const char *id)
                  (wg_edited){.feature = {.id = id, .rotation = {0, 0, 0, 1}, .scale = 1}, .removed = true});
 }
 
-static const char *json_of(wg_changeset *set, const wg_edited *edited)
+/* A copy for the history, or NULL if it does not exist. */
+static const wg_feature *standing(wg_changeset *set, const wg_edited *edited)
 {
-    const char *json = edited->removed ? NULL : wg_feature_to_json(&edited->feature, set->arena);
-    if (!json && !edited->removed)
+    const wg_feature *copy =
+        edited->removed ? NULL : wg_arena_copy(set->arena, &edited->feature, 1, sizeof *copy);
+    if (!copy && !edited->removed)
         wg_fail_memory(set->error);
-    return json;
+    return copy;
 }
 
 void wg_changeset_set(wg_changeset *set, wg_change *change, const char *op, wg_edited next)
@@ -75,20 +76,17 @@ void wg_changeset_set(wg_changeset *set, wg_change *change, const char *op, wg_e
     next.ground = NAN;
     next.follows_generator =
         next.removed && wg_finder_lies_as_generated(&set->finder, &next.feature, set->error);
-    next.feature.rev = set->rev;
+    next.feature.rev = set->history.rev;
     wg_history_entry *entries =
         wg_arena_grow(set->arena, set->history.entries, set->history.count, sizeof *entries);
     if (!entries) {
         wg_fail_memory(set->error);
         return;
     }
-    entries[set->history.count++] = (wg_history_entry){.rev = set->rev,
-                                                       .at_ms = set->at_ms,
-                                                       .actor = set->actor,
-                                                       .op = op,
+    entries[set->history.count++] = (wg_history_entry){.op = op,
                                                        .id = next.feature.id,
-                                                       .before = json_of(set, &change->now),
-                                                       .after = json_of(set, &next)};
+                                                       .before = standing(set, &change->now),
+                                                       .after = standing(set, &next)};
     set->history.entries = entries;
     change->now = next;
     change->changed = true;
@@ -224,7 +222,7 @@ static void write_chunk(wg_changeset *set, wg_chunk_coord at)
         wg_chunk_needs_storing(world, &chunk) &&
         wg_workspace_load(writer, at, WG_MAKE_STORED, &chunk, set->error) == WG_OK)
         wg_registry_add_chunk(writer->registry, &chunk, world->stored_rules, set->error);
-    wg_registry_set_chunk_rev(writer->registry, at, set->rev, set->error);
+    wg_registry_set_chunk_rev(writer->registry, at, set->history.rev, set->error);
 }
 
 /* `effects` are those of one chunk, removals first. */
@@ -260,9 +258,8 @@ wg_delta wg_changeset_write(wg_changeset *set)
     if (!effects || !delta.chunks)
         wg_fail_memory(set->error);
     else if (set->error->status == WG_OK && set->history.count > 0) {
-        delta.rev = set->rev;
-        for (size_t i = 0; i < set->history.count; i++)
-            wg_registry_add_history(set->writer->registry, &set->history.entries[i], set->error);
+        delta.rev = set->history.rev;
+        wg_registry_add_history(set->writer->registry, &set->history, set->error);
         size_t count = list_effects(set, effects);
         find_grounds(set, effects, count);
         write_features(set);

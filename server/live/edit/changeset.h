@@ -6,8 +6,7 @@
 #include "proto/base/table.h"
 #include "server/live/base/delta.h"
 #include "server/stored/finder.h"
-
-#define WG_TIMER_ACTOR "timer"
+#include "storage/history.h"
 
 /* One feature that the edit has looked at. */
 typedef struct wg_change {
@@ -20,14 +19,12 @@ typedef struct wg_changeset {
     wg_finder finder;
     wg_arena *arena; /* holds all that is made here, the delta too */
     wg_error *error;
-    int64_t rev, at_ms;
-    const char *actor;
     wg_table changes; /* by the hash of their id */
-    wg_history history;
+    wg_history_edit history;
 } wg_changeset;
 
 /* Inside the writer's transaction. Like the registry, these do nothing once `error` holds a failure. */
-wg_changeset wg_changeset_begin(wg_workspace *writer, const char *actor, int64_t at_ms, wg_arena *arena,
+wg_changeset wg_changeset_begin(wg_workspace *writer, const char *actor, wg_clocks at, wg_arena *arena,
                                 wg_error *error);
 
 /* The feature as the edit so far has left it. NULL, and WG_NOT_FOUND, if it never existed. */

@@ -8,9 +8,6 @@
 
 const char *const wg_op_names[] = {"add", "update", "remove", "restore", NULL};
 
-/* Twice the day that is promised, against a clock that is set forward. */
-static const int64_t receipt_life_ms = INT64_C(48) * 3600 * 1000;
-
 typedef struct edit_request {
     wg_write_request write;
     wg_edit edit;
@@ -42,7 +39,7 @@ static const char *add(wg_changeset *set, const wg_op *op, size_t index)
     if (!asset)
         wg_fail(set->error, WG_INVALID, "\"%s\" places several assets, so the add must name one",
                 op->values.rule);
-    const char *id = wg_arena_format(set->arena, "added:%" PRId64 ":%zu", set->rev, index);
+    const char *id = wg_arena_format(set->arena, "added:%" PRId64 ":%zu", set->history.rev, index);
     if (!id)
         wg_fail_memory(set->error);
     wg_change *change = id && asset && set->error->status == WG_OK ? wg_changeset_create(set, id) : NULL;
@@ -74,7 +71,7 @@ static const char *alter(wg_changeset *set, const wg_op *op)
     else if (op->type != WG_OP_RESTORE && next.removed)
         wg_fail(set->error, WG_NOT_FOUND, "\"%s\" was removed at rev %" PRId64, id, next.feature.rev);
     next.removed = op->type == WG_OP_REMOVE;
-    next.restore_at_ms = op->restore_after_ms >= 0 ? set->at_ms + op->restore_after_ms : 0;
+    next.restore_at_ms = op->restore_after_ms >= 0 ? set->history.at.timer_ms + op->restore_after_ms : 0;
     assign(&next.feature, op);
     wg_changeset_set(set, change, wg_op_names[op->type], next);
     return id;
@@ -96,18 +93,17 @@ static void apply_ops(edit_request *self, wg_workspace *writer)
 {
     wg_request *request = &self->write.request;
     wg_error *error = &request->job.error;
-    wg_changeset set =
-        wg_changeset_begin(writer, self->edit.actor, self->write.at_ms, &request->arena, error);
+    wg_changeset set = wg_changeset_begin(writer, self->edit.actor, self->write.at, &request->arena, error);
     expect_features(&set, &self->edit);
     wg_pack_map(&request->result, 2);
-    wg_pack_int(wg_pack_key(&request->result, "rev"), set.rev);
+    wg_pack_int(wg_pack_key(&request->result, "rev"), set.history.rev);
     wg_pack_array(wg_pack_key(&request->result, "ids"), self->edit.count);
     for (size_t i = 0; i < self->edit.count && error->status == WG_OK; i++) {
         const wg_op *op = &self->edit.ops[i];
         wg_pack_text(&request->result, op->type == WG_OP_ADD ? add(&set, op, i) : alter(&set, op));
         if (error->status != WG_OK && !wg_is_storage_failure(error->status))
             wg_error_prefix(error, "ops[%zu]: ", i);
-        int64_t restore_ms = set.at_ms + op->restore_after_ms;
+        int64_t restore_ms = self->write.at.timer_ms + op->restore_after_ms;
         if (op->restore_after_ms >= 0 &&
             (!self->write.next_restore_ms || restore_ms < self->write.next_restore_ms))
             self->write.next_restore_ms = restore_ms;
@@ -160,9 +156,9 @@ static void run(wg_job *job, wg_workspace *writer)
     apply_ops(self, writer);
     if (!receipt.key)
         return;
-    receipt = (wg_receipt){receipt.owner,          receipt.key,          self->write.at_ms,
+    receipt = (wg_receipt){receipt.owner,          receipt.key,          self->write.at.served_ms,
                            digest_of(&self->edit), request->result.data, request->result.size};
-    wg_registry_add_receipt(writer->registry, &receipt, receipt.at_ms - receipt_life_ms, &job->error);
+    wg_registry_add_receipt(writer->registry, &receipt, &job->error);
 }
 
 void wg_editor_edit(wg_editor *editor, wg_incoming call, const wg_edit *edit)

@@ -1,125 +1,112 @@
-/* `revert`: undoes one actor's edits, as one new edit, and never anyone else's.
- *
- * For each feature it undoes the actor's latest unbroken run of changes. Changes that lie under someone
- * else's are left, and reported. Undone entries and reverts drop out of later reverts' view of the history,
- * so several actors can be peeled off one after another. */
+/* `revert`: undoes one actor's edits, as one new edit, and never anyone else's. A worker reads the history.
+ * The writer reads only what has been added since, and sees nothing of a dry run. */
 #include "server/live/edit/edits.h"
 
 #include "proto/pack.h"
-
-#include <string.h>
+#include "server/live/edit/revert_plan.h"
 
 typedef struct revert_request {
     wg_write_request write;
     wg_revert revert;
-    wg_buffer ids, conflicts;
-    size_t id_count, conflict_count;
+    wg_revert_plan plan;
 } revert_request;
 
-static void report_conflict(revert_request *self, const wg_history_entry *other)
+/* How many of its verdicts are carried out. */
+static size_t count_within_limit(const wg_revert_plan *plan)
 {
-    wg_buffer *out = &self->conflicts;
+    size_t count = 0;
+    for (size_t runs = 0; count < plan->count && runs < plan->most; count++)
+        runs += plan->verdicts[count]->earliest != 0;
+    return count;
+}
+
+static void pack_conflict(wg_buffer *out, const wg_verdict *verdict)
+{
     wg_pack_map(out, 4);
-    wg_pack_text(wg_pack_key(out, "id"), other->id);
-    wg_pack_text(wg_pack_key(out, "actor"), other->actor);
-    wg_pack_text(wg_pack_key(out, "op"), other->op);
-    wg_pack_int(wg_pack_key(out, "rev"), other->rev);
-    self->conflict_count++;
+    wg_pack_text(wg_pack_key(out, "id"), verdict->id);
+    wg_pack_text(wg_pack_key(out, "actor"), verdict->conflict.actor);
+    wg_pack_text(wg_pack_key(out, "op"), verdict->conflict.op);
+    wg_pack_int(wg_pack_key(out, "rev"), verdict->conflict.rev);
 }
 
-static void roll_back(wg_changeset *set, const wg_history_entry *run, size_t count)
+static void pack_result(revert_request *self, int64_t rev)
 {
-    const wg_history_entry *earliest = &run[count - 1];
-    wg_change *change = wg_changeset_find(set, earliest->id);
-    if (!change)
-        return;
-    wg_edited next = {.feature = change->now.feature, .removed = !earliest->before};
-    /* A removed feature keeps its values for a later restore, and those are the ones that
-     * it appeared with. */
-    const char *values = earliest->before ? earliest->before : earliest->after;
-    /* Removing and restoring change no values, and `apply` may have given it better ones since. */
-    bool altered = false;
-    for (size_t i = 0; i < count; i++)
-        altered |= strcmp(run[i].op, wg_op_names[WG_OP_UPDATE]) == 0;
-    if (altered && values && !wg_feature_from_json(values, set->arena, &next.feature)) {
-        if (set->arena->failed)
-            wg_fail_memory(set->error);
-        wg_fail(set->error, WG_STORAGE, "cannot read the history of \"%s\"", earliest->id);
+    const wg_revert_plan *plan = &self->plan;
+    size_t count = count_within_limit(plan);
+    size_t runs = 0, conflicts = 0;
+    for (size_t i = 0; i < count; i++) {
+        runs += plan->verdicts[i]->earliest != 0;
+        conflicts += plan->verdicts[i]->conflict.actor && conflicts < plan->most;
     }
-    wg_changeset_set(set, change, "revert", next);
-    if (set->error->status == WG_OK)
-        set->history.entries[set->history.count - 1].cancelled = true;
-}
-
-/* A timer's restore is the doing of whoever set it, in the entry before. */
-static bool is_by(const wg_history *history, size_t index, const char *actor)
-{
-    const wg_history_entry *entry = &history->entries[index];
-    bool timed = index + 1 < history->count && strcmp(entry->actor, WG_TIMER_ACTOR) == 0 &&
-                 strcmp(entry->op, wg_op_names[WG_OP_RESTORE]) == 0;
-    return strcmp(entry->actor, actor) == 0 || (timed && strcmp(entry[1].actor, actor) == 0);
-}
-
-static void revert_feature(revert_request *self, wg_changeset *set, const wg_history_entry *first,
-                           wg_arena *scratch)
-{
-    wg_registry *registry = set->writer->registry;
-    wg_history history;
-    if (wg_registry_history_of(registry, first->id, first->number, scratch, &history, set->error) != WG_OK)
-        return;
-    size_t run = 0;
-    while (run < history.count && is_by(&history, run, self->revert.culprit))
-        run++;
-    if (run < history.count && self->conflict_count < set->writer->setup->limits.revert_features)
-        report_conflict(self, &history.entries[run]);
-    if (run == 0)
-        return;
-    wg_pack_text(&self->ids, first->id);
-    self->id_count++;
-    if (self->revert.dry_run)
-        return;
-    roll_back(set, history.entries, run);
-    for (size_t i = 0; i < run; i++)
-        wg_registry_cancel_history(registry, history.entries[i].number, set->error);
-}
-
-static void pack_result(revert_request *self, int64_t rev, bool more)
-{
     wg_buffer *out = &self->write.request.result;
     wg_pack_map(out, 4);
     wg_pack_int(wg_pack_key(out, "rev"), rev);
-    wg_pack_array(wg_pack_key(out, "ids"), self->id_count);
-    wg_buffer_join(out, &self->ids);
-    wg_pack_array(wg_pack_key(out, "conflicts"), self->conflict_count);
-    wg_buffer_join(out, &self->conflicts);
-    wg_pack_bool(wg_pack_key(out, "more"), more);
-    wg_buffer_free(&self->ids);
-    wg_buffer_free(&self->conflicts);
+    wg_pack_array(wg_pack_key(out, "ids"), runs);
+    for (size_t i = 0; i < count; i++)
+        if (plan->verdicts[i]->earliest != 0)
+            wg_pack_text(out, plan->verdicts[i]->id);
+    wg_pack_array(wg_pack_key(out, "conflicts"), conflicts);
+    for (size_t i = 0; conflicts > 0; i++) {
+        if (plan->verdicts[i]->conflict.actor) {
+            pack_conflict(out, plan->verdicts[i]);
+            conflicts--;
+        }
+    }
+    wg_pack_bool(wg_pack_key(out, "more"), count < plan->count);
     if (out->failed)
         wg_fail_memory(&self->write.request.job.error);
 }
 
-static void run(wg_job *job, wg_workspace *writer)
+static void roll_back(wg_changeset *set, const wg_verdict *verdict)
+{
+    wg_change *change = wg_changeset_find(set, verdict->id);
+    if (!change)
+        return;
+    wg_edited next = {.feature = change->now.feature, .removed = !verdict->existed};
+    /* Removing and restoring change no values, and `apply` may have given it better ones since. A feature
+     * that goes keeps its values for a later restore, and those are the ones that it appeared with. */
+    if (verdict->altered)
+        wg_registry_history_values(set->writer->registry, verdict->earliest, set->arena, &next.feature,
+                                   set->error);
+    wg_changeset_set(set, change, "revert", next);
+    if (set->error->status == WG_OK)
+        set->history.entries[set->history.count - 1].undoes = verdict->earliest;
+}
+
+static void run_on_worker(wg_job *job, wg_workspace *workspace)
 {
     revert_request *self = (revert_request *)job;
-    const wg_revert *revert = &self->revert;
-    wg_arena *arena = &self->write.request.arena;
-    wg_changeset set = wg_changeset_begin(writer, revert->actor, self->write.at_ms, arena, &job->error);
-    wg_history touched;
-    wg_registry_history_by(writer->registry, revert->culprit, revert->since_rev, revert->since_ms, arena,
-                           &touched, &job->error);
-    wg_arena scratch = {0};
-    size_t done = 0;
-    for (; done < touched.count && self->id_count < writer->setup->limits.revert_features; done++) {
-        wg_arena_reset(&scratch);
-        revert_feature(self, &set, &touched.entries[done], &scratch);
-    }
-    wg_arena_free(&scratch);
-    pack_result(self, set.history.count > 0 ? set.rev : set.rev - 1, done < touched.count);
+    self->plan = (wg_revert_plan){.actor = self->revert.culprit,
+                                  .since_rev = self->revert.since_rev,
+                                  .since_ms = self->revert.since_ms,
+                                  .most = workspace->setup->limits.revert_features};
+    wg_registry_begin(workspace->registry, &job->error);
+    wg_revert_plan_update(&self->plan, workspace->registry, &job->error);
+    if (wg_registry_end(workspace->registry, &job->error) != WG_OK)
+        return;
+    self->write.needs_writer = !self->revert.dry_run && self->plan.run_count > 0;
+    if (!self->write.needs_writer)
+        pack_result(self, self->plan.rev);
+}
+
+static void run_on_writer(wg_job *job, wg_workspace *writer)
+{
+    revert_request *self = (revert_request *)job;
+    wg_revert_plan *plan = &self->plan;
+    wg_changeset set = wg_changeset_begin(writer, self->revert.actor, self->write.at,
+                                          &self->write.request.arena, &job->error);
+    wg_revert_plan_update(plan, writer->registry, &job->error);
+    size_t count = count_within_limit(plan);
+    for (size_t i = 0; i < count; i++)
+        if (plan->verdicts[i]->earliest != 0)
+            roll_back(&set, plan->verdicts[i]);
+    pack_result(self, set.history.count > 0 ? set.history.rev : plan->rev);
     self->write.delta = wg_changeset_write(&set);
-    /* History has been marked by now, so no failure may leave the transaction standing. */
-    if (job->error.status != WG_OK && !wg_is_storage_failure(job->error.status))
-        job->error.status = WG_STORAGE;
+}
+
+static void release(wg_write_request *write)
+{
+    wg_revert_plan_free(&((revert_request *)write)->plan);
 }
 
 void wg_editor_revert(wg_editor *editor, wg_incoming call, const wg_revert *revert)
@@ -128,5 +115,8 @@ void wg_editor_revert(wg_editor *editor, wg_incoming call, const wg_revert *reve
     if (!self)
         return;
     self->revert = *revert;
-    wg_write_start(&self->write, run);
+    self->write.plan = run_on_worker;
+    self->write.takes_turn = !revert->dry_run;
+    self->write.release = release;
+    wg_write_start(&self->write, run_on_writer);
 }

@@ -12,6 +12,6 @@ typedef struct wg_timers {
 } wg_timers;
 
 /* Starts an edit if any is due, and returns the milliseconds until one will be. */
-int64_t wg_timers_step(wg_timers *timers, int64_t unix_ms);
+int64_t wg_timers_step(wg_timers *timers);
 
 #endif

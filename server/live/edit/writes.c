@@ -9,6 +9,8 @@ enum { MOST_ORPHANED = 64 << 20 };
 struct wg_writes {
     const wg_live_base *base;
     wg_streams *streams;
+    const wg_world_clock *clock;
+    wg_history_turns turns;
     size_t orphaned; /* the cost of the writes that are out for clients that have gone */
     int64_t next_restore_ms;
     wg_write_figures figures;
@@ -17,15 +19,20 @@ struct wg_writes {
 
 struct wg_editor {
     wg_writes *all;
-    wg_channel *channel;
-    wg_link out; /* its writes that have not been answered */
+    wg_channel *channel; /* NULL once it has closed */
+    wg_link waiting;     /* writes that a plan holds up, or that have one to make */
+    size_t out;          /* the other writes that have not been answered */
+    bool is_planning;    /* one of those */
+    size_t cost;         /* of all */
 };
 
-wg_writes *wg_writes_new(const wg_live_base *base, wg_streams *streams)
+wg_writes *wg_writes_new(const wg_live_base *base, wg_streams *streams, const wg_world_clock *clock)
 {
     wg_writes *writes = malloc(sizeof *writes);
-    if (writes)
-        *writes = (wg_writes){.base = base, .streams = streams};
+    if (!writes)
+        return NULL;
+    *writes = (wg_writes){.base = base, .streams = streams, .clock = clock};
+    wg_history_turns_init(&writes->turns, base->jobs);
     return writes;
 }
 
@@ -45,6 +52,16 @@ const wg_error *wg_writes_last_failure(const wg_writes *writes)
     return &writes->last_failure;
 }
 
+wg_clocks wg_writes_clocks(const wg_writes *writes)
+{
+    return wg_world_clock_read(writes->clock);
+}
+
+wg_history_turns *wg_writes_turns(wg_writes *writes)
+{
+    return &writes->turns;
+}
+
 int64_t wg_writes_next_restore(const wg_writes *writes)
 {
     return writes->next_restore_ms;
@@ -61,17 +78,25 @@ wg_editor *wg_editor_open(wg_writes *writes, wg_channel *channel)
     if (!editor)
         return NULL;
     *editor = (wg_editor){.all = writes, .channel = channel};
-    wg_list_init(&editor->out);
+    wg_list_init(&editor->waiting);
     return editor;
+}
+
+static void free_if_done(wg_editor *editor)
+{
+    if (editor->channel || editor->out > 0)
+        return;
+    assert(wg_list_empty(&editor->waiting) && editor->cost == 0);
+    free(editor);
 }
 
 void wg_editor_close(wg_editor *editor)
 {
     if (!editor)
         return;
-    for (wg_link *link; (link = wg_list_pop(&editor->out));)
-        editor->all->orphaned += WG_OWNER(link, wg_write_request, in_editor)->request.cost;
-    free(editor);
+    editor->channel = NULL;
+    editor->all->orphaned += editor->cost;
+    free_if_done(editor);
 }
 
 void *wg_write_make(wg_editor *editor, wg_incoming call, size_t size, size_t cost)
@@ -84,7 +109,8 @@ void *wg_write_make(wg_editor *editor, wg_incoming call, size_t size, size_t cos
     if (!write)
         return NULL;
     write->writes = editor->all;
-    wg_list_push(&editor->out, &write->in_editor);
+    write->editor = editor;
+    editor->cost += write->request.cost;
     return write;
 }
 
@@ -96,12 +122,82 @@ void *wg_write_make_own(wg_writes *writes, size_t size)
     return write;
 }
 
+static void hand_to_writer(wg_write_request *write)
+{
+    write->at = wg_writes_clocks(write->writes);
+    write->request.job = (wg_job){.lane = WG_LANE_EDIT, .run = write->run, .finish = wg_write_finish};
+    wg_job_start(write->request.base->jobs, &write->request.job);
+}
+
+static void finish_plan(wg_job *job);
+
+static void start_plan(wg_write_request *write)
+{
+    wg_job *job = &write->request.job;
+    *job = (wg_job){.lane = WG_LANE_BULK, .run = write->plan, .finish = finish_plan};
+    write->editor->is_planning = true;
+    if (write->takes_turn)
+        wg_history_turns_enter(&write->writes->turns, job);
+    else
+        wg_job_start(write->request.base->jobs, job);
+}
+
+static void start_waiting(wg_editor *editor)
+{
+    while (!editor->is_planning && !wg_list_empty(&editor->waiting)) {
+        wg_write_request *write = WG_OWNER(editor->waiting.next, wg_write_request, request.job.link);
+        if (write->plan && editor->out > 0)
+            return;
+        wg_link_remove(&write->request.job.link);
+        editor->out++;
+        (write->plan ? start_plan : hand_to_writer)(write);
+    }
+}
+
 void wg_write_start(wg_write_request *write, wg_job_run *run)
 {
-    const wg_live_base *base = write->request.base;
-    write->at_ms = base->context->now.unix_ms;
-    write->request.job = (wg_job){.lane = WG_LANE_EDIT, .run = run, .finish = wg_write_finish};
-    wg_job_start(base->jobs, &write->request.job);
+    write->run = run;
+    if (!write->editor) {
+        hand_to_writer(write);
+        return;
+    }
+    wg_list_push(&write->editor->waiting, &write->request.job.link);
+    start_waiting(write->editor);
+}
+
+static void leave_editor(wg_editor *editor, size_t cost)
+{
+    assert(editor->out > 0 && cost <= editor->cost);
+    editor->out--;
+    editor->cost -= cost;
+    if (!editor->channel)
+        editor->all->orphaned -= cost;
+    start_waiting(editor);
+    free_if_done(editor);
+}
+
+static void answer(wg_write_request *write)
+{
+    if (write->takes_turn)
+        wg_history_turns_leave(&write->writes->turns, &write->request.job);
+    if (write->editor)
+        leave_editor(write->editor, write->request.cost);
+    if (write->release)
+        write->release(write);
+    wg_request_answer(&write->request);
+}
+
+static void finish_plan(wg_job *job)
+{
+    wg_write_request *write = (wg_write_request *)job;
+    wg_job_end(write->request.base->jobs, job);
+    write->editor->is_planning = false;
+    if (job->error.status != WG_OK || !write->needs_writer) {
+        answer(write);
+        return;
+    }
+    hand_to_writer(write);
+    start_waiting(write->editor);
 }
 
 static void take_effect(wg_writes *writes, wg_write_request *write)
@@ -121,11 +217,6 @@ void wg_write_finish(wg_job *job)
     wg_write_request *write = (wg_write_request *)job;
     wg_writes *writes = write->writes;
     wg_job_end(writes->base->jobs, job);
-    if (!wg_link_listed(&write->in_editor)) {
-        assert(write->request.cost <= writes->orphaned);
-        writes->orphaned -= write->request.cost;
-    }
-    wg_link_remove(&write->in_editor);
     if (job->error.status == WG_OK)
         take_effect(writes, write);
     if (wg_is_storage_failure(job->error.status)) {
@@ -133,5 +224,5 @@ void wg_write_finish(wg_job *job)
         writes->figures.failing = true;
         writes->last_failure = job->error;
     }
-    wg_request_answer(&write->request);
+    answer(write);
 }

@@ -4,6 +4,8 @@
 
 #include "server/live/base/request.h"
 #include "server/live/edit/changeset.h"
+#include "server/live/edit/history_turns.h"
+#include "server/live/edit/world_clock.h"
 #include "server/live/stream/deltas.h"
 
 /* ---- Those of all clients, and the daemon's own ---- */
@@ -16,7 +18,7 @@ typedef struct wg_write_figures {
 } wg_write_figures;
 
 /* NULL if memory runs out. When it is freed no write is out. */
-wg_writes *wg_writes_new(const wg_live_base *base, wg_streams *streams);
+wg_writes *wg_writes_new(const wg_live_base *base, wg_streams *streams, const wg_world_clock *clock);
 void wg_writes_free(wg_writes *writes);
 
 wg_write_figures wg_writes_figures(const wg_writes *writes);
@@ -24,8 +26,11 @@ wg_write_figures wg_writes_figures(const wg_writes *writes);
 /* The error of the latest write that was not stored. */
 const wg_error *wg_writes_last_failure(const wg_writes *writes);
 
-/* The Unix time at which the soonest `restore_after` is up, or 0. A write that sets an earlier timer lowers
- * it. */
+wg_clocks wg_writes_clocks(const wg_writes *writes);
+wg_history_turns *wg_writes_turns(wg_writes *writes);
+
+/* When the soonest `restore_after` is up, on the timers' clock, or 0. A write that sets an earlier timer
+ * lowers it. */
 int64_t wg_writes_next_restore(const wg_writes *writes);
 void wg_writes_set_next_restore(wg_writes *writes, int64_t at_ms);
 
@@ -33,7 +38,7 @@ void wg_writes_set_next_restore(wg_writes *writes, int64_t at_ms);
 
 typedef struct wg_editor wg_editor;
 
-/* NULL if memory runs out. Writes that are out when it closes are still made. */
+/* NULL if memory runs out. Its writes take effect in their order, even after it has closed. */
 wg_editor *wg_editor_open(wg_writes *writes, wg_channel *channel);
 void wg_editor_close(wg_editor *editor);
 
@@ -43,8 +48,17 @@ void wg_editor_close(wg_editor *editor);
 typedef struct wg_write_request {
     wg_request request;
     wg_writes *writes;
-    wg_link in_editor;
-    int64_t at_ms;
+    wg_editor *editor; /* NULL for the daemon's own */
+    wg_job_run *run;
+
+    /* These three are optional. `plan` runs first, on a worker, once the client's earlier writes are on disk.
+     * The client's later ones wait for it. */
+    wg_job_run *plan;
+    bool takes_turn;                                 /* at the history, from `plan` to the end */
+    void (*release)(struct wg_write_request *write); /* frees what `plan` has made */
+
+    bool needs_writer;       /* set by `plan`, which otherwise writes the result itself */
+    wg_clocks at;            /* when it went to the writer */
     wg_delta delta;          /* set by `run` */
     int64_t next_restore_ms; /* likewise: the soonest timer that it knows of, or 0 */
 } wg_write_request;
@@ -55,7 +69,7 @@ void *wg_write_make(wg_editor *editor, wg_incoming call, size_t size, size_t cos
 /* The same for one that nobody has asked for. */
 void *wg_write_make_own(wg_writes *writes, size_t size);
 
-/* Hands it to the writer. Once it is on disk its delta is published, and then it is answered. */
+/* Hands it to the writer, in its turn. Once it is on disk its delta is published, and then it is answered. */
 void wg_write_start(wg_write_request *write, wg_job_run *run);
 
 /* What then happens, for a request that sets a `finish` of its own. */

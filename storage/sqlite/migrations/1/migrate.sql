@@ -1,8 +1,23 @@
 -- Takes format 1 to format 2. It runs inside a transaction, with the public views dropped, and must leave the
 -- tables and indexes of format 2's schema. A world may be large, so nothing here rewrites a table that grows.
 
-CREATE TABLE counters (rev INTEGER NOT NULL);
-INSERT INTO counters VALUES (coalesce((SELECT rev FROM history ORDER BY number DESC LIMIT 1), 0));
+CREATE TABLE counters (
+    rev INTEGER NOT NULL,
+    unix_ms INTEGER NOT NULL,
+    served_ms INTEGER NOT NULL,
+    timer_ms INTEGER NOT NULL
+);
+INSERT INTO counters VALUES (coalesce((SELECT rev FROM history ORDER BY number DESC LIMIT 1), 0), 0, 0, 0);
+
+ALTER TABLE history ADD COLUMN served_ms INTEGER;
+ALTER TABLE history ADD COLUMN by_timer INTEGER;
+ALTER TABLE history ADD COLUMN before_state INTEGER;
+ALTER TABLE history ADD COLUMN after_state INTEGER;
+ALTER TABLE history ADD COLUMN before_private INTEGER;
+ALTER TABLE history ADD COLUMN after_private INTEGER;
+CREATE TABLE states (number INTEGER PRIMARY KEY, text TEXT NOT NULL);
+CREATE TABLE undone (id TEXT, last INTEGER, first INTEGER NOT NULL, PRIMARY KEY (id, last)) WITHOUT ROWID;
+
 
 -- This writes only the rows of removed features, and looks up one placement for each.
 ALTER TABLE edited ADD COLUMN follows_generator INTEGER NOT NULL DEFAULT 0;

@@ -2,8 +2,25 @@
 -- add or alter has a temporary view of its name here, with the rows that it would then have. Such a view hides the
 -- table, which it reaches as main.NAME. A query that a reader runs cannot use its rowid or INDEXED BY.
 
-CREATE TEMP VIEW counters (rev) AS
-SELECT coalesce((SELECT rev FROM main.history ORDER BY number DESC LIMIT 1), 0);
+CREATE TEMP VIEW counters (rev, unix_ms, served_ms, timer_ms) AS
+SELECT coalesce((SELECT rev FROM main.history ORDER BY number DESC LIMIT 1), 0), 0, 0, 0;
 
--- In format 1 a removed feature's own row is as up to date as its placement, so none needs to follow it.
-CREATE TEMP VIEW edited AS SELECT *, 0 AS follows_generator FROM main.edited;
+CREATE TEMP VIEW history AS
+SELECT *, NULL AS served_ms, NULL AS by_timer, NULL AS before_state, NULL AS after_state,
+       NULL AS before_private, NULL AS after_private
+FROM main.history;
+CREATE TEMP VIEW states (number, text) AS SELECT 0, '' WHERE 0;
+CREATE TEMP VIEW undone (id, last, first) AS SELECT '', 0, 0 WHERE 0;
+
+CREATE TEMP VIEW edited AS
+SELECT *, removed AND EXISTS (
+    SELECT 1
+    FROM stored_chunks c CROSS JOIN batch_types t CROSS JOIN placements p CROSS JOIN definition d
+    WHERE c.cx = e.home_cx AND c.cz = e.home_cz
+      AND t.source = substr(e.id, 1, instr(e.id, ':') - 1)
+      AND p.chunk = c.number AND p.type = t.number
+      AND p.key = CAST(substr(e.id, length(rtrim(e.id, '0123456789')) + 1) AS INTEGER)
+      AND (e.x, e.y, e.z) = (c.cx * d.chunk_size + p.x / 1024.0, p.y / 1024.0, c.cz * d.chunk_size + p.z / 1024.0)
+      AND (e.qx, e.qy, e.qz, e.qw) = (p.qx / 32768.0, p.qy / 32768.0, p.qz / 32768.0, p.qw / 32768.0)
+      AND e.scale = p.scale / 10000.0) AS follows_generator
+FROM main.edited e;

@@ -1,0 +1,131 @@
+#include "server/live/edit/revert_plan.h"
+
+#include <string.h>
+
+typedef struct planning {
+    wg_revert_plan *plan;
+    wg_registry *registry;
+    wg_error *error;
+    const wg_verdict *old; /* of the feature that is being judged */
+    wg_verdict next;
+} planning;
+
+static void note_conflict(planning *self, const wg_history_row *row)
+{
+    self->next.conflict.actor = wg_arena_string(&self->plan->arena, row->actor);
+    self->next.conflict.op = wg_arena_string(&self->plan->arena, row->op);
+    self->next.conflict.rev = row->rev;
+    if (self->plan->arena.failed)
+        wg_fail_memory(self->error);
+}
+
+/* Takes a feature's entries, newest first. */
+static bool extend_run(void *context, const wg_history_row *row)
+{
+    planning *self = context;
+    const wg_verdict *old = self->old;
+    wg_verdict *next = &self->next;
+    if (next->newest == 0)
+        next->newest = row->number;
+    /* A timer's restore is the doing of whoever set it, so the entry beneath it decides. */
+    if (row->by_timer || strcmp(row->actor, self->plan->actor) != 0) {
+        if (next->conflict.actor)
+            return false;
+        note_conflict(self, row);
+        return row->by_timer;
+    }
+    if (old->earliest != 0 && row->number <= old->newest) {
+        *next = (wg_verdict){old->id,       old->first,   next->newest,
+                             old->earliest, old->existed, next->altered || old->altered,
+                             old->conflict};
+        return false;
+    }
+    next->conflict.actor = NULL;
+    next->earliest = row->number;
+    next->existed = row->existed;
+    next->altered |= strcmp(row->op, "update") == 0;
+    return true;
+}
+
+static void judge(planning *self, wg_verdict *verdict)
+{
+    self->old = verdict;
+    self->next = (wg_verdict){.id = verdict->id, .first = verdict->first};
+    wg_registry_walk_feature(self->registry, verdict->id, verdict->first, extend_run, self, self->error);
+    self->plan->run_count -= verdict->earliest != 0;
+    *verdict = self->next;
+    self->plan->run_count += verdict->earliest != 0;
+}
+
+/* Finds the verdict with this id, or else the free key for it. */
+static wg_verdict *look_up(const wg_revert_plan *plan, const char *id, uint64_t *key)
+{
+    for (*key = wg_hash_text(0, id);; ++*key) {
+        wg_verdict *verdict = wg_table_get(&plan->by_id, *key);
+        if (!verdict || strcmp(verdict->id, id) == 0)
+            return verdict;
+    }
+}
+
+/* Whether it has a verdict beyond the last that may be undone. */
+static bool is_full(const wg_revert_plan *plan)
+{
+    return plan->run_count > plan->most ||
+           (plan->run_count == plan->most && plan->verdicts[plan->count - 1]->earliest == 0);
+}
+
+/* Takes the actor's entries, oldest first. */
+static bool add_verdict(void *context, const wg_history_row *row)
+{
+    planning *self = context;
+    wg_revert_plan *plan = self->plan;
+    uint64_t key;
+    plan->cursor = row->number;
+    if (look_up(plan, row->id, &key))
+        return true;
+    wg_verdict blank = {.id = wg_arena_string(&plan->arena, row->id), .first = row->number};
+    wg_verdict *verdict = wg_arena_copy(&plan->arena, &blank, 1, sizeof blank);
+    wg_verdict **verdicts = wg_arena_grow(&plan->arena, plan->verdicts, plan->count, sizeof(wg_verdict *));
+    if (plan->arena.failed || !wg_table_put(&plan->by_id, key, verdict)) {
+        wg_fail_memory(self->error);
+        return false;
+    }
+    plan->verdicts = verdicts;
+    verdicts[plan->count++] = verdict;
+    judge(self, verdict);
+    return !is_full(plan);
+}
+
+/* Takes the entries that are newer than the plan. */
+static bool judge_again(void *context, const wg_history_row *row)
+{
+    planning *self = context;
+    uint64_t key;
+    wg_verdict *verdict = look_up(self->plan, row->id, &key);
+    if (verdict && verdict->newest < row->number)
+        judge(self, verdict);
+    return true;
+}
+
+wg_status wg_revert_plan_update(wg_revert_plan *plan, wg_registry *registry, wg_error *error)
+{
+    planning self = {.plan = plan, .registry = registry, .error = error};
+    if (plan->count > 0)
+        wg_registry_walk_history(registry, plan->newest, judge_again, &self, error);
+    else
+        wg_registry_history_before(registry, plan->since_rev, &plan->cursor, error);
+    wg_registry_get_rev(registry, &plan->rev, error);
+    wg_registry_history_before(registry, INT64_MAX, &plan->newest, error);
+    if (!is_full(plan))
+        wg_registry_walk_actor(registry, plan->actor, plan->since_ms, plan->cursor, add_verdict, &self,
+                               error);
+    if (!is_full(plan))
+        plan->cursor = plan->newest;
+    return error->status;
+}
+
+void wg_revert_plan_free(wg_revert_plan *plan)
+{
+    wg_table_free(&plan->by_id);
+    wg_arena_free(&plan->arena);
+}

@@ -1,0 +1,50 @@
+/* Works out what a revert will undo.
+ *
+ * For each feature that is the actor's latest unbroken run of entries. Entries that lie under someone else's
+ * are left, and reported. Undone entries and reverts drop out of later reverts' view of the history, so
+ * several actors can be peeled off one after another. */
+#ifndef WG_REVERT_PLAN_H
+#define WG_REVERT_PLAN_H
+
+#include "proto/base/table.h"
+#include "storage/history.h"
+
+/* What is to become of one feature. Numbers are those of entries in the history. */
+typedef struct wg_verdict {
+    const char *id;
+    int64_t first;  /* the actor's first that is asked about */
+    int64_t newest; /* that has been looked at */
+
+    int64_t earliest; /* of the run, or 0 if there is none */
+    bool existed;     /* before the run */
+    bool altered;     /* the run has an update */
+
+    struct {
+        const char *actor, *op; /* NULL if the run reaches `first` */
+        int64_t rev;
+    } conflict;
+} wg_verdict;
+
+typedef struct wg_revert_plan {
+    const char *actor;
+    int64_t since_rev, since_ms;
+    size_t most; /* features to undo */
+
+    /* The rest starts zeroed. */
+    wg_verdict **verdicts; /* by `first`. Any after the last that may be undone show that there are more */
+    size_t count;
+    size_t run_count;
+    int64_t rev;    /* the world's */
+    int64_t newest; /* entry of the history */
+    int64_t cursor; /* the actor's entries up to this one have verdicts */
+    wg_table by_id;
+    wg_arena arena;
+} wg_revert_plan;
+
+/* Makes the plan, inside a transaction. Called again it brings the plan up to date, at the cost of only the
+ * entries that have been added. Nothing may have been reverted or pruned in between. */
+wg_status wg_revert_plan_update(wg_revert_plan *plan, wg_registry *registry, wg_error *error);
+
+void wg_revert_plan_free(wg_revert_plan *plan);
+
+#endif

@@ -1,0 +1,24 @@
+/* Keeps the world's own clocks, which a jump of the system's does not move. Each edit records them. This
+ * also does so after a jump, at long intervals, and at the end, so that the next start carries on from there.
+ */
+#ifndef WG_WORLD_CLOCK_H
+#define WG_WORLD_CLOCK_H
+
+#include "server/live/base/base.h"
+#include "storage/history.h"
+
+typedef struct wg_world_clock wg_world_clock;
+
+/* NULL if memory runs out. */
+wg_world_clock *wg_world_clock_new(const wg_live_base *base);
+
+/* Both use the writer, while no other thread does. The second takes NULL, and frees it. */
+wg_status wg_world_clock_start(wg_world_clock *clock, wg_workspace *writer, wg_error *error);
+void wg_world_clock_close(wg_world_clock *clock);
+
+wg_clocks wg_world_clock_read(const wg_world_clock *clock);
+
+/* Has the writer record them if that is due. It need not be on time. */
+void wg_world_clock_step(wg_world_clock *clock);
+
+#endif

@@ -1,0 +1,34 @@
+/* What each edit with a `key` was answered. */
+#include "storage/history.h"
+
+#include "storage/sqlite/registry.h"
+
+wg_status wg_registry_get_receipt(wg_registry *registry, wg_arena *arena, wg_receipt *receipt,
+                                  wg_error *error)
+{
+    wg_query query = WG_QUERY(&registry->sql, error,
+                              "SELECT at_ms, digest, result FROM receipts WHERE owner = ? AND key = ?",
+                              SQL_TEXT(receipt->owner), SQL_TEXT(receipt->key));
+    while (wg_query_row(&query)) {
+        receipt->served_ms = wg_query_int(&query, 0);
+        receipt->digest = (uint64_t)wg_query_int(&query, 1);
+        const void *result = sqlite3_column_blob(query.statement, 2);
+        receipt->result_size = (size_t)sqlite3_column_bytes(query.statement, 2);
+        receipt->result = result ? wg_arena_copy(arena, result, receipt->result_size, 1) : NULL;
+        if (!receipt->result)
+            wg_fail_memory(error);
+    }
+    return error->status;
+}
+
+wg_status wg_registry_add_receipt(wg_registry *registry, const wg_receipt *receipt, wg_error *error)
+{
+    wg_query_run(
+        WG_QUERY(&registry->sql, error,
+                 "DELETE FROM receipts WHERE number < (SELECT min(number) + 4 FROM receipts) AND at_ms < ?",
+                 SQL_INT(receipt->served_ms - WG_RECEIPT_LIFE_MS)));
+    return wg_query_run(WG_QUERY(&registry->sql, error, "INSERT INTO receipts VALUES (NULL, ?, ?, ?, ?, ?)",
+                                 SQL_TEXT(receipt->owner), SQL_TEXT(receipt->key),
+                                 SQL_INT(receipt->served_ms), SQL_INT(receipt->digest),
+                                 SQL_BLOB(receipt->result, receipt->result_size)));
+}
