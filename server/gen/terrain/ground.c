@@ -30,7 +30,11 @@ static bool sample_patch(const wg_generator *generator, int32_t first_x, int32_t
     wg_grid grid = {wg_grid_positions(generator->arena, 0, first_x, size, side),
                     wg_grid_positions(generator->arena, 0, first_z, size, side), side, side};
     *patch = (wg_patch){.first_x = first_x, .first_z = first_z, .sample_size = size, .per_metre = 1 / size};
-    return sample(generator, &grid, sites, &patch->ground);
+    if (sample(generator, &grid, sites, &patch->ground))
+        return true;
+    /* It may be asked again, and then has no points. */
+    *patch = (wg_patch){0};
+    return false;
 }
 
 bool wg_patch_of_chunk(const wg_generator *generator, wg_chunk_coord at, const wg_sites *sites,
