@@ -117,7 +117,7 @@ static bool cast_mesh(const wg_mesh *mesh, wg_ray *ray, wg_hit *hit)
     return true;
 }
 
-static bool cast_generated(const wg_generator *generator, wg_ray ray, wg_hit *hit)
+static bool cast_generated(const wg_generator *generator, wg_sculpting *sculpting, wg_ray ray, wg_hit *hit)
 {
     /* Stretches overlap a little, so that a surface exactly between two is not missed. */
     const double overlap = 1e-3;
@@ -129,6 +129,7 @@ static bool cast_generated(const wg_generator *generator, wg_ray ray, wg_hit *hi
         wg_rect bounds = bounds_of(&part);
         wg_arena_reset(generator->arena);
         wg_surroundings around = wg_surroundings_of(generator, &bounds);
+        around.sculpting = sculpting;
         if (cast_stretch(&around, part, hit)) {
             hit->distance += from;
             return !generator->arena->failed;
@@ -145,10 +146,10 @@ static bool cast_meshes(const wg_world *world, wg_ray *ray, wg_hit *hit)
     return found;
 }
 
-bool wg_raycast(const wg_generator *generator, wg_ray ray, wg_hit *hit)
+bool wg_raycast(const wg_generator *generator, wg_sculpting *sculpting, wg_ray ray, wg_hit *hit)
 {
     bool found = cast_meshes(generator->world, &ray, hit);
-    found |= cast_generated(generator, ray, hit);
+    found |= cast_generated(generator, sculpting, ray, hit);
     return found && !generator->arena->failed;
 }
 

@@ -1,6 +1,7 @@
 #include "server/stored/apply.h"
 
 #include "proto/base/table.h"
+#include "server/stored/sculpted_ground.h"
 #include "server/stored/stored_definition.h"
 
 #include <stdio.h>
@@ -49,7 +50,7 @@ static void redo_chunk(applying *a, wg_chunk_coord at)
     wg_chunk after;
     wg_arena_reset(&workspace->arena);
     wg_registry_get_chunk(workspace->registry, true, &workspace->arena, &before, a->error);
-    if (wg_generate_afresh(workspace->setup, at, &a->scratch, &after, a->error) != WG_OK)
+    if (wg_generate_afresh(workspace, at, &a->scratch, &after, a->error) != WG_OK)
         return;
     if (!a->options->dry_run)
         wg_registry_replace_chunk(workspace->registry, &after, a->world->stored_rules, a->error);
@@ -78,7 +79,7 @@ static void cover_chunk(applying *a, wg_chunk_coord old, double old_size, wg_tab
                 continue;
             if (!wg_table_put(made, wg_chunk_key(at), made))
                 wg_fail_memory(a->error);
-            if (wg_generate_afresh(a->workspace->setup, at, &a->scratch, &chunk, a->error) != WG_OK)
+            if (wg_generate_afresh(a->workspace, at, &a->scratch, &chunk, a->error) != WG_OK)
                 return;
             if (!a->options->dry_run)
                 wg_registry_add_chunk(a->workspace->registry, &chunk, a->world->stored_rules, a->error);

@@ -64,12 +64,10 @@ bool wg_difference_add(wg_difference *difference, const wg_chunk *before, const 
     return differ;
 }
 
-wg_status wg_generate_afresh(const wg_setup *setup, wg_chunk_coord at, wg_arena *arena, wg_chunk *chunk,
+wg_status wg_generate_afresh(wg_workspace *workspace, wg_chunk_coord at, wg_arena *arena, wg_chunk *chunk,
                              wg_error *error)
 {
     wg_arena_reset(arena);
     *chunk = (wg_chunk){.at = at, .rules_run.names = ""};
-    if (!wg_chunk_generate(&(wg_generator){setup->world, setup->kernels, arena}, WG_MAKE_STORED, chunk))
-        wg_fail_memory(error);
-    return error->status;
+    return wg_workspace_generate(workspace, WG_MAKE_STORED, arena, chunk, error);
 }

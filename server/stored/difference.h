@@ -20,9 +20,9 @@ typedef struct wg_difference {
 /* Returns whether they differ. Either may be an empty chunk. */
 bool wg_difference_add(wg_difference *difference, const wg_chunk *before, const wg_chunk *after);
 
-/* The stored features that the definition gives a chunk today, whatever the registry holds. They go to
+/* The stored features that the definition gives a chunk on today's ground, whatever rows it has. They go to
  * `arena`. */
-wg_status wg_generate_afresh(const wg_setup *setup, wg_chunk_coord at, wg_arena *arena, wg_chunk *chunk,
+wg_status wg_generate_afresh(wg_workspace *workspace, wg_chunk_coord at, wg_arena *arena, wg_chunk *chunk,
                              wg_error *error);
 
 #endif

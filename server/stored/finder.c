@@ -1,5 +1,7 @@
 #include "server/stored/finder.h"
 
+#include "storage/earthworks.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -111,6 +113,20 @@ static bool find_generated(wg_finder *finder, const char *id, wg_arena *arena, w
     return error->status == WG_OK && take_feature(finder, &chunk, &slot, arena, &found->feature, error);
 }
 
+static bool is_cleared(wg_finder *finder, const wg_edited *generated, wg_error *error)
+{
+    const wg_feature *feature = &generated->feature;
+    wg_workspace *workspace = finder->workspace;
+    wg_outlines clearings = {0};
+    if (workspace->registry && !wg_is_piece(feature->kind))
+        wg_registry_clearings_near(workspace->registry, generated->chunk, &workspace->arena, &clearings,
+                                   error);
+    for (size_t i = 0; i < clearings.count; i++)
+        if (wg_outline_holds(&clearings.items[i], feature->position[0], feature->position[2]))
+            return true;
+    return false;
+}
+
 /* A feature that was removed where it was generated stands nowhere, so it follows the generator: when it is
  * restored, it is on today's ground. If its slot has become empty, it is as it was when it was removed. */
 static void follow_generator(wg_finder *finder, wg_arena *arena, wg_edited *edited, wg_error *error)
@@ -146,7 +162,9 @@ wg_status wg_finder_find(wg_finder *finder, const char *id, wg_arena *arena, wg_
     if (registry && wg_registry_get_edited(registry, id, arena, &edited, error) != WG_OK)
         return error->status;
     if (edited.count == 0)
-        return find_generated(finder, id, arena, found, error) ? WG_OK : refuse(finder, id, error);
+        return find_generated(finder, id, arena, found, error) && !is_cleared(finder, found, error)
+                   ? error->status
+                   : refuse(finder, id, error);
     *found = edited.items[0];
     if (found->follows_generator)
         follow_generator(finder, arena, found, error);

@@ -4,6 +4,7 @@
 #include "proto/json.h"
 #include "server/world/definition/ground_settings.h"
 #include "server/world/load.h"
+#include "storage/earthworks.h"
 
 #include <string.h>
 
@@ -105,6 +106,23 @@ size_t wg_stored_definition_compare(const wg_world *world, const wg_definition *
     return changes;
 }
 
+/* Offsets are kept by chunk and sample, and clearings by chunk. */
+static void check_grid(wg_workspace *workspace, const wg_definition *stored, wg_error *error)
+{
+    const wg_world *world = workspace->setup->world;
+    bool chunks_differ = stored->chunk_size != world->chunk_size;
+    int32_t side;
+    bool cleared;
+    wg_registry_offsets_side(workspace->registry, &side, error);
+    wg_registry_has_clearings(workspace->registry, &cleared, error);
+    if (chunks_differ ? side != 0 || cleared : side != 0 && side != world->quads_per_side)
+        wg_fail(error, WG_CONFLICT,
+                "%s cannot change from %.15g once the ground has been %s; change it back, or start another "
+                "database with --db",
+                chunks_differ ? "chunk_size" : "sample_size", stored->chunk_size / (chunks_differ ? 1 : side),
+                side != 0 ? "sculpted" : "cleared");
+}
+
 wg_status wg_stored_definition_check_sizes(wg_workspace *workspace, const wg_definition *stored,
                                            wg_error *error)
 {
@@ -122,6 +140,7 @@ wg_status wg_stored_definition_check_sizes(wg_workspace *workspace, const wg_def
             chunks_differ ? "chunk_size" : "cell_size",
             chunks_differ ? stored->chunk_size : stored->cell_size);
     wg_arena_free(&arena);
+    check_grid(workspace, stored, error);
     return error->status;
 }
 

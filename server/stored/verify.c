@@ -1,6 +1,7 @@
 #include "server/stored/verify.h"
 
 #include "proto/json.h"
+#include "server/stored/earthworks.h"
 #include "server/stored/stored_definition.h"
 
 #include <string.h>
@@ -30,7 +31,7 @@ static void verify_chunk(wg_workspace *workspace, wg_chunk_coord at, wg_rule_set
     report->chunks++;
     if (stored.rules_run.digest != today.digest || strcmp(stored.rules_run.names, today.names) != 0) {
         report->older++;
-    } else if (wg_generate_afresh(workspace->setup, at, scratch, &fresh, error) == WG_OK &&
+    } else if (wg_generate_afresh(workspace, at, scratch, &fresh, error) == WG_OK &&
                wg_difference_add(&report->difference, &stored, &fresh)) {
         if (report->differing++ == 0)
             report->first_differing = at;
@@ -42,6 +43,23 @@ static void verify_chunk(wg_workspace *workspace, wg_chunk_coord at, wg_rule_set
                     stored.features[i].id);
     if (workspace->arena.failed)
         wg_fail_memory(error);
+}
+
+/* Reading them is the check. */
+static void verify_offsets(wg_workspace *workspace, wg_arena *arena, wg_error *error)
+{
+    const wg_world *world = workspace->setup->world;
+    wg_rect everywhere = wg_rect_grown((wg_rect){0}, WG_WORLD_EXTENT);
+    size_t side = (size_t)world->quads_per_side;
+    int32_t *steps = WG_ARRAY(arena, int32_t, side * side);
+    wg_chunk_coord *chunks;
+    size_t count;
+    if (!steps)
+        wg_fail_memory(error);
+    wg_registry_list_sculpted(workspace->registry, wg_chunks_under(world, &everywhere), arena, &chunks,
+                              &count, error);
+    for (size_t i = 0; i < count; i++)
+        wg_registry_get_offsets(workspace->registry, &(wg_offsets){chunks[i], (int32_t)side, steps}, error);
 }
 
 wg_status wg_verify(wg_workspace *workspace, wg_verify_report *report, wg_error *error)
@@ -59,6 +77,7 @@ wg_status wg_verify(wg_workspace *workspace, wg_verify_report *report, wg_error 
     wg_registry_list_chunks(workspace->registry, &list, &chunks, &count, error);
     for (size_t i = 0; i < count && error->status == WG_OK; i++)
         verify_chunk(workspace, chunks[i], today, &scratch, report, error);
+    verify_offsets(workspace, &list, error);
     if (report->difference.arena.failed)
         wg_fail_memory(error);
     wg_arena_free(&scratch);

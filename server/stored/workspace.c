@@ -1,6 +1,6 @@
 #include "server/stored/workspace.h"
 
-#include "server/gen/raycast.h"
+#include "server/stored/earthworks.h"
 
 void wg_workspace_set_setup(wg_workspace *workspace, const wg_setup *setup)
 {
@@ -33,6 +33,20 @@ void wg_workspace_close(wg_workspace *workspace)
     workspace->compressor = NULL;
 }
 
+wg_status wg_workspace_generate(wg_workspace *workspace, unsigned parts, wg_arena *arena, wg_chunk *chunk,
+                                wg_error *error)
+{
+    const wg_setup *setup = workspace->setup;
+    if (error->status != WG_OK || parts == 0)
+        return error->status;
+    if (!wg_chunk_generate(&(wg_generator){setup->world, setup->kernels, arena}, parts, chunk))
+        return wg_fail_memory(error);
+    wg_earthworks earthworks = wg_earthworks_open(setup->world, workspace->registry, error);
+    wg_earthworks_lift_chunk(&earthworks, chunk);
+    wg_earthworks_close(&earthworks);
+    return error->status;
+}
+
 wg_status wg_workspace_load(wg_workspace *workspace, wg_chunk_coord at, unsigned parts, wg_chunk *chunk,
                             wg_error *error)
 {
@@ -40,9 +54,7 @@ wg_status wg_workspace_load(wg_workspace *workspace, wg_chunk_coord at, unsigned
     *chunk = (wg_chunk){.at = at, .rules_run.names = ""};
     if (workspace->registry)
         wg_registry_get_chunk(workspace->registry, parts & WG_MAKE_STORED, &workspace->arena, chunk, error);
-    if (error->status == WG_OK && !wg_chunk_generate(&workspace->generator, parts, chunk))
-        wg_fail_memory(error);
-    return error->status;
+    return wg_workspace_generate(workspace, parts, &workspace->arena, chunk, error);
 }
 
 /* Marks a row for drop_hidden. No generated feature has a scale of 0. */
@@ -70,8 +82,32 @@ static void drop_hidden(wg_chunk *chunk)
     chunk->batch_count = batches;
 }
 
+wg_status wg_workspace_hide_cleared(wg_workspace *workspace, wg_chunk *chunk, wg_error *error)
+{
+    double size = workspace->setup->world->chunk_size;
+    wg_outlines clearings = {0};
+    if (workspace->registry && chunk->batch_count > 0)
+        wg_registry_clearings_near(workspace->registry, chunk->at, &workspace->arena, &clearings, error);
+    if (clearings.count == 0)
+        return error->status;
+    for (const wg_batch *batch = chunk->batches; batch < chunk->batches + chunk->batch_count; batch++) {
+        if (wg_is_piece(batch->type.kind))
+            continue;
+        for (wg_placement *row = batch->rows; row < batch->rows + batch->count; row++) {
+            double x = chunk->at.x * size + (double)row->position[0] / WG_POSITION_STEPS;
+            double z = chunk->at.z * size + (double)row->position[2] / WG_POSITION_STEPS;
+            for (size_t i = 0; i < clearings.count && row->scale != 0; i++)
+                if (wg_outline_holds(&clearings.items[i], x, z))
+                    row->scale = 0;
+        }
+    }
+    drop_hidden(chunk);
+    return WG_OK;
+}
+
 wg_status wg_workspace_overlay(wg_workspace *workspace, wg_chunk *chunk, wg_error *error)
 {
+    wg_workspace_hide_cleared(workspace, chunk, error);
     /* A feature's first edit touches the chunk that generated it, so a chunk at rev 0 has nothing to hide. */
     wg_edited_list edited;
     if (chunk->rev == 0 ||
@@ -101,44 +137,4 @@ wg_status wg_workspace_view(wg_workspace *workspace, wg_chunk_coord at, unsigned
 bool wg_chunk_needs_storing(const wg_world *world, const wg_chunk *chunk)
 {
     return !chunk->stored || wg_rules_pending(world, chunk->rules_run.names);
-}
-
-/* Planning the buildings around a point costs far more than a ray, so the last chunk's plans are kept. */
-static wg_surroundings *surroundings_at(wg_workspace *workspace, const double position[3])
-{
-    enum { MOST_USES = 4096 }; /* each leaves a few samples in the arena */
-    wg_ground_cache *cache = &workspace->ground;
-    double size = workspace->setup->world->chunk_size;
-    wg_chunk_coord at = wg_chunk_at(position[0], position[2], size);
-    if (cache->uses_left == 0 || cache->arena.failed || !wg_chunk_same(at, cache->at)) {
-        wg_rect bounds =
-            wg_rect_grown((wg_rect){at.x * size, at.z * size, (at.x + 1) * size, (at.z + 1) * size}, 0.01);
-        wg_arena_reset(&cache->arena);
-        cache->generator = (wg_generator){workspace->setup->world, workspace->setup->kernels, &cache->arena};
-        cache->around = wg_surroundings_of(&cache->generator, &bounds);
-        cache->at = at;
-        cache->uses_left = MOST_USES;
-    }
-    cache->uses_left--;
-    return &cache->around;
-}
-
-double wg_workspace_ground(wg_workspace *workspace, const double position[3], wg_error *error)
-{
-    const wg_world *world = workspace->setup->world;
-    /* From a little above, for what is sunk into its floor. */
-    const double headroom = 0.1;
-    wg_ray down = {{position[0], position[1] + headroom, position[2]}, {0, -1, 0}, 2 * WG_WORLD_HEIGHT};
-    wg_surroundings *around = surroundings_at(workspace, position);
-    wg_hit hit;
-    wg_spot spot;
-    double height = NAN;
-    if (world->buildings.count + world->rooms.count + world->meshes.count > 0 &&
-        wg_raycast_within(around, down, &hit))
-        height = hit.point.y;
-    else if (world->terrain.exists && wg_surroundings_spot(around, position[0], position[2], &spot))
-        height = wg_spot_slant(&spot).y;
-    if (workspace->ground.arena.failed)
-        wg_fail_memory(error);
-    return height;
 }

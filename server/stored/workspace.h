@@ -31,7 +31,7 @@ typedef struct wg_ground_cache {
 typedef struct wg_workspace {
     const wg_setup *setup;
     wg_registry *registry;  /* NULL without a database */
-    wg_generator generator; /* over `arena` */
+    wg_generator generator; /* over `arena`. It knows nothing of sculpting */
     wg_arena arena; /* reset by most functions below: what one returns lasts until the next is called */
     wg_ground_cache ground;
     wg_buffer scratch;
@@ -46,12 +46,19 @@ void wg_workspace_close(wg_workspace *workspace);
 /* For another definition of the same database. */
 void wg_workspace_set_setup(wg_workspace *workspace, const wg_setup *setup);
 
+/* wg_chunk_generate into `arena`, on the sculpted ground. */
+wg_status wg_workspace_generate(wg_workspace *workspace, unsigned parts, wg_arena *arena, wg_chunk *chunk,
+                                wg_error *error);
+
 /* The chunk `at` with the WG_MAKE_ `parts` asked for: what is stored is loaded, and the rest generated. */
 wg_status wg_workspace_load(wg_workspace *workspace, wg_chunk_coord at, unsigned parts, wg_chunk *chunk,
                             wg_error *error);
 
-/* Takes edited features out of the batches of the chunk just loaded, and adds those that stand there now.
- * A reader calls both inside one transaction. */
+/* Takes the props that stand in clearings out of a chunk's batches. */
+wg_status wg_workspace_hide_cleared(wg_workspace *workspace, wg_chunk *chunk, wg_error *error);
+
+/* Takes cleared and edited features out of the batches of the chunk just loaded, and adds those that stand
+ * there now. A reader calls both inside one transaction. */
 wg_status wg_workspace_overlay(wg_workspace *workspace, wg_chunk *chunk, wg_error *error);
 
 /* Both at once: the chunk as clients see it. */
@@ -60,9 +67,5 @@ wg_status wg_workspace_view(wg_workspace *workspace, wg_chunk_coord at, unsigned
 
 /* Whether a loaded chunk has anything that the registry lacks. */
 bool wg_chunk_needs_storing(const wg_world *world, const wg_chunk *chunk);
-
-/* The height of the floor under a position; failing that, of the terrain there; failing that, NaN. It is
- * cheapest for positions that come chunk by chunk. */
-double wg_workspace_ground(wg_workspace *workspace, const double position[3], wg_error *error);
 
 #endif

@@ -57,6 +57,7 @@ CREATE TABLE stored_chunks (
 );
 
 -- Generated features, in steps of 1/1024 m from the chunk's corner, 1/32768 and 1/10000.
+-- The y of a prop on terrain includes the offset beneath it.
 -- A second index would halve the insert rate; an id names its chunk instead.
 CREATE TABLE placements (
     chunk INTEGER, type INTEGER, key INTEGER,
@@ -65,6 +66,27 @@ CREATE TABLE placements (
     scale INTEGER,
     PRIMARY KEY (chunk, type, key)
 ) WITHOUT ROWID;
+
+-- How far the ground has been moved, for each chunk where it has: see storage/offset_coding.h.
+CREATE TABLE offsets (
+    cx INTEGER NOT NULL,
+    cz INTEGER NOT NULL,
+    side INTEGER NOT NULL,
+    steps BLOB NOT NULL,
+    UNIQUE (cx, cz)
+);
+
+-- Areas in which no generated prop shows: all within `radius` of a rectangle.
+CREATE TABLE clearings (
+    number INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    min_x REAL NOT NULL, min_z REAL NOT NULL, max_x REAL NOT NULL, max_z REAL NOT NULL,
+    radius REAL NOT NULL,
+    rev INTEGER NOT NULL,
+    lifted INTEGER NOT NULL
+);
+-- The chunks whose features may stand in each clearing that is in force.
+CREATE TABLE cleared_chunks (cx INTEGER, cz INTEGER, clearing INTEGER, PRIMARY KEY (cx, cz, clearing)) WITHOUT ROWID;
 
 -- Added and ever-edited features, removed ones included. Each hides the placement with its id.
 -- One that was removed as it was generated has `follows_generator`: its placement, if any, says how it lies.
@@ -142,8 +164,15 @@ SELECT CAST(t.source || ':' || c.cx || ':' || c.cz || ':' || p.key AS TEXT), t.r
 FROM stored_chunks c
 CROSS JOIN placements p ON p.chunk = c.number
 CROSS JOIN batch_types t ON t.number = p.type
-WHERE c.rev = 0
-   OR NOT EXISTS (SELECT 1 FROM edited e WHERE e.id = t.source || ':' || c.cx || ':' || c.cz || ':' || p.key)
+WHERE (c.rev = 0
+       OR NOT EXISTS (SELECT 1 FROM edited e WHERE e.id = t.source || ':' || c.cx || ':' || c.cz || ':' || p.key))
+  AND ((SELECT max(cx) FROM cleared_chunks) IS NULL OR t.kind NOT IN ('prop', 'light') OR NOT EXISTS (
+       SELECT 1
+       FROM (SELECT max(k.min_x - x, x - k.max_x, 0) AS dx, max(k.min_z - z, z - k.max_z, 0) AS dz, k.radius
+             FROM (SELECT c.cx * chunk_size + p.x / 1024.0 AS x, c.cz * chunk_size + p.z / 1024.0 AS z FROM definition)
+             CROSS JOIN cleared_chunks n CROSS JOIN clearings k
+             WHERE n.cx = c.cx AND n.cz = c.cz AND k.number = n.clearing)
+       WHERE dx * dx + dz * dz <= radius * radius))
 UNION ALL
 SELECT id, rule, asset, kind, cx, cz, x, y, z, qx, qy, qz, qw, scale,
        coalesce(state, '{}'), coalesce(private, '{}'), rev

@@ -4,7 +4,7 @@
 #include "proto/json.h"
 #include "server/cli/writers/appearance.h"
 #include "server/export/map.h"
-#include "server/gen/terrain/ground.h"
+#include "server/stored/sculpted_ground.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -45,11 +45,9 @@ static void paint_ground(mapping *self, wg_error *error)
         size_t rows = self->side - row < ROWS_AT_ONCE ? self->side - row : ROWS_AT_ONCE;
         wg_ground ground;
         wg_arena_reset(&self->workspace.arena);
-        if (wg_ground_map(&self->workspace.generator, map->left - step / 2,
-                          map->top + ((double)row - 0.5) * step, step, self->side + 2, rows + 2, &ground))
+        if (wg_workspace_map(&self->workspace, map->left - step / 2, map->top + ((double)row - 0.5) * step,
+                             step, self->side + 2, rows + 2, &ground, error) == WG_OK)
             wg_map_paint_ground(map, &ground, row);
-        else
-            wg_fail_memory(error);
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include "server/export/output.h"
 #include "server/export/picture.h"
-#include "server/gen/terrain/ground.h"
+#include "server/stored/sculpted_ground.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,11 +16,9 @@ static void sample_heights(wg_workspace *workspace, const wg_heightmap *map, flo
         size_t rows = map->side - row < WG_TILE_SIDE ? map->side - row : WG_TILE_SIDE;
         wg_ground ground;
         wg_arena_reset(&workspace->arena);
-        if (wg_ground_map(&workspace->generator, map->origin[0], map->origin[1] + (double)row * step, step,
-                          map->side, rows, &ground))
+        if (wg_workspace_map(workspace, map->origin[0], map->origin[1] + (double)row * step, step, map->side,
+                             rows, &ground, error) == WG_OK)
             memcpy(heights + row * map->side, ground.heights, rows * map->side * sizeof *heights);
-        else
-            wg_fail_memory(error);
     }
 }
 

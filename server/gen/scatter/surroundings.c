@@ -13,6 +13,14 @@ wg_surroundings wg_surroundings_of(const wg_generator *generator, const wg_rect 
     return around;
 }
 
+bool wg_surroundings_sample(wg_surroundings *around, double x, double z, wg_spot *spot)
+{
+    if (!wg_spot_under(around->generator, x, z, &around->sites, &around->spare, spot))
+        return false;
+    wg_quad_lift(&around->spare, around->sculpting);
+    return true;
+}
+
 static void add_plan(wg_plans *plans, const wg_plan *plan, wg_arena *arena)
 {
     const wg_plan **items =

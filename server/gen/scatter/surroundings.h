@@ -19,16 +19,20 @@ typedef struct wg_surroundings {
     wg_zones_near zones;           /* the caller fills this in, if rules will run */
     wg_patch patch;                /* the caller samples this too: the ground where most of the work is */
     wg_patch spare;                /* the last quad that was needed outside `patch` */
+    wg_sculpting *sculpting;       /* lifts `spare`. It is NULL wherever rules run */
 } wg_surroundings;
 
 /* Nothing beyond `bounds` may be asked about. */
 wg_surroundings wg_surroundings_of(const wg_generator *generator, const wg_rect *bounds);
 
+/* Makes `spare` the quad that holds a point, and finds the point there. */
+bool wg_surroundings_sample(wg_surroundings *around, double x, double z, wg_spot *spot);
+
 /* Finds a point on the ground, sampling it if it is outside `patch`. The spot lasts until the next call. */
 static inline bool wg_surroundings_spot(wg_surroundings *around, double x, double z, wg_spot *spot)
 {
     return wg_patch_find(&around->patch, x, z, spot) || wg_patch_find(&around->spare, x, z, spot) ||
-           wg_spot_under(around->generator, x, z, &around->sites, &around->spare, spot);
+           wg_surroundings_sample(around, x, z, spot);
 }
 
 /* The plans that may have surfaces or pieces of `kit`, or of any kit if that is NULL, within `rect`. Of

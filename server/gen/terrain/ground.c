@@ -14,6 +14,11 @@ static bool sample(const wg_generator *generator, const wg_grid *grid, const wg_
     return !generator->arena->failed;
 }
 
+bool wg_ground_grid(const wg_generator *generator, const wg_grid *grid, wg_ground *ground)
+{
+    return sample(generator, grid, NULL, ground);
+}
+
 bool wg_ground_map(const wg_generator *generator, double x, double z, double step, size_t columns,
                    size_t rows, wg_ground *ground)
 {
@@ -50,6 +55,15 @@ bool wg_spot_under(const wg_generator *generator, double x, double z, const wg_s
     double per_metre = 1 / generator->world->sample_size;
     return sample_patch(generator, wg_floor(x * per_metre), wg_floor(z * per_metre), 2, sites, patch) &&
            wg_patch_find(patch, x, z, spot);
+}
+
+void wg_quad_lift(wg_patch *quad, wg_sculpting *sculpting)
+{
+    double size = quad->sample_size;
+    const double xs[] = {quad->first_x * size, (quad->first_x + 1) * size};
+    const double zs[] = {quad->first_z * size, (quad->first_z + 1) * size};
+    if (sculpting && quad->ground.heights)
+        sculpting->lift(sculpting, &(wg_grid){xs, zs, 2, 2}, quad->ground.heights);
 }
 
 wg_biome_set wg_ground_biomes(const wg_ground *ground)

@@ -1,11 +1,18 @@
-/* The ground as clients get it: the land, levelled under buildings, sampled on the world's grid and joined
- * into triangles. Every height that the product reports comes from here. Each function that samples returns
- * false if memory runs out. */
+/* The generated ground, on which rules choose: the land, levelled under buildings, sampled on the world's
+ * grid and joined into triangles. Heights that the product reports come from server/stored/sculpted_ground.h,
+ * which adds what players have done to it. Each function that samples returns false if memory runs out. */
 #ifndef WG_GROUND_H
 #define WG_GROUND_H
 
 #include "server/gen/terrain/land.h"
 #include "server/gen/terrain/sites.h"
+
+/* What lies on top of the generated ground. Generation knows no more of it than this. */
+typedef struct wg_sculpting {
+    void (*lift)(struct wg_sculpting *self, const wg_grid *grid, float *heights);
+} wg_sculpting;
+
+bool wg_ground_grid(const wg_generator *generator, const wg_grid *grid, wg_ground *ground);
 
 /* `columns` by `rows` points, `step` apart, from (x, z). */
 bool wg_ground_map(const wg_generator *generator, double x, double z, double step, size_t columns,
@@ -46,6 +53,9 @@ static inline bool wg_patch_find(const wg_patch *patch, double x, double z, wg_s
 /* Makes `patch` the one quad that holds a point, and finds the point there. */
 bool wg_spot_under(const wg_generator *generator, double x, double z, const wg_sites *sites, wg_patch *patch,
                    wg_spot *spot);
+
+/* Sculpts the one quad that wg_spot_under has sampled. `sculpting` may be NULL. */
+void wg_quad_lift(wg_patch *quad, wg_sculpting *sculpting);
 
 /* The height and slope of the ground at a spot. */
 typedef struct wg_slant {

@@ -1,6 +1,7 @@
 #include "server/live/edit/changeset.h"
 
 #include "proto/pack.h"
+#include "server/stored/sculpted_ground.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,7 @@
 #include "server/live/query/queries.h"
 
 #include "proto/pack.h"
-#include "server/gen/raycast.h"
-#include "server/gen/terrain/ground.h"
+#include "server/stored/sculpted_ground.h"
 
 typedef struct map_request {
     wg_request request;
@@ -18,11 +17,15 @@ static void run_biome_map(wg_job *job, wg_workspace *workspace)
     wg_arena_reset(&workspace->arena);
     float *packed = WG_ARRAY(&workspace->arena, float, query->packed ? slots : 0);
     wg_ground ground;
-    if (!packed || !wg_ground_map(&workspace->generator, query->origin[0], query->origin[1], query->step,
-                                  query->columns, query->rows, &ground)) {
+    if (!packed) {
         wg_fail_memory(&job->error);
         return;
     }
+    wg_registry_begin(workspace->registry, &job->error);
+    wg_workspace_map(workspace, query->origin[0], query->origin[1], query->step, query->columns, query->rows,
+                     &ground, &job->error);
+    if (wg_registry_end(workspace->registry, &job->error) != WG_OK)
+        return;
     wg_buffer *out = &self->request.result;
     wg_pack_map(out, 2U + (ground.heights != NULL) + query->packed);
     wg_pack_heights(out, &ground);
@@ -65,16 +68,15 @@ static void run_sample(wg_job *job, wg_workspace *workspace)
     static const char *const keys[] = {"biomes", "heights", "normals"};
     wg_buffer columns[WG_COUNT(keys)] = {{0}};
     size_t column_count = world->terrain.exists ? WG_COUNT(keys) : 1;
+    wg_registry_begin(workspace->registry, &job->error);
     for (size_t i = 0; i < self->query.count; i++) {
         double x = self->query.points[2 * i];
         double z = self->query.points[2 * i + 1];
         wg_patch patch;
         wg_spot spot;
         wg_arena_reset(&workspace->arena);
-        if (!wg_spot_under(&workspace->generator, x, z, NULL, &patch, &spot)) {
-            wg_fail_memory(&job->error);
+        if (wg_workspace_spot(workspace, x, z, &patch, &spot, &job->error) != WG_OK)
             break;
-        }
         pack_biome_shares(&columns[0], world, &patch.ground, wg_spot_nearest(&spot));
         if (!world->terrain.exists)
             continue;
@@ -82,6 +84,7 @@ static void run_sample(wg_job *job, wg_workspace *workspace)
         wg_pack_double(&columns[1], slant.y);
         wg_pack_vec3(&columns[2], wg_slant_normal(slant, world->sample_size));
     }
+    wg_registry_end(workspace->registry, &job->error);
     wg_pack_map(&self->request.result, column_count);
     for (size_t i = 0; i < column_count; i++) {
         wg_pack_array(wg_pack_key(&self->request.result, keys[i]), self->query.count);
@@ -107,10 +110,9 @@ static void run_raycast(wg_job *job, wg_workspace *workspace)
     ray_request *self = (ray_request *)job;
     wg_buffer *out = &self->request.result;
     wg_hit hit;
-    wg_arena_reset(&workspace->arena);
-    bool found = wg_raycast(&workspace->generator, self->ray, &hit);
-    if (workspace->arena.failed)
-        wg_fail_memory(&job->error);
+    wg_registry_begin(workspace->registry, &job->error);
+    bool found = wg_workspace_raycast(workspace, self->ray, &hit, &job->error);
+    wg_registry_end(workspace->registry, &job->error);
     wg_pack_map(out, found ? 7 : 1);
     wg_pack_bool(wg_pack_key(out, "hit"), found);
     if (!found)

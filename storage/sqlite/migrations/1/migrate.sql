@@ -32,3 +32,20 @@ WHERE removed AND EXISTS (
       AND (e.x, e.y, e.z) = (c.cx * d.chunk_size + p.x / 1024.0, p.y / 1024.0, c.cz * d.chunk_size + p.z / 1024.0)
       AND (e.qx, e.qy, e.qz, e.qw) = (p.qx / 32768.0, p.qy / 32768.0, p.qz / 32768.0, p.qw / 32768.0)
       AND e.scale = p.scale / 10000.0);
+
+CREATE TABLE offsets (
+    cx INTEGER NOT NULL,
+    cz INTEGER NOT NULL,
+    side INTEGER NOT NULL,
+    steps BLOB NOT NULL,
+    UNIQUE (cx, cz)
+);
+CREATE TABLE clearings (
+    number INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    min_x REAL NOT NULL, min_z REAL NOT NULL, max_x REAL NOT NULL, max_z REAL NOT NULL,
+    radius REAL NOT NULL,
+    rev INTEGER NOT NULL,
+    lifted INTEGER NOT NULL
+);
+CREATE TABLE cleared_chunks (cx INTEGER, cz INTEGER, clearing INTEGER, PRIMARY KEY (cx, cz, clearing)) WITHOUT ROWID;

@@ -24,3 +24,8 @@ SELECT *, removed AND EXISTS (
       AND (e.qx, e.qy, e.qz, e.qw) = (p.qx / 32768.0, p.qy / 32768.0, p.qz / 32768.0, p.qw / 32768.0)
       AND e.scale = p.scale / 10000.0) AS follows_generator
 FROM main.edited e;
+
+CREATE TEMP VIEW offsets (cx, cz, side, steps) AS SELECT 0, 0, 0, x'' WHERE 0;
+CREATE TEMP VIEW clearings (number, id, min_x, min_z, max_x, max_z, radius, rev, lifted) AS
+SELECT 0, '', 0, 0, 0, 0, 0, 0, 0 WHERE 0;
+CREATE TEMP VIEW cleared_chunks (cx, cz, clearing) AS SELECT 0, 0, 0 WHERE 0;

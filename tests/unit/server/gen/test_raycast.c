@@ -35,7 +35,7 @@ static wg_vec3 position_of(const wg_feature *piece)
 static bool cast(const scene *s, wg_ray ray, wg_hit *hit)
 {
     wg_arena arena = {0};
-    bool found = wg_raycast(&(wg_generator){s->world, s->generator.kernels, &arena}, ray, hit);
+    bool found = wg_raycast(&(wg_generator){s->world, s->generator.kernels, &arena}, NULL, ray, hit);
     wg_arena_free(&arena);
     return found;
 }

@@ -1,0 +1,67 @@
+/* What a registry remembers of changes to the ground: how far each sample has been moved, and which areas are
+ * kept clear. The rules for threads and errors are those of storage/registry.h. */
+#ifndef WG_STORAGE_EARTHWORKS_H
+#define WG_STORAGE_EARTHWORKS_H
+
+#include "proto/outline.h"
+#include "storage/registry.h"
+
+/* A block of chunks. Both ends are included. */
+typedef struct wg_chunk_block {
+    wg_chunk_coord first, last;
+} wg_chunk_block;
+
+/* ---- Offsets ---- */
+
+/* How far the samples of one chunk lie above the generated ground. A chunk's last row and column belong to
+ * its neighbours, so each sample is kept once and no edge can crack. */
+typedef struct wg_offsets {
+    wg_chunk_coord at;
+    int32_t side;   /* the world's quads along a chunk */
+    int32_t *steps; /* side * side, in rows along x; WG_POSITION_STEPS make a metre */
+} wg_offsets;
+
+/* The chunks of a block that have any offset but 0, by x and then z. It takes one look-up if there are none
+ * in the block's columns. */
+wg_status wg_registry_list_sculpted(wg_registry *registry, wg_chunk_block block, wg_arena *arena,
+                                    wg_chunk_coord **chunks, size_t *count, wg_error *error);
+
+/* Given `at`, `side` and room for `steps`, fills that: with zeros if the chunk has no offsets. */
+wg_status wg_registry_get_offsets(wg_registry *registry, wg_offsets *offsets, wg_error *error);
+
+/* The caller sees to the rest: the revs of the chunks that show these samples, and the stored rows that stand
+ * on them. */
+wg_status wg_registry_put_offsets(wg_registry *registry, const wg_offsets *offsets, wg_error *error);
+
+/* The `side` that all offsets have, or 0 if there are none. */
+wg_status wg_registry_offsets_side(wg_registry *registry, int32_t *side, wg_error *error);
+
+/* ---- Clearings: areas in which no generated prop shows ---- */
+
+typedef struct wg_clearing {
+    const char *id;
+    wg_outline outline;
+    int64_t rev; /* of the last edit to make or lift it */
+    bool lifted;
+} wg_clearing;
+
+/* `owners` holds every chunk whose features may stand in it. */
+wg_status wg_registry_put_clearing(wg_registry *registry, const wg_clearing *clearing, wg_chunk_block owners,
+                                   wg_error *error);
+
+/* Given `id`, fills in the rest. `rev` stays 0 if there is no such clearing. */
+wg_status wg_registry_get_clearing(wg_registry *registry, wg_clearing *clearing, wg_error *error);
+
+typedef struct wg_outlines {
+    wg_outline *items;
+    size_t count;
+} wg_outlines;
+
+/* Of the clearings in force that have this chunk among their owners. */
+wg_status wg_registry_clearings_near(wg_registry *registry, wg_chunk_coord at, wg_arena *arena,
+                                     wg_outlines *outlines, wg_error *error);
+
+/* Whether there are any, even lifted ones. */
+wg_status wg_registry_has_clearings(wg_registry *registry, bool *any, wg_error *error);
+
+#endif

@@ -1,0 +1,146 @@
+/* Offsets and clearings. */
+#include "storage/offset_coding.h"
+#include "storage/sqlite/registry.h"
+
+#include <string.h>
+
+/* Moves `*x` on to the first column of chunks that has offsets. False if there is none up to `last`. */
+static bool seek_column(wg_registry *registry, int32_t *x, int32_t last, wg_error *error)
+{
+    bool found = false;
+    wg_query query =
+        WG_QUERY(&registry->sql, error, "SELECT cx FROM offsets WHERE cx BETWEEN ? AND ? ORDER BY cx LIMIT 1",
+                 SQL_INT(*x), SQL_INT(last));
+    while (wg_query_row(&query)) {
+        *x = (int32_t)wg_query_int(&query, 0);
+        found = true;
+    }
+    return found;
+}
+
+wg_status wg_registry_list_sculpted(wg_registry *registry, wg_chunk_block block, wg_arena *arena,
+                                    wg_chunk_coord **chunks, size_t *count, wg_error *error)
+{
+    *chunks = NULL;
+    *count = 0;
+    /* Column by column, or the index would be read from one end of the world to the other. */
+    for (int32_t x = block.first.x; seek_column(registry, &x, block.last.x, error); x++) {
+        wg_query query = WG_QUERY(&registry->sql, error,
+                                  "SELECT cz FROM offsets WHERE cx = ? AND cz BETWEEN ? AND ? ORDER BY cz",
+                                  SQL_INT(x), SQL_INT(block.first.z), SQL_INT(block.last.z));
+        while (wg_query_row(&query)) {
+            *chunks = wg_query_grow(&query, arena, *chunks, *count, sizeof **chunks);
+            if (*chunks)
+                (*chunks)[(*count)++] = (wg_chunk_coord){x, (int32_t)wg_query_int(&query, 0)};
+        }
+        if (x == block.last.x)
+            break;
+    }
+    if (error->status != WG_OK)
+        *count = 0;
+    return error->status;
+}
+
+wg_status wg_registry_get_offsets(wg_registry *registry, wg_offsets *offsets, wg_error *error)
+{
+    memset(offsets->steps, 0, (size_t)offsets->side * (size_t)offsets->side * sizeof *offsets->steps);
+    wg_query query = WG_QUERY(&registry->sql, error, "SELECT steps FROM offsets WHERE cx = ? AND cz = ?",
+                              SQL_INT(offsets->at.x), SQL_INT(offsets->at.z));
+    while (wg_query_row(&query)) {
+        const uint8_t *bytes = sqlite3_column_blob(query.statement, 0);
+        if (!bytes && sqlite3_errcode(registry->sql.db) == SQLITE_NOMEM)
+            wg_fail_memory(error);
+        else if (!wg_offsets_decode(bytes, (size_t)sqlite3_column_bytes(query.statement, 0), offsets))
+            wg_sql_damaged(error, "a chunk's sculpting cannot be read");
+    }
+    return error->status;
+}
+
+wg_status wg_registry_put_offsets(wg_registry *registry, const wg_offsets *offsets, wg_error *error)
+{
+    wg_buffer bytes = {0};
+    wg_offsets_encode(offsets, &bytes);
+    if (bytes.failed)
+        wg_fail_memory(error);
+    else if (bytes.size == 0)
+        wg_query_run(WG_QUERY(&registry->sql, error, "DELETE FROM offsets WHERE cx = ? AND cz = ?",
+                              SQL_INT(offsets->at.x), SQL_INT(offsets->at.z)));
+    else
+        wg_query_run(WG_QUERY(&registry->sql, error,
+                              "INSERT INTO offsets VALUES (?, ?, ?, ?) ON CONFLICT (cx, cz) DO UPDATE SET "
+                              "steps = excluded.steps",
+                              SQL_INT(offsets->at.x), SQL_INT(offsets->at.z), SQL_INT(offsets->side),
+                              SQL_BLOB(bytes.data, bytes.size)));
+    wg_buffer_free(&bytes);
+    return error->status;
+}
+
+wg_status wg_registry_offsets_side(wg_registry *registry, int32_t *side, wg_error *error)
+{
+    *side =
+        (int32_t)wg_query_number(WG_QUERY_PLAIN(&registry->sql, error, "SELECT side FROM offsets LIMIT 1"));
+    return error->status;
+}
+
+wg_status wg_registry_put_clearing(wg_registry *registry, const wg_clearing *clearing, wg_chunk_block owners,
+                                   wg_error *error)
+{
+    const wg_outline *outline = &clearing->outline;
+    int64_t number = wg_query_number(WG_QUERY(
+        &registry->sql, error,
+        "INSERT INTO clearings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?) "
+        "ON CONFLICT (id) DO UPDATE SET rev = excluded.rev, lifted = excluded.lifted RETURNING number",
+        SQL_TEXT(clearing->id), SQL_REAL(outline->min_x), SQL_REAL(outline->min_z), SQL_REAL(outline->max_x),
+        SQL_REAL(outline->max_z), SQL_REAL(outline->radius), SQL_INT(clearing->rev),
+        SQL_INT(clearing->lifted)));
+    const char *sql = clearing->lifted ? "DELETE FROM cleared_chunks WHERE cx = ? AND cz = ? AND clearing = ?"
+                                       : "INSERT OR IGNORE INTO cleared_chunks VALUES (?, ?, ?)";
+    for (int32_t x = owners.first.x; x <= owners.last.x; x++)
+        for (int32_t z = owners.first.z; z <= owners.last.z; z++)
+            wg_query_run(WG_QUERY(&registry->sql, error, sql, SQL_INT(x), SQL_INT(z), SQL_INT(number)));
+    return error->status;
+}
+
+static wg_outline read_outline(const wg_query *query)
+{
+    return (wg_outline){wg_query_real(query, 0), wg_query_real(query, 1), wg_query_real(query, 2),
+                        wg_query_real(query, 3), wg_query_real(query, 4)};
+}
+
+wg_status wg_registry_get_clearing(wg_registry *registry, wg_clearing *clearing, wg_error *error)
+{
+    *clearing = (wg_clearing){.id = clearing->id};
+    wg_query query =
+        WG_QUERY(&registry->sql, error,
+                 "SELECT min_x, min_z, max_x, max_z, radius, rev, lifted FROM clearings WHERE id = ?",
+                 SQL_TEXT(clearing->id));
+    while (wg_query_row(&query))
+        *clearing = (wg_clearing){clearing->id, read_outline(&query), wg_query_int(&query, 5),
+                                  wg_query_int(&query, 6) != 0};
+    return error->status;
+}
+
+wg_status wg_registry_clearings_near(wg_registry *registry, wg_chunk_coord at, wg_arena *arena,
+                                     wg_outlines *outlines, wg_error *error)
+{
+    *outlines = (wg_outlines){0};
+    wg_query query = WG_QUERY(&registry->sql, error,
+                              "SELECT min_x, min_z, max_x, max_z, radius FROM cleared_chunks "
+                              "CROSS JOIN clearings ON number = clearing WHERE cx = ? AND cz = ?",
+                              SQL_INT(at.x), SQL_INT(at.z));
+    while (wg_query_row(&query)) {
+        outlines->items =
+            wg_query_grow(&query, arena, outlines->items, outlines->count, sizeof *outlines->items);
+        if (outlines->items)
+            outlines->items[outlines->count++] = read_outline(&query);
+    }
+    if (error->status != WG_OK)
+        outlines->count = 0;
+    return error->status;
+}
+
+wg_status wg_registry_has_clearings(wg_registry *registry, bool *any, wg_error *error)
+{
+    *any = wg_query_number(WG_QUERY_PLAIN(&registry->sql, error, "SELECT 1 FROM clearings LIMIT 1")) != 0;
+    return error->status;
+}
