@@ -130,68 +130,154 @@ static void pack_batch(wg_buffer *out, const wg_batch *batch, wg_chunk_coord hom
     pack_column(wg_pack_key(out, "scales"), batch, offsetof(wg_placement, scale), 1, WG_SCALE_STEPS);
 }
 
-static void pack_features(wg_buffer *out, const wg_chunk *chunk)
+/* A set of visibilities has a bit for each. */
+enum { NEAR = 1 << WG_VISIBLE_NEAR, EDITORS = 1 << WG_VISIBLE_EDITORS };
+
+/* The parts that have both batches and features, and what each leaves out. */
+static const struct {
+    unsigned part, without;
+} selections[] = {{WG_LAYER_FEATURES, 0},
+                  {WG_PART_DISTANT, NEAR},
+                  {WG_PART_CENSORED, EDITORS},
+                  {WG_PART_DISTANT_CENSORED, NEAR | EDITORS}};
+
+/* An edit reaches all who hold the chunk, so a feature that
+ * has had one is never near. */
+static unsigned visibility_at(const wg_chunk *chunk, size_t index)
 {
-    wg_pack_array(wg_pack_key(out, "batches"), chunk->batch_count);
-    for (size_t i = 0; i < chunk->batch_count; i++)
-        pack_batch(out, &chunk->batches[i], chunk->at);
-    wg_pack_array(wg_pack_key(out, "features"), chunk->feature_count);
-    for (size_t i = 0; i < chunk->feature_count; i++)
-        wg_pack_feature(out, &chunk->features[i], WG_FOR_VIEWERS);
+    unsigned own = 1U << wg_chunk_visibility(chunk, index);
+    return own == NEAR && index >= chunk->batch_count ? 1U << WG_VISIBLE_NORMAL : own;
 }
 
-wg_encoded_chunk *wg_chunk_encode(const wg_chunk *chunk, unsigned layers, wg_buffer *scratch)
+static size_t count_shown(const wg_chunk *chunk, size_t first, size_t count, unsigned without)
 {
-    wg_encoded_chunk header = {.at = chunk->at, .rev = chunk->rev, .layers = layers};
-    wg_buffer_clear(scratch);
-    if (layers & WG_LAYER_TERRAIN)
-        wg_pack_heights(scratch, &chunk->ground);
-    header.ends[0] = scratch->size;
-    if (layers & WG_LAYER_BIOMES)
-        wg_pack_biomes(scratch, &chunk->ground);
-    header.ends[1] = scratch->size;
-    if (layers & WG_LAYER_FEATURES)
-        pack_features(scratch, chunk);
-    header.ends[2] = scratch->size;
+    size_t shown = 0;
+    for (size_t i = first; i < first + count; i++)
+        shown += !(visibility_at(chunk, i) & without);
+    return shown;
+}
 
-    wg_encoded_chunk *encoded = scratch->failed ? NULL : malloc(sizeof header + scratch->size);
-    if (!encoded)
+static void pack_batches(wg_buffer *out, const wg_chunk *chunk, unsigned without)
+{
+    wg_pack_array(wg_pack_key(out, "batches"), count_shown(chunk, 0, chunk->batch_count, without));
+    for (size_t i = 0; i < chunk->batch_count; i++)
+        if (!(visibility_at(chunk, i) & without))
+            pack_batch(out, &chunk->batches[i], chunk->at);
+}
+
+static void pack_features(wg_buffer *out, const wg_chunk *chunk, unsigned without)
+{
+    wg_pack_array(wg_pack_key(out, "features"),
+                  count_shown(chunk, chunk->batch_count, chunk->feature_count, without));
+    for (size_t i = 0; i < chunk->feature_count; i++)
+        if (!(visibility_at(chunk, chunk->batch_count + i) & without))
+            wg_pack_feature(out, &chunk->features[i], WG_FOR_VIEWERS);
+}
+
+static void set_part(wg_encoded_chunk *header, unsigned bit, wg_encoded_part part)
+{
+    header->parts |= bit;
+    header->part[__builtin_ctz(bit)] = part;
+}
+
+/* All that has been written since the part before. */
+static wg_encoded_part end_part(wg_encoded_chunk *header, const wg_buffer *out, size_t entries)
+{
+    wg_encoded_part part = {header->size, out->size - header->size, entries};
+    header->size = out->size;
+    return part;
+}
+
+static void encode_selections(wg_encoded_chunk *header, wg_buffer *out, const wg_chunk *chunk, unsigned parts)
+{
+    unsigned present = 0;
+    for (size_t i = 0; chunk->visibilities && i < chunk->batch_count + chunk->feature_count; i++)
+        present |= visibility_at(chunk, i);
+    for (size_t i = 0; i < WG_COUNT(selections); i++) {
+        if (!(parts & ~header->parts & selections[i].part))
+            continue;
+        pack_batches(out, chunk, selections[i].without);
+        pack_features(out, chunk, selections[i].without);
+        wg_encoded_part part = end_part(header, out, 2);
+        for (size_t same = 0; same < WG_COUNT(selections); same++)
+            if ((selections[same].without & present) == (selections[i].without & present))
+                set_part(header, selections[same].part, part);
+    }
+}
+
+wg_encoded_chunk *wg_chunk_encode(const wg_chunk *chunk, unsigned parts, wg_buffer *scratch)
+{
+    wg_encoded_chunk header = {.at = chunk->at, .rev = chunk->rev};
+    wg_buffer_clear(scratch);
+    if (parts & WG_LAYER_TERRAIN) {
+        wg_pack_heights(scratch, &chunk->ground);
+        set_part(&header, WG_LAYER_TERRAIN, end_part(&header, scratch, chunk->ground.heights != NULL));
+    }
+    if (parts & WG_LAYER_BIOMES) {
+        wg_pack_biomes(scratch, &chunk->ground);
+        set_part(&header, WG_LAYER_BIOMES, end_part(&header, scratch, 2));
+    }
+    if (parts & WG_LAYER_APRON) {
+        if (chunk->apron)
+            wg_pack_bin(wg_pack_key(scratch, "apron"), chunk->apron,
+                        WG_APRON_SIDES * chunk->ground.columns * sizeof(float));
+        set_part(&header, WG_LAYER_APRON, end_part(&header, scratch, chunk->apron != NULL));
+    }
+    if (parts & WG_PART_NEAR) {
+        pack_batches(scratch, chunk, ~(unsigned)NEAR);
+        set_part(&header, WG_PART_NEAR, end_part(&header, scratch, 1));
+    }
+    encode_selections(&header, scratch, chunk, parts);
+    return wg_encoded_chunk_make(&header, scratch);
+}
+
+wg_encoded_chunk *wg_encoded_chunk_make(const wg_encoded_chunk *header, const wg_buffer *bytes)
+{
+    wg_encoded_chunk *made = bytes->failed ? NULL : malloc(sizeof *header + bytes->size);
+    if (!made)
         return NULL;
-    *encoded = header;
-    if (scratch->size)
-        memcpy(encoded->bytes, scratch->data, scratch->size);
-    return encoded;
+    *made = *header;
+    made->size = bytes->size;
+    if (bytes->size)
+        memcpy(made->bytes, bytes->data, bytes->size);
+    return made;
 }
 
 size_t wg_encoded_chunk_size(const wg_encoded_chunk *chunk)
 {
-    return sizeof *chunk + chunk->ends[WG_LAYER_COUNT - 1];
+    return sizeof *chunk + chunk->size;
 }
 
-void wg_pack_chunk_start(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers)
+unsigned wg_encoded_chunk_filled(const wg_encoded_chunk *chunk, unsigned parts)
 {
-    assert((layers & ~chunk->layers) == 0);
-    const size_t entries[WG_LAYER_COUNT] = {chunk->ends[0] > 0, 2, 2};
+    assert((parts & ~chunk->parts) == 0);
+    unsigned filled = 0;
+    for (size_t i = 0; i < WG_PART_COUNT; i++)
+        filled |= (unsigned)(chunk->part[i].entries > 0) << i;
+    return parts & filled;
+}
+
+void wg_pack_chunk_start(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned parts)
+{
+    assert((parts & ~chunk->parts) == 0 && __builtin_popcount(parts & WG_PARTS_WITH_FEATURES) <= 1);
     size_t count = 3;
-    for (size_t i = 0; i < WG_LAYER_COUNT; i++)
-        count += (layers >> i & 1) * entries[i];
+    for (size_t i = 0; i < WG_PART_COUNT; i++)
+        count += (parts >> i & 1) * chunk->part[i].entries;
     wg_pack_map(out, count);
     wg_pack_int(wg_pack_key(out, "cx"), chunk->at.x);
     wg_pack_int(wg_pack_key(out, "cz"), chunk->at.z);
     wg_pack_int(wg_pack_key(out, "rev"), chunk->rev);
 }
 
-void wg_pack_chunk_layers(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers)
+void wg_pack_chunk_layers(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned parts)
 {
-    for (size_t i = 0, size; i < WG_LAYER_COUNT; i++) {
-        const uint8_t *bytes = wg_encoded_layer(chunk, i, &size);
-        if (layers >> i & 1)
-            wg_buffer_append(out, bytes, size);
-    }
+    for (size_t i = 0; i < WG_PART_COUNT; i++)
+        if (parts >> i & 1)
+            wg_buffer_append(out, chunk->bytes + chunk->part[i].start, chunk->part[i].size);
 }
 
-void wg_pack_chunk(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers)
+void wg_pack_chunk(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned parts)
 {
-    wg_pack_chunk_start(out, chunk, layers);
-    wg_pack_chunk_layers(out, chunk, layers);
+    wg_pack_chunk_start(out, chunk, parts);
+    wg_pack_chunk_layers(out, chunk, parts);
 }

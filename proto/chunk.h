@@ -7,6 +7,7 @@
 #include "proto/geometry.h"
 #include "proto/layer_names.h"
 #include "proto/rule_set.h"
+#include "proto/visibility.h"
 
 /* Generated features are quantised as they are made, so that a fresh chunk and a stored one agree to the bit.
  * These are the steps in a metre, in a quaternion's unit and in a scale of 1. */
@@ -47,6 +48,10 @@ typedef struct wg_ground {
     uint8_t *biome_weights; /* four a sample, summing to 255 */
 } wg_ground;
 
+/* The samples just outside a chunk: the row before it, the row after, the column before and the column after.
+ */
+enum { WG_APRON_SIDES = 4 };
+
 /* All its memory belongs to the arena that it was made in, or to the world. */
 typedef struct wg_chunk {
     wg_chunk_coord at;
@@ -57,8 +62,16 @@ typedef struct wg_chunk {
     wg_feature *features; /* added or edited, by id */
     size_t feature_count;
     bool stored;
-    wg_rule_set rules_run; /* the stored rules that have run here */
+    wg_rule_set rules_run;             /* the stored rules that have run here */
+    float *apron;                      /* or NULL: a chunk's side of heights for each of WG_APRON_SIDES */
+    const wg_visibility *visibilities; /* of each batch, and then of each feature; NULL if all are normal */
 } wg_chunk;
+
+/* `index` counts the batches, and then the features. */
+static inline wg_visibility wg_chunk_visibility(const wg_chunk *chunk, size_t index)
+{
+    return chunk->visibilities ? chunk->visibilities[index] : WG_VISIBLE_NORMAL;
+}
 
 int wg_batch_type_compare(const wg_batch_type *a, const wg_batch_type *b);
 void wg_chunk_sort_batches(wg_chunk *chunk);
@@ -115,36 +128,54 @@ typedef void wg_feature_visitor(void *context, const wg_feature *feature, const 
 void wg_chunk_each_feature(const wg_chunk *chunk, double chunk_size, wg_feature_visitor *visit,
                            void *context);
 
-/* A chunk encoded once, layer by layer, so that any choice of layers is a few copies. */
+/* The parts of an encoded chunk, as bits. The layers are parts too, and WG_LAYER_FEATURES has every feature.
+ */
+enum {
+    WG_PART_NEAR = 1 << WG_LAYER_COUNT,   /* the `near` batches alone */
+    WG_PART_DISTANT = WG_PART_NEAR << 1,  /* the features without those */
+    WG_PART_CENSORED = WG_PART_NEAR << 2, /* the features without those for `editors` */
+    WG_PART_DISTANT_CENSORED = WG_PART_NEAR << 3,
+    WG_PARTS_WITH_FEATURES =
+        WG_LAYER_FEATURES | WG_PART_NEAR | WG_PART_DISTANT | WG_PART_CENSORED | WG_PART_DISTANT_CENSORED,
+    WG_PART_COUNT = WG_LAYER_COUNT + 4
+};
+
+/* Some entries of a chunk's map. Parts that come out the same share their bytes. */
+typedef struct wg_encoded_part {
+    size_t start, size;
+    size_t entries;
+} wg_encoded_part;
+
+/* A chunk encoded once, part by part, so that any choice of parts is a few copies. */
 typedef struct wg_encoded_chunk {
     wg_shared shared;
     wg_chunk_coord at;
     int64_t rev;
-    unsigned layers;
-    size_t ends[WG_LAYER_COUNT]; /* where each layer's bytes end */
+    unsigned parts;
+    wg_encoded_part part[WG_PART_COUNT]; /* by bit number */
+    size_t size;
     uint8_t bytes[];
 } wg_encoded_chunk;
 
-/* Returns memory for free(), or NULL if there is none. `scratch` is overwritten. */
-wg_encoded_chunk *wg_chunk_encode(const wg_chunk *chunk, unsigned layers, wg_buffer *scratch);
+/* Returns memory for free(), or NULL if there is none. It has `parts`, and any others that are the same as
+ * one of them. `scratch` is overwritten. */
+wg_encoded_chunk *wg_chunk_encode(const wg_chunk *chunk, unsigned parts, wg_buffer *scratch);
+
+/* Puts a header and its bytes together, likewise. */
+wg_encoded_chunk *wg_encoded_chunk_make(const wg_encoded_chunk *header, const wg_buffer *bytes);
 
 /* The bytes that it occupies. */
 size_t wg_encoded_chunk_size(const wg_encoded_chunk *chunk);
 
-/* The bytes of the layer with this bit number. */
-static inline const uint8_t *wg_encoded_layer(const wg_encoded_chunk *chunk, size_t layer, size_t *size)
-{
-    size_t start = layer > 0 ? chunk->ends[layer - 1] : 0;
-    *size = chunk->ends[layer] - start;
-    return chunk->bytes + start;
-}
+/* Those of `parts` that are not empty. It holds all of them. */
+unsigned wg_encoded_chunk_filled(const wg_encoded_chunk *chunk, unsigned parts);
 
-/* Writes the chunk's map with `layers`, all of which it holds. */
-void wg_pack_chunk(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers);
+/* Writes the chunk's map with `parts`, of which no more than one has features. */
+void wg_pack_chunk(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned parts);
 
-/* The same in two steps: the start of the map, and then the bytes of each of those layers. */
-void wg_pack_chunk_start(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers);
-void wg_pack_chunk_layers(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers);
+/* The same in two steps: the start of the map, and then the bytes of each of those parts. */
+void wg_pack_chunk_start(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned parts);
+void wg_pack_chunk_layers(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned parts);
 
 /* Each writes entries of a map: `heights`, if there are any; `biome_ids` and `biome_weights`. */
 void wg_pack_heights(wg_buffer *out, const wg_ground *ground);

@@ -4,9 +4,7 @@
 #include "proto/pack.h"
 #include "proto/planes.h"
 
-#include <assert.h>
 #include <stdlib.h>
-#include <string.h>
 #include <zstd.h>
 
 /* After the filter, level 3 takes a third longer and saves under 1%. */
@@ -77,35 +75,33 @@ wg_encoded_chunk *wg_chunk_compress(wg_compressor **compressor, const wg_encoded
         wg_fail_memory(error);
         return NULL;
     }
-    wg_encoded_chunk header = {.at = plain->at, .rev = plain->rev, .layers = plain->layers};
+    wg_encoded_chunk header = {.at = plain->at, .rev = plain->rev, .parts = plain->parts};
     wg_buffer_clear(&self->frames);
-    for (size_t i = 0, start = 0; i < WG_LAYER_COUNT; start = plain->ends[i++]) {
-        if (plain->ends[i] > start)
-            compress_layer(self, 1U << i == WG_LAYER_TERRAIN ? 1 : 2, plain->bytes + start,
-                           plain->ends[i] - start, error);
-        header.ends[i] = self->frames.size;
+    for (size_t i = 0; i < WG_PART_COUNT; i++) {
+        const wg_encoded_part *part = &plain->part[i];
+        if (part->entries == 0)
+            continue;
+        size_t same = 0;
+        while (plain->part[same].start != part->start || plain->part[same].entries == 0)
+            same++;
+        size_t start = self->frames.size;
+        if (same == i)
+            compress_layer(self, part->entries, plain->bytes + part->start, part->size, error);
+        header.part[i] = same == i ? (wg_encoded_part){start, self->frames.size - start, part->entries}
+                                   : header.part[same];
     }
-    wg_encoded_chunk *made =
-        error->status == WG_OK && !self->frames.failed ? malloc(sizeof header + self->frames.size) : NULL;
-    if (!made) {
+    wg_encoded_chunk *made = error->status == WG_OK ? wg_encoded_chunk_make(&header, &self->frames) : NULL;
+    if (!made)
         wg_fail_memory(error);
-        return NULL;
-    }
-    *made = header;
-    if (self->frames.size > 0)
-        memcpy(made->bytes, self->frames.data, self->frames.size);
     return made;
 }
 
-void wg_pack_compressed_chunk_start(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers)
+void wg_pack_compressed_chunk_start(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned parts)
 {
-    assert((layers & ~chunk->layers) == 0);
-    size_t count = 0;
-    for (size_t i = 0, start = 0; i < WG_LAYER_COUNT; start = chunk->ends[i++])
-        count += (layers >> i & 1) && chunk->ends[i] > start;
     wg_pack_map(out, 4);
     wg_pack_int(wg_pack_key(out, "cx"), chunk->at.x);
     wg_pack_int(wg_pack_key(out, "cz"), chunk->at.z);
     wg_pack_int(wg_pack_key(out, "rev"), chunk->rev);
-    wg_pack_array(wg_pack_key(out, "compressed"), count);
+    wg_pack_array(wg_pack_key(out, "compressed"),
+                  (size_t)__builtin_popcount(wg_encoded_chunk_filled(chunk, parts)));
 }

@@ -1,4 +1,4 @@
-/* The compressed form of an encoded chunk. Each layer is compressed alone, so any choice of layers is still a
+/* The compressed form of an encoded chunk. Each part is compressed alone, so any choice of parts is still a
  * few copies. */
 #ifndef WG_COMPRESS_H
 #define WG_COMPRESS_H
@@ -14,6 +14,6 @@ wg_encoded_chunk *wg_chunk_compress(wg_compressor **compressor, const wg_encoded
                                     wg_error *error);
 
 /* As wg_pack_chunk_start. wg_pack_chunk_layers writes the rest. */
-void wg_pack_compressed_chunk_start(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned layers);
+void wg_pack_compressed_chunk_start(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned parts);
 
 #endif

@@ -6,7 +6,7 @@
 #include "proto/layers.h"
 #include "proto/read.h"
 
-enum { WG_LAYER_COUNT = 3 };
+enum { WG_LAYER_COUNT = 4, WG_KNOWN_LAYERS = (1 << WG_LAYER_COUNT) - 1 };
 
 /* By bit number, and ending with NULL. */
 extern const char *const wg_layer_names[];

@@ -17,7 +17,7 @@ static const column_format columns[] = {
     {"heights", 1, .along = 2, .across = 2}, {"biome_ids", 1, .across = 1},
     {"biome_weights", 1, .across = 1},       {"keys", 1, .along = 1},
     {"positions", 3, .steps = 1024},         {"rotations", 4, .steps = 32768},
-    {"scales", 1, .steps = 10000},
+    {"scales", 1, .steps = 10000},           {"apron", 1, .along = 2},
 };
 
 typedef struct filter {

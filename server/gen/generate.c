@@ -108,6 +108,9 @@ static bool generate(const wg_generator *generator, unsigned parts, wg_chunk *ch
     if (!wg_patch_of_chunk(generator, chunk->at, &work.around.sites, &work.around.patch))
         return false;
     chunk->ground = work.around.patch.ground;
+    if ((parts & WG_MAKE_APRON) == WG_MAKE_APRON && world->terrain.exists &&
+        !(chunk->apron = wg_apron_of_chunk(generator, chunk->at, &work.around.sites)))
+        return false;
     if (!storing && !decorating)
         return true;
 

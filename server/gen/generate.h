@@ -11,6 +11,7 @@ enum {
     WG_MAKE_STORED = 2, /* pieces, and the features of stored rules that have not run here yet */
     WG_MAKE_DECORATION = 4 | WG_MAKE_STORED, /* it needs the stored features, to avoid their cells */
     WG_MAKE_ALL = WG_MAKE_GROUND | WG_MAKE_DECORATION,
+    WG_MAKE_APRON = 8 | WG_MAKE_GROUND,
 };
 
 /* Completes `chunk`, which comes with `at`, `rules_run` and its stored batches: "" and none for a fresh one.

@@ -1,7 +1,7 @@
 wg_library(wg_live
   SOURCES greeting.c health.c live.c model_urls.c records.c reload_requests.c session.c stats.c upkeep.c
           base/channel.c base/context.c base/job_outbox.c base/output.c base/request.c base/turns.c
-          base/visibilities.c
+          base/delta.c base/visibilities.c
           edit/changeset.c edit/edit.c edit/pruner.c edit/revert.c edit/revert_plan.c edit/timers.c
           edit/world_clock.c edit/writes.c
           lights/chunk_lights.c lights/light_grid.c lights/light_index.c lights/light_types.c lights/shadows.c

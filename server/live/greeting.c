@@ -78,7 +78,7 @@ void wg_greeting_pack(const wg_greeting *greeting, const wg_session *session, wg
     bool compressed = wg_stream_is_compressed(session->stream);
     wg_pack_map(out, 14U + has_sea + compressed);
     wg_pack_int(wg_pack_key(out, "protocol"), WG_PROTOCOL_VERSION);
-    wg_pack_text(wg_pack_key(out, "epoch"), context->epoch);
+    wg_pack_text(wg_pack_key(out, "epoch"), wg_epoch_for(context, wg_channel_role(session->channel)));
     wg_pack_text(wg_pack_key(out, "role"), wg_role_names[wg_channel_role(session->channel)]);
     if (compressed)
         wg_pack_text(wg_pack_key(out, "compression"), WG_COMPRESSION_NAME);

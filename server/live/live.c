@@ -39,6 +39,7 @@ static void install(wg_live *live, const wg_setup *setup, wg_records *records, c
     live->context.visibilities = records->visibilities;
     records->visibilities = (wg_visibilities){0};
     snprintf(live->context.epoch, sizeof live->context.epoch, "%s", epoch);
+    snprintf(live->context.censored_epoch, sizeof live->context.censored_epoch, "%sv", live->context.epoch);
     wg_streams_reset(live->streams, records->rev, &records->light_types);
     wg_writes_set_next_restore(live->writes, records->next_restore_ms);
     wg_greeting_set_rules(&live->greeting, &records->rules);
@@ -202,6 +203,25 @@ static void send_problems(wg_live *live)
         wg_greeting_send_problems(&live->greeting, channel);
 }
 
+static void send_reset(wg_live *live, wg_session *session)
+{
+    if (!wg_channel_keeps_up(session->channel))
+        return;
+    wg_buffer *out = wg_channel_out(session->channel);
+    wg_pack_notification(out, "reset");
+    wg_greeting_pack(&live->greeting, session, out);
+}
+
+void wg_live_follow_role(wg_live *live, wg_session *session, wg_role before)
+{
+    wg_role now = wg_channel_role(session->channel);
+    if (before == WG_ROLE_NONE ||
+        wg_is_censored(&live->context, before) == wg_is_censored(&live->context, now))
+        return;
+    send_reset(live, session);
+    wg_viewers_restart(session->stream, "with the new role, ");
+}
+
 static void reset_session(wg_live *live, wg_session *session)
 {
     /* A query points into its definition. */
@@ -209,11 +229,7 @@ static void reset_session(wg_live *live, wg_session *session)
            live->context.stopping);
     if (wg_channel_role(session->channel) == WG_ROLE_NONE)
         return;
-    if (wg_channel_keeps_up(session->channel)) {
-        wg_buffer *out = wg_channel_out(session->channel);
-        wg_pack_notification(out, "reset");
-        wg_greeting_pack(&live->greeting, session, out);
-    }
+    send_reset(live, session);
     wg_stream_restart(session->stream);
 }
 

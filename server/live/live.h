@@ -38,6 +38,10 @@ wg_pruner *wg_live_pruner(wg_live *live);
 /* NULL if memory runs out. */
 wg_session *wg_live_open_session(wg_live *live, void *owner);
 
+/* The session's role may have changed. If it sees other features now, this sends it `reset`, and starts its
+ * views again. */
+void wg_live_follow_role(wg_live *live, wg_session *session, wg_role before);
+
 /* ---- Driving it ---- */
 
 /* The time of all that follows, until it is set again. */

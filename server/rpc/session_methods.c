@@ -47,12 +47,14 @@ void wg_method_hello(wg_rpc *rpc)
     wg_value name = wg_param(rpc, "name");
     const char *text = wg_given(name) ? wg_read_text(name, WG_ACTOR_MAX, &rpc->arena) : "";
     bool compressed = offers_compression(rpc);
+    wg_role role_before = wg_channel_role(rpc->caller->session->channel);
     if (rpc->error.status == WG_OK && rpc->caller->service->tokens)
         authenticate(rpc, wg_param(rpc, "token"));
     if (rpc->error.status != WG_OK)
         return;
     snprintf(rpc->caller->name, sizeof rpc->caller->name, "%s", text);
     wg_stream_set_compression(rpc->caller->session->stream, compressed);
+    wg_live_follow_role(rpc->caller->service->live, rpc->caller->session, role_before);
     wg_greeting_pack(wg_live_greeting(rpc->caller->service->live), rpc->caller->session, wg_rpc_reply(rpc));
 }
 
@@ -87,6 +89,7 @@ static void read_have(wg_rpc *rpc, wg_value value, wg_view *view)
     wg_fields have = wg_read_map(value);
     view->have.epoch = wg_read_text(wg_field(&have, "epoch"), WG_NAME_MAX, &rpc->arena);
     view->have.layers = wg_read_layers(wg_field(&have, "layers"), WG_ALL_LAYERS);
+    view->have.near = wg_given(wg_field(&have, "near")) && wg_read_bool(wg_field(&have, "near"));
     wg_value chunks = wg_field(&have, "chunks");
     wg_claim *claims = wg_rpc_array(rpc, chunks, SIZE_MAX, sizeof *claims, &view->have.count);
     for (size_t i = 0; i < view->have.count; i++) {
@@ -112,6 +115,10 @@ void wg_method_view(wg_rpc *rpc)
         wg_read_position(position, view.position);
     if (view.has_radius)
         view.radius = wg_read_distance(radius);
+    wg_value near_radius = wg_param(rpc, "near_radius");
+    view.has_near_radius = wg_given(near_radius);
+    if (view.has_near_radius)
+        view.near_radius = wg_read_distance(near_radius);
     wg_value budget = wg_param(rpc, "shadow_budget");
     view.has_shadow_budget = wg_given(budget);
     if (view.has_shadow_budget)

@@ -221,6 +221,17 @@ static void lift_heights(wg_earthworks *self, wg_chunk *chunk)
         wg_fail_memory(self->error);
 }
 
+static void lift_apron(wg_earthworks *earthworks, wg_chunk *chunk)
+{
+    for (size_t side = 0; side < WG_APRON_SIDES; side++) {
+        wg_grid grid = wg_apron_side(earthworks->world, chunk->at, side, &earthworks->arena);
+        if (grid.xs && grid.zs)
+            wg_earthworks_lift_grid(earthworks, &grid, chunk->apron + side * chunk->ground.columns);
+        else
+            wg_fail_memory(earthworks->error);
+    }
+}
+
 void wg_earthworks_lift_chunk(wg_earthworks *earthworks, wg_chunk *chunk)
 {
     double size = earthworks->world->chunk_size;
@@ -230,6 +241,8 @@ void wg_earthworks_lift_chunk(wg_earthworks *earthworks, wg_chunk *chunk)
         return;
     if (chunk->ground.heights)
         lift_heights(earthworks, chunk);
+    if (chunk->apron)
+        lift_apron(earthworks, chunk);
     for (const wg_batch *batch = chunk->batches; batch < chunk->batches + chunk->batch_count; batch++) {
         if (batch->origin == WG_BATCH_STORED || !wg_stands_on_terrain(batch->type.source, batch->type.kind))
             continue;

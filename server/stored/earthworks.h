@@ -43,7 +43,8 @@ wg_offsets *wg_earthworks_chunk(wg_earthworks *earthworks, wg_chunk_coord at);
  * ascend; between samples they follow the triangles. A point gets the same bits in any grid. */
 void wg_earthworks_lift_grid(wg_earthworks *earthworks, const wg_grid *grid, float *heights);
 
-/* Lifts what has just been generated of a chunk: its heights, and its batches that are not stored. */
+/* Lifts what has just been generated of a chunk: its heights, its apron, and its batches that are not stored.
+ */
 void wg_earthworks_lift_chunk(wg_earthworks *earthworks, wg_chunk *chunk);
 
 /* Whether what comes from this source stands on the terrain, and so is lifted with it. */

@@ -82,7 +82,7 @@ def features_of(chunk, chunk_size=32):
             )
             assert feature["id"] not in found
             found[feature["id"]] = feature
-    for feature in chunk["features"]:
+    for feature in chunk.get("features", []):
         assert feature["id"] not in found
         found[feature["id"]] = feature
     return found
@@ -138,6 +138,7 @@ class Client:
     def __init__(self, port, receive_buffer=None):
         self.chunks = {}
         self.features = {}
+        self.near = {}  # by chunk: the features of its near batches, apart from the rest
         self.events = []
         self.socket = None
         self.connect(port, receive_buffer)
@@ -231,10 +232,22 @@ class Client:
         at = chunk["cx"], chunk["cz"]
         self.chunks[at] = chunk
         self.features[at] = features_of(chunk) if "batches" in chunk else {}
+        if "batches" not in chunk:
+            self.near.pop(at, None)
+
+    def on_near(self, **near):
+        at = near["cx"], near["cz"]
+        assert near["rev"] == self.chunks[at]["rev"]
+        self.near[at] = features_of(near)
+
+    def on_drop_near(self, chunks, **_):
+        for cx, cz in chunks:
+            self.near.pop((cx, cz), None)
 
     def on_drop(self, chunks, **_):
         for cx, cz in chunks:
             del self.chunks[cx, cz], self.features[cx, cz]
+            self.near.pop((cx, cz), None)
 
     def on_delta(self, rev, chunks, **_):
         for part in chunks:
@@ -242,13 +255,15 @@ class Client:
             assert rev > self.chunks[at]["rev"]
             self.chunks[at]["rev"] = rev
             for feature_id in part["remove"]:
-                del self.features[at][feature_id]
+                assert self.features[at].pop(feature_id, None) or self.near
+            for feature_id in part["remove"] + [f["id"] for f in part["upsert"]]:
+                self.near.get(at, {}).pop(feature_id, None)
         for part in chunks:
             self.features[part["cx"], part["cz"]].update((f["id"], f) for f in part["upsert"])
 
     def on_reset(self, **hello):
         self.hello = hello
-        self.chunks, self.features, self.ready = {}, {}, {}
+        self.chunks, self.features, self.near, self.ready = {}, {}, {}, {}
 
     def on_ready(self, viewer, seq, **_):
         self.ready[viewer] = seq

@@ -13,6 +13,7 @@ RECIPES = {
     "cell": ("features.md", "Who gets the cell"),
     "house": ("features.md", "A furnished, lit house"),
     "camps": ("features.md", "Camps in clearings"),
+    "seen": ("features.md", "How far features are seen"),
     "table": ("features.md", "Rules from a spreadsheet"),
     "explain": ("features.md", "Why is there so little of it?"),
     "cottages": ("buildings.md", "Buildings and rooms"),
@@ -89,6 +90,12 @@ class Recipes(WorldTest):
         self.assertTrue(found["ivy"])
         self.assertEqual({lamp["kind"] for lamp in found["lamp"]}, {"light"})
         self.assertEqual(self.rules["lamp"]["light"]["low_range"], 4)
+
+    def test_mushrooms_and_grass_come_only_close_by(self):
+        self.assertEqual(set(self.cook("seen")), {"pine", "rock", "mushroom", "grass", "spawn_point"})
+        self.client.view(0, 0, 100, near_radius=10)
+        near = {f["rule"] for held in self.client.near.values() for f in held.values()}
+        self.assertEqual((near, self.client.ids("grass")), ({"mushroom", "grass"}, []))
 
     def test_camps_stand_in_clearings_that_keep_their_grass(self):
         found = self.cook("camps", 250)

@@ -109,7 +109,7 @@ static uint64_t hash_column(uint64_t hash, wg_value column)
 
 held_chunk *read_chunk(const replica *self, wg_value map)
 {
-    static const char *const telling_keys[WG_LAYER_COUNT] = {"heights", "biome_ids", "batches"};
+    static const char *const telling_keys[WG_LAYER_COUNT] = {"heights", "biome_ids", "batches", "apron"};
     msgpack_zone zone;
     held_chunk *chunk = malloc(sizeof *chunk);
     require(chunk && msgpack_zone_init(&zone, MSGPACK_ZONE_CHUNK_SIZE), "out of memory");

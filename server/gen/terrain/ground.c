@@ -49,6 +49,33 @@ bool wg_patch_of_chunk(const wg_generator *generator, wg_chunk_coord at, const w
     return sample_patch(generator, at.x * quads, at.z * quads, (size_t)quads + 1, sites, patch);
 }
 
+wg_grid wg_apron_side(const wg_world *world, wg_chunk_coord at, size_t side, wg_arena *arena)
+{
+    int32_t quads = world->quads_per_side;
+    int32_t beyond = side % 2 ? quads + 1 : -1;
+    bool is_row = side < 2;
+    size_t columns = is_row ? (size_t)quads + 1 : 1;
+    size_t rows = is_row ? 1 : (size_t)quads + 1;
+    return (wg_grid){
+        wg_grid_positions(arena, 0, at.x * quads + (is_row ? 0 : beyond), world->sample_size, columns),
+        wg_grid_positions(arena, 0, at.z * quads + (is_row ? beyond : 0), world->sample_size, rows), columns,
+        rows};
+}
+
+float *wg_apron_of_chunk(const wg_generator *generator, wg_chunk_coord at, const wg_sites *sites)
+{
+    size_t count = (size_t)generator->world->quads_per_side + 1;
+    float *apron = WG_ARRAY(generator->arena, float, WG_APRON_SIDES *count);
+    for (size_t side = 0; apron && side < WG_APRON_SIDES; side++) {
+        wg_grid grid = wg_apron_side(generator->world, at, side, generator->arena);
+        wg_ground ground;
+        if (!sample(generator, &grid, sites, &ground))
+            return NULL;
+        memcpy(apron + side * count, ground.heights, count * sizeof *apron);
+    }
+    return apron;
+}
+
 bool wg_spot_under(const wg_generator *generator, double x, double z, const wg_sites *sites, wg_patch *patch,
                    wg_spot *spot)
 {

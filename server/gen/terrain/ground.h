@@ -29,6 +29,12 @@ typedef struct wg_patch {
 bool wg_patch_of_chunk(const wg_generator *generator, wg_chunk_coord at, const wg_sites *sites,
                        wg_patch *patch);
 
+/* The points of one of a chunk's WG_APRON_SIDES. If memory runs out, `xs` or `zs` is NULL. */
+wg_grid wg_apron_side(const wg_world *world, wg_chunk_coord at, size_t side, wg_arena *arena);
+
+/* The heights of all those, in a world that has terrain. NULL if memory runs out. */
+float *wg_apron_of_chunk(const wg_generator *generator, wg_chunk_coord at, const wg_sites *sites);
+
 /* A point's place on a patch. It is worked out from the world's origin, so every patch that holds the point
  * gives the same bits for it. */
 typedef struct wg_spot {

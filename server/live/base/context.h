@@ -2,6 +2,7 @@
 #ifndef WG_CONTEXT_H
 #define WG_CONTEXT_H
 
+#include "proto/roles.h"
 #include "server/live/base/visibilities.h"
 #include "server/stored/workspace.h"
 
@@ -20,12 +21,25 @@ static inline int64_t wg_sooner(int64_t a_ms, int64_t b_ms)
 typedef struct wg_live_context {
     const wg_setup *setup;
     wg_visibilities visibilities; /* like `setup`, it changes only while no job is out */
-    char epoch[WG_EPOCH_SIZE];
+    char epoch[WG_EPOCH_SIZE], censored_epoch[WG_EPOCH_SIZE + 1];
     wg_time now;
     bool stopping; /* no more work is started, except storing */
     bool paused;   /* for a reload: no request is read, and only work that was promised is started */
     void (*log)(const char *message); /* may be NULL */
 } wg_live_context;
+
+/* Whether the world has features that this role must not learn of. */
+static inline bool wg_is_censored(const wg_live_context *context, wg_role role)
+{
+    return role < WG_ROLE_EDITOR && wg_visibility_is_used(&context->visibilities, WG_VISIBLE_EDITORS);
+}
+
+/* The epoch as this role is told it. Censored chunks have one of their own, so that a client who resumes with
+ * another role can claim none. */
+static inline const char *wg_epoch_for(const wg_live_context *context, wg_role role)
+{
+    return wg_is_censored(context, role) ? context->censored_epoch : context->epoch;
+}
 
 void wg_live_log(const wg_live_context *context, const char *format, ...) WG_PRINTF(2);
 

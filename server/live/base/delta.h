@@ -2,7 +2,7 @@
 #ifndef WG_DELTA_H
 #define WG_DELTA_H
 
-#include "proto/feature.h"
+#include "server/live/base/visibilities.h"
 
 /* The edit's net effect on one feature in one chunk. */
 typedef struct wg_feature_change {
@@ -18,7 +18,9 @@ typedef struct wg_delta_chunk {
     size_t change_count;
     const uint8_t *bytes; /* the same, encoded as an item of a delta's `chunks` */
     size_t size;
-    bool moves_lights; /* one of the changes does */
+    bool moves_lights;       /* one of the changes does */
+    const uint8_t *censored; /* set as it is published, if it has secrets: `bytes` without them */
+    size_t censored_size;
 } wg_delta_chunk;
 
 typedef struct wg_delta {
@@ -26,5 +28,11 @@ typedef struct wg_delta {
     wg_delta_chunk *chunks;
     size_t count;
 } wg_delta;
+
+/* Whether it changes a feature that is only for editors. */
+bool wg_delta_chunk_has_secrets(const wg_delta_chunk *chunk, const wg_visibilities *visibilities);
+
+/* Writes an item of a delta's `chunks`. Unless `censor` is NULL, secrets are left out. */
+void wg_pack_delta_chunk(wg_buffer *out, const wg_delta_chunk *chunk, const wg_visibilities *censor);
 
 #endif

@@ -49,3 +49,16 @@ wg_visibility wg_visibility_of(const wg_visibilities *self, const char *rule, wg
         return WG_VISIBLE_NORMAL;
     return found->visibility;
 }
+
+bool wg_visibilities_mark(const wg_visibilities *self, wg_chunk *chunk, wg_arena *arena)
+{
+    wg_visibility *marks = WG_ARRAY(arena, wg_visibility, chunk->batch_count + chunk->feature_count);
+    if (!marks)
+        return false;
+    chunk->visibilities = marks;
+    for (size_t i = 0; i < chunk->batch_count; i++)
+        *marks++ = wg_visibility_of(self, chunk->batches[i].type.rule, chunk->batches[i].type.kind);
+    for (size_t i = 0; i < chunk->feature_count; i++)
+        *marks++ = wg_visibility_of(self, chunk->features[i].rule, chunk->features[i].kind);
+    return true;
+}

@@ -2,7 +2,7 @@
 #ifndef WG_VISIBILITIES_H
 #define WG_VISIBILITIES_H
 
-#include "proto/feature.h"
+#include "proto/chunk.h"
 #include "proto/setting.h"
 #include "proto/visibility.h"
 #include "server/world/definition/lists.h"
@@ -26,6 +26,9 @@ void wg_visibilities_free(wg_visibilities *visibilities);
 /* Of a feature or a batch with this `rule`, which may be NULL, and `kind`. The inside of a `far` building is
  * `normal`. */
 wg_visibility wg_visibility_of(const wg_visibilities *visibilities, const char *rule, wg_kind kind);
+
+/* Sets the chunk's `visibilities`. False if memory runs out. */
+bool wg_visibilities_mark(const wg_visibilities *visibilities, wg_chunk *chunk, wg_arena *arena);
 
 /* Whether any rule has this visibility, which is not `normal`. */
 static inline bool wg_visibility_is_used(const wg_visibilities *visibilities, wg_visibility visibility)

@@ -1,6 +1,5 @@
 #include "server/live/edit/changeset.h"
 
-#include "proto/pack.h"
 #include "server/stored/sculpted_ground.h"
 
 #include <stdlib.h>
@@ -150,14 +149,15 @@ static bool same_text(const char *a, const char *b)
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
-/* One that overhangs the chunk that made it changes chunks at its first edit, though it stands still. */
+/* A first edit counts though the light stands still: it leaves its batch, which may be near, and one that
+ * overhangs its chunk changes chunks. */
 static bool moves_light(const wg_change *change)
 {
     const wg_feature *was = &change->before.feature;
     const wg_feature *is = &change->now.feature;
     if (was->kind != WG_LIGHT && is->kind != WG_LIGHT)
         return false;
-    bool same = change->before.removed == change->now.removed && was->kind == is->kind &&
+    bool same = was->rev > 0 && change->before.removed == change->now.removed && was->kind == is->kind &&
                 wg_chunk_same(change->before.chunk, change->now.chunk) && same_text(was->rule, is->rule) &&
                 same_text(was->asset, is->asset);
     for (size_t i = 0; i < 3; i++)
@@ -229,22 +229,12 @@ static void write_chunk(wg_changeset *set, wg_chunk_coord at)
 /* `effects` are those of one chunk, removals first. */
 static wg_delta_chunk encode_chunk(wg_changeset *set, const wg_feature_change *effects, size_t count)
 {
-    size_t removals = 0;
-    while (removals < count && !effects[removals].upsert)
-        removals++;
+    wg_delta_chunk chunk = {.at = effects->at, .changes = effects, .change_count = count};
     wg_buffer *out = &set->writer->scratch;
     wg_buffer_clear(out);
-    wg_pack_map(out, 4);
-    wg_pack_int(wg_pack_key(out, "cx"), effects->at.x);
-    wg_pack_int(wg_pack_key(out, "cz"), effects->at.z);
-    wg_pack_array(wg_pack_key(out, "remove"), removals);
-    for (size_t i = 0; i < removals; i++)
-        wg_pack_text(out, effects[i].feature->id);
-    wg_pack_array(wg_pack_key(out, "upsert"), count - removals);
-    for (size_t i = removals; i < count; i++)
-        wg_pack_feature(out, effects[i].feature, WG_FOR_VIEWERS);
-    wg_delta_chunk chunk = {effects->at, effects, count, wg_arena_copy(set->arena, out->data, out->size, 1),
-                            out->size,   false};
+    wg_pack_delta_chunk(out, &chunk, NULL);
+    chunk.bytes = wg_arena_copy(set->arena, out->data, out->size, 1);
+    chunk.size = out->size;
     for (size_t i = 0; i < count; i++)
         chunk.moves_lights |= effects[i].moves_light;
     if (out->failed || !chunk.bytes)

@@ -9,14 +9,17 @@ uint64_t wg_light_key(const char *id)
     return wg_hash_text(0, id);
 }
 
-wg_placed_light wg_placed_light_of(const wg_feature *feature, const wg_light_types *types)
+wg_placed_light wg_placed_light_of(const wg_feature *feature, wg_visibility visibility,
+                                   const wg_light_types *types)
 {
     const double *p = feature->position;
-    return (wg_placed_light){.position = {p[0], p[1], p[2]},
-                             .distances = wg_light_distances_of(types, feature),
-                             .id = feature->id,
-                             .key = wg_light_key(feature->id),
-                             .rev = feature->rev};
+    return (wg_placed_light){
+        .position = {p[0], p[1], p[2]},
+        .distances = wg_light_distances_of(types, feature),
+        .visibility = visibility == WG_VISIBLE_NEAR && feature->rev > 0 ? WG_VISIBLE_NORMAL : visibility,
+        .id = feature->id,
+        .key = wg_light_key(feature->id),
+        .rev = feature->rev};
 }
 
 wg_chunk_lights *wg_chunk_lights_new(wg_chunk_coord at)
@@ -71,6 +74,7 @@ static void set_place(wg_chunk_lights *lights, uint32_t slot, const wg_placed_li
         lights->max[i] = wg_max(lights->max[i], to->position[i]);
     }
     lights->slots[slot].distances = to->distances;
+    lights->slots[slot].visibility = to->visibility;
     lights->slots[slot].rev = to->rev;
     lights->farthest = wg_max(lights->farthest, to->distances.low);
 }
@@ -92,9 +96,10 @@ static uint32_t add_light(wg_chunk_lights *lights, const wg_placed_light *light)
     return slot;
 }
 
-static bool add_feature(wg_chunk_lights *lights, const wg_feature *feature, const wg_light_types *types)
+static bool add_feature(wg_chunk_lights *lights, const wg_feature *feature, wg_visibility visibility,
+                        const wg_light_types *types)
 {
-    wg_placed_light light = wg_placed_light_of(feature, types);
+    wg_placed_light light = wg_placed_light_of(feature, visibility, types);
     return add_light(lights, &light) != WG_NO_SLOT;
 }
 
@@ -107,11 +112,14 @@ wg_chunk_lights *wg_chunk_lights_of(const wg_chunk *chunk, double chunk_size, co
         for (size_t i = 0; whole && batch->type.kind == WG_LIGHT && i < batch->count; i++) {
             char id[WG_ID_SIZE];
             wg_feature feature = wg_batch_feature(batch, &batch->rows[i], chunk->at, chunk_size, id);
-            whole = add_feature(lights, &feature, types);
+            whole = add_feature(lights, &feature,
+                                wg_chunk_visibility(chunk, (size_t)(batch - chunk->batches)), types);
         }
     }
     for (size_t i = 0; whole && i < chunk->feature_count; i++)
-        whole = chunk->features[i].kind != WG_LIGHT || add_feature(lights, &chunk->features[i], types);
+        whole = chunk->features[i].kind != WG_LIGHT ||
+                add_feature(lights, &chunk->features[i], wg_chunk_visibility(chunk, chunk->batch_count + i),
+                            types);
     if (!whole) {
         wg_chunk_lights_free(lights);
         wg_fail_memory(error);
@@ -165,7 +173,7 @@ static bool same_place(const wg_placed_light *a, const wg_placed_light *b)
 {
     return a->position[0] == b->position[0] && a->position[1] == b->position[1] &&
            a->position[2] == b->position[2] && a->distances.high == b->distances.high &&
-           a->distances.low == b->distances.low;
+           a->distances.low == b->distances.low && a->visibility == b->visibility;
 }
 
 bool wg_chunk_lights_place(wg_chunk_lights *lights, const wg_placed_light *to, wg_light_tick now)

@@ -15,12 +15,13 @@ typedef uint64_t wg_light_tick;
 typedef struct wg_placed_light {
     double position[3];
     wg_light_distances distances;
-    const char *id;        /* NULL in a vacant slot */
-    uint64_t key;          /* of its id */
-    int64_t rev;           /* of the feature, when it was last placed */
-    wg_light_tick arrived; /* when the slot was last filled or vacated; 0 if it is as it was loaded */
-    wg_light_tick changed; /* the same, or when the light last moved */
-    uint32_t older, newer; /* the slots that changed before and after it */
+    wg_visibility visibility; /* near only while it is a row of a near batch */
+    const char *id;           /* NULL in a vacant slot */
+    uint64_t key;             /* of its id */
+    int64_t rev;              /* of the feature, when it was last placed */
+    wg_light_tick arrived;    /* when the slot was last filled or vacated; 0 if it is as it was loaded */
+    wg_light_tick changed;    /* the same, or when the light last moved */
+    uint32_t older, newer;    /* the slots that changed before and after it */
 } wg_placed_light;
 
 /* Others may read it, but only the functions below change it. */
@@ -41,7 +42,8 @@ typedef struct wg_chunk_lights {
 uint64_t wg_light_key(const char *id);
 
 /* It borrows the feature's id. */
-wg_placed_light wg_placed_light_of(const wg_feature *feature, const wg_light_types *types);
+wg_placed_light wg_placed_light_of(const wg_feature *feature, wg_visibility visibility,
+                                   const wg_light_types *types);
 
 /* One with no lights. NULL if memory runs out. */
 wg_chunk_lights *wg_chunk_lights_new(wg_chunk_coord at);

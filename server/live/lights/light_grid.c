@@ -9,6 +9,7 @@ enum { SIDE = 8 };
 typedef struct block {
     wg_chunk_coord corner; /* its lowest chunk */
     uint64_t chunks;       /* a bit for each, row by row */
+    uint64_t with_near;    /* those whose near batches are held too */
     wg_link seats;
 } block;
 
@@ -72,12 +73,14 @@ void wg_light_grid_free(wg_light_grid *grid)
     wg_table_free(&grid->blocks);
 }
 
-bool wg_light_grid_add(wg_light_grid *grid, wg_chunk_coord at)
+bool wg_light_grid_add(wg_light_grid *grid, wg_chunk_coord at, bool with_near)
 {
     block *one = need_block(grid, at);
-    if (one)
-        one->chunks |= bit_of(at);
-    return one != NULL;
+    if (!one)
+        return false;
+    one->chunks |= bit_of(at);
+    one->with_near = with_near ? one->with_near | bit_of(at) : one->with_near & ~bit_of(at);
+    return true;
 }
 
 void wg_light_grid_remove(wg_light_grid *grid, wg_chunk_coord at)
@@ -93,6 +96,12 @@ bool wg_light_grid_has(const wg_light_grid *grid, wg_chunk_coord at)
 {
     const block *one = find_block(grid, at);
     return one && (one->chunks & bit_of(at));
+}
+
+bool wg_light_grid_has_near(const wg_light_grid *grid, wg_chunk_coord at)
+{
+    const block *one = find_block(grid, at);
+    return one && (one->chunks & one->with_near & bit_of(at));
 }
 
 void wg_light_grid_leave(wg_light_grid *grid, wg_grid_watch *watch)

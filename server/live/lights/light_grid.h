@@ -25,10 +25,12 @@ typedef struct wg_grid_watch {
 /* Every watch has left it. It may be used again. */
 void wg_light_grid_free(wg_light_grid *grid);
 
-/* False if memory runs out. */
-bool wg_light_grid_add(wg_light_grid *grid, wg_chunk_coord at);
+/* Adds a chunk, or changes whether its near batches are held. False if memory runs out, which takes a new
+ * chunk. */
+bool wg_light_grid_add(wg_light_grid *grid, wg_chunk_coord at, bool with_near);
 void wg_light_grid_remove(wg_light_grid *grid, wg_chunk_coord at);
 bool wg_light_grid_has(const wg_light_grid *grid, wg_chunk_coord at);
+bool wg_light_grid_has_near(const wg_light_grid *grid, wg_chunk_coord at);
 
 /* Moves a watch to a disc, which may hold nothing. False, and it has left, if memory runs out. */
 bool wg_light_grid_watch(wg_light_grid *grid, wg_grid_watch *watch, const wg_disc *disc);

@@ -150,7 +150,9 @@ static bool follow_change(wg_light_index *index, wg_chunk_lights *lights, const 
             forget_arrival(index, lights, key);
         return whole;
     }
-    wg_placed_light light = wg_placed_light_of(feature, &index->types);
+    wg_placed_light light = wg_placed_light_of(
+        feature, wg_visibility_of(&index->context->visibilities, feature->rule, feature->kind),
+        &index->types);
     return wg_chunk_lights_place(lights, &light, index->now) &&
            (lights->count == count || again || wg_table_put(&index->arrivals, light.key, lights));
 }

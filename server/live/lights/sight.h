@@ -22,10 +22,11 @@ typedef struct wg_sight {
     wg_light_tick seen;   /* when the marks were last brought up to date */
     wg_light_mark *marks; /* none until some light is within reach */
     uint32_t mark_count;
-    uint32_t lit; /* how many have been told to be on */
-    bool near;    /* it is held, and near enough for a light to be on */
-    bool fringe;  /* it is just beyond the view: a light may stay on, but not come on */
-    bool dropped; /* the client has been without the chunk since `seen` */
+    uint32_t lit;          /* how many have been told to be on */
+    bool near;             /* it is held, and near enough for a light to be on */
+    bool fringe;           /* it is just beyond the view: a light may stay on, but not come on */
+    bool has_near_batches; /* as of `seen`, unless they have been dropped since */
+    bool dropped;          /* the client has been without the chunk since `seen` */
     wg_link in_stale;
 } wg_sight;
 

@@ -96,12 +96,17 @@ static void note_drop(void *tiers, wg_grid_watch *watch, wg_chunk_coord at)
     wg_viewer_lights_note_drop(make_stale(tiers, watch), at);
 }
 
-void wg_tiers_hold(wg_tiers *tiers, wg_chunk_coord at)
+static void note_near_drop(void *tiers, wg_grid_watch *watch, wg_chunk_coord at)
+{
+    wg_viewer_lights_note_near_drop(make_stale(tiers, watch), at);
+}
+
+void wg_tiers_hold(wg_tiers *tiers, wg_chunk_coord at, bool with_near)
 {
     /* One whose last light has just gone is in the grid, and not in the index. */
     if (!wg_light_index_find(tiers->index, at) && !wg_light_grid_has(&tiers->grid, at))
         return;
-    if (wg_light_grid_add(&tiers->grid, at))
+    if (wg_light_grid_add(&tiers->grid, at, with_near))
         wg_light_grid_each_watch(&tiers->grid, at, note_change, tiers);
     else
         wg_channel_fail(tiers->channel, "out of memory");
@@ -115,11 +120,19 @@ void wg_tiers_release(wg_tiers *tiers, wg_chunk_coord at)
     wg_light_grid_remove(&tiers->grid, at);
 }
 
-void wg_tiers_follow(wg_tiers *tiers, const wg_delta_chunk *chunk)
+void wg_tiers_release_near(wg_tiers *tiers, wg_chunk_coord at)
+{
+    if (!wg_light_grid_has_near(&tiers->grid, at))
+        return;
+    wg_light_grid_add(&tiers->grid, at, false);
+    wg_light_grid_each_watch(&tiers->grid, at, note_near_drop, tiers);
+}
+
+void wg_tiers_follow(wg_tiers *tiers, const wg_delta_chunk *chunk, bool with_near)
 {
     if (!chunk->moves_lights)
         return;
-    wg_tiers_hold(tiers, chunk->at);
+    wg_tiers_hold(tiers, chunk->at, with_near);
     if (!wg_list_empty(&tiers->stale))
         wg_channel_wake(tiers->channel);
 }

@@ -21,8 +21,11 @@ void wg_tiers_ready(wg_tiers *tiers, int64_t viewer_id);
 void wg_tiers_unview(wg_tiers *tiers, int64_t viewer_id);
 
 /* The client has been sent the chunk's features, or has lost them. */
-void wg_tiers_hold(wg_tiers *tiers, wg_chunk_coord at);
+void wg_tiers_hold(wg_tiers *tiers, wg_chunk_coord at, bool with_near);
 void wg_tiers_release(wg_tiers *tiers, wg_chunk_coord at);
+
+/* It has lost only the near batches. It has had every edit that the index has. */
+void wg_tiers_release_near(wg_tiers *tiers, wg_chunk_coord at);
 
 /* The client holds nothing, and has no viewers. */
 void wg_tiers_clear(wg_tiers *tiers);
@@ -30,7 +33,7 @@ void wg_tiers_clear(wg_tiers *tiers);
 /* Takes note of an edit to a chunk that it holds.
  * The index may be further on, but the client must have had every edit that the index has before
  * wg_tiers_ready or wg_tiers_send is called. */
-void wg_tiers_follow(wg_tiers *tiers, const wg_delta_chunk *chunk);
+void wg_tiers_follow(wg_tiers *tiers, const wg_delta_chunk *chunk, bool with_near);
 
 /* Sends what has changed, while the channel has room. Tiers can wait for a slow reader: only the latest
  * matter. After a turn's work it stops, and wakes the channel for the rest. */

@@ -107,6 +107,30 @@ void wg_viewer_lights_note_drop(wg_viewer_lights *viewer, wg_chunk_coord at)
     wg_list_push_once(&viewer->stale, &sight->in_stale);
 }
 
+static void put_out(wg_viewer_lights *viewer, wg_sight *sight, wg_light_mark *mark)
+{
+    wg_shadows_leave(&viewer->shadows, mark);
+    *mark = (wg_light_mark){0};
+    sight->lit--;
+}
+
+/* This cannot wait for the update: by then an edit may have taken a light out of its batch. A mark that is
+ * older than the light in its slot is left to the update. */
+void wg_viewer_lights_note_near_drop(wg_viewer_lights *viewer, wg_chunk_coord at)
+{
+    wg_sight *sight = wg_table_get(&viewer->sights, wg_chunk_key(at));
+    const wg_chunk_lights *lights = wg_light_index_find(viewer->index, at);
+    if (!sight)
+        return;
+    sight->has_near_batches = false;
+    if (!lights || lights->indexed > sight->seen)
+        return;
+    for (uint32_t slot = 0; sight->lit > 0 && slot < sight->mark_count && slot < lights->slot_count; slot++)
+        if (sight->marks[slot].told != WG_LIGHT_OFF && lights->slots[slot].visibility == WG_VISIBLE_NEAR &&
+            lights->slots[slot].arrived <= sight->seen)
+            put_out(viewer, sight, &sight->marks[slot]);
+}
+
 static void note_near(void *viewer, wg_grid_watch *watch, wg_chunk_coord at)
 {
     (void)watch;
@@ -143,15 +167,20 @@ static void let_go(update *u, wg_sight *sight, uint32_t slot)
     const wg_chunk_lights *lights = wg_light_index_find_arrival(u->viewer->index, mark->key, sight->seen);
     if (lights && wg_light_grid_has(u->viewer->grid, lights->at))
         wg_buffer_append(&u->wanderers, &(wanderer){lights, mark->key}, sizeof(wanderer));
-    wg_shadows_leave(&u->viewer->shadows, mark);
-    *mark = (wg_light_mark){0};
-    sight->lit--;
+    put_out(u->viewer, sight, mark);
 }
 
 static void let_all_go(update *u, wg_sight *sight)
 {
     for (uint32_t slot = 0; sight->lit > 0; slot++, u->work++)
         let_go(u, sight, slot);
+}
+
+static bool is_held(const wg_viewer_lights *viewer, const wg_sight *sight, const wg_placed_light *light)
+{
+    return light->visibility == WG_VISIBLE_NEAR
+               ? sight->has_near_batches
+               : light->visibility != WG_VISIBLE_EDITORS || !viewer->at.censored;
 }
 
 /* Gives a light its tier; or, if that depends on the budget, enters it for the contest. */
@@ -163,7 +192,7 @@ static inline void weigh(update *u, wg_mark_ref ref, const wg_placed_light *ligh
     double low = light->distances.low;
     bool on = mark->told == WG_LIGHT_OFF ? distance <= low && !ref.sight->fringe
                                          : distance <= low || distance <= low + slack(low);
-    if (!on || !ref.sight->near) {
+    if (!on || !ref.sight->near || !is_held(viewer, ref.sight, light)) {
         mark->tier = WG_LIGHT_OFF;
     } else {
         mark->key = light->key;
@@ -212,6 +241,17 @@ static void weigh_chunk(update *u, wg_sight *sight, const wg_chunk_lights *light
     u->work += lights->slot_count;
 }
 
+/* The near batches have come. Their lights are off, and those that have changed have just been weighed. */
+static void weigh_near_batches(update *u, wg_sight *sight, const wg_chunk_lights *lights)
+{
+    for (uint32_t slot = 0; slot < lights->slot_count; slot++) {
+        const wg_placed_light *light = &lights->slots[slot];
+        if (light->id && light->visibility == WG_VISIBLE_NEAR && light->changed <= sight->seen)
+            weigh(u, (wg_mark_ref){sight, slot}, light);
+    }
+    u->work += lights->slot_count;
+}
+
 static void refresh_sight(update *u, wg_sight *sight)
 {
     wg_viewer_lights *viewer = u->viewer;
@@ -219,12 +259,16 @@ static void refresh_sight(update *u, wg_sight *sight)
     bool anew = sight->dropped || !lights || lights->indexed > sight->seen;
     if (anew)
         let_all_go(u, sight);
+    bool had_near_batches = sight->has_near_batches;
+    sight->has_near_batches = wg_light_grid_has_near(viewer->grid, sight->at);
     if (lights &&
         (sight->lit > 0 || (sight->near && !wg_chunk_lights_out_of_reach(lights, viewer->at.position)))) {
-        if (make_marks(sight, lights))
-            weigh_chunk(u, sight, lights, anew || viewer->moved);
-        else
-            viewer->failed = true;
+        bool all = anew || viewer->moved;
+        viewer->failed |= !make_marks(sight, lights);
+        if (!viewer->failed)
+            weigh_chunk(u, sight, lights, all);
+        if (!viewer->failed && !all && sight->has_near_batches && !had_near_batches)
+            weigh_near_batches(u, sight, lights);
     }
     sight->dropped = false;
     sight->seen = wg_light_index_now(viewer->index);

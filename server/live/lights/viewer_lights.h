@@ -12,6 +12,7 @@ typedef struct wg_viewpoint {
     double position[3];
     double reach;         /* within which it keeps chunks; negative if it does not ask for their features */
     size_t shadow_budget; /* SIZE_MAX for none */
+    bool censored;        /* lights for editors stay off */
 } wg_viewpoint;
 
 /* What a viewer is to be told. Starts zeroed. */
@@ -44,6 +45,9 @@ void wg_viewer_lights_move(wg_viewer_lights *viewer, const wg_viewpoint *to, dou
 /* A chunk that it watches has come, or its lights have changed; or the client has lost it. */
 void wg_viewer_lights_note_change(wg_viewer_lights *viewer, wg_chunk_coord at);
 void wg_viewer_lights_note_drop(wg_viewer_lights *viewer, wg_chunk_coord at);
+
+/* The client has lost the chunk's near batches, whose lights are off with no message. */
+void wg_viewer_lights_note_near_drop(wg_viewer_lights *viewer, wg_chunk_coord at);
 
 /* Brings the tiers up to date, and adds those that differ to `changes`. Returns how much work that was, as a
  * number of lights looked at. */

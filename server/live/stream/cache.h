@@ -46,9 +46,9 @@ void wg_cache_drop(wg_cache *cache, wg_cache_entry *entry);
 /* Replaces the entry's bytes in one encoding, and takes ownership of them. */
 void wg_cache_fill(wg_cache *cache, wg_cache_entry *entry, wg_encoding encoding, wg_encoded_chunk *encoded);
 
-static inline bool wg_cache_has(const wg_cache_entry *entry, wg_encoding encoding, unsigned layers)
+static inline bool wg_cache_has(const wg_cache_entry *entry, wg_encoding encoding, unsigned parts)
 {
-    return entry->encoded[encoding] && (layers & ~entry->encoded[encoding]->layers) == 0;
+    return entry->encoded[encoding] && (parts & ~entry->encoded[encoding]->parts) == 0;
 }
 
 void wg_cache_touch(wg_cache *cache, wg_cache_entry *entry);

@@ -16,9 +16,11 @@ typedef struct chunk_job {
     wg_cache_entry *entry;
     uint64_t requester;
     wg_chunk_coord at;
+    unsigned parts;
     bool with_features;
     wg_encoding encoding;
     const wg_light_types *light_types;
+    const wg_visibilities *visibilities;
     int64_t asked_at_rev; /* the last that had been published */
     atomic_bool abandoned;
 
@@ -34,20 +36,23 @@ static void run(wg_job *job, wg_workspace *workspace)
         return;
     wg_chunk chunk;
     wg_registry_begin(workspace->registry, &job->error);
-    wg_workspace_load(workspace, self->at, self->with_features ? WG_MAKE_ALL : WG_MAKE_GROUND, &chunk,
-                      &job->error);
+    wg_workspace_load(workspace, self->at,
+                      (self->with_features ? WG_MAKE_ALL : WG_MAKE_GROUND) |
+                          (self->parts & WG_LAYER_APRON ? WG_MAKE_APRON : 0),
+                      &chunk, &job->error);
     if (self->with_features) {
         self->store = wg_store_job_make(workspace->setup->world, &chunk, &job->error);
-        if (wg_workspace_overlay(workspace, &chunk, &job->error) == WG_OK)
+        if (wg_workspace_overlay(workspace, &chunk, &job->error) == WG_OK &&
+            !wg_visibilities_mark(self->visibilities, &chunk, &workspace->arena))
+            wg_fail_memory(&job->error);
+        if (job->error.status == WG_OK)
             self->lights = wg_chunk_lights_of(&chunk, workspace->setup->world->chunk_size, self->light_types,
                                               &job->error);
     }
     wg_registry_end(workspace->registry, &job->error);
     if (job->error.status != WG_OK)
         return;
-    self->encoded =
-        wg_chunk_encode(&chunk, self->with_features ? WG_ALL_LAYERS : WG_LAYER_TERRAIN | WG_LAYER_BIOMES,
-                        &workspace->scratch);
+    self->encoded = wg_chunk_encode(&chunk, self->parts, &workspace->scratch);
     if (!self->encoded)
         wg_fail_memory(&job->error);
     if (self->encoded && self->encoding == WG_COMPRESSED) {
@@ -80,7 +85,7 @@ static bool accept_result(chunk_job *self)
     wg_shared_retain(&self->encoded->shared);
     wg_cache_fill(supply->options.cache, self->entry, self->encoding, self->encoded);
     supply->figures.loaded += self->with_features && !self->store;
-    /* If it is pinned, it was made in another encoding a moment ago, and is on its way to the disk already.
+    /* If it is pinned, it was made in another form a moment ago, and is on its way to the disk already.
      */
     if (!self->store || self->entry->pins > 0)
         return false;
@@ -134,9 +139,11 @@ static void finish(wg_job *job)
 }
 
 bool wg_chunk_supply_request(wg_chunk_supply *supply, wg_cache_entry *entry, wg_encoding encoding,
-                             unsigned layers, uint64_t requester)
+                             unsigned parts, uint64_t requester)
 {
     assert(!entry->loading);
+    parts |=
+        WG_LAYER_TERRAIN | WG_LAYER_BIOMES | (entry->encoded[encoding] ? entry->encoded[encoding]->parts : 0);
     chunk_job *self = malloc(sizeof *self);
     if (!self || !wg_table_put(&supply->jobs, wg_chunk_key(entry->at), self)) {
         free(self);
@@ -151,7 +158,9 @@ bool wg_chunk_supply_request(wg_chunk_supply *supply, wg_cache_entry *entry, wg_
         .at = entry->at,
         .light_types = wg_light_index_types(supply->options.lights),
         .encoding = encoding,
-        .with_features = layers & WG_LAYER_FEATURES,
+        .visibilities = &supply->options.base->context->visibilities,
+        .parts = parts,
+        .with_features = parts & WG_PARTS_WITH_FEATURES,
     };
     entry->loading = true;
     wg_job_start(supply->options.base->jobs, &self->job);

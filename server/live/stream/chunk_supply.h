@@ -21,9 +21,9 @@ typedef struct wg_chunk_arrival {
     bool is_new; /* nobody had explored the chunk */
 } wg_chunk_arrival;
 
-static inline bool wg_arrival_has(const wg_chunk_arrival *arrival, wg_encoding encoding, unsigned layers)
+static inline bool wg_arrival_has(const wg_chunk_arrival *arrival, wg_encoding encoding, unsigned parts)
 {
-    return arrival->chunk && arrival->encoding == encoding && (layers & ~arrival->chunk->layers) == 0;
+    return arrival->chunk && arrival->encoding == encoding && (parts & ~arrival->chunk->parts) == 0;
 }
 
 typedef struct wg_chunk_supply_options {
@@ -46,9 +46,10 @@ void wg_chunk_supply_free(wg_chunk_supply *supply);
 
 wg_supply_figures wg_chunk_supply_figures(const wg_chunk_supply *supply);
 
-/* Starts a job for an entry that is not loading. False if memory runs out. */
+/* Starts a job for an entry that is not loading. It brings these parts, the ground, and those that are cached
+ * now. False if memory runs out. */
 bool wg_chunk_supply_request(wg_chunk_supply *supply, wg_cache_entry *entry, wg_encoding encoding,
-                             unsigned layers, uint64_t requester);
+                             unsigned parts, uint64_t requester);
 
 /* Someone has lost interest. If nobody is left, the job is dropped unless it has begun, and the entry
  * released. */

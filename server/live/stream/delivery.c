@@ -8,36 +8,35 @@
 #include <stdlib.h>
 #include <string.h>
 
-wg_encoded_chunk *wg_stream_cached(wg_stream *stream, wg_cache_entry *entry, unsigned layers)
+wg_encoded_chunk *wg_stream_cached(wg_stream *stream, wg_cache_entry *entry, unsigned parts)
 {
-    if (stream->backlog || !wg_cache_has(entry, stream->encoding, layers))
+    if (stream->backlog || !wg_cache_has(entry, stream->encoding, parts))
         return NULL;
     wg_cache_touch(&stream->all->cache, entry);
     return entry->encoded[stream->encoding];
 }
 
-void wg_stream_pack_chunk(wg_stream *stream, wg_encoded_chunk *chunk, unsigned layers)
+void wg_stream_pack_chunk(wg_stream *stream, wg_encoded_chunk *chunk, unsigned parts)
 {
     wg_buffer *out = wg_channel_out(stream->channel);
     if (stream->encoding == WG_COMPRESSED)
-        wg_pack_compressed_chunk_start(out, chunk, layers);
+        wg_pack_compressed_chunk_start(out, chunk, parts);
     else
-        wg_pack_chunk_start(out, chunk, layers);
-    for (size_t i = 0, size; i < WG_LAYER_COUNT; i++) {
-        const uint8_t *bytes = wg_encoded_layer(chunk, i, &size);
-        /* Only the first layer can be empty. */
-        if (layers >> i & 1 && size > 0)
-            wg_channel_append(stream->channel, &chunk->shared, bytes, size, layers >> i == 1);
+        wg_pack_chunk_start(out, chunk, parts);
+    for (unsigned left = wg_encoded_chunk_filled(chunk, parts); left;) {
+        const wg_encoded_part *part = &chunk->part[__builtin_ctz(left)];
+        left &= left - 1;
+        wg_channel_append(stream->channel, &chunk->shared, chunk->bytes + part->start, part->size, !left);
     }
-    stream->all->chunks_sent++;
+    stream->all->chunks_sent += parts != WG_PART_NEAR;
 }
 
-void wg_stream_send_drop(wg_stream *stream, const wg_chunk_coord *chunks, size_t count)
+void wg_stream_send_drop(wg_stream *stream, const char *method, const wg_chunk_coord *chunks, size_t count)
 {
     if (count == 0)
         return;
     wg_buffer *out = wg_channel_out(stream->channel);
-    wg_pack_notification(out, "drop");
+    wg_pack_notification(out, method);
     wg_pack_map(out, 1);
     wg_pack_array(wg_pack_key(out, "chunks"), count);
     for (size_t i = 0; i < count; i++) {
@@ -47,27 +46,39 @@ void wg_stream_send_drop(wg_stream *stream, const wg_chunk_coord *chunks, size_t
     }
 }
 
-/* The chunk is at hand: confirm the client's claim, send the chunk, or have it dropped. */
+static void send_parts(wg_stream *stream, const char *method, wg_encoded_chunk *chunk, unsigned parts)
+{
+    wg_pack_notification(wg_channel_out(stream->channel), method);
+    wg_stream_pack_chunk(stream, chunk, parts);
+}
+
+/* The chunk is at hand: confirm the client's claim, send what it lacks, or have it dropped. */
 static void settle(wg_interest *interest, wg_encoded_chunk *chunk)
 {
     wg_stream *stream = interest->stream;
-    wg_cache_entry *entry = interest->entry;
+    wg_chunk_coord at = interest->entry->at;
     unsigned wanted = wg_interest_wanted(interest);
-    if (interest->claimed && interest->claimed_rev == chunk->rev &&
-        (wanted & ~(unsigned)interest->claimed) == 0) {
+    unsigned layers = wanted & WG_KNOWN_LAYERS;
+    /* Near batches that are only kept must follow their chunk too, since they may be as old as that was. */
+    if (layers & WG_LAYER_FEATURES)
+        wanted |= (interest->held | interest->claimed) & WG_LAYER_NEAR;
+    if (interest->claimed && interest->claimed_rev == chunk->rev)
         interest->held = interest->claimed;
-    } else if (wanted) {
-        wg_pack_notification(wg_channel_out(stream->channel), "chunk");
-        wg_stream_pack_chunk(stream, chunk, wanted);
-        interest->held = (uint8_t)wanted;
-    } else {
-        wg_stream_send_drop(stream, &entry->at, 1);
-    }
     interest->claimed = 0;
+    if (layers & ~(unsigned)interest->held) {
+        send_parts(stream, "chunk", chunk, wg_stream_parts(stream, layers, !stream->splits_near));
+        interest->held = (uint8_t)layers;
+    } else if (!interest->held) {
+        wg_stream_send_drop(stream, "drop", &at, 1);
+    }
+    if (wanted & ~(unsigned)interest->held & WG_LAYER_NEAR) {
+        send_parts(stream, "near", chunk, WG_PART_NEAR);
+        interest->held |= WG_LAYER_NEAR;
+    }
     if (interest->held & WG_LAYER_FEATURES)
-        wg_tiers_hold(stream->tiers, entry->at);
+        wg_tiers_hold(stream->tiers, at, wg_interest_holds_near(interest));
     else
-        wg_tiers_release(stream->tiers, entry->at);
+        wg_tiers_release(stream->tiers, at);
 }
 
 static void send_ready(wg_stream *stream, wg_viewer *viewer)
@@ -190,11 +201,17 @@ void wg_deliver_arrival(const wg_chunk_arrival *arrival)
     }
 }
 
-bool wg_stream_request_chunk(wg_stream *stream, wg_cache_entry *entry, unsigned layers)
+bool wg_stream_request_chunk(wg_stream *stream, wg_cache_entry *entry, unsigned parts)
 {
-    if (entry->loading || wg_cache_has(entry, stream->encoding, layers))
+    if (entry->loading || wg_cache_has(entry, stream->encoding, parts))
         return false;
-    if (!wg_chunk_supply_request(stream->all->supply, entry, stream->encoding, layers,
+    /* One job brings what all who wait now need. */
+    WG_LIST_EACH (link, &entry->interests) {
+        const wg_interest *interest = WG_OWNER(link, wg_interest, in_entry);
+        if (interest->stream->encoding == stream->encoding)
+            parts |= wg_interest_needs(interest);
+    }
+    if (!wg_chunk_supply_request(stream->all->supply, entry, stream->encoding, parts,
                                  wg_channel_id(stream->channel)))
         wg_channel_fail(stream->channel, "out of memory");
     return true;

@@ -10,8 +10,8 @@ void wg_stream_deliver(wg_stream *stream);
 /* Starts a job for the viewer whose turn it is. False if none needs one. */
 bool wg_stream_request_for_viewers(wg_stream *stream);
 
-/* Starts a job for the entry, unless it is loading or has these layers. Returns whether it did. */
-bool wg_stream_request_chunk(wg_stream *stream, wg_cache_entry *entry, unsigned layers);
+/* Starts a job for the entry, unless it is loading or has these parts. Returns whether it did. */
+bool wg_stream_request_chunk(wg_stream *stream, wg_cache_entry *entry, unsigned parts);
 
 /* Sends a chunk to those who wait for it at once, since the next edit or eviction could take its bytes away.
  */
@@ -24,13 +24,13 @@ bool wg_interest_is_next(const wg_interest *interest);
 void wg_interest_deliver_outdated(wg_interest *interest, const wg_chunk_arrival *arrival);
 
 /* Writes the map of a chunk, at the end of a message. */
-void wg_stream_pack_chunk(wg_stream *stream, wg_encoded_chunk *chunk, unsigned layers);
+void wg_stream_pack_chunk(wg_stream *stream, wg_encoded_chunk *chunk, unsigned parts);
 
-/* The entry's bytes in the stream's encoding, if they are cached with these layers and may be sent now. They
+/* The entry's bytes in the stream's encoding, if they are cached with these parts and may be sent now. They
  * count as used. */
-wg_encoded_chunk *wg_stream_cached(wg_stream *stream, wg_cache_entry *entry, unsigned layers);
+wg_encoded_chunk *wg_stream_cached(wg_stream *stream, wg_cache_entry *entry, unsigned parts);
 
-/* Tells the client to forget these. */
-void wg_stream_send_drop(wg_stream *stream, const wg_chunk_coord *chunks, size_t count);
+/* Tells the client to forget these, by `drop`; or their near batches, by `drop_near`. */
+void wg_stream_send_drop(wg_stream *stream, const char *method, const wg_chunk_coord *chunks, size_t count);
 
 #endif

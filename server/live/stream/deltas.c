@@ -51,9 +51,10 @@ static void write_part(wg_cache_entry *entry, const wg_backlog *backlog, publish
             wg_pack_array(wg_pack_key(out, "chunks"), stream->delta_parts);
         }
         stream->delta_begun = --stream->delta_parts > 0;
+        bool censored = chunk->censored && wg_stream_is_censored(stream);
         if (!wg_channel_failure(stream->channel))
-            wg_channel_append(stream->channel, &edit->shared, chunk->bytes, chunk->size,
-                              !stream->delta_begun);
+            wg_channel_append(stream->channel, &edit->shared, censored ? chunk->censored : chunk->bytes,
+                              censored ? chunk->censored_size : chunk->size, !stream->delta_begun);
     }
 }
 
@@ -62,7 +63,7 @@ static void follow_lights(wg_cache_entry *entry, const wg_backlog *backlog, cons
     WG_LIST_EACH (link, &entry->interests) {
         const wg_interest *interest = WG_OWNER(link, wg_interest, in_entry);
         if (gets_delta(interest, backlog))
-            wg_tiers_follow(interest->stream->tiers, chunk);
+            wg_tiers_follow(interest->stream->tiers, chunk, wg_interest_holds_near(interest));
     }
 }
 
@@ -154,6 +155,26 @@ static void fail_all_concerned(wg_streams *streams, const wg_delta *delta)
     }
 }
 
+/* False if memory runs out. */
+static bool censor(const wg_delta *delta, const wg_visibilities *visibilities, wg_arena *memory)
+{
+    if (!wg_visibility_is_used(visibilities, WG_VISIBLE_EDITORS))
+        return true;
+    wg_buffer out = {0};
+    bool whole = true;
+    for (wg_delta_chunk *chunk = delta->chunks; whole && chunk < delta->chunks + delta->count; chunk++) {
+        if (!wg_delta_chunk_has_secrets(chunk, visibilities))
+            continue;
+        wg_buffer_clear(&out);
+        wg_pack_delta_chunk(&out, chunk, visibilities);
+        chunk->censored = out.failed ? NULL : wg_arena_copy(memory, out.data, out.size, 1);
+        chunk->censored_size = out.size;
+        whole = chunk->censored != NULL;
+    }
+    wg_buffer_free(&out);
+    return whole;
+}
+
 void wg_streams_publish(wg_streams *streams, const wg_delta *delta, wg_arena *memory)
 {
     for (const wg_delta_chunk *chunk = delta->chunks; chunk < delta->chunks + delta->count; chunk++) {
@@ -165,7 +186,7 @@ void wg_streams_publish(wg_streams *streams, const wg_delta *delta, wg_arena *me
     }
     wg_chunk_supply_invalidate(streams->supply, delta);
     published *edit = WG_ARRAY(memory, published, 1);
-    if (!edit) {
+    if (!edit || !censor(delta, &streams->base->context->visibilities, memory)) {
         fail_all_concerned(streams, delta);
         return;
     }

@@ -29,19 +29,26 @@ static void free_waiter(waiter_request *waiter)
     free(waiter);
 }
 
-static void reply(wg_stream *stream, int64_t request, wg_encoded_chunk *chunk, unsigned layers)
+/* No `near` follows it, so it has all its batches. The role may change while it waits. */
+static unsigned parts_for(const waiter_request *waiter)
+{
+    return wg_stream_parts(waiter->stream, waiter->layers, true);
+}
+
+static void reply(wg_stream *stream, int64_t request, wg_encoded_chunk *chunk, unsigned parts)
 {
     wg_pack_reply(wg_channel_out(stream->channel), request);
-    wg_stream_pack_chunk(stream, chunk, layers);
+    wg_stream_pack_chunk(stream, chunk, parts);
 }
 
 void wg_stream_get_chunk(wg_stream *stream, wg_incoming call, wg_chunk_coord at, unsigned layers)
 {
     wg_cache *cache = &stream->all->cache;
     wg_cache_entry *entry = wg_cache_enter(cache, at);
-    wg_encoded_chunk *chunk = entry ? wg_stream_cached(stream, entry, layers) : NULL;
+    unsigned parts = wg_stream_parts(stream, layers, true);
+    wg_encoded_chunk *chunk = entry ? wg_stream_cached(stream, entry, parts) : NULL;
     if (chunk) {
-        reply(stream, call.id, chunk, layers);
+        reply(stream, call.id, chunk, parts);
         return;
     }
     waiter_request *waiter = entry ? malloc(sizeof *waiter) : NULL;
@@ -63,7 +70,7 @@ bool wg_waiters_request(wg_stream *stream)
 {
     WG_LIST_EACH (link, &stream->waiters) {
         waiter_request *waiter = WG_OWNER(link, waiter_request, in_stream);
-        if (wg_stream_request_chunk(stream, waiter->entry, waiter->layers))
+        if (wg_stream_request_chunk(stream, waiter->entry, parts_for(waiter)))
             return true;
     }
     return false;
@@ -74,7 +81,7 @@ static void answer(waiter_request *waiter, wg_encoded_chunk *chunk)
 {
     if (!chunk)
         return;
-    reply(waiter->stream, waiter->request, chunk, waiter->layers);
+    reply(waiter->stream, waiter->request, chunk, parts_for(waiter));
     free_waiter(waiter);
 }
 
@@ -84,7 +91,7 @@ void wg_waiters_answer(const wg_chunk_arrival *arrival)
         waiter_request *waiter = WG_OWNER(link, waiter_request, in_entry);
         wg_channel_wake(waiter->stream->channel);
         if (arrival->error->status == WG_OK) {
-            answer(waiter, wg_stream_cached(waiter->stream, waiter->entry, waiter->layers));
+            answer(waiter, wg_stream_cached(waiter->stream, waiter->entry, parts_for(waiter)));
         } else {
             wg_pack_failure(wg_channel_out(waiter->stream->channel), waiter->request, arrival->error);
             free_waiter(waiter);
@@ -96,7 +103,7 @@ void wg_waiters_answer_cached(wg_stream *stream)
 {
     WG_LIST_EACH (link, &stream->waiters) {
         waiter_request *waiter = WG_OWNER(link, waiter_request, in_stream);
-        answer(waiter, wg_stream_cached(stream, waiter->entry, waiter->layers));
+        answer(waiter, wg_stream_cached(stream, waiter->entry, parts_for(waiter)));
     }
 }
 
@@ -110,7 +117,7 @@ void wg_waiters_answer_outdated(wg_stream *stream, const wg_chunk_arrival *arriv
 {
     WG_LIST_EACH (link, &stream->waiters) {
         waiter_request *waiter = WG_OWNER(link, waiter_request, in_stream);
-        if (waiter->entry == arrival->entry && wg_arrival_has(arrival, stream->encoding, waiter->layers))
+        if (waiter->entry == arrival->entry && wg_arrival_has(arrival, stream->encoding, parts_for(waiter)))
             answer(waiter, arrival->chunk);
     }
 }

@@ -26,6 +26,7 @@ typedef struct wg_stream {
     wg_channel *channel;
     wg_tiers *tiers;
     wg_encoding encoding; /* of the chunks that it gets */
+    bool splits_near;     /* it has given a `near_radius`, so near batches travel apart from their chunks */
     wg_table viewers, interests;
     wg_link busy_viewers; /* from a view until its `ready` */
     int64_t last_seq;
@@ -44,17 +45,22 @@ typedef struct wg_stream {
     bool delta_begun;
 } wg_stream;
 
+/* To a view, a chunk's near batches are one more layer, which is only ever wanted and held with its features.
+ */
+enum { WG_LAYER_NEAR = WG_PART_NEAR, WG_VIEW_LAYER_COUNT = WG_LAYER_COUNT + 1 };
+
 /* What a stream wants of one chunk. It exists while the chunk is within the keep margin of one of its
  * viewers. */
 typedef struct wg_interest {
     wg_link in_entry;
     wg_stream *stream;
     wg_cache_entry *entry;
-    int64_t claimed_rev;            /* what the client says that it has; -1 if that is from another epoch */
-    uint16_t keeps;                 /* viewers that keep it */
-    uint16_t wants[WG_LAYER_COUNT]; /* viewers that want each layer */
-    uint8_t held;                   /* layers that the client is known to have */
-    uint8_t claimed;                /* layers that it says that it has, until that has been checked */
+    int64_t claimed_rev; /* what the client says that it has; -1 if that is from another epoch */
+    uint16_t keeps;      /* viewers that keep it */
+    uint16_t near_keeps; /* and that keep its near batches */
+    uint16_t wants[WG_VIEW_LAYER_COUNT]; /* viewers that want each layer */
+    uint8_t held;                        /* layers that the client is known to have */
+    uint8_t claimed;                     /* layers that it says that it has, until that has been checked */
 } wg_interest;
 
 typedef struct wg_queued {
@@ -65,7 +71,8 @@ typedef struct wg_queued {
 typedef struct wg_viewer {
     int64_t id;
     double position[3];
-    double radius; /* negative while it sees nothing */
+    double radius;      /* negative while it sees nothing */
+    double near_radius; /* infinite until it is given */
     unsigned layers;
     size_t shadow_budget;
     int64_t seq;
@@ -81,6 +88,12 @@ static inline const wg_live_context *wg_stream_context(const wg_stream *stream)
     return stream->all->base->context;
 }
 
+/* Whether there are features that it must not learn of. */
+static inline bool wg_stream_is_censored(const wg_stream *stream)
+{
+    return wg_is_censored(wg_stream_context(stream), wg_channel_role(stream->channel));
+}
+
 static inline wg_interest *wg_interest_find(const wg_stream *stream, wg_chunk_coord at)
 {
     return wg_table_get(&stream->interests, wg_chunk_key(at));
@@ -90,18 +103,38 @@ static inline wg_interest *wg_interest_find(const wg_stream *stream, wg_chunk_co
 static inline unsigned wg_interest_wanted(const wg_interest *interest)
 {
     unsigned layers = 0;
-    for (unsigned i = 0; i < WG_LAYER_COUNT; i++)
+    for (unsigned i = 0; i < WG_VIEW_LAYER_COUNT; i++)
         layers |= (unsigned)(interest->wants[i] > 0) << i;
     return layers;
 }
 
-/* The layers that must be at hand before it is settled; 0 if it is. */
+/* For one that holds the chunk's features. */
+static inline bool wg_interest_holds_near(const wg_interest *interest)
+{
+    return !interest->stream->splits_near || interest->held & WG_LAYER_NEAR;
+}
+
+/* The parts that make up these layers for the stream, with or without the near batches. */
+static inline unsigned wg_stream_parts(const wg_stream *stream, unsigned layers, bool with_near)
+{
+    static const unsigned features[2][2] = {{WG_PART_DISTANT, WG_PART_DISTANT_CENSORED},
+                                            {WG_LAYER_FEATURES, WG_PART_CENSORED}};
+    if (!(layers & WG_LAYER_FEATURES))
+        return layers;
+    return (layers & ~(unsigned)WG_LAYER_FEATURES) | features[with_near][wg_stream_is_censored(stream)];
+}
+
+/* The parts that must be at hand before it is settled; 0 if it is. The near batches are made along with the
+ * rest, so that coming closer takes no second job. */
 static inline unsigned wg_interest_needs(const wg_interest *interest)
 {
     unsigned wanted = interest ? wg_interest_wanted(interest) : 0;
-    return interest && (interest->claimed || (wanted & ~(unsigned)interest->held))
-               ? wanted | interest->claimed
-               : 0;
+    if (!interest || (!interest->claimed && !(wanted & ~(unsigned)interest->held)))
+        return 0;
+    const wg_stream *stream = interest->stream;
+    unsigned layers = wanted | interest->claimed;
+    unsigned near = stream->splits_near && layers & WG_LAYER_FEATURES ? WG_PART_NEAR : 0;
+    return wg_stream_parts(stream, layers, !stream->splits_near) | near;
 }
 
 #endif

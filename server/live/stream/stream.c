@@ -176,6 +176,6 @@ void wg_stream_wake(wg_stream *stream)
 
 void wg_stream_restart(wg_stream *stream)
 {
-    wg_viewers_restart(stream);
+    wg_viewers_restart(stream, "with the new chunk_size, ");
     wg_waiters_review(stream);
 }

@@ -12,8 +12,8 @@ typedef struct move {
     wg_stream *stream;
     const wg_viewer *from;
     wg_viewer *to;
-    wg_buffer queue;   /* of wg_queued */
-    wg_buffer dropped; /* of wg_chunk_coord */
+    wg_buffer queue;                 /* of wg_queued */
+    wg_buffer dropped, dropped_near; /* of wg_chunk_coord */
 } move;
 
 static wg_disc disc_of(const wg_stream *stream, const wg_viewer *viewer, bool with_margin)
@@ -116,20 +116,66 @@ static wg_interest *count_wants(wg_stream *stream, wg_chunk_coord at, unsigned l
 {
     wg_interest *interest = wg_interest_find(stream, at);
     assert(interest); /* what is wanted is also kept */
-    for (unsigned i = 0; i < WG_LAYER_COUNT; i++)
+    for (unsigned i = 0; i < WG_VIEW_LAYER_COUNT; i++)
         if (layers >> i & 1)
             interest->wants[i] = (uint16_t)(interest->wants[i] + change);
     return interest;
 }
 
-static void shift_wants(move *m)
+static void shift_wants(move *m, const wg_viewer *from, const wg_viewer *to)
 {
-    bool same_layers = m->from->layers == m->to->layers;
-    for (wg_disc_walk w = walk(m->stream, m->from, same_layers ? m->to : NULL, false); wg_disc_walk_next(&w);)
-        count_wants(m->stream, w.at, m->from->layers, -1);
-    for (wg_disc_walk w = walk(m->stream, m->to, same_layers ? m->from : NULL, false); wg_disc_walk_next(&w);)
-        if (wg_interest_needs(count_wants(m->stream, w.at, m->to->layers, 1)))
+    bool same_layers = from->layers == to->layers;
+    for (wg_disc_walk w = walk(m->stream, from, same_layers ? to : NULL, false); wg_disc_walk_next(&w);)
+        count_wants(m->stream, w.at, from->layers, -1);
+    for (wg_disc_walk w = walk(m->stream, to, same_layers ? from : NULL, false); wg_disc_walk_next(&w);)
+        if (wg_interest_needs(count_wants(m->stream, w.at, to->layers, 1)))
             enqueue(m, w.at);
+}
+
+/* A viewer sees near batches as would a second one in its place, with a smaller radius. */
+static wg_viewer near_part_of(const wg_viewer *viewer)
+{
+    wg_viewer near = *viewer;
+    near.radius = viewer->layers & WG_LAYER_FEATURES ? wg_min(viewer->near_radius, viewer->radius) : -1;
+    near.layers = WG_LAYER_NEAR;
+    return near;
+}
+
+static void release_near(move *m, wg_interest *interest)
+{
+    if (!((interest->held | interest->claimed) & WG_LAYER_NEAR))
+        return;
+    interest->held &= (uint8_t)~WG_LAYER_NEAR;
+    interest->claimed &= (uint8_t)~WG_LAYER_NEAR;
+    wg_tiers_release_near(m->stream->tiers, interest->entry->at);
+    wg_buffer_append(&m->dropped_near, &interest->entry->at, sizeof(wg_chunk_coord));
+}
+
+/* What goes with its chunk needs no message of its own. */
+static void release_old_near(move *m, const wg_viewer *from, const wg_viewer *to)
+{
+    for (wg_disc_walk w = walk(m->stream, from, to, true); wg_disc_walk_next(&w);) {
+        wg_interest *interest = wg_interest_find(m->stream, w.at);
+        assert(!interest || interest->near_keeps > 0);
+        if (interest && --interest->near_keeps == 0)
+            release_near(m, interest);
+    }
+}
+
+/* Each step needs the interests of both discs, until those of the old one are released. */
+static void shift_discs(move *m)
+{
+    wg_viewer near_from = near_part_of(m->from);
+    wg_viewer near_to = near_part_of(m->to);
+    shift_wants(m, m->from, m->to);
+    if (m->stream->splits_near) {
+        shift_wants(m, &near_from, &near_to);
+        for (wg_disc_walk w = walk(m->stream, &near_to, &near_from, true); wg_disc_walk_next(&w);)
+            wg_interest_find(m->stream, w.at)->near_keeps++;
+    }
+    release_old_chunks(m);
+    if (m->stream->splits_near)
+        release_old_near(m, &near_from, &near_to);
 }
 
 /* What the last view left unsent stays in the queue if it still matters. A claim is never left unchecked. */
@@ -152,8 +198,9 @@ static void carry_queue_over(move *m)
 
 static void note_claims(move *m, const wg_view *view)
 {
-    bool this_epoch =
-        view->have.count > 0 && strcmp(view->have.epoch, wg_stream_context(m->stream)->epoch) == 0;
+    bool this_epoch = view->have.count > 0 &&
+                      strcmp(view->have.epoch, wg_epoch_for(wg_stream_context(m->stream),
+                                                            wg_channel_role(m->stream->channel))) == 0;
     for (size_t i = 0; i < view->have.count; i++) {
         wg_chunk_coord at = view->have.chunks[i].at;
         wg_interest *interest = wg_interest_find(m->stream, at);
@@ -165,6 +212,13 @@ static void note_claims(move *m, const wg_view *view)
         }
         interest->claimed = (uint8_t)(this_epoch ? view->have.layers : wg_interest_wanted(interest));
         interest->claimed_rev = this_epoch ? view->have.chunks[i].rev : -1;
+        /* Near batches that are not claimed may be there all the same, so the client is told to forget them.
+         */
+        if (m->stream->splits_near && view->have.layers & WG_LAYER_FEATURES) {
+            interest->claimed |= WG_LAYER_NEAR;
+            if (!view->have.near || interest->near_keeps == 0)
+                release_near(m, interest);
+        }
         enqueue(m, at);
     }
 }
@@ -192,31 +246,43 @@ static void install_queue(move *m)
             queue[m->to->count++] = queue[i];
 }
 
+/* Frees the list. */
+static void send_drops(wg_stream *stream, const char *method, wg_buffer *chunks)
+{
+    wg_stream_send_drop(stream, method, (const wg_chunk_coord *)(const void *)chunks->data,
+                        chunks->size / sizeof(wg_chunk_coord));
+    if (chunks->failed)
+        wg_channel_fail(stream->channel, "out of memory");
+    wg_buffer_free(chunks);
+}
+
 /* Running out of memory half-way leaves the counts wrong, so it ends the stream. `view` may be NULL. */
 static void make_move(move *m, const wg_view *view)
 {
     bool kept = keep_new_chunks(m);
     if (kept) {
-        shift_wants(m);
-        release_old_chunks(m);
+        shift_discs(m);
         carry_queue_over(m);
         if (view)
             note_claims(m, view);
     }
     install_queue(m);
-    wg_stream_send_drop(m->stream, (const wg_chunk_coord *)(const void *)m->dropped.data,
-                        m->dropped.size / sizeof(wg_chunk_coord));
-    if (!kept || m->queue.failed || m->dropped.failed)
+    if (!kept || m->queue.failed)
         wg_channel_fail(m->stream->channel, "out of memory");
-    wg_buffer_free(&m->dropped);
+    send_drops(m->stream, "drop_near", &m->dropped_near);
+    send_drops(m->stream, "drop", &m->dropped);
 }
 
 static void start_streaming(wg_stream *stream, wg_viewer *viewer)
 {
     const double *p = viewer->position;
     double reach = viewer->layers & WG_LAYER_FEATURES ? disc_of(stream, viewer, true).radius : -1;
-    wg_tiers_view(stream->tiers,
-                  &(wg_viewpoint){viewer->id, viewer->seq, {p[0], p[1], p[2]}, reach, viewer->shadow_budget});
+    wg_tiers_view(stream->tiers, &(wg_viewpoint){viewer->id,
+                                                 viewer->seq,
+                                                 {p[0], p[1], p[2]},
+                                                 reach,
+                                                 viewer->shadow_budget,
+                                                 wg_stream_is_censored(stream)});
     wg_list_push_once(&stream->busy_viewers, &viewer->in_busy);
     wg_channel_set_streaming(stream->channel, true);
     wg_channel_wake(stream->channel);
@@ -234,22 +300,43 @@ static wg_status check_view(const wg_stream *stream, const wg_view *view, bool f
                        editor ? limits->editor_viewers : limits->viewers, error);
     if (view->has_radius)
         wg_check_limit("radius", view->radius, limits->radius, error);
+    if (view->has_near_radius)
+        wg_check_limit("near_radius", view->near_radius, limits->radius, error);
+    if (view->have.near && !view->has_near_radius && !stream->splits_near)
+        wg_fail(error, WG_INVALID, "have.near needs a near_radius, in this view or an earlier one");
     return wg_check_limit("the count of chunks in have", (double)view->have.count,
                           editor ? limits->editor_chunks : limits->chunks, error);
+}
+
+/* What the client holds has its near batches in it, so all of that is dropped, and streamed again. */
+static void start_splitting_near(wg_stream *stream)
+{
+    wg_buffer held = {0};
+    size_t cursor = 0;
+    for (const wg_interest *interest; (interest = wg_table_next(&stream->interests, &cursor));)
+        if (interest->held || interest->claimed)
+            wg_buffer_append(&held, &interest->entry->at, sizeof(wg_chunk_coord));
+    send_drops(stream, "drop", &held);
+    stream->splits_near = true;
+    wg_viewers_restart(stream, "");
 }
 
 void wg_stream_view(wg_stream *stream, wg_incoming call, const wg_view *view)
 {
     wg_viewer *viewer = wg_table_get(&stream->viewers, (uint64_t)view->viewer);
-    wg_viewer from =
-        viewer ? *viewer
-               : (wg_viewer){
-                     .id = view->viewer, .radius = -1, .layers = WG_ALL_LAYERS, .shadow_budget = SIZE_MAX};
+    wg_viewer from = viewer ? *viewer
+                            : (wg_viewer){.id = view->viewer,
+                                          .radius = -1,
+                                          .near_radius = INFINITY,
+                                          .layers = WG_ALL_LAYERS,
+                                          .shadow_budget = SIZE_MAX};
     wg_viewer to = from;
     if (view->has_position)
         memcpy(to.position, view->position, sizeof to.position);
     if (view->has_radius)
         to.radius = view->radius;
+    if (view->has_near_radius)
+        to.near_radius = view->near_radius;
     if (view->layers)
         to.layers = view->layers;
     if (view->has_shadow_budget)
@@ -257,6 +344,13 @@ void wg_stream_view(wg_stream *stream, wg_incoming call, const wg_view *view)
     move m = {.stream = stream, .from = &from, .to = &to};
     if (check_view(stream, view, !viewer, call.error) != WG_OK || check_chunk_limit(&m, call.error) != WG_OK)
         return;
+    if (view->has_near_radius && !stream->splits_near) {
+        start_splitting_near(stream);
+        /* That has changed the viewer. */
+        if (!wg_channel_is_dismissed(stream->channel) && !wg_channel_failure(stream->channel))
+            wg_stream_view(stream, call, view);
+        return;
+    }
     if (!viewer) {
         viewer = malloc(sizeof *viewer);
         if (!viewer || !wg_table_put(&stream->viewers, (uint64_t)view->viewer, viewer)) {
@@ -322,7 +416,7 @@ static void restart(wg_stream *stream, wg_viewer *viewer, wg_error *error)
     start_streaming(stream, viewer);
 }
 
-void wg_viewers_restart(wg_stream *stream)
+void wg_viewers_restart(wg_stream *stream, const char *cause)
 {
     clear_interests(stream);
     wg_error error = {0};
@@ -331,7 +425,7 @@ void wg_viewers_restart(wg_stream *stream)
         restart(stream, viewer, &error);
     if (error.status == WG_OK)
         return;
-    wg_error_prefix(&error, "with the new chunk_size, ");
+    wg_error_prefix(&error, "%s", cause);
     wg_channel_dismiss(stream->channel, WG_NO_REQUEST_ID, &error);
     wg_viewers_clear(stream);
 }

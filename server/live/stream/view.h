@@ -15,14 +15,15 @@ typedef struct wg_claim {
 /* What is not given stays as it was. */
 typedef struct wg_view {
     int64_t viewer;
-    bool has_position, has_radius, has_shadow_budget;
+    bool has_position, has_radius, has_near_radius, has_shadow_budget;
     double position[3];
-    double radius;
+    double radius, near_radius;
     size_t shadow_budget;
     unsigned layers; /* or 0 */
     struct {
         const char *epoch;
         unsigned layers;
+        bool near; /* the client has their near batches too */
         const wg_claim *chunks;
         size_t count;
     } have;
@@ -37,10 +38,11 @@ static inline double wg_keep_margin(const wg_world *world)
 void wg_stream_view(wg_stream *stream, wg_incoming call, const wg_view *view);
 void wg_stream_unview(wg_stream *stream, wg_incoming call, int64_t viewer_id);
 
-/* ---- For the rest of this folder ---- */
+/* The client holds nothing, and its viewers want their discs again. If those are over its limit it is
+ * dismissed, with an error that begins with `cause`. */
+void wg_viewers_restart(wg_stream *stream, const char *cause);
 
-/* After a reload: the client holds nothing, and its viewers want their discs again. */
-void wg_viewers_restart(wg_stream *stream);
+/* ---- For the rest of this folder ---- */
 
 /* Frees all of a stream's viewers and interests. */
 void wg_viewers_clear(wg_stream *stream);

@@ -108,7 +108,7 @@ static void note_drop(void *context, wg_grid_watch *watch, wg_chunk_coord at)
 static void hold(stage *s, wg_chunk_coord at)
 {
     *held(s, at) = true;
-    assert_true(wg_light_grid_add(&s->grid, at));
+    assert_true(wg_light_grid_add(&s->grid, at, true));
     wg_light_grid_each_watch(&s->grid, at, note_change, NULL);
 }
 
@@ -433,7 +433,7 @@ static void a_connection_stops_after_a_turn_and_only_near_viewers_have_one(void 
     wg_channel *channel = wg_channel_open(channels, NULL);
     wg_channel_set_role(channel, WG_ROLE_EDITOR);
     wg_tiers *tiers = wg_tiers_open(&s->context, s->index, channel);
-    wg_tiers_hold(tiers, (wg_chunk_coord){0, 0});
+    wg_tiers_hold(tiers, (wg_chunk_coord){0, 0}, true);
     /* High enough that each has to look at every torch, and sees few. */
     for (int64_t id = 0; id < 100; id++)
         wg_tiers_view(tiers, &(wg_viewpoint){.viewer = id, .position = {16, 49.99, 16}, .reach = 100});
@@ -445,15 +445,15 @@ static void a_connection_stops_after_a_turn_and_only_near_viewers_have_one(void 
     assert_true(written > 0 && wg_channel_unsent(channel) == written);
 
     place(s, s->lights, (double[]){1, 0, 1});
-    wg_tiers_follow(tiers, &(wg_delta_chunk){.moves_lights = false});
+    wg_tiers_follow(tiers, &(wg_delta_chunk){.moves_lights = false}, true);
     assert_int_equal(take_turns(channels, tiers), 0);
-    wg_tiers_follow(tiers, &(wg_delta_chunk){.moves_lights = true});
+    wg_tiers_follow(tiers, &(wg_delta_chunk){.moves_lights = true}, true);
     assert_int_equal(take_turns(channels, tiers), 1);
     for (int64_t id = 0; id < 100; id++) {
         wg_tiers_view(tiers, &(wg_viewpoint){.viewer = id, .position = {200, 0, 16}, .reach = 300});
         wg_tiers_ready(tiers, id);
     }
-    wg_tiers_follow(tiers, &(wg_delta_chunk){.moves_lights = true});
+    wg_tiers_follow(tiers, &(wg_delta_chunk){.moves_lights = true}, true);
     assert_int_equal(take_turns(channels, tiers), 0);
     wg_tiers_close(tiers);
     wg_channel_close(channel);
