@@ -1,12 +1,13 @@
 wg_library(wg_sim
-  SOURCES check.c host.c inbox.c ledger.c lights.c line.c model.c player.c replica.c replies.c rest.c worlds.c
+  SOURCES check.c host.c inbox.c ledger.c lights.c line.c model.c player.c prunings.c replica.c replies.c
+          rest.c rows.c undoing.c worlds.c
   USES wg_test_support wg_faulty_disk PkgConfig::sqlite PkgConfig::uv)
 wg_program(sim SOURCES asks.c main.c play.c USES wg_sim)
 add_executable(test_live test_live.c)
 target_link_libraries(test_live PRIVATE wg_sim)
 set_target_properties(sim test_live PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-add_test(NAME sim.seeds COMMAND sim 100)
+add_test(NAME sim.seeds COMMAND sim 200)
 add_test(NAME sim.scenes COMMAND test_live)
 
 # In another process, with other addresses and other junk in fresh memory, the same seeds send the same bytes.

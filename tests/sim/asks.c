@@ -82,7 +82,7 @@ static void draw_values(edit_op *one, const version *now)
         one->position[0] += (double)dice_below(5) - 2;
     }
     one->note = one_in(3) ? -1 : (int)dice_below(4) * 600;
-    one->secret = one_in(2) ? -1 : (int)dice_below(3);
+    one->secret = one_in(2) ? -1 : (int)dice_below(3) * 30;
 }
 
 /* Mostly one that would work now. */
@@ -104,6 +104,23 @@ static edit_op draw_op(const model *world, const char *id)
     return one;
 }
 
+/* Mostly one that has edited lately. It may be NULL. */
+static const char *draw_actor(const model *world)
+{
+    if (world->deed_count == 0 || one_in(8))
+        return one_in(2) ? name_of("timer") : NULL;
+    size_t recent = world->deed_count < 8 ? world->deed_count : 8;
+    return world->deeds[world->deed_count - 1 - dice_below((uint32_t)recent)].by.actor;
+}
+
+static void send_edit(player *self, edit sent)
+{
+    const ledger *books = &self->host->ledger;
+    const char *actor = draw_actor(&books->model);
+    sent.actor = actor && ledger_actor_is_free(books, actor) ? actor : NULL;
+    player_edit(self, sent);
+}
+
 void ask_edit(player *self)
 {
     const model *world = &self->host->ledger.model;
@@ -118,16 +135,76 @@ void ask_edit(player *self)
     char key[16];
     snprintf(key, sizeof key, "key%u", dice_below(40));
     sent.key = one_in(2) ? name_of(key) : NULL;
-    player_edit(self, sent);
+    send_edit(self, sent);
 }
 
 void ask_edit_again(player *self)
 {
     const ledger *edits = &self->host->ledger;
-    size_t back = 1 + dice_below(6);
+    size_t back = 1 + dice_below(one_in(2) ? 6 : (uint32_t)edits->edit_count + 1);
     if (player_role(self) >= WG_ROLE_EDITOR && back <= edits->edit_count &&
         edits->edits[edits->edit_count - back]->key)
-        player_edit(self, *edits->edits[edits->edit_count - back]);
+        send_edit(self, *edits->edits[edits->edit_count - back]);
+}
+
+void ask_stale_edit(player *self)
+{
+    const ledger *books = &self->host->ledger;
+    for (size_t i = 0; i < books->edit_count && player_role(self) >= WG_ROLE_EDITOR; i++) {
+        const edit *lost = books->edits[i];
+        if (!lost->lost_rev || lost->count == 0 || lost->ops[0].type != WG_OP_ADD)
+            continue;
+        edit sent = {{op_of(WG_OP_REMOVE, lost->ops[0].id)}, .count = 1};
+        sent.ops[0].if_rev = lost->lost_rev;
+        send_edit(self, sent);
+        return;
+    }
+}
+
+/* Any deed; one that has not happened, if there is none. */
+static deed draw_deed(const player *self)
+{
+    const model *world = &self->host->ledger.model;
+    return world->deed_count > 0 ? world->deeds[dice_below((uint32_t)world->deed_count)]
+                                 : (deed){.by.unix_ms = self->host->now.unix_ms};
+}
+
+/* Whoever's deed the latest revert has laid bare, so that actors are peeled off in turn. It may be NULL. */
+static const char *next_culprit(const model *world)
+{
+    const char *id = NULL;
+    for (size_t i = world->deed_count; i-- > 0;) {
+        const deed *one = &world->deeds[i];
+        if (!id && one->op == name_of("revert"))
+            id = one->after.is.id;
+        if (one->after.is.id == id && one->undone_at == INT64_MAX)
+            return one->by.actor;
+    }
+    return NULL;
+}
+
+void ask_revert(player *self)
+{
+    const ledger *books = &self->host->ledger;
+    revert_ask ask = {.culprit = next_culprit(&books->model)};
+    if (!ask.culprit || one_in(2))
+        ask.culprit = draw_actor(&books->model);
+    ask.dry_run = one_in(4);
+    if (one_in(4))
+        ask.since_rev = draw_deed(self).rev;
+    else if (one_in(4))
+        ask.since_unix_ms = draw_deed(self).by.unix_ms;
+    if (player_role(self) == WG_ROLE_ADMIN && ask.culprit &&
+        (ask.dry_run || ledger_culprit_is_free(books, ask.culprit)))
+        player_revert(self, ask);
+}
+
+void ask_prune(player *self)
+{
+    int64_t before_ms = draw_deed(self).by.unix_ms;
+    before_ms += one_in(8) ? 99 * DAY_MS : dice_below(2);
+    if (player_role(self) == WG_ROLE_ADMIN)
+        player_prune(self, before_ms);
 }
 
 void ask_hello(player *self)

@@ -30,6 +30,11 @@ void trace_message(const char *who, const char *verb, const msgpack_object *mess
     X(reload_failed_by_disk) X(restart) X(power_cut) X(database_locked) X(store_failed) X(read_failed) \
     X(edit) X(edit_failed_by_disk) X(edit_busy) X(edit_not_found) X(if_rev_held) X(if_rev_conflict) \
     X(key_repeated) X(key_conflict) X(timer_fired) X(timer_cancelled) \
+    X(revert) X(revert_dry) X(revert_conflict) X(revert_more) X(revert_overtaken) X(revert_across_revert) \
+    X(revert_of_timer) X(revert_of_player_named_timer) X(revert_after_prune) X(restored_on_new_ground) \
+    X(pruned) X(pruned_by_age) X(prune_kept_for_gap) \
+    X(key_outlived_jump) X(timer_outlived_jump) X(timer_outlived_jump_and_restart) X(timer_due_after_time_away) \
+    X(backup_restored) X(lost_id_refused) \
     X(chunk) X(chunk_edited) X(chunk_compressed) X(chunk_shared) X(layers_widened) X(drop) X(delta) \
     X(delta_across_border) X(view_refused) X(view_superseded) X(get_chunk) X(get) \
     X(claim_held) X(claim_resent) X(claim_dropped) \

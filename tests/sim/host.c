@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 static const char database[] = "world.db";
+static const char backup_file[] = "backup.db";
 
 static char folder[FOLDER_SIZE];
 static uint64_t durations_drawn;
@@ -98,7 +99,8 @@ static void start(host *self)
                                .cache_bytes = self->options.cache_bytes,
                                .epoch = epoch,
                                .log = log_line,
-                               .now = self->now};
+                               .now = self->now,
+                               .pruning = self->options.pruning};
     if (wg_workspace_open(&self->writer, &self->setup, WG_WRITE, &error) == WG_OK)
         wg_live_open(&options, &self->live, &error);
     wg_workspace_open(&self->reader, &self->setup, WG_READ, &error);
@@ -113,15 +115,26 @@ static void start(host *self)
     self->starts++;
 }
 
+/* A daemon that could not record its clocks at the end may take a jump since the last edit for time away. */
+static void doubt_timers(host *self)
+{
+    int64_t now_ms = true_time(self->now.unix_ms);
+    if (self->jumped_ms >= self->ledger.last_at_ms)
+        model_shift_timers(&self->ledger.model, DAY_MS, now_ms - self->ledger.last_at_ms);
+}
+
 /* It is idle, and has no connections. */
 static void end(host *self)
 {
+    size_t struck = disk_fault.struck;
     /* The loop runs only now, when it has no timers left, so it never acts on the real clock. */
     uv_run(&self->loop, UV_RUN_NOWAIT);
     require(self->connections.count == 0, "a connection was never freed");
     seen.job_cancelled += host_figure(self, "chunks_cancelled");
     wg_error error = {0};
     require(wg_live_close(self->live, &error) == WG_OK || self->troubled, "%s", error.message);
+    if (disk_fault.struck != struck || ledger_is_locked(&self->ledger))
+        doubt_timers(self);
     ledger_close(&self->ledger);
     wg_workspace_close(&self->reader);
     wg_workspace_close(&self->writer);
@@ -143,21 +156,29 @@ void host_leave_folder(void)
     folder_remove(folder);
 }
 
+static void remove_database(void)
+{
+    remove(database);
+    remove("world.db-wal");
+    remove("world.db-shm");
+}
+
 host *host_open(const host_options *options)
 {
     disk_install();
     sqlite3_vfs_find(NULL)->xSleep = skip_sleep;
     sqlite3_auto_extension((void (*)(void))watch_connection);
-    remove(database);
-    remove("world.db-wal");
-    remove("world.db-shm");
+    remove_database();
+    remove(backup_file);
     platter_forget();
     durations_drawn = 0;
     host *self = calloc(1, sizeof *self);
     require(self && uv_loop_init(&self->loop) == 0, "out of memory");
     self->options = *options;
     self->ledger.model.definition = options->definition;
-    self->now = (wg_time){1000, 1700000000000};
+    self->now = (wg_time){1000, START_MS};
+    self->ledger.prunings.keep_ms = options->pruning.keep_ms;
+    self->ledger.most_reverted = options->limits.revert_features;
     self->connections.loop = &self->loop;
     self->connections.service = &self->service;
     self->connections.most = SIZE_MAX;
@@ -260,9 +281,15 @@ bool host_run_writer(host *self, size_t most_stores)
         return false;
     trace("the writer runs a batch");
     size_t struck = disk_fault.struck;
-    wg_writer_run(&self->writer, &batch, &self->written);
+    /* The ledger must see each edit before a prune in the same batch drops it. */
+    wg_lanes between;
+    wg_lanes_init(&between);
+    wg_list_splice(&between.jobs[WG_LANE_BETWEEN], &batch.jobs[WG_LANE_BETWEEN]);
+    for (wg_lanes *part = &batch; part; part = part == &batch ? &between : NULL) {
+        wg_writer_run(&self->writer, part, &self->written);
+        ledger_follow(&self->ledger, self->now.unix_ms);
+    }
     self->troubled |= disk_fault.struck != struck || ledger_is_locked(&self->ledger);
-    ledger_follow(&self->ledger, self->now.unix_ms);
     follow_definition(self);
     return true;
 }
@@ -408,6 +435,63 @@ void host_cut_power(host *self)
     run_down(self);
     platter_lose_power(PLATTER_LOSES_ALL, 0);
     start(self);
+}
+
+/* ---- The clock, and backups ---- */
+
+void host_set_clock(host *self, int days)
+{
+    trace("the clock jumps by %d days", days);
+    self->now.unix_ms += days * DAY_MS;
+    self->jumped_ms = true_time(self->now.unix_ms);
+    /* The real loop would notice at its next alarm, which is soon enough. */
+    self->woken = true;
+}
+
+static void stop_cleanly(host *self)
+{
+    fault_arm(&disk_fault, 0, 0);
+    ledger_lock(&self->ledger, false);
+    run_down(self);
+}
+
+void host_set_clock_while_stopped(host *self, int days)
+{
+    stop_cleanly(self);
+    host_set_clock(self, days);
+    if (days > 0)
+        model_shift_timers(&self->ledger.model, DAY_MS, -DAY_MS);
+    start(self);
+}
+
+void host_back_up(host *self)
+{
+    if (self->ledger.model.rev == 0)
+        return;
+    trace("backup");
+    wg_error error = {0};
+    fault_shelter++;
+    require(wg_registry_backup(self->reader.registry, backup_file, &error) == WG_OK, "%s", error.message);
+    fault_shelter--;
+    self->backup = model_back_up(&self->ledger.model);
+}
+
+void host_restore(host *self)
+{
+    trace("the backup is restored");
+    seen.backup_restored++;
+    stop_cleanly(self);
+    remove_database();
+    require(rename(backup_file, database) == 0, "cannot restore the backup");
+    platter_forget();
+    host_pass_time(self, 1000);
+    ledger_restore(&self->ledger, &self->backup);
+    self->backup.rev = 0;
+    const model *world = &self->ledger.model;
+    self->ledger.last_at_ms = world->deeds[world->deed_count - 1].by.at_ms;
+    doubt_timers(self);
+    start(self);
+    ledger_skip_to(&self->ledger, (int64_t)host_figure(self, "rev"));
 }
 
 void host_close(host *self)

@@ -17,6 +17,7 @@ typedef struct host_options {
     size_t socket_bytes; /* that a socket takes without waiting for its reader */
     wg_tokens *tokens;   /* or NULL */
     definition *definition;
+    wg_pruner_options pruning;
 } host_options;
 
 /* A definition, while the daemon uses it. */
@@ -29,8 +30,10 @@ typedef struct host {
     host_options options;
     ledger ledger;
     wg_time now;
-    uint64_t digest; /* of all that has been sent */
-    bool troubled;   /* a job has met a failing disk or a lock, since all was last at rest */
+    int64_t jumped_ms; /* the true time at which the clock was last set */
+    model backup;      /* as the backup has it; its rev is 0 if there is none */
+    uint64_t digest;   /* of all that has been sent */
+    bool troubled;     /* a job has met a failing disk or a lock, since all was last at rest */
     size_t starts, line_count;
     definition *epochs[MOST_EPOCHS]; /* an epoch's text is its index */
     size_t epoch_count;
@@ -84,6 +87,14 @@ void host_stop(host *self);
 
 /* Every connection has broken. What is not synced is lost, and it starts again. */
 void host_cut_power(host *self);
+
+/* Sets the system's clock forward, or back. For the second, every connection has broken. */
+void host_set_clock(host *self, int days);
+void host_set_clock_while_stopped(host *self, int days);
+
+/* The first does nothing to a world without edits. For the second, every connection has broken. */
+void host_back_up(host *self);
+void host_restore(host *self);
 
 /* One of those in `stats`. */
 uint64_t host_figure(const host *self, const char *name);

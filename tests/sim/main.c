@@ -14,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { ENOUGH_FOR_EVERY_EVENT = 100, MOST_CPU_SECONDS = 30, MOST_FAILURES = 20 };
+enum { ENOUGH_FOR_EVERY_EVENT = 200, MOST_CPU_SECONDS = 30, MOST_FAILURES = 20 };
 
 static const char usage[] = "usage: sim COUNT [FIRST]   play so many seeds, from FIRST (1) on\n"
                             "       sim --trace SEED    play one, and print all that happens\n";

@@ -10,6 +10,8 @@ enum { MOST_CHANGES = 256 };
 typedef struct changes {
     version before[MOST_CHANGES], after[MOST_CHANGES];
     size_t count;
+    size_t last; /* the one that the latest op changed */
+    version before_last_op;
 } changes;
 
 edit_op op_of(wg_op_type type, const char *id)
@@ -38,9 +40,11 @@ static version *find_edited(moment when, const char *id)
 bool model_find(moment when, const char *id, version *found)
 {
     const version *edited = find_edited(when, id);
-    const thing *generated = edited ? NULL : definition_find(when.definition, id);
+    const thing *generated = edited && !edited->follows ? NULL : definition_find(when.definition, id);
     if (edited || generated)
         *found = edited ? *edited : (version){.is = *generated};
+    if (edited && generated)
+        memcpy(found->is.position, generated->position, sizeof generated->position);
     return edited || generated;
 }
 
@@ -90,13 +94,15 @@ static wg_status apply(moment when, const edit_op *one, int64_t at_ms, changes *
         all->after[all->count++] = all->before[i];
     }
     version *next = &all->after[i];
+    all->last = i;
+    all->before_last_op = *next;
     bool brings = one->type == WG_OP_ADD || one->type == WG_OP_RESTORE;
     if (one->if_rev >= 0 && one->if_rev != all->before[i].is.rev)
         return WG_CONFLICT;
     if (brings != next->removed)
         return brings ? WG_CONFLICT : WG_NOT_FOUND;
     next->removed = one->type == WG_OP_REMOVE;
-    next->restore_at_ms = one->restore_after_ms < 0 ? 0 : at_ms + one->restore_after_ms;
+    next->restore_by_ms = next->restore_at_ms = one->restore_after_ms < 0 ? 0 : at_ms + one->restore_after_ms;
     if (one->moves)
         memcpy(next->is.position, one->position, sizeof one->position);
     if (one->note >= 0)
@@ -106,19 +112,14 @@ static wg_status apply(moment when, const edit_op *one, int64_t at_ms, changes *
     return WG_OK;
 }
 
-static wg_status apply_all(moment when, const edit_op *ops, size_t count, int64_t at_ms, changes *all)
-{
-    wg_status status = WG_OK;
-    all->count = 0;
-    for (size_t i = 0; i < count && status == WG_OK; i++)
-        status = apply(when, &ops[i], at_ms, all);
-    return status;
-}
-
 wg_status model_judge(moment when, const edit_op *ops, size_t count)
 {
     changes all;
-    return apply_all(when, ops, count, 0, &all);
+    wg_status status = WG_OK;
+    all.count = 0;
+    for (size_t i = 0; i < count && status == WG_OK; i++)
+        status = apply(when, &ops[i], 0, &all);
+    return status;
 }
 
 /* A generated feature that no edit has touched is in the chunk that made it, even if it overhangs. */
@@ -133,48 +134,88 @@ static void touch_chunk_of(model *self, const version *one)
     self->touches[self->touch_count++] = (touch){self->rev, slot.home};
 }
 
-void model_commit(model *self, const edit_op *ops, size_t count, int64_t at_ms)
+deed *model_add_deed(model *self, author by, const char *op, version before, version after)
 {
-    changes all;
+    after.is.rev = self->rev;
+    self->deeds = wg_arena_grow(&self->arena, self->deeds, self->deed_count, sizeof *self->deeds);
+    self->deeds[self->deed_count] = (deed){self->rev, by, name_of(op), before, after, INT64_MAX, SIZE_MAX};
+    return &self->deeds[self->deed_count++];
+}
+
+void model_replace(model *self, version before, version after)
+{
+    version *old = find_edited(model_now(self), before.is.id);
+    if (old) {
+        old->until = self->rev;
+        seen.restored_on_new_ground += !after.removed && !same_pose(&old->is, &before.is);
+    }
+    const thing *generated = definition_find(self->definition, after.is.id);
+    after.follows = after.removed && generated && same_pose(generated, &after.is);
+    after.is.rev = self->rev;
+    after.until = INT64_MAX;
+    self->versions = wg_arena_grow(&self->arena, self->versions, self->version_count, sizeof *self->versions);
+    self->versions[self->version_count++] = after;
+    touch_chunk_of(self, &before);
+    touch_chunk_of(self, &after);
+}
+
+void model_commit(model *self, const edit_op *ops, size_t count, author by)
+{
+    changes all = {.count = 0};
     moment before = model_now(self);
     self->rev++;
-    require(apply_all(before, ops, count, at_ms, &all) == WG_OK,
-            "edit %" PRId64 " was committed, and should have been refused", self->rev);
+    for (size_t i = 0; i < count; i++) {
+        require(apply(before, &ops[i], by.at_ms, &all) == WG_OK,
+                "edit %" PRId64 " was committed, and should have been refused", self->rev);
+        model_add_deed(self, by, wg_op_names[ops[i].type], all.before_last_op, all.after[all.last]);
+        all.after[all.last].is.rev = self->rev;
+    }
     for (size_t i = 0; i < all.count; i++) {
-        version *old = find_edited(before, all.before[i].is.id);
-        if (old)
-            old->until = self->rev;
-        seen.timer_cancelled += all.before[i].restore_at_ms > at_ms;
-        all.after[i].is.rev = self->rev;
-        all.after[i].until = INT64_MAX;
-        self->versions =
-            wg_arena_grow(&self->arena, self->versions, self->version_count, sizeof *self->versions);
-        self->versions[self->version_count++] = all.after[i];
-        touch_chunk_of(self, &all.before[i]);
-        touch_chunk_of(self, &all.after[i]);
+        seen.timer_cancelled += all.before[i].restore_at_ms > by.at_ms;
+        model_replace(self, all.before[i], all.after[i]);
     }
 }
 
-/* What was removed where it was generated will come back on the new ground. */
 void model_reload(model *self, definition *next)
 {
-    for (size_t i = 0; i < self->version_count; i++) {
-        version *one = &self->versions[i];
-        if (!one->removed || !holds_at(one, self->rev))
-            continue;
-        const thing *was = definition_find(self->definition, one->is.id);
-        const thing *is = definition_find(next, one->is.id);
-        if (was && is && same_pose(was, &one->is))
-            memcpy(one->is.position, is->position, sizeof is->position);
-    }
     self->definition = next;
+}
+
+void model_shift_timers(model *self, int64_t early_ms, int64_t late_ms)
+{
+    for (version *one = self->versions; one < self->versions + self->version_count; one++) {
+        if (!holds_at(one, self->rev) || one->restore_at_ms == 0)
+            continue;
+        one->restore_at_ms -= early_ms;
+        one->restore_by_ms += late_ms;
+    }
+}
+
+model model_back_up(model *self)
+{
+    model copy = *self;
+    copy.versions = wg_arena_copy(&self->arena, self->versions, self->version_count, sizeof(version));
+    copy.deeds = wg_arena_copy(&self->arena, self->deeds, self->deed_count, sizeof(deed));
+    return copy;
+}
+
+/* The lists have only grown since, so the copies fit. */
+void model_restore(model *self, const model *backup)
+{
+    self->definition = backup->definition;
+    self->rev = backup->rev;
+    self->version_count = backup->version_count;
+    self->touch_count = backup->touch_count;
+    self->deed_count = backup->deed_count;
+    memcpy(self->versions, backup->versions, backup->version_count * sizeof(version));
+    memcpy(self->deeds, backup->deeds, backup->deed_count * sizeof(deed));
 }
 
 bool model_has_timer_due(const model *self, int64_t now_ms)
 {
     for (size_t i = 0; i < self->version_count; i++) {
         const version *one = &self->versions[i];
-        if (holds_at(one, self->rev) && one->restore_at_ms > 0 && one->restore_at_ms <= now_ms)
+        if (holds_at(one, self->rev) && one->restore_at_ms > 0 && one->restore_by_ms <= now_ms)
             return true;
     }
     return false;

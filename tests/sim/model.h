@@ -24,9 +24,29 @@ typedef struct version {
     thing is;
     size_t secret;
     bool removed;
-    int64_t restore_at_ms;
+    bool follows; /* it was removed where it was generated */
+    /* A timer may go off from the first on, and must by the second. They differ after a crash that has hidden
+     * a jump of the clock. */
+    int64_t restore_at_ms, restore_by_ms;
     int64_t until;
 } version;
+
+/* Who made an edit, and when: in true time, which all the model's other times are in, and by the clock. */
+typedef struct author {
+    const char *actor; /* a name */
+    bool is_timer;
+    int64_t at_ms, unix_ms;
+} author;
+
+/* One op that has taken effect. */
+typedef struct deed {
+    int64_t rev;
+    author by;
+    const char *op; /* a name */
+    version before, after;
+    int64_t undone_at; /* the rev from which reverts do not see it, or INT64_MAX */
+    size_t pruned_at;  /* the count of prunings from which it is gone, or SIZE_MAX */
+} deed;
 
 typedef struct touch {
     int64_t rev;
@@ -40,6 +60,9 @@ typedef struct model {
     size_t version_count;
     touch *touches; /* by rev */
     size_t touch_count;
+    deed *deeds;
+    size_t deed_count;
+    size_t prunings; /* how many times deeds have left the history */
     wg_arena arena;
 } model;
 
@@ -65,9 +88,20 @@ void model_snapshot(moment when, wg_chunk_coord at, wg_buffer *out);
 wg_status model_judge(moment when, const edit_op *ops, size_t count);
 
 /* The next edit, which must be one that is allowed. */
-void model_commit(model *self, const edit_op *ops, size_t count, int64_t at_ms);
+void model_commit(model *self, const edit_op *ops, size_t count, author by);
+
+/* The two parts of an edit at the model's rev: an op in the history, and the outcome for a feature. */
+deed *model_add_deed(model *self, author by, const char *op, version before, version after);
+void model_replace(model *self, version before, version after);
 
 void model_reload(model *self, definition *next);
+
+/* From now on each timer may go off `early_ms` sooner, and must by `late_ms` later, which may be negative. */
+void model_shift_timers(model *self, int64_t early_ms, int64_t late_ms);
+
+/* A copy that only model_restore may use, which takes the model back to it. */
+model model_back_up(model *self);
+void model_restore(model *self, const model *backup);
 
 /* Whether a removed feature is due back. */
 bool model_has_timer_due(const model *self, int64_t now_ms);

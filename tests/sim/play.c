@@ -138,11 +138,42 @@ static void stop(void)
     host_stop(story.host);
 }
 
-static void cut_power(void)
+static void disconnect_all(void)
 {
     for (size_t i = 0; i < PLAYER_COUNT; i++)
         player_disconnect(&story.players[i]);
+}
+
+static void cut_power(void)
+{
+    disconnect_all();
     host_cut_power(story.host);
+}
+
+static int draw_days(void)
+{
+    return one_in(2) ? 3 : -3;
+}
+
+static void set_clock(void)
+{
+    host_set_clock(story.host, draw_days());
+}
+
+static void set_clock_while_stopped(void)
+{
+    disconnect_all();
+    host_set_clock_while_stopped(story.host, draw_days());
+}
+
+static void back_up_or_restore(void)
+{
+    if (story.host->backup.rev == 0 || one_in(3)) {
+        host_back_up(story.host);
+        return;
+    }
+    disconnect_all();
+    host_restore(story.host);
 }
 
 typedef struct action {
@@ -165,7 +196,10 @@ static const action actions[] = {
     {400, false, connect_player, NULL},
     {400, false, NULL, ask_view},
     {400, false, NULL, ask_edit},
-    {60, true, NULL, ask_edit_again},
+    {150, true, NULL, ask_edit_again},
+    {250, true, NULL, ask_revert},
+    {30, true, NULL, ask_prune},
+    {60, false, NULL, ask_stale_edit},
 
     {60, true, NULL, ask_unview},
     {60, true, NULL, ask_chunk},
@@ -181,6 +215,9 @@ static const action actions[] = {
     {6, true, lock_database, NULL},
     {3, true, stop, NULL},
     {2, true, cut_power, NULL},
+    {40, true, set_clock, NULL},
+    {3, true, set_clock_while_stopped, NULL},
+    {10, true, back_up_or_restore, NULL},
 };
 
 static void count_down(void)
@@ -253,6 +290,9 @@ static host_options draw_options(void)
         limits->viewers = 2;
         limits->editor_viewers = 3;
     }
+    limits->revert_features = one_in(2) ? 1 + dice_below(2) : MOST_UNDONE - 1;
+    options.pruning.batch_rows = one_in(4) ? 0 : 1 + dice_below(8);
+    options.pruning.keep_ms = one_in(4) ? 200 + dice_below(3000) : 0;
     return options;
 }
 

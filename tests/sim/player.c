@@ -6,14 +6,15 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 static wg_buffer draft; /* of a request */
 
 /* Returns where the entries of its params go. */
 static wg_buffer *begin(player *self, request sent, size_t keys)
 {
-    static const char *const names[METHOD_COUNT] = {"hello", "view", "unview", "get_chunk",
-                                                    "get",   "edit", "reload"};
+    static const char *const names[METHOD_COUNT] = {"hello", "view",   "unview", "get_chunk", "get",
+                                                    "edit",  "revert", "prune",  "reload"};
     request *requests = realloc(self->requests, (self->request_count + 1) * sizeof *requests);
     require(requests, "out of memory");
     sent.acknowledged = self->host->ledger.acknowledged;
@@ -122,22 +123,54 @@ static void pack_op(wg_buffer *out, const edit_op *one)
         wg_pack_number(wg_pack_key(out, "restore_after"), (double)one->restore_after_ms / 1000);
 }
 
-void player_edit(player *self, edit sent)
+static edit *note_edit(player *self, edit sent)
 {
     sent.owner = self->token ? name_of(self->token->name) : NULL;
     sent.line = self->line.number;
     sent.sent_ms = self->host->now.unix_ms;
-    edit *noted = ledger_add(&self->host->ledger, &sent);
-    char actor[32];
-    snprintf(actor, sizeof actor, "%zu", noted->number);
+    return ledger_add(&self->host->ledger, &sent);
+}
+
+void player_edit(player *self, edit sent)
+{
+    edit *noted = note_edit(self, sent);
     wg_buffer *out = begin(self, (request){EDIT, .edit = noted}, 3);
-    wg_pack_text(wg_pack_key(out, "actor"), actor);
+    wg_pack_text(wg_pack_key(out, "actor"), noted->actor);
     wg_pack_text(wg_pack_key(out, "key"), sent.key);
     wg_pack_array(wg_pack_key(out, "ops"), sent.count);
     size_t start = out->size;
     for (size_t i = 0; i < sent.count; i++)
         pack_op(out, &sent.ops[i]);
     noted->digest = wg_hash_bytes(0, out->data + start, out->size - start);
+    send_draft(self);
+}
+
+static void pack_time(wg_buffer *out, int64_t unix_ms)
+{
+    char seconds[32], text[48];
+    struct tm parts;
+    strftime(seconds, sizeof seconds, "%Y-%m-%dT%H:%M:%S", gmtime_r(&(time_t){unix_ms / 1000}, &parts));
+    snprintf(text, sizeof text, "%s.%03dZ", seconds, (int)(unix_ms % 1000));
+    wg_pack_text(out, text);
+}
+
+void player_revert(player *self, revert_ask ask)
+{
+    wg_buffer *out = begin(self, (request){REVERT, .edit = note_edit(self, (edit){.revert = ask})}, 3);
+    wg_pack_text(wg_pack_key(out, "actor"), ask.culprit);
+    wg_pack_bool(wg_pack_key(out, "dry_run"), ask.dry_run);
+    if (ask.since_unix_ms > 0)
+        pack_time(wg_pack_key(out, "since"), ask.since_unix_ms);
+    else
+        wg_pack_int(wg_pack_key(out, "since"), ask.since_rev);
+    send_draft(self);
+}
+
+void player_prune(player *self, int64_t before_unix_ms)
+{
+    ledger *books = &self->host->ledger;
+    request sent = {PRUNE, .prune = prunings_add(&books->prunings, &books->model, before_unix_ms)};
+    pack_time(wg_pack_key(begin(self, sent, 1), "before"), before_unix_ms);
     send_draft(self);
 }
 

@@ -6,7 +6,7 @@
 #include "tests/sim/line.h"
 #include "tests/sim/replica.h"
 
-typedef enum method { HELLO, VIEW, UNVIEW, GET_CHUNK, GET, EDIT, RELOAD, METHOD_COUNT } method;
+typedef enum method { HELLO, VIEW, UNVIEW, GET_CHUNK, GET, EDIT, REVERT, PRUNE, RELOAD, METHOD_COUNT } method;
 
 /* Those keys of a view that are given, besides `viewer`. */
 enum { POSITION = 1, RADIUS = 2, LAYERS = 4, SHADOW_BUDGET = 8, WHOLE_VIEW = 15 };
@@ -25,6 +25,7 @@ typedef struct request {
     unsigned layers;
     const char *id;
     edit *edit;
+    prune_ask *prune;
 } request;
 
 typedef struct player {
@@ -71,7 +72,9 @@ void player_view(player *self, size_t index, viewer view, unsigned given);
 void player_unview(player *self, size_t index);
 void player_get_chunk(player *self, wg_chunk_coord at, unsigned layers);
 void player_get(player *self, const char *id);
-void player_edit(player *self, edit sent); /* it fills in all but the ops and the key */
+void player_edit(player *self, edit sent); /* it fills in all but the ops, the key and the actor */
+void player_revert(player *self, revert_ask ask);
+void player_prune(player *self, int64_t before_unix_ms);
 void player_reload(player *self);
 void player_send_garbage(player *self);
 

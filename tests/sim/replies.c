@@ -163,12 +163,8 @@ static void on_get(player *self, const request *sent, wg_value result)
     seen.get++;
 }
 
-static void on_edit(player *self, const request *sent, wg_status status, wg_value result)
+static void on_edit(player *self, const request *sent, wg_value result)
 {
-    if (status != WG_OK) {
-        ledger_refused(&self->host->ledger, sent->edit, self->replica.definition, status);
-        return;
-    }
     const edit *first = ledger_accepted(&self->host->ledger, sent->edit);
     wg_value ids = member(result, "ids");
     bool same =
@@ -179,12 +175,60 @@ static void on_edit(player *self, const request *sent, wg_status status, wg_valu
     replica_learn(&self->replica, first->rev);
 }
 
+static bool tells_of(const model *world, const undoing *plan, wg_value result)
+{
+    wg_value ids = member(result, "ids"), conflicts = member(result, "conflicts");
+    bool same = wg_read_array(ids) == plan->count && wg_read_array(conflicts) == plan->conflict_count &&
+                wg_read_bool(member(result, "more")) == plan->more;
+    for (size_t i = 0; same && i < plan->count; i++)
+        same = read_name(wg_item(ids, i)) == world->deeds[plan->earliest[i]].after.is.id;
+    for (size_t i = 0; same && i < plan->conflict_count; i++) {
+        const deed *other = &world->deeds[plan->conflicts[i]];
+        wg_value told = wg_item(conflicts, i);
+        same = read_name(member(told, "id")) == other->after.is.id &&
+               read_name(member(told, "op")) == other->op &&
+               read_name(member(told, "actor")) == other->by.actor &&
+               wg_read_number(member(told, "rev")) == (double)other->rev;
+    }
+    return same;
+}
+
+/* Its rev says when it was planned, but not how far pruning had got. */
+static void on_revert(player *self, const request *sent, wg_value result)
+{
+    ledger *books = &self->host->ledger;
+    edit *asked = sent->edit;
+    int64_t rev = ledger_reverted(books, asked, wg_read_int(member(result, "rev"), 0, WG_INTEGER_MAX));
+    undoing plan;
+    size_t pruned = asked->sent_prunings;
+    do {
+        require(pruned <= books->model.prunings, "a revert has the wrong result");
+        plan = undoing_of(&books->model, &asked->revert, books->most_reverted, rev, pruned++);
+    } while (!tells_of(&books->model, &plan, result));
+    require(plan.count == 0 || asked->rev || asked->revert.dry_run,
+            "a revert was acknowledged, and is not on disk");
+    seen.revert_dry += asked->revert.dry_run && plan.count > 0;
+    seen.revert_conflict += plan.conflict_count > 0;
+    seen.revert_more += plan.more;
+    replica_learn(&self->replica, asked->rev);
+}
+
+static void on_prune(player *self, const request *sent, wg_value result)
+{
+    prunings_answered(sent->prune, &self->host->ledger.model,
+                      wg_read_int(member(result, "rev"), 0, WG_INTEGER_MAX),
+                      wg_read_int(member(result, "dropped"), 0, WG_INTEGER_MAX));
+}
+
 static bool may_fail(const player *self, method asked, wg_status status)
 {
     if (asked == RELOAD)
         return status == WG_INVALID || status == WG_CONFLICT || wg_is_storage_failure(status);
+    if (asked == PRUNE && status == WG_BUSY && (self->host->stopping || self->host->starts != self->start))
+        return true;
     if (wg_is_storage_failure(status))
-        return self->host->troubled && (asked == EDIT || asked == GET || asked == GET_CHUNK);
+        return self->host->troubled &&
+               (asked == EDIT || asked == REVERT || asked == PRUNE || asked == GET || asked == GET_CHUNK);
     return asked == VIEW || asked == EDIT;
 }
 
@@ -213,10 +257,16 @@ void receive_reply(player *self, wg_value message)
     replica_learn(&self->replica, sent->acknowledged);
     if (sent->method == VIEW)
         on_view(self, sent, status, result);
-    else if (sent->method == EDIT)
-        on_edit(self, sent, status, result);
+    else if (sent->edit && status != WG_OK)
+        ledger_refused(&self->host->ledger, sent->edit, self->replica.definition, status);
     else if (status != WG_OK)
         return;
+    else if (sent->method == EDIT)
+        on_edit(self, sent, result);
+    else if (sent->method == REVERT)
+        on_revert(self, sent, result);
+    else if (sent->method == PRUNE)
+        on_prune(self, sent, result);
     else if (sent->method == HELLO)
         on_hello(self, sent, result);
     else if (sent->method == UNVIEW)

@@ -44,7 +44,7 @@ static bool may_wait(const host *daemon, const player *players, size_t count, in
     bool late = waited_ms > (daemon->troubled ? RETRY_MS : 0);
     bool limited = is_limited(daemon);
     bool storing = host_figure(daemon, "chunks_pending") > 0 || wg_live_storage_error(daemon->live);
-    bool timer = model_has_timer_due(&daemon->ledger.model, daemon->now.unix_ms);
+    bool timer = model_has_timer_due(&daemon->ledger.model, true_time(daemon->now.unix_ms));
     bool owed = false;
     for (const player *one = players; one < players + count; one++) {
         owed |= player_is_owed(one);
