@@ -13,7 +13,8 @@ const wg_format_scripts wg_scripts_of_format[] = {@rows@, {.schema = @schema@}};
 ]])
 
 wg_library(wg_storage
-  SOURCES sqlite/backup.c sqlite/cap.c sqlite/chunks.c sqlite/definition.c sqlite/edited.c sqlite/file_check.c
+  SOURCES sqlite/backup.c sqlite/cap.c sqlite/chunks.c sqlite/definition.c sqlite/edited.c sqlite/editions.c
+          sqlite/file_check.c
           sqlite/format.c sqlite/history.c sqlite/history_walks.c sqlite/lock.c sqlite/names.c sqlite/open_files.c
           sqlite/prune.c sqlite/receipts.c sqlite/registry.c sqlite/rescue.c sqlite/sql.c sqlite/upkeep.c
           ${CMAKE_CURRENT_BINARY_DIR}/scripts.c

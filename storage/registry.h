@@ -71,21 +71,45 @@ wg_status wg_registry_get_slot(wg_registry *registry, const wg_slot_id *slot, wg
 wg_status wg_registry_add_chunk(wg_registry *registry, const wg_chunk *chunk, wg_rule_set rules,
                                 wg_error *error);
 
-/* Makes those batches and `rules` all that a stored chunk has. Its `rev` stays. */
-wg_status wg_registry_replace_chunk(wg_registry *registry, const wg_chunk *chunk, wg_rule_set rules,
-                                    wg_error *error);
+typedef struct wg_listed_chunk {
+    int64_t number; /* rises in the order in which they were stored */
+    wg_chunk_coord at;
+    wg_rule_set rules_run;
+} wg_listed_chunk;
 
-/* The stored chunks, in the order in which they arrived. */
-wg_status wg_registry_list_chunks(wg_registry *registry, wg_arena *arena, wg_chunk_coord **chunks,
-                                  size_t *count, wg_error *error);
+typedef struct wg_chunk_list {
+    wg_listed_chunk *items;
+    size_t count;
+} wg_chunk_list;
 
-wg_status wg_registry_remove_chunks(wg_registry *registry, wg_error *error);
+/* The next `most` stored chunks with a number above `after`. */
+wg_status wg_registry_list_chunks(wg_registry *registry, int64_t after, size_t most, wg_arena *arena,
+                                  wg_chunk_list *list, wg_error *error);
+wg_status wg_registry_count_chunks(wg_registry *registry, int64_t *count, wg_error *error);
 
 /* XORs the digest of every chunk's rules, unless that is 0. */
 wg_status wg_registry_amend_digests(wg_registry *registry, uint64_t with, wg_error *error);
 
-/* Forgets the names that no stored row uses any more. It reads every row. */
-wg_status wg_registry_sweep(wg_registry *registry, wg_error *error);
+/* ---- Editions: how all chunks change at one moment, however many there are ----
+ *
+ * The next edition is prepared beside the current one, in any number of transactions, and nothing reads it.
+ * It begins as the same chunks. */
+
+/* Leaves a listed chunk out of the next edition. */
+wg_status wg_registry_retire_chunk(wg_registry *registry, int64_t number, wg_error *error);
+
+/* Puts a chunk into the next edition, which has none there, with its `rev` and its WG_BATCH_NEW batches. */
+wg_status wg_registry_prepare_chunk(wg_registry *registry, const wg_chunk *chunk, wg_error *error);
+
+/* Deletes the retired chunks at once, to save room. The next edition must begin in this same transaction. */
+wg_status wg_registry_delete_retired(wg_registry *registry, wg_error *error);
+
+/* The next edition becomes the current one, and just these rules count as having run in all its chunks. */
+wg_status wg_registry_begin_edition(wg_registry *registry, wg_rule_set rules, wg_error *error);
+
+/* Deletes up to `most` chunks that belong to an earlier edition, or to one that never began. Returns whether
+ * it has finished, which it must before another edition is prepared. */
+bool wg_registry_tidy_editions(wg_registry *registry, size_t most, wg_error *error);
 
 /* ---- Edits ---- */
 
@@ -115,9 +139,17 @@ wg_status wg_registry_edited_around(wg_registry *registry, wg_chunk_coord at, wg
 /* How many stand in the chunk. */
 wg_status wg_registry_count_edited(wg_registry *registry, wg_chunk_coord at, int64_t *count, wg_error *error);
 
-/* The next `most` with an id after `id`. */
-wg_status wg_registry_edited_after(wg_registry *registry, const char *id, size_t most, wg_arena *arena,
+/* The next `most` in the order in which they were last written. `cursor` starts at 0, and is moved past them.
+ */
+wg_status wg_registry_edited_after(wg_registry *registry, int64_t *cursor, size_t most, wg_arena *arena,
                                    wg_edited_list *list, wg_error *error);
+
+/* All of them, removed ones too. */
+wg_status wg_registry_count_all_edited(wg_registry *registry, int64_t *count, wg_error *error);
+
+/* Corrects its `ground`, unless it has been edited since `rev`. */
+wg_status wg_registry_set_edited_ground(wg_registry *registry, const char *id, int64_t rev, double ground,
+                                        wg_error *error);
 
 /* Up to `most` whose time to be restored has come; soonest first, not by id. */
 wg_status wg_registry_edited_due(wg_registry *registry, int64_t now_ms, size_t most, wg_arena *arena,

@@ -1,23 +1,32 @@
 #include "server/host/reloader.h"
 
+#include "server/stored/apply/apply.h"
+
 #include <assert.h>
 #include <inttypes.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
+/* An edit may have to wait for two such jobs. */
+enum { JOB_US = 20000, LOOK_AGAIN_MS = 100 };
+
+/* The old world is served in all of these but the two that pause it, which take a moment. */
 typedef enum phase {
     SERVING,
-    LOADING,  /* another thread reads the files, while the old world is served */
-    DRAINING, /* the live world is paused, and its jobs are coming back */
-    APPLYING, /* the writer has the job */
+    LOADING,   /* another thread reads the files */
+    PREPARING, /* the writer prepares the new chunks, between its other work */
+    DRAINING,  /* the live world is paused, and its jobs are coming back */
+    SWITCHING, /* the writer makes the new definition the database's */
+    TIDYING,   /* and deletes the chunks that are left over, whether or not it has done so */
 } phase;
 
-/* One reload. It belongs to the other thread while that loads or applies it. */
+/* One reload. It belongs to the other thread while that loads it, or has its job. */
 typedef struct attempt {
     wg_problems problems;
     char epoch[WG_EPOCH_SIZE];
-    bool applied; /* if so, even after a failure, the old definition can no longer be served */
+    wg_applying *applying;
+    bool done;    /* the last job found nothing more to do in this phase */
+    bool applied; /* the database has the new definition */
     wg_apply_report report;
     wg_records records;
 } attempt;
@@ -27,9 +36,8 @@ struct wg_reloader {
     wg_live *live;
     wg_world_source source;
     phase phase;
-    bool asked;
-    atomic_bool stopping;
-    wg_error failure;
+    bool job_out, asked, stopping;
+    int64_t next_look_ms;
 
     /* The one being served and the next take turns here. Their worlds are owned, or NULL. */
     wg_setup setups[2];
@@ -73,10 +81,17 @@ static void end_attempt(wg_reloader *self)
 {
     unload(self, self->next);
     wg_problems_free(&self->attempt.problems);
+    wg_applying_free(self->attempt.applying);
     wg_apply_report_free(&self->attempt.report);
     wg_records_free(&self->attempt.records);
     self->attempt = (attempt){0};
     self->phase = SERVING;
+}
+
+static void resume(wg_reloader *self)
+{
+    wg_live_hold_long_jobs(self->live, false);
+    wg_live_set_paused(self->live, false);
 }
 
 /* The old definition carries on. */
@@ -99,7 +114,7 @@ static void fail(wg_reloader *self, wg_status status)
     wg_live_report_problems(self->live, text);
     wg_buffer_free(&buffer);
     wg_reload_requests_answer(wg_live_reload_requests(self->live), NULL, &failure);
-    wg_live_set_paused(self->live, false);
+    resume(self);
 }
 
 static void log_report(const wg_live_context *context, const wg_apply_report *report)
@@ -120,43 +135,101 @@ static void commit(wg_reloader *self)
     wg_live_switch(self->live, self->next, &self->attempt.records, self->attempt.epoch);
     log_report(wg_live_get_context(self->live), &self->attempt.report);
     wg_reload_requests_answer(wg_live_reload_requests(self->live), &self->attempt.report, NULL);
-    wg_live_set_paused(self->live, false);
+    resume(self);
     self->next = self->next == self->setups ? self->setups + 1 : self->setups;
+    unload(self, self->next);
 }
 
-static bool goes_on(uint64_t done, uint64_t total, void *context)
+static int64_t now_us(const wg_reloader *self)
 {
-    (void)done;
-    (void)total;
-    return !atomic_load(&((wg_reloader *)context)->stopping);
+    return self->source.clock_us ? self->source.clock_us() : 0;
 }
 
-static void run_apply(wg_job *job, wg_workspace *writer)
+/* Both editions are in the database until the old one is tidied away. */
+static void check_room(wg_workspace *writer, wg_error *error)
+{
+    wg_error refusal = {0};
+    wg_check_room_for_chunks(writer, error, &refusal);
+    if (refusal.status != WG_OK)
+        wg_fail(error, WG_LIMIT,
+                "the new chunks do not fit beside the old: %s. Raise that, or stop the daemon and run "
+                "`worldgen apply`, which needs no extra room",
+                refusal.message);
+}
+
+static bool take_step(wg_reloader *self, wg_workspace *writer, wg_error *error)
+{
+    attempt *it = &self->attempt;
+    if (self->phase == TIDYING)
+        return wg_applying_tidy(it->applying, writer, it->applied, error);
+    if (self->phase == SWITCHING) {
+        wg_applying_finish(it->applying, writer, error);
+        wg_records_read(writer, &it->records, error);
+        return true;
+    }
+    uint64_t changed = it->report.chunks_changed;
+    bool done = wg_applying_prepare(it->applying, writer, error);
+    if (it->report.chunks_changed > changed)
+        check_room(writer, error);
+    return done;
+}
+
+static void run(wg_job *job, wg_workspace *writer)
 {
     wg_reloader *self = (wg_reloader *)job;
-    const wg_setup *old = writer->setup;
-    wg_workspace_set_setup(writer, self->next);
-    wg_apply_options options = {.workspace = writer, .on_progress = goes_on, .context = self};
-    self->attempt.applied = wg_apply(&options, &self->attempt.report, &job->error) == WG_OK;
-    if (wg_records_read(writer, &self->attempt.records, &job->error) != WG_OK)
-        wg_workspace_set_setup(writer, old);
+    const wg_setup *served = writer->setup;
+    int64_t end_us = now_us(self) + JOB_US;
+    if (self->phase != TIDYING)
+        wg_workspace_set_setup(writer, self->next);
+    wg_registry_begin(writer->registry, &job->error);
+    do
+        self->attempt.done = job->error.status != WG_OK || take_step(self, writer, &job->error);
+    while (!self->attempt.done && now_us(self) < end_us);
+    if (wg_registry_end(writer->registry, &job->error) == WG_OK && self->phase == SWITCHING)
+        self->attempt.applied = true;
+    else
+        wg_workspace_set_setup(writer, served);
 }
 
-static void finish_apply(wg_job *job)
+static void finish(wg_job *job)
 {
     wg_reloader *self = (wg_reloader *)job;
-    if (job->error.status == WG_OK) {
-        commit(self);
-    } else if (self->attempt.applied) {
-        self->failure = job->error;
-        wg_error_prefix(&self->failure, "the new world was applied, but cannot be served: ");
-        wg_reloader_stop(self);
-    } else if (!atomic_load(&self->stopping)) {
+    self->job_out = false;
+    if (self->phase == TIDYING) {
+        /* After a failure, the next reload or start does the rest. */
+        if (self->attempt.done || job->error.status != WG_OK)
+            end_attempt(self);
+    } else if (job->error.status != WG_OK) {
         wg_problem_add(&self->attempt.problems, (wg_place){.file = self->source.file}, "%s",
                        job->error.message);
         fail(self, job->error.status);
+        self->phase = TIDYING;
+    } else if (self->phase == SWITCHING) {
+        commit(self);
+        self->phase = TIDYING;
     }
-    end_attempt(self);
+}
+
+static void start_job(wg_reloader *self)
+{
+    self->job_out = true;
+    self->job = (wg_job){.lane = WG_LANE_BETWEEN, .run = run, .finish = finish};
+    wg_lanes_push(wg_live_jobs(self->live), &self->job);
+}
+
+/* Long queries are let finish before the pause, so that no edit waits for them. More may be stored meanwhile,
+ * so preparing then goes on. */
+static void go_on_preparing(wg_reloader *self)
+{
+    if (self->attempt.done)
+        wg_live_hold_long_jobs(self->live, true);
+    if (self->attempt.done && !wg_live_has_long_jobs(self->live)) {
+        wg_live_set_paused(self->live, true);
+        self->phase = DRAINING;
+    } else if (!self->attempt.done || wg_live_get_context(self->live)->now.steady_ms >= self->next_look_ms) {
+        self->next_look_ms = wg_live_get_context(self->live)->now.steady_ms + LOOK_AGAIN_MS;
+        start_job(self);
+    }
 }
 
 void wg_reloader_ask(wg_reloader *self)
@@ -167,7 +240,9 @@ void wg_reloader_ask(wg_reloader *self)
 bool wg_reloader_step(wg_reloader *self)
 {
     wg_reload_requests *requests = wg_live_reload_requests(self->live);
-    if (atomic_load(&self->stopping) && (self->phase == SERVING || self->phase == DRAINING)) {
+    if (self->job_out || self->phase == LOADING)
+        return false;
+    if (self->stopping) {
         wg_reload_requests_cancel(requests);
         end_attempt(self);
     } else if (self->phase == SERVING && (self->asked || wg_reload_requests_are_waiting(requests))) {
@@ -175,11 +250,13 @@ bool wg_reloader_step(wg_reloader *self)
         self->phase = LOADING;
         wg_reload_requests_begin(requests);
         return true;
-    } else if (self->phase == DRAINING && wg_live_idle(self->live)) {
-        self->phase = APPLYING;
-        self->job = (wg_job){.lane = WG_LANE_BETWEEN, .run = run_apply, .finish = finish_apply};
-        wg_lanes_push(wg_live_jobs(self->live), &self->job);
     }
+    if (self->phase == PREPARING)
+        go_on_preparing(self);
+    if (self->phase == DRAINING && wg_live_idle(self->live))
+        self->phase = SWITCHING;
+    if (self->phase == SWITCHING || self->phase == TIDYING)
+        start_job(self);
     return false;
 }
 
@@ -191,9 +268,9 @@ void wg_reloader_load(wg_reloader *self)
 void wg_reloader_loaded(wg_reloader *self)
 {
     assert(self->phase == LOADING);
-    if (self->next->world) {
-        wg_live_set_paused(self->live, true);
-        self->phase = DRAINING;
+    wg_apply_options options = {.served = wg_live_setup(self->live)->world};
+    if (self->next->world && (self->attempt.applying = wg_applying_new(&options, &self->attempt.report))) {
+        self->phase = PREPARING;
     } else {
         fail(self, WG_INVALID);
         end_attempt(self);
@@ -202,15 +279,10 @@ void wg_reloader_loaded(wg_reloader *self)
 
 void wg_reloader_stop(wg_reloader *self)
 {
-    atomic_store(&self->stopping, true);
+    self->stopping = true;
 }
 
 bool wg_reloader_idle(const wg_reloader *self)
 {
     return self->phase == SERVING;
-}
-
-const wg_error *wg_reloader_failure(const wg_reloader *self)
-{
-    return self->failure.status == WG_OK ? NULL : &self->failure;
 }

@@ -17,6 +17,7 @@ typedef struct wg_world_source {
     wg_world *(*load)(void *context, char epoch[WG_EPOCH_SIZE], wg_problems *problems);
     void (*unload)(void *context, wg_world *world);
     void *context;
+    int64_t (*clock_us)(void); /* on any thread, to keep each job short; may be NULL */
 } wg_world_source;
 
 /* NULL if memory runs out. */
@@ -38,8 +39,5 @@ void wg_reloader_loaded(wg_reloader *self);
 /* Abandons a reload, and begins no other. */
 void wg_reloader_stop(wg_reloader *self);
 bool wg_reloader_idle(const wg_reloader *self);
-
-/* NULL; or why the world can be served no longer, and must be stopped. */
-const wg_error *wg_reloader_failure(const wg_reloader *self);
 
 #endif

@@ -126,7 +126,7 @@ wg_status wg_runner_open(const wg_runner_options *options, uv_loop_t *loop, wg_r
                             {.keep_ms = options->keep_history_ms}};
     if (wg_workspace_open(&self->writer, options->setup, WG_WRITE, error) == WG_OK)
         wg_live_open(&live, &self->live, error);
-    wg_world_source source = {options->file, load_world, unload_world, self};
+    wg_world_source source = {options->file, load_world, unload_world, self, wg_steady_us};
     if (self->live && !(self->reloader = wg_reloader_new(self->live, &source)))
         wg_fail_memory(error);
     return start_pool(self, error);
@@ -154,11 +154,6 @@ int64_t wg_runner_end_turn(wg_runner *runner)
     return wait_ms;
 }
 
-bool wg_runner_has_failed(const wg_runner *runner)
-{
-    return wg_reloader_failure(runner->reloader) != NULL;
-}
-
 void wg_runner_stop(wg_runner *runner)
 {
     wg_reloader_stop(runner->reloader);
@@ -174,9 +169,6 @@ wg_status wg_runner_close(wg_runner *runner, wg_error *error)
 {
     if (!runner)
         return error->status;
-    const wg_error *failure = runner->reloader ? wg_reloader_failure(runner->reloader) : NULL;
-    if (failure)
-        wg_fail(error, failure->status, "%s", failure->message);
     wg_thread_pool_stop(runner->pool);
     wg_live_close(runner->live, error);
     wg_workspace_close(&runner->writer);

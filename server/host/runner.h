@@ -33,9 +33,6 @@ wg_live *wg_runner_live(const wg_runner *runner);
 void wg_runner_begin_turn(wg_runner *runner);
 int64_t wg_runner_end_turn(wg_runner *runner);
 
-/* True once it cannot go on, and must be stopped. Closing it tells why. */
-bool wg_runner_has_failed(const wg_runner *runner);
-
 /* Starts no more work but storing, and abandons a reload. Keep taking turns until it is idle. */
 void wg_runner_stop(wg_runner *runner);
 bool wg_runner_idle(const wg_runner *runner);

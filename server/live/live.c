@@ -135,8 +135,7 @@ int64_t wg_live_step(wg_live *live)
 {
     int64_t prune_ms = wg_pruner_step(live->pruner);
     wg_streams_begin_step(live->streams);
-    for (wg_channel *channel; (channel = wg_channels_take_woken(live->base.channels));)
-        wg_session_wake(wg_channel_owner(channel));
+    wg_channels_visit_woken(live->base.channels, wg_session_wake);
     wg_streams_trim_cache(live->streams);
     if (!live->context.stopping)
         wg_job_outbox_fill(&live->jobs);
@@ -186,6 +185,16 @@ wg_reload_requests *wg_live_reload_requests(wg_live *live)
     return &live->reload_requests;
 }
 
+void wg_live_hold_long_jobs(wg_live *live, bool held)
+{
+    wg_job_outbox_hold(&live->jobs, WG_LANE_BULK, held);
+}
+
+bool wg_live_has_long_jobs(const wg_live *live)
+{
+    return wg_job_outbox_count(&live->jobs, WG_LANE_BULK) > 0;
+}
+
 void wg_live_set_paused(wg_live *live, bool paused)
 {
     live->context.paused = paused;
@@ -224,9 +233,6 @@ void wg_live_follow_role(wg_live *live, wg_session *session, wg_role before)
 
 static void reset_session(wg_live *live, wg_session *session)
 {
-    /* A query points into its definition. */
-    assert(wg_query_queue_is_empty(session->queries) || wg_channel_failure(session->channel) ||
-           live->context.stopping);
     if (wg_channel_role(session->channel) == WG_ROLE_NONE)
         return;
     send_reset(live, session);

@@ -69,7 +69,11 @@ bool wg_live_idle(const wg_live *live);
 
 wg_reload_requests *wg_live_reload_requests(wg_live *live);
 
-/* While it is paused, requests stay unread and only the work that has been promised is started. */
+/* While they are held, long queries do not start. */
+void wg_live_hold_long_jobs(wg_live *live, bool held);
+bool wg_live_has_long_jobs(const wg_live *live);
+
+/* While it is paused, requests stay unread, and neither queries nor chunks are started. */
 void wg_live_set_paused(wg_live *live, bool paused);
 
 /* It is paused and idle, and the registry has the new definition. This takes over the records, sends `reset`,

@@ -3,7 +3,7 @@
 #define WG_RELOAD_REQUESTS_H
 
 #include "server/live/base/request.h"
-#include "server/stored/apply.h"
+#include "server/stored/apply/report.h"
 
 typedef struct wg_reload_requests {
     const wg_live_base *base;

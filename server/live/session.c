@@ -27,8 +27,9 @@ void wg_session_close(wg_session *session)
     free(session);
 }
 
-void wg_session_wake(wg_session *session)
+void wg_session_wake(wg_channel *channel)
 {
+    wg_session *session = wg_channel_owner(channel);
     wg_query_queue_wake(session->queries);
     wg_stream_wake(session->stream);
 }

@@ -74,8 +74,6 @@ static void take_clients(server *self)
 static void take_turn(uv_prepare_t *handle)
 {
     server *self = handle->loop->data;
-    if (wg_runner_has_failed(self->runner))
-        stop(self);
     wg_runner_begin_turn(self->runner);
     if (!self->stopping) {
         take_clients(self);

@@ -4,46 +4,34 @@
 #include "proto/pack.h"
 #include "server/live/query/mesh_query.h"
 #include "server/live/query/queries.h"
-#include "server/stored/explain.h"
 
 /* As in the world file, 7 and "7" are one seed. */
-static uint64_t read_seed(wg_rpc *rpc, const wg_style *style)
+static const char *read_seed(wg_rpc *rpc)
 {
     wg_value seed = wg_param(rpc, "seed");
     char number[WG_NUMBER_TEXT_SIZE];
-    return wg_hash_text(style->kit.seed,
-                        wg_is_text(seed)
-                            ? wg_read_text(seed, SIZE_MAX, &rpc->arena)
-                            : wg_number_format(wg_given(seed) ? wg_read_number(seed) : 0, number));
+    if (wg_is_text(seed))
+        return wg_read_text(seed, SIZE_MAX, &rpc->arena);
+    const char *text =
+        wg_arena_string(&rpc->arena, wg_number_format(wg_given(seed) ? wg_read_number(seed) : 0, number));
+    if (!text)
+        wg_fail_memory(&rpc->error);
+    return text;
 }
 
-static void read_size(wg_rpc *rpc, const char *key, int most, int *size)
+static int read_size(wg_rpc *rpc, const char *key, int most)
 {
     wg_value value = wg_param(rpc, key);
-    if (wg_given(value))
-        *size = (int)wg_read_int(value, 1, most);
+    return wg_given(value) ? (int)wg_read_int(value, 1, most) : 0;
 }
 
-static void read_spec(wg_rpc *rpc, wg_building_spec *spec)
+static void read_spec(wg_rpc *rpc, wg_building_query *query)
 {
-    const char *name = wg_read_text(wg_param(rpc, "style"), WG_NAME_MAX, &rpc->arena);
-    const wg_style *style = WG_FIND(rpc->setup->world->buildings, name);
-    if (!style) {
-        wg_fail(&rpc->error, WG_NOT_FOUND, "no style of building is named \"%s\"", name);
-        return;
-    }
-    *spec = wg_building_spec_of(style, read_seed(rpc, style));
-    read_size(rpc, "width", WG_MAX_BUILDING_SIDE, &spec->width);
-    read_size(rpc, "depth", WG_MAX_BUILDING_SIDE, &spec->depth);
-    read_size(rpc, "storeys", WG_MAX_STOREYS, &spec->storeys);
-    int least = wg_style_least_side(style, spec->storeys);
-    if (spec->width < least || spec->depth < least)
-        wg_fail(&rpc->error, WG_INVALID,
-                "%d by %d is too small: this style needs a width and depth of %d or more", spec->width,
-                spec->depth, least);
-    if (wg_style_door_slots(style, spec->width, spec->depth, spec->storeys) < style->doors.max)
-        wg_fail(&rpc->error, WG_INVALID, "%d by %d is too small for this style's %.0f doors", spec->width,
-                spec->depth, style->doors.max);
+    query->style = wg_read_text(wg_param(rpc, "style"), WG_NAME_MAX, &rpc->arena);
+    query->seed = read_seed(rpc);
+    query->width = read_size(rpc, "width", WG_MAX_BUILDING_SIDE);
+    query->depth = read_size(rpc, "depth", WG_MAX_BUILDING_SIDE);
+    query->storeys = read_size(rpc, "storeys", WG_MAX_STOREYS);
 }
 
 void wg_method_building(wg_rpc *rpc)
@@ -53,7 +41,7 @@ void wg_method_building(wg_rpc *rpc)
     if (wg_given(id))
         query.id = wg_read_text(id, WG_ID_SIZE, &rpc->arena);
     else
-        read_spec(rpc, &query.spec);
+        read_spec(rpc, &query);
     if (wg_params_end(rpc))
         wg_query_building(rpc->caller->session->queries, wg_rpc_call(rpc), &query);
 }
@@ -69,7 +57,7 @@ void wg_method_mesh(wg_rpc *rpc)
     wg_value given = wg_param(rpc, "first");
     int64_t first = wg_given(given) ? wg_read_int(given, 0, (double)mesh->form->triangles.count) : 0;
     if (wg_params_end(rpc))
-        wg_query_mesh(rpc->caller->session->queries, wg_rpc_call(rpc), mesh, (size_t)first);
+        wg_query_mesh(rpc->caller->session->queries, wg_rpc_call(rpc), name, (size_t)first);
 }
 
 void wg_method_raycast(wg_rpc *rpc)
@@ -117,7 +105,6 @@ void wg_method_explain(wg_rpc *rpc)
     wg_disc area = {.chunk_size = world->chunk_size};
     wg_read_ground_point(wg_param(rpc, "center"), &area.x, &area.z);
     area.radius = wg_read_distance(wg_param(rpc, "radius"));
-    const wg_rule *rule = wg_params_end(rpc) ? wg_find_rule(world, name, &rpc->error) : NULL;
-    if (rule)
-        wg_query_explain(rpc->caller->session->queries, wg_rpc_call(rpc), rule, &area);
+    if (wg_params_end(rpc))
+        wg_query_explain(rpc->caller->session->queries, wg_rpc_call(rpc), name, &area);
 }

@@ -34,8 +34,7 @@ bool wg_is_storage_failure(wg_status status)
     return status == WG_STORAGE || status == WG_BUSY || status == WG_NO_MEMORY;
 }
 
-/* New chunks stop a sixteenth short of the cap, which leaves that much for edits. */
-static void check_room_for_chunks(wg_workspace *writer, wg_error *transaction, wg_error *refusal)
+void wg_check_room_for_chunks(wg_workspace *writer, wg_error *transaction, wg_error *refusal)
 {
     size_t cap_mb = writer->setup->limits.database_mb;
     wg_registry_size size;
@@ -54,7 +53,7 @@ static void run_inside(wg_workspace *writer, wg_link *jobs, wg_error *transactio
     WG_LIST_EACH (link, jobs) {
         wg_job *job = WG_OWNER(link, wg_job, link);
         if (job->lane == WG_LANE_STORE && (small_cap || link == jobs->next))
-            check_room_for_chunks(writer, transaction, &refusal);
+            wg_check_room_for_chunks(writer, transaction, &refusal);
         if (transaction->status != WG_OK)
             return;
         if (refusal.status == WG_OK)

@@ -131,7 +131,7 @@ wg_status wg_stored_definition_check_sizes(wg_workspace *workspace, const wg_def
     wg_arena arena = {0};
     wg_edited_list edited;
     if ((chunks_differ || stored->cell_size != world->cell_size) &&
-        wg_registry_edited_after(workspace->registry, "", 1, &arena, &edited, error) == WG_OK &&
+        wg_registry_edited_after(workspace->registry, &(int64_t){0}, 1, &arena, &edited, error) == WG_OK &&
         edited.count > 0)
         wg_fail(
             error, WG_CONFLICT,
@@ -247,6 +247,9 @@ wg_status wg_stored_definition_adopt(wg_workspace *writer, wg_error *error)
     if (missing != 0)
         wg_registry_amend_digests(writer->registry, missing, error);
     wg_stored_definition_record(writer, error);
+    /* A reload may have been cut short. */
+    while (!wg_registry_tidy_editions(writer->registry, 4096, error))
+        continue;
     return wg_registry_end(writer->registry, error);
 }
 

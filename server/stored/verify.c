@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { CHUNKS_AT_ONCE = 1024 };
+
 static bool is_readable(const wg_feature *feature, wg_arena *arena)
 {
     const char *names[] = {feature->id, feature->rule, feature->asset};
@@ -67,16 +69,20 @@ wg_status wg_verify(wg_workspace *workspace, wg_verify_report *report, wg_error 
     *report = (wg_verify_report){0};
     wg_arena list = {0};
     wg_arena scratch = {0};
-    wg_chunk_coord *chunks;
-    size_t count;
+    wg_chunk_list chunks;
     wg_registry_begin(workspace->registry, error);
     wg_registry_check(workspace->registry, error);
     wg_stored_definition_check(workspace, error);
     wg_rule_set today = workspace->setup->world->stored_rules;
     today.digest ^= wg_stored_definition_missing_digest(workspace, error);
-    wg_registry_list_chunks(workspace->registry, &list, &chunks, &count, error);
-    for (size_t i = 0; i < count && error->status == WG_OK; i++)
-        verify_chunk(workspace, chunks[i], today, &scratch, report, error);
+    for (int64_t after = 0; wg_registry_list_chunks(workspace->registry, after, CHUNKS_AT_ONCE, &list,
+                                                    &chunks, error) == WG_OK &&
+                            chunks.count > 0;
+         wg_arena_reset(&list)) {
+        for (size_t i = 0; i < chunks.count && error->status == WG_OK; i++)
+            verify_chunk(workspace, chunks.items[i].at, today, &scratch, report, error);
+        after = chunks.items[chunks.count - 1].number;
+    }
     verify_offsets(workspace, &list, error);
     if (report->difference.arena.failed)
         wg_fail_memory(error);

@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+/* Of a row of stored_chunks. The + keeps the planner to one search for each chunk. */
+#define IS_CURRENT " +edition IN (0, (SELECT number FROM current_edition)) "
+
 static wg_placement read_placement(const wg_query *query)
 {
     wg_placement row = {.key = (uint32_t)wg_query_int(query, 1), .scale = (int32_t)wg_query_int(query, 9)};
@@ -46,12 +49,15 @@ static int64_t read_chunk(wg_registry *registry, bool with_batches, wg_arena *ar
 {
     int64_t number = 0;
     *chunk = (wg_chunk){.at = chunk->at, .rules_run.names = ""};
-    wg_query query = WG_QUERY(&registry->sql, error,
-                              "SELECT number, rule_set, rev FROM stored_chunks WHERE cx = ? AND cz = ?",
-                              SQL_INT(chunk->at.x), SQL_INT(chunk->at.z));
+    wg_query query =
+        WG_QUERY(&registry->sql, error,
+                 "SELECT number, rule_set, rev, (SELECT number FROM current_edition) FROM stored_chunks "
+                 "WHERE cx = ? AND cz = ? AND" IS_CURRENT,
+                 SQL_INT(chunk->at.x), SQL_INT(chunk->at.z));
     while (wg_query_row(&query)) {
         number = wg_query_int(&query, 0);
         chunk->stored = true;
+        wg_names_use_edition(&registry->names, wg_query_int(&query, 3));
         chunk->rules_run = wg_rule_set_of_number(&registry->names, wg_query_int(&query, 1), arena, error);
         chunk->rev = wg_query_int(&query, 2);
         if (with_batches)
@@ -75,7 +81,7 @@ wg_status wg_registry_get_slot(wg_registry *registry, const wg_slot_id *slot, wg
         WG_QUERY(&registry->sql, error,
                  "SELECT type, key, x, y, z, qx, qy, qz, qw, scale "
                  "FROM stored_chunks c CROSS JOIN batch_types t CROSS JOIN placements "
-                 "WHERE cx = ? AND cz = ? AND source = ? "
+                 "WHERE cx = ? AND cz = ? AND" IS_CURRENT "AND source = ? "
                  "AND chunk = c.number AND type = t.number AND key = ? LIMIT 1",
                  SQL_INT(slot->home.x), SQL_INT(slot->home.z), SQL_TEXT(slot->source), SQL_INT(slot->key));
     while (wg_query_row(&query)) {
@@ -151,74 +157,76 @@ static wg_status insert_batches(wg_registry *registry, int64_t number, const wg_
     return error->status;
 }
 
-/* Returns the chunk's number. */
-static int64_t set_rules(wg_registry *registry, wg_chunk_coord at, wg_rule_set rules, wg_error *error)
+/* Returns its number. */
+static int64_t insert_chunk(wg_registry *registry, wg_chunk_coord at, wg_rule_set rules, wg_error *error)
 {
     int64_t rule_set = wg_number_of_rule_set(&registry->names, rules, error);
-    return wg_query_number(
-        WG_QUERY(&registry->sql, error,
-                 "UPDATE stored_chunks SET rule_set = ? WHERE cx = ? AND cz = ? RETURNING number",
-                 SQL_INT(rule_set), SQL_INT(at.x), SQL_INT(at.z)));
-}
-
-static wg_status add_to_stored(wg_registry *registry, const wg_chunk *chunk, wg_rule_set rules,
-                               wg_error *error)
-{
-    wg_arena arena = {0};
-    wg_chunk stored = {.at = chunk->at};
-    read_chunk(registry, false, &arena, &stored, error);
-    const char *all = wg_rule_set_union(stored.rules_run.names, rules.names, &arena);
-    if (!all)
-        wg_fail_memory(error);
-    else if (strcmp(all, stored.rules_run.names) != 0)
-        insert_batches(registry, set_rules(registry, chunk->at, (wg_rule_set){all, 0}, error), chunk,
-                       stored.rules_run.names, error);
-    wg_arena_free(&arena);
-    return error->status;
+    wg_query_run(WG_QUERY(&registry->sql, error,
+                          "INSERT INTO stored_chunks (cx, cz, rule_set) VALUES (?, ?, ?)", SQL_INT(at.x),
+                          SQL_INT(at.z), SQL_INT(rule_set)));
+    return sqlite3_last_insert_rowid(registry->sql.db);
 }
 
 wg_status wg_registry_add_chunk(wg_registry *registry, const wg_chunk *chunk, wg_rule_set rules,
                                 wg_error *error)
 {
-    int64_t rule_set = wg_number_of_rule_set(&registry->names, rules, error);
-    if (wg_query_run(WG_QUERY(&registry->sql, error,
-                              "INSERT OR IGNORE INTO stored_chunks (cx, cz, rule_set) VALUES (?, ?, ?)",
-                              SQL_INT(chunk->at.x), SQL_INT(chunk->at.z), SQL_INT(rule_set))) != WG_OK)
-        return error->status;
-    if (sqlite3_changes(registry->sql.db) == 0)
-        return add_to_stored(registry, chunk, rules, error);
-    return insert_batches(registry, sqlite3_last_insert_rowid(registry->sql.db), chunk, "", error);
-}
-
-wg_status wg_registry_replace_chunk(wg_registry *registry, const wg_chunk *chunk, wg_rule_set rules,
-                                    wg_error *error)
-{
-    int64_t number = set_rules(registry, chunk->at, rules, error);
-    wg_query_run(WG_QUERY(&registry->sql, error, "DELETE FROM placements WHERE chunk = ?", SQL_INT(number)));
-    return insert_batches(registry, number, chunk, "", error);
-}
-
-wg_status wg_registry_list_chunks(wg_registry *registry, wg_arena *arena, wg_chunk_coord **chunks,
-                                  size_t *count, wg_error *error)
-{
-    *chunks = NULL;
-    *count = 0;
-    wg_query query =
-        WG_QUERY_PLAIN(&registry->sql, error, "SELECT cx, cz FROM stored_chunks ORDER BY number");
-    while (wg_query_row(&query)) {
-        *chunks = wg_query_grow(&query, arena, *chunks, *count, sizeof **chunks);
-        if (*chunks)
-            (*chunks)[(*count)++] =
-                (wg_chunk_coord){(int32_t)wg_query_int(&query, 0), (int32_t)wg_query_int(&query, 1)};
+    wg_arena arena = {0};
+    wg_chunk stored = {.at = chunk->at};
+    int64_t number = read_chunk(registry, false, &arena, &stored, error);
+    const char *all = stored.stored ? wg_rule_set_union(stored.rules_run.names, rules.names, &arena) : "";
+    if (!all) {
+        wg_fail_memory(error);
+    } else if (!stored.stored) {
+        insert_batches(registry, insert_chunk(registry, chunk->at, rules, error), chunk, "", error);
+    } else if (strcmp(all, stored.rules_run.names) != 0) {
+        int64_t rule_set = wg_number_of_rule_set(&registry->names, (wg_rule_set){all, 0}, error);
+        wg_query_run(WG_QUERY(&registry->sql, error, "UPDATE stored_chunks SET rule_set = ? WHERE number = ?",
+                              SQL_INT(rule_set), SQL_INT(number)));
+        insert_batches(registry, number, chunk, stored.rules_run.names, error);
     }
-    if (error->status != WG_OK)
-        *count = 0;
+    wg_arena_free(&arena);
     return error->status;
 }
 
-wg_status wg_registry_remove_chunks(wg_registry *registry, wg_error *error)
+/* Any rule set will do, since all become the same when the edition begins. */
+wg_status wg_registry_prepare_chunk(wg_registry *registry, const wg_chunk *chunk, wg_error *error)
 {
-    return wg_sql_script(&registry->sql, error, "DELETE FROM placements; DELETE FROM stored_chunks");
+    wg_query_run(
+        WG_QUERY(&registry->sql, error,
+                 "INSERT INTO stored_chunks VALUES (NULL, ?, ?, (SELECT min(number) FROM rule_sets), ?, "
+                 "(SELECT number + 1 FROM current_edition))",
+                 SQL_INT(chunk->at.x), SQL_INT(chunk->at.z), SQL_INT(chunk->rev)));
+    return insert_batches(registry, sqlite3_last_insert_rowid(registry->sql.db), chunk, "", error);
+}
+
+wg_status wg_registry_list_chunks(wg_registry *registry, int64_t after, size_t most, wg_arena *arena,
+                                  wg_chunk_list *list, wg_error *error)
+{
+    *list = (wg_chunk_list){0};
+    wg_query query =
+        WG_QUERY(&registry->sql, error,
+                 "SELECT number, cx, cz, rule_set, (SELECT number FROM current_edition) FROM stored_chunks "
+                 "WHERE number > ? AND" IS_CURRENT "ORDER BY number LIMIT ?",
+                 SQL_INT(after), SQL_INT(most));
+    while (wg_query_row(&query)) {
+        wg_names_use_edition(&registry->names, wg_query_int(&query, 4));
+        list->items = wg_query_grow(&query, arena, list->items, list->count, sizeof *list->items);
+        if (list->items)
+            list->items[list->count++] = (wg_listed_chunk){
+                wg_query_int(&query, 0),
+                {(int32_t)wg_query_int(&query, 1), (int32_t)wg_query_int(&query, 2)},
+                wg_rule_set_of_number(&registry->names, wg_query_int(&query, 3), arena, error)};
+    }
+    if (error->status != WG_OK)
+        list->count = 0;
+    return error->status;
+}
+
+wg_status wg_registry_count_chunks(wg_registry *registry, int64_t *count, wg_error *error)
+{
+    *count = wg_query_number(
+        WG_QUERY_PLAIN(&registry->sql, error, "SELECT count(*) FROM stored_chunks WHERE" IS_CURRENT));
+    return error->status;
 }
 
 wg_status wg_registry_amend_digests(wg_registry *registry, uint64_t with, wg_error *error)
@@ -228,11 +236,6 @@ wg_status wg_registry_amend_digests(wg_registry *registry, uint64_t with, wg_err
     return wg_query_run(WG_QUERY(
         &registry->sql, error,
         "UPDATE rule_sets SET digest = (digest | ?1) & ~(digest & ?1) WHERE digest != 0", SQL_INT(with)));
-}
-
-wg_status wg_registry_sweep(wg_registry *registry, wg_error *error)
-{
-    return wg_names_sweep(&registry->names, error);
 }
 
 wg_status wg_registry_set_chunk_rev(wg_registry *registry, wg_chunk_coord at, int64_t rev, wg_error *error)

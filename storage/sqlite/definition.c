@@ -1,6 +1,7 @@
 /* The record of what a world was made with. */
 #include "storage/sqlite/registry.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static wg_settings read_settings(wg_query query, wg_arena *arena)
@@ -86,12 +87,32 @@ wg_status wg_registry_get_mesh(wg_registry *registry, const char *file, wg_buffe
     return found ? error->status : wg_fail(error, WG_NOT_FOUND, "no triangles are stored for %s", file);
 }
 
+static int compare_to_setting(const void *name, const void *setting)
+{
+    return strcmp(name, ((const wg_setting *)setting)->path);
+}
+
+/* A rule that has been deleted is kept while it has features. Finding that out may read every edited one. */
+static void forget_unused_rules(wg_registry *registry, const wg_settings *rules, wg_error *error)
+{
+    wg_arena arena = {0};
+    wg_settings stored =
+        read_settings(WG_QUERY_PLAIN(&registry->sql, error, "SELECT name, '' FROM rules"), &arena);
+    for (const wg_setting *old = stored.items; old < stored.items + stored.count; old++)
+        if (rules->count == 0 ||
+            !bsearch(old->path, rules->items, rules->count, sizeof *old, compare_to_setting))
+            wg_query_run(WG_QUERY(&registry->sql, error,
+                                  "DELETE FROM rules WHERE name = ?1 AND NOT EXISTS (SELECT 1 FROM "
+                                  "batch_types WHERE rule = ?1) "
+                                  "AND NOT EXISTS (SELECT 1 FROM edited WHERE rule = ?1)",
+                                  SQL_TEXT(old->path)));
+    wg_arena_free(&arena);
+}
+
 wg_status wg_registry_put_definition(wg_registry *registry, const wg_definition *definition, wg_error *error)
 {
-    wg_sql_script(&registry->sql, error,
-                  "DELETE FROM definition; DELETE FROM ground_settings;"
-                  "DELETE FROM rules WHERE name NOT IN (SELECT rule FROM batch_types)"
-                  " AND name NOT IN (SELECT rule FROM edited WHERE rule IS NOT NULL)");
+    wg_sql_script(&registry->sql, error, "DELETE FROM definition; DELETE FROM ground_settings");
+    forget_unused_rules(registry, &definition->rules, error);
     wg_query_run(WG_QUERY(&registry->sql, error, "INSERT INTO definition VALUES (?, ?, ?, ?)",
                           SQL_INT(definition->generator), SQL_REAL(definition->chunk_size),
                           SQL_REAL(definition->cell_size),

@@ -73,12 +73,34 @@ wg_status wg_registry_count_edited(wg_registry *registry, wg_chunk_coord at, int
     return error->status;
 }
 
-wg_status wg_registry_edited_after(wg_registry *registry, const char *id, size_t most, wg_arena *arena,
+/* Replacing a row gives it a rowid above all others. */
+wg_status wg_registry_edited_after(wg_registry *registry, int64_t *cursor, size_t most, wg_arena *arena,
                                    wg_edited_list *list, wg_error *error)
 {
-    return read_list(WG_QUERY(&registry->sql, error, SELECT_EDITED "WHERE id > ? ORDER BY id LIMIT ?",
-                              SQL_TEXT(id), SQL_INT(most)),
-                     arena, list);
+    int64_t last = wg_query_number(WG_QUERY(
+        &registry->sql, error, "SELECT rowid FROM main.edited WHERE rowid > ? ORDER BY rowid LIMIT ?",
+        SQL_INT(*cursor), SQL_INT(most)));
+    read_list(WG_QUERY(&registry->sql, error,
+                       SELECT_EDITED
+                       "WHERE id IN (SELECT id FROM main.edited WHERE rowid > ? AND rowid <= ?)",
+                       SQL_INT(*cursor), SQL_INT(last)),
+              arena, list);
+    *cursor = last > *cursor ? last : *cursor;
+    return error->status;
+}
+
+wg_status wg_registry_count_all_edited(wg_registry *registry, int64_t *count, wg_error *error)
+{
+    *count = wg_query_number(WG_QUERY_PLAIN(&registry->sql, error, "SELECT count(*) FROM main.edited"));
+    return error->status;
+}
+
+wg_status wg_registry_set_edited_ground(wg_registry *registry, const char *id, int64_t rev, double ground,
+                                        wg_error *error)
+{
+    return wg_query_run(WG_QUERY(&registry->sql, error,
+                                 "UPDATE edited SET ground = ? WHERE id = ? AND rev = ?", SQL_REAL(ground),
+                                 SQL_TEXT(id), SQL_INT(rev)));
 }
 
 wg_status wg_registry_edited_due(wg_registry *registry, int64_t now_ms, size_t most, wg_arena *arena,

@@ -131,12 +131,23 @@ int64_t wg_number_of_rule_set(wg_names *names, wg_rule_set rules, wg_error *erro
     return cached_name(names, RULE_SET, number, error)->number;
 }
 
-wg_status wg_names_sweep(wg_names *names, wg_error *error)
+void wg_names_use_edition(wg_names *names, int64_t edition)
+{
+    if (edition != names->edition)
+        wg_names_forget(names);
+    names->edition = edition;
+}
+
+wg_status wg_names_keep_only(wg_names *names, wg_rule_set rules, wg_error *error)
 {
     wg_names_forget(names);
-    return wg_sql_script(
-        names->sql, error,
-        "DELETE FROM batch_types WHERE number NOT IN (SELECT DISTINCT type FROM placements);"
-        "DELETE FROM rule_sets WHERE number NOT IN (SELECT DISTINCT rule_set FROM stored_chunks);"
-        "DELETE FROM rule_set_members WHERE rule_set NOT IN (SELECT number FROM rule_sets)");
+    wg_query_run(WG_QUERY(names->sql, error, "UPDATE rule_sets SET digest = ?, names = ?",
+                          SQL_INT(rules.digest), SQL_TEXT(rules.names)));
+    wg_sql_script(names->sql, error, "DELETE FROM rule_set_members");
+    for (const char *rule = rules.names; *rule; rule += wg_rule_set_first(rule) + 1)
+        wg_query_run(WG_QUERY(names->sql, error,
+                              "INSERT INTO rule_set_members SELECT number, ? FROM rule_sets",
+                              SQL_TEXT_OF(rule, wg_rule_set_first(rule))));
+    return wg_sql_script(names->sql, error,
+                         "DELETE FROM batch_types WHERE rule NOT IN (SELECT rule FROM rule_set_members)");
 }

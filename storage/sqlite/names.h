@@ -4,9 +4,11 @@
 
 #include "storage/sqlite/sql.h"
 
-/* A row never changes while a daemon serves the world, so those that have been read are remembered. */
+/* While a daemon serves the world, a row changes only when an edition begins, so those that have been read
+ * are remembered. */
 typedef struct wg_names {
     wg_sql *sql;
+    int64_t edition;
     wg_table by_number, by_hash;
     wg_arena arena;
 } wg_names;
@@ -16,6 +18,9 @@ wg_names wg_names_on(wg_sql *sql);
 /* Frees what is remembered. Call it after a rollback, which may have taken rows away. */
 void wg_names_forget(wg_names *names);
 
+/* Says which edition the next numbers were read in. */
+void wg_names_use_edition(wg_names *names, int64_t edition);
+
 /* Their text is copied to `arena`. */
 wg_batch_type wg_type_of_number(wg_names *names, int64_t number, wg_arena *arena, wg_error *error);
 wg_rule_set wg_rule_set_of_number(wg_names *names, int64_t number, wg_arena *arena, wg_error *error);
@@ -24,7 +29,7 @@ wg_rule_set wg_rule_set_of_number(wg_names *names, int64_t number, wg_arena *are
 int64_t wg_number_of_type(wg_names *names, const wg_batch_type *type, wg_error *error);
 int64_t wg_number_of_rule_set(wg_names *names, wg_rule_set rules, wg_error *error);
 
-/* Deletes the rows that no chunk refers to. */
-wg_status wg_names_sweep(wg_names *names, wg_error *error);
+/* Makes every rule set equal to `rules`, and deletes the batch types of all other rules. */
+wg_status wg_names_keep_only(wg_names *names, wg_rule_set rules, wg_error *error);
 
 #endif

@@ -46,15 +46,22 @@ CREATE TABLE batch_types (
     UNIQUE (source, asset, kind)
 );
 
--- Numbered as they arrive, so that new placements always go at the end of their table.
+-- One row, which rises each time that a definition is applied.
+CREATE TABLE current_edition (number INTEGER NOT NULL);
+INSERT INTO current_edition VALUES (1);
+
+-- Numbered as they arrive, so that new placements always go at the end of their table. While a definition is being
+-- applied, a chunk may have a row for the current edition and another for the next. Edition 0 stands for every one.
 CREATE TABLE stored_chunks (
     number INTEGER PRIMARY KEY,
     cx INTEGER NOT NULL,
     cz INTEGER NOT NULL,
     rule_set INTEGER NOT NULL,
     rev INTEGER NOT NULL DEFAULT 0,
-    UNIQUE (cx, cz)
+    edition INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (cx, cz, edition)
 );
+CREATE INDEX chunks_of_one_edition ON stored_chunks (edition) WHERE edition > 0;
 
 -- Generated features, in steps of 1/1024 m from the chunk's corner, 1/32768 and 1/10000.
 -- The y of a prop on terrain includes the offset beneath it.
@@ -164,7 +171,8 @@ SELECT CAST(t.source || ':' || c.cx || ':' || c.cz || ':' || p.key AS TEXT), t.r
 FROM stored_chunks c
 CROSS JOIN placements p ON p.chunk = c.number
 CROSS JOIN batch_types t ON t.number = p.type
-WHERE (c.rev = 0
+WHERE +c.edition IN (0, (SELECT number FROM current_edition))
+  AND (c.rev = 0
        OR NOT EXISTS (SELECT 1 FROM edited e WHERE e.id = t.source || ':' || c.cx || ':' || c.cz || ':' || p.key))
   AND ((SELECT max(cx) FROM cleared_chunks) IS NULL OR t.kind NOT IN ('prop', 'light') OR NOT EXISTS (
        SELECT 1
@@ -180,12 +188,13 @@ FROM edited
 WHERE NOT removed;
 
 CREATE VIEW chunks (cx, cz, rev) AS
-SELECT cx, cz, rev FROM stored_chunks;
+SELECT cx, cz, rev FROM stored_chunks c WHERE +c.edition IN (0, (SELECT number FROM current_edition));
 
 CREATE VIEW generated (rule, cx, cz) AS
 SELECT m.rule, c.cx, c.cz
 FROM stored_chunks c
-CROSS JOIN rule_set_members m ON m.rule_set = c.rule_set;
+CROSS JOIN rule_set_members m ON m.rule_set = c.rule_set
+WHERE +c.edition IN (0, (SELECT number FROM current_edition));
 
 CREATE VIEW edits (rev, at, actor, op, id, before, after) AS
 SELECT rev, strftime('%Y-%m-%dT%H:%M:%S', at_ms / 1000, 'unixepoch') || printf('.%03dZ', at_ms % 1000),

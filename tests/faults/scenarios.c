@@ -1,7 +1,7 @@
 #include "tests/faults/scenarios.h"
 
 #include "server/live/live.h"
-#include "server/stored/apply.h"
+#include "server/stored/apply/apply.h"
 #include "server/stored/pregen.h"
 #include "server/stored/stored_definition.h"
 #include "server/stored/verify.h"
@@ -154,7 +154,7 @@ static void apply_world(const wg_setup *setup)
     wg_error error = {0};
     wg_apply_report report = {0};
     if (wg_workspace_open(&writer, setup, WG_WRITE, &error) == WG_OK &&
-        wg_apply(&(wg_apply_options){.workspace = &writer}, &report, &error) == WG_OK) {
+        wg_apply(&writer, &(wg_apply_options){0}, &report, &error) == WG_OK) {
         step_done(wg_hash_text(0, wg_buffer_text(&report.ground_changes)));
         const char *json = wg_json_finish(wg_apply_report_json(&report), &report.arena);
         if (!json)

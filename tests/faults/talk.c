@@ -17,7 +17,6 @@ typedef struct rig {
     wg_live *live;
     wg_reloader *reloader;
     wg_time now;
-    bool fatal; /* the daemon would exit */
 } rig;
 
 /* What came of one try. */
@@ -32,10 +31,6 @@ static void turn(rig *self)
     self->now.steady_ms += TURN_MS;
     wg_live_set_time(self->live, self->now);
     take_turn(self->live, self->reloader, &self->reader, &self->writer);
-    if (wg_reloader_failure(self->reloader) && !self->fatal) {
-        step_failed(wg_reloader_failure(self->reloader));
-        self->fatal = true;
-    }
 }
 
 static void finish_jobs(rig *self)
@@ -129,7 +124,7 @@ static void ask(rig *self, wg_peer *peer, const char *request, hearing *heard)
         turn(self);
         if (turns == MOST_TURNS)
             step_given_up();
-        heard->cut_off = self->fatal || wg_channel_failure(session->channel) || turns == MOST_TURNS;
+        heard->cut_off = wg_channel_failure(session->channel) || turns == MOST_TURNS;
         if (!heard->cut_off)
             receive(session, heard);
         if (!wg_channel_owes(session->channel))
@@ -169,7 +164,7 @@ static hearing try_once(rig *self, const talk *script)
 static bool have_talk(rig *self, const talk *script)
 {
     bool in_doubt = false;
-    for (int tries = 0; tries < TRIES && !self->fatal; tries++) {
+    for (int tries = 0; tries < TRIES; tries++) {
         hearing heard = try_once(self, script);
         if (heard.refusal.status != WG_OK) {
             step_failed(&heard.refusal);
@@ -181,8 +176,7 @@ static bool have_talk(rig *self, const talk *script)
             step_in_doubt();
         }
     }
-    if (!self->fatal)
-        step_given_up();
+    step_given_up();
     return false;
 }
 

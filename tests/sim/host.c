@@ -52,6 +52,12 @@ static int64_t read_clock_us(void)
     return now_us += draw_duration_us();
 }
 
+/* By this one, a few chunks take as long as the many of a real world. */
+static int64_t read_fast_clock_us(void)
+{
+    return 100 * read_clock_us();
+}
+
 static void log_line(const char *message)
 {
     trace("log: %s", message);
@@ -105,7 +111,8 @@ static void start(host *self)
         wg_live_open(&options, &self->live, &error);
     wg_workspace_open(&self->reader, &self->setup, WG_READ, &error);
     require(error.status == WG_OK, "cannot start: %s", error.message);
-    self->reloader = wg_reloader_new(self->live, &(wg_world_source){"world.yaml", load_next, unload, self});
+    self->reloader = wg_reloader_new(
+        self->live, &(wg_world_source){"world.yaml", load_next, unload, self, read_fast_clock_us});
     require(self->reloader, "out of memory");
     ledger_open(&self->ledger, database, self->now.unix_ms);
     self->service = (wg_service){
@@ -377,8 +384,6 @@ static bool take_turn(host *self)
     self->woken = false;
     wg_live_set_time(self->live, self->now);
     collect(self);
-    if (wg_reloader_failure(self->reloader) && !self->stopping)
-        host_stop(self);
     if (!self->stopping)
         wg_connections_process(&self->connections);
     step(self);

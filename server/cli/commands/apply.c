@@ -2,7 +2,7 @@
 
 #include "proto/base/text.h"
 #include "server/cli/shared/progress.h"
-#include "server/stored/apply.h"
+#include "server/stored/apply/apply.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -57,7 +57,8 @@ static wg_status apply(const wg_project *project, void *arguments, wg_error *err
 {
     wg_workspace workspace = {0};
     wg_progress progress = wg_progress_start();
-    wg_apply_options options = {&workspace, wg_argument(arguments, &dry_run_option), on_progress, &progress};
+    wg_apply_options options = {
+        .dry_run = wg_argument(arguments, &dry_run_option), .on_progress = on_progress, .context = &progress};
     wg_apply_report report = {0};
     wg_catch_interrupts();
     /* A world that has never been stored is up to date. */
@@ -66,7 +67,7 @@ static wg_status apply(const wg_project *project, void *arguments, wg_error *err
     else if (wg_workspace_open(&workspace, &project->setup, options.dry_run ? WG_READ : WG_WRITE, error) ==
                  WG_OK &&
              workspace.registry)
-        wg_apply(&options, &report, error);
+        wg_apply(&workspace, &options, &report, error);
     wg_workspace_close(&workspace);
     wg_progress_end(&progress);
     if (error->status == WG_OK && wg_argument(arguments, &wg_json_option))

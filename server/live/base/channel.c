@@ -81,10 +81,13 @@ wg_channel *wg_channels_take_needing_io(wg_channels *channels)
     return link ? WG_OWNER(link, wg_channel, in_needing_io) : NULL;
 }
 
-wg_channel *wg_channels_take_woken(wg_channels *channels)
+void wg_channels_visit_woken(wg_channels *channels, void (*visit)(wg_channel *channel))
 {
-    wg_link *link = wg_list_pop(&channels->woken);
-    return link ? WG_OWNER(link, wg_channel, in_woken) : NULL;
+    wg_link woken;
+    wg_list_init(&woken);
+    wg_list_splice(&woken, &channels->woken);
+    for (wg_link *link; (link = wg_list_pop(&woken));)
+        visit(WG_OWNER(link, wg_channel, in_woken));
 }
 
 bool wg_channels_any_woken(const wg_channels *channels)

@@ -29,10 +29,11 @@ wg_channel *wg_channels_find(const wg_channels *channels, uint64_t id);
 /* Each in turn, then NULL. `cursor` starts at 0, and none may open or close meanwhile. */
 wg_channel *wg_channels_next(const wg_channels *channels, size_t *cursor);
 
-/* Each takes the next channel that has been marked so, or gives NULL. */
+/* Takes the next channel that has been marked so, or gives NULL. */
 wg_channel *wg_channels_take_needing_io(wg_channels *channels);
-wg_channel *wg_channels_take_woken(wg_channels *channels);
 
+/* Calls `visit` for each that has been woken. One that is woken again meanwhile waits for the next call. */
+void wg_channels_visit_woken(wg_channels *channels, void (*visit)(wg_channel *channel));
 bool wg_channels_any_woken(const wg_channels *channels);
 
 /* ---- One channel ---- */

@@ -23,8 +23,8 @@ typedef struct wg_live_context {
     wg_visibilities visibilities; /* like `setup`, it changes only while no job is out */
     char epoch[WG_EPOCH_SIZE], censored_epoch[WG_EPOCH_SIZE + 1];
     wg_time now;
-    bool stopping; /* no more work is started, except storing */
-    bool paused;   /* for a reload: no request is read, and only work that was promised is started */
+    bool stopping;                    /* no more work is started, except storing */
+    bool paused;                      /* for a reload: no request is read, and no query or chunk started */
     void (*log)(const char *message); /* may be NULL */
 } wg_live_context;
 

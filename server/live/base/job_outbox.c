@@ -51,8 +51,8 @@ void wg_job_outbox_ask(wg_job_outbox *outbox, wg_lane lane, wg_job_source *sourc
 void wg_job_outbox_fill(wg_job_outbox *outbox)
 {
     for (size_t lane = 0; lane < WG_READING_LANES; lane++) {
-        for (wg_turn *turn;
-             outbox->out_in[lane] < outbox->most_in[lane] && (turn = wg_turns_next(&outbox->turns[lane]));) {
+        for (wg_turn *turn; !outbox->held[lane] && outbox->out_in[lane] < outbox->most_in[lane] &&
+                            (turn = wg_turns_next(&outbox->turns[lane]));) {
             wg_job_source *source = WG_OWNER(turn, wg_job_source, turn);
             if (!source->start(source))
                 continue;
@@ -60,6 +60,16 @@ void wg_job_outbox_fill(wg_job_outbox *outbox)
             wg_turns_join(&outbox->turns[lane], turn);
         }
     }
+}
+
+void wg_job_outbox_hold(wg_job_outbox *outbox, wg_lane lane, bool held)
+{
+    outbox->held[lane] = held;
+}
+
+size_t wg_job_outbox_count(const wg_job_outbox *outbox, wg_lane lane)
+{
+    return outbox->out_in[lane];
 }
 
 size_t wg_job_outbox_capacity(const wg_job_outbox *outbox)

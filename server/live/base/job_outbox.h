@@ -17,6 +17,7 @@ typedef struct wg_job_outbox {
     wg_lanes lanes; /* those that no thread has taken yet */
     size_t out;     /* started and not finished, in all lanes */
     size_t out_in[WG_READING_LANES], most_in[WG_READING_LANES];
+    bool held[WG_READING_LANES];
     wg_turns turns[WG_READING_LANES];
 } wg_job_outbox;
 
@@ -31,6 +32,12 @@ void wg_job_outbox_ask(wg_job_outbox *outbox, wg_lane lane, wg_job_source *sourc
 
 /* Gives turns until the lanes are full, or nobody has a job. */
 void wg_job_outbox_fill(wg_job_outbox *outbox);
+
+/* While a lane is held, nobody gets a turn in it. */
+void wg_job_outbox_hold(wg_job_outbox *outbox, wg_lane lane, bool held);
+
+/* How many jobs are out in a lane that is not the writer's. */
+size_t wg_job_outbox_count(const wg_job_outbox *outbox, wg_lane lane);
 
 /* How many jobs the workers may have at once. */
 size_t wg_job_outbox_capacity(const wg_job_outbox *outbox);

@@ -8,7 +8,7 @@
 #include "server/live/lights/shadows.h"
 
 typedef struct wg_viewpoint {
-    int64_t viewer, seq;
+    int64_t viewer;
     double position[3];
     double reach;         /* within which it keeps chunks; negative if it does not ask for their features */
     size_t shadow_budget; /* SIZE_MAX for none */

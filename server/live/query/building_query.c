@@ -2,6 +2,7 @@
 #include "server/live/query/queries.h"
 
 #include "proto/pack.h"
+#include "server/gen/structures/building.h"
 #include "server/gen/structures/pieces.h"
 #include "server/gen/terrain/sites.h"
 
@@ -120,13 +121,37 @@ static const wg_building *find_placed(building_request *self, wg_workspace *work
                : NULL;
 }
 
+static const wg_building *lay_out(const wg_building_query *query, wg_workspace *workspace, wg_error *error)
+{
+    const wg_style *style = WG_FIND(workspace->setup->world->buildings, query->style);
+    if (!style) {
+        wg_fail(error, WG_NOT_FOUND, "no style of building is named \"%s\"", query->style);
+        return NULL;
+    }
+    wg_building_spec spec = wg_building_spec_of(style, wg_hash_text(style->kit.seed, query->seed));
+    spec.width = query->width ? query->width : spec.width;
+    spec.depth = query->depth ? query->depth : spec.depth;
+    spec.storeys = query->storeys ? query->storeys : spec.storeys;
+    int least = wg_style_least_side(style, spec.storeys);
+    if (spec.width < least || spec.depth < least)
+        wg_fail(error, WG_INVALID, "%d by %d is too small: this style needs a width and depth of %d or more",
+                spec.width, spec.depth, least);
+    if (wg_style_door_slots(style, spec.width, spec.depth, spec.storeys) < style->doors.max)
+        wg_fail(error, WG_INVALID, "%d by %d is too small for this style's %.0f doors", spec.width,
+                spec.depth, style->doors.max);
+    /* Most squares have a floor piece, so this much is known to be too much before any work is done. */
+    wg_check_limit("width x depth x storeys", spec.width * spec.depth * spec.storeys,
+                   workspace->setup->limits.building_pieces, error);
+    return error->status == WG_OK ? wg_building_lay_out(&spec, &workspace->arena) : NULL;
+}
+
 static void run(wg_job *job, wg_workspace *workspace)
 {
     building_request *self = (building_request *)job;
     self->chunk_size = workspace->setup->world->chunk_size;
     wg_arena_reset(&workspace->arena);
-    const wg_building *building = self->query.id ? find_placed(self, workspace)
-                                                 : wg_building_lay_out(&self->query.spec, &workspace->arena);
+    const wg_building *building =
+        self->query.id ? find_placed(self, workspace) : lay_out(&self->query, workspace, &job->error);
     if (building)
         pack_building(self, building);
     if (workspace->arena.failed)
@@ -139,12 +164,6 @@ static void run(wg_job *job, wg_workspace *workspace)
 
 void wg_query_building(wg_query_queue *queue, wg_incoming call, const wg_building_query *query)
 {
-    const wg_building_spec *spec = &query->spec;
-    /* Most squares have a floor piece, so this much is known to be too much before any work is done. */
-    if (!query->id &&
-        wg_check_limit("width x depth x storeys", spec->width * spec->depth * spec->storeys,
-                       wg_query_queue_setup(queue)->limits.building_pieces, call.error) != WG_OK)
-        return;
     building_request *self = wg_query_queue_add(queue, call, sizeof *self, 64 << 10, run);
     if (self)
         self->query = *query;

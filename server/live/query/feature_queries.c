@@ -193,12 +193,17 @@ void wg_query_get(wg_query_queue *queue, wg_incoming call, const wg_get_query *q
 typedef struct explain_request {
     wg_request request;
     wg_disc area;
+    const char *rule;
     wg_trace trace;
 } explain_request;
 
 static void run_explain(wg_job *job, wg_workspace *workspace)
 {
     explain_request *self = (explain_request *)job;
+    self->area.chunk_size = workspace->setup->world->chunk_size;
+    self->trace.rule = wg_find_rule(workspace->setup->world, self->rule, &job->error);
+    if (!self->trace.rule)
+        return;
     wg_explain(workspace, &self->area, &self->trace, &job->error);
     json_t *json = wg_explanation(&self->area, &self->trace);
     if (json)
@@ -208,7 +213,7 @@ static void run_explain(wg_job *job, wg_workspace *workspace)
     json_decref(json);
 }
 
-void wg_query_explain(wg_query_queue *queue, wg_incoming call, const wg_rule *rule, const wg_disc *area)
+void wg_query_explain(wg_query_queue *queue, wg_incoming call, const char *rule, const wg_disc *area)
 {
     if (check_area(queue, area, call.error) != WG_OK)
         return;
@@ -216,5 +221,5 @@ void wg_query_explain(wg_query_queue *queue, wg_incoming call, const wg_rule *ru
     if (!self)
         return;
     self->area = *area;
-    self->trace.rule = rule;
+    self->rule = rule;
 }

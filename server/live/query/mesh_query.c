@@ -37,39 +37,44 @@ void wg_pack_meshes(wg_buffer *out, const wg_world *world)
 
 typedef struct mesh_request {
     wg_request request;
-    const wg_mesh *mesh;
-    size_t first, count;
+    const char *name;
+    size_t first;
 } mesh_request;
 
 static void run_mesh(wg_job *job, wg_workspace *workspace)
 {
     mesh_request *self = (mesh_request *)job;
-    const wg_triangles *triangles = &self->mesh->form->triangles;
+    const wg_mesh *mesh = WG_FIND(workspace->setup->world->meshes, self->name);
+    if (!mesh || self->first > mesh->form->triangles.count) {
+        wg_fail(&job->error, WG_NOT_FOUND, "a reload has removed or shortened the mesh \"%s\"", self->name);
+        return;
+    }
+    const wg_triangles *triangles = &mesh->form->triangles;
+    size_t count =
+        triangles->count - self->first < MOST_AT_ONCE ? triangles->count - self->first : MOST_AT_ONCE;
     wg_arena_reset(&workspace->arena);
-    corners *page = WG_ARRAY(&workspace->arena, corners, self->count);
+    corners *page = WG_ARRAY(&workspace->arena, corners, count);
     if (!page) {
         wg_fail_memory(&job->error);
         return;
     }
-    for (size_t i = 0; i < self->count; i++)
+    for (size_t i = 0; i < count; i++)
         for (size_t corner = 0; corner < 3; corner++)
-            memcpy(page[i].at[self->mesh->flip_normals ? 2 - corner : corner],
+            memcpy(page[i].at[mesh->flip_normals ? 2 - corner : corner],
                    triangles->vertices[triangles->corners[self->first + i][corner]], sizeof page->at[0]);
     wg_buffer *out = &self->request.result;
     wg_pack_map(out, 3);
     wg_pack_int(wg_pack_key(out, "first"), (int64_t)self->first);
-    wg_pack_int(wg_pack_key(out, "count"), (int64_t)self->count);
-    wg_pack_bin(wg_pack_key(out, "corners"), page, self->count * sizeof *page);
+    wg_pack_int(wg_pack_key(out, "count"), (int64_t)count);
+    wg_pack_bin(wg_pack_key(out, "corners"), page, count * sizeof *page);
 }
 
-void wg_query_mesh(wg_query_queue *queue, wg_incoming call, const wg_mesh *mesh, size_t first)
+void wg_query_mesh(wg_query_queue *queue, wg_incoming call, const char *name, size_t first)
 {
-    size_t left = mesh->form->triangles.count - first;
-    size_t count = left < MOST_AT_ONCE ? left : MOST_AT_ONCE;
-    mesh_request *self = wg_query_queue_add(queue, call, sizeof *self, count * sizeof(corners), run_mesh);
+    mesh_request *self =
+        wg_query_queue_add(queue, call, sizeof *self, MOST_AT_ONCE * sizeof(corners), run_mesh);
     if (!self)
         return;
-    self->mesh = mesh;
+    self->name = name;
     self->first = first;
-    self->count = count;
 }

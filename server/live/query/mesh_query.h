@@ -8,6 +8,6 @@
 void wg_pack_meshes(wg_buffer *out, const wg_world *world);
 
 /* Answers with a page of triangles from `first` on. */
-void wg_query_mesh(wg_query_queue *queue, wg_incoming call, const wg_mesh *mesh, size_t first);
+void wg_query_mesh(wg_query_queue *queue, wg_incoming call, const char *name, size_t first);
 
 #endif

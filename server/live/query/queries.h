@@ -4,7 +4,6 @@
 #define WG_QUERIES_H
 
 #include "server/gen/base/hit.h"
-#include "server/gen/structures/building.h"
 #include "server/live/query/query_queue.h"
 
 typedef struct wg_map_query {
@@ -38,14 +37,15 @@ typedef struct wg_get_query {
 } wg_get_query;
 
 typedef struct wg_building_query {
-    const char *id; /* of a placed piece; or NULL, for `spec` */
-    wg_building_spec spec;
+    const char *id; /* of a placed piece; or NULL, for the rest */
+    const char *style, *seed;
+    int width, depth, storeys; /* or 0, for what the seed gives */
 } wg_building_query;
 
 void wg_query_building(wg_query_queue *queue, wg_incoming call, const wg_building_query *query);
 void wg_query_raycast(wg_query_queue *queue, wg_incoming call, const wg_ray *ray);
 void wg_query_zones(wg_query_queue *queue, wg_incoming call, const wg_rect *rect);
-void wg_query_explain(wg_query_queue *queue, wg_incoming call, const wg_rule *rule, const wg_disc *area);
+void wg_query_explain(wg_query_queue *queue, wg_incoming call, const char *rule, const wg_disc *area);
 void wg_query_biome_map(wg_query_queue *queue, wg_incoming call, const wg_map_query *query);
 void wg_query_sample(wg_query_queue *queue, wg_incoming call, const wg_sample_query *query);
 void wg_query_find(wg_query_queue *queue, wg_incoming call, const wg_find_query *query);

@@ -17,10 +17,8 @@ struct wg_query_queue {
 
 static wg_request *next_query(const wg_query_queue *queue)
 {
-    /* A query points into the definition, so a reload cannot leave it waiting for a slow reader. */
-    bool has_room = wg_channel_has_room(queue->channel) ||
-                    (queue->base->context->paused && !wg_channel_failure(queue->channel));
-    return queue->running || wg_list_empty(&queue->waiting) || !has_room
+    bool may_start = wg_channel_has_room(queue->channel) && !queue->base->context->paused;
+    return queue->running || wg_list_empty(&queue->waiting) || !may_start
                ? NULL
                : WG_OWNER(queue->waiting.next, wg_request, job.link);
 }
@@ -60,11 +58,6 @@ void wg_query_queue_close(wg_query_queue *queue)
 const wg_setup *wg_query_queue_setup(const wg_query_queue *queue)
 {
     return queue->base->context->setup;
-}
-
-bool wg_query_queue_is_empty(const wg_query_queue *queue)
-{
-    return !queue->running && wg_list_empty(&queue->waiting);
 }
 
 static void finish(wg_job *job)

@@ -1,4 +1,5 @@
-/* One client's queries. They run on a worker one at a time, so that a greedy client holds only one worker. */
+/* One client's queries. They run on a worker one at a time, so that a greedy client holds only one worker.
+ * One may wait across a reload, so until it runs it must not point into the definition. */
 #ifndef WG_QUERY_QUEUE_H
 #define WG_QUERY_QUEUE_H
 
@@ -13,8 +14,6 @@ wg_query_queue *wg_query_queue_open(const wg_live_base *base, wg_channel *channe
 void wg_query_queue_close(wg_query_queue *queue);
 
 const wg_setup *wg_query_queue_setup(const wg_query_queue *queue);
-
-bool wg_query_queue_is_empty(const wg_query_queue *queue);
 
 /* Queues a zeroed query of `size` bytes that starts with a wg_request, for the caller to fill in at once. Its
  * reply will have roughly `cost` bytes, which also tells whether it is a long job. NULL if memory runs out.

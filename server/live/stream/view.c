@@ -277,12 +277,10 @@ static void start_streaming(wg_stream *stream, wg_viewer *viewer)
 {
     const double *p = viewer->position;
     double reach = viewer->layers & WG_LAYER_FEATURES ? disc_of(stream, viewer, true).radius : -1;
-    wg_tiers_view(stream->tiers, &(wg_viewpoint){viewer->id,
-                                                 viewer->seq,
-                                                 {p[0], p[1], p[2]},
-                                                 reach,
-                                                 viewer->shadow_budget,
-                                                 wg_stream_is_censored(stream)});
+    wg_tiers_view(
+        stream->tiers,
+        &(wg_viewpoint){
+            viewer->id, {p[0], p[1], p[2]}, reach, viewer->shadow_budget, wg_stream_is_censored(stream)});
     wg_list_push_once(&stream->busy_viewers, &viewer->in_busy);
     wg_channel_set_streaming(stream->channel, true);
     wg_channel_wake(stream->channel);

@@ -110,7 +110,7 @@ static uint64_t time_left(wg_connection *self, wg_error *error)
     /* What it has sent may be waiting unread. */
     if (wg_live_get_context(self->owner->service->live)->paused ||
         (greeted && self->state == WG_PEER_PAUSED)) {
-        self->heard_ms = now_ms;
+        self->opened_ms = self->heard_ms = now_ms;
         return LINGER_MS;
     }
     uint64_t due_ms =

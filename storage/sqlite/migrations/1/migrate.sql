@@ -1,5 +1,5 @@
 -- Takes format 1 to format 2. It runs inside a transaction, with the public views dropped, and must leave the
--- tables and indexes of format 2's schema. A world may be large, so nothing here rewrites a table that grows.
+-- tables and indexes of format 2's schema. A world may be large, so nothing here rewrites its features or history.
 
 CREATE TABLE counters (
     rev INTEGER NOT NULL,
@@ -49,3 +49,22 @@ CREATE TABLE clearings (
     lifted INTEGER NOT NULL
 );
 CREATE TABLE cleared_chunks (cx INTEGER, cz INTEGER, clearing INTEGER, PRIMARY KEY (cx, cz, clearing)) WITHOUT ROWID;
+
+CREATE TABLE current_edition (number INTEGER NOT NULL);
+INSERT INTO current_edition VALUES (1);
+
+-- A constraint cannot be altered. Renaming the table instead would rewrite views that an admin has added.
+CREATE TABLE old_chunks AS SELECT * FROM stored_chunks;
+DROP TABLE stored_chunks;
+CREATE TABLE stored_chunks (
+    number INTEGER PRIMARY KEY,
+    cx INTEGER NOT NULL,
+    cz INTEGER NOT NULL,
+    rule_set INTEGER NOT NULL,
+    rev INTEGER NOT NULL DEFAULT 0,
+    edition INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (cx, cz, edition)
+);
+INSERT INTO stored_chunks SELECT *, 0 FROM old_chunks;
+DROP TABLE old_chunks;
+CREATE INDEX chunks_of_one_edition ON stored_chunks (edition) WHERE edition > 0;

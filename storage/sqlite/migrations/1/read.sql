@@ -29,3 +29,6 @@ CREATE TEMP VIEW offsets (cx, cz, side, steps) AS SELECT 0, 0, 0, x'' WHERE 0;
 CREATE TEMP VIEW clearings (number, id, min_x, min_z, max_x, max_z, radius, rev, lifted) AS
 SELECT 0, '', 0, 0, 0, 0, 0, 0, 0 WHERE 0;
 CREATE TEMP VIEW cleared_chunks (cx, cz, clearing) AS SELECT 0, 0, 0 WHERE 0;
+
+CREATE TEMP VIEW current_edition (number) AS SELECT 1;
+CREATE TEMP VIEW stored_chunks AS SELECT *, 0 AS edition FROM main.stored_chunks;

@@ -27,6 +27,7 @@ typedef struct belief {
 typedef struct onlooker {
     wg_viewer_lights real;
     wg_viewpoint at;
+    int64_t views;
     bool ready;
     belief beliefs[MOST_LIGHTS];
 } onlooker;
@@ -171,7 +172,8 @@ static light *new_light(stage *s, const char *rule)
 
 static void look(onlooker *v, const double position[3], double reach, size_t budget)
 {
-    v->at = (wg_viewpoint){.seq = v->at.seq + 1, .reach = reach, .shadow_budget = budget};
+    v->views++;
+    v->at = (wg_viewpoint){.reach = reach, .shadow_budget = budget};
     memcpy(v->at.position, position, sizeof v->at.position);
     v->ready = false;
     wg_viewer_lights_move(&v->real, &v->at, CHUNK_SIZE);
@@ -198,7 +200,7 @@ static wg_light_tier tier_alone(stage *s, const onlooker *v, size_t number, doub
     if (!one->stands || !*held(s, one->at) || v->at.reach < 0 || !wg_disc_holds(&covered, one->at) ||
         distance > limits.low + (was_on ? slack(limits.low) : 0))
         return WG_LIGHT_OFF;
-    bool established = b->tier == WG_LIGHT_HIGH && (v->ready || b->high_since != v->at.seq);
+    bool established = b->tier == WG_LIGHT_HIGH && (v->ready || b->high_since != v->views);
     *rank = distance - (established ? slack(limits.high) : 0);
     return *rank <= limits.high ? WG_LIGHT_HIGH : WG_LIGHT_LOW;
 }
@@ -265,7 +267,7 @@ static size_t update(stage *s, onlooker *v)
             s->wanderers++;
         else
             assert_true(told[i] == -1 || (told[i] == WG_LIGHT_OFF && b->tier == WG_LIGHT_OFF && holds));
-        *b = (belief){expected[i], b->tier == WG_LIGHT_HIGH ? b->high_since : v->at.seq, false};
+        *b = (belief){expected[i], b->tier == WG_LIGHT_HIGH ? b->high_since : v->views, false};
     }
     return work;
 }
@@ -416,12 +418,19 @@ static void a_light_that_was_on_is_told_off_in_a_held_chunk_however_far(void **s
     stage_free(s);
 }
 
+static void ignore(wg_channel *channel)
+{
+    (void)channel;
+}
+
 /* Gives it turns until it wants no more, and counts them. */
 static size_t take_turns(wg_channels *channels, wg_tiers *tiers)
 {
     size_t turns = 0;
-    for (; wg_channels_take_woken(channels); turns++)
+    for (; wg_channels_any_woken(channels); turns++) {
+        wg_channels_visit_woken(channels, ignore);
         wg_tiers_send(tiers);
+    }
     return turns;
 }
 

@@ -1,0 +1,121 @@
+#include "server/stored/apply/apply.h"
+
+#include "server/stored/apply/edit_pass.h"
+#include "server/stored/stored_definition.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+enum { GROUND_CHANGES_NAMED = 50, TIDIED_AT_ONCE = 64 };
+
+struct wg_applying {
+    wg_apply_report *report;
+    bool begun;
+    wg_definition stored;
+    wg_chunk_pass chunks;
+    wg_edit_pass edits;
+};
+
+wg_applying *wg_applying_new(const wg_apply_options *options, wg_apply_report *report)
+{
+    *report = (wg_apply_report){0};
+    wg_applying *self = malloc(sizeof *self);
+    if (self)
+        *self = (wg_applying){
+            .report = report,
+            .chunks = {.report = report, .served = options->served, .dry_run = options->dry_run},
+            .edits = {.report = report, .chunks = &self->chunks}};
+    return self;
+}
+
+void wg_applying_free(wg_applying *self)
+{
+    if (!self)
+        return;
+    wg_chunk_pass_free(&self->chunks);
+    wg_edit_pass_free(&self->edits);
+    free(self);
+}
+
+static void begin(wg_applying *self, wg_workspace *workspace, wg_error *error)
+{
+    const wg_definition *stored = &self->stored;
+    self->begun = true;
+    wg_stored_definition_read(workspace->registry, &self->report->arena, &self->stored, error);
+    wg_registry_get_rev(workspace->registry, &self->edits.first_rev, error);
+    wg_stored_definition_check_sizes(workspace, stored, error);
+    if (stored->generator > WG_GENERATOR_VERSION)
+        wg_fail(error, WG_STORAGE,
+                "the world was made by generator version %d, and this worldgen has version %d",
+                stored->generator, WG_GENERATOR_VERSION);
+    self->chunks.old_chunk_size = stored->chunk_size;
+    self->chunks.ground_changed =
+        error->status == WG_OK && stored->generator != 0 &&
+        wg_stored_definition_compare(workspace->setup->world, stored, GROUND_CHANGES_NAMED,
+                                     &self->report->ground_changes) > 0;
+}
+
+bool wg_applying_prepare(wg_applying *self, wg_workspace *workspace, wg_error *error)
+{
+    if (!self->begun && !self->chunks.dry_run &&
+        !wg_registry_tidy_editions(workspace->registry, TIDIED_AT_ONCE, error))
+        return false;
+    if (!self->begun)
+        begin(self, workspace, error);
+    return wg_chunk_pass_step(&self->chunks, workspace, error) &&
+           wg_edit_pass_step(&self->edits, workspace, error);
+}
+
+wg_status wg_applying_finish(wg_applying *self, wg_workspace *workspace, wg_error *error)
+{
+    const wg_apply_report *report = self->report;
+    while (!wg_applying_prepare(self, workspace, error))
+        continue;
+    /* The first edit may have come meanwhile. */
+    wg_stored_definition_check_sizes(workspace, &self->stored, error);
+    wg_edit_pass_end(&self->edits, workspace, error);
+    if (report->arena.failed || report->difference.arena.failed || report->ground_changes.failed)
+        wg_fail_memory(error);
+    if (self->chunks.dry_run || error->status != WG_OK)
+        return error->status;
+    wg_registry_begin_edition(workspace->registry, workspace->setup->world->stored_rules, error);
+    return wg_stored_definition_record(workspace, error);
+}
+
+bool wg_applying_tidy(wg_applying *self, wg_workspace *writer, bool applied, wg_error *error)
+{
+    assert(!self->chunks.dry_run);
+    return (!applied || wg_edit_pass_note_ground(&self->edits, writer, error)) &&
+           wg_registry_tidy_editions(writer->registry, TIDIED_AT_ONCE, error);
+}
+
+static void apply_at_once(wg_applying *self, wg_workspace *workspace, const wg_apply_options *options,
+                          wg_error *error)
+{
+    int64_t total;
+    wg_registry_count_chunks(workspace->registry, &total, error);
+    while (!wg_applying_prepare(self, workspace, error)) {
+        /* So the new chunks take the room of the old, and the file need not grow. */
+        if (self->begun && !options->dry_run)
+            wg_registry_delete_retired(workspace->registry, error);
+        if (options->on_progress &&
+            !options->on_progress(self->chunks.seen, (uint64_t)total, options->context))
+            wg_fail(error, WG_CONFLICT, "interrupted; nothing has been changed");
+    }
+    wg_applying_finish(self, workspace, error);
+    while (error->status == WG_OK && !options->dry_run && !wg_applying_tidy(self, workspace, true, error))
+        continue;
+}
+
+wg_status wg_apply(wg_workspace *workspace, const wg_apply_options *options, wg_apply_report *report,
+                   wg_error *error)
+{
+    assert(!options->served);
+    wg_applying *self = wg_applying_new(options, report);
+    if (!self)
+        return wg_fail_memory(error);
+    if (wg_registry_begin(workspace->registry, error) == WG_OK)
+        apply_at_once(self, workspace, options, error);
+    wg_applying_free(self);
+    return wg_registry_end(workspace->registry, error);
+}
