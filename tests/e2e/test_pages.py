@@ -56,7 +56,7 @@ class Pages(unittest.TestCase):
     def test_every_path_that_a_contributor_is_sent_to_exists(self):
         """A path may leave out the folders above it, as in a table's row about one of them."""
         paths = list(source_paths())
-        for file in [ROOT / "CONTRIBUTING.md"]:
+        for file in ROOT / "CONTRIBUTING.md", ROOT / "docs" / "architecture.md":
             named = named_paths(file)
             self.assertGreater(len(named), 5)
             self.assertEqual([name for name in named if not any(p.match(name) for p in paths)], [], file.name)
