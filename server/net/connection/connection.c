@@ -8,7 +8,7 @@
 enum { LINGER_MS = 1000, PROBES = 4 };
 
 /* Workers get new jobs once in each turn of the loop, and would stand idle through a long one. */
-enum { MOST_PER_TURN = 32, MOST_US_PER_TURN = 2000 };
+enum { MOST_PER_TURN = 32, MOST_US_PER_TURN = 2000, MOST_SLICES_PER_TURN = 8 };
 
 /* So many beyond the limit may linger until they have read why. Descriptors are kept free for them. */
 enum { MOST_TURNED_AWAY = 8 };
@@ -240,7 +240,8 @@ void wg_connections_process(wg_connections *connections)
 bool wg_connections_flush(wg_connections *connections)
 {
     connections->flushes++;
-    wg_list_splice(&connections->changed, &connections->unfinished);
+    for (size_t i = 0; i < MOST_SLICES_PER_TURN && !wg_list_empty(&connections->unfinished); i++)
+        wg_list_push(&connections->changed, connections->unfinished.next);
     for (wg_link *link; (link = wg_list_pop(&connections->changed));)
         service(WG_OWNER(link, wg_connection, in_changed));
     for (wg_connection *self; (self = wg_live_next_needing_io(connections->service->live));)
