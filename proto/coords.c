@@ -93,6 +93,21 @@ wg_disc_walk wg_disc_walk_start(const wg_disc *disc, const wg_disc *except)
     return walk;
 }
 
+static wg_span span_overlap(wg_span a, wg_span b)
+{
+    wg_span both = {a.first > b.first ? a.first : b.first, a.last < b.last ? a.last : b.last};
+    return both.first <= both.last ? both : empty_span;
+}
+
+void wg_disc_walk_clip(wg_disc_walk *walk, const wg_disc *clip, const wg_disc *except_clip)
+{
+    walk->clipped = true;
+    walk->clip = *clip;
+    walk->except_clip = *except_clip;
+    walk->rows = span_overlap(walk->rows, disc_rows(clip));
+    walk->except_rows = span_overlap(walk->except_rows, disc_rows(except_clip));
+}
+
 bool wg_disc_walk_next(wg_disc_walk *walk)
 {
     for (;;) {
@@ -108,5 +123,9 @@ bool wg_disc_walk_next(wg_disc_walk *walk)
         walk->row = disc_row(&walk->disc, walk->at.z);
         walk->skipped =
             span_holds(walk->except_rows, walk->at.z) ? disc_row(&walk->except, walk->at.z) : empty_span;
+        if (walk->clipped) {
+            walk->row = span_overlap(walk->row, disc_row(&walk->clip, walk->at.z));
+            walk->skipped = span_overlap(walk->skipped, disc_row(&walk->except_clip, walk->at.z));
+        }
     }
 }

@@ -78,12 +78,18 @@ static inline wg_disc wg_disc_of_owners(const wg_disc *disc)
 typedef struct wg_disc_walk {
     wg_disc disc;
     wg_disc except;
+    bool clipped;
+    wg_disc clip, except_clip;
     wg_span rows, except_rows, row, skipped;
     wg_chunk_coord at;
 } wg_disc_walk;
 
 /* `except` may be NULL. */
 wg_disc_walk wg_disc_walk_start(const wg_disc *disc, const wg_disc *except);
+
+/* Before the first step: of the disc only the chunks in `clip` count, and of `except` those in `except_clip`.
+ */
+void wg_disc_walk_clip(wg_disc_walk *walk, const wg_disc *clip, const wg_disc *except_clip);
 
 /* Moves `walk->at` to the next chunk. False at the end. */
 bool wg_disc_walk_next(wg_disc_walk *walk);

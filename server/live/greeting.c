@@ -37,7 +37,7 @@ void wg_greeting_add_problem(wg_greeting *greeting, const char *line)
 /* Problems quote the world's files, which players have no business seeing. */
 static bool sees_problems(const wg_channel *channel)
 {
-    return wg_channel_role(channel) >= WG_ROLE_EDITOR;
+    return wg_channel_role(channel) >= WG_ROLE_EDITOR && !wg_channel_area(channel)->bounded;
 }
 
 static void pack_problems(const wg_greeting *greeting, const wg_channel *channel, wg_buffer *out)
@@ -76,10 +76,13 @@ void wg_greeting_pack(const wg_greeting *greeting, const wg_session *session, wg
     const wg_world *world = context->setup->world;
     bool has_sea = isfinite(world->terrain.sea_level);
     bool compressed = wg_stream_is_compressed(session->stream);
-    wg_pack_map(out, 14U + has_sea + compressed);
+    const wg_player_area *area = wg_channel_area(session->channel);
+    wg_pack_map(out, 14U + has_sea + compressed + area->bounded);
     wg_pack_int(wg_pack_key(out, "protocol"), WG_PROTOCOL_VERSION);
     wg_pack_text(wg_pack_key(out, "epoch"), wg_epoch_for(context, wg_channel_role(session->channel)));
     wg_pack_text(wg_pack_key(out, "role"), wg_role_names[wg_channel_role(session->channel)]);
+    if (area->bounded)
+        wg_pack_doubles(wg_pack_key(out, "area"), (double[]){area->x, area->z, area->radius}, 3);
     if (compressed)
         wg_pack_text(wg_pack_key(out, "compression"), WG_COMPRESSION_NAME);
     wg_pack_number(wg_pack_key(out, "chunk_size"), world->chunk_size);
@@ -91,7 +94,7 @@ void wg_greeting_pack(const wg_greeting *greeting, const wg_session *session, wg
     wg_pack_number(wg_pack_key(out, "keep_margin"), wg_keep_margin(world));
     wg_pack_limits(wg_pack_key(out, "limits"), &context->setup->limits);
     pack_biomes(wg_pack_key(out, "biomes"), world);
-    wg_pack_meshes(wg_pack_key(out, "meshes"), world);
+    wg_pack_meshes(wg_pack_key(out, "meshes"), world, area);
     pack_problems(greeting, session->channel, wg_pack_key(out, "problems"));
     wg_pack_model_urls(wg_pack_key(out, "models"), context);
     wg_buffer_join(wg_pack_key(out, "rules"), &greeting->rules);

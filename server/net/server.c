@@ -94,6 +94,7 @@ static void take_turn(uv_prepare_t *handle)
 static void use_credentials(server *self)
 {
     self->service.tokens = self->credentials.tokens;
+    self->service.token_key = self->credentials.token_key;
     self->connections.certificate = self->credentials.certificate;
 }
 
@@ -228,10 +229,12 @@ static void run(server *self, const wg_endpoint *endpoint, const wg_endpoint *ht
 static wg_status resolve(const wg_server_options *options, const char *option, const char *text,
                          wg_endpoint *endpoint, wg_error *error)
 {
-    if (wg_endpoint_resolve(option, text, endpoint, error) == WG_OK && !options->credentials.tokens &&
-        !wg_endpoint_is_loopback(endpoint))
-        wg_fail(error, WG_UNAUTHORIZED,
-                "%s is not loopback, and without --tokens anyone who reached it would be an admin", text);
+    if (wg_endpoint_resolve(option, text, endpoint, error) == WG_OK &&
+        !wg_credentials_ask_for_tokens(&options->credentials) && !wg_endpoint_is_loopback(endpoint))
+        wg_fail(
+            error, WG_UNAUTHORIZED,
+            "%s is not loopback, and without --tokens or --token-key anyone who reached it would be an admin",
+            text);
     return error->status;
 }
 

@@ -1,3 +1,11 @@
 wg_library(wg_rpc
-  SOURCES edit_methods.c peer.c query_methods.c rpc.c session_methods.c structure_methods.c tokens.c
+  SOURCES caller.c edit_methods.c peer.c player_tokens.c query_methods.c rpc.c session_methods.c
+          structure_methods.c tokens.c
   USES wg_live)
+
+if(WORLDGEN_JWT)
+  target_sources(wg_rpc PRIVATE signature.c)
+  target_link_libraries(wg_rpc PRIVATE PkgConfig::jwt)
+else()
+  target_sources(wg_rpc PRIVATE no_signature.c)
+endif()

@@ -117,9 +117,20 @@ static const char *kept(wg_rpc *rpc, const char *text)
 static const char *caller_name(wg_rpc *rpc)
 {
     const wg_caller *caller = rpc->caller;
-    return kept(rpc, caller->token_name[0] ? caller->token_name
-                     : caller->name[0]     ? caller->name
-                                           : "anonymous");
+    return kept(rpc, caller->identity.name[0] ? caller->identity.name
+                     : caller->name[0]        ? caller->name
+                                              : "anonymous");
+}
+
+/* Whose keys it uses. No name in the file of tokens has a colon, so a player's keys are apart from theirs. */
+static const char *key_owner(wg_rpc *rpc)
+{
+    const wg_identity *identity = &rpc->caller->identity;
+    const char *owner =
+        wg_arena_format(&rpc->arena, "%s%s", identity->is_player ? "player:" : "", identity->name);
+    if (!owner)
+        wg_fail_memory(&rpc->error);
+    return owner;
 }
 
 static const char *read_label(wg_rpc *rpc, wg_value value, size_t max_size)
@@ -132,7 +143,7 @@ static const char *read_label(wg_rpc *rpc, wg_value value, size_t max_size)
 
 void wg_method_edit(wg_rpc *rpc)
 {
-    wg_edit edit = {.owner = kept(rpc, rpc->caller->token_name)};
+    wg_edit edit = {.owner = key_owner(rpc)};
     wg_value list = wg_param(rpc, "ops");
     wg_op *ops = wg_rpc_array(rpc, list, rpc->setup->limits.edit_ops, sizeof *ops, &edit.count);
     if (edit.count == 0)
@@ -146,7 +157,8 @@ void wg_method_edit(wg_rpc *rpc)
     wg_value key = wg_param(rpc, "key");
     wg_value actor = wg_param(rpc, "actor");
     edit.key = wg_given(key) ? read_label(rpc, key, KEY_MAX) : NULL;
-    edit.actor = wg_given(actor) ? read_label(rpc, actor, WG_ACTOR_MAX) : caller_name(rpc);
+    edit.actor = wg_given(actor) && !rpc->caller->identity.is_player ? read_label(rpc, actor, WG_ACTOR_MAX)
+                                                                     : caller_name(rpc);
     if (wg_params_end(rpc))
         wg_editor_edit(rpc->caller->session->editor, wg_rpc_call(rpc), &edit);
 }

@@ -3,44 +3,53 @@
 #include "proto/pack.h"
 #include "server/rpc/methods.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MESSAGES_PER_TURN = 32, MOST_WRONG_TOKENS = 3 };
 
+/* What a method does for a token that has an area. tests/e2e/test_player_areas.py tries each. */
+typedef enum method_scope {
+    WHOLE_WORLD, /* it is refused */
+    IN_AREA,     /* it refuses what lies outside, and clips what reaches out */
+    NO_PLACE,    /* it names no place, and tells of none */
+} method_scope;
+
 typedef struct method {
     const char *name;
     wg_role role;
+    method_scope scope;
     void (*handle)(wg_rpc *rpc);
 } method;
 
 /* clang-format off */
 static const method methods[] = {
-    {"hello", WG_ROLE_NONE, wg_method_hello},
-    {"view", WG_ROLE_VIEWER, wg_method_view},
-    {"unview", WG_ROLE_VIEWER, wg_method_unview},
-    {"ping", WG_ROLE_VIEWER, wg_method_ping},
-    {"get_chunk", WG_ROLE_VIEWER, wg_method_get_chunk},
-    {"biome_map", WG_ROLE_VIEWER, wg_method_biome_map},
-    {"sample", WG_ROLE_VIEWER, wg_method_sample},
-    {"building", WG_ROLE_VIEWER, wg_method_building},
-    {"mesh", WG_ROLE_VIEWER, wg_method_mesh},
-    {"raycast", WG_ROLE_VIEWER, wg_method_raycast},
-    {"zones", WG_ROLE_VIEWER, wg_method_zones},
-    {"find", WG_ROLE_EDITOR, wg_method_find},
-    {"get", WG_ROLE_EDITOR, wg_method_get},
-    {"edit", WG_ROLE_EDITOR, wg_method_edit},
-    {"stats", WG_ROLE_ADMIN, wg_method_stats},
-    {"explain", WG_ROLE_ADMIN, wg_method_explain},
-    {"reload", WG_ROLE_ADMIN, wg_method_reload},
-    {"revert", WG_ROLE_ADMIN, wg_method_revert},
-    {"prune", WG_ROLE_ADMIN, wg_method_prune},
+    {"hello", WG_ROLE_NONE, IN_AREA, wg_method_hello},
+    {"view", WG_ROLE_VIEWER, IN_AREA, wg_method_view},
+    {"unview", WG_ROLE_VIEWER, NO_PLACE, wg_method_unview},
+    {"ping", WG_ROLE_VIEWER, NO_PLACE, wg_method_ping},
+    {"get_chunk", WG_ROLE_VIEWER, IN_AREA, wg_method_get_chunk},
+    {"biome_map", WG_ROLE_VIEWER, IN_AREA, wg_method_biome_map},
+    {"sample", WG_ROLE_VIEWER, IN_AREA, wg_method_sample},
+    {"building", WG_ROLE_VIEWER, IN_AREA, wg_method_building},
+    {"mesh", WG_ROLE_VIEWER, IN_AREA, wg_method_mesh},
+    {"raycast", WG_ROLE_VIEWER, IN_AREA, wg_method_raycast},
+    {"zones", WG_ROLE_VIEWER, IN_AREA, wg_method_zones},
+    {"find", WG_ROLE_EDITOR, IN_AREA, wg_method_find},
+    {"get", WG_ROLE_EDITOR, IN_AREA, wg_method_get},
+    {"edit", WG_ROLE_EDITOR, IN_AREA, wg_method_edit},
+    {"stats", WG_ROLE_ADMIN, NO_PLACE, wg_method_stats},
+    {"explain", WG_ROLE_ADMIN, IN_AREA, wg_method_explain},
+    {"reload", WG_ROLE_ADMIN, WHOLE_WORLD, wg_method_reload},
+    {"revert", WG_ROLE_ADMIN, WHOLE_WORLD, wg_method_revert},
+    {"prune", WG_ROLE_ADMIN, WHOLE_WORLD, wg_method_prune},
 };
 /* clang-format on */
 
 bool wg_peer_open(wg_peer *peer, const wg_service *service, void *owner)
 {
     *peer = (wg_peer){.caller = {.service = service, .session = wg_live_open_session(service->live, owner)}};
-    if (peer->caller.session && !service->tokens)
+    if (peer->caller.session && !wg_service_needs_token(service))
         wg_channel_set_role(peer->caller.session->channel, WG_ROLE_ADMIN);
     return peer->caller.session != NULL;
 }
@@ -49,17 +58,9 @@ void wg_peer_close(wg_peer *peer)
 {
     wg_session_close(peer->caller.session);
     peer->caller.session = NULL;
+    free(peer->caller.token);
+    peer->caller.token = NULL;
     wg_buffer_free(&peer->in);
-}
-
-bool wg_peer_token_holds(const wg_peer *peer)
-{
-    const wg_caller *caller = &peer->caller;
-    if (!caller->session || caller->secret[0] == '\0')
-        return true;
-    const wg_token *token = wg_tokens_match(caller->service->tokens, caller->secret);
-    return token && token->role == wg_channel_role(caller->session->channel) &&
-           strcmp(token->name, caller->token_name) == 0;
 }
 
 static const method *find_method(wg_rpc *rpc, const char *name)
@@ -69,8 +70,12 @@ static const method *find_method(wg_rpc *rpc, const char *name)
     while (found < methods + WG_COUNT(methods) && strcmp(found->name, name) != 0)
         found++;
     bool known = found < methods + WG_COUNT(methods);
-    if (known && role >= found->role)
+    if (known && role >= found->role) {
+        if (found->scope == WHOLE_WORLD && wg_rpc_area(rpc)->bounded)
+            wg_fail(&rpc->error, WG_UNAUTHORIZED, "%s concerns the whole world, and this token has an area",
+                    name);
         return found;
+    }
     if (role == WG_ROLE_NONE)
         wg_fail(&rpc->error, WG_UNAUTHORIZED, "send hello with a token first");
     if (known)
@@ -181,6 +186,11 @@ wg_peer_state wg_peer_process(wg_peer *peer, msgpack_zone *zone, int64_t *spent_
 {
     int64_t start_us = now_us(peer), turn_us = 0;
     wg_session *session = peer->caller.session;
+    wg_error expiry;
+    expiry.status = WG_OK;
+    if (wg_caller_check_expiry(&peer->caller, wg_live_get_context(peer->caller.service->live)->now.unix_ms,
+                               &expiry) != WG_OK)
+        wg_channel_dismiss(session->channel, WG_NO_REQUEST_ID, &expiry);
     if (peer->in.failed)
         wg_channel_dismiss(session->channel, WG_NO_REQUEST_ID, &(wg_error){WG_NO_MEMORY, "out of memory"});
     wg_peer_state state = WG_PEER_HAS_MORE;

@@ -25,7 +25,4 @@ typedef enum wg_peer_state {
  * is scratch. */
 wg_peer_state wg_peer_process(wg_peer *peer, msgpack_zone *zone, int64_t *spent_us);
 
-/* Whether the token that it gave, if it gave one, still has the same name and role. */
-bool wg_peer_token_holds(const wg_peer *peer);
-
 #endif

@@ -15,6 +15,8 @@ void wg_method_get_chunk(wg_rpc *rpc)
     if (!wg_chunk_in_world(at, rpc->setup->world->chunk_size))
         wg_fail(&rpc->error, WG_INVALID, "chunk %d, %d is beyond the world's edge at %.0f m", at.x, at.z,
                 WG_WORLD_EXTENT);
+    if (!wg_player_area_holds_chunk(wg_rpc_area(rpc), at, rpc->setup->world->chunk_size))
+        wg_player_area_refuse(wg_rpc_area(rpc), "the chunk", &rpc->error);
     if (wg_params_end(rpc))
         wg_stream_get_chunk(rpc->caller->session->stream, wg_rpc_call(rpc), at, layers);
 }
@@ -35,9 +37,12 @@ void wg_method_biome_map(wg_rpc *rpc)
     wg_value packed = wg_param(rpc, "packed");
     query.packed = wg_given(packed) && wg_read_bool(packed);
     wg_check_limit("the count of samples", columns * rows, rpc->setup->limits.biome_map_samples, &rpc->error);
-    wg_check_in_world("origin", query.origin[0], query.origin[1], &rpc->error);
-    wg_check_in_world("the far corner", query.origin[0] + (columns - 1) * query.step,
-                      query.origin[1] + (rows - 1) * query.step, &rpc->error);
+    double far_x = query.origin[0] + (columns - 1) * query.step;
+    double far_z = query.origin[1] + (rows - 1) * query.step;
+    wg_rpc_check_point(rpc, "origin", query.origin[0], query.origin[1]);
+    wg_rpc_check_point(rpc, "the far corner", far_x, far_z);
+    wg_rpc_check_point(rpc, "a corner", far_x, query.origin[1]);
+    wg_rpc_check_point(rpc, "a corner", query.origin[0], far_z);
     query.columns = (size_t)columns;
     query.rows = (size_t)rows;
     if (wg_params_end(rpc))
@@ -51,7 +56,7 @@ void wg_method_sample(wg_rpc *rpc)
     double *points =
         wg_rpc_array(rpc, list, rpc->setup->limits.sample_points, 2 * sizeof *points, &query.count);
     for (size_t i = 0; i < query.count; i++)
-        wg_read_ground_point(wg_item(list, i), &points[2 * i], &points[2 * i + 1]);
+        wg_rpc_ground_point(rpc, wg_item(list, i), &points[2 * i], &points[2 * i + 1]);
     query.points = points;
     if (wg_params_end(rpc))
         wg_query_sample(rpc->caller->session->queries, wg_rpc_call(rpc), &query);
@@ -86,8 +91,10 @@ static wg_name_filter read_filter(wg_rpc *rpc, const char *key)
 void wg_method_find(wg_rpc *rpc)
 {
     wg_find_query query = {0};
-    wg_read_position(wg_param(rpc, "position"), query.position);
-    query.radius = wg_read_distance(wg_param(rpc, "radius"));
+    wg_rpc_position(rpc, wg_param(rpc, "position"), query.position);
+    query.radius =
+        wg_min(wg_read_distance(wg_param(rpc, "radius")),
+               wg_player_area_farthest_edge(wg_rpc_area(rpc), query.position[0], query.position[2]));
     query.rules = read_filter(rpc, "rule");
     query.assets = read_filter(rpc, "asset");
     query.kinds = read_filter(rpc, "kind");

@@ -52,3 +52,21 @@ void wg_read_ground_point(wg_value value, double *x, double *z)
     *z = numbers[size - 1];
     wg_check_in_world(value.name, *x, *z, value.error);
 }
+
+void wg_rpc_check_point(wg_rpc *rpc, const char *what, double x, double z)
+{
+    if (wg_check_in_world(what, x, z, &rpc->error) == WG_OK)
+        wg_player_area_check_point(wg_rpc_area(rpc), what, x, z, &rpc->error);
+}
+
+void wg_rpc_ground_point(wg_rpc *rpc, wg_value value, double *x, double *z)
+{
+    wg_read_ground_point(value, x, z);
+    wg_rpc_check_point(rpc, value.name, *x, *z);
+}
+
+void wg_rpc_position(wg_rpc *rpc, wg_value value, double position[3])
+{
+    wg_read_position(value, position);
+    wg_rpc_check_point(rpc, value.name, position[0], position[2]);
+}

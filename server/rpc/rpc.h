@@ -3,28 +3,7 @@
 #define WG_RPC_H
 
 #include "proto/read.h"
-#include "server/live/live.h"
-#include "server/rpc/tokens.h"
-
-enum { WG_ACTOR_MAX = 128 };
-
-/* What all connections share. It belongs to the loop thread. */
-typedef struct wg_service {
-    wg_live *live;
-    wg_tokens *tokens; /* NULL if none are needed, and everyone is an admin */
-    void (*log)(const char *message);
-    int64_t (*clock_us)(void); /* by which connections take turns; if NULL, requests take no time */
-} wg_service;
-
-/* Who is on the other end of a connection. */
-typedef struct wg_caller {
-    const wg_service *service;
-    wg_session *session;              /* NULL once it has closed */
-    char token_name[WG_NAME_MAX + 1]; /* empty without tokens */
-    char secret[WG_TOKEN_MAX + 1];    /* likewise */
-    char name[WG_ACTOR_MAX + 1];      /* from `hello` */
-    unsigned wrong_tokens;
-} wg_caller;
+#include "server/rpc/caller.h"
 
 typedef struct wg_rpc {
     wg_caller *caller;
@@ -46,6 +25,12 @@ static inline bool wg_params_end(wg_rpc *rpc)
     return wg_fields_end(&rpc->params) == WG_OK;
 }
 
+/* Where the caller may ask about. */
+static inline const wg_player_area *wg_rpc_area(const wg_rpc *rpc)
+{
+    return wg_channel_area(rpc->caller->session->channel);
+}
+
 /* For handing the request to the live world. */
 static inline wg_incoming wg_rpc_call(wg_rpc *rpc)
 {
@@ -61,10 +46,17 @@ void *wg_rpc_array(wg_rpc *rpc, wg_value array, size_t limit, size_t item_size, 
 /* A number that is not negative. */
 double wg_read_distance(wg_value value);
 
-/* [x, z] or [x, y, z], inside the world. */
-void wg_read_ground_point(wg_value value, double *x, double *z);
+/* Fails unless the point is inside both the world and the caller's area. */
+void wg_rpc_check_point(wg_rpc *rpc, const char *what, double x, double z);
 
-/* [x, y, z], inside the world. */
+/* [x, z] or [x, y, z], inside both. */
+void wg_rpc_ground_point(wg_rpc *rpc, wg_value value, double *x, double *z);
+
+/* [x, y, z], inside both. */
+void wg_rpc_position(wg_rpc *rpc, wg_value value, double position[3]);
+
+/* The same two, inside the world alone. They are for ops, whose area the writer checks. */
+void wg_read_ground_point(wg_value value, double *x, double *z);
 void wg_read_position(wg_value value, double position[3]);
 
 #endif

@@ -10,19 +10,15 @@
 
 static void authenticate(wg_rpc *rpc, wg_value given)
 {
-    wg_caller *caller = rpc->caller;
     /* The usual complaint about a wrong type would quote the value. */
-    const char *secret = wg_is_text(given) ? wg_read_text(given, SIZE_MAX, &rpc->arena) : NULL;
-    const wg_token *token = secret ? wg_tokens_match(caller->service->tokens, secret) : NULL;
-    if (!token) {
-        caller->wrong_tokens += secret != NULL;
-        wg_fail(&rpc->error, WG_UNAUTHORIZED, "%s",
-                secret ? "the token is not known here" : "this daemon needs a token, as text");
-        return;
-    }
-    snprintf(caller->token_name, sizeof caller->token_name, "%s", token->name);
-    snprintf(caller->secret, sizeof caller->secret, "%.*s", WG_TOKEN_MAX, token->secret);
-    wg_channel_set_role(caller->session->channel, token->role);
+    const char *token = wg_is_text(given) ? wg_read_text(given, SIZE_MAX, &rpc->arena) : NULL;
+    int64_t now_ms = wg_live_get_context(rpc->caller->service->live)->now.unix_ms;
+    if (!token)
+        wg_fail(&rpc->error, WG_UNAUTHORIZED, "this daemon needs a token, as text");
+    else if (rpc->error.status == WG_OK)
+        wg_caller_sign_in(rpc->caller, token, now_ms, &rpc->error);
+    else
+        rpc->caller->wrong_tokens++;
 }
 
 /* A later client may offer ways that this daemon does not know. */
@@ -48,13 +44,14 @@ void wg_method_hello(wg_rpc *rpc)
     const char *text = wg_given(name) ? wg_read_text(name, WG_ACTOR_MAX, &rpc->arena) : "";
     bool compressed = offers_compression(rpc);
     wg_role role_before = wg_channel_role(rpc->caller->session->channel);
-    if (rpc->error.status == WG_OK && rpc->caller->service->tokens)
+    if (rpc->error.status == WG_OK && wg_service_needs_token(rpc->caller->service))
         authenticate(rpc, wg_param(rpc, "token"));
     if (rpc->error.status != WG_OK)
         return;
     snprintf(rpc->caller->name, sizeof rpc->caller->name, "%s", text);
     wg_stream_set_compression(rpc->caller->session->stream, compressed);
     wg_live_follow_role(rpc->caller->service->live, rpc->caller->session, role_before);
+    wg_stream_follow_area(rpc->caller->session->stream);
     wg_greeting_pack(wg_live_greeting(rpc->caller->service->live), rpc->caller->session, wg_rpc_reply(rpc));
 }
 
@@ -112,7 +109,7 @@ void wg_method_view(wg_rpc *rpc)
     wg_view view = {
         .viewer = read_viewer(rpc), .has_position = wg_given(position), .has_radius = wg_given(radius)};
     if (view.has_position)
-        wg_read_position(position, view.position);
+        wg_rpc_position(rpc, position, view.position);
     if (view.has_radius)
         view.radius = wg_read_distance(radius);
     wg_value near_radius = wg_param(rpc, "near_radius");

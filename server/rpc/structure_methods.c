@@ -63,7 +63,7 @@ void wg_method_mesh(wg_rpc *rpc)
 void wg_method_raycast(wg_rpc *rpc)
 {
     double o[3], d[3];
-    wg_read_position(wg_param(rpc, "origin"), o);
+    wg_rpc_position(rpc, wg_param(rpc, "origin"), o);
     wg_read_numbers(wg_param(rpc, "direction"), d, 3);
     double largest = wg_max(wg_max(fabs(d[0]), fabs(d[1])), fabs(d[2]));
     if (largest == 0)
@@ -84,14 +84,17 @@ void wg_method_raycast(wg_rpc *rpc)
     else if (wg_check_limit("the ray's horizontal length", floor(reach * sideways * 1000) / 1000, limit,
                             &rpc->error) != WG_OK)
         return;
+    ray.reach = wg_min(ray.reach,
+                       wg_player_area_exit(wg_rpc_area(rpc), o[0], o[2], ray.direction.x, ray.direction.z));
     wg_query_raycast(rpc->caller->session->queries, wg_rpc_call(rpc), &ray);
 }
 
 void wg_method_zones(wg_rpc *rpc)
 {
     double x, z;
-    wg_read_ground_point(wg_param(rpc, "center"), &x, &z);
-    double radius = wg_read_distance(wg_param(rpc, "radius"));
+    wg_rpc_ground_point(rpc, wg_param(rpc, "center"), &x, &z);
+    double radius = wg_min(wg_read_distance(wg_param(rpc, "radius")),
+                           wg_player_area_farthest_edge(wg_rpc_area(rpc), x, z));
     wg_check_limit("radius", radius, rpc->setup->limits.radius, &rpc->error);
     wg_rect rect = wg_rect_grown((wg_rect){x, z, x, z}, radius);
     if (wg_params_end(rpc))
@@ -103,8 +106,9 @@ void wg_method_explain(wg_rpc *rpc)
     const wg_world *world = rpc->setup->world;
     const char *name = wg_read_text(wg_param(rpc, "rule"), WG_SOURCE_MAX, &rpc->arena);
     wg_disc area = {.chunk_size = world->chunk_size};
-    wg_read_ground_point(wg_param(rpc, "center"), &area.x, &area.z);
-    area.radius = wg_read_distance(wg_param(rpc, "radius"));
+    wg_rpc_ground_point(rpc, wg_param(rpc, "center"), &area.x, &area.z);
+    area.radius = wg_min(wg_read_distance(wg_param(rpc, "radius")),
+                         wg_player_area_nearest_edge(wg_rpc_area(rpc), area.x, area.z));
     if (wg_params_end(rpc))
         wg_query_explain(rpc->caller->session->queries, wg_rpc_call(rpc), name, &area);
 }

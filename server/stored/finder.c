@@ -2,6 +2,7 @@
 
 #include "storage/earthworks.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,8 +28,10 @@ static bool is_wholly_stored(wg_workspace *workspace, wg_chunk_coord at, wg_erro
 
 static bool parse_id(const wg_finder *finder, const char *id, wg_slot_id *slot)
 {
-    return wg_id_parse(id, slot) &&
-           wg_chunk_in_world(slot->home, finder->workspace->setup->world->chunk_size);
+    wg_disc chunks = wg_player_area_chunks(&finder->area, finder->workspace->setup->world->chunk_size);
+    wg_disc owners = wg_disc_of_owners(&chunks);
+    return wg_id_parse(id, slot) && wg_chunk_in_world(slot->home, chunks.chunk_size) &&
+           (!finder->area.bounded || wg_disc_holds(&owners, slot->home));
 }
 
 /* Copies a feature from a chunk to `arena`. */
@@ -169,6 +172,21 @@ wg_status wg_finder_find(wg_finder *finder, const char *id, wg_arena *arena, wg_
     if (found->follows_generator)
         follow_generator(finder, arena, found, error);
     return error->status;
+}
+
+wg_status wg_check_id_in_area(const wg_player_area *area, double chunk_size, const char *id,
+                              const wg_feature *found, wg_error *error)
+{
+    if (!area->bounded || (error->status != WG_OK && error->status != WG_NOT_FOUND))
+        return error->status;
+    wg_slot_id slot;
+    if (found ? wg_player_area_holds_point(area, found->position[0], found->position[2])
+              : wg_id_parse(id, &slot) && wg_player_area_holds_chunk(area, slot.home, chunk_size))
+        return error->status;
+    char quoted[WG_ID_SIZE + 3];
+    snprintf(quoted, sizeof quoted, "\"%s\"", id);
+    error->status = WG_OK;
+    return wg_player_area_refuse(area, quoted, error);
 }
 
 bool wg_finder_lies_as_generated(wg_finder *finder, const wg_feature *feature, wg_error *error)

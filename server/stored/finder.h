@@ -4,13 +4,15 @@
 #define WG_FINDER_H
 
 #include "proto/base/table.h"
+#include "proto/player_area.h"
 #include "server/stored/workspace.h"
 
-/* Starts zeroed, except for `workspace`. It lasts no longer than the transaction, and resets the workspace's
- * arena. */
+/* Starts zeroed, except for `workspace` and perhaps `area`. It lasts no longer than the transaction, and
+ * resets the workspace's arena. */
 typedef struct wg_finder {
     wg_workspace *workspace;
-    wg_table generated; /* by the hash of their id: the expected features that the registry lacks */
+    wg_player_area area; /* no chunk is generated that can have no feature in it */
+    wg_table generated;  /* by the hash of their id: the expected features that the registry lacks */
     wg_arena arena;
 } wg_finder;
 
@@ -23,6 +25,11 @@ wg_status wg_finder_expect(wg_finder *finder, const char *const *ids, size_t cou
  * none. */
 wg_status wg_finder_find(wg_finder *finder, const char *id, wg_arena *arena, wg_edited *found,
                          wg_error *error);
+
+/* Call it after looking for an id that a client gave, with the feature or NULL. Outside the area it
+ * fails with WG_UNAUTHORIZED, in the same words whether or not the feature exists. */
+wg_status wg_check_id_in_area(const wg_player_area *area, double chunk_size, const char *id,
+                              const wg_feature *found, wg_error *error);
 
 /* Whether a feature has the position, rotation and scale with which it is generated. */
 bool wg_finder_lies_as_generated(wg_finder *finder, const wg_feature *feature, wg_error *error);

@@ -20,7 +20,10 @@ static const wg_option cache_option = {"--cache-mb", "N",
 static const wg_option keep_option = {"--keep-history", "DAYS",
                                       .help = "prune edits that are older (default: keep all)"};
 static const wg_option tokens_option = {
-    "--tokens", "FILE", .help = "lines of \"name role token\"; needed to listen beyond loopback"};
+    "--tokens", "FILE",
+    .help = "lines of \"name role token\"; this or --token-key is needed beyond loopback"};
+static const wg_option token_key_option = {
+    "--token-key", "FILE", .help = "admit players whose JWT is signed with this key, by HS256"};
 static const wg_option certificate_option = {"--tls-cert", "FILE",
                                              .help = "speak TLS on both listeners, with this PEM chain"};
 static const wg_option key_option = {"--tls-key", "FILE", .help = "its private key, as PEM"};
@@ -84,9 +87,10 @@ static void read_http(wg_arguments *arguments, serving *self)
     read_list(arguments, &host_option, self->hosts + 1, wg_host_check);
     read_list(arguments, &origin_option, self->origins, wg_origin_check);
     self->options.allowed = (wg_origins){self->hosts, self->origins};
-    if (!self->options.credentials.tokens && wg_text_index(self->origins, "*") >= 0)
-        wg_fail(error, WG_INVALID,
-                "--allow-origin '*' needs --tokens, or every page on the web would be an admin");
+    if (!wg_credentials_ask_for_tokens(&self->options.credentials) && wg_text_index(self->origins, "*") >= 0)
+        wg_fail(
+            error, WG_INVALID,
+            "--allow-origin '*' needs --tokens or --token-key, or every page on the web would be an admin");
 }
 
 static int run(wg_arguments *arguments)
@@ -103,9 +107,9 @@ static int run(wg_arguments *arguments)
         .keep_history_ms = llround(wg_argument_number(arguments, &keep_option, 0, 1e-5, 36500) * 86400e3),
         .log = log_line,
     };
-    wg_credential_files credentials = {wg_argument(arguments, &tokens_option),
-                                       wg_argument(arguments, &certificate_option),
-                                       wg_argument(arguments, &key_option)};
+    wg_credential_files credentials = {
+        wg_argument(arguments, &tokens_option), wg_argument(arguments, &token_key_option),
+        wg_argument(arguments, &certificate_option), wg_argument(arguments, &key_option)};
     if (!credentials.certificate != !credentials.key)
         wg_fail(&arguments->error, WG_INVALID, "--tls-cert and --tls-key go together");
     serving self = {
@@ -127,8 +131,8 @@ const wg_command wg_serve_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = {&listen_option, &http_option, &origin_option, &host_option, &wg_workers_option, &cache_option,
-                &keep_option, &tokens_option, &certificate_option, &key_option, &watch_option, &wg_db_option,
-                &wg_limit_option},
+                &keep_option, &tokens_option, &token_key_option, &certificate_option, &key_option,
+                &watch_option, &wg_db_option, &wg_limit_option},
     .run = run,
     .more_help = more_help,
 };

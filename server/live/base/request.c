@@ -17,6 +17,7 @@ void *wg_request_make(const wg_live_base *base, wg_channel *channel, wg_incoming
     }
     *request = (wg_request){.base = base,
                             .channel = wg_channel_id(channel),
+                            .area = *wg_channel_area(channel),
                             .id = call.id,
                             .cost = cost + LEAST_COST,
                             .arena = *call.params};

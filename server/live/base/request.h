@@ -8,8 +8,9 @@
 typedef struct wg_request {
     wg_job job;
     const wg_live_base *base;
-    uint64_t channel; /* its id, or 0 if the daemon itself asks */
-    void *owner;      /* whatever keeps track of it while it is out, or NULL once that has closed */
+    uint64_t channel;    /* its id, or 0 if the daemon itself asks */
+    void *owner;         /* whatever keeps track of it while it is out, or NULL once that has closed */
+    wg_player_area area; /* the channel's, when it was made */
     int64_t id;
     size_t cost;      /* what the channel has promised for it */
     wg_arena arena;   /* its params, and whatever else must last until it is answered */

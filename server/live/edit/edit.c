@@ -77,6 +77,24 @@ static const char *alter(wg_changeset *set, const wg_op *op)
     return id;
 }
 
+/* The area is checked here, and not as the request is read, so that a retry gets its first result even if the
+ * token's area has moved since. */
+static wg_status check_area(wg_changeset *set, const wg_op *op)
+{
+    const wg_player_area *area = &set->finder.area;
+    if (!area->bounded)
+        return set->error->status;
+    if (op->values.id) {
+        const wg_change *change = wg_changeset_find(set, op->values.id);
+        wg_check_id_in_area(area, set->writer->setup->world->chunk_size, op->values.id,
+                            change ? &change->now.feature : NULL, set->error);
+    }
+    const double *position = op->values.position;
+    if (op->gives & WG_GIVES_POSITION)
+        wg_player_area_check_point(area, "position", position[0], position[2], set->error);
+    return set->error->status;
+}
+
 static void expect_features(wg_changeset *set, const wg_edit *edit)
 {
     const char **ids = WG_ARRAY(set->arena, const char *, edit->count);
@@ -94,13 +112,15 @@ static void apply_ops(edit_request *self, wg_workspace *writer)
     wg_request *request = &self->write.request;
     wg_error *error = &request->job.error;
     wg_changeset set = wg_changeset_begin(writer, self->edit.actor, self->write.at, &request->arena, error);
+    set.finder.area = request->area;
     expect_features(&set, &self->edit);
     wg_pack_map(&request->result, 2);
     wg_pack_int(wg_pack_key(&request->result, "rev"), set.history.rev);
     wg_pack_array(wg_pack_key(&request->result, "ids"), self->edit.count);
     for (size_t i = 0; i < self->edit.count && error->status == WG_OK; i++) {
         const wg_op *op = &self->edit.ops[i];
-        wg_pack_text(&request->result, op->type == WG_OP_ADD ? add(&set, op, i) : alter(&set, op));
+        if (check_area(&set, op) == WG_OK)
+            wg_pack_text(&request->result, op->type == WG_OP_ADD ? add(&set, op, i) : alter(&set, op));
         if (error->status != WG_OK && !wg_is_storage_failure(error->status))
             wg_error_prefix(error, "ops[%zu]: ", i);
         int64_t restore_ms = self->write.at.timer_ms + op->restore_after_ms;

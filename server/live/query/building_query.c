@@ -5,6 +5,7 @@
 #include "server/gen/structures/building.h"
 #include "server/gen/structures/pieces.h"
 #include "server/gen/terrain/sites.h"
+#include "server/stored/finder.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -16,6 +17,7 @@ typedef struct building_request {
     wg_buffer pieces;
     size_t piece_count;
     bool has_id; /* the piece that was asked about is among them */
+    bool is_cut; /* some lie beyond the area's chunks, and are left out */
 } building_request;
 
 static void add_piece(void *context, const wg_piece *piece)
@@ -26,11 +28,17 @@ static void add_piece(void *context, const wg_piece *piece)
     wg_batch batch = {.type = {piece->kit->name, piece->kit->name, piece->asset, piece->kind}};
     char id[WG_ID_SIZE];
     wg_feature feature = wg_batch_feature(&batch, &row, home, self->chunk_size, id);
-    /* A building that stands nowhere must not borrow the ids of real pieces. */
-    if (self->query.id)
-        self->has_id |= strcmp(id, self->query.id) == 0;
-    else
+    const wg_player_area *area = &self->request.area;
+    if (!self->query.id) {
+        /* A building that stands nowhere must not borrow the ids of real pieces. */
         snprintf(id, sizeof id, "%s/%zu", piece->kit->name, self->piece_count);
+    } else if (!wg_player_area_holds_chunk(area, home, self->chunk_size)) {
+        self->is_cut = true;
+        return;
+    } else if (strcmp(id, self->query.id) == 0) {
+        self->has_id = true;
+        wg_check_id_in_area(area, self->chunk_size, id, &feature, &self->request.job.error);
+    }
     wg_pack_feature(&self->pieces, &feature, WG_FOR_VIEWERS);
     self->piece_count++;
 }
@@ -93,6 +101,11 @@ static void pack_building(building_request *self, const wg_building *building)
     wg_pack_array(wg_pack_key(out, "pieces"), self->piece_count);
     wg_buffer_join(out, &self->pieces);
     wg_buffer_free(&self->pieces);
+    if (self->is_cut) {
+        wg_pack_array(wg_pack_key(out, "rooms"), 0);
+        wg_pack_array(wg_pack_key(out, "facades"), 0);
+        return;
+    }
     pack_rooms(wg_pack_key(out, "rooms"), building);
     wg_pack_array(wg_pack_key(out, "facades"), building->facade_count * (size_t)plan->storeys);
     for (int storey = 0; storey < plan->storeys; storey++)
@@ -103,6 +116,8 @@ static void pack_building(building_request *self, const wg_building *building)
 static const wg_building *find_placed(building_request *self, wg_workspace *workspace)
 {
     const wg_world *world = workspace->setup->world;
+    if (wg_check_id_in_area(&self->request.area, world->chunk_size, self->query.id, NULL, &self->request.job.error) != WG_OK)
+        return NULL;
     wg_slot_id slot;
     const wg_placer *placer =
         wg_id_parse(self->query.id, &slot) && wg_chunk_in_world(slot.home, world->chunk_size)

@@ -47,8 +47,9 @@ static void consider(void *context, const wg_feature *found, const wg_batch *bat
     wg_feature feature = *found;
     double dx = feature.position[0] - self->query.position[0];
     double dz = feature.position[2] - self->query.position[2];
-    if (dx * dx + dz * dz > self->reach2 || !passes(&self->query.rules, feature.rule) ||
-        !passes(&self->query.assets, feature.asset) ||
+    if (dx * dx + dz * dz > self->reach2 ||
+        !wg_player_area_holds_point(&self->request.area, feature.position[0], feature.position[2]) ||
+        !passes(&self->query.rules, feature.rule) || !passes(&self->query.assets, feature.asset) ||
         !passes(&self->query.kinds, wg_kind_names[feature.kind]))
         return;
     match *matches = wg_arena_grow(&self->request.arena, self->matches, self->count, sizeof *matches);
@@ -158,7 +159,7 @@ static void run_get(wg_job *job, wg_workspace *workspace)
     get_request *self = (get_request *)job;
     wg_buffer features = {0};
     wg_arena arena = {0};
-    wg_finder finder = {.workspace = workspace};
+    wg_finder finder = {.workspace = workspace, .area = self->request.area};
     size_t count = 0;
     wg_registry_begin(workspace->registry, &job->error);
     wg_finder_expect(&finder, self->query.ids, self->query.count, &job->error);
@@ -166,6 +167,8 @@ static void run_get(wg_job *job, wg_workspace *workspace)
         wg_edited found;
         wg_arena_reset(&arena);
         wg_status status = wg_finder_find(&finder, self->query.ids[i], &arena, &found, &job->error);
+        status = wg_check_id_in_area(&finder.area, workspace->setup->world->chunk_size, self->query.ids[i],
+                                     status == WG_OK ? &found.feature : NULL, &job->error);
         if (status == WG_NOT_FOUND)
             job->error.status = WG_OK;
         if (status != WG_OK || found.removed)

@@ -28,11 +28,21 @@ static void pack_mesh(wg_buffer *out, const wg_mesh *mesh)
     wg_pack_vec3(wg_pack_key(out, "max"), mesh->bounds.max);
 }
 
-void wg_pack_meshes(wg_buffer *out, const wg_world *world)
+static bool is_in_area(const wg_mesh *mesh, const wg_player_area *area)
 {
-    wg_pack_map(out, world->meshes.count);
+    return wg_player_area_touches(area, mesh->bounds.min.x, mesh->bounds.min.z, mesh->bounds.max.x,
+                                  mesh->bounds.max.z);
+}
+
+void wg_pack_meshes(wg_buffer *out, const wg_world *world, const wg_player_area *area)
+{
+    size_t count = 0;
     for (size_t i = 0; i < world->meshes.count; i++)
-        pack_mesh(wg_pack_key(out, world->meshes.items[i].name), &world->meshes.items[i]);
+        count += is_in_area(&world->meshes.items[i], area);
+    wg_pack_map(out, count);
+    for (size_t i = 0; i < world->meshes.count; i++)
+        if (is_in_area(&world->meshes.items[i], area))
+            pack_mesh(wg_pack_key(out, world->meshes.items[i].name), &world->meshes.items[i]);
 }
 
 typedef struct mesh_request {

@@ -4,8 +4,8 @@
 
 #include "server/live/query/query_queue.h"
 
-/* The value of `meshes` in the result of `hello`. */
-void wg_pack_meshes(wg_buffer *out, const wg_world *world);
+/* The value of `meshes` in the result of `hello`: those whose bounds touch the area. */
+void wg_pack_meshes(wg_buffer *out, const wg_world *world, const wg_player_area *area);
 
 /* Answers with a page of triangles from `first` on. */
 void wg_query_mesh(wg_query_queue *queue, wg_incoming call, const char *name, size_t first);

@@ -36,6 +36,14 @@ static void run_zones(wg_job *job, wg_workspace *workspace)
     wg_zones_near near = wg_zones_find(&workspace->generator, &self->rect);
     if (workspace->arena.failed)
         wg_fail_memory(&job->error);
+    size_t count = 0;
+    for (size_t i = 0; i < near.areas.count; i++) {
+        const wg_rect *bounds = &near.areas.items[i]->bounds;
+        if (wg_player_area_touches(&self->request.area, bounds->min_x, bounds->min_z, bounds->max_x,
+                                   bounds->max_z))
+            near.areas.items[count++] = near.areas.items[i];
+    }
+    near.areas.count = count;
     if (wg_check_limit("the count of areas", (double)near.areas.count, workspace->setup->limits.find_features,
                        &job->error) != WG_OK)
         return;

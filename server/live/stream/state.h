@@ -73,6 +73,7 @@ typedef struct wg_viewer {
     double position[3];
     double radius;      /* negative while it sees nothing */
     double near_radius; /* infinite until it is given */
+    wg_player_area area; /* it wants and keeps only the chunks of this */
     unsigned layers;
     size_t shadow_budget;
     int64_t seq;

@@ -29,7 +29,13 @@ static wg_disc_walk walk(const wg_stream *stream, const wg_viewer *viewer, const
 {
     wg_disc disc = disc_of(stream, viewer, with_margin);
     wg_disc other = except ? disc_of(stream, except, with_margin) : disc;
-    return wg_disc_walk_start(&disc, except ? &other : NULL);
+    wg_disc_walk chunks = wg_disc_walk_start(&disc, except ? &other : NULL);
+    if (viewer->area.bounded || (except && except->area.bounded)) {
+        wg_disc clip = wg_player_area_chunks(&viewer->area, disc.chunk_size);
+        wg_disc other_clip = except ? wg_player_area_chunks(&except->area, disc.chunk_size) : clip;
+        wg_disc_walk_clip(&chunks, &clip, &other_clip);
+    }
+    return chunks;
 }
 
 static wg_status check_chunk_limit(const move *m, wg_error *error)
@@ -40,6 +46,8 @@ static wg_status check_chunk_limit(const move *m, wg_error *error)
     const char *what = "this connection's chunk count";
     /* The disc's area bounds the work of the exact count. */
     wg_disc kept = disc_of(m->stream, m->to, true);
+    if (m->to->area.bounded && m->to->area.radius < kept.radius)
+        kept = wg_player_area_chunks(&m->to->area, kept.chunk_size);
     double across = 2 * kept.radius / kept.chunk_size + 2;
     if ((double)m->stream->interests.count + across * across <= (double)limit)
         return WG_OK;
@@ -329,6 +337,7 @@ void wg_stream_view(wg_stream *stream, wg_incoming call, const wg_view *view)
                                           .layers = WG_ALL_LAYERS,
                                           .shadow_budget = SIZE_MAX};
     wg_viewer to = from;
+    to.area = *wg_channel_area(stream->channel);
     if (view->has_position)
         memcpy(to.position, view->position, sizeof to.position);
     if (view->has_radius)
@@ -369,6 +378,36 @@ void wg_stream_view(wg_stream *stream, wg_incoming call, const wg_view *view)
     start_streaming(stream, viewer);
 }
 
+static void clip_again(wg_stream *stream, wg_viewer *viewer, wg_error *error)
+{
+    const wg_player_area *area = wg_channel_area(stream->channel);
+    if (wg_player_area_same(&viewer->area, area))
+        return;
+    wg_viewer from = *viewer;
+    wg_viewer to = from;
+    to.area = *area;
+    move m = {.stream = stream, .from = &from, .to = &to};
+    if (check_chunk_limit(&m, error) != WG_OK)
+        return;
+    make_move(&m, NULL);
+    *viewer = to;
+    start_streaming(stream, viewer);
+}
+
+void wg_stream_follow_area(wg_stream *stream)
+{
+    wg_error error = {0};
+    size_t cursor = 0;
+    for (wg_viewer *viewer; error.status == WG_OK && !wg_channel_failure(stream->channel) &&
+                            (viewer = wg_table_next(&stream->viewers, &cursor));)
+        clip_again(stream, viewer, &error);
+    if (error.status == WG_OK)
+        return;
+    wg_error_prefix(&error, "with the new area, ");
+    wg_channel_dismiss(stream->channel, WG_NO_REQUEST_ID, &error);
+    wg_viewers_clear(stream);
+}
+
 static void free_viewer(wg_stream *stream, wg_viewer *viewer)
 {
     stream->all->viewers--;
@@ -407,6 +446,7 @@ static void clear_interests(wg_stream *stream)
 static void restart(wg_stream *stream, wg_viewer *viewer, wg_error *error)
 {
     wg_viewer from = {.radius = -1, .layers = viewer->layers, .queue = viewer->queue};
+    viewer->area = *wg_channel_area(stream->channel);
     move m = {.stream = stream, .from = &from, .to = viewer};
     if (check_chunk_limit(&m, error) != WG_OK)
         return;

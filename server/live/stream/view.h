@@ -42,6 +42,10 @@ void wg_stream_unview(wg_stream *stream, wg_incoming call, int64_t viewer_id);
  * dismissed, with an error that begins with `cause`. */
 void wg_viewers_restart(wg_stream *stream, const char *cause);
 
+/* Call it when the channel's area may have changed. Chunks beyond it are dropped, and the viewers stream what
+ * it has gained. */
+void wg_stream_follow_area(wg_stream *stream);
+
 /* ---- For the rest of this folder ---- */
 
 /* Frees all of a stream's viewers and interests. */

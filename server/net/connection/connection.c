@@ -1,11 +1,15 @@
 #include "server/net/connection/connection.h"
 
+#include "proto/base/clock.h"
 #include "proto/pack.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { LINGER_MS = 1000, PROBES = 4 };
+
+/* A token expires by the wall clock, which may be set while a timer runs. */
+enum { CLOCK_CHECK_MS = 10000 };
 
 /* Workers get new jobs once in each turn of the loop, and would stand idle through a long one. */
 enum { MOST_PER_TURN = 32, MOST_US_PER_TURN = 2000, MOST_SLICES_PER_TURN = 8 };
@@ -99,8 +103,8 @@ static const wg_limits *limits_of(const wg_connection *self)
     return &wg_live_setup(self->owner->service->live)->limits;
 }
 
-/* Returns the milliseconds that it has left, or 0 with the cause in `error`. */
-static uint64_t time_left(wg_connection *self, wg_error *error)
+/* This and the next return the milliseconds that it has left, or 0 with the cause in `error`. */
+static uint64_t patience_left(wg_connection *self, wg_error *error)
 {
     const wg_limits *limits = limits_of(self);
     uint64_t now_ms = uv_now(self->owner->loop);
@@ -123,6 +127,18 @@ static uint64_t time_left(wg_connection *self, wg_error *error)
     else
         wg_fail(error, WG_UNAUTHORIZED, "no hello with a token within %zu ms", limits->hello_ms);
     return 0;
+}
+
+static uint64_t time_left(wg_connection *self, wg_error *error)
+{
+    int64_t now_ms = wg_unix_ms();
+    if (wg_caller_check_expiry(&self->peer.caller, now_ms, error) != WG_OK)
+        return 0;
+    uint64_t left_ms = patience_left(self, error);
+    int64_t expires_ms = wg_caller_expires_ms(&self->peer.caller);
+    uint64_t token_ms =
+        expires_ms == INT64_MAX ? UINT64_MAX : (uint64_t)wg_sooner(expires_ms - now_ms, CLOCK_CHECK_MS);
+    return token_ms < left_ms ? token_ms : left_ms;
 }
 
 static void on_deadline(uv_timer_t *timer)
@@ -228,7 +244,10 @@ void wg_connections_process(wg_connections *connections)
          i++) {
         wg_connection *self = WG_OWNER(turn, wg_connection, turn);
         int64_t own_us = 0;
+        int64_t expires_ms = wg_caller_expires_ms(&self->peer.caller);
         self->state = wg_peer_process(&self->peer, &connections->zone, &own_us);
+        if (wg_caller_expires_ms(&self->peer.caller) < expires_ms)
+            on_deadline(&self->deadline);
         turn->spent_us += own_us;
         spent_us += own_us;
         if (self->state == WG_PEER_HAS_MORE)
@@ -253,9 +272,9 @@ void wg_connections_check_tokens(wg_connections *connections)
 {
     WG_LIST_EACH (link, &connections->all) {
         wg_connection *self = WG_OWNER(link, wg_connection, in_all);
-        if (!wg_peer_token_holds(&self->peer))
-            wg_connection_refuse(self,
-                                 &(wg_error){WG_UNAUTHORIZED, "this token has been revoked or changed"});
+        wg_error error = {0};
+        if (wg_caller_check_token(&self->peer.caller, wg_unix_ms(), &error) != WG_OK)
+            wg_connection_refuse(self, &error);
     }
 }
 

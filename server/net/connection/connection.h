@@ -48,7 +48,7 @@ struct wg_connection {
     wg_turn turn;
     wg_peer peer;
     wg_peer_state state;
-    uv_timer_t deadline;          /* for a hello, then for idleness, and then for a goodbye */
+    uv_timer_t deadline;          /* for a hello, then for idleness or expiry, then for a goodbye */
     uint64_t opened_ms, heard_ms; /* by the loop's clock */
     int references;               /* to the block: the timer and the transport */
     uint64_t sent_in_flush;

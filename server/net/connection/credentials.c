@@ -22,6 +22,26 @@ static wg_status load_tokens(wg_credentials *credentials, const wg_credential_fi
     return error->status;
 }
 
+static void free_token_key(wg_token_key *key)
+{
+    if (key)
+        wg_token_key_free(key);
+    free(key);
+}
+
+static wg_status load_token_key(wg_credentials *credentials, const wg_credential_files *files,
+                                wg_error *error)
+{
+    wg_token_key *key = calloc(1, sizeof *key);
+    if (!key)
+        return wg_fail_memory(error);
+    bool good = wg_token_key_load(key, files->token_key, error) == WG_OK;
+    free_token_key(good ? credentials->token_key : key);
+    if (good)
+        credentials->token_key = key;
+    return error->status;
+}
+
 static wg_status load_certificate(wg_credentials *credentials, const wg_credential_files *files,
                                   wg_error *error)
 {
@@ -35,7 +55,8 @@ static wg_status load_certificate(wg_credentials *credentials, const wg_credenti
 
 wg_status wg_credentials_load(wg_credentials *credentials, const wg_credential_files *files, wg_error *error)
 {
-    if (files->tokens && load_tokens(credentials, files, error) != WG_OK)
+    if ((files->tokens && load_tokens(credentials, files, error) != WG_OK) ||
+        (files->token_key && load_token_key(credentials, files, error) != WG_OK))
         return error->status;
     return files->certificate ? load_certificate(credentials, files, error) : WG_OK;
 }
@@ -58,14 +79,17 @@ void wg_credentials_reload(wg_credentials *credentials, const wg_credential_file
 {
     if (files->tokens)
         reload(credentials, files, "tokens", load_tokens, log);
+    if (files->token_key)
+        reload(credentials, files, "token key", load_token_key, log);
     if (files->certificate)
         reload(credentials, files, "certificate", load_certificate, log);
-    if (!files->tokens && !files->certificate)
+    if (!wg_credentials_ask_for_tokens(files) && !files->certificate)
         log("there are no tokens and no certificate to reload; `reload` is for the world");
 }
 
 void wg_credentials_free(wg_credentials *credentials)
 {
     free_tokens(credentials->tokens);
+    free_token_key(credentials->token_key);
     wg_certificate_free(credentials->certificate);
 }

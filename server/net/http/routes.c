@@ -1,5 +1,6 @@
 #include "server/net/http/routes.h"
 
+#include "proto/base/clock.h"
 #include "proto/base/file.h"
 #include "server/live/model_urls.h"
 #include "server/net/http/metrics.h"
@@ -117,12 +118,12 @@ wg_status wg_routes_check_viewer(const wg_routes *routes, wg_error *error)
 static bool is_admin(const exchange *self)
 {
     const char *given = self->request->authorization;
-    const wg_tokens *tokens = self->routes->service->tokens;
-    if (!tokens)
-        return true;
-    const wg_token *token =
-        given && strncasecmp(given, "Bearer ", 7) == 0 ? wg_tokens_match(tokens, given + 7) : NULL;
-    return token && token->role == WG_ROLE_ADMIN;
+    const wg_service *service = self->routes->service;
+    wg_identity identity;
+    return !wg_service_needs_token(service) ||
+           (given && strncasecmp(given, "Bearer ", 7) == 0 &&
+            wg_service_identify(service, given + 7, wg_unix_ms(), &identity, &(wg_error){0}) == WG_OK &&
+            identity.role == WG_ROLE_ADMIN);
 }
 
 static void send_metrics(const exchange *self)
