@@ -1,4 +1,5 @@
 # Tests start in this order. The long ones come first, so that no core waits for one at the end.
+add_subdirectory(signing)
 add_subdirectory(faults)
 add_subdirectory(sim)
 add_subdirectory(e2e)

@@ -31,6 +31,11 @@ static void finish(wg_call *call)
         wg_call_free(call);
 }
 
+void wg_call_skip(wg_call *call)
+{
+    finish(call);
+}
+
 /* The daemon would hang up on a request that is too large or too deep, and so fail all the others with it. */
 static void transmit(wg_call *call)
 {

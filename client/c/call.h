@@ -25,6 +25,7 @@ struct wg_call {
         size_t map_size[2];
         wg_client_view view;
         bool resuming;
+        const char *token; /* of a renewal, in `arena` */
     } asked;
 
     wg_error error;
@@ -44,6 +45,9 @@ void wg_read_failure(wg_value value, wg_error *failure);
 
 /* A reply to an id that is not under way is ignored. */
 void wg_calls_receive(wg_client *client, int64_t id, wg_value failure, wg_value result);
+
+/* Ends a call that has succeeded without being sent. */
+void wg_call_skip(wg_call *call);
 
 void wg_calls_send_all(wg_client *client);
 

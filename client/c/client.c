@@ -60,6 +60,7 @@ void wg_client_destroy(wg_client *client)
     wg_arena_free(&client->scratch);
     wg_arena_free(&client->world_arena);
     wg_arena_free(&client->option_text);
+    free(client->renewed_token);
     free(client);
 }
 
@@ -69,31 +70,51 @@ static void tell_connection(const wg_client *client, bool connected)
         client->options.on_connection(client->options.user, connected);
 }
 
-static void start_connecting(wg_client *client, wg_error *error)
+static void pack_hello(const wg_client *client, const char *token, wg_buffer *out)
 {
-    client->phase = WG_PHASE_GREETING;
-    client->deadline_ms = wg_steady_ms() + client->options.timeout_ms;
-    wg_buffer *out = &client->out;
-    wg_pack_request(out, HELLO_ID, "hello");
     bool compress = client->options.compress && wg_can_inflate;
     wg_pack_map(out, 3U + compress);
     wg_pack_int(wg_pack_key(out, "protocol"), WG_PROTOCOL_VERSION);
-    wg_pack_text(wg_pack_key(out, "token"), client->options.token);
+    wg_pack_text(wg_pack_key(out, "token"), token);
     wg_pack_text(wg_pack_key(out, "name"), client->options.name);
     if (compress) {
         wg_pack_array(wg_pack_key(out, "compression"), 1);
         wg_pack_text(out, WG_COMPRESSION_NAME);
     }
+}
+
+/* The last renewal that is under way, or NULL. */
+static const wg_call *last_renewal(wg_client *client)
+{
+    const wg_call *last = NULL;
+    WG_LIST_EACH (link, &client->calls) {
+        const wg_call *call = WG_OWNER(link, wg_call, link);
+        last = call->asked.token ? call : last;
+    }
+    return last;
+}
+
+static void start_connecting(wg_client *client, wg_error *error)
+{
+    client->phase = WG_PHASE_GREETING;
+    client->deadline_ms = wg_steady_ms() + client->options.timeout_ms;
+    client->greeted_after_call = client->last_id;
+    const wg_call *renewal = last_renewal(client);
+    wg_pack_request(&client->out, HELLO_ID, "hello");
+    pack_hello(client, renewal ? renewal->asked.token : client->options.token, &client->out);
     wg_transport_open(&client->transport, &client->options, error);
 }
 
 static void break_connection(wg_client *client, const wg_error *cause)
 {
     /* Trying again cannot mend a wrong token or certificate, or a request that makes the daemon hang up. A
-     * full daemon may empty. */
+     * full daemon may empty, and a token that has yet to be tried may be right. */
+    const wg_call *renewal = last_renewal(client);
     bool was_connected = client->phase == WG_PHASE_CONNECTED;
-    bool transient = cause->status == WG_NETWORK || cause->status == WG_TIMEOUT || cause->status == WG_BUSY ||
-                     (cause->status == WG_LIMIT && !was_connected);
+    bool transient =
+        cause->status == WG_NETWORK || cause->status == WG_TIMEOUT || cause->status == WG_BUSY ||
+        (cause->status == WG_LIMIT && !was_connected) ||
+        (cause->status == WG_UNAUTHORIZED && renewal && renewal->id > client->greeted_after_call);
     client->error = *cause;
     wg_error_prefix(&client->error, "%s: ", client->options.address);
     client->phase = client->options.reconnect && transient ? WG_PHASE_WAITING : WG_PHASE_ENDED;
@@ -135,10 +156,62 @@ static bool adopt_world(wg_client *client, wg_value result)
     return true;
 }
 
+static void adopt_token(wg_client *client, const char *token, wg_error *error)
+{
+    char *copy = strdup(token);
+    if (!copy) {
+        wg_fail_memory(error);
+        return;
+    }
+    free(client->renewed_token);
+    client->options.token = client->renewed_token = copy;
+}
+
+/* Under another area the daemon streams every view again. */
+static void read_renewal(wg_call *call, wg_value result)
+{
+    wg_client *client = call->client;
+    const wg_client_world before = *client->world;
+    adopt_token(client, call->asked.token, result.error);
+    if (!adopt_world(client, result))
+        return;
+    bool same_area = before.has_area == client->world->has_area;
+    for (size_t i = 0; i < WG_COUNT(before.area); i++)
+        same_area &= before.area[i] == client->world->area[i];
+    if (!same_area)
+        wg_views_restart(client);
+}
+
+wg_call *wg_client_renew(wg_client *client, const char *token)
+{
+    wg_call *call = wg_call_begin(client, "hello", WG_REPEAT_ON_BREAK, read_renewal);
+    if (!call)
+        return NULL;
+    if (!token)
+        wg_fail(&call->error, WG_INVALID, "a renewal needs a token");
+    else if (!(call->asked.token = wg_arena_string(&call->arena, token)))
+        wg_fail_memory(&call->error);
+    pack_hello(client, token, &call->request);
+    return wg_call_send(call);
+}
+
+/* Of the renewals that waited for this connection, its `hello` has made the last. The rest are outdated. */
+static void settle_renewals(wg_client *client, wg_error *error)
+{
+    WG_LIST_EACH (link, &client->calls) {
+        wg_call *call = WG_OWNER(link, wg_call, link);
+        if (call->asked.token && call->id <= client->greeted_after_call) {
+            adopt_token(client, call->asked.token, error);
+            wg_call_skip(call);
+        }
+    }
+}
+
 static void receive_hello(wg_client *client, wg_value result)
 {
     if (!adopt_world(client, result))
         return;
+    settle_renewals(client, result.error);
     client->phase = WG_PHASE_CONNECTED;
     client->retry_ms = FIRST_RETRY_MS;
     wg_calls_send_all(client);

@@ -229,6 +229,9 @@ wg_client_world *wg_decode_world(wg_value value, wg_arena *arena)
     world->has_terrain = wg_read_bool(wg_field(&fields, "terrain"));
     world->has_sea = wg_given(wg_field(&fields, "sea_level"));
     world->sea_level = world->has_sea ? wg_read_number(wg_field(&fields, "sea_level")) : 0;
+    world->has_area = wg_given(wg_field(&fields, "area"));
+    if (world->has_area)
+        wg_read_numbers(wg_field(&fields, "area"), world->area, 3);
     decode_biomes(wg_field(&fields, "biomes"), arena, world);
     world->rules = wg_decode_bytes(wg_field(&fields, "rules"), arena);
     world->limits = wg_decode_bytes(wg_field(&fields, "limits"), arena);

@@ -18,6 +18,9 @@ typedef enum wg_phase {
 struct wg_client {
     wg_client_options options;
     wg_arena option_text;
+    char *renewed_token; /* the last that the daemon took in place of the options', or NULL */
+    int64_t
+        greeted_after_call; /* this connection's `hello` had the token of the last renewal up to this one */
 
     wg_phase phase;
     int64_t deadline_ms; /* when to connect, or to give up on `hello` */

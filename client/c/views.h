@@ -13,7 +13,8 @@ bool wg_viewer_ready(const wg_client *client, int64_t viewer);
 /* On a new connection: sends every view again, with the chunks that the client already has. */
 void wg_views_resume(wg_client *client, wg_error *error);
 
-/* After a reset: the daemon streams every view again, and none is ready until it says so. */
+/* After a reset, or with a new area: the daemon streams every view again, and none is ready until it says so.
+ */
 void wg_views_restart(wg_client *client);
 
 void wg_views_free(wg_client *client);

@@ -118,6 +118,8 @@ typedef struct wg_client_world {
     const uint32_t *biome_colors; /* 0xRRGGBB */
     wg_bytes rules;               /* a map from each rule's name to its kind and data */
     wg_bytes limits;
+    bool has_area;
+    double area[3]; /* x, z and radius, to which the token is bound */
 } wg_client_world;
 
 /* Such as "not_found". */
@@ -213,7 +215,7 @@ WG_API wg_status wg_client_connect(wg_client *client);
 /* The last failure in words. Never NULL. */
 WG_API const char *wg_client_error(const wg_client *client);
 
-/* NULL until it has connected. It lasts until the next connection or reset. */
+/* NULL until it has connected. It lasts until the next connection, reset or renewal. */
 WG_API const wg_client_world *wg_client_get_world(const wg_client *client);
 
 typedef struct wg_client_light {
@@ -332,6 +334,11 @@ WG_API void wg_call_free(wg_call *call);
 
 /* Any method: `raw`. `params` is a map, or of size 0. This call is not repeated after a break: it fails. */
 WG_API wg_call *wg_client_call(wg_client *client, const char *method, wg_bytes params);
+
+/* Replaces the token, on this connection and for all later ones. It has no result, but the world has the new
+ * role and area. If the daemon refuses it, the old token stays. During a break it is done once the client has
+ * connected with it. */
+WG_API wg_call *wg_client_renew(wg_client *client, const char *token);
 
 /* `chunk`. */
 WG_API wg_call *wg_client_get_chunk(wg_client *client, int32_t cx, int32_t cz, unsigned layers);

@@ -1,6 +1,9 @@
 # Each test_*.py runs the built programs. They need Debian's python3-msgpack, which only the system's Python sees.
 find_program(WORLDGEN_PYTHON python3 HINTS /usr/bin)
 file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
+if(NOT WORLDGEN_JWT)
+  list(FILTER files EXCLUDE REGEX "^test_player_")
+endif()
 foreach(file IN LISTS files)
   string(REGEX REPLACE "^test_(.*)\\.py$" "\\1" name ${file})
   add_test(NAME e2e.${name} COMMAND ${WORLDGEN_PYTHON} -B -m unittest --buffer test_${name}

@@ -12,6 +12,7 @@ import tempfile
 import msgpack
 
 from harness import BIN, ROOT, Daemon, add, remove, restore, update
+from players import sign
 
 STAGE = ROOT / "tests" / "fuzz" / "stage.yaml"
 HERE = {"position": [4, 5, 4], "radius": 1}
@@ -96,6 +97,13 @@ def seeds():
         "table": [path.read_bytes() for path in ROOT.glob("examples/*/*.csv")]
         + [table.encode("utf-8-sig"), table.replace(",", "\t").encode("utf-16")],
         "triangles": [shape, shape + b"0123456789abcdef a.gltf\n0123456789abcdef a.bin\n"],
+        "player_token": [
+            b'{"sub": "ann", "role": "editor", "exp": 3e9, "nbf": 1, "area": [1.5, -2, 30]}',
+            b'{"alg": "HS256", "typ": "JWT", "kid": "crit"}',
+            b'{"alg": "RS256"}',
+            sign().encode(),
+            sign(None, "none").encode(),
+        ],
         "tokens": [b"# who\nann viewer one-long-enough-secret\r\nbob admin #another-long-secret # why\n"],
     }
 

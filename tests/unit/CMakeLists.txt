@@ -2,10 +2,13 @@
 add_library(wg_test_support STATIC support/daemon.c support/scene.c support/wire.c)
 target_compile_definitions(wg_test_support PUBLIC WG_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            WG_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
-target_link_libraries(wg_test_support PUBLIC wg_net wg_export wg_client PkgConfig::cmocka)
+target_link_libraries(wg_test_support PUBLIC wg_net wg_export wg_client wg_signing PkgConfig::cmocka)
 add_dependencies(wg_test_support worldgen)
 
 file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
+if(NOT WORLDGEN_JWT)
+  list(REMOVE_ITEM files client/test_client_renewal.c)
+endif()
 foreach(file IN LISTS files)
   string(REGEX REPLACE "^.*/test_(.*)\\.c$" "\\1" name ${file})
   add_executable(test_${name} ${file})

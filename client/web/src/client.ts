@@ -67,6 +67,10 @@ export class Client extends Emitter<Events> {
   #problems: readonly string[] = [];
   #bytesReceived = 0;
   #retryMs = firstRetryMs;
+  /** The last that the daemon took, and those that wait for its answer, oldest first. */
+  #token: string | undefined;
+  #renewals = new Set<Request>();
+  #greetedWith: Request | undefined;
   #retry: ReturnType<typeof setTimeout> | undefined;
 
   private constructor(
@@ -74,6 +78,7 @@ export class Client extends Emitter<Events> {
     private readonly options: Options,
   ) {
     super();
+    this.#token = options.token;
     this.#connect();
   }
 
@@ -161,6 +166,29 @@ export class Client extends Emitter<Events> {
     return this.call("edit", { ops, ...options });
   }
 
+  /** Replaces the token, on this connection and for all later ones. If the daemon refuses it, the old one stays. */
+  renew(token: string): Promise<World> {
+    return new Promise((resolve, reject) => {
+      const request: Request = {
+        method: "hello",
+        params: this.#helloWith(token),
+        resolve: (world: World) => {
+          this.#renewals.delete(request);
+          this.#token = token;
+          this.#mirror.world = world;
+          this.#setProblems(world.problems ?? []);
+          resolve(world);
+        },
+        reject: (error) => {
+          this.#renewals.delete(request);
+          reject(error);
+        },
+      };
+      this.#renewals.add(request);
+      this.#send(request);
+    });
+  }
+
   /** Calls that are under way fail with `disconnected`. */
   close(): void {
     this.#end(new WorldgenError("disconnected", "the client is closed"));
@@ -172,12 +200,18 @@ export class Client extends Emitter<Events> {
     else request.reject(new WorldgenError("disconnected", "the client is closed"));
   }
 
+  #helloWith(token: string | undefined): object {
+    const { name, compress } = this.options;
+    return { protocol: 1, token, name, compression: compress ? [compression] : undefined };
+  }
+
   #connect(): void {
-    const { token, name, compress } = this.options;
+    const renewals = [...this.#renewals];
+    this.#greetedWith = renewals.at(-1);
     const hello: Request = {
       method: "hello",
-      params: { protocol: 1, token, name, compression: compress ? [compression] : undefined },
-      resolve: (world: World) => this.#greeted(link, world),
+      params: this.#greetedWith?.params ?? this.#helloWith(this.#token),
+      resolve: (world: World) => this.#greeted(link, world, renewals),
       reject: (error) => link.close(error),
       once: true,
     };
@@ -193,12 +227,15 @@ export class Client extends Emitter<Events> {
     this.#link = link;
   }
 
-  #greeted(link: Link, world: World): void {
+  /** Of the `renewals` that waited for this connection, its `hello` has made the last. The rest are outdated. */
+  #greeted(link: Link, world: World, renewals: Request[]): void {
     link.requestBytes = world.limits.request_bytes;
     this.#retryMs = firstRetryMs;
     if (this.world && this.world.epoch !== world.epoch) this.#reset(world);
     this.#mirror.world = world;
     this.#setProblems(world.problems ?? []);
+    this.#unsent = this.#unsent.filter((request) => !renewals.includes(request));
+    for (const renewal of renewals) renewal.resolve(world);
     this.#restoreViewers(link);
     if (this.#status === "closed") return; // by a listener
     for (const request of this.#unsent.splice(0)) link.send(request);
@@ -280,7 +317,11 @@ export class Client extends Emitter<Events> {
 
   #broke(error: WorldgenError): void {
     if (this.#status === "closed") return;
-    const passing = ["disconnected", "limit", "busy"].includes(error.code);
+    const renewal = [...this.#renewals].at(-1);
+    const hasUntriedToken = renewal !== undefined && renewal !== this.#greetedWith;
+    const passing =
+      ["disconnected", "limit", "busy"].includes(error.code) ||
+      (error.code === "unauthorized" && hasUntriedToken);
     if (!this.options.reconnect || !this.world || !passing) {
       this.#end(error);
       return this.emit("error", error);

@@ -47,6 +47,8 @@ export interface MeshPlacement {
 export interface World {
   protocol: number;
   role: Role;
+  /** To which the token is bound. */
+  area?: [x: number, z: number, radius: number];
   epoch: string;
   chunk_size: number;
   cell_size: number;

@@ -1,5 +1,6 @@
 /** Runs the real daemon on a scratch world. */
 import { spawn } from "node:child_process";
+import { createHmac } from "node:crypto";
 import { once } from "node:events";
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -17,6 +18,15 @@ export const tokens = { viewer: "token-of-players", editor: "token-of-shard", ad
 export const tokenFile = Object.entries(tokens)
   .map(([role, token]) => `${role}s ${role} ${token}\n`)
   .join("");
+
+export const tokenKey = "the key that the tests share with their daemon";
+
+/** A player's token. */
+export function sign(claims) {
+  const parts = [{ alg: "HS256" }, { sub: "ann", role: "viewer", exp: Date.now() / 1000 + 3600, ...claims }];
+  const text = parts.map((part) => Buffer.from(JSON.stringify(part)).toString("base64url")).join(".");
+  return `${text}.${createHmac("sha256", tokenKey).update(text).digest("base64url")}`;
+}
 
 export async function until(condition) {
   const deadline = Date.now() + patienceMs;

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { connect } from "../dist/node.js";
 import { difference, figure, go, launch, open, pixels, settled } from "./browser.js";
-import { Daemon, tokenFile, tokens, until } from "./daemon.js";
+import { Daemon, sign, tokenFile, tokenKey, tokens, until } from "./daemon.js";
 
 const viewport = { width: 320, height: 240 };
 const plain = "horizon=0&shadows=0&panel=0";
@@ -257,12 +257,29 @@ await test("it asks for a token, and a viewer's token cannot edit", async (t) =>
   for (const token of ["not-the-right-one", tokens.viewer]) {
     await page.getByLabel("Token").fill(token);
     await page.getByRole("button", { name: "Connect" }).click();
-    if (token !== tokens.viewer) await page.getByText("does not know that token").waitFor();
+    if (token !== tokens.viewer) await page.getByText("the token is not known here").waitFor();
   }
   await settled(page);
   assert.equal(await page.locator("#asset").textContent(), "crate");
   assert.ok(await page.getByRole("button", { name: "Remove" }).isDisabled());
   assert.ok(!page.url().includes(tokens.viewer));
+});
+
+await test("a player signs in, starts inside the token's area, and may fly out of it", async (t) => {
+  const world = { "world.yaml": "terrain: {height: 0}", tokens: tokenFile, key: tokenKey };
+  const { client, tab } = await setUp(t, world, "--tokens", "tokens", "--token-key", "key");
+  await client.edit([3000, 3100].map((x) => ({ op: "add", asset: "crate", position: [x, 0, 16] })));
+  for (const hash of [`radius=200&${plain}`, `at=3100,5,16&radius=200&${plain}`]) {
+    const page = await tab(hash);
+    for (const exp of [1, undefined]) {
+      await page.getByLabel("Token").fill(sign({ area: [3000, 16, 30], ...(exp && { exp }) }));
+      await page.getByRole("button", { name: "Connect" }).click();
+      if (exp) await page.getByText("has expired").waitFor();
+    }
+    await settled(page);
+    assert.equal(await count(page, "Instances"), 1);
+    assert.equal(await page.locator("#toasts").textContent(), "");
+  }
 });
 
 await test("a saved change shows at once, and a broken file's problems show until it is mended", async (t) => {

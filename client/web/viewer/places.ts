@@ -1,5 +1,6 @@
 /** Finds good places to put the camera, by asking the daemon. */
 import type { Client, MeshPlacement, Vec2, Vec3, World } from "../src/index.js";
+import { intoArea } from "./area.js";
 import type { Values } from "./settings.js";
 
 export type Pose = Pick<Values, "at" | "yaw" | "pitch">;
@@ -13,7 +14,7 @@ function heading(yaw: number): Vec3 {
 /** Looks down at a point of the ground from `distance` away, and from above whatever ground is there. */
 async function overlook(client: Client, [x, z]: Vec2, distance: number, pitch: number): Promise<Pose> {
   const yaw = 72;
-  const from: Vec2 = [x - distance * heading(yaw)[0], z - distance * heading(yaw)[2]];
+  const from = intoArea(client.world, [x - distance * heading(yaw)[0], z - distance * heading(yaw)[2]]);
   const { heights = [0] } = await client.call("sample", { points: [[x, z], from] });
   const y = Math.max(...heights, client.world.sea_level ?? -Infinity) + 6 + distance * 0.04;
   return { at: [from[0], y, from[1]], yaw, pitch };
@@ -28,7 +29,9 @@ async function standIn(
   const shares = [0.5, 0.35, 0.65, 0.2, 0.8];
   const across = (axis: 0 | 2): number[] =>
     shares.map((share) => min[axis] + share * (max[axis] - min[axis]));
-  const origins = across(0).flatMap((x) => across(2).map((z): Vec3 => [x, max[1], z]));
+  const origins = across(0)
+    .flatMap((x) => across(2).map((z) => intoArea(client.world, [x, z])))
+    .map(([x, z]): Vec3 => [x, max[1], z]);
   const floors = await Promise.all(origins.map((origin) => floorUnder(client, origin, target)));
   const poses = floors.flatMap((floor) =>
     floor
@@ -68,12 +71,13 @@ async function inMesh(client: Client, name: string, mesh: MeshPlacement): Promis
 }
 
 export async function start(client: Client): Promise<Pose> {
-  if (client.world.terrain) return overlook(client, [0, 0], 180, -6);
+  const [x, z] = client.world.area ?? [0, 0];
+  if (client.world.terrain) return overlook(client, [x, z], 180, -6);
   const [mesh] = Object.entries(client.world.meshes ?? {});
   if (mesh) return inMesh(client, ...mesh);
   return (
-    (await standIn(client, { min: [-15, 0, -15], max: [17, 1000, 17] })) ?? {
-      at: [0, 20, 40],
+    (await standIn(client, { min: [x - 15, 0, z - 15], max: [x + 17, 1000, z + 17] })) ?? {
+      at: [x, 20, z + 40],
       yaw: 0,
       pitch: -25,
     }

@@ -2,6 +2,7 @@
 import { Vector3 } from "three";
 import { Emitter } from "../src/events.js";
 import type { Client, Vec3, View } from "../src/index.js";
+import { intoArea } from "./area.js";
 import { Controls } from "./controls.js";
 import { start } from "./places.js";
 import { shadowBudget } from "./scene/lights.js";
@@ -97,7 +98,8 @@ export class Viewer extends Emitter<{ stale: undefined; frame: { complete: boole
     if (!values.at) return this.#starter.want(this.#starts);
 
     this.#locate(values.at);
-    this.#stream({ position: this.focus.toArray(), radius: this.radius, shadow_budget: shadowBudget });
+    const [x, z] = intoArea(this.client.world, [this.focus.x, this.focus.z]);
+    this.#stream({ position: [x, this.focus.y, z], radius: this.radius, shadow_budget: shadowBudget });
 
     const deadline = began + (this.stage.software ? Infinity : Math.max(buildMs, (elapsedMs || 0) / 3));
     this.stage.aim(values, this.focus, this.controls.clearance);

@@ -63,14 +63,16 @@ void daemon_write(test_daemon *self, const char *name, const char *text)
     fputs(text, file);
     assert_int_equal(fclose(file), 0);
     self->has_tokens |= strcmp(name, "tokens") == 0;
+    self->has_token_key |= strcmp(name, "token.key") == 0;
 }
 
 void daemon_start(test_daemon *self, const char *limit)
 {
     daemon_stop(self);
-    char tokens[PATH_SIZE];
+    char tokens[PATH_SIZE], key[PATH_SIZE];
+    snprintf(key, sizeof key, "%s/token.key", self->folder);
     snprintf(tokens, sizeof tokens, "%s/tokens", self->folder);
-    const char *words[12] = {"worldgen", "serve", self->folder, "--listen", self->address, "--workers", "2"};
+    const char *words[14] = {"worldgen", "serve", self->folder, "--listen", self->address, "--workers", "2"};
     size_t count = 7;
     if (limit) {
         words[count++] = "--limit";
@@ -79,6 +81,10 @@ void daemon_start(test_daemon *self, const char *limit)
     if (self->has_tokens) {
         words[count++] = "--tokens";
         words[count++] = tokens;
+    }
+    if (self->has_token_key) {
+        words[count++] = "--token-key";
+        words[count++] = key;
     }
     int output[2];
     assert_int_equal(pipe(output), 0);

@@ -20,14 +20,14 @@ typedef struct test_daemon {
     pid_t pid; /* 0 while it is stopped */
     char folder[FOLDER_SIZE];
     char address[64]; /* it stays the same across restarts */
-    bool has_tokens;
+    bool has_tokens, has_token_key;
 } test_daemon;
 
 /* A cmocka fixture, whose state is a test_daemon that has not been started. */
 int daemon_set_up(void **state);
 int daemon_tear_down(void **state);
 
-/* Writes a file of its folder: world.yaml, or tokens. */
+/* Writes a file of its folder: world.yaml, tokens or token.key. */
 void daemon_write(test_daemon *self, const char *name, const char *text);
 
 /* Starts it, after stopping it if it runs. `limit` is NAME=VALUE, or NULL. */

@@ -1,6 +1,7 @@
 /** All that is drawn of one world. A reload makes a new one. */
 import { Box3, Box3Helper, Group, Vector3, type Intersection, type Material, type Raycaster } from "three";
 import { featuresOf, type Chunk, type Client, type Feature, type Vec3 } from "../../src/index.js";
+import { intoArea } from "../area.js";
 import type { Values } from "../settings.js";
 import { Latest, type Tasks } from "../tasks.js";
 import { Features } from "./features.js";
@@ -180,8 +181,9 @@ export class Scenery {
     sky.show(values, eye.y < uniforms.wgSea.value ? "water" : overhead, sight);
   }
 
-  async #lookUp(origin: Vec3): Promise<void> {
-    const hit = await this.client.call("raycast", { origin, direction: [0, 1, 0] });
+  async #lookUp(eye: Vec3): Promise<void> {
+    const [x, z] = intoArea(this.client.world, [eye[0], eye[2]]);
+    const hit = await this.client.call("raycast", { origin: [x, eye[1], z], direction: [0, 1, 0] });
     const kind = hit.hit ? this.client.world.rules[hit.target]?.kind : "open";
     this.#overhead = kind === "open" || kind === "building" || kind === "rooms" ? kind : "cave";
   }

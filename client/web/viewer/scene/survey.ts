@@ -16,9 +16,16 @@ export function widthOf(square: Square): number {
   return (square.side - 1) * square.step;
 }
 
-/** About `width` across. It moves in jumps of a sixteenth of that, and stays within the world and the daemon's limit. */
+/** About `width` across. It moves in jumps of a sixteenth of that, and stays within the world, the token's area and the daemon's limit. */
 export function squareAround(client: Client, focus: Vector3, width: number, quads: number): Square {
   const side = clamp(Math.floor(Math.sqrt(client.world.limits.biome_map_samples)), 2, quads + 1);
+  if (client.world.area) {
+    const [x, z, radius] = client.world.area;
+    const half = Math.min(width / 2, 0.7 * radius);
+    const near = (at: number, center: number): number =>
+      clamp(Math.round(at / 32) * 32 - half, center - 0.7 * radius, center + 0.7 * radius - 2 * half);
+    return { x: near(focus.x, x), z: near(focus.z, z), side, step: (2 * half) / (side - 1) };
+  }
   const step = width / (side - 1);
   const jump = step * Math.ceil((side - 1) / 16);
   const corner = (at: number): number =>

@@ -36,7 +36,7 @@ export async function signIn(): Promise<Client> {
     } catch (error) {
       if (!(error instanceof WorldgenError) || error.code !== "unauthorized") throw error;
       element("status").textContent = "";
-      token = await askForToken(token ? "The daemon does not know that token." : "");
+      token = await askForToken(token ? `The daemon refuses that: ${error.message}.` : "");
     }
   }
 }

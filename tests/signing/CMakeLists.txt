@@ -1,0 +1,1 @@
+wg_library(wg_signing SOURCES signing.c USES wg_wire HIDES PkgConfig::openssl)
