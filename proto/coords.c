@@ -99,6 +99,17 @@ static wg_span span_overlap(wg_span a, wg_span b)
     return both.first <= both.last ? both : empty_span;
 }
 
+uint64_t wg_disc_count_shared(const wg_disc *a, const wg_disc *b)
+{
+    uint64_t count = 0;
+    wg_span rows = span_overlap(disc_rows(a), disc_rows(b));
+    for (int32_t cz = rows.first; cz <= rows.last; cz++) {
+        wg_span row = span_overlap(disc_row(a, cz), disc_row(b, cz));
+        count += (uint64_t)(row.last - row.first + 1);
+    }
+    return count;
+}
+
 void wg_disc_walk_clip(wg_disc_walk *walk, const wg_disc *clip, const wg_disc *except_clip)
 {
     walk->clipped = true;

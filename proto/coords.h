@@ -66,6 +66,7 @@ typedef struct wg_span {
 bool wg_disc_holds(const wg_disc *disc, wg_chunk_coord at);
 
 uint64_t wg_disc_count(const wg_disc *disc);
+uint64_t wg_disc_count_shared(const wg_disc *a, const wg_disc *b);
 
 /* The chunks that may own a feature within the disc: one may overhang its chunk by a chunk's
  * size, each way. */

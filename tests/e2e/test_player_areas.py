@@ -28,6 +28,7 @@ features:
   tree: {asset: tree, chance: 5%}
   grass: {asset: grass, chance: 5%, persist: false}
   lamp: {asset: lamp, chance: 1%, light: {range: 10, high_distance: 300, low_distance: 600}}
+  hoard: {asset: hoard_chest, chance: 1%, visibility: editors, light: {high_distance: 300, low_distance: 600}}
 """
 AREA = X, Z, RADIUS = 10, -5, 90
 CHUNKS = disc(*AREA)
@@ -122,10 +123,13 @@ class EveryMethod(AreaTest):
             player.chunks[cx, cz] = player.features[cx, cz] = {}
         player.view(RIM[0], RIM[2], 300, have={"epoch": player.greeting["epoch"], "chunks": claimed})
         self.assertEqual(set(player.chunks), CHUNKS)
+        player.view(RIM[0], RIM[2], 300, near_radius=300)
+        self.assertEqual(set(player.near), CHUNKS)
         # Of a move across the edge, it hears the half that is inside.
         crate = self.shard.edit(add(1, 1), add(200, 1))["ids"][0]
         self.shard.edit(update(crate, position=[200, 0, 1]))
         self.shard.edit(update(crate, scale=2))
+        self.shard.edit(add(rule="hoard", asset=None), update(self.pick("hoard")[0], scale=2))
         player.call("ping")
         self.assertIsNone(player.holds(crate))
 
@@ -199,7 +203,7 @@ class EveryMethod(AreaTest):
     def outside_ids(self):
         """One of each kind that a player must be unable to tell apart."""
         _, fringe, beyond = self.pick("tree")
-        left, felled = (f["id"] for f in self.find(rule="tree")[1::400][:2])
+        left, felled = (f["id"] for f in self.find(rule="tree")[1:3])
         made = self.shard.edit(add(200, 1), add(200, 2), update(left, position=OUT))["ids"]
         self.shard.edit(remove(made[1]), update(felled, position=OUT), remove(felled))
         return [fringe, beyond, felled, *made, "tree:7:7:99999", "grass:7:7:1", "added:999:0", "nothing"]
@@ -299,6 +303,9 @@ class EveryMethod(AreaTest):
                 else:
                     self.fails("unauthorized", "role", player.call, method)
         self.assert_nothing_beyond(player)
+        # Every role is told that the rule exists.
+        texts = [part for part in parts(player.heard) if isinstance(part, str)]
+        self.assertEqual(any("hoard" in text for text in texts), role != "viewer")
 
     def test_a_viewer(self):
         self.try_all("viewer", {"NONE", "VIEWER"})
@@ -325,6 +332,15 @@ class Renewing(AreaTest):
             player.wait_ready(seq)
             self.assertEqual(set(player.chunks), wanted)
             self.assertEqual(sum(name == "chunk" for name, _ in player.events), len(wanted - before))
+
+    def test_the_role_and_the_area_may_change_at_once(self):
+        self.start()
+        player = Player(self.daemon, "editor", [0, 0, 200])
+        player.view(X, Z, 200)
+        self.assertTrue(player.ids("hoard"))
+        player.call("hello", token=sign(area=AREA))
+        player.wait_ready(1)
+        self.assertEqual((set(player.chunks), player.ids("hoard")), (CHUNKS, []))
 
     def test_only_the_areas_chunks_count_against_the_limit(self):
         self.start("--limit", "chunks=60")

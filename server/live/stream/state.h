@@ -71,8 +71,8 @@ typedef struct wg_queued {
 typedef struct wg_viewer {
     int64_t id;
     double position[3];
-    double radius;      /* negative while it sees nothing */
-    double near_radius; /* infinite until it is given */
+    double radius;       /* negative while it sees nothing */
+    double near_radius;  /* infinite until it is given */
     wg_player_area area; /* it wants and keeps only the chunks of this */
     unsigned layers;
     size_t shadow_budget;

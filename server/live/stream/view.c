@@ -46,12 +46,11 @@ static wg_status check_chunk_limit(const move *m, wg_error *error)
     const char *what = "this connection's chunk count";
     /* The disc's area bounds the work of the exact count. */
     wg_disc kept = disc_of(m->stream, m->to, true);
-    if (m->to->area.bounded && m->to->area.radius < kept.radius)
-        kept = wg_player_area_chunks(&m->to->area, kept.chunk_size);
     double across = 2 * kept.radius / kept.chunk_size + 2;
     if ((double)m->stream->interests.count + across * across <= (double)limit)
         return WG_OK;
-    if (wg_check_limit(what, (double)wg_disc_count(&kept), limit, error) != WG_OK)
+    wg_disc area = wg_player_area_chunks(&m->to->area, kept.chunk_size);
+    if (wg_check_limit(what, (double)wg_disc_count_shared(&kept, &area), limit, error) != WG_OK)
         return error->status;
 
     size_t count = m->stream->interests.count;
