@@ -116,7 +116,8 @@ static void pack_building(building_request *self, const wg_building *building)
 static const wg_building *find_placed(building_request *self, wg_workspace *workspace)
 {
     const wg_world *world = workspace->setup->world;
-    if (wg_check_id_in_area(&self->request.area, world->chunk_size, self->query.id, NULL, &self->request.job.error) != WG_OK)
+    if (wg_check_id_in_area(&self->request.area, world->chunk_size, self->query.id, NULL,
+                            &self->request.job.error) != WG_OK)
         return NULL;
     wg_slot_id slot;
     const wg_placer *placer =

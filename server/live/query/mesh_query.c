@@ -59,6 +59,10 @@ static void run_mesh(wg_job *job, wg_workspace *workspace)
         wg_fail(&job->error, WG_NOT_FOUND, "a reload has removed or shortened the mesh \"%s\"", self->name);
         return;
     }
+    if (!is_in_area(mesh, &self->request.area)) {
+        wg_player_area_refuse(&self->request.area, "the mesh", &job->error);
+        return;
+    }
     const wg_triangles *triangles = &mesh->form->triangles;
     size_t count =
         triangles->count - self->first < MOST_AT_ONCE ? triangles->count - self->first : MOST_AT_ONCE;
