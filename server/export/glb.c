@@ -214,7 +214,7 @@ void wg_glb_add_ground(wg_glb *glb, const wg_scenery *scenery, const wg_chunk *c
         return;
     double size = scenery->chunk_size;
     wg_shape shape = {0};
-    wg_shape_terrain(&shape, scenery, ground);
+    wg_shape_terrain(&shape, scenery, chunk);
     add_chunk_node(glb, "terrain", chunk->at, size, &shape, WG_SOLID);
     double sea = scenery->sea_level;
     bool flooded = false;

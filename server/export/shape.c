@@ -73,25 +73,29 @@ void wg_shape_lathe(wg_shape *shape, const double *profile, size_t count, int si
     }
 }
 
-/* The slope along a line of samples, from the neighbours that there are. */
-static double slope_at(const float *line, size_t stride, size_t index, size_t count)
+/* The slope along a row or a column of samples, from a sample's neighbours. `apron` has the one before the
+ * first, and `count` further on the one after the last. */
+static double slope_at(const float *line, size_t stride, size_t index, size_t count, const float *apron)
 {
-    size_t before = index - (index > 0);
-    size_t after = index + (index + 1 < count);
-    return ((double)line[after * stride] - line[before * stride]) / (double)(after - before);
+    double before = index > 0 ? line[(index - 1) * stride] : apron[0];
+    double after = index + 1 < count ? line[(index + 1) * stride] : apron[count];
+    return (after - before) / 2;
 }
 
-void wg_shape_terrain(wg_shape *shape, const wg_scenery *scenery, const wg_ground *ground)
+void wg_shape_terrain(wg_shape *shape, const wg_scenery *scenery, const wg_chunk *chunk)
 {
-    assert(ground->heights);
+    const wg_ground *ground = &chunk->ground;
+    assert(ground->heights && chunk->apron);
     uint32_t columns = (uint32_t)ground->columns;
     uint32_t first = vertex_count(shape);
     for (uint32_t row = 0; row < ground->rows; row++) {
         for (uint32_t column = 0; column < columns; column++) {
             uint32_t sample = row * columns + column;
-            wg_vec3 normal = {-slope_at(ground->heights + row * columns, 1, column, columns),
-                              scenery->sample_size,
-                              -slope_at(ground->heights + column, columns, row, ground->rows)};
+            wg_vec3 normal = {
+                -slope_at(ground->heights + row * columns, 1, column, columns,
+                          chunk->apron + 2 * columns + row),
+                scenery->sample_size,
+                -slope_at(ground->heights + column, columns, row, ground->rows, chunk->apron + column)};
             add_vertex(
                 shape,
                 (wg_vec3){column * scenery->sample_size, ground->heights[sample], row * scenery->sample_size},

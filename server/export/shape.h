@@ -28,8 +28,8 @@ void wg_shape_box(wg_shape *shape, wg_vec3 min, wg_vec3 max, wg_rgb color);
 void wg_shape_lathe(wg_shape *shape, const double *profile, size_t count, int sides, wg_rgb color);
 
 /* Adds a chunk's terrain, measured from the chunk's corner. Its quads are split into triangles along the
- * same diagonal as the protocol's. */
-void wg_shape_terrain(wg_shape *shape, const wg_scenery *scenery, const wg_ground *ground);
+ * same diagonal as the protocol's. The chunk has its apron, so normals match across borders. */
+void wg_shape_terrain(wg_shape *shape, const wg_scenery *scenery, const wg_chunk *chunk);
 
 void wg_shape_free(wg_shape *shape);
 

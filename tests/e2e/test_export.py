@@ -1,5 +1,6 @@
 """`worldgen export`, `map` and `explain`, against what the daemon streams."""
 
+import collections
 import csv
 import json
 import math
@@ -159,6 +160,17 @@ class Export(WorldTest):
         self.assertEqual([row["asset"] for row in rows], ["'" + asset for asset in assets] + ["a;=1"])
         self.assertEqual(rows[0]["x"], "-3")
         self.assertIn('"a;=1"', text)
+
+    def test_terrain_has_no_seams_in_its_normals(self):
+        glb = Glb(self.export("a.glb", radius=60))
+        normals = collections.defaultdict(list)
+        for name in (name for name in glb.nodes if name.startswith("terrain")):
+            (left, _, back), attributes = glb.nodes[name]["translation"], glb.primitive(name)["attributes"]
+            for (x, _, z), normal in zip(*(glb.items(attributes[k], "<3f") for k in ("POSITION", "NORMAL"))):
+                normals[left + x, back + z].append(normal)
+        shared = [found for found in normals.values() if len(found) > 1]
+        self.assertGreater(len({found[0] for found in shared}), 300)
+        self.assertEqual([found for found in shared if len(set(found)) > 1], [])
 
     def test_a_glb_has_the_streamed_terrain_and_a_node_for_each_feature(self):
         client, expected = self.edited_world()

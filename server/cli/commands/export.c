@@ -51,10 +51,12 @@ static wg_status export_features(exporting *self, wg_workspace *workspace, wg_er
     wg_disc owners = wg_disc_of_owners(area);
     for (wg_disc_walk walk = wg_disc_walk_start(&owners, NULL); wg_disc_walk_next(&walk);) {
         wg_chunk chunk;
+        bool with_ground = is_scene && wg_disc_holds(area, walk.at);
         if (wg_glb_check_size(&file->glb, error) != WG_OK ||
-            wg_workspace_view(workspace, walk.at, self->parts, &chunk, error) != WG_OK)
+            wg_workspace_view(workspace, walk.at, self->parts | (with_ground ? WG_MAKE_APRON : 0), &chunk,
+                              error) != WG_OK)
             break;
-        if (is_scene && wg_disc_holds(area, walk.at))
+        if (with_ground)
             wg_glb_add_ground(&file->glb, &scenery, &chunk);
         wg_chunk_each_feature(&chunk, scenery.chunk_size, add_feature, self);
     }
