@@ -24,6 +24,7 @@ struct wg_call {
     struct {
         size_t map_size[2];
         wg_client_view view;
+        bool with_near_radius;
         bool resuming;
         const char *token; /* of a renewal, in `arena` */
     } asked;

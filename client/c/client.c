@@ -255,6 +255,7 @@ static void receive_notification(wg_client *client, wg_value message)
         const char *name;
         void (*receive)(wg_client *, wg_value);
     } notifications[] = {{"chunk", wg_receive_chunk}, {"drop", wg_receive_drop},
+                         {"near", wg_receive_near},   {"drop_near", wg_receive_drop_near},
                          {"delta", wg_receive_delta}, {"lights", receive_lights},
                          {"ready", wg_receive_ready}, {"reset", receive_reset}};
     const char *name = wg_read_text(wg_item(message, 1), SIZE_MAX, &client->scratch);

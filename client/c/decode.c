@@ -128,6 +128,7 @@ wg_client_ground *wg_decode_ground(wg_value value, size_t columns, size_t rows, 
     ground->biome_ids = column(wg_field(&fields, "biome_ids"), columns * rows, 4, arena);
     ground->biome_weights = column(wg_field(&fields, "biome_weights"), columns * rows, 4, arena);
     ground->packed = column(wg_field(&fields, "packed"), columns * rows, 4 * sizeof(float), arena);
+    ground->apron = column(wg_field(&fields, "apron"), 2 * (columns + rows), sizeof(float), arena);
     if (!ground->biome_ids != !ground->biome_weights)
         wg_fail(value.error, WG_INVALID, "biome_ids and biome_weights must come together");
     return if_whole(value, ground);
@@ -151,7 +152,7 @@ static wg_client_chunk *decode_plain_chunk(wg_value value, const wg_client_world
     chunk->batches = list(batches, decode_batch, arena, &chunk->batch_count);
     chunk->features = list(wg_field(&fields, "features"), decode_feature, arena, &chunk->feature_count);
     chunk->layers = (ground->heights ? WG_LAYER_TERRAIN : 0U) | (ground->biome_ids ? WG_LAYER_BIOMES : 0U) |
-                    (wg_given(batches) ? WG_LAYER_FEATURES : 0U);
+                    (wg_given(batches) ? WG_LAYER_FEATURES : 0U) | (ground->apron ? WG_LAYER_APRON : 0U);
     return if_whole(value, chunk);
 }
 

@@ -218,6 +218,22 @@ static bool is_followed(const wg_mirror *mirror, const wg_client_batch *batch)
     return mirror->options->on_feature || (mirror->options->on_light && strcmp(batch->kind, "light") == 0);
 }
 
+/* Others with its prefix stay: after a restart a rule may be in both portions of a chunk for a moment. */
+static void unlist_batch(wg_mirror *mirror, const mirrored_batch *batch)
+{
+    uint64_t key = wg_text_key(batch->batch.prefix);
+    mirrored_batch *first = wg_table_get(&mirror->batches, key);
+    mirrored_batch **link = &first;
+    while (*link && *link != batch)
+        link = &(*link)->next;
+    if (*link)
+        *link = batch->next;
+    /* Having removed an entry, the table has room for it again. */
+    wg_table_remove(&mirror->batches, key);
+    if (first)
+        wg_table_put(&mirror->batches, key, first);
+}
+
 /* Reports that each feature still in the chunk has left, and frees the chunk. */
 static void retire(wg_mirror *mirror, mirrored_chunk *chunk)
 {
@@ -230,7 +246,7 @@ static void retire(wg_mirror *mirror, mirrored_chunk *chunk)
         mirrored_batch *batch = (mirrored_batch *)chunk->chunk.batches[i];
         while (is_followed(mirror, &batch->batch) && batch->batch.count > 0)
             leave(mirror, (location){.batch = batch, .row = batch->batch.count - 1});
-        wg_table_remove(&mirror->batches, wg_text_key(batch->batch.prefix));
+        unlist_batch(mirror, batch);
     }
     free_chunk(chunk);
 }
@@ -249,12 +265,12 @@ static void adopt_batches(wg_mirror *mirror, mirrored_chunk *chunk, const wg_cli
     }
 }
 
-void wg_mirror_put(wg_mirror *mirror, const wg_client_chunk *chunk, wg_arena *arena)
+void wg_mirror_put(wg_mirror *mirror, wg_portion portion, const wg_client_chunk *chunk, wg_arena *arena)
 {
     uint64_t key = wg_pair(chunk->cx, chunk->cz);
-    mirrored_chunk *old = wg_table_get(&mirror->chunks, key);
+    mirrored_chunk *old = wg_table_get(&mirror->chunks[portion], key);
     mirrored_chunk *held = malloc(sizeof *held);
-    if (!held || !wg_table_put(&mirror->chunks, key, held)) {
+    if (!held || !wg_table_put(&mirror->chunks[portion], key, held)) {
         free(held);
         mirror->failed = true;
         return;
@@ -277,10 +293,10 @@ void wg_mirror_put(wg_mirror *mirror, const wg_client_chunk *chunk, wg_arena *ar
     adopt_batches(mirror, held, chunk);
 }
 
-void wg_mirror_drop(wg_mirror *mirror, int32_t cx, int32_t cz)
+void wg_mirror_drop(wg_mirror *mirror, wg_portion portion, int32_t cx, int32_t cz)
 {
-    mirrored_chunk *chunk = wg_table_get(&mirror->chunks, wg_pair(cx, cz));
-    wg_table_remove(&mirror->chunks, wg_pair(cx, cz));
+    mirrored_chunk *chunk = wg_table_get(&mirror->chunks[portion], wg_pair(cx, cz));
+    wg_table_remove(&mirror->chunks[portion], wg_pair(cx, cz));
     retire(mirror, chunk);
 }
 
@@ -291,10 +307,15 @@ void wg_mirror_apply(wg_mirror *mirror, const wg_client_delta *delta)
     for (int removing = 0; removing < 2; removing++) {
         for (size_t i = 0; i < delta->chunk_count; i++) {
             const wg_client_delta_chunk *part = delta->chunks[i];
-            mirrored_chunk *chunk = wg_table_get(&mirror->chunks, wg_pair(part->cx, part->cz));
+            mirrored_chunk *chunk =
+                wg_table_get(&mirror->chunks[WG_MAIN_PORTION], wg_pair(part->cx, part->cz));
+            mirrored_chunk *near_part =
+                wg_table_get(&mirror->chunks[WG_NEAR_PORTION], wg_pair(part->cx, part->cz));
             if (!chunk)
                 continue;
             chunk->chunk.rev = delta->rev;
+            if (near_part)
+                near_part->chunk.rev = delta->rev;
             for (size_t j = 0; !removing && j < part->upsert_count; j++)
                 upsert(mirror, chunk, part->upserts[j]);
             for (size_t j = 0; removing && j < part->remove_count; j++) {
@@ -306,17 +327,19 @@ void wg_mirror_apply(wg_mirror *mirror, const wg_client_delta *delta)
     }
 }
 
-const wg_client_chunk *wg_mirror_get(const wg_mirror *mirror, int32_t cx, int32_t cz)
+const wg_client_chunk *wg_mirror_get(const wg_mirror *mirror, wg_portion portion, int32_t cx, int32_t cz)
 {
-    return wg_table_get(&mirror->chunks, wg_pair(cx, cz));
+    return wg_table_get(&mirror->chunks[portion], wg_pair(cx, cz));
 }
 
 void wg_mirror_free(wg_mirror *mirror)
 {
-    size_t cursor = 0;
-    for (mirrored_chunk *chunk; (chunk = wg_table_next(&mirror->chunks, &cursor));)
-        free_chunk(chunk);
-    wg_table_free(&mirror->chunks);
+    for (size_t portion = 0; portion < WG_PORTION_COUNT; portion++) {
+        size_t cursor = 0;
+        for (mirrored_chunk *chunk; (chunk = wg_table_next(&mirror->chunks[portion], &cursor));)
+            free_chunk(chunk);
+        wg_table_free(&mirror->chunks[portion]);
+    }
     wg_table_free(&mirror->batches);
     wg_table_free(&mirror->features);
 }

@@ -15,6 +15,13 @@ typedef enum wg_phase {
     WG_PHASE_ENDED,
 } wg_phase;
 
+/* It only ever moves forward, over all connections. */
+typedef enum wg_near_phase {
+    WG_NEAR_UNUSED,
+    WG_NEAR_ASKED, /* every view has a `near_radius` from here on, but the chunks held may be whole */
+    WG_NEAR_APART, /* the daemon has taken such a view, and has dropped the whole ones */
+} wg_near_phase;
+
 struct wg_client {
     wg_client_options options;
     wg_arena option_text;
@@ -48,6 +55,7 @@ struct wg_client {
 
     wg_table viewers;
     wg_table held; /* chunks: their revs, for resuming */
+    wg_near_phase near_phase;
     wg_mirror mirror;
     wg_lights lights;
 };

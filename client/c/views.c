@@ -9,7 +9,7 @@
 
 /* The most that a view takes on the wire besides its claims and their epoch, and the most that
  * a claim takes. */
-enum { VIEW_BYTES = 200, CLAIM_BYTES = 20 };
+enum { VIEW_BYTES = 230, CLAIM_BYTES = 21 };
 
 typedef struct viewer {
     wg_client_view latest;
@@ -18,7 +18,8 @@ typedef struct viewer {
     int64_t latest_call;        /* until it is answered, and then 0 */
     int64_t seq;                /* of the last view accepted on this connection, or 0 */
     int64_t ready_seq;
-    wg_buffer claims[WG_ALL_LAYERS + 1]; /* of wg_held_chunk pointers, by their layers; only while resuming */
+    wg_buffer
+        claims[WG_KNOWN_LAYERS + 1]; /* of wg_held_chunk pointers, by their layers; only while resuming */
 } viewer;
 
 /* What one view says that the client has. */
@@ -48,6 +49,11 @@ static void remove_viewer(wg_client *client, int64_t id)
 {
     free(find_viewer(client, id));
     wg_table_remove(&client->viewers, (uint64_t)id);
+}
+
+static double near_radius_of(const wg_client_view *view)
+{
+    return view->near_radius != 0 ? view->near_radius : view->radius;
 }
 
 static bool is_ready(const viewer *self)
@@ -88,6 +94,8 @@ static void read_view_reply(wg_call *call, wg_value result)
     /* The daemon has not heard of these chunks, so it would neither update them nor drop them. */
     if (refused && call->asked.resuming)
         wg_held_drop_claimed(client, call->id, result.error);
+    if (!refused && call->asked.with_near_radius)
+        client->near_phase = WG_NEAR_APART;
     viewer *self = find_viewer(client, call->asked.view.viewer);
     if (!self || call->id <= self->created_after_call)
         return;
@@ -115,10 +123,13 @@ static void pack_have(wg_call *call, claim_list claims)
     for (size_t i = 0; i < claims.count; i++) {
         wg_held_chunk *held = claims.chunks[i];
         held->claimed_by = call->id;
-        wg_pack_array(out, 3);
+        bool with_near = held->has_near && !held->near_is_stale;
+        wg_pack_array(out, 3U + with_near);
         wg_pack_int(out, held->at.x);
         wg_pack_int(out, held->at.z);
         wg_pack_int(out, held->rev);
+        if (with_near)
+            wg_pack_bool(out, true);
     }
 }
 
@@ -149,10 +160,13 @@ static wg_status send_view(wg_client *client, viewer *self, claim_list claims)
     wg_buffer *out = &call->request;
     bool resuming = claims.count > 0;
     call->asked.resuming = resuming;
-    wg_pack_map(out, 5U + resuming);
+    call->asked.with_near_radius = client->near_phase != WG_NEAR_UNUSED;
+    wg_pack_map(out, 5U + call->asked.with_near_radius + resuming);
     wg_pack_int(wg_pack_key(out, "viewer"), self->latest.viewer);
     wg_pack_doubles(wg_pack_key(out, "position"), self->latest.position, 3);
     wg_pack_double(wg_pack_key(out, "radius"), self->latest.radius);
+    if (call->asked.with_near_radius)
+        wg_pack_double(wg_pack_key(out, "near_radius"), near_radius_of(&self->latest));
     wg_pack_layers(wg_pack_key(out, "layers"), self->latest.layers);
     wg_pack_int(wg_pack_key(out, "shadow_budget"),
                 self->latest.shadow_budget < 0 ? -1 : self->latest.shadow_budget);
@@ -178,6 +192,8 @@ wg_status wg_client_set_view(wg_client *client, const wg_client_view *view)
     wg_client_view before = self->latest;
     int64_t call_before = self->latest_call;
     self->latest = own;
+    if (own.near_radius != 0 && client->near_phase == WG_NEAR_UNUSED)
+        client->near_phase = WG_NEAR_ASKED;
     wg_status status = client->phase == WG_PHASE_CONNECTED ? send_view(client, self, (claim_list){0}) : WG_OK;
     if (status == WG_OK)
         return WG_OK;
@@ -233,24 +249,34 @@ bool wg_viewer_ready(const wg_client *client, int64_t id)
     return !self || (client->phase == WG_PHASE_CONNECTED && is_ready(self));
 }
 
+/* A viewer that keeps the chunk, or its near batches; or NULL. */
+static viewer *find_keeper(const wg_client *client, wg_chunk_coord at, bool of_near)
+{
+    size_t cursor = 0;
+    for (viewer *self; (self = wg_table_next(&client->viewers, &cursor));) {
+        const wg_client_view *view = &self->latest;
+        double radius = of_near && near_radius_of(view) < view->radius ? near_radius_of(view) : view->radius;
+        wg_disc kept = {view->position[0], view->position[2], radius + client->world->keep_margin,
+                        client->world->chunk_size};
+        if (wg_disc_holds(&kept, at) && (!of_near || view->layers & WG_LAYER_FEATURES))
+            return self;
+    }
+    return NULL;
+}
+
 /* The daemon drops a claimed chunk unless a viewer that it already knows keeps it. So each chunk is
  * claimed by a viewer that keeps it. */
 static void assign_claim(wg_client *client, wg_held_chunk *held)
 {
-    const wg_client_world *world = client->world;
-    /* Without terrain, a chunk has all that there is of that layer. */
-    unsigned layers = world->has_terrain ? held->layers : held->layers | WG_LAYER_TERRAIN;
+    viewer *self = held->has_near ? find_keeper(client, held->at, true) : NULL;
     held->claimed_by = WG_UNCLAIMED;
-    size_t cursor = 0;
-    for (viewer *self; layers && (self = wg_table_next(&client->viewers, &cursor));) {
-        const wg_client_view *view = &self->latest;
-        wg_disc kept = {view->position[0], view->position[2], view->radius + world->keep_margin,
-                        world->chunk_size};
-        if (wg_disc_holds(&kept, held->at)) {
-            wg_buffer_append(&self->claims[layers], &held, sizeof held);
-            return;
-        }
-    }
+    if (!self && !(self = find_keeper(client, held->at, false)))
+        return;
+    /* Without terrain, a chunk has all that there is of its layers. */
+    unsigned empty =
+        client->world->has_terrain ? 0 : WG_LAYER_TERRAIN | (self->latest.layers & WG_LAYER_APRON);
+    if (held->layers | empty)
+        wg_buffer_append(&self->claims[held->layers | empty], &held, sizeof held);
 }
 
 /* A view claims chunks of one set of layers, and must fit in a request, so it is repeated as
@@ -261,7 +287,7 @@ static void resume_viewer(wg_client *client, viewer *self, wg_error *error)
     size_t room = client->request_limits.bytes;
     size_t most = room > fixed + CLAIM_BYTES ? (room - fixed) / CLAIM_BYTES : 1;
     self->seq = self->ready_seq = self->latest_call = 0;
-    for (unsigned layers = 1; layers <= WG_ALL_LAYERS; layers++) {
+    for (unsigned layers = 1; layers <= WG_KNOWN_LAYERS; layers++) {
         wg_held_chunk *const *chunks = (wg_held_chunk *const *)(const void *)self->claims[layers].data;
         size_t count = self->claims[layers].size / sizeof *chunks;
         for (size_t at = 0; at < count; at += most)
@@ -276,6 +302,8 @@ static void resume_viewer(wg_client *client, viewer *self, wg_error *error)
 
 void wg_views_resume(wg_client *client, wg_error *error)
 {
+    if (client->near_phase == WG_NEAR_ASKED)
+        wg_held_outdate(client);
     size_t cursor = 0;
     for (wg_held_chunk *held; (held = wg_table_next(&client->held, &cursor));)
         assign_claim(client, held);

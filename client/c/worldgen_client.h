@@ -77,6 +77,7 @@ typedef struct wg_client_ground {
     const uint8_t *biome_ids;     /* four each, heaviest first; 255 in an unused slot */
     const uint8_t *biome_weights; /* four each, summing to 255 */
     const float *packed;          /* four each; only from a biome map that asks for it */
+    const float *apron; /* 4 * columns: the heights of the rows before and after, then of the columns */
 } wg_client_ground;
 
 typedef struct wg_client_chunk {
@@ -185,6 +186,13 @@ typedef struct wg_client_options {
     /* Each change of a light's tier for a viewer. Lights start off, and are reported off again before they
      * leave, after an unview, and at a break or a reset. */
     void (*on_light)(void *user, int64_t viewer, const char *id, wg_client_tier tier);
+
+    /* Once a view has had a `near_radius`, chunks lack their near batches, which come and go by these two.
+     * `near_part` has only batches, and replaces any that you hold for its chunk; `on_chunk` does not. They
+     * are also dropped before their chunk is, or loses its features. Deltas apply to them too, and may remove
+     * what you lack. */
+    void (*on_near)(void *user, const wg_client_chunk *near_part);
+    void (*on_drop_near)(void *user, int32_t cx, int32_t cz);
 } wg_client_options;
 
 static inline wg_client_options wg_client_options_default(void)
@@ -242,7 +250,8 @@ typedef struct wg_client_view {
     double position[3];
     double radius;
     unsigned layers;
-    int shadow_budget; /* the most lights that may be high; negative for no limit */
+    int shadow_budget;  /* the most lights that may be high; negative for no limit */
+    double near_radius; /* within which near batches, such as grass, are sent; 0 for as far as `radius` */
 } wg_client_view;
 
 static inline wg_client_view wg_client_view_default(void)
@@ -265,6 +274,9 @@ WG_API wg_status wg_client_wait_ready(wg_client *client, int64_t viewer);
 
 /* From the mirror; NULL if the chunk is not held. It lasts until the next poll. */
 WG_API const wg_client_chunk *wg_client_chunk_at(const wg_client *client, int32_t cx, int32_t cz);
+
+/* Likewise its near batches, as `on_near` gets them; NULL if those are not held apart. */
+WG_API const wg_client_chunk *wg_client_near_at(const wg_client *client, int32_t cx, int32_t cz);
 
 /* ---- Calls ----
  *

@@ -86,13 +86,14 @@ static void read_have(wg_rpc *rpc, wg_value value, wg_view *view)
     wg_fields have = wg_read_map(value);
     view->have.epoch = wg_read_text(wg_field(&have, "epoch"), WG_NAME_MAX, &rpc->arena);
     view->have.layers = wg_read_layers(wg_field(&have, "layers"), WG_ALL_LAYERS);
-    view->have.near = wg_given(wg_field(&have, "near")) && wg_read_bool(wg_field(&have, "near"));
     wg_value chunks = wg_field(&have, "chunks");
     wg_claim *claims = wg_rpc_array(rpc, chunks, SIZE_MAX, sizeof *claims, &view->have.count);
     for (size_t i = 0; i < view->have.count; i++) {
         wg_value item = wg_item(chunks, i);
-        if (wg_read_array(item) != 3)
-            wg_read_refuse(item, "[cx, cz, rev]");
+        size_t size = wg_read_array(item);
+        if (size != 3 && size != 4)
+            wg_read_refuse(item, "[cx, cz, rev] or [cx, cz, rev, near]");
+        claims[i].near = size == 4 && wg_read_bool(wg_item(item, 3));
         claims[i].at = (wg_chunk_coord){(int32_t)wg_read_int(wg_item(item, 0), INT32_MIN, INT32_MAX),
                                         (int32_t)wg_read_int(wg_item(item, 1), INT32_MIN, INT32_MAX)};
         claims[i].rev = wg_read_int(wg_item(item, 2), -1, WG_INTEGER_MAX);

@@ -23,6 +23,13 @@ class ClientTool(WorldTest):
         self.assertCountEqual([(chunk["cx"], chunk["cz"]) for chunk in chunks], disc(100, -40, 50))
         self.assertEqual((ready["event"], ready["chunks"]), ("ready", len(chunks)))
 
+    def test_watch_prints_near_batches_apart(self):
+        options = "watch", "--radius", 100, "--near-radius", 20, "--once", "--json", "--compress"
+        events = list(map(json.loads, self.run_client(self.serve(), *options).stdout.splitlines()))
+        near = [event for event in events if event["event"] == "near"]
+        self.assertCountEqual([(event["cx"], event["cz"]) for event in near], disc(0, 0, 20))
+        self.assertGreater(min(event["features"] for event in near), 0)
+
     def test_watch_once_fails_if_it_ends_before_the_view_is_whole(self):
         done = self.run_client(self.serve(), "watch", "--once", "--seconds", 0, expect=1)
         self.assertIn("before the whole view", done.stderr)

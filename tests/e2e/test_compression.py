@@ -22,6 +22,9 @@ class Inflater(Client):
         self.wire_bytes += len(msgpack.packb(chunk))
         super().on_chunk(**MANUAL["inflate"](chunk))
 
+    def on_near(self, **near):
+        super().on_near(**MANUAL["inflate"](near))
+
 
 class Compression(WorldTest):
     text = MEADOWS
@@ -45,11 +48,21 @@ class Compression(WorldTest):
         for text in MEADOWS, "seed: 1\n", MEADOWS + "sample_size: 32\n":
             self.write(text)
             plain.call("reload")
-            for layers in ["terrain"], ["biomes"], ["features", "terrain"], None:
+            for layers in ["terrain"], ["biomes"], ["features", "terrain"], ["apron", "biomes"], None:
                 asked = {"cx": 0, "cz": 0, "layers": layers}
                 chunk = MANUAL["inflate"](small.call("get_chunk", **asked))
                 self.assertEqual(chunk, plain.call("get_chunk", **asked))
         self.assertEqual(small.hello["compression"], "zstd-planes")
+
+    def test_near_batches_are_compressed_apart_and_once(self):
+        daemon = self.serve()
+        first, second, plain = Inflater(daemon), Inflater(daemon), daemon.client()
+        first.view(0, 0, 100, near_radius=10)
+        second.view(0, 0, 100, near_radius=60)
+        self.assertEqual(plain.stat("chunks_generated") + plain.stat("chunks_loaded"), len(first.chunks))
+        plain.view(0, 0, 100, near_radius=60)
+        self.assertEqual((second.chunks, second.near), (plain.chunks, plain.near))
+        self.assertTrue(all(second.near.values()))
 
     def test_a_chunk_is_compressed_once_and_stored_once(self):
         daemon = self.serve()

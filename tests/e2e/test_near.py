@@ -22,8 +22,11 @@ def places(events, wanted):
     return {tuple(at) for body in bodies for at in body.get("chunks") or [(body["cx"], body["cz"])]}
 
 
-def claim(client, epoch, chunks, **more):
-    return {"epoch": epoch, "chunks": [[*at, client.chunks[at]["rev"]] for at in chunks], **more}
+def claim(client, epoch, near=()):
+    return {
+        "epoch": epoch,
+        "chunks": [[*at, chunk["rev"], at in near] for at, chunk in client.chunks.items()],
+    }
 
 
 class Near(WorldTest):
@@ -111,15 +114,9 @@ class Near(WorldTest):
         self.client.view(5, 5, 100, near_radius=40)
         self.client.connect(self.daemon.port)
         self.daemon.client().edit(remove(self.berry_in((0, 0))), remove(self.berry_in((2, 0))))
-        close, rest = set(self.client.near), set(self.client.chunks) - set(self.client.near)
-        self.client.events = []
-        view = dict(position=[5, 0, 5], radius=100, near_radius=40)
-        self.client.send("view", **view, have=claim(self.client, epoch, close, near=True))
-        self.client.send("view", **view, have=claim(self.client, epoch, rest))
-        self.client.wait_ready(2)
-        self.assertEqual(places(self.client.events, "near"), {(0, 0)})
-        self.assertIn((2, 0), places(self.client.events, "chunk") - close)
-        self.assertEqual(places(self.client.events, "chunk") & close, {(0, 0)})
+        close = set(self.client.near)
+        events = self.client.view(5, 5, 100, near_radius=40, have=claim(self.client, epoch, close))
+        self.assertEqual((places(events, "chunk"), places(events, "near")), ({(0, 0), (2, 0)}, {(0, 0)}))
         self.assertEqual(set(self.client.near), close)
         self.assert_exact(self.client)
 
@@ -127,9 +124,10 @@ class Near(WorldTest):
         epoch = self.client.call("hello")["epoch"]
         self.client.view(5, 5, 100, near_radius=70)
         self.client.connect(self.daemon.port)
-        have = claim(self.client, epoch, self.client.chunks)
-        self.fails("invalid", "near_radius", self.client.view, 5, 5, 100, have={**have, "near": True})
-        events = self.client.view(5, 5, 100, near_radius=10, have=have)
+        self.fails(
+            "invalid", "near_radius", self.client.view, 5, 5, 100, have=claim(self.client, epoch, [(0, 0)])
+        )
+        events = self.client.view(5, 5, 100, near_radius=10, have=claim(self.client, epoch, [(2, 0)]))
         self.assertEqual(places(events, "chunk"), set())
         self.assertEqual(set(self.client.near), disc(5, 5, 10))
         self.assert_exact(self.client)

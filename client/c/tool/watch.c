@@ -9,6 +9,8 @@
 static const wg_option position_option = {"--position", "X,[Y,]Z", "where to stand (default 0,0)",
                                           .alias = "--center"};
 static const wg_option radius_option = {"--radius", "M", .help = "how far to see (default 64)"};
+static const wg_option near_radius_option = {"--near-radius", "M",
+                                             .help = "how far to see grass and other near features"};
 static const wg_option once_option = {"--once", .help = "stop once the whole view has arrived"};
 static const wg_option seconds_option = {"--seconds", "S", .help = "stop after this long"};
 
@@ -19,27 +21,46 @@ typedef struct watcher {
     size_t chunks;
 } watcher;
 
-static void on_chunk(void *user, const wg_client_chunk *chunk)
+static void print_chunk(const watcher *self, const char *event, const wg_client_chunk *chunk)
 {
-    watcher *self = user;
     size_t features = chunk->feature_count;
     for (size_t i = 0; i < chunk->batch_count; i++)
         features += chunk->batches[i]->count;
-    self->chunks++;
     if (self->json)
-        wg_tool_print(json_pack("{ss si si sI sI}", "event", "chunk", "cx", chunk->cx, "cz", chunk->cz, "rev",
+        wg_tool_print(json_pack("{ss si si sI sI}", "event", event, "cx", chunk->cx, "cz", chunk->cz, "rev",
                                 (json_int_t)chunk->rev, "features", (json_int_t)features));
     else
-        printf("chunk %d,%d rev %" PRId64 ": %zu feature%s\n", chunk->cx, chunk->cz, chunk->rev, features,
+        printf("%s %d,%d rev %" PRId64 ": %zu feature%s\n", event, chunk->cx, chunk->cz, chunk->rev, features,
                wg_plural(features));
+}
+
+static void print_drop(const watcher *self, const char *event, int32_t cx, int32_t cz)
+{
+    if (self->json)
+        wg_tool_print(json_pack("{ss si si}", "event", event, "cx", cx, "cz", cz));
+    else
+        printf("%s %d,%d\n", event, cx, cz);
+}
+
+static void on_chunk(void *user, const wg_client_chunk *chunk)
+{
+    ((watcher *)user)->chunks++;
+    print_chunk(user, "chunk", chunk);
+}
+
+static void on_near(void *user, const wg_client_chunk *near_part)
+{
+    print_chunk(user, "near", near_part);
 }
 
 static void on_drop(void *user, int32_t cx, int32_t cz)
 {
-    if (((watcher *)user)->json)
-        wg_tool_print(json_pack("{ss si si}", "event", "drop", "cx", cx, "cz", cz));
-    else
-        printf("drop %d,%d\n", cx, cz);
+    print_drop(user, "drop", cx, cz);
+}
+
+static void on_drop_near(void *user, int32_t cx, int32_t cz)
+{
+    print_drop(user, "drop_near", cx, cz);
 }
 
 static void print_upsert(const watcher *self, const wg_client_feature *feature)
@@ -122,6 +143,7 @@ static int run(wg_arguments *arguments)
     double seconds = wg_argument_number(arguments, &seconds_option, 1e9, 0, 1e9);
     wg_client_view view = wg_client_view_default();
     view.radius = wg_argument_number(arguments, &radius_option, 64, 0, 1e7);
+    view.near_radius = wg_argument_number(arguments, &near_radius_option, 0, 0.001, 1e7);
     if (wg_argument_numbers(arguments, &position_option, view.position, 2, 3) == 2) {
         view.position[2] = view.position[1];
         view.position[1] = 0;
@@ -133,6 +155,8 @@ static int run(wg_arguments *arguments)
     options.user = &self;
     options.on_chunk = on_chunk;
     options.on_drop = on_drop;
+    options.on_near = on_near;
+    options.on_drop_near = on_drop_near;
     options.on_delta = on_delta;
     options.on_light = on_light;
     options.on_ready = on_ready;
@@ -161,6 +185,7 @@ const wg_command wg_watch_command = {
     .name = "watch",
     .summary = "Follow the stream around a point, a line for each event",
     .operands = "",
-    .options = {&position_option, &radius_option, &once_option, &seconds_option, WG_TOOL_OPTIONS},
+    .options = {&position_option, &radius_option, &near_radius_option, &once_option, &seconds_option,
+                WG_TOOL_OPTIONS},
     .run = run,
 };

@@ -5,6 +5,11 @@ export function chunkKey(cx: number, cz: number): string {
   return `${cx},${cz}`;
 }
 
+/** All the batches that are held of a chunk, near ones included. */
+export function batchesOf({ batches = [], near }: Chunk): Batch[] {
+  return near ? [...batches, ...near] : batches;
+}
+
 /** One row of a batch, as a feature map. */
 export function featureAt(world: World, chunk: Chunk, batch: Batch, row: number): Feature {
   const [x, y, z] = [...batch.positions.subarray(3 * row, 3 * row + 3)] as Vec3;
@@ -24,13 +29,13 @@ export function featureAt(world: World, chunk: Chunk, batch: Batch, row: number)
 /** Every feature of a chunk, or those of one kind. */
 export function* featuresOf(world: World, chunk: Chunk, kind?: string): Generator<Feature> {
   const wanted = (item: Batch | Feature): boolean => kind === undefined || item.kind === kind;
-  for (const batch of chunk.batches?.filter(wanted) ?? [])
+  for (const batch of batchesOf(chunk).filter(wanted))
     for (let row = 0; row < batch.keys.length; row++) yield featureAt(world, chunk, batch, row);
   yield* chunk.features?.filter(wanted) ?? [];
 }
 
 function findRow(chunk: Chunk, id: string): [Batch, number] | undefined {
-  for (const batch of chunk.batches ?? []) {
+  for (const batch of batchesOf(chunk)) {
     if (!id.startsWith(batch.prefix)) continue;
     const row = batch.keys.indexOf(Number(id.slice(batch.prefix.length)));
     if (row >= 0 && id === `${batch.prefix}${batch.keys[row]}`) return [batch, row];

@@ -9,6 +9,7 @@ import type {
   Delta,
   Feature,
   Methods,
+  Near,
   Op,
   Params,
   Result,
@@ -18,7 +19,7 @@ import type {
   View,
   World,
 } from "./protocol.js";
-import { keeps, resumptions } from "./resume.js";
+import { keeps, keepsNear, resumptions } from "./resume.js";
 
 export interface Options {
   token?: string;
@@ -64,6 +65,8 @@ export class Client extends Emitter<Events> {
   #link: Link | undefined;
   #status: Status = "connecting";
   #unsent: Request[] = [];
+  /** Whether near batches come apart from their chunks: on this connection, and in the chunks that are held. */
+  #nearApart = { link: false, held: false };
   #problems: readonly string[] = [];
   #bytesReceived = 0;
   #retryMs = firstRetryMs;
@@ -133,6 +136,7 @@ export class Client extends Emitter<Events> {
     const params: View = Object.fromEntries(given);
     await new Promise((resolve, reject) => {
       const accepted = ({ seq }: { seq: number }): void => {
+        this.#nearApart.link ||= "near_radius" in params;
         const before = this.#viewers.get(number);
         const waiting = [...(before?.waiting ?? []), { resolve, reject }];
         this.#viewers.set(number, { view: { ...before?.view, ...params }, seq, waiting });
@@ -246,17 +250,33 @@ export class Client extends Emitter<Events> {
     const unclaimed = new Set(this.chunks());
     const drop = (chunks: Iterable<Chunk>): void =>
       [...chunks].forEach(({ cx, cz }) => this.#mirror.drop(cx, cz));
+    const take = (wanted: (chunk: Chunk) => boolean): Chunk[] =>
+      [...unclaimed].filter((chunk) => wanted(chunk) && unclaimed.delete(chunk));
+    const claimsNear = (chunk: Chunk): boolean => !!chunk.near && !this.#mirror.awaitingNear.has(chunk);
+    // The daemon drops near batches unless a viewer that it already knows keeps them.
+    const withNear = new Map(
+      [...this.#viewers].map(([number, { view }]) => [
+        number,
+        take((chunk) => claimsNear(chunk) && keepsNear(this.world, view, chunk)),
+      ]),
+    );
+    this.#nearApart.link = false;
     for (const [number, viewer] of this.#viewers) {
-      const kept = [...unclaimed].filter(
-        (chunk) => keeps(this.world, viewer.view, chunk) && unclaimed.delete(chunk),
-      );
-      const resolve = ({ seq }: { seq: number }): void => void (viewer.seq = seq);
+      const kept = [...withNear.get(number)!, ...take((chunk) => keeps(this.world, viewer.view, chunk))];
+      // A near_radius at the limit follows the radius, as one that was never given does.
+      const view = this.#nearApart.held
+        ? { near_radius: this.world.limits.radius, ...viewer.view }
+        : viewer.view;
+      const resolve = ({ seq }: { seq: number }): void => {
+        this.#nearApart.link ||= "near_radius" in view;
+        viewer.seq = seq;
+      };
       const reject = (error: WorldgenError): void => {
         drop(kept.filter((chunk) => this.chunk(chunk.cx, chunk.cz) === chunk));
         this.#forget(number, error);
         this.emit("error", error);
       };
-      for (const params of resumptions(this.world, viewer.view, kept))
+      for (const params of resumptions(this.world, view, kept, claimsNear))
         link.send({ method: "view", params, resolve, reject, once: true });
     }
     drop(unclaimed);
@@ -265,7 +285,12 @@ export class Client extends Emitter<Events> {
   #notified(method: string, body: unknown): void {
     switch (method) {
       case "chunk":
+        this.#nearApart.held = this.#nearApart.link;
         return this.#mirror.put(body as Chunk);
+      case "near":
+        return this.#mirror.putNear(body as Near);
+      case "drop_near":
+        return (body as { chunks: Vec2[] }).chunks.forEach(([cx, cz]) => this.#mirror.dropNear(cx, cz));
       case "drop":
         return (body as { chunks: Vec2[] }).chunks.forEach(([cx, cz]) => this.#mirror.drop(cx, cz));
       case "delta":

@@ -28,6 +28,7 @@ export function decodeValue(bytes: Uint8Array): unknown {
 }
 
 const columnTypes: Record<string, new (buffer: ArrayBuffer) => ArrayBufferView> = {
+  apron: Float32Array,
   biome_ids: Uint8Array,
   biome_weights: Uint8Array,
   corners: Float32Array,

@@ -15,6 +15,7 @@ interface Filter {
 
 const filters: Record<string, Filter> = {
   heights: { width: 1, distances: [1, 1, "n", "n"] },
+  apron: { width: 1, distances: [1, 1] },
   biome_ids: { width: 1, distances: ["n"] },
   biome_weights: { width: 1, distances: ["n"] },
   keys: { width: 1, distances: [1] },

@@ -1,7 +1,7 @@
 /** The package in a browser. */
 import { Client, type Options } from "./client.js";
 
-export { featureAt, featuresOf, lightOf } from "./chunk.js";
+export { batchesOf, featureAt, featuresOf, lightOf } from "./chunk.js";
 export { Client, type Events, type Options, type Status } from "./client.js";
 export * from "./protocol.js";
 

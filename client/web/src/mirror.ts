@@ -1,11 +1,14 @@
 /** What a connection holds: its chunks, kept up to date with their edits, and the tiers of their lights. */
 import { chunkKey, featuresOf, findFeature, removeFeature } from "./chunk.js";
-import type { Chunk, Delta, Feature, Tier, TierChanges, World } from "./protocol.js";
+import type { Chunk, Delta, Feature, Near, Tier, TierChanges, World } from "./protocol.js";
 
 export interface MirrorEvents {
   /** A chunk has arrived, perhaps in place of an older copy. */
   chunk: Chunk;
   drop: Chunk;
+  /** The chunk's `near` has been set, or deleted. Neither comes when it goes with the chunk or its features. */
+  near: Chunk;
+  drop_near: Chunk;
   /** An edit has been applied to held chunks. */
   delta: Delta;
   /** Unlike the protocol's message, it also tells of lights that are off because they are gone. */
@@ -21,6 +24,9 @@ export class Mirror {
   /** For each viewer, the lights that are on. */
   readonly tiers = new Map<number, Map<string, Tier>>();
 
+  /** Chunks that have come again, and still have the near batches of their last copy. */
+  readonly awaitingNear = new WeakSet<Chunk>();
+
   constructor(private readonly emit: Emit) {}
 
   feature(id: string): Feature | undefined {
@@ -33,10 +39,34 @@ export class Mirror {
 
   put(chunk: Chunk): void {
     const key = chunkKey(chunk.cx, chunk.cz);
-    const before = this.#lightsIn(this.chunks.get(key));
+    const old = this.chunks.get(key);
+    const before = this.#lightsIn(old);
+    if (old?.near && chunk.batches) {
+      chunk.near = old.near;
+      this.awaitingNear.add(chunk);
+    }
     this.chunks.set(key, chunk);
     this.emit("chunk", chunk);
     this.#switchOff(before.filter((id) => !findFeature(this.world, chunk, id)));
+  }
+
+  putNear({ cx, cz, batches }: Near): void {
+    const chunk = this.chunks.get(chunkKey(cx, cz));
+    if (!chunk) return;
+    const before = this.#lightsIn(chunk);
+    chunk.near = batches;
+    this.awaitingNear.delete(chunk);
+    this.emit("near", chunk);
+    this.#switchOff(before.filter((id) => !findFeature(this.world, chunk, id)));
+  }
+
+  dropNear(cx: number, cz: number): void {
+    const chunk = this.chunks.get(chunkKey(cx, cz));
+    if (!chunk?.near) return;
+    const before = this.#lightsIn(chunk);
+    delete chunk.near;
+    this.#switchOff(before.filter((id) => !findFeature(this.world, chunk, id)));
+    this.emit("drop_near", chunk);
   }
 
   drop(cx: number, cz: number): void {

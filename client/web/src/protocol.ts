@@ -7,7 +7,8 @@ export type Json = null | boolean | number | string | Json[] | JsonMap;
 export type JsonMap = { [key: string]: Json };
 
 export type Role = "viewer" | "editor" | "admin";
-export type Layer = "terrain" | "biomes" | "features";
+export type Layer = "terrain" | "biomes" | "features" | "apron";
+export type Visibility = "near" | "normal" | "far" | "editors";
 export type Surface = "floor" | "wall" | "ceiling";
 export type Tier = "high" | "low" | "off";
 
@@ -22,6 +23,7 @@ export interface LightSettings {
 
 export interface Rule {
   kind: string;
+  visibility?: Visibility;
   surface?: Surface;
   persist?: boolean;
   light?: LightSettings;
@@ -102,6 +104,17 @@ export interface Chunk extends Samples {
   rev: number;
   batches?: Batch[];
   features?: Feature[];
+  /** The heights just outside it: the rows before and after, then the columns before and after. */
+  apron?: Float32Array;
+  /** The batches that its `near` message brought, for as long as they are held. */
+  near?: Batch[];
+}
+
+export interface Near {
+  cx: number;
+  cz: number;
+  rev: number;
+  batches: Batch[];
 }
 
 export interface Delta {
@@ -115,6 +128,7 @@ export interface View {
   viewer?: number;
   position?: Vec3;
   radius?: number;
+  near_radius?: number;
   layers?: Layer[];
   shadow_budget?: number;
 }

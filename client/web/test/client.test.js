@@ -167,6 +167,73 @@ test("after a break only changed chunks come again, and an unanswered edit happe
   assert.equal(deltas.length, 1);
 });
 
+const glade = woods.replace("light: {", "visibility: near, light: {");
+const wide = { position: [16, 20, 16], radius: 120 };
+const places = (chunks) => chunks.map(({ cx, cz }) => `${cx},${cz}`).sort();
+const nearChunks = (client) => client.chunks().filter((chunk) => chunk.near);
+
+test("near batches and their lights come and go with the viewer", async (t) => {
+  const daemon = await new Daemon(t, { "world.yaml": glade }).start();
+  const [client, whole] = [await join(t, daemon, { compress: true }), await join(t, daemon)];
+  await Promise.all([client.view({ ...wide, near_radius: 1 }), whole.view(wide)]);
+  assert.deepEqual(places(nearChunks(client)), ["0,0"]);
+  const lamps = (from) => [...featuresOf(from.world, from.chunk(0, 0), "light")];
+  assert.deepEqual(lamps(client), lamps(whole));
+  const [first, second, third] = lamps(client);
+  assert.deepEqual(
+    [...client.lights().keys()].sort(),
+    lamps(whole)
+      .map(({ id }) => id)
+      .sort(),
+  );
+
+  await client.edit([
+    { op: "remove", id: first.id },
+    { op: "update", id: second.id, scale: 2 },
+  ]);
+  const drops = record(client, "drop_near");
+  await client.view({ position: [80, 20, 16] });
+  assert.deepEqual([places(drops), places(nearChunks(client))], [["0,0"], ["2,0"]]);
+  assert.deepEqual(
+    lamps(client).map(({ id }) => id),
+    [second.id],
+  );
+  assert.deepEqual([client.lights().has(second.id), client.lights().has(third.id)], [true, false]);
+});
+
+test("after a break only changed near batches come again, whichever viewer gave a near_radius", async (t) => {
+  const daemon = await new Daemon(t, { "world.yaml": glade }).start();
+  const [client, witness] = [await joinBreakable(t, daemon), await join(t, daemon)];
+  const views = [
+    { position: [900, 0, 0], radius: 20 },
+    { ...wide, viewer: 1, near_radius: 30 },
+  ];
+  for (const view of views) await Promise.all([client.view(view), witness.view(view)]);
+  await Promise.all([client.view({}), witness.view({})]);
+  const [chunks, near] = [record(client, "chunk"), record(client, "near")];
+  const [lamp] = featuresOf(client.world, client.chunk(0, 0), "light");
+
+  client.socket.onmessage = null;
+  await witness.edit([{ op: "remove", id: lamp.id }]);
+  client.socket.terminate();
+  await Promise.all([client.view({}), client.view({ viewer: 1 })]);
+  assert.deepEqual([places(chunks), places(near)], [["0,0"], ["0,0"]]);
+  assert.deepEqual(held(client), held(witness));
+  assert.deepEqual(client.lights(1), witness.lights(1));
+});
+
+test("an apron has the neighbours' samples, and is claimed after a break", async (t) => {
+  const daemon = await serve(t);
+  const [client, packed] = [await joinBreakable(t, daemon), await join(t, daemon, { compress: true })];
+  await Promise.all([client, packed].map((one) => one.view({ ...here, layers: ["terrain", "apron"] })));
+  assert.deepEqual(client.chunk(0, 0).apron.slice(33, 66), client.chunk(0, 1).heights.slice(33, 66));
+  assert.deepEqual(packed.chunk(0, 0), client.chunk(0, 0));
+  const chunks = record(client, "chunk");
+  client.socket.terminate();
+  await client.view({});
+  assert.deepEqual(chunks, []);
+});
+
 test("a restart is a reset, and the views stream again", async (t) => {
   const daemon = await serve(t);
   const client = await join(t, daemon, { reconnect: true });

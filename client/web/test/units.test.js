@@ -48,11 +48,26 @@ test("claims are split by their layers, and to fit a request", () => {
     rev: 2 ** 50,
     ...(i % 2 ? { batches: [] } : { heights: [] }),
   }));
-  const requests = unit.resumptions(world, { position: [0.1, 0.1, 0.1], radius: 0.1 }, chunks);
+  const requests = unit.resumptions(world, { position: [0.1, 0.1, 0.1], radius: 0.1 }, chunks, () => true);
   assert.ok(requests.every((request) => unit.encodeRequest(1, "view", request).length <= 1000));
   const claimed = (layer) =>
     requests.filter(({ have }) => have.layers.join() === layer).flatMap(({ have }) => have.chunks);
   assert.deepEqual([claimed("terrain").length, claimed("features").length], [100, 100]);
+});
+
+test("with their aprons, neighbouring chunks have the same normals along their border", () => {
+  const height = (x, z) => Math.sin(x * x + 3 * z);
+  const normals = (left, back) => {
+    const steps = [0, 1, 2];
+    const heights = steps.flatMap((z) => steps.map((x) => height(left + x, back + z)));
+    const rows = [-1, 3].flatMap((z) => steps.map((x) => height(left + x, back + z)));
+    const columns = [-1, 3].flatMap((x) => steps.map((z) => height(left + x, back + z)));
+    const samples = { heights: new Float32Array(heights), apron: new Float32Array([...rows, ...columns]) };
+    const { array } = unit.landGeometry(samples, 3, 1, new unit.Palette([])).getAttribute("normal");
+    return (indices) => indices.map((i) => array.slice(3 * i, 3 * i + 3));
+  };
+  assert.deepEqual(normals(0, 0)([2, 5, 8]), normals(2, 0)([0, 3, 6]));
+  assert.deepEqual(normals(0, 0)([6, 7, 8]), normals(0, 2)([0, 1, 2]));
 });
 
 test("the hash carries a view to the millimetre, and leaves out the defaults", () => {

@@ -51,6 +51,8 @@ const fields = {
   height: number(300, topHeights.min, topHeights.max),
   /** Null leaves it to the kind of world. */
   radius: number(null, 0, Infinity),
+  /** How far grass and other near features are streamed. */
+  near: number(96, 0, Infinity),
   time: choice(...times),
   roofs: flag(true),
   ground: flag(true),

@@ -1,7 +1,7 @@
 /** Joins the client, the settings and the scene, and draws a frame whenever one of them has changed. */
 import { Vector3 } from "three";
 import { Emitter } from "../src/events.js";
-import type { Client, Vec3, View } from "../src/index.js";
+import type { Client, Layer, Vec3, View } from "../src/index.js";
 import { intoArea } from "./area.js";
 import { Controls } from "./controls.js";
 import { start } from "./places.js";
@@ -15,6 +15,8 @@ import { Latest, Tasks } from "./tasks.js";
 const buildMs = 8;
 /** The least time between frames that only show what has arrived. */
 const arrivalMs = 60;
+
+const layers: Layer[] = ["terrain", "biomes", "features", "apron"];
 
 /** The picture is `stale` from the moment that anything begins which may change it, until a complete frame. */
 export class Viewer extends Emitter<{ stale: undefined; frame: { complete: boolean } }> {
@@ -53,8 +55,8 @@ export class Viewer extends Emitter<{ stale: undefined; frame: { complete: boole
       this.#lastView = "";
     });
     const redraw = (): void => this.redraw();
-    for (const event of ["drop", "delta", "reset", "status"] as const) client.on(event, redraw);
-    for (const event of ["chunk", "lights"] as const) client.on(event, () => this.#redrawSoon());
+    for (const event of ["drop", "drop_near", "delta", "reset", "status"] as const) client.on(event, redraw);
+    for (const event of ["chunk", "near", "lights"] as const) client.on(event, () => this.#redrawSoon());
     settings.on("change", redraw);
     this.tasks.on("start", () => this.emit("stale", undefined));
     this.tasks.on("progress", redraw);
@@ -99,7 +101,13 @@ export class Viewer extends Emitter<{ stale: undefined; frame: { complete: boole
 
     this.#locate(values.at);
     const [x, z] = intoArea(this.client.world, [this.focus.x, this.focus.z]);
-    this.#stream({ position: [x, this.focus.y, z], radius: this.radius, shadow_budget: shadowBudget });
+    this.#stream({
+      position: [x, this.focus.y, z],
+      radius: this.radius,
+      near_radius: Math.min(values.near, this.radius),
+      layers,
+      shadow_budget: shadowBudget,
+    });
 
     const deadline = began + (this.stage.software ? Infinity : Math.max(buildMs, (elapsedMs || 0) / 3));
     this.stage.aim(values, this.focus, this.controls.clearance);
@@ -127,8 +135,14 @@ export class Viewer extends Emitter<{ stale: undefined; frame: { complete: boole
   }
 
   /** A view goes out for each half metre. It does not wait for the last, which the daemon then abandons. */
-  #stream(view: Required<Pick<View, "position" | "radius" | "shadow_budget">>): void {
-    const name = [view.radius, ...view.position.map((metres) => Math.round(2 * metres))].join();
+  #stream(
+    view: Required<Pick<View, "position" | "radius" | "near_radius" | "layers" | "shadow_budget">>,
+  ): void {
+    const name = [
+      view.radius,
+      view.near_radius,
+      ...view.position.map((metres) => Math.round(2 * metres)),
+    ].join();
     if (name === this.#lastView || this.client.status !== "open") return;
     this.#lastView = name;
     const sent = performance.now();

@@ -223,7 +223,7 @@ static void note_claims(move *m, const wg_view *view)
          */
         if (m->stream->splits_near && view->have.layers & WG_LAYER_FEATURES) {
             interest->claimed |= WG_LAYER_NEAR;
-            if (!view->have.near || interest->near_keeps == 0)
+            if (!view->have.chunks[i].near || interest->near_keeps == 0)
                 release_near(m, interest);
         }
         enqueue(m, at);
@@ -307,8 +307,10 @@ static wg_status check_view(const wg_stream *stream, const wg_view *view, bool f
         wg_check_limit("radius", view->radius, limits->radius, error);
     if (view->has_near_radius)
         wg_check_limit("near_radius", view->near_radius, limits->radius, error);
-    if (view->have.near && !view->has_near_radius && !stream->splits_near)
-        wg_fail(error, WG_INVALID, "have.near needs a near_radius, in this view or an earlier one");
+    for (size_t i = 0; i < view->have.count && !view->has_near_radius && !stream->splits_near; i++)
+        if (view->have.chunks[i].near)
+            wg_fail(error, WG_INVALID,
+                    "a claim to near batches needs a near_radius, in this view or an earlier one");
     return wg_check_limit("the count of chunks in have", (double)view->have.count,
                           editor ? limits->editor_chunks : limits->chunks, error);
 }

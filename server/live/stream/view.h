@@ -10,6 +10,7 @@ typedef struct wg_stream wg_stream;
 typedef struct wg_claim {
     wg_chunk_coord at;
     int64_t rev;
+    bool near; /* the client has its near batches too */
 } wg_claim;
 
 /* What is not given stays as it was. */
@@ -23,7 +24,6 @@ typedef struct wg_view {
     struct {
         const char *epoch;
         unsigned layers;
-        bool near; /* the client has their near batches too */
         const wg_claim *chunks;
         size_t count;
     } have;

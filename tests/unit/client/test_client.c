@@ -82,7 +82,7 @@ static void start(test_daemon *daemon, const char *limit, bool reconnect)
 /* From the middle of chunk (cx, 0), a radius of 1 sees one chunk, 8 sees five and 12 sees nine. */
 static void look(int64_t viewer, int32_t cx, double radius, unsigned layers)
 {
-    wg_client_view view = {sizeof view, viewer, {cx * 16 + 8, 0, 8}, radius, layers, -1};
+    wg_client_view view = {sizeof view, viewer, {cx * 16 + 8, 0, 8}, radius, layers, .shadow_budget = -1};
     assert_int_equal(wg_client_set_view(client, &view), WG_OK);
 }
 

@@ -80,8 +80,9 @@ static void watch_a_reload(test_daemon *daemon)
     options.on_connection = on_connection;
     options.on_reset = on_reset;
     client = wg_client_create(&options);
-    wg_client_set_view(client,
-                       &(wg_client_view){sizeof(wg_client_view), 0, {8, 0, 8}, 12, WG_ALL_LAYERS, -1});
+    wg_client_set_view(
+        client,
+        &(wg_client_view){sizeof(wg_client_view), 0, {8, 0, 8}, 12, WG_ALL_LAYERS, .shadow_budget = -1});
     assert_int_equal(wg_client_wait_ready(client, 0), WG_OK);
     assert_true(seen.chunks == 9 && seen.features == 36 && seen.lights == 36);
 

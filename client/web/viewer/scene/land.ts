@@ -41,23 +41,44 @@ export function distanceTo(world: World, { cx, cz }: Chunk, point: Vector3): num
   return Math.hypot(gap(cx, point.x), gap(cz, point.z));
 }
 
-/** The rise per sample along a line of them. At its ends it extrapolates, so that neighbouring chunks agree. */
-function rise(heights: Float32Array, at: number, stride: number, index: number, count: number): number {
+type Ends = [before: number, after: number];
+
+/** The rise per sample along a line of them. `ends` are the samples beyond it; without those it extrapolates. */
+function rise(
+  heights: Float32Array,
+  at: number,
+  stride: number,
+  index: number,
+  count: number,
+  ends?: Ends,
+): number {
   const h = (steps: number): number => heights[at + steps * stride]!;
   if (index > 0 && index < count - 1) return (h(1) - h(-1)) / 2;
+  if (ends) return index === 0 ? (h(1) - ends[0]) / 2 : (ends[1] - h(-1)) / 2;
   const inward = index === 0 ? 1 : -1;
   return inward * (count > 2 ? 2 * h(inward) - 1.5 * h(0) - 0.5 * h(2 * inward) : h(inward) - h(0));
 }
 
-/** The vertices of a square grid, with x and z from its corner. */
-export function landGeometry(samples: Samples, side: number, step: number, palette: Palette): BufferGeometry {
+/** The vertices of a square grid, with x and z from its corner. With an apron, normals match its neighbours'. */
+export function landGeometry(
+  samples: Samples & Pick<Chunk, "apron">,
+  side: number,
+  step: number,
+  palette: Palette,
+): BufferGeometry {
   const heights = samples.heights!;
+  const { apron } = samples;
+  const ends = (first: number): Ends | undefined => apron && [apron[first]!, apron[first + side]!];
   const column = (): BufferAttribute => new BufferAttribute(new Float32Array(3 * side * side), 3);
   const [positions, normals, colors] = [column(), column(), column()];
   const [normal, color] = [new Vector3(), new Color()];
   for (let z = 0, i = 0; z < side; z++)
     for (let x = 0; x < side; x++, i++) {
-      normal.set(-rise(heights, i, 1, x, side), step, -rise(heights, i, side, z, side)).normalize();
+      const [alongX, alongZ] = [
+        rise(heights, i, 1, x, side, ends(2 * side + z)),
+        rise(heights, i, side, z, side, ends(x)),
+      ];
+      normal.set(-alongX, step, -alongZ).normalize();
       palette.blend(samples, i, color).lerp(cliff, 0.8 * (1 - MathUtils.smoothstep(normal.y, 0.5, 0.66)));
       positions.setXYZ(i, x * step, heights[i]!, z * step);
       normals.setXYZ(i, normal.x, normal.y, normal.z);

@@ -1,6 +1,6 @@
 /** The features of a few chunks, by model. A model's copies are made only once they are near enough to be seen. */
 import { Group, Quaternion, Vector3 } from "three";
-import { featuresOf, type Chunk, type Feature } from "../../src/index.js";
+import { batchesOf, featuresOf, type Chunk, type Feature } from "../../src/index.js";
 import { kitOf } from "../shapes/pieces.js";
 import { roofLevels } from "../shapes/roof.js";
 import { Instances, type Run, type Wardrobe } from "./instances.js";
@@ -41,7 +41,7 @@ export class Region extends Group {
       [...featuresOf(world, chunk, "roof")].filter((roof) => models.isPitched(roof));
     const roofs = new Set(nearby.flatMap(roofsOf).map((roof) => placeKey(roof.position)));
     for (const chunk of chunks) {
-      for (const batch of chunk.batches ?? [])
+      for (const batch of batchesOf(chunk))
         if (!models.isPitched(batch)) this.#addRun(models.get(batch), { ...batch, chunk });
       for (const feature of chunk.features ?? [])
         if (!models.isPitched(feature)) this.#addFeature(chunk, feature);

@@ -67,6 +67,8 @@ export class Scenery {
     this.#stops = [
       client.on("chunk", touch),
       client.on("drop", touch),
+      client.on("near", (chunk) => this.features.touch(chunk, false)),
+      client.on("drop_near", (chunk) => this.features.touch(chunk, false)),
       client.on("delta", ({ chunks }) => chunks.forEach((part) => this.features.touch(part, true))),
       client.on("lights", () => this.#tierChanges++),
     ];

@@ -1,5 +1,5 @@
 /** Live figures: of the stream, of the picture and, for admins, of the daemon. */
-import type { Chunk, Result } from "../../src/index.js";
+import { batchesOf, type Chunk, type Result } from "../../src/index.js";
 import { sampleNear } from "../scene/land.js";
 import type { Viewer } from "../viewer.js";
 import { element, fillList } from "./dom.js";
@@ -12,8 +12,8 @@ const milliseconds = (ms: number): string | undefined =>
   Number.isNaN(ms) ? undefined : `${count(Math.round(ms))} ms`;
 const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0);
 
-function featuresIn({ batches = [], features = [] }: Chunk): number {
-  return features.length + sum(batches.map((batch) => batch.keys.length));
+function featuresIn(chunk: Chunk): number {
+  return (chunk.features?.length ?? 0) + sum(batchesOf(chunk).map((batch) => batch.keys.length));
 }
 
 function biomesUnder({ client, focus }: Viewer): string | undefined {
