@@ -45,78 +45,119 @@ static bool has_shared(const wg_feature *feature)
     return feature && (is_shared(feature->state) || is_shared(feature->private_state));
 }
 
-/* Replaces the "{}" at `empty`. */
-static void put_mark(char *empty, char mark)
+/* `json` starts with a map that this program wrote. */
+static size_t size_of_map(const char *json)
 {
-    *empty = mark;
-    memmove(empty + 1, empty + 2, strlen(empty + 2) + 1);
+    size_t size = 0;
+    int depth = 0;
+    bool in_string = false;
+    do {
+        char c = json[size++];
+        size += c == '\\';
+        in_string ^= c == '"';
+        if (!in_string)
+            depth += (c == '{') - (c == '}');
+    } while (depth > 0);
+    return size;
 }
 
-/* The feature map as JSON, with a mark in place of each state that is shared. */
-static const char *marked_json(const wg_feature *feature, wg_arena *arena, wg_error *error)
+/* One of an entry's four states. */
+typedef struct state_use {
+    const char *own; /* as the feature has it */
+    char *spelled;   /* in the entry's JSON, if it is shared; otherwise NULL */
+    size_t size;     /* of that */
+    int64_t number;  /* of its row, or 0 */
+} state_use;
+
+/* An entry's `before` or `after`. */
+typedef struct side {
+    char *json; /* NULL if the feature did not exist */
+    state_use state, private_state;
+} side;
+
+static side side_of(const wg_feature *feature, wg_arena *arena, wg_error *error)
 {
-    static const char private_key[] = ",\"private\":";
-    if (!feature)
-        return NULL;
-    wg_feature rest = *feature;
-    rest.state = is_shared(rest.state) ? NULL : rest.state;
-    rest.private_state = is_shared(rest.private_state) ? NULL : rest.private_state;
-    char *json = wg_feature_to_json(&rest, arena);
-    if (!json) {
+    static const char private_key[] = ",\"private\":", state_key[] = ",\"state\":";
+    side made = {.json = feature ? wg_feature_to_json(feature, arena) : NULL};
+    if (feature && !made.json)
         wg_fail_memory(error);
-        return NULL;
-    }
-    /* Keys are sorted: "state" is the last, and no map comes before "private". */
-    if (is_shared(feature->state))
-        put_mark(json + strlen(json) - strlen("{}}"), STATE_MARK);
+    if (!made.json || !has_shared(feature))
+        return made;
+    /* Keys are sorted: no map comes before "private", and none between it and "state". */
+    char *private_state = strstr(made.json, private_key) + strlen(private_key);
+    size_t private_size = size_of_map(private_state);
+    char *state = strstr(private_state + private_size, state_key) + strlen(state_key);
     if (is_shared(feature->private_state))
-        put_mark(strstr(json, private_key) + strlen(private_key), PRIVATE_MARK);
-    return json;
+        made.private_state = (state_use){feature->private_state, private_state, private_size, 0};
+    if (is_shared(feature->state))
+        made.state = (state_use){feature->state, state, size_of_map(state), 0};
+    return made;
 }
 
-/* The rows of `states` that an entry has for one of the two keys; 0 for none. */
-typedef struct state_pair {
-    int64_t before, after;
-} state_pair;
-
-static int64_t share(wg_registry *registry, const char *state, state_pair last, wg_error *error)
+static void put_mark(const state_use *use, char mark)
 {
-    if (!is_shared(state))
-        return 0;
-    int64_t number = wg_query_number(WG_QUERY(&registry->sql, error,
-                                              "SELECT number FROM states WHERE number IN (?, ?) AND text = ?",
-                                              SQL_INT(last.before), SQL_INT(last.after), SQL_TEXT(state)));
-    if (number != 0)
-        return number;
-    wg_query_run(WG_QUERY(&registry->sql, error, "INSERT INTO states VALUES (NULL, ?)", SQL_TEXT(state)));
-    return sqlite3_last_insert_rowid(registry->sql.db);
+    if (!use->spelled)
+        return;
+    *use->spelled = mark;
+    memmove(use->spelled + 1, use->spelled + use->size, strlen(use->spelled + use->size) + 1);
 }
 
-/* `last` is of the feature's entry before this one. */
-static state_pair share_pair(wg_registry *registry, const char *before, const char *after, state_pair last,
-                             wg_error *error)
+/* The later mark goes in first, since each moves the text after it. */
+static void put_marks(const side *self)
 {
-    int64_t number = share(registry, before, last, error);
-    bool unchanged = before && after && strcmp(before, after) == 0;
-    return (state_pair){number, unchanged ? number : share(registry, after, last, error)};
+    put_mark(&self->state, STATE_MARK);
+    put_mark(&self->private_state, PRIVATE_MARK);
 }
 
-static void share_states(wg_registry *registry, const wg_history_entry *entry, state_pair *state,
-                         state_pair *private_state, wg_error *error)
+/* Finds its row in the group of the row `same`, which has the same state, or else adds one. 0 is no row. */
+static void share(wg_sql *sql, state_use *use, int64_t same, wg_error *error)
 {
-    static const wg_feature nothing;
-    wg_query query = WG_QUERY(&registry->sql, error,
-                              "SELECT before_state, after_state, before_private, after_private FROM history "
-                              "WHERE id = ? ORDER BY number DESC LIMIT 1",
-                              SQL_TEXT(entry->id));
-    while (wg_query_row(&query)) {
-        *state = (state_pair){wg_query_int(&query, 0), wg_query_int(&query, 1)};
-        *private_state = (state_pair){wg_query_int(&query, 2), wg_query_int(&query, 3)};
+    if (!use->spelled)
+        return;
+    int64_t spare = 0;
+    if (same != 0) {
+        wg_query group = WG_QUERY(
+            sql, error, "SELECT number, text = ? FROM states WHERE number BETWEEN ?2 & ~3 AND ?2 | 3",
+            SQL_TEXT_OF(use->spelled, use->size), SQL_INT(same));
+        while (wg_query_row(&group)) {
+            spare = wg_query_int(&group, 0) + 1;
+            use->number = wg_query_int(&group, 1) ? spare - 1 : use->number;
+        }
     }
-    const wg_feature *before = entry->before ? entry->before : &nothing;
-    const wg_feature *after = entry->after ? entry->after : &nothing;
-    *state = share_pair(registry, before->state, after->state, *state, error);
-    *private_state = share_pair(registry, before->private_state, after->private_state, *private_state, error);
+    if (use->number != 0)
+        return;
+    wg_query_run(
+        WG_QUERY(sql, error,
+                 "INSERT INTO states VALUES (coalesce(?, (SELECT (max(number) | 3) + 1 FROM states), 4), ?)",
+                 SQL_INT_IF(spare % 4 != 0, spare), SQL_TEXT_OF(use->spelled, use->size)));
+    use->number = sqlite3_last_insert_rowid(sql->db);
+}
+
+/* `last` is the row with which the feature's entry before this one has left it. */
+static void share_pair(wg_sql *sql, state_use *before, state_use *after, bool existed, int64_t last,
+                       wg_error *error)
+{
+    share(sql, before, last, error);
+    bool is_unchanged = before->own && after->own && strcmp(before->own, after->own) == 0;
+    share(sql, after, is_unchanged ? before->number : existed ? 0 : last, error);
+}
+
+static void share_states(wg_sql *sql, const char *id, side *before, side *after, wg_error *error)
+{
+    int64_t state = 0, private_state = 0;
+    wg_query last = WG_QUERY(sql, error,
+                             "SELECT iif(typeof(after) = 'null', before_state, after_state), "
+                             "       iif(typeof(after) = 'null', before_private, after_private) "
+                             "FROM history WHERE id = ? ORDER BY number DESC LIMIT 1",
+                             SQL_TEXT(id));
+    while (wg_query_row(&last)) {
+        state = wg_query_int(&last, 0);
+        private_state = wg_query_int(&last, 1);
+    }
+    share_pair(sql, &before->state, &after->state, before->json, state, error);
+    share_pair(sql, &before->private_state, &after->private_state, before->json, private_state, error);
+    put_marks(before);
+    put_marks(after);
 }
 
 /* The new range takes in those that lie within it. */
@@ -131,17 +172,16 @@ static void add_undone(wg_registry *registry, const char *id, int64_t first, int
 static void add_entry(wg_registry *registry, const wg_history_edit *edit, const wg_history_entry *entry,
                       wg_arena *scratch, wg_error *error)
 {
-    state_pair state = {0}, private_state = {0};
+    side before = side_of(entry->before, scratch, error);
+    side after = side_of(entry->after, scratch, error);
     if (has_shared(entry->before) || has_shared(entry->after))
-        share_states(registry, entry, &state, &private_state, error);
-    const char *before = marked_json(entry->before, scratch, error);
-    const char *after = marked_json(entry->after, scratch, error);
-    wg_query_run(WG_QUERY(&registry->sql, error,
-                          "INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?)",
-                          SQL_INT(edit->rev), SQL_INT(edit->at.unix_ms), SQL_TEXT(edit->actor),
-                          SQL_TEXT(entry->op), SQL_TEXT(entry->id), SQL_TEXT(before), SQL_TEXT(after),
-                          SQL_INT(edit->at.served_ms), SQL_INT(edit->by_timer), SQL_INT(state.before),
-                          SQL_INT(state.after), SQL_INT(private_state.before), SQL_INT(private_state.after)));
+        share_states(&registry->sql, entry->id, &before, &after, error);
+    wg_query_run(WG_QUERY(
+        &registry->sql, error, "INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?)",
+        SQL_INT(edit->rev), SQL_INT(edit->at.unix_ms), SQL_TEXT(edit->actor), SQL_TEXT(entry->op),
+        SQL_TEXT(entry->id), SQL_TEXT(before.json), SQL_TEXT(after.json), SQL_INT(edit->at.served_ms),
+        SQL_INT(edit->by_timer), SQL_INT(before.state.number), SQL_INT(after.state.number),
+        SQL_INT(before.private_state.number), SQL_INT(after.private_state.number)));
     if (entry->undoes)
         add_undone(registry, entry->id, entry->undoes, sqlite3_last_insert_rowid(registry->sql.db), error);
 }

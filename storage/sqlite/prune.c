@@ -4,6 +4,17 @@
 #include "storage/sqlite/registry.h"
 #include "storage/upkeep.h"
 
+/* Drops its whole group, unless the feature's next entry uses that. If it does not, no later one does. */
+static void drop_state(wg_sql *sql, const char *id, int64_t number, wg_error *error)
+{
+    wg_query_run(WG_QUERY(
+        sql, error,
+        "DELETE FROM states WHERE number BETWEEN ?1 & ~3 AND ?1 | 3 AND NOT coalesce(("
+        "SELECT ?1 / 4 IN (before_state / 4, after_state / 4, before_private / 4, after_private / 4) "
+        "FROM history WHERE id = ?2 ORDER BY history.number LIMIT 1), 0)",
+        SQL_INT(number), SQL_TEXT(id)));
+}
+
 /* `entry` is at a row of the query below. */
 static bool drop_entry(wg_sql *sql, const wg_query *entry)
 {
@@ -24,14 +35,9 @@ static bool drop_entry(wg_sql *sql, const wg_query *entry)
         return false;
     wg_query_run(
         WG_QUERY(sql, error, "DELETE FROM undone WHERE id = ? AND last = ?", SQL_TEXT(id), SQL_INT(number)));
-    /* If the feature's next entry does not use a state, no later one does. */
-    if (states[0] || states[1] || states[2] || states[3])
-        wg_query_run(WG_QUERY(
-            sql, error,
-            "DELETE FROM states WHERE number IN (?, ?, ?, ?) AND NOT coalesce(("
-            "SELECT states.number IN (before_state, after_state, before_private, after_private) "
-            "FROM history WHERE id = ? ORDER BY history.number LIMIT 1), 0)",
-            SQL_INT(states[0]), SQL_INT(states[1]), SQL_INT(states[2]), SQL_INT(states[3]), SQL_TEXT(id)));
+    for (int i = 0; i < 4; i++)
+        if (states[i] != 0)
+            drop_state(sql, id, states[i], error);
     return true;
 }
 

@@ -142,7 +142,9 @@ CREATE TABLE history (
 CREATE INDEX history_by_id ON history (id);
 CREATE INDEX history_by_actor ON history (actor);
 
--- Long states. Each is used by an unbroken run of one feature's entries, so pruning need not count references.
+-- Long states. All numbers in a feature map have as many digits as the one that needs most, so a state has up to
+-- three spellings. Its rows are a group: they have the same number / 4.
+-- A group is used by an unbroken run of one feature's entries, so pruning need not count references.
 CREATE TABLE states (number INTEGER PRIMARY KEY, text TEXT NOT NULL);
 
 -- A revert's entry, `last`, has undone the feature's entries from `first` on. A feature's ranges never overlap.

@@ -70,6 +70,17 @@ class History(WorldTest):
         self.client.edit(restore(chest), update(chest, state=LONG))
         self.assertEqual(self.count("states"), 2)
 
+    def test_a_state_is_spelled_with_the_digits_of_its_feature_and_kept_once_for_each(self):
+        self.start()
+        (chest,) = self.client.edit(add(state={**LONG, "weight": 0.1}))["ids"]
+        self.client.edit(*(update(chest, scale=scale) for scale in [0.1 + 0.2, 2, 1 / 3] * 20))
+        rows = self.sql("SELECT after FROM edits")
+        spellings = [after.split('"weight":')[1].rstrip("}") for (after,) in rows]
+        self.assertEqual(spellings, ["0.1", *["0.10000000000000001", "0.1", "0.1"] * 20])
+        self.assertEqual(self.count("states"), 2)
+        self.client.call("prune", before=FUTURE)
+        self.assertEqual(self.count("states"), 0)
+
     def test_pruning_keeps_the_rev_keys_timers_and_removed_features(self):
         self.start()
         first = self.client.edit(add(), add(state=LONG), key="first")

@@ -318,7 +318,7 @@ bool host_return_writer(host *self, size_t most)
 static void check_failed_reload(host *self, const definition *file, const wg_error *error)
 {
     const model *expected = &self->ledger.model;
-    bool refused = file->chunk_size != expected->definition->chunk_size && expected->rev > 0;
+    bool refused = file && file->chunk_size != expected->definition->chunk_size && expected->rev > 0;
     require(error->status == WG_CONFLICT ? refused : self->troubled && wg_is_storage_failure(error->status),
             "a reload ended in %s", error->message);
     *(error->status == WG_CONFLICT ? &seen.reload_refused : &seen.reload_failed_by_disk) += 1;

@@ -115,6 +115,7 @@ void prunings_audit(const model *world, sqlite3 *database)
         number_from(rows_of(
             database, "SELECT (SELECT count(*) FROM undone WHERE last NOT IN (SELECT number FROM history)) + "
                       "count(*) FROM states s WHERE NOT EXISTS (SELECT 1 FROM history "
-                      "WHERE s.number IN (before_state, after_state, before_private, after_private))")) == 0,
+                      "WHERE s.number / 4 IN (before_state / 4, after_state / 4, before_private / 4, "
+                      "after_private / 4))")) == 0,
         "pruning has left something behind");
 }
