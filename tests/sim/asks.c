@@ -207,8 +207,17 @@ void ask_prune(player *self)
         player_prune(self, before_ms);
 }
 
+wg_player_area draw_area(void)
+{
+    double center[3];
+    draw_position(center);
+    return (wg_player_area){true, center[0] / 2, center[2], one_in(8) ? 0 : 8 + dice_below(20)};
+}
+
 void ask_hello(player *self)
 {
+    if (self->area.bounded && !one_in(4))
+        self->area = draw_area();
     player_hello(self, one_in(2));
 }
 

@@ -25,4 +25,7 @@ void ask_reload(player *self);
 /* Large edits of something that `reader` holds, which leave it far behind unless it reads. */
 void ask_flood(player *self, const player *reader);
 
+/* For a player's token. It covers a part of the patch on which all play. */
+wg_player_area draw_area(void);
+
 #endif

@@ -37,6 +37,7 @@ void trace_message(const char *who, const char *verb, const msgpack_object *mess
     X(backup_restored) X(lost_id_refused) \
     X(chunk) X(chunk_edited) X(chunk_compressed) X(chunk_shared) X(layers_widened) X(drop) X(delta) \
     X(delta_across_border) X(view_refused) X(view_superseded) X(get_chunk) X(get) \
+    X(area_moved) X(area_clipped) X(outside_area) \
     X(claim_held) X(claim_resent) X(claim_dropped) \
     X(light_high) X(light_low) X(light_off) X(light_lingered) X(light_over_budget) X(light_left_off)
 /* clang-format on */

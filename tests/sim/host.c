@@ -115,8 +115,11 @@ static void start(host *self)
         self->live, &(wg_world_source){"world.yaml", load_next, unload, self, read_fast_clock_us});
     require(self->reloader, "out of memory");
     ledger_open(&self->ledger, database, self->now.unix_ms);
-    self->service = (wg_service){
-        .live = self->live, .tokens = self->options.tokens, .log = log_line, .clock_us = read_clock_us};
+    self->service = (wg_service){.live = self->live,
+                                 .tokens = self->options.tokens,
+                                 .token_key = self->options.token_key,
+                                 .log = log_line,
+                                 .clock_us = read_clock_us};
     self->stopping = false;
     self->woken = true;
     self->starts++;

@@ -14,8 +14,9 @@ enum { MOST_EPOCHS = 256 };
 typedef struct host_options {
     wg_limits limits;
     size_t workers, cache_bytes;
-    size_t socket_bytes; /* that a socket takes without waiting for its reader */
-    wg_tokens *tokens;   /* or NULL */
+    size_t socket_bytes;           /* that a socket takes without waiting for its reader */
+    wg_tokens *tokens;             /* or NULL */
+    const wg_token_key *token_key; /* likewise */
     definition *definition;
     wg_pruner_options pruning;
 } host_options;

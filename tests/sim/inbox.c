@@ -57,10 +57,15 @@ static void on_chunk(player *self, wg_value map)
 /* An unview's drops come before its reply. Returns its viewer if that may be what is happening. */
 static viewer *next_to_leave(player *self)
 {
-    for (const request *sent = self->requests; sent < self->requests + self->request_count; sent++)
-        if (!sent->answered && (sent->method == VIEW || sent->method == UNVIEW))
-            return sent->method == UNVIEW ? &self->replica.viewers[sent->viewer] : NULL;
-    return NULL;
+    const request *next = next_to_move(self);
+    return next && next->method == UNVIEW ? &self->replica.viewers[next->viewer] : NULL;
+}
+
+/* So do those of a hello with another area. */
+static bool is_leaving_area(const player *self, wg_chunk_coord at)
+{
+    const request *next = next_to_move(self);
+    return next && next->method == HELLO && !area_has_chunk(&self->replica, &next->area, at);
 }
 
 static void drop(player *self, wg_chunk_coord at)
@@ -75,7 +80,7 @@ static void drop(player *self, wg_chunk_coord at)
     if (leaving)
         leaving->exists = false;
     bool given_up = chunk->standing == CLAIMED && (existed || !replica_wants(held, at));
-    require(chunk->standing != OFFERED && (given_up || !replica_keeps(held, at)),
+    require(chunk->standing != OFFERED && (given_up || is_leaving_area(self, at) || !replica_keeps(held, at)),
             "chunk %d, %d was dropped within the margin", at.x, at.z);
     if (leaving)
         leaving->exists = existed;

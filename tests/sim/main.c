@@ -1,6 +1,7 @@
 /* Plays a range of seeds, each in a process of its own: no seed can affect the next, and a crash has a
  * number. */
 #include "proto/base/hash.h"
+#include "server/rpc/signature.h"
 #include "tests/sim/check.h"
 #include "tests/sim/host.h"
 #include "tests/sim/play.h"
@@ -54,9 +55,10 @@ static bool play_apart(uint64_t seed, totals *all)
 static bool print_events(const events *all)
 {
     bool whole = true;
+    bool has_areas = wg_signatures_check_support(&(wg_error){0}) == WG_OK;
 #define PRINT_EVENT(name)                           \
     printf("%10" PRIu64 " %s\n", all->name, #name); \
-    whole &= all->name > 0;
+    whole &= all->name > 0 || (!has_areas && strstr(#name, "area"));
     EVENT_LIST(PRINT_EVENT)
     return whole;
 }

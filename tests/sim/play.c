@@ -1,6 +1,8 @@
 #include "tests/sim/play.h"
 
+#include "server/rpc/signature.h"
 #include "tests/faults/disk.h"
+#include "tests/signing/signing.h"
 #include "tests/sim/asks.h"
 #include "tests/sim/check.h"
 #include "tests/sim/inbox.h"
@@ -276,6 +278,11 @@ static host_options draw_options(void)
     options.cache_bytes = cache_sizes[dice_below(WG_COUNT(cache_sizes))];
     options.socket_bytes = one_in(2) ? 0 : 1 + dice_below(8 << 10);
     options.tokens = one_in(2) ? &tokens : NULL;
+    static wg_token_key key;
+    if (key.text.size == 0)
+        wg_buffer_print(&key.text, "%s", signing_key);
+    if (options.tokens && !one_in(3) && wg_signatures_check_support(&(wg_error){0}) == WG_OK)
+        options.token_key = &key;
     options.definition = definition_at(one_in(12) ? DEFINITION_COUNT - 1 : dice_below(DEFINITION_COUNT - 1));
     wg_limits *limits = &options.limits;
     if (one_in(2))
@@ -319,6 +326,8 @@ uint64_t play(uint64_t seed)
         story.players[i] =
             (player){names[i], story.host, .token = options.tokens ? &options.tokens->items[i] : NULL};
     }
+    if (options.token_key)
+        story.players[PLAYER_COUNT - 1].area = draw_area();
     /* Only a world without edits can change its grid. */
     act(!one_in(5));
     act(true);

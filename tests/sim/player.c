@@ -1,12 +1,15 @@
 #include "tests/sim/player.h"
 
 #include "proto/planes.h"
+#include "tests/signing/signing.h"
 #include "tests/sim/check.h"
 #include "tests/sim/lights.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+
+static const int64_t never_ms = INT64_C(900000000000000);
 
 static wg_buffer draft; /* of a request */
 
@@ -18,6 +21,7 @@ static wg_buffer *begin(player *self, request sent, size_t keys)
     request *requests = realloc(self->requests, (self->request_count + 1) * sizeof *requests);
     require(requests, "out of memory");
     sent.acknowledged = self->host->ledger.acknowledged;
+    sent.area = self->area;
     self->requests = requests;
     requests[self->request_count] = sent;
     wg_buffer_clear(&draft);
@@ -37,7 +41,11 @@ static void send_draft(player *self)
 void player_hello(player *self, bool compressed)
 {
     wg_buffer *out = begin(self, (request){HELLO, .compressed = compressed}, 2);
-    wg_pack_text(wg_pack_key(out, "token"), self->token ? self->token->secret : NULL);
+    wg_pack_text(wg_pack_key(out, "token"),
+                 !self->token          ? NULL
+                 : !self->area.bounded ? self->token->secret
+                                       : sign_token(self->token->name, wg_role_names[self->token->role],
+                                                    never_ms, &self->area));
     wg_pack_array(wg_pack_key(out, "compression"), compressed);
     if (compressed)
         wg_pack_text(out, WG_COMPRESSION_NAME);

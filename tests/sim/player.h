@@ -21,6 +21,7 @@ typedef struct request {
     unsigned given;
     size_t claims;
     bool compressed;
+    wg_player_area area; /* of the last hello, this one included */
     wg_chunk_coord at;
     unsigned layers;
     const char *id;
@@ -32,6 +33,7 @@ typedef struct player {
     const char *name;
     host *host;
     const wg_token *token; /* or NULL */
+    wg_player_area area;   /* if it is bounded, a hello gives a signed token with that name and role */
     replica replica;
     viewer last_views[VIEWER_COUNT]; /* of the connection before */
 

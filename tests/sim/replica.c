@@ -176,10 +176,17 @@ void replica_clear(replica *self)
     wg_table_free(&self->chunks);
 }
 
+bool area_has_chunk(const replica *self, const wg_player_area *area, wg_chunk_coord at)
+{
+    return !area->bounded ||
+           distance2_to(self->definition, at, (double[]){area->x, 0, area->z}) <= area->radius * area->radius;
+}
+
 bool viewer_reaches(const replica *self, const viewer *one, wg_chunk_coord at, double margin)
 {
     double reach = one->radius + margin;
-    return one->exists && distance2_to(self->definition, at, one->position) <= reach * reach;
+    return one->exists && distance2_to(self->definition, at, one->position) <= reach * reach &&
+           area_has_chunk(self, &self->area, at);
 }
 
 unsigned replica_wants(const replica *self, wg_chunk_coord at)

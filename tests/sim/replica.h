@@ -50,6 +50,7 @@ typedef struct replica {
     size_t epoch;
     int64_t published; /* the stream has shown that the edits up to this one have been sent out */
     bool few_lights;   /* the limit `lights` is low enough to leave some off */
+    wg_player_area area;
     viewer viewers[VIEWER_COUNT];
     wg_table chunks;
 } replica;
@@ -76,7 +77,10 @@ void replica_keep(replica *self, held_chunk *chunk);
 void replica_forget(replica *self, wg_chunk_coord at);
 void replica_clear(replica *self);
 
-/* Whether a chunk's square comes within the viewer's radius and `margin`. */
+/* Whether a chunk's square touches an area. */
+bool area_has_chunk(const replica *self, const wg_player_area *area, wg_chunk_coord at);
+
+/* Whether a chunk is one of the area's, and its square comes within the viewer's radius and `margin`. */
 bool viewer_reaches(const replica *self, const viewer *one, wg_chunk_coord at, double margin);
 
 /* The layers that its viewers want of a chunk; whether any of them keeps it. */

@@ -37,18 +37,6 @@ void check_all_kept(const player *self)
                 "chunk %d, %d was never dropped", chunk->at.x, chunk->at.z);
 }
 
-static void on_hello(player *self, const request *sent, wg_value result)
-{
-    size_t before = self->replica.epoch;
-    enter_epoch(self, result);
-    require(!self->greeted || self->replica.epoch == before, "the epoch changed with no reset");
-    bool compressed = wg_given(member(result, "compression"));
-    require(compressed == sent->compressed || (compressed == self->compressed && player_is_owed(self)),
-            "compression was not agreed afresh");
-    self->compressed = compressed;
-    self->greeted = true;
-}
-
 /* Whether its viewers keep more chunks than they may. */
 static bool keeps_too_many(const player *self)
 {
@@ -66,10 +54,37 @@ static bool keeps_too_many(const player *self)
     return too_many;
 }
 
+static void on_hello(player *self, const request *sent, wg_value result)
+{
+    size_t before = self->replica.epoch;
+    enter_epoch(self, result);
+    require(!self->greeted || self->replica.epoch == before, "the epoch changed with no reset");
+    bool compressed = wg_given(member(result, "compression"));
+    require(compressed == sent->compressed || (compressed == self->compressed && player_is_owed(self)),
+            "compression was not agreed afresh");
+    self->compressed = compressed;
+    self->greeted = true;
+    replica *held = &self->replica;
+    if (wg_player_area_same(&held->area, &sent->area))
+        return;
+    held->area = sent->area;
+    bool looks = false;
+    for (viewer *one = held->viewers; one < held->viewers + VIEWER_COUNT; one++)
+        looks |= one->busy = one->exists;
+    if (looks)
+        check_all_kept(self);
+    require(!keeps_too_many(self), "a new area took it over its limit");
+    seen.area_moved += looks;
+}
+
 /* Places the viewer, and returns how the view should have been answered. */
 static wg_status try_view(player *self, const request *sent)
 {
     viewer *one = &self->replica.viewers[sent->viewer];
+    double dx = sent->view.position[0] - sent->area.x, dz = sent->view.position[2] - sent->area.z;
+    if (sent->area.bounded && (sent->given & POSITION) &&
+        dx * dx + dz * dz > sent->area.radius * sent->area.radius)
+        return WG_UNAUTHORIZED;
     if (!one->exists && (~sent->given & (POSITION | RADIUS)))
         return WG_INVALID;
     if (!one->exists)
@@ -116,8 +131,12 @@ static void on_view(player *self, const request *sent, wg_status status, wg_valu
     if (status != WG_OK) {
         *one = before;
         seen.view_refused++;
+        seen.outside_area += status == WG_UNAUTHORIZED;
         return;
     }
+    wg_chunk_coord rim = chunk_under(self->replica.definition,
+                                     (double[]){one->position[0] + one->radius, 0, one->position[2]});
+    seen.area_clipped += !area_has_chunk(&self->replica, &sent->area, rim);
     seen.view_superseded += one->busy;
     one->busy = true;
     one->seq = wg_read_int(member(result, "seq"), (double)before.seq + 1, WG_INTEGER_MAX);
@@ -134,10 +153,18 @@ static void on_unview(player *self, const request *sent)
             replica_confirm(&self->replica, chunk);
 }
 
+/* In how many of two: that in which it was asked, and today's, by which a reload judges it again. */
+static int has_chunk_in_areas(const player *self, const request *sent)
+{
+    const replica *held = &self->replica;
+    return area_has_chunk(held, &sent->area, sent->at) + area_has_chunk(held, &held->area, sent->at);
+}
+
 static void on_get_chunk(player *self, const request *sent, wg_value result)
 {
     held_chunk *chunk = receive_chunk(self, result);
     require(wg_chunk_same(chunk->at, sent->at) && chunk->layers == sent->layers, "get_chunk got another");
+    require(has_chunk_in_areas(self, sent) > 0, "get_chunk reached beyond the area");
     chunk_free(chunk);
     seen.get_chunk++;
 }
@@ -220,8 +247,11 @@ static void on_prune(player *self, const request *sent, wg_value result)
                       wg_read_int(member(result, "dropped"), 0, WG_INTEGER_MAX));
 }
 
-static bool may_fail(const player *self, method asked, wg_status status)
+static bool may_fail(const player *self, const request *sent, wg_status status)
 {
+    method asked = sent->method;
+    if (asked == GET_CHUNK && status == WG_UNAUTHORIZED)
+        return has_chunk_in_areas(self, sent) < 2;
     if (asked == RELOAD)
         return status == WG_INVALID || status == WG_CONFLICT || wg_is_storage_failure(status);
     if (asked == PRUNE && status == WG_BUSY && (self->host->stopping || self->host->starts != self->start))
@@ -232,8 +262,19 @@ static bool may_fail(const player *self, method asked, wg_status status)
     return asked == VIEW || asked == EDIT;
 }
 
+const request *next_to_move(const player *self)
+{
+    for (const request *sent = self->requests; sent < self->requests + self->request_count; sent++)
+        if (!sent->answered && (sent->method == VIEW || sent->method == UNVIEW || sent->method == HELLO))
+            return sent;
+    return NULL;
+}
+
 static void on_dismissal(player *self, wg_status status)
 {
+    const request *next = next_to_move(self);
+    if (status == WG_LIMIT && next && next->method == HELLO && !keeps_too_many(self))
+        self->replica.area = next->area;
     require(status == WG_INVALID ? self->rude : status == WG_LIMIT && keeps_too_many(self),
             "%s was dismissed without cause", self->name);
     seen.garbage += status == WG_INVALID;
@@ -250,7 +291,7 @@ void receive_reply(player *self, wg_value message)
     }
     request *sent = &self->requests[wg_read_int(wg_item(message, 1), 0, (double)self->request_count - 1)];
     require(!sent->answered, "a request was answered twice");
-    require(status == WG_OK || may_fail(self, sent->method, status), "a request failed: %s",
+    require(status == WG_OK || may_fail(self, sent, status), "a request failed: %s",
             read_name(member(failure, "message")));
     sent->answered = true;
     self->refusals += status != WG_OK;

@@ -16,4 +16,7 @@ void enter_epoch(player *self, wg_value hello);
 /* All that it should have been told to drop, it has been. */
 void check_all_kept(const player *self);
 
+/* The first view, unview or hello that is yet to be answered, or NULL. */
+const request *next_to_move(const player *self);
+
 #endif

@@ -140,10 +140,16 @@ void wg_waiters_review(wg_stream *stream)
 {
     WG_LIST_EACH (link, &stream->waiters) {
         waiter_request *waiter = WG_OWNER(link, waiter_request, in_stream);
-        if (wg_chunk_in_world(waiter->entry->at, wg_stream_context(stream)->setup->world->chunk_size))
+        double chunk_size = wg_stream_context(stream)->setup->world->chunk_size;
+        const wg_player_area *area = wg_channel_area(stream->channel);
+        wg_error error = {0};
+        if (!wg_chunk_in_world(waiter->entry->at, chunk_size))
+            wg_fail(&error, WG_INVALID, "with the new chunk_size this chunk is outside the world");
+        else if (!wg_player_area_holds_chunk(area, waiter->entry->at, chunk_size))
+            wg_player_area_refuse(area, "the chunk", &error);
+        else
             continue;
-        wg_pack_failure(wg_channel_out(stream->channel), waiter->request,
-                        &(wg_error){WG_INVALID, "with the new chunk_size this chunk is outside the world"});
+        wg_pack_failure(wg_channel_out(stream->channel), waiter->request, &error);
         abandon_waiter(waiter);
     }
 }

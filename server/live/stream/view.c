@@ -12,6 +12,7 @@ typedef struct move {
     wg_stream *stream;
     const wg_viewer *from;
     wg_viewer *to;
+    size_t spare;                    /* chunks that may be about to go, and do not count against the limit */
     wg_buffer queue;                 /* of wg_queued */
     wg_buffer dropped, dropped_near; /* of wg_chunk_coord */
 } move;
@@ -38,19 +39,26 @@ static wg_disc_walk walk(const wg_stream *stream, const wg_viewer *viewer, const
     return chunks;
 }
 
+static size_t most_chunks(const wg_stream *stream)
+{
+    const wg_limits *limits = &wg_stream_context(stream)->setup->limits;
+    return wg_channel_role(stream->channel) >= WG_ROLE_EDITOR ? limits->editor_chunks : limits->chunks;
+}
+
+static wg_status check_chunk_count(const wg_stream *stream, double count, wg_error *error)
+{
+    return wg_check_limit("this connection's chunk count", count, most_chunks(stream), error);
+}
+
 static wg_status check_chunk_limit(const move *m, wg_error *error)
 {
-    const wg_limits *limits = &wg_stream_context(m->stream)->setup->limits;
-    size_t limit =
-        wg_channel_role(m->stream->channel) >= WG_ROLE_EDITOR ? limits->editor_chunks : limits->chunks;
-    const char *what = "this connection's chunk count";
     /* The disc's area bounds the work of the exact count. */
     wg_disc kept = disc_of(m->stream, m->to, true);
     double across = 2 * kept.radius / kept.chunk_size + 2;
-    if ((double)m->stream->interests.count + across * across <= (double)limit)
+    if ((double)m->stream->interests.count + across * across <= (double)most_chunks(m->stream))
         return WG_OK;
     wg_disc area = wg_player_area_chunks(&m->to->area, kept.chunk_size);
-    if (wg_check_limit(what, (double)wg_disc_count_shared(&kept, &area), limit, error) != WG_OK)
+    if (check_chunk_count(m->stream, (double)wg_disc_count_shared(&kept, &area), error) != WG_OK)
         return error->status;
 
     size_t count = m->stream->interests.count;
@@ -58,7 +66,7 @@ static wg_status check_chunk_limit(const move *m, wg_error *error)
         count += wg_interest_find(m->stream, w.at) == NULL;
     for (wg_disc_walk w = walk(m->stream, m->from, m->to, true); wg_disc_walk_next(&w);)
         count -= wg_interest_find(m->stream, w.at)->keeps == 1;
-    return wg_check_limit(what, (double)count, limit, error);
+    return check_chunk_count(m->stream, (double)count - (double)m->spare, error);
 }
 
 static wg_interest *add_interest(wg_stream *stream, wg_chunk_coord at)
@@ -379,16 +387,13 @@ void wg_stream_view(wg_stream *stream, wg_incoming call, const wg_view *view)
     start_streaming(stream, viewer);
 }
 
-static void clip_again(wg_stream *stream, wg_viewer *viewer, wg_error *error)
+static void clip_again(wg_stream *stream, wg_viewer *viewer, size_t spare, wg_error *error)
 {
-    const wg_player_area *area = wg_channel_area(stream->channel);
-    if (wg_player_area_same(&viewer->area, area))
-        return;
     wg_viewer from = *viewer;
     wg_viewer to = from;
-    to.area = *area;
-    move m = {.stream = stream, .from = &from, .to = &to};
-    if (check_chunk_limit(&m, error) != WG_OK)
+    to.area = *wg_channel_area(stream->channel);
+    move m = {.stream = stream, .from = &from, .to = &to, .spare = spare};
+    if (wg_channel_failure(stream->channel) || check_chunk_limit(&m, error) != WG_OK)
         return;
     make_move(&m, NULL);
     *viewer = to;
@@ -397,11 +402,16 @@ static void clip_again(wg_stream *stream, wg_viewer *viewer, wg_error *error)
 
 void wg_stream_follow_area(wg_stream *stream)
 {
-    wg_error error = {0};
     size_t cursor = 0;
-    for (wg_viewer *viewer; error.status == WG_OK && !wg_channel_failure(stream->channel) &&
-                            (viewer = wg_table_next(&stream->viewers, &cursor));)
-        clip_again(stream, viewer, &error);
+    wg_viewer *viewer = wg_table_next(&stream->viewers, &cursor);
+    if (!viewer || wg_player_area_same(&viewer->area, wg_channel_area(stream->channel)))
+        return;
+    /* Until the last viewer has moved, chunks of the old area are still kept. */
+    size_t spare = stream->interests.count;
+    wg_error error = {0};
+    for (; viewer && error.status == WG_OK; viewer = wg_table_next(&stream->viewers, &cursor))
+        clip_again(stream, viewer, spare, &error);
+    check_chunk_count(stream, (double)stream->interests.count, &error);
     if (error.status == WG_OK)
         return;
     wg_error_prefix(&error, "with the new area, ");
