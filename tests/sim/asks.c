@@ -214,10 +214,16 @@ wg_player_area draw_area(void)
     return (wg_player_area){true, center[0] / 2, center[2], one_in(8) ? 0 : 8 + dice_below(20)};
 }
 
+void ask_new_area(player *self)
+{
+    if (!self->area.bounded)
+        return;
+    self->area = draw_area();
+    ask_hello(self);
+}
+
 void ask_hello(player *self)
 {
-    if (self->area.bounded && !one_in(4))
-        self->area = draw_area();
     player_hello(self, one_in(2));
 }
 

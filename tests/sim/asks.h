@@ -20,6 +20,7 @@ void ask_stale_edit(player *self); /* of what was added, and then lost with a re
 void ask_revert(player *self);
 void ask_prune(player *self);
 void ask_hello(player *self);
+void ask_new_area(player *self);
 void ask_reload(player *self);
 
 /* Large edits of something that `reader` holds, which leave it far behind unless it reads. */

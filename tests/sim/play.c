@@ -207,6 +207,7 @@ static const action actions[] = {
     {60, true, NULL, ask_chunk},
     {60, true, NULL, ask_feature},
     {20, true, NULL, ask_hello},
+    {200, true, NULL, ask_new_area},
     {20, true, NULL, ask_reload},
     {12, true, NULL, shut_sending_side},
     {4, true, NULL, player_send_garbage},
