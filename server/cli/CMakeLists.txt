@@ -15,9 +15,9 @@ file(CONFIGURE OUTPUT templates.c @ONLY CONTENT
 
 wg_program(worldgen
   SOURCES main.c
-          commands/apply.c commands/backup.c commands/check.c commands/explain.c commands/export.c
-          commands/init.c commands/map.c commands/populate.c commands/pregen.c commands/prune.c
-          commands/schema.c commands/serve.c commands/verify.c
+          commands/apply.c commands/backup.c commands/bundle.c commands/check.c commands/explain.c
+          commands/export.c commands/init.c commands/map.c commands/populate.c commands/pregen.c
+          commands/prune.c commands/schema.c commands/serve.c commands/verify.c
           populate/mesh_world.c populate/placing.c
           shared/mesh_report.c shared/options.c shared/progress.c shared/project.c
           writers/appearance.c writers/feature_file.c writers/heightmap.c writers/mesh_scene.c

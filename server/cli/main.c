@@ -6,7 +6,7 @@
 
 extern const wg_command wg_init_command, wg_check_command, wg_serve_command, wg_map_command,
     wg_export_command, wg_populate_command, wg_explain_command, wg_pregen_command, wg_apply_command,
-    wg_backup_command, wg_prune_command, wg_verify_command, wg_schema_command;
+    wg_backup_command, wg_prune_command, wg_verify_command, wg_schema_command, wg_bundle_command;
 
 /* A program inherits the signals that its parent has blocked or ignored. */
 static void set_signals(void)
@@ -32,13 +32,9 @@ static void fill_standard_streams(void)
 int main(int argc, char **argv)
 {
     static const wg_command *const commands[] = {
-        &wg_init_command,    &wg_check_command,
-        &wg_serve_command,   &wg_map_command,
-        &wg_export_command,  &wg_populate_command,
-        &wg_explain_command, &wg_pregen_command,
-        &wg_apply_command,   &wg_backup_command,
-        &wg_prune_command,   &wg_verify_command,
-        &wg_schema_command,  NULL,
+        &wg_init_command,     &wg_check_command,   &wg_serve_command,  &wg_map_command,    &wg_export_command,
+        &wg_populate_command, &wg_explain_command, &wg_pregen_command, &wg_apply_command,  &wg_backup_command,
+        &wg_prune_command,    &wg_verify_command,  &wg_bundle_command, &wg_schema_command, NULL,
     };
     set_signals();
     fill_standard_streams();

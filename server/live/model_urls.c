@@ -25,12 +25,12 @@ void wg_pack_model_urls(wg_buffer *out, const wg_live_context *context)
     wg_buffer_free(&url);
 }
 
-bool wg_model_at_url(const wg_live_context *context, const char *path, char found[PATH_MAX])
+const wg_model_file *wg_model_at_url(const wg_live_context *context, const char *path, char found[PATH_MAX])
 {
     const wg_world *world = context->setup->world;
     size_t epoch_size = strlen(context->epoch);
     if (strncmp(path, root, strlen(root)) != 0 || strlen(path) <= strlen(root) + epoch_size)
-        return false;
+        return NULL;
     path += strlen(root);
     unsigned difference = path[epoch_size] != '/';
     for (size_t i = 0; i < epoch_size; i++)
@@ -38,10 +38,11 @@ bool wg_model_at_url(const wg_live_context *context, const char *path, char foun
     char *name;
     unsigned long index = strtoul(path + epoch_size + 1, &name, 10);
     if (difference || index >= world->models.count || *name++ != '/')
-        return false;
+        return NULL;
     const wg_model *model = &world->models.items[index];
     for (size_t i = 0; i < model->files.count; i++)
         if (strcmp(model->files.items[i].name, name) == 0)
-            return wg_model_file_find(model, i, found);
-    return false;
+            return model->files.items[i].held || wg_model_file_find(model, i, found) ? &model->files.items[i]
+                                                                                     : NULL;
+    return NULL;
 }

@@ -6,6 +6,7 @@
 #include "server/world/load.h"
 #include "storage/earthworks.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { CHANGES_NAMED = 5, LONGEST_SHOWN = 32 };
@@ -261,8 +262,9 @@ typedef struct mesh_store {
 } mesh_store;
 
 /* A database that cannot be read is reported by whatever opens it next. */
-static bool fetch_mesh(void *context, const char *file, wg_buffer *bytes)
+static bool fetch_mesh(void *context, wg_input_kind kind, const char *file, wg_buffer *bytes)
 {
+    assert(kind == WG_INPUT_TRIANGLES);
     mesh_store *store = context;
     if (!store->registry)
         wg_registry_open(store->database, WG_READ, &store->registry, &store->error);
@@ -273,11 +275,14 @@ static bool fetch_mesh(void *context, const char *file, wg_buffer *bytes)
     return error.status == WG_OK;
 }
 
-wg_world *wg_setup_load_world(const char *file, const wg_setup *setup, wg_problems *problems)
+wg_world *wg_setup_load_world(const wg_world_origin *origin, const wg_setup *setup, wg_problems *problems)
 {
     mesh_store store = {.database = setup->database};
-    wg_stored_meshes stored_meshes = {fetch_mesh, &store, false};
-    wg_world *world = wg_world_load(file, &setup->limits, setup->database ? &stored_meshes : NULL, problems);
+    wg_load_options options = {.imports = {setup->database ? fetch_mesh : NULL, &store},
+                               .hold_models = origin->hold_models};
+    wg_world *world = origin->bundle ? wg_world_parse(origin->file, origin->bundle, origin->bundle_size,
+                                                      &setup->limits, &options, problems)
+                                     : wg_world_load(origin->file, &setup->limits, &options, problems);
     wg_registry_close(store.registry);
     return world;
 }

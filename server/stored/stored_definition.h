@@ -5,8 +5,16 @@
 #include "server/stored/workspace.h"
 #include "server/world/schema/problems.h"
 
+/* Where a world comes from. */
+typedef struct wg_world_origin {
+    const char *file;   /* a world file or a bundle; with `bundle`, only a name for messages */
+    const void *bundle; /* in memory, or NULL */
+    size_t bundle_size;
+    bool hold_models;
+} wg_world_origin;
+
 /* wg_world_load under the setup's limits, with the triangles that its database keeps for unchanged meshes. */
-wg_world *wg_setup_load_world(const char *file, const wg_setup *setup, wg_problems *problems);
+wg_world *wg_setup_load_world(const wg_world_origin *origin, const wg_setup *setup, wg_problems *problems);
 
 /* The database's definition, with only such settings as shape the ground: release 1 recorded others too. */
 wg_status wg_stored_definition_read(wg_registry *registry, wg_arena *arena, wg_definition *stored,

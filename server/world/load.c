@@ -1,6 +1,7 @@
 #include "server/world/load.h"
 
 #include "server/world/definition/ground_settings.h"
+#include "server/world/formats/bundle.h"
 #include "server/world/formats/yaml_tree.h"
 #include "server/world/keys/collection_keys.h"
 #include "server/world/keys/land_keys.h"
@@ -10,6 +11,7 @@
 #include "server/world/keys/rule_keys.h"
 #include "server/world/keys/rule_tables.h"
 #include "server/world/keys/structure_keys.h"
+#include "server/world/keys/table_cells.h"
 #include "server/world/keys/zone_keys.h"
 #include "server/world/schema/json_schema.h"
 #include "server/world/schema/values.h"
@@ -171,25 +173,44 @@ static bool format_is_known(wg_reading *reading, const wg_node *root)
                      node->text, WG_WORLD_FORMAT);
 }
 
+/* The tree as if its author had written that seed. NULL if memory runs out. */
+static const wg_node *with_seed(const wg_reading *reading, const wg_node *root, wg_arena *arena)
+{
+    if (!reading->options->seed || (root->kind != WG_NODE_MAP && root->kind != WG_NODE_EMPTY))
+        return root;
+    wg_node *seeded = wg_make_node(arena, WG_NODE_MAP, root->at, NULL);
+    for (size_t i = 0; i < root->count; i++)
+        if (strcmp(root->entries[i].key->text, "seed") != 0)
+            wg_append_entry(arena, seeded, root->entries[i].key, root->entries[i].value);
+    wg_append_entry(arena, seeded, wg_make_node(arena, WG_NODE_TEXT, root->at, "seed"),
+                    wg_make_node(arena, WG_NODE_TEXT, root->at, reading->options->seed));
+    if (arena->failed)
+        return NULL;
+    wg_node_sort(seeded, reading->problems);
+    return seeded;
+}
+
 /* False if memory ran out. */
-static bool read_world(const char *file, wg_reading reading)
+static bool read_world(wg_reading reading)
 {
     wg_arena nodes = {0};
     wg_world *world = reading.world;
     wg_problems *problems = reading.problems;
     const wg_node *root =
-        wg_yaml_parse(file, world->source, world->source_size, WG_YAML_MAX_NODES, &nodes, problems);
-    if (root && format_is_known(&reading, root) && (root = wg_include_tables(root, file, &nodes, problems)))
+        wg_yaml_parse(reading.file, world->source, world->source_size, WG_YAML_MAX_NODES, &nodes, problems);
+    if (root && format_is_known(&reading, root) && (root = wg_include_tables(&reading, root, &nodes)) &&
+        (root = with_seed(&reading, root, &nodes)))
         wg_read_section(&reading, &world_section, root, world);
     bool enough = !nodes.failed && !reading.path.failed && !reading.value.failed && !world->arena.failed;
     wg_buffer_free(&reading.path);
     wg_buffer_free(&reading.value);
+    wg_table_free(&reading.inputs);
     wg_arena_free(&nodes);
     return enough;
 }
 
-wg_world *wg_world_parse(const char *file, const void *text, size_t size, const wg_limits *limits,
-                         const wg_stored_meshes *stored_meshes, wg_problems *problems)
+static wg_world *parse_text(const char *file, const void *text, size_t size, const wg_limits *limits,
+                            const wg_load_options *options, wg_problems *problems)
 {
     size_t earlier_problems = problems->count;
     wg_world *world = malloc(sizeof *world);
@@ -200,10 +221,8 @@ wg_world *wg_world_parse(const char *file, const void *text, size_t size, const 
         world->source_size = size;
     }
     if (!world || !world->source ||
-        !read_world(file, (wg_reading){.world = world,
-                                       .limits = limits,
-                                       .stored_meshes = stored_meshes,
-                                       .problems = problems})) {
+        !read_world((wg_reading){
+            .world = world, .limits = limits, .file = file, .options = options, .problems = problems})) {
         /* A world that was read only in part gives false problems, so they are dropped. */
         wg_problems_free(problems);
         wg_problem_add(problems, (wg_place){.file = file}, "out of memory");
@@ -216,16 +235,49 @@ wg_world *wg_world_parse(const char *file, const void *text, size_t size, const 
     return NULL;
 }
 
-wg_world *wg_world_load(const char *file, const wg_limits *limits, const wg_stored_meshes *stored_meshes,
-                        wg_problems *problems)
+static wg_world *parse_bundle(const char *file, const void *bytes, size_t size, const wg_limits *limits,
+                              wg_load_options options, wg_problems *problems)
 {
-    wg_buffer text = {0};
+    wg_arena arena = {0};
+    wg_bundle bundle;
     wg_error error = {0};
     wg_world *world = NULL;
-    if (wg_buffer_read_file(&text, file, WG_WORLD_FILE_MAX_BYTES, &error) == WG_OK)
-        world = wg_world_parse(file, text.data, text.size, limits, stored_meshes, problems);
+    options.source = wg_bundle_source(&bundle);
+    options.source_only = true;
+    if (wg_bundle_parse(bytes, size, &arena, &bundle, &error) == WG_OK &&
+        wg_check_limit("the size of the bundle's world file", (double)bundle.items[0].size,
+                       WG_WORLD_FILE_MAX_BYTES, &error) == WG_OK)
+        world = parse_text(file, bundle.items[0].bytes, bundle.items[0].size, limits, &options, problems);
     else
         wg_problem_add(problems, (wg_place){.file = file}, "%s", error.message);
-    wg_buffer_free(&text);
+    wg_arena_free(&arena);
+    return world;
+}
+
+wg_world *wg_world_parse(const char *file, const void *bytes, size_t size, const wg_limits *limits,
+                         const wg_load_options *options, wg_problems *problems)
+{
+    wg_load_options given = options ? *options : (wg_load_options){0};
+    return wg_is_bundle(bytes, size) ? parse_bundle(file, bytes, size, limits, given, problems)
+                                     : parse_text(file, bytes, size, limits, &given, problems);
+}
+
+wg_world *wg_world_load(const char *file, const wg_limits *limits, const wg_load_options *options,
+                        wg_problems *problems)
+{
+    wg_buffer bytes = {0};
+    wg_error error = {0};
+    wg_world *world = NULL;
+    if (wg_buffer_read_file(&bytes, file, WG_WORLD_FILE_MAX_BYTES, &error) == WG_LIMIT &&
+        wg_is_bundle(bytes.data, bytes.size)) {
+        error = (wg_error){0};
+        wg_buffer_clear(&bytes);
+        wg_buffer_read_file(&bytes, file, WG_BUNDLE_MAX_BYTES, &error);
+    }
+    if (error.status == WG_OK)
+        world = wg_world_parse(file, bytes.data, bytes.size, limits, options, problems);
+    else
+        wg_problem_add(problems, (wg_place){.file = file}, "%s", error.message);
+    wg_buffer_free(&bytes);
     return world;
 }

@@ -90,7 +90,7 @@ static void import(void)
 static void stored_meshes(void)
 {
     wg_problems problems = {0};
-    loaded(wg_setup_load_world(STAGE_WORLD_FILE, first, &problems), &problems);
+    loaded(wg_setup_load_world(&(wg_world_origin){.file = STAGE_WORLD_FILE}, first, &problems), &problems);
 }
 
 /* It has every stage of the generator, and is too slow to use everywhere. */

@@ -32,17 +32,17 @@ void stage_abort(const char *condition, const char *file, int line)
     abort();
 }
 
-static bool fetch(void *context, const char *file, wg_buffer *bytes)
+static bool fetch(void *context, wg_input_kind kind, const char *file, wg_buffer *bytes)
 {
     (void)context;
     (void)file;
-    const wg_world *first = stage_setups[STAGE_FIRST].world;
+    const wg_world *first = kind == WG_INPUT_TRIANGLES ? stage_setups[STAGE_FIRST].world : NULL;
     if (first)
         wg_buffer_join(bytes, &first->forms.items[0]->triangles.bytes);
     return first && !bytes->failed;
 }
 
-const wg_stored_meshes stage_recall = {fetch, NULL, true};
+const wg_load_options stage_recall = {.source = {fetch, NULL}};
 
 static wg_setup load_with(const char *old, const char *replacement)
 {
@@ -69,7 +69,8 @@ static wg_setup load_release_1(void)
 {
     wg_problems problems = {0};
     wg_setup setup = {NULL, wg_kernels_at(0), STAGE_FORMAT_1 "/stored.sqlite", wg_limits_default()};
-    setup.world = wg_setup_load_world(STAGE_FORMAT_1 "/world/world.yaml", &setup, &problems);
+    setup.world = wg_setup_load_world(&(wg_world_origin){.file = STAGE_FORMAT_1 "/world/world.yaml"}, &setup,
+                                      &problems);
     setup.database = STAGE_DATABASE;
     REQUIRE(setup.world);
     wg_problems_free(&problems);

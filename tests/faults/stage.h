@@ -3,7 +3,7 @@
 #define STAGE_H
 
 #include "server/stored/workspace.h"
-#include "server/world/schema/stored_meshes.h"
+#include "server/world/schema/load_options.h"
 
 #define STAGE_DATABASE "world.db"
 #define STAGE_BACKUP "backup.db"
@@ -25,7 +25,7 @@ typedef enum stage_world {
 extern wg_setup stage_setups[STAGE_WORLD_COUNT];
 
 /* Has the mesh's triangles, with no need of a database or the importer. */
-extern const wg_stored_meshes stage_recall;
+extern const wg_load_options stage_recall;
 
 void stage_open(void);
 void stage_close(void);

@@ -34,9 +34,11 @@ const char *fuzz_write(const char *name, const void *data, size_t size)
     return path;
 }
 
-static bool fetch(void *shape, const char *file, wg_buffer *bytes)
+static bool fetch(void *shape, wg_input_kind kind, const char *file, wg_buffer *bytes)
 {
     (void)file;
+    if (kind != WG_INPUT_TRIANGLES)
+        return false;
     wg_buffer_join(bytes, shape);
     return true;
 }
@@ -70,8 +72,8 @@ wg_world *fuzz_world(const void *text, size_t size, const wg_buffer *triangles)
 {
     wg_problems problems = {0};
     wg_limits limits = wg_limits_default();
-    wg_stored_meshes stored_meshes = {fetch, (void *)(triangles ? triangles : tetrahedron()), true};
-    wg_world *world = wg_world_parse(fuzz_path("world.yaml"), text, size, &limits, &stored_meshes, &problems);
+    wg_load_options options = {.source = {fetch, (void *)(triangles ? triangles : tetrahedron())}};
+    wg_world *world = wg_world_parse(fuzz_path("world.yaml"), text, size, &limits, &options, &problems);
     wg_buffer report = {0};
     wg_problems_print(&problems, &report);
     fuzz_require((world == NULL) == (report.size > 0));

@@ -78,6 +78,28 @@ def conversation(**hello):
             daemon.stop()
 
 
+def bundle_of(example):
+    with tempfile.TemporaryDirectory() as folder:
+        path = pathlib.Path(folder) / "world.wgb"
+        subprocess.check_output([BIN / "worldgen", "bundle", ROOT / "examples" / example, "-o", path])
+        return path.read_bytes()
+
+
+def bundle_with(shape):
+    """One file of each kind. The target fills in the size and the checksum."""
+    world = b"tables: t.csv\nterrain: {heightmap: {file: h.raw, size: 9}}\n"
+    world += b"meshes: {m: m.obj}\nmodels: {a: a.gltf}"
+    files = [
+        (b"", world),
+        (b"t.csv", b"name,asset,chance\noak,oak,8%\n"),
+        (b"h.raw", bytes(range(8))),
+        (b"m.obj", shape + b"0123456789abcdef m.obj\n"),
+        (b"a.gltf", b'{"asset": {}}'),
+    ]
+    entries = [struct.pack("<IIQ", kind, len(n), len(b)) + n + b"\0" + b for kind, (n, b) in enumerate(files)]
+    return struct.pack("<8sIIQQ", b"\x89WGB\r\n\x1a\n", 1, len(files), 0, 0) + b"".join(entries)
+
+
 def seeds():
     requests, stream = conversation()
     asking, compressed = conversation(compression=["zstd-planes"])
@@ -104,6 +126,7 @@ def seeds():
             sign().encode(),
             sign(None, "none").encode(),
         ],
+        "bundle": [bundle_of("minimal"), bundle_with(shape)],
         "tokens": [b"# who\nann viewer one-long-enough-secret\r\nbob admin #another-long-secret # why\n"],
     }
 

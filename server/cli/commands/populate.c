@@ -9,7 +9,7 @@
 #include "server/cli/writers/mesh_scene.h"
 #include "server/mesh/import.h"
 #include "server/world/load.h"
-#include "server/world/schema/schema.h"
+#include "server/world/schema/inputs.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -116,9 +116,11 @@ static wg_mesh_world_options read_options(wg_arguments *arguments)
 }
 
 /* Hands over the triangles that have just been imported. */
-static bool hand_over(void *triangles, const char *file, wg_buffer *bytes)
+static bool hand_over(void *triangles, wg_input_kind kind, const char *file, wg_buffer *bytes)
 {
     (void)file;
+    if (kind != WG_INPUT_TRIANGLES)
+        return false;
     *bytes = ((wg_triangles *)triangles)->bytes;
     ((wg_triangles *)triangles)->bytes = (wg_buffer){0};
     return true;
@@ -143,9 +145,10 @@ static wg_world *make_world(populating *self, wg_error *error)
     if (wg_import(self->path, &self->setup.limits, &triangles, error) == WG_OK &&
         wg_mesh_world_fit(&self->options, &triangles, error) == WG_OK) {
         wg_mesh_world_write(&self->options, self->path, &text);
-        world = text.failed ? NULL
-                            : wg_world_parse("", text.data, text.size, &self->setup.limits,
-                                             &(wg_stored_meshes){hand_over, &triangles, true}, &problems);
+        world = text.failed
+                    ? NULL
+                    : wg_world_parse("", text.data, text.size, &self->setup.limits,
+                                     &(wg_load_options){.source = {hand_over, &triangles}}, &problems);
         if (!world)
             report_problem(self, &problems, error);
     } else {

@@ -27,7 +27,9 @@ static void locate_files(wg_project *project, const char *operand, const char *d
 wg_status wg_project_locate(wg_arguments *arguments, wg_project *project, wg_error *error)
 {
     *project = (wg_project){.setup = wg_argument_setup(arguments, error)};
-    locate_files(project, arguments->operands[0], wg_argument(arguments, &wg_db_option));
+    const char *database = wg_argument(arguments, &wg_db_option);
+    locate_files(project, arguments->operands[0],
+                 database ? database : wg_argument(arguments, &wg_meshes_db_option));
     return project->arena.failed ? wg_fail_memory(error) : error->status;
 }
 
@@ -52,17 +54,28 @@ static void print_problems(const wg_arguments *arguments, const wg_problems *pro
 
 wg_world *wg_project_load(const wg_project *project, wg_problems *problems)
 {
-    return wg_setup_load_world(project->file, &project->setup, problems);
+    return wg_setup_load_world(&(wg_world_origin){.file = project->file}, &project->setup, problems);
 }
 
-int wg_project_run(wg_arguments *arguments, wg_project_action *action, void *context)
+static wg_world *load_whole(const wg_project *project, wg_problems *problems)
+{
+    wg_setup setup = project->setup;
+    if (!project->database_named)
+        setup.database = NULL;
+    return wg_setup_load_world(&(wg_world_origin){.file = project->file, .hold_models = true}, &setup,
+                               problems);
+}
+
+static int run(wg_arguments *arguments, bool whole, wg_project_action *action, void *context)
 {
     wg_project project;
     wg_error error = {0};
     wg_problems problems = {0};
     bool located =
         wg_project_locate(arguments, &project, &error) == WG_OK && arguments->error.status == WG_OK;
-    wg_world *world = located ? wg_project_load(&project, &problems) : NULL;
+    wg_world *world = !located ? NULL
+                      : whole  ? load_whole(&project, &problems)
+                               : wg_project_load(&project, &problems);
     project.setup.world = world;
     if (world)
         action(&project, context, &error);
@@ -76,8 +89,17 @@ int wg_project_run(wg_arguments *arguments, wg_project_action *action, void *con
     return located && !world ? WG_EXIT_FAILED : wg_exit_with(arguments, &error);
 }
 
-wg_status wg_project_open_view(const wg_project *project, const char *output, wg_workspace *workspace,
-                               wg_error *error)
+int wg_project_run(wg_arguments *arguments, wg_project_action *action, void *context)
+{
+    return run(arguments, false, action, context);
+}
+
+int wg_project_run_whole(wg_arguments *arguments, wg_project_action *action, void *context)
+{
+    return run(arguments, true, action, context);
+}
+
+wg_status wg_project_check_output(const wg_project *project, const char *output, wg_error *error)
 {
     const wg_world *world = project->setup.world;
     bool own = wg_same_file(output, project->file) || wg_same_file(output, project->setup.database);
@@ -85,6 +107,13 @@ wg_status wg_project_open_view(const wg_project *project, const char *output, wg
         own |= wg_same_file(output, world->files.items[i]);
     if (own)
         wg_fail(error, WG_INVALID, "%s is one of the world's own files, and is left as it is", output);
+    return error->status;
+}
+
+wg_status wg_project_open_view(const wg_project *project, const char *output, wg_workspace *workspace,
+                               wg_error *error)
+{
+    wg_project_check_output(project, output, error);
     if (wg_workspace_open(workspace, &project->setup, WG_READ, error) != WG_OK)
         return error->status;
     if (workspace->registry)

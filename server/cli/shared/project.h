@@ -10,6 +10,7 @@ typedef struct wg_project {
     wg_setup setup;
     const char *file;
     bool database_named; /* by --db */
+    bool whole;          /* it is loaded to be bundled */
     wg_arena arena;
 } wg_project;
 
@@ -26,6 +27,12 @@ wg_world *wg_project_load(const wg_project *project, wg_problems *problems);
 /* Loads the world, runs `action`, and prints what went wrong at any step, wrong options included. Returns the
  * exit status. */
 int wg_project_run(wg_arguments *arguments, wg_project_action *action, void *context);
+
+/* The same with a world that holds its models, and that owes nothing to a database unless --db names one. */
+int wg_project_run_whole(wg_arguments *arguments, wg_project_action *action, void *context);
+
+/* Fails if `output` is one of the world's own files. */
+wg_status wg_project_check_output(const wg_project *project, const char *output, wg_error *error);
 
 /* Opens a workspace that reads the stored world as it is at this moment, for a command that writes to
  * `output`. It fails if `output` is one of the world's own files. If the stored world has other ground

@@ -67,9 +67,7 @@ static bool write_piece(visit *self, struct lws *socket)
     if (response->bytes.size > 0) {
         memcpy(piece, response->bytes.data, size);
         wg_buffer_consume(&response->bytes, size);
-    } else if (read(response->file, piece, size) == (ssize_t)size) {
-        response->file_bytes -= size;
-    } else {
+    } else if (!wg_http_response_read(response, piece, size)) {
         return false;
     }
     lws_set_timeout(socket, PENDING_TIMEOUT_HTTP_CONTENT, STALL_S);

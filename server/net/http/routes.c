@@ -96,6 +96,15 @@ static bool send_file(const exchange *self, const char *path)
     return found;
 }
 
+/* A reload may free the world meanwhile, so the response shares the bytes. */
+static void send_held(const exchange *self, const wg_model_file *file)
+{
+    write_head(self, "200 OK", media_type(file->name), file->held->buffer.size);
+    wg_shared_retain(&file->held->shared);
+    self->response->held = file->held;
+    self->response->file_bytes = self->request->head_only ? 0 : file->held->buffer.size;
+}
+
 /* Neither `..` nor a link leads out of the folder, and hidden files stay hidden. */
 static bool find_viewer_file(const wg_routes *routes, const char *path, char found[PATH_MAX])
 {
@@ -157,10 +166,13 @@ static void send_page(const exchange *self, const char *path)
     char file[PATH_MAX];
     wg_error missing = {0};
     bool front = strcmp(path, "/") == 0;
-    bool found = wg_model_at_url(wg_live_get_context(self->routes->service->live), path, file) ||
-                 find_viewer_file(self->routes, front ? "/index.html" : path, file);
+    const wg_model_file *model =
+        wg_model_at_url(wg_live_get_context(self->routes->service->live), path, file);
+    bool found = model || find_viewer_file(self->routes, front ? "/index.html" : path, file);
     if (front && wg_routes_check_viewer(self->routes, &missing) != WG_OK)
         say(self, "503 Service Unavailable", missing.message);
+    else if (model && model->held)
+        send_held(self, model);
     else if (!found || !send_file(self, file))
         say(self, "404 Not Found", "there is nothing at this path");
 }
@@ -194,10 +206,20 @@ bool wg_routes_answer(const wg_routes *routes, const wg_http_request *request, w
     return true;
 }
 
+bool wg_http_response_read(wg_http_response *response, void *into, size_t size)
+{
+    const wg_buffer *held = response->held ? &response->held->buffer : NULL;
+    if (held)
+        memcpy(into, held->data + held->size - response->file_bytes, size);
+    response->file_bytes -= size;
+    return held || read(response->file, into, size) == (ssize_t)size;
+}
+
 void wg_http_response_free(wg_http_response *response)
 {
     if (response->file >= 0)
         close(response->file);
+    wg_shared_release((wg_shared *)response->held);
     wg_buffer_free(&response->bytes);
     *response = (wg_http_response){.file = -1};
 }

@@ -21,10 +21,11 @@ typedef struct wg_http_request {
     wg_upgrade upgrade; /* with one, the response has no file */
 } wg_http_request;
 
-/* `bytes`, and then `file_bytes` of `file`. The connection closes after it. */
+/* `bytes`, and then `file_bytes` of `file` or of `held`. The connection closes after it. */
 typedef struct wg_http_response {
     wg_buffer bytes;
-    int file; /* or -1 */
+    int file;            /* or -1 */
+    wg_held_bytes *held; /* or NULL */
     uint64_t file_bytes;
 } wg_http_response;
 
@@ -33,6 +34,9 @@ wg_status wg_routes_check_viewer(const wg_routes *routes, wg_error *error);
 
 /* False, with no response, if the request may become a WebSocket. Free the response either way. */
 bool wg_routes_answer(const wg_routes *routes, const wg_http_request *request, wg_http_response *response);
+
+/* Takes the next `size` of its `file_bytes`. False if the file has shrunk. */
+bool wg_http_response_read(wg_http_response *response, void *into, size_t size);
 void wg_http_response_free(wg_http_response *response);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "proto/rule_set.h"
 #include "proto/setting.h"
+#include "server/world/definition/input.h"
 #include "server/world/definition/zone.h"
 
 enum { WG_WORLD_FORMAT = 1, WG_MAX_CELLS_PER_SIDE = 128, WG_MAX_QUADS_PER_SIDE = 256 };
@@ -43,6 +44,7 @@ wg_kind wg_placer_kind(const wg_placer *placer, const char *asset);
 typedef struct wg_model_file {
     const char *name; /* from the model's folder */
     const char *path;
+    wg_held_bytes *held; /* or NULL, and it is served from `path` */
 } wg_model_file;
 
 typedef struct wg_model {
@@ -74,13 +76,14 @@ typedef struct wg_world {
     wg_area_index fixed_areas;
     WG_LIST(const wg_area *) recurring_areas;
     WG_NAMED(wg_placer) placers;
-    const wg_rule **run_order;   /* of `features` */
-    double reach;                /* the greatest of any rule */
-    float yaws[WG_YAW_STEPS][2]; /* a quaternion's y and w */
-    wg_rule_set stored_rules;    /* the placers whose features are stored */
-    wg_settings ground;          /* all that shapes the ground */
-    WG_LIST(const char *) files; /* the paths of all that it was read from, besides the world file */
-    const uint8_t *source;       /* the world file, byte for byte */
+    const wg_rule **run_order;        /* of `features` */
+    double reach;                     /* the greatest of any rule */
+    float yaws[WG_YAW_STEPS][2];      /* a quaternion's y and w */
+    wg_rule_set stored_rules;         /* the placers whose features are stored */
+    wg_settings ground;               /* all that shapes the ground */
+    WG_LIST(const char *) files;      /* the paths of all that it was read from, besides the world file */
+    WG_LIST(const wg_input *) inputs; /* their bytes, but for models that stay on the disk */
+    const uint8_t *source;            /* the world file, byte for byte */
     size_t source_size;
     wg_arena arena;
 } wg_world;

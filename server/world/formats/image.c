@@ -1,10 +1,11 @@
 #include "server/world/formats/image.h"
 
+#include "proto/base/file.h"
+
 #include <assert.h>
 #include <math.h>
 #include <png.h>
 #include <string.h>
-#include <strings.h>
 
 typedef struct source {
     const wg_buffer *file;
@@ -80,11 +81,11 @@ static void read_png(const wg_buffer *file, wg_image *image, wg_error *error)
     png_destroy_read_struct(&png, &info, NULL);
 }
 
-static void read_raw(wg_buffer *file, size_t columns, wg_image *image, wg_error *error)
+static void read_raw(const wg_buffer *file, size_t columns, wg_image *image, wg_error *error)
 {
     size_t count = file->size / 2;
     size_t width = columns ? columns : (size_t)sqrt((double)count);
-    *image = (wg_image){width, width ? count / width : 0, 1, 2, *file};
+    *image = (wg_image){width, width ? count / width : 0, 1, 2, {0}};
     if (image->columns * image->rows * 2 == file->size && (columns || image->rows == width))
         check_size(image, error);
     else if (columns)
@@ -95,23 +96,22 @@ static void read_raw(wg_buffer *file, size_t columns, wg_image *image, wg_error 
             error, WG_INVALID,
             "has %zu bytes, which is not a square of 16-bit heights; if it is oblong, give its \"columns\"",
             file->size);
-    *file = (wg_buffer){0};
+    if (error->status == WG_OK)
+        wg_buffer_join(&image->pixels, file);
+    if (image->pixels.failed)
+        wg_fail_memory(error);
 }
 
-wg_status wg_image_read(const char *path, size_t columns, wg_image *image, wg_error *error)
+wg_status wg_image_parse(const char *name, const wg_buffer *file, size_t columns, wg_image *image,
+                         wg_error *error)
 {
     assert(!image->pixels.data);
-    wg_buffer file = {0};
-    const char *extension = strrchr(path, '.');
-    if (wg_buffer_read_file(&file, path, WG_IMAGE_MAX_BYTES, error) == WG_OK) {
-        if (file.size >= 8 && png_sig_cmp(file.data, 0, 8) == 0)
-            read_png(&file, image, error);
-        else if (extension && (strcasecmp(extension, ".raw") == 0 || strcasecmp(extension, ".r16") == 0))
-            read_raw(&file, columns, image, error);
-        else
-            wg_fail(error, WG_INVALID, "is not a PNG, and its name does not end in .raw or .r16");
-    }
-    wg_buffer_free(&file);
+    if (file->size >= 8 && png_sig_cmp(file->data, 0, 8) == 0)
+        read_png(file, image, error);
+    else if (wg_has_extension(name, ".raw") || wg_has_extension(name, ".r16"))
+        read_raw(file, columns, image, error);
+    else
+        wg_fail(error, WG_INVALID, "is not a PNG, and its name does not end in .raw or .r16");
     return error->status;
 }
 

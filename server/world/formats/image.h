@@ -16,7 +16,8 @@ typedef struct wg_image {
 
 /* A file that is not a PNG is taken for RAW if its name ends in .raw or .r16: 16-bit little-endian grey, with
  * `columns` in each row, or square if that is 0. The message does not name the file. */
-wg_status wg_image_read(const char *path, size_t columns, wg_image *image, wg_error *error);
+wg_status wg_image_parse(const char *name, const wg_buffer *file, size_t columns, wg_image *image,
+                         wg_error *error);
 
 /* Red, green, blue and alpha, each from 0 to 65535. */
 void wg_image_pixel(const wg_image *image, size_t index, uint16_t rgba[4]);

@@ -2,23 +2,50 @@
 
 #include "proto/base/file.h"
 #include "server/mesh/import.h"
+#include "server/world/schema/inputs.h"
 #include "server/world/schema/values.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
-/* Takes the triangles of an earlier import. False if there are none, or if the files have changed since. */
-static bool fetch_stored_triangles(const wg_reading *reading, wg_form *form)
+/* Replaces the form's triangles with those of an earlier import, if that was of the same files. */
+static bool take_earlier_import(const wg_reading *reading, wg_form *form)
 {
-    const wg_stored_meshes *kept = reading->stored_meshes;
-    return kept && kept->fetch(kept->context, form->file, &form->triangles.bytes) &&
-           wg_triangles_parse(&form->triangles, &(wg_error){0}) == WG_OK &&
-           (kept->just_imported || wg_import_is_current(form->path, reading->limits, &form->triangles));
+    wg_triangles earlier = {0};
+    const char *given_sources = form->triangles.sources;
+    bool current =
+        wg_source_fetch(&reading->options->imports, WG_INPUT_TRIANGLES, form->file, &earlier.bytes) &&
+        wg_triangles_parse(&earlier, &(wg_error){0}) == WG_OK &&
+        (given_sources ? strcmp(earlier.sources, given_sources) == 0
+                       : wg_import_is_current(form->path, reading->limits, &earlier));
+    /* A lack of memory is no reason to import again, which might give other triangles. */
+    bool taken = current || earlier.bytes.failed;
+    wg_buffer_free(taken ? &form->triangles.bytes : &earlier.bytes);
+    if (taken)
+        form->triangles = earlier;
+    return taken;
+}
+
+static wg_status find_triangles(const wg_reading *reading, wg_form *form, wg_error *error)
+{
+    wg_triangles *triangles = &form->triangles;
+    if (wg_source_fetch(&reading->options->source, WG_INPUT_TRIANGLES, form->file, &triangles->bytes)) {
+        if (wg_triangles_parse(triangles, error) == WG_OK)
+            take_earlier_import(reading, form);
+        if (triangles->count > reading->limits->mesh_triangles)
+            wg_fail(error, WG_LIMIT, "it has %zu triangles, over the limit of %zu (mesh_triangles)",
+                    triangles->count, reading->limits->mesh_triangles);
+    } else if (reading->options->source_only) {
+        wg_fail(error, WG_NOT_FOUND, "it is not among the files that came with the world");
+    } else if (!triangles->bytes.failed && !take_earlier_import(reading, form)) {
+        wg_import(form->path, reading->limits, triangles, error);
+    }
+    return error->status;
 }
 
 /* Adds to the world's `files` the others that a mesh's file refers to, such as a glTF's buffers. */
-static void use_sources(wg_reading *reading, const wg_node *node, const wg_form *form)
+static void use_sources(wg_reading *reading, const wg_form *form)
 {
     const char *cursor = form->triangles.sources;
     wg_source source;
@@ -26,7 +53,7 @@ static void use_sources(wg_reading *reading, const wg_node *node, const wg_form 
     while (wg_source_next(&cursor, &source)) {
         wg_buffer name = {0};
         wg_source_path(form->file, &source, &name);
-        wg_use_file(reading, node, wg_buffer_text(&name));
+        wg_use_file(reading, wg_buffer_text(&name));
         reading->world->arena.failed |= name.failed;
         wg_buffer_free(&name);
     }
@@ -35,36 +62,46 @@ static void use_sources(wg_reading *reading, const wg_node *node, const wg_form 
 static void load_form(wg_reading *reading, const wg_node *node, wg_form *form)
 {
     wg_error error = {0};
-    /* A lack of memory is no reason to import again, which might give other triangles. */
     const wg_buffer *bytes = &form->triangles.bytes;
-    if (!fetch_stored_triangles(reading, form) && !bytes->failed &&
-        wg_import(form->path, reading->limits, &form->triangles, &error) != WG_OK)
+    if (find_triangles(reading, form, &error) != WG_OK && !bytes->failed)
         wg_reject(reading, node, "%s: %s", form->path, error.message);
     else if (!bytes->failed && wg_bvh_build(&form->bvh, &form->triangles))
-        use_sources(reading, node, form);
+        use_sources(reading, form);
     else
         reading->world->arena.failed = true;
+}
+
+/* The form of a file, which is loaded the first time that it is named. NULL if memory runs out. */
+static wg_form *find_form(wg_reading *reading, const wg_node *node, const char *file)
+{
+    wg_world *world = reading->world;
+    const char *path = wg_use_file(reading, file);
+    for (size_t i = 0; path && i < world->forms.count; i++) {
+        wg_form *form = world->forms.items[i];
+        if (strcmp(form->path, path) == 0 ||
+            (!reading->options->source_only && wg_same_file(form->path, path)))
+            return form;
+    }
+    wg_form *form = WG_ZEROED(&world->arena, wg_form, 1);
+    wg_form **forms = wg_arena_grow(&world->arena, world->forms.items, world->forms.count, sizeof(wg_form *));
+    if (!form || !forms || !path)
+        return NULL;
+    *form = (wg_form){.file = file, .path = path};
+    world->forms.items = forms;
+    forms[world->forms.count++] = form;
+    load_form(reading, node, form);
+    return form;
 }
 
 /* NULL if the file cannot be loaded, which is reported the first time. */
 static wg_form *form_of(wg_reading *reading, const wg_node *node, const char *file)
 {
-    wg_world *world = reading->world;
-    const char *path = wg_path_beside(node->at.file, file, &world->arena);
-    for (size_t i = 0; path && i < world->forms.count; i++) {
-        wg_form *form = world->forms.items[i];
-        if (strcmp(form->path, path) == 0 || wg_same_file(form->path, path))
-            return form->bvh.leaves ? form : NULL;
-    }
-    wg_form *form = WG_ZEROED(&world->arena, wg_form, 1);
-    wg_form **forms = wg_arena_grow(&world->arena, world->forms.items, world->forms.count, sizeof(wg_form *));
-    if (!form || !forms || !(form->path = wg_use_file(reading, node, file)))
+    wg_form *form = find_form(reading, node, file);
+    if (!form || !form->bvh.leaves)
         return NULL;
-    form->file = file;
-    world->forms.items = forms;
-    forms[world->forms.count++] = form;
-    load_form(reading, node, form);
-    return form->bvh.leaves && !world->arena.failed ? form : NULL;
+    if (!wg_find_input(reading, WG_INPUT_TRIANGLES, file))
+        wg_add_input(reading, (wg_input){WG_INPUT_TRIANGLES, file, &form->triangles.bytes, NULL});
+    return reading->world->arena.failed ? NULL : form;
 }
 
 static void check_bounds(wg_reading *reading, const wg_node *node, const wg_volume *box)

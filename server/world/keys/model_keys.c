@@ -4,6 +4,7 @@
 #include "proto/base/text.h"
 #include "proto/json.h"
 #include "server/world/definition/model_files.h"
+#include "server/world/schema/inputs.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -13,10 +14,10 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-enum { MOST_MODELS = 65535, MOST_PARTS = 1024, MOST_JSON_BYTES = 256 << 20 };
+enum { MOST_MODELS = 65535, MOST_PARTS = 1024, MOST_JSON_BYTES = 256 << 20, MOST_HELD_BYTES = 1 << 30 };
 
-/* Checks that the model's newest file may be served, and gives its size. */
-static wg_status check_file(const wg_model *model, size_t *size, wg_error *error)
+/* Checks that the model's newest file may be served from the disk, and gives its size. */
+static wg_status check_on_disk(const wg_model *model, size_t *size, wg_error *error)
 {
     size_t index = model->files.count - 1;
     char found[PATH_MAX];
@@ -34,42 +35,76 @@ static wg_status check_file(const wg_model *model, size_t *size, wg_error *error
     return error->status;
 }
 
+/* Finds the model's newest file, which the world file would call `name`, and gives its size. */
+static wg_status find_file(wg_reading *reading, wg_model *model, const char *name, size_t *size,
+                           wg_error *error)
+{
+    const wg_input *input = wg_fetch_input(reading, WG_INPUT_MODEL, name, MOST_HELD_BYTES, error);
+    if (!input && error->status == WG_OK && check_on_disk(model, size, error) == WG_OK &&
+        reading->options->hold_models)
+        input = wg_read_input(reading, WG_INPUT_MODEL, name, MOST_HELD_BYTES, error);
+    if (input) {
+        model->files.items[model->files.count - 1].held = input->held;
+        *size = input->bytes->size;
+    }
+    return error->status;
+}
+
+/* Appends `size` bytes from `at` on. A model may be large, so it is not read whole. */
+static bool read_span(const wg_model_file *file, size_t at, size_t size, wg_buffer *out, wg_error *error)
+{
+    if (size == 0)
+        return true;
+    if (file->held) {
+        wg_buffer_append(out, file->held->buffer.data + at, size);
+        return !out->failed;
+    }
+    FILE *stream = fopen(file->path, "rbe");
+    if (!stream) {
+        wg_fail(error, WG_NOT_FOUND, "cannot be read: %s", strerror(errno));
+        return false;
+    }
+    uint8_t *room = wg_buffer_extend(out, size);
+    bool whole = room && fseek(stream, (long)at, SEEK_SET) == 0 && fread(room, 1, size, stream) == size;
+    if (!whole)
+        wg_fail(error, WG_INVALID, "cannot be read whole");
+    fclose(stream);
+    return whole;
+}
+
 /* Reads only the JSON at the start of a GLB. */
-static void read_glb(const char *path, size_t size, wg_buffer *json, wg_error *error)
+static void read_glb(const wg_model_file *file, size_t size, wg_buffer *json, wg_error *error)
 {
     struct {
         char magic[4];
         uint32_t version, size, json_size;
         char json_magic[4];
-    } head;
-    FILE *file = fopen(path, "rbe");
-    if (!file) {
-        wg_fail(error, WG_NOT_FOUND, "cannot be read: %s", strerror(errno));
-        return;
-    }
-    if (fread(&head, sizeof head, 1, file) != 1 || memcmp(head.magic, "glTF", 4) != 0 || head.version != 2 ||
-        memcmp(head.json_magic, "JSON", 4) != 0)
+    } head = {0};
+    if (size >= sizeof head && read_span(file, 0, sizeof head, json, error))
+        memcpy(&head, json->data, sizeof head);
+    json->size = 0;
+    if (memcmp(head.magic, "glTF", 4) != 0 || head.version != 2 || memcmp(head.json_magic, "JSON", 4) != 0)
         wg_fail(error, WG_INVALID, "is not binary glTF 2");
     else if (head.size > size || head.json_size > size - sizeof head)
         wg_fail(error, WG_INVALID, "is cut short");
-    else if (wg_check_limit("has JSON whose size", head.json_size, MOST_JSON_BYTES, error) == WG_OK &&
-             (!wg_buffer_extend(json, head.json_size) ||
-              fread(json->data, 1, json->size, file) != json->size))
-        wg_fail(error, WG_INVALID, "cannot be read whole");
-    fclose(file);
+    else if (wg_check_limit("has JSON whose size", head.json_size, MOST_JSON_BYTES, error) == WG_OK)
+        read_span(file, sizeof head, head.json_size, json, error);
 }
 
-static json_t *read_gltf(const wg_model *model, wg_arena *arena, wg_error *error)
+static json_t *read_gltf(wg_reading *reading, wg_model *model, const char *name, wg_arena *arena,
+                         wg_error *error)
 {
-    const char *path = model->files.items[0].path;
+    const wg_model_file *file = model->files.items;
     size_t size = 0;
     wg_buffer text = {0};
-    if (!wg_is_model_name(path))
+    if (!wg_is_model_name(file->path))
         wg_fail(error, WG_INVALID, "must be a .glb or a .gltf");
-    else if (check_file(model, &size, error) == WG_OK && wg_has_extension(path, ".glb"))
-        read_glb(path, size, &text, error);
+    else if (find_file(reading, model, name, &size, error) == WG_OK && wg_has_extension(file->path, ".glb"))
+        read_glb(file, size, &text, error);
+    else if (size > MOST_JSON_BYTES)
+        wg_fail(error, WG_LIMIT, "is larger than the limit of %d bytes", MOST_JSON_BYTES);
     else if (error->status == WG_OK)
-        wg_buffer_read_file(&text, path, MOST_JSON_BYTES, error);
+        read_span(file, 0, size, &text, error);
     json_error_t cause = {0};
     /* wg_buffer_text comes first, since it can fail, and then gives empty text whatever `text.size` says. */
     const char *start = wg_buffer_text(&text);
@@ -134,22 +169,22 @@ static void add_part(wg_reading *reading, const wg_node *node, wg_model *model, 
     }
     int folder_size = (int)(strlen(node->text) - strlen(model->files.items[0].name));
     const char *beside = wg_arena_format(arena, "%.*s%s", folder_size, node->text, name);
-    const char *path = beside ? wg_use_file(reading, node, beside) : NULL;
+    const char *path = beside ? wg_use_file(reading, beside) : NULL;
     wg_error error = {0};
-    if (add_file(reading, model, (wg_model_file){name, path}) &&
-        check_file(model, &(size_t){0}, &error) != WG_OK)
+    if (add_file(reading, model, (wg_model_file){name, path, NULL}) &&
+        find_file(reading, model, beside, &(size_t){0}, &error) != WG_OK)
         wg_reject(reading, node, "%s refers to %s, which %s", node->text, path, error.message);
 }
 
 static void read_model(wg_reading *reading, const wg_node *node, wg_model *model)
 {
-    const char *path = wg_use_file(reading, node, node->text);
+    const char *path = wg_use_file(reading, node->text);
     const char *slash = path ? strrchr(path, '/') : NULL;
-    if (!add_file(reading, model, (wg_model_file){slash ? slash + 1 : path, path}))
+    if (!add_file(reading, model, (wg_model_file){slash ? slash + 1 : path, path, NULL}))
         return;
     wg_error error = {0};
     wg_arena scratch = {0};
-    const json_t *gltf = read_gltf(model, &scratch, &error);
+    const json_t *gltf = read_gltf(reading, model, node->text, &scratch, &error);
     const json_t *lists[] = {json_object_get(gltf, "buffers"), json_object_get(gltf, "images")};
     wg_check_limit("has buffers and pictures whose count",
                    (double)(json_array_size(lists[0]) + json_array_size(lists[1])), MOST_PARTS, &error);

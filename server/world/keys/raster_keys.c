@@ -1,6 +1,7 @@
 #include "server/world/keys/raster_keys.h"
 
 #include "server/world/formats/image.h"
+#include "server/world/schema/inputs.h"
 #include "server/world/schema/values.h"
 
 #include <inttypes.h>
@@ -124,12 +125,15 @@ static void load(wg_reading *reading, const wg_node *node, wg_raster *raster, co
     if (!raster->file)
         return;
     wg_arena *arena = &reading->world->arena;
-    const char *path = wg_use_file(reading, node, raster->file);
+    const char *path = wg_use_file(reading, raster->file);
     wg_image image = {0};
     wg_error error = {0};
-    uint16_t *values = path && wg_image_read(path, (size_t)raster->columns, &image, &error) == WG_OK
-                           ? WG_ARRAY(arena, uint16_t, image.columns * image.rows)
-                           : NULL;
+    const wg_input *file =
+        path ? wg_read_input(reading, WG_INPUT_PICTURE, raster->file, WG_IMAGE_MAX_BYTES, &error) : NULL;
+    uint16_t *values =
+        file && wg_image_parse(path, file->bytes, (size_t)raster->columns, &image, &error) == WG_OK
+            ? WG_ARRAY(arena, uint16_t, image.columns * image.rows)
+            : NULL;
     if (values)
         convert(reading->world, &image, values, &error);
     wg_buffer_free(&image.pixels);

@@ -3,6 +3,7 @@
 #include "server/world/formats/sheet.h"
 #include "server/world/keys/rule_keys.h"
 #include "server/world/keys/table_cells.h"
+#include "server/world/schema/inputs.h"
 #include "server/world/schema/values.h"
 
 #include <string.h>
@@ -232,29 +233,27 @@ static void read_rows(rule_table *self, wg_node *features)
         read_row(self, row, features);
 }
 
-static void read_table(rule_table *self, const wg_node *name, const char *world_file, wg_node *features)
+static void read_table(rule_table *self, const wg_node *name, wg_reading *reading, wg_node *features)
 {
-    if (!(self->file = wg_path_beside(world_file, name->text, self->arena)))
+    if (!(self->file = wg_use_file(reading, name->text)))
         return;
-    wg_buffer bytes = {0};
     wg_error error = {0};
-    wg_buffer_read_file(&bytes, self->file, MOST_BYTES, &error);
-    self->bytes_read += bytes.size;
-    if (error.status != WG_OK)
+    const wg_input *file = wg_read_input(reading, WG_INPUT_TABLE, name->text, MOST_BYTES, &error);
+    self->bytes_read += file ? file->bytes->size : error.status == WG_LIMIT ? MOST_BYTES + 1 : 0;
+    if (!file)
         wg_problem_add(self->problems, name->at, "tables: %s %s", self->file, error.message);
     else if (self->bytes_read > MOST_BYTES)
         wg_problem_add(self->problems, name->at, "tables: with %s they are over the limit of %d bytes",
                        self->file, MOST_BYTES);
-    else if (wg_sheet_parse(self->file, bytes.data, bytes.size, is_heading, self->arena, self->problems,
-                            &self->sheet) &&
+    else if (wg_sheet_parse(self->file, file->bytes->data, file->bytes->size, is_heading, self->arena,
+                            self->problems, &self->sheet) &&
              read_header(self))
         read_rows(self, features);
-    wg_buffer_free(&bytes);
 }
 
-const wg_node *wg_include_tables(const wg_node *root, const char *world_file, wg_arena *arena,
-                                 wg_problems *problems)
+const wg_node *wg_include_tables(wg_reading *reading, const wg_node *root, wg_arena *arena)
 {
+    wg_problems *problems = reading->problems;
     const wg_node *tables = wg_node_get(root, "tables");
     const wg_node *own = wg_node_get(root, "features");
     if (!tables || (own && own->kind != WG_NODE_MAP))
@@ -265,7 +264,7 @@ const wg_node *wg_include_tables(const wg_node *root, const char *world_file, wg
     rule_table self = {.arena = arena, .problems = problems};
     for (size_t i = 0; i < wg_node_item_count(tables) && self.bytes_read <= MOST_BYTES; i++)
         if (wg_node_item(tables, i)->kind == WG_NODE_TEXT)
-            read_table(&self, wg_node_item(tables, i), world_file, features);
+            read_table(&self, wg_node_item(tables, i), reading, features);
 
     wg_node *merged = wg_make_node(arena, WG_NODE_MAP, root->at, NULL);
     for (size_t i = 0; i < root->count; i++)
@@ -287,7 +286,6 @@ static bool read_tables(wg_reading *reading, const wg_key *key, const wg_node *n
         const wg_node *name = wg_node_item(node, i);
         if (name->kind != WG_NODE_TEXT)
             return wg_reject_kind(reading, name, "a file's name");
-        wg_use_file(reading, name, name->text);
     }
     return true;
 }

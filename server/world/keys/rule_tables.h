@@ -5,13 +5,12 @@
 
 #include "server/world/schema/schema.h"
 
-/* The `tables` key. Reading it only checks and notes the files' names, since wg_include_tables has already
+/* The `tables` key. Reading it only checks the files' names, since wg_include_tables has already
  * taken their rows. */
 extern const wg_key_type wg_tables_type;
 
-/* Returns a copy of `root` whose `features` also has the rows of its tables, which lie beside
- * `world_file`. NULL if memory runs out. */
-const wg_node *wg_include_tables(const wg_node *root, const char *world_file, wg_arena *arena,
-                                 wg_problems *problems);
+/* Returns a copy of `root` in `arena`, whose `features` also has the rows of its tables. NULL if memory runs
+ * out. */
+const wg_node *wg_include_tables(wg_reading *reading, const wg_node *root, wg_arena *arena);
 
 #endif

@@ -106,28 +106,6 @@ void wg_record_derived(wg_reading *reading, const char *name, const char *value)
     reading->path.size = path_size;
 }
 
-const char *wg_path_beside(const char *world_file, const char *name, wg_arena *arena)
-{
-    const char *slash = name[0] == '/' ? NULL : strrchr(world_file, '/');
-    int folder_size = slash ? (int)(slash - world_file) + 1 : 0;
-    char *path = wg_arena_format(arena, "%.*s%s", folder_size, world_file, name);
-    for (char *c = path ? path + folder_size : NULL; c && *c; c++)
-        if (*c == '\\')
-            *c = '/';
-    return path;
-}
-
-const char *wg_use_file(wg_reading *reading, const wg_node *node, const char *name)
-{
-    wg_world *world = reading->world;
-    const char *path = wg_path_beside(node->at.file, name, &world->arena);
-    const char **files = wg_arena_grow(&world->arena, world->files.items, world->files.count, sizeof *files);
-    if (!path || !files)
-        return NULL;
-    world->files.items = files;
-    return files[world->files.count++] = path;
-}
-
 static void read_key(wg_reading *reading, const wg_key *key, const wg_node *node, void *item)
 {
     unsigned outer_effect = reading->effect;

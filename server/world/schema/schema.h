@@ -3,17 +3,20 @@
 #ifndef WG_SCHEMA_H
 #define WG_SCHEMA_H
 
+#include "proto/base/table.h"
 #include "proto/limits.h"
 #include "server/world/definition/world.h"
 #include "server/world/schema/json_forms.h"
+#include "server/world/schema/load_options.h"
 #include "server/world/schema/node.h"
-#include "server/world/schema/stored_meshes.h"
 
 /* The state of reading one world file. */
 typedef struct wg_reading {
     wg_world *world; /* filled in the order of its table, so a key may refer to those before it */
     const wg_limits *limits;
-    const wg_stored_meshes *stored_meshes; /* or NULL */
+    const char *file; /* the world file, beside which the others lie */
+    const wg_load_options *options;
+    wg_table inputs; /* the world's, by kind and name */
     wg_problems *problems;
     wg_buffer path;         /* of the key being read: "features.pine.chance" */
     wg_buffer value;        /* its value so far, spelt one way however the file wrote it */
@@ -113,11 +116,5 @@ int wg_resolve(wg_reading *reading, const wg_node *node, const char *noun, const
 /* Records a value that shapes the world but is not a key, such as the hash of a file's contents, under
  * `name` in the map being read. */
 void wg_record_derived(wg_reading *reading, const char *name, const char *value);
-
-/* Where a file that the world file names is. Backslashes count as slashes. NULL if memory runs out. */
-const char *wg_path_beside(const char *world_file, const char *name, wg_arena *arena);
-
-/* The same for a file that `node` names, which is added to the world's `files`. */
-const char *wg_use_file(wg_reading *reading, const wg_node *node, const char *name);
 
 #endif
