@@ -142,22 +142,38 @@ static void share_pair(wg_sql *sql, state_use *before, state_use *after, bool ex
     share(sql, after, is_unchanged ? before->number : existed ? 0 : last, error);
 }
 
-static void share_states(wg_sql *sql, const char *id, side *before, side *after, wg_error *error)
+/* What the feature's latest entry has left behind. */
+typedef struct last_entry {
+    char *json; /* its `after`, marks and all, if that is the new entry's `before`; otherwise NULL */
+    int64_t state, private_state;
+} last_entry;
+
+static last_entry read_last(wg_sql *sql, const wg_history_entry *entry, wg_arena *arena, wg_error *error)
 {
-    int64_t state = 0, private_state = 0;
-    wg_query last = WG_QUERY(sql, error,
-                             "SELECT iif(typeof(after) = 'null', before_state, after_state), "
-                             "       iif(typeof(after) = 'null', before_private, after_private) "
-                             "FROM history WHERE id = ? ORDER BY number DESC LIMIT 1",
-                             SQL_TEXT(id));
-    while (wg_query_row(&last)) {
-        state = wg_query_int(&last, 0);
-        private_state = wg_query_int(&last, 1);
-    }
-    share_pair(sql, &before->state, &after->state, before->json, state, error);
-    share_pair(sql, &before->private_state, &after->private_state, before->json, private_state, error);
-    put_marks(before);
-    put_marks(after);
+    last_entry last = {0};
+    int64_t rev = entry->before ? entry->before->rev : 0;
+    if (rev == 0 && !has_shared(entry->after))
+        return last;
+    wg_query query = WG_QUERY(sql, error,
+                              "SELECT iif(rev = ? AND served_ms NOT NULL, after, NULL), "
+                              "       iif(typeof(after) = 'null', before_state, after_state), "
+                              "       iif(typeof(after) = 'null', before_private, after_private) "
+                              "FROM history WHERE id = ? ORDER BY number DESC LIMIT 1",
+                              SQL_INT(rev), SQL_TEXT(entry->id));
+    while (wg_query_row(&query))
+        last = (last_entry){(char *)wg_query_text(&query, 0, arena), wg_query_int(&query, 1),
+                            wg_query_int(&query, 2)};
+    return last;
+}
+
+/* Printing JSON is half the cost of an edit, so the last entry's is used again where it can be. */
+static side side_before(const wg_feature *feature, last_entry last, wg_arena *arena, wg_error *error)
+{
+    if (!feature || !last.json)
+        return side_of(feature, arena, error);
+    return (side){last.json,
+                  {.own = feature->state, .number = last.state},
+                  {.own = feature->private_state, .number = last.private_state}};
 }
 
 /* The new range takes in those that lie within it. */
@@ -172,10 +188,14 @@ static void add_undone(wg_registry *registry, const char *id, int64_t first, int
 static void add_entry(wg_registry *registry, const wg_history_edit *edit, const wg_history_entry *entry,
                       wg_arena *scratch, wg_error *error)
 {
-    side before = side_of(entry->before, scratch, error);
+    wg_sql *sql = &registry->sql;
+    last_entry last = read_last(sql, entry, scratch, error);
+    side before = side_before(entry->before, last, scratch, error);
     side after = side_of(entry->after, scratch, error);
-    if (has_shared(entry->before) || has_shared(entry->after))
-        share_states(&registry->sql, entry->id, &before, &after, error);
+    share_pair(sql, &before.state, &after.state, entry->before, last.state, error);
+    share_pair(sql, &before.private_state, &after.private_state, entry->before, last.private_state, error);
+    put_marks(&before);
+    put_marks(&after);
     wg_query_run(WG_QUERY(
         &registry->sql, error, "INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?)",
         SQL_INT(edit->rev), SQL_INT(edit->at.unix_ms), SQL_TEXT(edit->actor), SQL_TEXT(entry->op),
