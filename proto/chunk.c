@@ -250,23 +250,31 @@ size_t wg_encoded_chunk_size(const wg_encoded_chunk *chunk)
 
 unsigned wg_encoded_chunk_filled(const wg_encoded_chunk *chunk, unsigned parts)
 {
-    assert((parts & ~chunk->parts) == 0);
+    assert((parts & ~(chunk->parts | WG_NEAR_FOLLOWS)) == 0);
     unsigned filled = 0;
     for (size_t i = 0; i < WG_PART_COUNT; i++)
         filled |= (unsigned)(chunk->part[i].entries > 0) << i;
     return parts & filled;
 }
 
-void wg_pack_chunk_start(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned parts)
+void wg_pack_chunk_head(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned parts, size_t more)
 {
-    assert((parts & ~chunk->parts) == 0 && __builtin_popcount(parts & WG_PARTS_WITH_FEATURES) <= 1);
-    size_t count = 3;
-    for (size_t i = 0; i < WG_PART_COUNT; i++)
-        count += (parts >> i & 1) * chunk->part[i].entries;
-    wg_pack_map(out, count);
+    assert(__builtin_popcount(wg_encoded_chunk_filled(chunk, parts) & WG_PARTS_WITH_FEATURES) <= 1);
+    bool near_follows = parts & WG_NEAR_FOLLOWS;
+    wg_pack_map(out, 3 + near_follows + more);
     wg_pack_int(wg_pack_key(out, "cx"), chunk->at.x);
     wg_pack_int(wg_pack_key(out, "cz"), chunk->at.z);
     wg_pack_int(wg_pack_key(out, "rev"), chunk->rev);
+    if (near_follows)
+        wg_pack_bool(wg_pack_key(out, "near_follows"), true);
+}
+
+void wg_pack_chunk_start(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned parts)
+{
+    size_t entries = 0;
+    for (size_t i = 0; i < WG_PART_COUNT; i++)
+        entries += (parts >> i & 1) * chunk->part[i].entries;
+    wg_pack_chunk_head(out, chunk, parts, entries);
 }
 
 void wg_pack_chunk_layers(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned parts)

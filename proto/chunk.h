@@ -140,6 +140,9 @@ enum {
     WG_PART_COUNT = WG_LAYER_COUNT + 4
 };
 
+/* No part, but it may be among those that are written: the map then says `near_follows`. */
+enum { WG_NEAR_FOLLOWS = 1 << WG_PART_COUNT };
+
 /* Some entries of a chunk's map. Parts that come out the same share their bytes. */
 typedef struct wg_encoded_part {
     size_t start, size;
@@ -176,6 +179,10 @@ void wg_pack_chunk(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned parts
 /* The same in two steps: the start of the map, and then the bytes of each of those parts. */
 void wg_pack_chunk_start(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned parts);
 void wg_pack_chunk_layers(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned parts);
+
+/* What every form of it begins with: a map with `cx`, `cz`, `rev` and perhaps `near_follows`, and room for
+ * `more` entries. */
+void wg_pack_chunk_head(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned parts, size_t more);
 
 /* Each writes entries of a map: `heights`, if there are any; `biome_ids` and `biome_weights`. */
 void wg_pack_heights(wg_buffer *out, const wg_ground *ground);

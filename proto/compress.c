@@ -98,10 +98,7 @@ wg_encoded_chunk *wg_chunk_compress(wg_compressor **compressor, const wg_encoded
 
 void wg_pack_compressed_chunk_start(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned parts)
 {
-    wg_pack_map(out, 4);
-    wg_pack_int(wg_pack_key(out, "cx"), chunk->at.x);
-    wg_pack_int(wg_pack_key(out, "cz"), chunk->at.z);
-    wg_pack_int(wg_pack_key(out, "rev"), chunk->rev);
+    wg_pack_chunk_head(out, chunk, parts, 1);
     wg_pack_array(wg_pack_key(out, "compressed"),
                   (size_t)__builtin_popcount(wg_encoded_chunk_filled(chunk, parts)));
 }

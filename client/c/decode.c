@@ -148,6 +148,8 @@ static wg_client_chunk *decode_plain_chunk(wg_value value, const wg_client_world
     chunk->corner_z = chunk->cz * world->chunk_size;
     chunk->rev = rev(&fields);
     chunk->ground = ground;
+    chunk->near_follows =
+        wg_given(wg_field(&fields, "near_follows")) && wg_read_bool(wg_field(&fields, "near_follows"));
     wg_value batches = wg_field(&fields, "batches");
     chunk->batches = list(batches, decode_batch, arena, &chunk->batch_count);
     chunk->features = list(wg_field(&fields, "features"), decode_feature, arena, &chunk->feature_count);

@@ -23,7 +23,7 @@ static void drop_near(wg_client *client, wg_chunk_coord at)
 static wg_status remember_chunk(wg_client *client, const wg_client_chunk *chunk, wg_error *error)
 {
     wg_chunk_coord at = {chunk->cx, chunk->cz};
-    if (!(chunk->layers & WG_LAYER_FEATURES))
+    if (!chunk->near_follows)
         drop_near(client, at);
     wg_held_chunk *held = find_held(client, at.x, at.z);
     if (!held) {

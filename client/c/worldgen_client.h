@@ -90,6 +90,7 @@ typedef struct wg_client_chunk {
     size_t batch_count;
     const wg_client_feature *const *features; /* added or edited */
     size_t feature_count;
+    bool near_follows; /* it has come again, and the near batches that you hold stay until `on_near` */
 } wg_client_chunk;
 
 typedef struct wg_client_delta_chunk {
@@ -187,10 +188,9 @@ typedef struct wg_client_options {
      * leave, after an unview, and at a break or a reset. */
     void (*on_light)(void *user, int64_t viewer, const char *id, wg_client_tier tier);
 
-    /* Once a view has had a `near_radius`, chunks lack their near batches, which come and go by these two.
-     * `near_part` has only batches, and replaces any that you hold for its chunk; `on_chunk` does not. They
-     * are also dropped before their chunk is, or loses its features. Deltas apply to them too, and may remove
-     * what you lack. */
+    /* Once a view has had a `near_radius`, chunks lack their near batches, which come and go by these two
+     * alone. `near_part` has only batches, and replaces any that you hold for its chunk. They come after the
+     * chunk and go before it. Deltas apply to them too, and may remove what you lack. */
     void (*on_near)(void *user, const wg_client_chunk *near_part);
     void (*on_drop_near)(void *user, int32_t cx, int32_t cz);
 } wg_client_options;

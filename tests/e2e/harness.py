@@ -232,7 +232,7 @@ class Client:
         at = chunk["cx"], chunk["cz"]
         self.chunks[at] = chunk
         self.features[at] = features_of(chunk) if "batches" in chunk else {}
-        if "batches" not in chunk:
+        if not chunk.get("near_follows"):
             self.near.pop(at, None)
 
     def on_near(self, **near):

@@ -132,6 +132,15 @@ class Near(WorldTest):
         self.assertEqual(set(self.client.near), disc(5, 5, 10))
         self.assert_exact(self.client)
 
+    def test_a_chunk_that_comes_again_is_followed_by_the_near_batches_that_were_held(self):
+        self.client.view(5, 5, 100, near_radius=50)
+        kept = set(self.client.near) & disc(5, 5, 1 + 32)
+        events = self.client.view(5, 5, 100, near_radius=1, layers=["features", "apron"])
+        again = [i for i, (name, body) in enumerate(events) if name == "chunk" and body.get("near_follows")]
+        self.assertEqual(places([events[i] for i in again], "chunk"), kept)
+        self.assertEqual(places([events[i + 1] for i in again], "near"), kept)
+        self.assert_exact(self.client)
+
     def test_it_survives_a_reload_that_changes_what_is_near(self):
         self.client.view(5, 5, 100, near_radius=20)
         self.write(GLADE.replace("tree, chance: 5%", "tree, chance: 5%, visibility: near"))

@@ -72,6 +72,7 @@ static void touch_ground(const wg_client_ground *ground)
     touch(ground->biome_ids, size);
     touch(ground->biome_weights, size);
     touch(ground->packed, 4 * size);
+    touch(ground->apron, 8 * (ground->columns + ground->rows));
 }
 
 static void on_chunk(void *user, const wg_client_chunk *chunk)
@@ -130,7 +131,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     wg_client_options options = wg_client_options_default();
     options.reconnect = true;
     options.user = &client;
-    options.on_chunk = on_chunk;
+    options.on_chunk = options.on_near = on_chunk;
     options.on_feature = on_feature;
     options.on_light = on_light;
     client = wg_client_create(&options);
@@ -149,6 +150,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     calls[6] = wg_client_edit(client, &op, 1, NULL, NULL);
     calls[7] = wg_client_revert(client, "actor", 0, false);
     wg_client_view view = wg_client_view_default();
+    view.near_radius = 1;
     wg_client_set_view(client, &view);
 
     for (unread = (wg_bytes){data, size}; unread.size > 0 && client->phase != WG_PHASE_ENDED;) {
@@ -157,6 +159,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         wg_client_poll(client, 0);
         if (wg_client_chunk_at(client, 0, 0))
             on_chunk(NULL, wg_client_chunk_at(client, 0, 0));
+        if (wg_client_near_at(client, 0, 0))
+            on_chunk(NULL, wg_client_near_at(client, 0, 0));
     }
     wg_client_destroy(client);
     for (size_t i = 0; i < WG_COUNT(calls); i++) {

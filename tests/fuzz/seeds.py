@@ -21,7 +21,7 @@ HERE = {"position": [4, 5, 4], "radius": 1}
 def calls(post):
     """Those that fuzz_client.c makes, in its order, and then the rest."""
     return [
-        ("get_chunk", {"cx": 0, "cz": 0, "layers": ["terrain", "biomes", "features"]}),
+        ("get_chunk", {"cx": 0, "cz": 0, "layers": ["terrain", "biomes", "features", "apron"]}),
         ("biome_map", {"origin": [0, 0], "size": [2, 2], "step": 1, "packed": True}),
         ("sample", {"points": [[0, 0]]}),
         ("raycast", {"origin": [0, 50, 0], "direction": [0, -1, 0], "max_distance": 99}),
@@ -41,6 +41,9 @@ def calls(post):
         ("revert", {"actor": "bob", "since": "1970-01-01T00:00:00.0+00:00"}),
         ("prune", {"before": "2999-01-01T09:30Z"}),
         ("view", {"position": [30, 0, 0], "have": {"epoch": "epoch", "chunks": [[3, 0, 0]]}}),
+        ("view", {**HERE, "near_radius": 1, "have": {"epoch": "epoch", "chunks": [[1, 0, 0, True]]}}),
+        ("view", {"layers": ["features", "apron"]}),
+        ("view", {"position": [14, 0, 14], "radius": 7, "near_radius": 0}),
         ("explain", {"rule": "post", "center": [0, 0], "radius": 4}),
         ("zones", {"center": [0, 0], "radius": 16}),
         ("mesh", {"name": "rock"}),
@@ -103,7 +106,7 @@ def bundle_with(shape):
 def seeds():
     requests, stream = conversation()
     asking, compressed = conversation(compression=["zstd-planes"])
-    chunks = [message[2][0] for message in map(msgpack.unpackb, stream) if message[1] == "chunk"]
+    chunks = [message[2][0] for message in map(msgpack.unpackb, stream) if message[1] in ("chunk", "near")]
     worlds = [path.read_bytes() for path in [STAGE, *ROOT.glob("examples/*/*.yaml")]]
     table = "name,asset,chance,scale,target,light.color\noak,oak,8%,1..2,,\nlamp,l,0.5,,cottage,#fff\n"
     corners = [-7, 0, 1, -1, 0, 1, -4, 0, 7, -4, 5, 3], [0, 2, 1, 0, 1, 3, 1, 2, 3, 2, 0, 3]

@@ -252,12 +252,11 @@ export class Client extends Emitter<Events> {
       [...chunks].forEach(({ cx, cz }) => this.#mirror.drop(cx, cz));
     const take = (wanted: (chunk: Chunk) => boolean): Chunk[] =>
       [...unclaimed].filter((chunk) => wanted(chunk) && unclaimed.delete(chunk));
-    const claimsNear = (chunk: Chunk): boolean => !!chunk.near && !this.#mirror.awaitingNear.has(chunk);
     // The daemon drops near batches unless a viewer that it already knows keeps them.
     const withNear = new Map(
       [...this.#viewers].map(([number, { view }]) => [
         number,
-        take((chunk) => claimsNear(chunk) && keepsNear(this.world, view, chunk)),
+        take((chunk) => !!chunk.near && keepsNear(this.world, view, chunk)),
       ]),
     );
     this.#nearApart.link = false;
@@ -276,7 +275,7 @@ export class Client extends Emitter<Events> {
         this.#forget(number, error);
         this.emit("error", error);
       };
-      for (const params of resumptions(this.world, view, kept, claimsNear))
+      for (const params of resumptions(this.world, view, kept))
         link.send({ method: "view", params, resolve, reject, once: true });
     }
     drop(unclaimed);

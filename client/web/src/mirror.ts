@@ -6,7 +6,7 @@ export interface MirrorEvents {
   /** A chunk has arrived, perhaps in place of an older copy. */
   chunk: Chunk;
   drop: Chunk;
-  /** The chunk's `near` has been set, or deleted. Neither comes when it goes with the chunk or its features. */
+  /** The chunk's `near` has been set, or deleted. No `drop_near` comes when it goes with its copy of the chunk. */
   near: Chunk;
   drop_near: Chunk;
   /** An edit has been applied to held chunks. */
@@ -24,9 +24,6 @@ export class Mirror {
   /** For each viewer, the lights that are on. */
   readonly tiers = new Map<number, Map<string, Tier>>();
 
-  /** Chunks that have come again, and still have the near batches of their last copy. */
-  readonly awaitingNear = new WeakSet<Chunk>();
-
   constructor(private readonly emit: Emit) {}
 
   feature(id: string): Feature | undefined {
@@ -41,10 +38,7 @@ export class Mirror {
     const key = chunkKey(chunk.cx, chunk.cz);
     const old = this.chunks.get(key);
     const before = this.#lightsIn(old);
-    if (old?.near && chunk.batches) {
-      chunk.near = old.near;
-      this.awaitingNear.add(chunk);
-    }
+    if (chunk.near_follows) chunk.near = old?.near;
     this.chunks.set(key, chunk);
     this.emit("chunk", chunk);
     this.#switchOff(before.filter((id) => !findFeature(this.world, chunk, id)));
@@ -55,7 +49,7 @@ export class Mirror {
     if (!chunk) return;
     const before = this.#lightsIn(chunk);
     chunk.near = batches;
-    this.awaitingNear.delete(chunk);
+    delete chunk.near_follows;
     this.emit("near", chunk);
     this.#switchOff(before.filter((id) => !findFeature(this.world, chunk, id)));
   }
@@ -65,6 +59,7 @@ export class Mirror {
     if (!chunk?.near) return;
     const before = this.#lightsIn(chunk);
     delete chunk.near;
+    delete chunk.near_follows;
     this.#switchOff(before.filter((id) => !findFeature(this.world, chunk, id)));
     this.emit("drop_near", chunk);
   }

@@ -108,6 +108,8 @@ export interface Chunk extends Samples {
   apron?: Float32Array;
   /** The batches that its `near` message brought, for as long as they are held. */
   near?: Batch[];
+  /** While this is set, `near` is that of the chunk's last copy. */
+  near_follows?: true;
 }
 
 export interface Near {

@@ -29,12 +29,7 @@ function layersOf(world: World, view: View, chunk: Chunk): Layer[] {
 }
 
 /** One request for each set of layers, and more where the claims would not fit in one. */
-export function resumptions(
-  world: World,
-  view: View,
-  chunks: Chunk[],
-  claimsNear: (chunk: Chunk) => boolean,
-): Resumption[] {
+export function resumptions(world: World, view: View, chunks: Chunk[]): Resumption[] {
   const claimBytes = 21;
   const otherBytes = 288;
   const most = Math.max(1, (world.limits.request_bytes - otherBytes) / claimBytes - 1);
@@ -48,7 +43,7 @@ export function resumptions(
       requests.push({ ...view, have: { epoch: world.epoch, layers, chunks: claims } });
     }
     const { cx, cz, rev } = chunk;
-    claims.push(claimsNear(chunk) ? [cx, cz, rev, true] : [cx, cz, rev]);
+    claims.push(chunk.near && !chunk.near_follows ? [cx, cz, rev, true] : [cx, cz, rev]);
   }
   return requests.length ? requests : [view];
 }

@@ -48,7 +48,7 @@ test("claims are split by their layers, and to fit a request", () => {
     rev: 2 ** 50,
     ...(i % 2 ? { batches: [] } : { heights: [] }),
   }));
-  const requests = unit.resumptions(world, { position: [0.1, 0.1, 0.1], radius: 0.1 }, chunks, () => true);
+  const requests = unit.resumptions(world, { position: [0.1, 0.1, 0.1], radius: 0.1 }, chunks);
   assert.ok(requests.every((request) => unit.encodeRequest(1, "view", request).length <= 1000));
   const claimed = (layer) =>
     requests.filter(({ have }) => have.layers.join() === layer).flatMap(({ have }) => have.chunks);

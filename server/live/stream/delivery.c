@@ -60,13 +60,15 @@ static void settle(wg_interest *interest, wg_encoded_chunk *chunk)
     unsigned wanted = wg_interest_wanted(interest);
     unsigned layers = wanted & WG_KNOWN_LAYERS;
     /* Near batches that are only kept must follow their chunk too, since they may be as old as that was. */
-    if (layers & WG_LAYER_FEATURES)
-        wanted |= (interest->held | interest->claimed) & WG_LAYER_NEAR;
+    bool renews_near = layers & WG_LAYER_FEATURES && (interest->held | interest->claimed) & WG_LAYER_NEAR;
+    wanted |= renews_near ? WG_LAYER_NEAR : 0;
     if (interest->claimed && interest->claimed_rev == chunk->rev)
         interest->held = interest->claimed;
     interest->claimed = 0;
     if (layers & ~(unsigned)interest->held) {
-        send_parts(stream, "chunk", chunk, wg_stream_parts(stream, layers, !stream->splits_near));
+        send_parts(stream, "chunk", chunk,
+                   wg_stream_parts(stream, layers, !stream->splits_near) |
+                       (renews_near ? WG_NEAR_FOLLOWS : 0));
         interest->held = (uint8_t)layers;
     } else if (!interest->held) {
         wg_stream_send_drop(stream, "drop", &at, 1);
