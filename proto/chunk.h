@@ -107,6 +107,13 @@ static inline wg_placement wg_placement_make(uint32_t key, wg_vec3 position, wg_
     };
 }
 
+static inline wg_vec3 wg_row_position(const wg_placement *row, wg_chunk_coord home, double chunk_size)
+{
+    return (wg_vec3){home.x * chunk_size + (double)row->position[0] / WG_POSITION_STEPS,
+                     (double)row->position[1] / WG_POSITION_STEPS,
+                     home.z * chunk_size + (double)row->position[2] / WG_POSITION_STEPS};
+}
+
 /* The row with this key, or NULL. */
 const wg_placement *wg_batch_find(const wg_batch *batch, uint32_t key);
 

@@ -28,6 +28,11 @@
     X(find_features,     10000,    1,    1 << 20,    "features from a find or a get") \
     X(edit_ops,          1000,     1,    1 << 20,    "ops in an edit") \
     X(chunk_features,    10000,    1,    1 << 24,    "added and edited features that stand in one chunk") \
+    X(sculpt_samples,    512 * 512, 1,   2048 * 2048, "samples within the bounds of one edit's sculpts") \
+    X(sculpt_chunks,     256,      1,    1 << 16,    "chunks whose ground one edit or revert changes or clears") \
+    X(sculpt_features,   10000,    1,    1 << 20,    "features on the ground that one edit sculpts or clears") \
+    X(sculpt_depth,      1024,     1,    100000,     "metres that sculpting moves the ground from where it was generated") \
+    X(chunk_clearings,   1024,     1,    1 << 16,    "clearings in and around one chunk") \
     X(revert_features,   10000,    1,    1 << 20,    "features that one revert changes") \
     X(state_bytes,       16 << 10, 2,    1 << 24,    "bytes of msgpack in a state or a private") \
     X(per_cell,          16,       1,    1024,       "a rule's tries in a cell") \

@@ -36,6 +36,29 @@ wg_status wg_registry_put_offsets(wg_registry *registry, const wg_offsets *offse
 /* The `side` that all offsets have, or 0 if there are none. */
 wg_status wg_registry_offsets_side(wg_registry *registry, int32_t *side, wg_error *error);
 
+/* Returns the steps to add to a row's y. */
+typedef int32_t wg_row_lifter(void *context, wg_chunk_coord home, const wg_placement *row);
+
+/* Lifts a chunk's stored props that stand on terrain, in the current edition and in one that is being
+ * prepared. `within` counts from the chunk's corner, and only its rectangle is used. */
+wg_status wg_registry_lift_rows(wg_registry *registry, wg_chunk_coord at, const wg_outline *within,
+                                wg_row_lifter *lift, void *context, wg_error *error);
+
+/* ---- Strokes: what one sculpt has added to the offsets. The history keeps them. ---- */
+
+typedef struct wg_stroke_part {
+    wg_chunk_coord at;
+    wg_outline bounds;    /* of the samples that it moved */
+    const uint8_t *bytes; /* as storage/offset_coding.h has them */
+    size_t size;
+} wg_stroke_part;
+
+typedef struct wg_stroke {
+    wg_stroke_part *parts;
+    size_t count;
+    bool props_stay;
+} wg_stroke;
+
 /* ---- Clearings: areas in which no generated prop shows ---- */
 
 typedef struct wg_clearing {
@@ -60,6 +83,13 @@ typedef struct wg_outlines {
 /* Of the clearings in force that have this chunk among their owners. */
 wg_status wg_registry_clearings_near(wg_registry *registry, wg_chunk_coord at, wg_arena *arena,
                                      wg_outlines *outlines, wg_error *error);
+
+/* The `restore_at_ms` of a feature whose time has come while a clearing keeps it out. */
+#define WG_TIMER_HELD INT64_MAX
+
+/* Makes the timers that are held within an outline's bounds due at `at_ms`. */
+wg_status wg_registry_release_timers(wg_registry *registry, const wg_outline *outline, int64_t at_ms,
+                                     wg_error *error);
 
 /* Whether there are any, even lifted ones. */
 wg_status wg_registry_has_clearings(wg_registry *registry, bool *any, wg_error *error);

@@ -3,7 +3,7 @@
 #ifndef WG_HISTORY_H
 #define WG_HISTORY_H
 
-#include "storage/registry.h"
+#include "storage/earthworks.h"
 
 /* ---- Clocks ---- */
 
@@ -21,12 +21,18 @@ wg_status wg_registry_put_clocks(wg_registry *registry, const wg_clocks *clocks,
 
 /* ---- Writing the history ---- */
 
-/* One op. */
+enum { WG_UNDOES_NOTHING = -1 };
+
+/* One op, or what it has done to one more feature. */
 typedef struct wg_history_entry {
     const char *op;
     const char *id;
-    const wg_feature *before, *after; /* NULL where the feature did not exist */
-    int64_t undoes;                   /* for a revert, the number of the earliest entry that it undoes */
+    const wg_feature *before, *after;     /* NULL where the feature did not exist */
+    const char *before_text, *after_text; /* JSON in their place, for what is no feature */
+    /* For a revert, the number of the earliest entry that it undoes, or WG_UNDOES_NOTHING. */
+    int64_t undoes;
+    const wg_stroke *stroke; /* a sculpt's. An entry that undoes the sculpt has it too, and drops it */
+    bool by_sculpt;          /* it is the doing of the last entry with a stroke */
 } wg_history_entry;
 
 typedef struct wg_history_edit {
@@ -49,7 +55,8 @@ typedef struct wg_history_row {
     int64_t rev;
     const char *id, *actor, *op;
     bool by_timer;
-    bool existed; /* the feature, before it */
+    bool existed;  /* the feature, before it */
+    int64_t cause; /* the entry of the sculpt whose doing it is, or 0 */
 } wg_history_row;
 
 /* It returns whether to go on, and may start a walk of another kind. */
@@ -65,6 +72,20 @@ wg_status wg_registry_walk_history(wg_registry *registry, int64_t after, wg_hist
 /* The same for those that an actor made at or after a Unix time. The daemon's timers are no actor. */
 wg_status wg_registry_walk_actor(wg_registry *registry, const char *actor, int64_t since_ms, int64_t after,
                                  wg_history_visitor *visit, void *context, wg_error *error);
+
+/* Of those, the sculpts that have moved any ground, newest first. */
+wg_status wg_registry_walk_sculpts(wg_registry *registry, const char *actor, int64_t since_ms, int64_t after,
+                                   wg_history_visitor *visit, void *context, wg_error *error);
+
+/* The stroke of the sculpt whose entry this is. */
+wg_status wg_registry_get_stroke(wg_registry *registry, int64_t number, wg_arena *arena, wg_stroke *stroke,
+                                 wg_error *error);
+
+typedef bool wg_stroke_visitor(void *context, const wg_history_row *row, const wg_stroke_part *part);
+
+/* The sculpts that have moved a chunk's samples, between the numbers `after` and `before`, newest first. */
+wg_status wg_registry_walk_strokes(wg_registry *registry, wg_chunk_coord at, int64_t after, int64_t before,
+                                   wg_stroke_visitor *visit, void *context, wg_error *error);
 
 /* A feature's entries, newest first, down to the number `first`. */
 wg_status wg_registry_walk_feature(wg_registry *registry, const char *id, int64_t first,

@@ -60,3 +60,10 @@ bool wg_offsets_decode(const uint8_t *bytes, size_t size, wg_offsets *offsets)
     }
     return done == count;
 }
+
+wg_status wg_stroke_part_decode(const wg_stroke_part *part, wg_offsets *steps, wg_error *error)
+{
+    if (error->status == WG_OK && !wg_offsets_decode(part->bytes, part->size, steps))
+        wg_fail(error, WG_STORAGE, "the database is damaged: a sculpt in its history cannot be read");
+    return error->status;
+}

@@ -14,4 +14,7 @@ void wg_offsets_encode(const wg_offsets *offsets, wg_buffer *out);
 /* Fills `steps`. False if the bytes are not those of offsets with this `side`. */
 bool wg_offsets_decode(const uint8_t *bytes, size_t size, wg_offsets *offsets);
 
+/* The same for a part of a stroke. Bad bytes are a damaged database. */
+wg_status wg_stroke_part_decode(const wg_stroke_part *part, wg_offsets *steps, wg_error *error);
+
 #endif

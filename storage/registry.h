@@ -10,6 +10,7 @@
 #define WG_REGISTRY_H
 
 #include "proto/chunk.h"
+#include "proto/outline.h"
 #include "proto/setting.h"
 
 typedef struct wg_registry wg_registry;
@@ -55,7 +56,7 @@ wg_status wg_registry_put_definition(wg_registry *registry, const wg_definition 
 /* Appends the bytes of one of the definition's meshes. WG_NOT_FOUND if it has none with that file. */
 wg_status wg_registry_get_mesh(wg_registry *registry, const char *file, wg_buffer *bytes, wg_error *error);
 
-/* ---- Chunks, as they were generated. Edits never touch these rows. ---- */
+/* ---- Chunks, as they were generated. No edit touches these rows, but to lift them with the ground. ---- */
 
 /* Given `chunk->at`, fills in `stored`, `rev` and `rules_run`, and the stored batches
  * too if `with_batches`. */
@@ -118,7 +119,8 @@ typedef struct wg_edited {
     wg_feature feature;
     wg_chunk_coord chunk; /* where it stands, or last stood */
     bool removed;
-    bool follows_generator; /* it was removed as it was generated, so the slot's row says how it lies */
+    bool follows_generator; /* the slot's row says how it lies: it was removed so, or has only followed the
+                               ground */
     int64_t restore_at_ms;  /* on the timers' clock, or 0 */
     double ground; /* the ground's height beneath it when it was last placed; NaN if there was none */
 } wg_edited;
@@ -136,7 +138,14 @@ wg_status wg_registry_get_edited(wg_registry *registry, const char *id, wg_arena
 wg_status wg_registry_edited_around(wg_registry *registry, wg_chunk_coord at, wg_arena *arena,
                                     wg_edited_list *list, wg_error *error);
 
-/* How many stand in the chunk. */
+/* Those that stand in a chunk, within an outline's rectangle; in any order. */
+wg_status wg_registry_edited_within(wg_registry *registry, wg_chunk_coord at, const wg_outline *outline,
+                                    wg_arena *arena, wg_edited_list *list, wg_error *error);
+
+/* Lets those that have only followed the ground be unedited again. */
+wg_status wg_registry_forget_followers(wg_registry *registry, wg_error *error);
+
+/* How many stand in the chunk, apart from those. */
 wg_status wg_registry_count_edited(wg_registry *registry, wg_chunk_coord at, int64_t *count, wg_error *error);
 
 /* The next `most` in the order in which they were last written. `cursor` starts at 0, and is moved past them.
@@ -144,7 +153,7 @@ wg_status wg_registry_count_edited(wg_registry *registry, wg_chunk_coord at, int
 wg_status wg_registry_edited_after(wg_registry *registry, int64_t *cursor, size_t most, wg_arena *arena,
                                    wg_edited_list *list, wg_error *error);
 
-/* All of them, removed ones too. */
+/* All of them, removed ones too, apart from those that have only followed the ground. */
 wg_status wg_registry_count_all_edited(wg_registry *registry, int64_t *count, wg_error *error);
 
 /* Corrects its `ground`, unless it has been edited since `rev`. */

@@ -4,10 +4,11 @@ wg_library(wg_live
           base/delta.c base/visibilities.c
           edit/changeset.c edit/edit.c edit/pruner.c edit/revert.c edit/revert_plan.c edit/timers.c
           edit/world_clock.c edit/writes.c
+          edit/brush.c edit/ground_ops.c edit/ground_patch.c edit/groundwork.c edit/row_lights.c edit/stroke_plan.c
           lights/chunk_lights.c lights/light_grid.c lights/light_index.c lights/light_types.c lights/shadows.c
           lights/tiers.c lights/viewer_lights.c
           query/building_query.c query/feature_queries.c query/land_queries.c query/mesh_query.c
           query/query_queue.c query/zone_query.c
-          stream/allowance.c stream/cache.c stream/chunk_supply.c stream/delivery.c stream/deltas.c
-          stream/get_chunk.c stream/storing.c stream/stream.c stream/view.c
+          stream/allowance.c stream/backlog.c stream/cache.c stream/chunk_supply.c stream/delivery.c stream/deltas.c
+          stream/get_chunk.c stream/published.c stream/storing.c stream/stream.c stream/view.c
   USES wg_stored)

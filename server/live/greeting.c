@@ -77,7 +77,8 @@ void wg_greeting_pack(const wg_greeting *greeting, const wg_session *session, wg
     bool has_sea = isfinite(world->terrain.sea_level);
     bool compressed = wg_stream_is_compressed(session->stream);
     const wg_player_area *area = wg_channel_area(session->channel);
-    wg_pack_map(out, 14U + has_sea + compressed + area->bounded);
+    bool patches = wg_stream_takes_patches(session->stream);
+    wg_pack_map(out, 14U + has_sea + compressed + patches + area->bounded);
     wg_pack_int(wg_pack_key(out, "protocol"), WG_PROTOCOL_VERSION);
     wg_pack_text(wg_pack_key(out, "epoch"), wg_epoch_for(context, wg_channel_role(session->channel)));
     wg_pack_text(wg_pack_key(out, "role"), wg_role_names[wg_channel_role(session->channel)]);
@@ -85,6 +86,8 @@ void wg_greeting_pack(const wg_greeting *greeting, const wg_session *session, wg
         wg_pack_doubles(wg_pack_key(out, "area"), (double[]){area->x, area->z, area->radius}, 3);
     if (compressed)
         wg_pack_text(wg_pack_key(out, "compression"), WG_COMPRESSION_NAME);
+    if (patches)
+        wg_pack_bool(wg_pack_key(out, "ground_deltas"), true);
     wg_pack_number(wg_pack_key(out, "chunk_size"), world->chunk_size);
     wg_pack_number(wg_pack_key(out, "cell_size"), world->cell_size);
     wg_pack_number(wg_pack_key(out, "sample_size"), world->sample_size);

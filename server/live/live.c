@@ -235,6 +235,7 @@ static void reset_session(wg_live *live, wg_session *session)
 {
     if (wg_channel_role(session->channel) == WG_ROLE_NONE)
         return;
+    wg_stream_catch_up(session->stream);
     send_reset(live, session);
     wg_stream_restart(session->stream);
 }

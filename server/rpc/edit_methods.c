@@ -66,6 +66,14 @@ static void read_values(wg_rpc *rpc, wg_fields *fields, wg_op *op)
         op->values.private_state = read_state(rpc, value);
 }
 
+static void read_asset(wg_rpc *rpc, wg_value asset, wg_op *op)
+{
+    if (wg_given(asset))
+        op->values.asset = wg_read_text(asset, WG_ASSET_MAX, &rpc->arena);
+    if (op->values.asset && !wg_asset_valid(op->values.asset))
+        wg_read_refuse(asset, "a name without control characters");
+}
+
 static void read_origin(wg_rpc *rpc, wg_fields *fields, wg_op *op)
 {
     wg_value rule = wg_field(fields, "rule");
@@ -74,10 +82,53 @@ static void read_origin(wg_rpc *rpc, wg_fields *fields, wg_op *op)
         wg_fail(&rpc->error, WG_INVALID, "an add needs an asset or a rule");
     if (wg_given(rule))
         op->values.rule = wg_read_text(rule, WG_SOURCE_MAX, &rpc->arena);
-    if (wg_given(asset))
-        op->values.asset = wg_read_text(asset, WG_ASSET_MAX, &rpc->arena);
-    if (op->values.asset && !wg_asset_valid(op->values.asset))
-        wg_read_refuse(asset, "a name without control characters");
+    read_asset(rpc, asset, op);
+}
+
+static void read_corner(wg_value value, double *x, double *z)
+{
+    double point[2];
+    wg_read_numbers(value, point, 2);
+    wg_check_in_world(value.name, point[0], point[1], value.error);
+    *x = point[0];
+    *z = point[1];
+}
+
+static wg_outline read_area(wg_rpc *rpc, wg_fields *fields)
+{
+    wg_value center = wg_field(fields, "center");
+    wg_value radius = wg_field(fields, "radius");
+    wg_value box = wg_field(fields, "box");
+    wg_outline outline = {0};
+    if (wg_given(box) == (wg_given(center) || wg_given(radius))) {
+        wg_fail(&rpc->error, WG_INVALID, "a %s needs either center and radius, or box", fields->name);
+    } else if (wg_given(box)) {
+        wg_fields corners = wg_read_map(box);
+        read_corner(wg_field(&corners, "min"), &outline.min_x, &outline.min_z);
+        read_corner(wg_field(&corners, "max"), &outline.max_x, &outline.max_z);
+        wg_fields_end(&corners);
+        if (outline.min_x > outline.max_x || outline.min_z > outline.max_z)
+            wg_fail(&rpc->error, WG_INVALID, "box: min must not be beyond max, in x or in z");
+    } else {
+        read_corner(center, &outline.min_x, &outline.min_z);
+        outline = (wg_outline){outline.min_x, outline.min_z, outline.min_x, outline.min_z,
+                               wg_read_number_in(radius, 0, WG_WORLD_EXTENT)};
+    }
+    return outline;
+}
+
+static void read_brush(wg_fields *fields, wg_brush *brush)
+{
+    brush->mode = (wg_sculpt_mode)wg_read_choice(wg_field(fields, "mode"), wg_sculpt_mode_names);
+    if (brush->mode == WG_RAISE || brush->mode == WG_FLATTEN)
+        brush->level = wg_read_number_in(wg_field(fields, brush->mode == WG_RAISE ? "amount" : "height"),
+                                         -WG_WORLD_HEIGHT, WG_WORLD_HEIGHT);
+    wg_value falloff = wg_field(fields, "falloff");
+    wg_value props = wg_field(fields, "props");
+    if (wg_given(falloff))
+        brush->falloff = wg_read_number_in(falloff, 0, WG_WORLD_EXTENT);
+    if (wg_given(props))
+        brush->props = (wg_props_fate)wg_read_choice(props, wg_props_fate_names);
 }
 
 static void read_op(wg_rpc *rpc, wg_value value, wg_op *op)
@@ -89,6 +140,8 @@ static void read_op(wg_rpc *rpc, wg_value value, wg_op *op)
     fields.name = wg_op_names[op->type];
     if (op->type == WG_OP_ADD) {
         read_origin(rpc, &fields, op);
+    } else if (op->type == WG_OP_SCULPT || op->type == WG_OP_CLEAR) {
+        op->brush.outline = read_area(rpc, &fields);
     } else {
         op->values.id = wg_read_text(wg_field(&fields, "id"), WG_ID_SIZE, &rpc->arena);
         wg_value if_rev = wg_field(&fields, "if_rev");
@@ -97,6 +150,10 @@ static void read_op(wg_rpc *rpc, wg_value value, wg_op *op)
     }
     if (op->type == WG_OP_ADD || op->type == WG_OP_UPDATE)
         read_values(rpc, &fields, op);
+    if (op->type == WG_OP_UPDATE)
+        read_asset(rpc, wg_field(&fields, "asset"), op);
+    if (op->type == WG_OP_SCULPT)
+        read_brush(&fields, &op->brush);
     if (op->type == WG_OP_REMOVE) {
         wg_value after = wg_field(&fields, "restore_after");
         if (wg_given(after))

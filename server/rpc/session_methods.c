@@ -43,6 +43,8 @@ void wg_method_hello(wg_rpc *rpc)
     wg_value name = wg_param(rpc, "name");
     const char *text = wg_given(name) ? wg_read_text(name, WG_ACTOR_MAX, &rpc->arena) : "";
     bool compressed = offers_compression(rpc);
+    wg_value ground_deltas = wg_param(rpc, "ground_deltas");
+    bool patches = wg_given(ground_deltas) && wg_read_bool(ground_deltas);
     wg_role role_before = wg_channel_role(rpc->caller->session->channel);
     if (rpc->error.status == WG_OK && wg_service_needs_token(rpc->caller->service))
         authenticate(rpc, wg_param(rpc, "token"));
@@ -50,6 +52,7 @@ void wg_method_hello(wg_rpc *rpc)
         return;
     snprintf(rpc->caller->name, sizeof rpc->caller->name, "%s", text);
     wg_stream_set_compression(rpc->caller->session->stream, compressed);
+    wg_stream_set_patches(rpc->caller->session->stream, patches);
     wg_live_follow_role(rpc->caller->service->live, rpc->caller->session, role_before);
     wg_stream_follow_area(rpc->caller->session->stream);
     wg_greeting_pack(wg_live_greeting(rpc->caller->service->live), rpc->caller->session, wg_rpc_reply(rpc));

@@ -246,9 +246,9 @@ void wg_earthworks_lift_chunk(wg_earthworks *earthworks, wg_chunk *chunk)
     for (const wg_batch *batch = chunk->batches; batch < chunk->batches + chunk->batch_count; batch++) {
         if (batch->origin == WG_BATCH_STORED || !wg_stands_on_terrain(batch->type.source, batch->type.kind))
             continue;
-        for (wg_placement *row = batch->rows; row < batch->rows + batch->count; row++)
-            row->position[1] +=
-                wg_earthworks_lift_at(earthworks, x + (double)row->position[0] / WG_POSITION_STEPS,
-                                      z + (double)row->position[2] / WG_POSITION_STEPS);
+        for (wg_placement *row = batch->rows; row < batch->rows + batch->count; row++) {
+            wg_vec3 at = wg_row_position(row, chunk->at, size);
+            row->position[1] += wg_earthworks_lift_at(earthworks, at.x, at.z);
+        }
     }
 }

@@ -116,14 +116,14 @@ static bool find_generated(wg_finder *finder, const char *id, wg_arena *arena, w
     return error->status == WG_OK && take_feature(finder, &chunk, &slot, arena, &found->feature, error);
 }
 
-static bool is_cleared(wg_finder *finder, const wg_edited *generated, wg_error *error)
+bool wg_finder_is_kept_out(wg_finder *finder, const wg_edited *edited, wg_error *error)
 {
-    const wg_feature *feature = &generated->feature;
+    const wg_feature *feature = &edited->feature;
     wg_workspace *workspace = finder->workspace;
     wg_outlines clearings = {0};
-    if (workspace->registry && !wg_is_piece(feature->kind))
-        wg_registry_clearings_near(workspace->registry, generated->chunk, &workspace->arena, &clearings,
-                                   error);
+    wg_arena_reset(&workspace->arena);
+    if (workspace->registry && !wg_is_piece(feature->kind) && wg_id_parse(feature->id, &(wg_slot_id){0}))
+        wg_registry_clearings_near(workspace->registry, edited->chunk, &workspace->arena, &clearings, error);
     for (size_t i = 0; i < clearings.count; i++)
         if (wg_outline_holds(&clearings.items[i], feature->position[0], feature->position[2]))
             return true;
@@ -165,11 +165,11 @@ wg_status wg_finder_find(wg_finder *finder, const char *id, wg_arena *arena, wg_
     if (registry && wg_registry_get_edited(registry, id, arena, &edited, error) != WG_OK)
         return error->status;
     if (edited.count == 0)
-        return find_generated(finder, id, arena, found, error) && !is_cleared(finder, found, error)
+        return find_generated(finder, id, arena, found, error) && !wg_finder_is_kept_out(finder, found, error)
                    ? error->status
                    : refuse(finder, id, error);
     *found = edited.items[0];
-    if (found->follows_generator)
+    if (found->removed && found->follows_generator)
         follow_generator(finder, arena, found, error);
     return error->status;
 }
@@ -195,7 +195,7 @@ bool wg_finder_lies_as_generated(wg_finder *finder, const wg_feature *feature, w
     if (!find_generated(finder, feature->id, &finder->arena, &generated, error))
         return false;
     const wg_feature *other = &generated.feature;
-    bool same = feature->scale == other->scale;
+    bool same = feature->scale == other->scale && strcmp(feature->asset, other->asset) == 0;
     for (size_t i = 0; i < 4; i++)
         same &=
             feature->rotation[i] == other->rotation[i] && feature->position[i % 3] == other->position[i % 3];

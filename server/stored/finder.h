@@ -31,7 +31,10 @@ wg_status wg_finder_find(wg_finder *finder, const char *id, wg_arena *arena, wg_
 wg_status wg_check_id_in_area(const wg_player_area *area, double chunk_size, const char *id,
                               const wg_feature *found, wg_error *error);
 
-/* Whether a feature has the position, rotation and scale with which it is generated. */
+/* Whether it is a generated prop that lies in a clearing. */
+bool wg_finder_is_kept_out(wg_finder *finder, const wg_edited *edited, wg_error *error);
+
+/* Whether a feature has the asset, position, rotation and scale with which it is generated. */
 bool wg_finder_lies_as_generated(wg_finder *finder, const wg_feature *feature, wg_error *error);
 
 #endif

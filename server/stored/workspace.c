@@ -94,10 +94,9 @@ wg_status wg_workspace_hide_cleared(wg_workspace *workspace, wg_chunk *chunk, wg
         if (wg_is_piece(batch->type.kind))
             continue;
         for (wg_placement *row = batch->rows; row < batch->rows + batch->count; row++) {
-            double x = chunk->at.x * size + (double)row->position[0] / WG_POSITION_STEPS;
-            double z = chunk->at.z * size + (double)row->position[2] / WG_POSITION_STEPS;
+            wg_vec3 at = wg_row_position(row, chunk->at, size);
             for (size_t i = 0; i < clearings.count && row->scale != 0; i++)
-                if (wg_outline_holds(&clearings.items[i], x, z))
+                if (wg_outline_holds(&clearings.items[i], at.x, at.z))
                     row->scale = 0;
         }
     }

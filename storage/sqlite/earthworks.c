@@ -82,6 +82,41 @@ wg_status wg_registry_offsets_side(wg_registry *registry, int32_t *side, wg_erro
     return error->status;
 }
 
+wg_status wg_registry_lift_rows(wg_registry *registry, wg_chunk_coord at, const wg_outline *within,
+                                wg_row_lifter *lift, void *context, wg_error *error)
+{
+    /* SQLite may step to a row again once it has been changed, so none is until all have been read. */
+    typedef struct lifted {
+        int64_t chunk, type, key, steps;
+    } lifted;
+    wg_buffer rows = {0};
+    wg_query query = WG_QUERY(
+        &registry->sql, error,
+        "SELECT chunk, type, key, x, z FROM stored_chunks c CROSS JOIN placements CROSS JOIN batch_types t "
+        "WHERE cx = ? AND cz = ? AND chunk = c.number AND x BETWEEN ? AND ? AND z BETWEEN ? AND ? "
+        "AND t.number = type AND kind IN ('prop', 'light') AND instr(source, '@') = 0",
+        SQL_INT(at.x), SQL_INT(at.z), SQL_INT(floor(within->min_x * WG_POSITION_STEPS)),
+        SQL_INT(ceil(within->max_x * WG_POSITION_STEPS)), SQL_INT(floor(within->min_z * WG_POSITION_STEPS)),
+        SQL_INT(ceil(within->max_z * WG_POSITION_STEPS)));
+    while (wg_query_row(&query)) {
+        wg_placement row = {
+            .position = {(int32_t)wg_query_int(&query, 3), 0, (int32_t)wg_query_int(&query, 4)}};
+        lifted one = {wg_query_int(&query, 0), wg_query_int(&query, 1), wg_query_int(&query, 2),
+                      lift(context, at, &row)};
+        if (one.steps != 0)
+            wg_buffer_append(&rows, &one, sizeof one);
+    }
+    if (rows.failed)
+        wg_fail_memory(error);
+    const lifted *all = (const lifted *)(const void *)rows.data;
+    for (size_t i = 0; i < rows.size / sizeof *all; i++)
+        wg_query_run(WG_QUERY(
+            &registry->sql, error, "UPDATE placements SET y = y + ? WHERE chunk = ? AND type = ? AND key = ?",
+            SQL_INT(all[i].steps), SQL_INT(all[i].chunk), SQL_INT(all[i].type), SQL_INT(all[i].key)));
+    wg_buffer_free(&rows);
+    return error->status;
+}
+
 wg_status wg_registry_put_clearing(wg_registry *registry, const wg_clearing *clearing, wg_chunk_block owners,
                                    wg_error *error)
 {
@@ -137,6 +172,17 @@ wg_status wg_registry_clearings_near(wg_registry *registry, wg_chunk_coord at, w
     if (error->status != WG_OK)
         outlines->count = 0;
     return error->status;
+}
+
+wg_status wg_registry_release_timers(wg_registry *registry, const wg_outline *outline, int64_t at_ms,
+                                     wg_error *error)
+{
+    return wg_query_run(WG_QUERY(&registry->sql, error,
+                                 "UPDATE edited SET restore_at_ms = ?1 WHERE restore_at_ms = ?2 "
+                                 "AND x BETWEEN ?3 - ?7 AND ?5 + ?7 AND z BETWEEN ?4 - ?7 AND ?6 + ?7",
+                                 SQL_INT(at_ms), SQL_INT(WG_TIMER_HELD), SQL_REAL(outline->min_x),
+                                 SQL_REAL(outline->min_z), SQL_REAL(outline->max_x), SQL_REAL(outline->max_z),
+                                 SQL_REAL(outline->radius + 0.001)));
 }
 
 wg_status wg_registry_has_clearings(wg_registry *registry, bool *any, wg_error *error)

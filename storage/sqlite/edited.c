@@ -1,4 +1,5 @@
 /* Added and ever-edited features. */
+#include "storage/earthworks.h"
 #include "storage/sqlite/registry.h"
 
 #define SELECT_EDITED                                                                                      \
@@ -65,10 +66,28 @@ wg_status wg_registry_edited_around(wg_registry *registry, wg_chunk_coord at, wg
         arena, list);
 }
 
+wg_status wg_registry_edited_within(wg_registry *registry, wg_chunk_coord at, const wg_outline *outline,
+                                    wg_arena *arena, wg_edited_list *list, wg_error *error)
+{
+    return read_list(WG_QUERY(&registry->sql, error,
+                              SELECT_EDITED "WHERE cx = ? AND cz = ? AND NOT removed "
+                                            "AND x BETWEEN ? AND ? AND z BETWEEN ? AND ?",
+                              SQL_INT(at.x), SQL_INT(at.z), SQL_REAL(outline->min_x),
+                              SQL_REAL(outline->max_x), SQL_REAL(outline->min_z), SQL_REAL(outline->max_z)),
+                     arena, list);
+}
+
+wg_status wg_registry_forget_followers(wg_registry *registry, wg_error *error)
+{
+    return wg_query_run(
+        WG_QUERY_PLAIN(&registry->sql, error, "DELETE FROM edited WHERE follows_generator AND NOT removed"));
+}
+
 wg_status wg_registry_count_edited(wg_registry *registry, wg_chunk_coord at, int64_t *count, wg_error *error)
 {
     *count = wg_query_number(WG_QUERY(&registry->sql, error,
-                                      "SELECT count(*) FROM edited WHERE cx = ? AND cz = ? AND NOT removed",
+                                      "SELECT count(*) FROM edited WHERE cx = ? AND cz = ? AND NOT removed "
+                                      "AND NOT follows_generator",
                                       SQL_INT(at.x), SQL_INT(at.z)));
     return error->status;
 }
@@ -91,7 +110,8 @@ wg_status wg_registry_edited_after(wg_registry *registry, int64_t *cursor, size_
 
 wg_status wg_registry_count_all_edited(wg_registry *registry, int64_t *count, wg_error *error)
 {
-    *count = wg_query_number(WG_QUERY_PLAIN(&registry->sql, error, "SELECT count(*) FROM main.edited"));
+    *count = wg_query_number(WG_QUERY_PLAIN(
+        &registry->sql, error, "SELECT count(*) FROM edited WHERE removed OR NOT follows_generator"));
     return error->status;
 }
 
@@ -114,8 +134,9 @@ wg_status wg_registry_edited_due(wg_registry *registry, int64_t now_ms, size_t m
 
 wg_status wg_registry_next_restore(wg_registry *registry, int64_t *at_ms, wg_error *error)
 {
-    *at_ms = wg_query_number(WG_QUERY_PLAIN(
-        &registry->sql, error, "SELECT min(restore_at_ms) FROM edited WHERE restore_at_ms IS NOT NULL"));
+    *at_ms = wg_query_number(WG_QUERY(&registry->sql, error,
+                                      "SELECT min(restore_at_ms) FROM edited WHERE restore_at_ms < ?",
+                                      SQL_INT(WG_TIMER_HELD)));
     return error->status;
 }
 

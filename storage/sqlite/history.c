@@ -185,8 +185,19 @@ static void add_undone(wg_registry *registry, const char *id, int64_t first, int
                           SQL_TEXT(id), SQL_INT(first), SQL_INT(last)));
 }
 
+static void add_stroke(wg_registry *registry, int64_t number, const wg_stroke *stroke, wg_error *error)
+{
+    for (const wg_stroke_part *part = stroke->parts; part < stroke->parts + stroke->count; part++)
+        wg_query_run(WG_QUERY(&registry->sql, error, "INSERT INTO strokes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                              SQL_INT(number), SQL_INT(part->at.x), SQL_INT(part->at.z),
+                              SQL_REAL(part->bounds.min_x), SQL_REAL(part->bounds.min_z),
+                              SQL_REAL(part->bounds.max_x), SQL_REAL(part->bounds.max_z),
+                              SQL_INT(stroke->props_stay), SQL_BLOB(part->bytes, part->size)));
+}
+
+/* `*sculpt` is the number of the last entry with a stroke. */
 static void add_entry(wg_registry *registry, const wg_history_edit *edit, const wg_history_entry *entry,
-                      wg_arena *scratch, wg_error *error)
+                      int64_t *sculpt, wg_arena *scratch, wg_error *error)
 {
     wg_sql *sql = &registry->sql;
     last_entry last = read_last(sql, entry, scratch, error);
@@ -196,14 +207,24 @@ static void add_entry(wg_registry *registry, const wg_history_edit *edit, const 
     share_pair(sql, &before.private_state, &after.private_state, entry->before, last.private_state, error);
     put_marks(&before);
     put_marks(&after);
-    wg_query_run(WG_QUERY(
-        &registry->sql, error, "INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?)",
-        SQL_INT(edit->rev), SQL_INT(edit->at.unix_ms), SQL_TEXT(edit->actor), SQL_TEXT(entry->op),
-        SQL_TEXT(entry->id), SQL_TEXT(before.json), SQL_TEXT(after.json), SQL_INT(edit->at.served_ms),
-        SQL_INT(edit->by_timer), SQL_INT(before.state.number), SQL_INT(after.state.number),
-        SQL_INT(before.private_state.number), SQL_INT(after.private_state.number)));
+    wg_query_run(WG_QUERY(&registry->sql, error,
+                          "INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                          SQL_INT(edit->rev), SQL_INT(edit->at.unix_ms), SQL_TEXT(edit->actor),
+                          SQL_TEXT(entry->op), SQL_TEXT(entry->id),
+                          SQL_TEXT(before.json ? before.json : entry->before_text),
+                          SQL_TEXT(after.json ? after.json : entry->after_text), SQL_INT(edit->at.served_ms),
+                          SQL_INT(edit->by_timer), SQL_INT(before.state.number), SQL_INT(after.state.number),
+                          SQL_INT(before.private_state.number), SQL_INT(after.private_state.number),
+                          SQL_INT_IF(entry->by_sculpt, *sculpt)));
+    int64_t number = sqlite3_last_insert_rowid(registry->sql.db);
     if (entry->undoes)
-        add_undone(registry, entry->id, entry->undoes, sqlite3_last_insert_rowid(registry->sql.db), error);
+        add_undone(registry, entry->id, entry->undoes == WG_UNDOES_NOTHING ? number : entry->undoes, number,
+                   error);
+    if (entry->stroke && entry->undoes)
+        wg_query_run(
+            WG_QUERY(&registry->sql, error, "DELETE FROM strokes WHERE entry = ?", SQL_INT(entry->undoes)));
+    else if (entry->stroke)
+        add_stroke(registry, *sculpt = number, entry->stroke, error);
 }
 
 wg_status wg_registry_add_history(wg_registry *registry, const wg_history_edit *edit, wg_error *error)
@@ -213,9 +234,10 @@ wg_status wg_registry_add_history(wg_registry *registry, const wg_history_edit *
                           SQL_INT(edit->rev), SQL_INT(edit->at.unix_ms), SQL_INT(edit->at.served_ms),
                           SQL_INT(edit->at.timer_ms)));
     wg_arena scratch = {0};
+    int64_t sculpt = 0;
     for (size_t i = 0; i < edit->count && error->status == WG_OK; i++) {
         wg_arena_reset(&scratch);
-        add_entry(registry, edit, &edit->entries[i], &scratch, error);
+        add_entry(registry, edit, &edit->entries[i], &sculpt, &scratch, error);
     }
     wg_arena_free(&scratch);
     return error->status;

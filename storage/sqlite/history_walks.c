@@ -5,24 +5,31 @@
 
 /* Format 1 did not tell the timers from an actor of their name, who thus loses only its restores to them. */
 #define BY_TIMER "coalesce(by_timer, actor = 'timer' AND op = 'restore')"
-#define SELECT_ROWS \
-    "SELECT number, rev, id, actor, op, " BY_TIMER ", typeof(before) != 'null' FROM history h "
+#define ROW_COLUMNS "number, rev, id, actor, op, " BY_TIMER ", typeof(before) != 'null', cause"
+#define SELECT_ROWS "SELECT " ROW_COLUMNS " FROM history h "
+#define PART_COLUMNS "cx, cz, min_x, min_z, max_x, max_z, steps"
 #define IS_NOT_UNDONE                                                                                \
     "NOT cancelled AND number < coalesce((SELECT first FROM undone u WHERE u.id = h.id AND last >= " \
     "h.number "                                                                                      \
     "ORDER BY last LIMIT 1), number + 1) "
 
+static wg_history_row read_row(const wg_query *query)
+{
+    return (wg_history_row){.number = wg_query_int(query, 0),
+                            .rev = wg_query_int(query, 1),
+                            .id = wg_query_borrow(query, 2),
+                            .actor = wg_query_borrow(query, 3),
+                            .op = wg_query_borrow(query, 4),
+                            .by_timer = wg_query_int(query, 5) != 0,
+                            .existed = wg_query_int(query, 6) != 0,
+                            .cause = wg_query_int(query, 7)};
+}
+
 /* Returns whether it came to the end. */
 static bool visit_rows(wg_query query, wg_history_visitor *visit, void *context)
 {
     while (wg_query_row(&query)) {
-        wg_history_row row = {.number = wg_query_int(&query, 0),
-                              .rev = wg_query_int(&query, 1),
-                              .id = wg_query_borrow(&query, 2),
-                              .actor = wg_query_borrow(&query, 3),
-                              .op = wg_query_borrow(&query, 4),
-                              .by_timer = wg_query_int(&query, 5) != 0,
-                              .existed = wg_query_int(&query, 6) != 0};
+        wg_history_row row = read_row(&query);
         if (query.error->status == WG_OK && !visit(context, &row)) {
             wg_query_stop(&query);
             return false;
@@ -67,6 +74,77 @@ wg_status wg_registry_walk_actor(wg_registry *registry, const char *actor, int64
                                     " AND " IS_NOT_UNDONE "ORDER BY number",
                         SQL_TEXT(actor), SQL_INT(after), SQL_INT(since_ms)),
                visit, context);
+    return error->status;
+}
+
+wg_status wg_registry_walk_sculpts(wg_registry *registry, const char *actor, int64_t since_ms, int64_t after,
+                                   wg_history_visitor *visit, void *context, wg_error *error)
+{
+    /* A world without strokes is spared the walk. */
+    int64_t last = wg_query_number(WG_QUERY_PLAIN(&registry->sql, error, "SELECT max(entry) FROM strokes"));
+    visit_rows(WG_QUERY(&registry->sql, error,
+                        SELECT_ROWS "WHERE actor = ? AND number > ? AND number <= ? AND at_ms >= ? "
+                                    "AND EXISTS (SELECT 1 FROM strokes WHERE entry = number) "
+                                    "ORDER BY number DESC",
+                        SQL_TEXT(actor), SQL_INT(after), SQL_INT(last), SQL_INT(since_ms)),
+               visit, context);
+    return error->status;
+}
+
+/* Its bytes last until the query's next step. */
+static wg_stroke_part read_part(const wg_query *query, int first)
+{
+    wg_stroke_part part = {
+        .at = {(int32_t)wg_query_int(query, first), (int32_t)wg_query_int(query, first + 1)},
+        .bounds = {wg_query_real(query, first + 2), wg_query_real(query, first + 3),
+                   wg_query_real(query, first + 4), wg_query_real(query, first + 5), 0},
+        .bytes = sqlite3_column_blob(query->statement, first + 6)};
+    part.size = (size_t)sqlite3_column_bytes(query->statement, first + 6);
+    if (!part.bytes && sqlite3_errcode(query->sql->db) == SQLITE_NOMEM)
+        wg_fail_memory(query->error);
+    else if (!part.bytes)
+        wg_sql_damaged(query->error, "a sculpt in its history cannot be read");
+    return part;
+}
+
+wg_status wg_registry_get_stroke(wg_registry *registry, int64_t number, wg_arena *arena, wg_stroke *stroke,
+                                 wg_error *error)
+{
+    *stroke = (wg_stroke){0};
+    wg_query query =
+        WG_QUERY(&registry->sql, error, "SELECT props_stay, " PART_COLUMNS " FROM strokes WHERE entry = ?",
+                 SQL_INT(number));
+    while (wg_query_row(&query)) {
+        wg_stroke_part part = read_part(&query, 1);
+        part.bytes = part.bytes ? wg_arena_copy(arena, part.bytes, part.size, 1) : NULL;
+        stroke->props_stay = wg_query_int(&query, 0) != 0;
+        stroke->parts = wg_query_grow(&query, arena, stroke->parts, stroke->count, sizeof part);
+        if (stroke->parts && part.bytes)
+            stroke->parts[stroke->count++] = part;
+        else
+            wg_fail_memory(error);
+    }
+    if (error->status != WG_OK)
+        stroke->count = 0;
+    return error->status;
+}
+
+wg_status wg_registry_walk_strokes(wg_registry *registry, wg_chunk_coord at, int64_t after, int64_t before,
+                                   wg_stroke_visitor *visit, void *context, wg_error *error)
+{
+    wg_query query =
+        WG_QUERY(&registry->sql, error,
+                 "SELECT " ROW_COLUMNS ", " PART_COLUMNS " FROM strokes CROSS JOIN history ON number = entry "
+                 "WHERE cx = ? AND cz = ? AND entry > ? AND entry < ? ORDER BY entry DESC",
+                 SQL_INT(at.x), SQL_INT(at.z), SQL_INT(after), SQL_INT(before));
+    while (wg_query_row(&query)) {
+        wg_history_row row = read_row(&query);
+        wg_stroke_part part = read_part(&query, 8);
+        if (error->status == WG_OK && !visit(context, &row, &part)) {
+            wg_query_stop(&query);
+            break;
+        }
+    }
     return error->status;
 }
 

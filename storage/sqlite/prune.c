@@ -26,15 +26,19 @@ static bool drop_entry(wg_sql *sql, const wg_query *entry)
     for (int i = 0; i < 4; i++)
         states[i] = wg_query_int(entry, 4 + i);
 
-    /* With a gap in a feature's history, a revert could undo the edits in the gap. */
+    /* With a gap in a feature's history, a revert could undo the edits in the gap. Likewise with one among
+     * the sculpts, and a sculpt that stays keeps its props' entries. */
     wg_query_run(WG_QUERY(sql, error,
                           "DELETE FROM history WHERE number = ?1 "
-                          "AND NOT EXISTS (SELECT 1 FROM history WHERE id = ?2 AND number < ?1)",
+                          "AND NOT EXISTS (SELECT 1 FROM history WHERE id = ?2 AND number < ?1) "
+                          "AND NOT (op = 'sculpt' AND EXISTS (SELECT 1 FROM strokes WHERE entry < ?1)) "
+                          "AND NOT EXISTS (SELECT 1 FROM strokes WHERE entry = cause)",
                           SQL_INT(number), SQL_TEXT(id)));
     if (error->status != WG_OK || sqlite3_changes(sql->db) == 0)
         return false;
     wg_query_run(
         WG_QUERY(sql, error, "DELETE FROM undone WHERE id = ? AND last = ?", SQL_TEXT(id), SQL_INT(number)));
+    wg_query_run(WG_QUERY(sql, error, "DELETE FROM strokes WHERE entry = ?", SQL_INT(number)));
     for (int i = 0; i < 4; i++)
         if (states[i] != 0)
             drop_state(sql, id, states[i], error);

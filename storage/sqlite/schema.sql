@@ -1,4 +1,4 @@
--- Database format 2. The four views at the end are public; the tables are not.
+-- Database format 2. The views at the end are public; the tables are not.
 -- A database is refused unless it has each table and index as it stands here, apart from white space and quotes.
 -- So comments go between statements, and a new column goes after the others, where ALTER TABLE puts it.
 -- A change to a table needs its lines in migrations/, in both migrate.sql and read.sql.
@@ -97,6 +97,7 @@ CREATE TABLE cleared_chunks (cx INTEGER, cz INTEGER, clearing INTEGER, PRIMARY K
 
 -- Added and ever-edited features, removed ones included. Each hides the placement with its id.
 -- One that was removed as it was generated has `follows_generator`: its placement, if any, says how it lies.
+-- So has one that stands, and has only followed the ground.
 CREATE TABLE edited (
     id TEXT NOT NULL UNIQUE,
     rule TEXT,
@@ -124,6 +125,7 @@ CREATE INDEX edited_by_restore ON edited (restore_at_ms) WHERE restore_at_ms IS 
 -- that are in `states`. The last four columns have their numbers, or 0.
 -- In rows from format 1 all columns after `after` are NULL, and only those rows can be `cancelled`: that marks
 -- a revert, or an entry that one undid.
+-- `cause` is the entry of the sculpt that has moved or removed a prop.
 CREATE TABLE history (
     number INTEGER PRIMARY KEY,
     rev INTEGER NOT NULL,
@@ -137,7 +139,8 @@ CREATE TABLE history (
     served_ms INTEGER,
     by_timer INTEGER,
     before_state INTEGER, after_state INTEGER,
-    before_private INTEGER, after_private INTEGER
+    before_private INTEGER, after_private INTEGER,
+    cause INTEGER
 );
 CREATE INDEX history_by_id ON history (id);
 CREATE INDEX history_by_actor ON history (actor);
@@ -149,6 +152,18 @@ CREATE TABLE states (number INTEGER PRIMARY KEY, text TEXT NOT NULL);
 
 -- A revert's entry, `last`, has undone the feature's entries from `first` on. A feature's ranges never overlap.
 CREATE TABLE undone (id TEXT, last INTEGER, first INTEGER NOT NULL, PRIMARY KEY (id, last)) WITHOUT ROWID;
+
+-- What each sculpt that has not been undone added to the offsets of each chunk, coded as they are.
+-- `entry` is its number in the history. The bounds are those of the samples that it moved, in metres.
+CREATE TABLE strokes (
+    entry INTEGER NOT NULL,
+    cx INTEGER NOT NULL, cz INTEGER NOT NULL,
+    min_x REAL NOT NULL, min_z REAL NOT NULL, max_x REAL NOT NULL, max_z REAL NOT NULL,
+    props_stay INTEGER NOT NULL,
+    steps BLOB NOT NULL
+);
+CREATE INDEX strokes_by_entry ON strokes (entry);
+CREATE INDEX strokes_by_chunk ON strokes (cx, cz, entry);
 
 -- `at_ms` is on the served clock.
 CREATE TABLE receipts (
@@ -206,3 +221,8 @@ SELECT rev, strftime('%Y-%m-%dT%H:%M:%S', at_ms / 1000, 'unixepoch') || printf('
        CAST(replace(replace(after, char(1), coalesce((SELECT text FROM states WHERE number = after_state), '')),
                     char(2), coalesce((SELECT text FROM states WHERE number = after_private), '')) AS TEXT)
 FROM history;
+
+CREATE VIEW sculpts (rev, at, actor, id, cx, cz, min_x, min_z, max_x, max_z) AS
+SELECT rev, strftime('%Y-%m-%dT%H:%M:%S', at_ms / 1000, 'unixepoch') || printf('.%03dZ', at_ms % 1000),
+       actor, id, cx, cz, min_x, min_z, max_x, max_z
+FROM strokes JOIN history ON number = entry;

@@ -120,6 +120,18 @@ def restore(feature_id, **more):
     return {"op": "restore", "id": feature_id, **more}
 
 
+def sculpt(mode, x, z, radius, **more):
+    return {"op": "sculpt", "mode": mode, "center": [x, z], "radius": radius, **more}
+
+
+def dig(x, z, radius=4, depth=3, **more):
+    return sculpt("raise", x, z, radius, amount=-depth, **more)
+
+
+def clear(x, z, radius):
+    return {"op": "clear", "center": [x, z], "radius": radius}
+
+
 def chunks_in(events):
     return [(body["cx"], body["cz"]) for name, body in events if name == "chunk"]
 
@@ -254,12 +266,37 @@ class Client:
             at = part["cx"], part["cz"]
             assert rev > self.chunks[at]["rev"]
             self.chunks[at]["rev"] = rev
+            if "ground" in part:
+                self.patch_ground(at, **part["ground"])
             for feature_id in part["remove"]:
                 assert self.features[at].pop(feature_id, None) or self.near
             for feature_id in part["remove"] + [f["id"] for f in part["upsert"]]:
                 self.near.get(at, {}).pop(feature_id, None)
         for part in chunks:
             self.features[part["cx"], part["cz"]].update((f["id"], f) for f in part["upsert"])
+
+    def patch_ground(self, at, first, size, heights, lifted, **_):
+        chunk = self.chunks[at]
+        own, apron = bytearray(chunk.get("heights", b"")), bytearray(chunk.get("apron", b""))
+        n = math.isqrt(len(own) // 4) or len(apron) // 16
+        for i in range(size[0] * size[1]):
+            column, row = first[0] + i % size[0], first[1] + i // size[0]
+            if 0 <= column < n and 0 <= row < n:
+                layer, index = own, row * n + column
+            elif 0 <= column < n:
+                layer, index = apron, (row == n) * n + column
+            elif 0 <= row < n:
+                layer, index = apron, (2 + (column == n)) * n + row
+            else:
+                continue
+            if layer:
+                layer[4 * index : 4 * index + 4] = heights[4 * i : 4 * i + 4]
+        chunk.update({key: bytes(layer) for key, layer in (("heights", own), ("apron", apron)) if layer})
+        for rows in lifted:
+            for key, y in zip(numbers("I", rows["keys"]), numbers("f", rows["ys"])):
+                for held in self.features[at], self.near.get(at, {}):
+                    if feature := held.get(f"{rows['prefix']}{key}"):
+                        feature["position"][1] = y
 
     def on_reset(self, **hello):
         self.hello = hello

@@ -2,6 +2,7 @@
 
 #include "server/stored/sculpted_ground.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,6 +13,7 @@ wg_changeset wg_changeset_begin(wg_workspace *writer, const char *actor, wg_cloc
                         .finder.workspace = writer,
                         .arena = arena,
                         .error = error,
+                        .ground = wg_groundwork_begin(writer, arena, error),
                         .history = {.at = at, .actor = actor}};
     wg_registry_get_rev(writer->registry, &set.history.rev, error);
     set.history.rev++;
@@ -30,7 +32,8 @@ static wg_change *look_up(const wg_changeset *set, const char *id, uint64_t *key
 
 static wg_change *enter(wg_changeset *set, uint64_t key, wg_edited edited)
 {
-    wg_change *change = wg_arena_copy(set->arena, &(wg_change){edited, edited, false}, 1, sizeof *change);
+    wg_change *change = wg_arena_copy(
+        set->arena, &(wg_change){.before = edited, .now = edited, .entered = edited}, 1, sizeof *change);
     if (change && wg_table_put(&set->changes, key, change))
         return change;
     wg_fail_memory(set->error);
@@ -47,6 +50,16 @@ wg_change *wg_changeset_find(wg_changeset *set, const char *id)
     if (change || wg_finder_find(&set->finder, id, set->arena, &found, set->error) != WG_OK)
         return change;
     return enter(set, key, found);
+}
+
+wg_change *wg_changeset_find_if_any(wg_changeset *set, const char *id)
+{
+    if (set->error->status != WG_OK)
+        return NULL;
+    wg_change *change = wg_changeset_find(set, id);
+    if (set->error->status == WG_NOT_FOUND)
+        *set->error = (wg_error){0};
+    return change;
 }
 
 wg_change *wg_changeset_create(wg_changeset *set, const char *id)
@@ -67,29 +80,46 @@ static const wg_feature *standing(wg_changeset *set, const wg_edited *edited)
     return copy;
 }
 
-void wg_changeset_set(wg_changeset *set, wg_change *change, const char *op, wg_edited next)
+void wg_changeset_note(wg_changeset *set, wg_history_entry entry)
 {
-    if (set->error->status != WG_OK)
-        return;
-    const double *position = next.feature.position;
-    next.chunk = wg_chunk_at(position[0], position[2], set->writer->setup->world->chunk_size);
-    next.ground = NAN;
-    next.follows_generator =
-        next.removed && wg_finder_lies_as_generated(&set->finder, &next.feature, set->error);
-    next.feature.rev = set->history.rev;
     wg_history_entry *entries =
         wg_arena_grow(set->arena, set->history.entries, set->history.count, sizeof *entries);
     if (!entries) {
         wg_fail_memory(set->error);
         return;
     }
-    entries[set->history.count++] = (wg_history_entry){.op = op,
-                                                       .id = next.feature.id,
-                                                       .before = standing(set, &change->now),
-                                                       .after = standing(set, &next)};
+    entries[set->history.count++] = entry;
     set->history.entries = entries;
-    change->now = next;
+}
+
+void wg_changeset_enter(wg_changeset *set, wg_change *change, wg_history_entry entry, wg_edited next)
+{
+    if (set->error->status != WG_OK)
+        return;
+    const double *position = next.feature.position;
+    next.chunk = wg_chunk_at(position[0], position[2], set->writer->setup->world->chunk_size);
+    next.ground = NAN;
+    if (next.removed && !next.follows_generator)
+        next.follows_generator = wg_finder_lies_as_generated(&set->finder, &next.feature, set->error);
+    next.feature.rev = set->history.rev;
+    entry.id = next.feature.id;
+    entry.before = standing(set, &change->entered);
+    entry.after = standing(set, &next);
+    wg_changeset_note(set, entry);
+    change->now = change->entered = next;
     change->changed = true;
+    change->shifted = false;
+}
+
+void wg_changeset_set(wg_changeset *set, wg_change *change, const char *op, wg_edited next)
+{
+    wg_changeset_enter(set, change, (wg_history_entry){.op = op}, next);
+}
+
+void wg_changeset_shift(wg_change *change, wg_edited next)
+{
+    change->now = next;
+    change->changed = change->shifted = true;
 }
 
 /* What an edit does to the count of edited features in one chunk. */
@@ -116,9 +146,11 @@ void wg_changeset_check_room(wg_changeset *set)
     for (const wg_change *change; (change = wg_table_next(&set->changes, &cursor));) {
         const wg_edited *before = &change->before;
         const wg_edited *now = &change->now;
-        if (!before->removed && before->feature.rev > 0)
+        if (!change->changed)
+            continue;
+        if (!before->removed && before->feature.rev > 0 && !before->follows_generator)
             add_gain(set, &chunks, (chunk_gain){before->chunk, -1, false});
-        if (!now->removed)
+        if (!now->removed && !now->follows_generator)
             add_gain(
                 set, &chunks,
                 (chunk_gain){now->chunk, 1, before->removed || !wg_chunk_same(before->chunk, now->chunk)});
@@ -175,10 +207,15 @@ static size_t list_effects(const wg_changeset *set, wg_feature_change *effects)
             continue;
         const wg_edited *before = &change->before;
         const wg_edited *now = &change->now;
+        /* One that is restored may have moved in the edit that removed it. */
+        bool crosses = !now->removed && (before->removed ? before->feature.rev > 0
+                                                         : !wg_chunk_same(before->chunk, now->chunk));
         if (!before->removed && (now->removed || !wg_chunk_same(before->chunk, now->chunk)))
-            effects[count++] = (wg_feature_change){before->chunk, false, &now->feature, moves_light(change)};
+            effects[count++] =
+                (wg_feature_change){before->chunk, false, &now->feature, moves_light(change), crosses};
         if (!now->removed)
-            effects[count++] = (wg_feature_change){now->chunk, true, &now->feature, moves_light(change)};
+            effects[count++] =
+                (wg_feature_change){now->chunk, true, &now->feature, moves_light(change), crosses};
     }
     qsort(effects, count, sizeof *effects, compare_effects);
     return count;
@@ -188,7 +225,8 @@ static bool stays_put(const wg_change *change)
 {
     const double *from = change->before.feature.position;
     const double *to = change->now.feature.position;
-    return !change->before.removed && from[0] == to[0] && from[1] == to[1] && from[2] == to[2];
+    return !change->before.removed && !change->ground_moved && from[0] == to[0] && from[1] == to[1] &&
+           from[2] == to[2];
 }
 
 /* In the order of `effects`, since the ground is cheapest to find chunk by chunk. */
@@ -205,12 +243,19 @@ static void find_grounds(wg_changeset *set, const wg_feature_change *effects, si
     }
 }
 
+/* Those that the ground has left are written too, so that `apply` does not take that for its own doing. */
 static void write_features(wg_changeset *set)
 {
     size_t cursor = 0;
-    for (const wg_change *change; (change = wg_table_next(&set->changes, &cursor));)
-        if (change->changed)
-            wg_registry_put_edited(set->writer->registry, &change->now, set->error);
+    for (wg_change *change; (change = wg_table_next(&set->changes, &cursor));) {
+        wg_edited *now = &change->now;
+        assert(now->removed || !change->shifted);
+        bool was_left = !change->changed && change->ground_moved && now->feature.rev > 0 && !now->removed;
+        if (was_left)
+            now->ground = wg_workspace_ground(set->writer, now->feature.position, set->error);
+        if (change->changed || was_left)
+            wg_registry_put_edited(set->writer->registry, now, set->error);
+    }
 }
 
 /* An edit may reach a chunk that nobody has seen, or whose own write is still waiting. */
@@ -226,41 +271,68 @@ static void write_chunk(wg_changeset *set, wg_chunk_coord at)
     wg_registry_set_chunk_rev(writer->registry, at, set->history.rev, set->error);
 }
 
-/* `effects` are those of one chunk, removals first. */
-static wg_delta_chunk encode_chunk(wg_changeset *set, const wg_feature_change *effects, size_t count)
+static void sum_up(wg_delta_chunk *chunk, const wg_feature_change *changes, size_t count)
 {
-    wg_delta_chunk chunk = {.at = effects->at, .changes = effects, .change_count = count};
+    for (size_t i = 0; i < count; i++) {
+        const wg_feature_change *change = &changes[i];
+        chunk->moves_lights |= change->moves_light;
+        chunk->must_be_seen |= change->crosses || (change->moves_light &&
+                                                   (!change->upsert || change->feature->kind != WG_LIGHT));
+    }
+}
+
+static void encode_chunk(wg_changeset *set, wg_delta_chunk *chunk)
+{
     wg_buffer *out = &set->writer->scratch;
     wg_buffer_clear(out);
-    wg_pack_delta_chunk(out, &chunk, NULL);
-    chunk.bytes = wg_arena_copy(set->arena, out->data, out->size, 1);
-    chunk.size = out->size;
-    for (size_t i = 0; i < count; i++)
-        chunk.moves_lights |= effects[i].moves_light;
-    if (out->failed || !chunk.bytes)
+    wg_pack_delta_chunk(out, chunk, NULL);
+    chunk->bytes = wg_arena_copy(set->arena, out->data, out->size, 1);
+    chunk->size = out->size;
+    sum_up(chunk, chunk->changes, chunk->change_count);
+    sum_up(chunk, chunk->row_lights, chunk->row_light_count);
+    if (out->failed || !chunk->bytes)
         wg_fail_memory(set->error);
-    return chunk;
+}
+
+/* Gives each chunk its effects. `delta` comes with the chunks whose ground has changed. */
+static void add_effects(wg_delta *delta, const wg_feature_change *effects, size_t count)
+{
+    wg_delta_sort(delta);
+    const wg_delta of_ground = *delta;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && wg_chunk_same(effects[end].at, effects[first].at))
+            end++;
+        const wg_delta_chunk *known = wg_delta_find(&of_ground, effects[first].at);
+        wg_delta_chunk *chunk = &delta->chunks[known ? (size_t)(known - delta->chunks) : delta->count++];
+        if (!known)
+            *chunk = (wg_delta_chunk){.at = effects[first].at};
+        chunk->changes = effects + first;
+        chunk->change_count = end - first;
+    }
+    wg_delta_sort(delta);
 }
 
 wg_delta wg_changeset_write(wg_changeset *set)
 {
     wg_feature_change *effects = WG_ARRAY(set->arena, wg_feature_change, 2 * set->changes.count);
-    wg_delta delta = {.chunks = WG_ARRAY(set->arena, wg_delta_chunk, 2 * set->changes.count)};
+    wg_delta delta = {
+        .chunks = WG_ARRAY(set->arena, wg_delta_chunk, 2 * set->changes.count + set->ground.chunk_count)};
     if (!effects || !delta.chunks)
         wg_fail_memory(set->error);
     else if (set->error->status == WG_OK && set->history.count > 0) {
         delta.rev = set->history.rev;
         wg_registry_add_history(set->writer->registry, &set->history, set->error);
+        delta.count = wg_groundwork_write(&set->ground, set->history.at.timer_ms, delta.chunks);
         size_t count = list_effects(set, effects);
         find_grounds(set, effects, count);
         write_features(set);
-        for (size_t first = 0, end = 0; first < count; first = end) {
-            while (end < count && wg_chunk_same(effects[end].at, effects[first].at))
-                end++;
-            write_chunk(set, effects[first].at);
-            delta.chunks[delta.count++] = encode_chunk(set, effects + first, end - first);
+        add_effects(&delta, effects, count);
+        for (wg_delta_chunk *chunk = delta.chunks; chunk < delta.chunks + delta.count; chunk++) {
+            write_chunk(set, chunk->at);
+            encode_chunk(set, chunk);
         }
     }
+    wg_groundwork_end(&set->ground);
     wg_table_free(&set->changes);
     wg_finder_free(&set->finder);
     return delta;

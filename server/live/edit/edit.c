@@ -2,11 +2,12 @@
 #include "server/live/edit/edits.h"
 
 #include "proto/pack.h"
+#include "server/live/edit/ground_ops.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-const char *const wg_op_names[] = {"add", "update", "remove", "restore", NULL};
+const char *const wg_op_names[] = {"add", "update", "remove", "restore", "sculpt", "clear", NULL};
 
 typedef struct edit_request {
     wg_write_request write;
@@ -55,6 +56,16 @@ static const char *add(wg_changeset *set, const wg_op *op, size_t index)
     return id;
 }
 
+/* A piece keeps its class unless its kit gives the asset another. */
+static void change_asset(const wg_world *world, wg_feature *feature, const char *asset)
+{
+    const wg_placer *placer = feature->rule ? WG_FIND(world->placers, feature->rule) : NULL;
+    wg_kind kind = placer ? wg_placer_kind(placer, asset) : feature->kind;
+    feature->asset = asset;
+    if (wg_is_piece(kind) || !wg_is_piece(feature->kind))
+        feature->kind = kind;
+}
+
 static const char *alter(wg_changeset *set, const wg_op *op)
 {
     const char *id = op->values.id;
@@ -72,9 +83,19 @@ static const char *alter(wg_changeset *set, const wg_op *op)
         wg_fail(set->error, WG_NOT_FOUND, "\"%s\" was removed at rev %" PRId64, id, next.feature.rev);
     next.removed = op->type == WG_OP_REMOVE;
     next.restore_at_ms = op->restore_after_ms >= 0 ? set->history.at.timer_ms + op->restore_after_ms : 0;
+    next.follows_generator &= next.removed;
     assign(&next.feature, op);
+    if (op->values.asset)
+        change_asset(set->writer->setup->world, &next.feature, op->values.asset);
     wg_changeset_set(set, change, wg_op_names[op->type], next);
     return id;
+}
+
+static bool area_holds(const wg_player_area *area, const wg_outline *outline, double margin)
+{
+    double dx = wg_max(fabs(outline->min_x - area->x), fabs(outline->max_x - area->x));
+    double dz = wg_max(fabs(outline->min_z - area->z), fabs(outline->max_z - area->z));
+    return sqrt(dx * dx + dz * dz) + outline->radius + margin <= area->radius;
 }
 
 /* The area is checked here, and not as the request is read, so that a retry gets its first result even if the
@@ -84,7 +105,17 @@ static wg_status check_area(wg_changeset *set, const wg_op *op)
     const wg_player_area *area = &set->finder.area;
     if (!area->bounded)
         return set->error->status;
-    if (op->values.id) {
+    if (op->type == WG_OP_SCULPT || op->type == WG_OP_CLEAR) {
+        if (!area_holds(area, &op->brush.outline, op->brush.falloff))
+            wg_player_area_refuse(area, "all the ground that it changes", set->error);
+    } else if (op->values.id && wg_is_clearing_id(op->values.id)) {
+        const wg_clearing_change *change = wg_groundwork_find_clearing(&set->ground, op->values.id);
+        /* In the same words whether or not it exists. */
+        if (set->error->status == WG_NOT_FOUND)
+            *set->error = (wg_error){0};
+        if (!change || !area_holds(area, &change->now.outline, 0))
+            wg_player_area_refuse(area, "the clearing", set->error);
+    } else if (op->values.id) {
         const wg_change *change = wg_changeset_find(set, op->values.id);
         wg_check_id_in_area(area, set->writer->setup->world->chunk_size, op->values.id,
                             change ? &change->now.feature : NULL, set->error);
@@ -93,6 +124,37 @@ static wg_status check_area(wg_changeset *set, const wg_op *op)
     if (op->gives & WG_GIVES_POSITION)
         wg_player_area_check_point(area, "position", position[0], position[2], set->error);
     return set->error->status;
+}
+
+static const char *lift_clearing(wg_changeset *set, const wg_op *op)
+{
+    const char *id = op->values.id;
+    wg_clearing_change *change = wg_groundwork_find_clearing(&set->ground, id);
+    if (!change)
+        return NULL;
+    if (op->type != WG_OP_REMOVE || op->restore_after_ms >= 0)
+        wg_fail(set->error, WG_INVALID, "\"%s\" is a clearing, which can only be removed, and for good", id);
+    else if (op->if_rev >= 0 && op->if_rev != change->before.rev)
+        wg_fail(set->error, WG_CONFLICT, "\"%s\" is at rev %" PRId64 ", not %" PRId64, id, change->before.rev,
+                op->if_rev);
+    else if (change->now.lifted)
+        wg_fail(set->error, WG_NOT_FOUND, "\"%s\" was removed at rev %" PRId64, id, change->now.rev);
+    wg_set_clearing(set, change, (wg_history_entry){.op = wg_op_names[op->type]}, true);
+    return id;
+}
+
+static const char *apply_op(wg_changeset *set, const wg_op *op, size_t index)
+{
+    switch (op->type) {
+    case WG_OP_ADD:
+        return add(set, op, index);
+    case WG_OP_SCULPT:
+        return wg_sculpt(set, &op->brush, index);
+    case WG_OP_CLEAR:
+        return wg_clear(set, &op->brush.outline, index);
+    default:
+        return wg_is_clearing_id(op->values.id) ? lift_clearing(set, op) : alter(set, op);
+    }
 }
 
 static void expect_features(wg_changeset *set, const wg_edit *edit)
@@ -120,7 +182,7 @@ static void apply_ops(edit_request *self, wg_workspace *writer)
     for (size_t i = 0; i < self->edit.count && error->status == WG_OK; i++) {
         const wg_op *op = &self->edit.ops[i];
         if (check_area(&set, op) == WG_OK)
-            wg_pack_text(&request->result, op->type == WG_OP_ADD ? add(&set, op, i) : alter(&set, op));
+            wg_pack_text(&request->result, apply_op(&set, op, i));
         if (error->status != WG_OK && !wg_is_storage_failure(error->status))
             wg_error_prefix(error, "ops[%zu]: ", i);
         int64_t restore_ms = self->write.at.timer_ms + op->restore_after_ms;
@@ -132,7 +194,7 @@ static void apply_ops(edit_request *self, wg_workspace *writer)
     /* An edit that is committed must be reported as such, so this failure has to come first. */
     if (request->result.failed)
         wg_fail_memory(error);
-    self->write.delta = wg_changeset_write(&set);
+    wg_write_changes(&self->write, &set);
 }
 
 static uint64_t hash_optional(uint64_t hash, const char *text)
@@ -154,6 +216,11 @@ static uint64_t digest_of(const wg_edit *edit)
         hash = wg_hash_bytes(hash, values->position, sizeof values->position);
         hash = wg_hash_bytes(hash, values->rotation, sizeof values->rotation);
         hash = wg_hash_bytes(hash, &values->scale, sizeof values->scale);
+        const wg_brush *brush = &op->brush;
+        const double shape[] = {brush->mode, brush->props, brush->falloff, brush->level};
+        if (op->type >= WG_OP_SCULPT)
+            hash = wg_hash_bytes(wg_hash_bytes(hash, shape, sizeof shape), &brush->outline,
+                                 sizeof brush->outline);
     }
     return hash;
 }
@@ -181,6 +248,13 @@ static void run(wg_job *job, wg_workspace *writer)
     wg_registry_add_receipt(writer->registry, &receipt, &job->error);
 }
 
+/* A square metre counts as 16 bytes. */
+static size_t cost_of_area(const wg_brush *brush)
+{
+    wg_rect rect = wg_rect_grown(wg_outline_bounds(&brush->outline), brush->falloff);
+    return 4096 + (size_t)wg_min(16 * (rect.max_x - rect.min_x) * (rect.max_z - rect.min_z), 1 << 20);
+}
+
 void wg_editor_edit(wg_editor *editor, wg_incoming call, const wg_edit *edit)
 {
     /* An op costs the writer far more than its bytes say: this leaves a client a few thousand ops in the
@@ -188,7 +262,8 @@ void wg_editor_edit(wg_editor *editor, wg_incoming call, const wg_edit *edit)
     size_t cost = edit->count * 1024;
     for (const wg_op *op = edit->ops; op < edit->ops + edit->count; op++)
         cost += (op->values.state ? strlen(op->values.state) : 0) +
-                (op->values.private_state ? strlen(op->values.private_state) : 0);
+                (op->values.private_state ? strlen(op->values.private_state) : 0) +
+                (op->type >= WG_OP_SCULPT ? cost_of_area(&op->brush) : 0);
     edit_request *self = wg_write_make(editor, call, sizeof *self, cost);
     if (!self)
         return;

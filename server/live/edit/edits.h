@@ -4,7 +4,14 @@
 
 #include "server/live/edit/writes.h"
 
-typedef enum wg_op_type { WG_OP_ADD, WG_OP_UPDATE, WG_OP_REMOVE, WG_OP_RESTORE } wg_op_type;
+typedef enum wg_op_type {
+    WG_OP_ADD,
+    WG_OP_UPDATE,
+    WG_OP_REMOVE,
+    WG_OP_RESTORE,
+    WG_OP_SCULPT,
+    WG_OP_CLEAR
+} wg_op_type;
 
 /* By type, and ending with NULL. */
 extern const char *const wg_op_names[];
@@ -19,10 +26,12 @@ enum {
 
 typedef struct wg_op {
     wg_op_type type;
-    wg_feature values; /* `id`; for an add, `rule` or `asset`; and what `gives` names */
+    wg_feature values; /* `id`; for an add, `rule` or `asset`; for an update, perhaps `asset`; and what
+                          `gives` names */
     unsigned gives;
     int64_t if_rev;           /* or -1 */
     int64_t restore_after_ms; /* or -1 */
+    wg_brush brush;           /* a sculpt's; a clear has only its `outline` */
 } wg_op;
 
 typedef struct wg_edit {

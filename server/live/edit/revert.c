@@ -3,6 +3,7 @@
 #include "server/live/edit/edits.h"
 
 #include "proto/pack.h"
+#include "server/live/edit/ground_ops.h"
 #include "server/live/edit/revert_plan.h"
 
 typedef struct revert_request {
@@ -20,57 +21,104 @@ static size_t count_within_limit(const wg_revert_plan *plan)
     return count;
 }
 
-static void pack_conflict(wg_buffer *out, const wg_verdict *verdict)
+/* The items of a list in the result. */
+typedef struct listing {
+    wg_buffer items;
+    size_t count;
+} listing;
+
+static void list_verdict(listing *ids, listing *conflicts, const char *id, bool undone,
+                         const wg_conflict *conflict, size_t most)
 {
+    if (undone) {
+        wg_pack_text(&ids->items, id);
+        ids->count++;
+    }
+    if (!conflict->actor || conflicts->count == most)
+        return;
+    wg_buffer *out = &conflicts->items;
     wg_pack_map(out, 4);
-    wg_pack_text(wg_pack_key(out, "id"), verdict->id);
-    wg_pack_text(wg_pack_key(out, "actor"), verdict->conflict.actor);
-    wg_pack_text(wg_pack_key(out, "op"), verdict->conflict.op);
-    wg_pack_int(wg_pack_key(out, "rev"), verdict->conflict.rev);
+    wg_pack_text(wg_pack_key(out, "id"), id);
+    wg_pack_text(wg_pack_key(out, "actor"), conflict->actor);
+    wg_pack_text(wg_pack_key(out, "op"), conflict->op);
+    wg_pack_int(wg_pack_key(out, "rev"), conflict->rev);
+    conflicts->count++;
+}
+
+static void pack_listing(wg_buffer *out, listing *list)
+{
+    wg_pack_array(out, list->count);
+    wg_buffer_join(out, &list->items);
+    wg_buffer_free(&list->items);
 }
 
 static void pack_result(revert_request *self, int64_t rev)
 {
     const wg_revert_plan *plan = &self->plan;
     size_t count = count_within_limit(plan);
-    size_t runs = 0, conflicts = 0;
+    size_t most = plan->limits->revert_features;
+    listing ids = {0}, conflicts = {0};
+    for (size_t i = plan->sculpts.verdicts.count; i-- > 0;) {
+        const wg_sculpt_verdict *sculpt = &plan->sculpts.verdicts.items[i];
+        list_verdict(&ids, &conflicts, sculpt->id, !sculpt->conflict.actor, &sculpt->conflict, most);
+    }
     for (size_t i = 0; i < count; i++) {
-        runs += plan->verdicts[i]->earliest != 0;
-        conflicts += plan->verdicts[i]->conflict.actor && conflicts < plan->most;
+        const wg_verdict *verdict = plan->verdicts[i];
+        list_verdict(&ids, &conflicts, verdict->id, verdict->earliest != 0, &verdict->conflict, most);
     }
     wg_buffer *out = &self->write.request.result;
     wg_pack_map(out, 4);
     wg_pack_int(wg_pack_key(out, "rev"), rev);
-    wg_pack_array(wg_pack_key(out, "ids"), runs);
-    for (size_t i = 0; i < count; i++)
-        if (plan->verdicts[i]->earliest != 0)
-            wg_pack_text(out, plan->verdicts[i]->id);
-    wg_pack_array(wg_pack_key(out, "conflicts"), conflicts);
-    for (size_t i = 0; conflicts > 0; i++) {
-        if (plan->verdicts[i]->conflict.actor) {
-            pack_conflict(out, plan->verdicts[i]);
-            conflicts--;
-        }
-    }
-    wg_pack_bool(wg_pack_key(out, "more"), count < plan->count);
+    pack_listing(wg_pack_key(out, "ids"), &ids);
+    pack_listing(wg_pack_key(out, "conflicts"), &conflicts);
+    wg_pack_bool(wg_pack_key(out, "more"), count < plan->count || plan->sculpts.more);
     if (out->failed)
         wg_fail_memory(&self->write.request.job.error);
 }
 
+static void undo_sculpt(wg_changeset *set, const wg_sculpt_verdict *sculpt)
+{
+    wg_undo_stroke(set, &sculpt->stroke, sculpt->props.items,
+                   sculpt->stroke.props_stay ? sculpt->props.count : 0);
+    wg_changeset_note(
+        set, (wg_history_entry){
+                 .op = "revert", .id = sculpt->id, .undoes = sculpt->number, .stroke = &sculpt->stroke});
+}
+
+static void roll_back_clearing(wg_changeset *set, const wg_verdict *verdict)
+{
+    wg_clearing_change *change = wg_groundwork_find_clearing(&set->ground, verdict->id);
+    if (change)
+        wg_set_clearing(set, change, (wg_history_entry){.op = "revert", .undoes = verdict->earliest},
+                        !verdict->existed);
+}
+
 static void roll_back(wg_changeset *set, const wg_verdict *verdict)
 {
-    wg_change *change = wg_changeset_find(set, verdict->id);
+    /* `apply` may have taken away a prop that had only followed the ground. */
+    wg_change *change = wg_changeset_find_if_any(set, verdict->id);
     if (!change)
         return;
-    wg_edited next = {.feature = change->now.feature, .removed = !verdict->existed};
+    const wg_edited *now = &change->now;
+    wg_edited next = {.feature = now->feature, .removed = !verdict->existed};
     /* Removing and restoring change no values, and `apply` may have given it better ones since. A feature
      * that goes keeps its values for a later restore, and those are the ones that it appeared with. */
     if (verdict->altered)
         wg_registry_history_values(set->writer->registry, verdict->earliest, set->arena, &next.feature,
                                    set->error);
-    wg_changeset_set(set, change, "revert", next);
-    if (set->error->status == WG_OK)
-        set->history.entries[set->history.count - 1].undoes = verdict->earliest;
+    else if (verdict->of_sculpt && !now->feature.state && !now->feature.private_state)
+        next.follows_generator = now->follows_generator || now->feature.rev == 0;
+    wg_changeset_enter(set, change, (wg_history_entry){.op = "revert", .undoes = verdict->earliest}, next);
+}
+
+/* Props that have come since a sculpt go back with its ground too. */
+static void enter_shifted(wg_changeset *set)
+{
+    size_t cursor = 0;
+    for (wg_change *change; (change = wg_table_next(&set->changes, &cursor));)
+        if (change->shifted && !change->now.removed)
+            wg_changeset_enter(set, change, (wg_history_entry){.op = "revert", .undoes = WG_UNDOES_NOTHING},
+                               change->now);
 }
 
 static void run_on_worker(wg_job *job, wg_workspace *workspace)
@@ -79,12 +127,14 @@ static void run_on_worker(wg_job *job, wg_workspace *workspace)
     self->plan = (wg_revert_plan){.actor = self->revert.culprit,
                                   .since_rev = self->revert.since_rev,
                                   .since_ms = self->revert.since_ms,
-                                  .most = workspace->setup->limits.revert_features};
+                                  .world = workspace->setup->world,
+                                  .limits = &workspace->setup->limits};
     wg_registry_begin(workspace->registry, &job->error);
     wg_revert_plan_update(&self->plan, workspace->registry, &job->error);
     if (wg_registry_end(workspace->registry, &job->error) != WG_OK)
         return;
-    self->write.needs_writer = !self->revert.dry_run && self->plan.run_count > 0;
+    self->write.needs_writer =
+        !self->revert.dry_run && self->plan.run_count + self->plan.sculpts.undone_count > 0;
     if (!self->write.needs_writer)
         pack_result(self, self->plan.rev);
 }
@@ -95,13 +145,20 @@ static void run_on_writer(wg_job *job, wg_workspace *writer)
     wg_revert_plan *plan = &self->plan;
     wg_changeset set = wg_changeset_begin(writer, self->revert.actor, self->write.at,
                                           &self->write.request.arena, &job->error);
+    plan->world = writer->setup->world;
+    plan->limits = &writer->setup->limits;
     wg_revert_plan_update(plan, writer->registry, &job->error);
+    for (size_t i = 0; i < plan->sculpts.verdicts.count; i++)
+        if (!plan->sculpts.verdicts.items[i].conflict.actor)
+            undo_sculpt(&set, &plan->sculpts.verdicts.items[i]);
     size_t count = count_within_limit(plan);
     for (size_t i = 0; i < count; i++)
         if (plan->verdicts[i]->earliest != 0)
-            roll_back(&set, plan->verdicts[i]);
+            (wg_is_clearing_id(plan->verdicts[i]->id) ? roll_back_clearing : roll_back)(&set,
+                                                                                        plan->verdicts[i]);
+    enter_shifted(&set);
     pack_result(self, set.history.count > 0 ? set.history.rev : plan->rev);
-    self->write.delta = wg_changeset_write(&set);
+    wg_write_changes(&self->write, &set);
 }
 
 static void release(wg_write_request *write)

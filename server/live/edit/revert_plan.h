@@ -2,12 +2,16 @@
  *
  * For each feature that is the actor's latest unbroken run of entries. Entries that lie under someone else's
  * are left, and reported. Undone entries and reverts drop out of later reverts' view of the history, so
- * several actors can be peeled off one after another. */
+ * several actors can be peeled off one after another. A clearing counts as a feature.
+ *
+ * Sculpts are judged first. The props of those that go are always undone with them, and the entries that the
+ * others have caused break a run. */
 #ifndef WG_REVERT_PLAN_H
 #define WG_REVERT_PLAN_H
 
-#include "proto/base/table.h"
-#include "storage/history.h"
+#include "proto/limits.h"
+#include "server/live/edit/stroke_plan.h"
+#include "server/world/definition/world.h"
 
 /* What is to become of one feature. Numbers are those of entries in the history. */
 typedef struct wg_verdict {
@@ -17,20 +21,22 @@ typedef struct wg_verdict {
 
     int64_t earliest; /* of the run, or 0 if there is none */
     bool existed;     /* before the run */
-    bool altered;     /* the run has an update */
+    bool altered;     /* the run has an update that no sculpt has caused */
+    bool of_sculpt;   /* it is a prop of a sculpt that goes */
 
-    struct {
-        const char *actor, *op; /* NULL if the run reaches `first` */
-        int64_t rev;
-    } conflict;
+    wg_conflict conflict; /* none if the run reaches `first` */
 } wg_verdict;
 
 typedef struct wg_revert_plan {
     const char *actor;
     int64_t since_rev, since_ms;
-    size_t most; /* features to undo */
+    const wg_world *world;
+    const wg_limits *limits;
 
     /* The rest starts zeroed. */
+    bool is_made;
+    wg_stroke_plan sculpts;
+    size_t most;           /* features to undo */
     wg_verdict **verdicts; /* by `first`. Any after the last that may be undone show that there are more */
     size_t count;
     size_t run_count;

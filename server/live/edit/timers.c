@@ -2,6 +2,16 @@
 
 enum { RESTORED_AT_ONCE = 256, RETRY_MS = 1000 };
 
+static void restore(wg_changeset *set, wg_change *change)
+{
+    if (!wg_finder_is_kept_out(&set->finder, &change->now, set->error)) {
+        wg_changeset_set(set, change, "restore", (wg_edited){.feature = change->now.feature});
+        return;
+    }
+    change->now.restore_at_ms = WG_TIMER_HELD;
+    wg_registry_put_edited(set->writer->registry, &change->now, set->error);
+}
+
 static void run(wg_job *job, wg_workspace *writer)
 {
     wg_write_request *self = (wg_write_request *)job;
@@ -13,9 +23,9 @@ static void run(wg_job *job, wg_workspace *writer)
     for (size_t i = 0; i < due.count; i++) {
         wg_change *change = wg_changeset_find(&set, due.items[i].feature.id);
         if (change)
-            wg_changeset_set(&set, change, "restore", (wg_edited){.feature = change->now.feature});
+            restore(&set, change);
     }
-    self->delta = wg_changeset_write(&set);
+    wg_write_changes(self, &set);
     wg_registry_next_restore(writer->registry, &self->next_restore_ms, &job->error);
 }
 

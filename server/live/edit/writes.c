@@ -165,6 +165,13 @@ void wg_write_start(wg_write_request *write, wg_job_run *run)
     start_waiting(write->editor);
 }
 
+void wg_write_changes(wg_write_request *write, wg_changeset *set)
+{
+    write->delta = wg_changeset_write(set);
+    if (set->ground.released_timers)
+        write->next_restore_ms = write->at.timer_ms;
+}
+
 static void leave_editor(wg_editor *editor, size_t cost)
 {
     assert(editor->out > 0 && cost <= editor->cost);

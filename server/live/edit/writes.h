@@ -72,6 +72,9 @@ void *wg_write_make_own(wg_writes *writes, size_t size);
 /* Hands it to the writer, in its turn. Once it is on disk its delta is published, and then it is answered. */
 void wg_write_start(wg_write_request *write, wg_job_run *run);
 
+/* For `run`: writes a changeset, and notes its delta and the timers that it lets go. */
+void wg_write_changes(wg_write_request *write, wg_changeset *set);
+
 /* What then happens, for a request that sets a `finish` of its own. */
 void wg_write_finish(wg_job *job);
 

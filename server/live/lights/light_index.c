@@ -165,6 +165,8 @@ bool wg_light_index_edit(wg_light_index *index, const wg_delta_chunk *chunk)
     bool whole = true;
     index->now++;
     index->figures.indexed -= lights->count;
+    for (size_t i = 0; i < chunk->row_light_count; i++)
+        whole &= follow_change(index, lights, &chunk->row_lights[i]);
     for (size_t i = 0; i < chunk->change_count; i++)
         whole &= follow_change(index, lights, &chunk->changes[i]);
     index->figures.indexed += lights->count;

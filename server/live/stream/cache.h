@@ -16,6 +16,8 @@ typedef struct wg_cache_entry {
     wg_link interests, waiters; /* for the cache's users: the entry stays while either has anything */
     bool loading;               /* and while this is set */
     int64_t rev;                /* of the last edit to touch it since this entry was made */
+    int64_t ground_rev;         /* likewise, of the last to change its ground */
+    int64_t unpatched_rev;      /* and of the last to do so without a patch */
     int64_t retry_ms;           /* its last job failed, and views pass it by until then */
     uint32_t pins;              /* writes that are pending: it stays until they are done */
     bool unstored;              /* its write was given up, so it must be generated again to be stored */

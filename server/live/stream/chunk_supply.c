@@ -191,6 +191,10 @@ void wg_chunk_supply_invalidate(wg_chunk_supply *supply, const wg_delta *delta)
         if (!entry)
             continue;
         entry->rev = delta->rev;
+        if (chunk->ground_changed)
+            entry->ground_rev = delta->rev;
+        if (chunk->ground_changed && !chunk->patch)
+            entry->unpatched_rev = delta->rev;
         wg_cache_drop(supply->options.cache, entry);
         wg_cache_release(supply->options.cache, entry);
     }

@@ -62,14 +62,17 @@ static void settle(wg_interest *interest, wg_encoded_chunk *chunk)
     /* Near batches that are only kept must follow their chunk too, since they may be as old as that was. */
     bool renews_near = layers & WG_LAYER_FEATURES && (interest->held | interest->claimed) & WG_LAYER_NEAR;
     wanted |= renews_near ? WG_LAYER_NEAR : 0;
-    if (interest->claimed && interest->claimed_rev == chunk->rev)
+    if (interest->claimed && interest->claimed_rev == chunk->rev) {
         interest->held = interest->claimed;
+        interest->sent_rev = chunk->rev;
+    }
     interest->claimed = 0;
     if (layers & ~(unsigned)interest->held) {
         send_parts(stream, "chunk", chunk,
                    wg_stream_parts(stream, layers, !stream->splits_near) |
                        (renews_near ? WG_NEAR_FOLLOWS : 0));
         interest->held = (uint8_t)layers;
+        interest->sent_rev = chunk->rev;
     } else if (!interest->held) {
         wg_stream_send_drop(stream, "drop", &at, 1);
     }
@@ -81,6 +84,53 @@ static void settle(wg_interest *interest, wg_encoded_chunk *chunk)
         wg_tiers_hold(stream->tiers, at, wg_interest_holds_near(interest));
     else
         wg_tiers_release(stream->tiers, at);
+}
+
+void wg_interest_send_again(wg_interest *interest, wg_encoded_chunk *chunk)
+{
+    wg_stream *stream = interest->stream;
+    send_parts(stream, "chunk", chunk,
+               wg_stream_parts(stream, interest->held & WG_KNOWN_LAYERS, !stream->splits_near) |
+                   (interest->held & WG_LAYER_NEAR ? WG_NEAR_FOLLOWS : 0));
+    if (interest->held & WG_LAYER_NEAR)
+        send_parts(stream, "near", chunk, WG_PART_NEAR);
+    interest->sent_rev = chunk->rev;
+}
+
+/* Makes the chunk the viewer's next. */
+static void queue_first(wg_stream *stream, wg_viewer *viewer, wg_chunk_coord at)
+{
+    if (viewer->sent == 0) {
+        wg_queued *queue = realloc(viewer->queue, (viewer->count + 1) * sizeof *queue);
+        if (!queue) {
+            wg_channel_fail(stream->channel, "out of memory");
+            return;
+        }
+        memmove(queue + 1, queue, viewer->count++ * sizeof *queue);
+        viewer->queue = queue;
+        viewer->sent++;
+    }
+    viewer->queue[--viewer->sent] = (wg_queued){at, 0};
+    viewer->requested = 0;
+    wg_list_push_once(&stream->busy_viewers, &viewer->in_busy);
+    wg_channel_set_streaming(stream->channel, true);
+    wg_channel_wake(stream->channel);
+}
+
+void wg_interest_drop(wg_interest *interest)
+{
+    wg_stream *stream = interest->stream;
+    wg_chunk_coord at = interest->entry->at;
+    double chunk_size = wg_stream_context(stream)->setup->world->chunk_size;
+    wg_stream_send_drop(stream, "drop", &at, 1);
+    wg_tiers_release(stream->tiers, at);
+    interest->held = 0;
+    size_t cursor = 0;
+    for (wg_viewer *viewer;
+         wg_interest_wanted(interest) && (viewer = wg_table_next(&stream->viewers, &cursor));)
+        if (wg_disc_holds(&(wg_disc){viewer->position[0], viewer->position[2], viewer->radius, chunk_size},
+                          at))
+            queue_first(stream, viewer, at);
 }
 
 static void send_ready(wg_stream *stream, wg_viewer *viewer)
@@ -211,7 +261,9 @@ bool wg_stream_request_chunk(wg_stream *stream, wg_cache_entry *entry, unsigned 
     WG_LIST_EACH (link, &entry->interests) {
         const wg_interest *interest = WG_OWNER(link, wg_interest, in_entry);
         if (interest->stream->encoding == stream->encoding)
-            parts |= wg_interest_needs(interest);
+            parts |=
+                wg_interest_needs(interest) |
+                (wg_interest_is_stale(interest) ? wg_stream_view_parts(interest->stream, interest->held) : 0);
     }
     if (!wg_chunk_supply_request(stream->all->supply, entry, stream->encoding, parts,
                                  wg_channel_id(stream->channel)))

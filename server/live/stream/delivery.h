@@ -23,6 +23,12 @@ bool wg_interest_is_next(const wg_interest *interest);
 /* Sends an outdated chunk, if it is the next and has what is wanted. */
 void wg_interest_deliver_outdated(wg_interest *interest, const wg_chunk_arrival *arrival);
 
+/* Sends a held chunk once more, with the layers that the client has of it. */
+void wg_interest_send_again(wg_interest *interest, wg_encoded_chunk *chunk);
+
+/* Has the client forget a held chunk. The viewers that want it stream it next, and end in another `ready`. */
+void wg_interest_drop(wg_interest *interest);
+
 /* Writes the map of a chunk, at the end of a message. */
 void wg_stream_pack_chunk(wg_stream *stream, wg_encoded_chunk *chunk, unsigned parts);
 

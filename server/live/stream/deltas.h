@@ -11,8 +11,4 @@ typedef struct wg_streams wg_streams;
  * the delta lives. */
 void wg_streams_publish(wg_streams *streams, const wg_delta *delta, wg_arena *memory);
 
-/* For the rest of this folder. A job has ended: if an edit overtook it, the streams that were held back for
- * it catch up. */
-void wg_streams_catch_up(wg_streams *streams, const wg_chunk_arrival *arrival);
-
 #endif

@@ -13,7 +13,7 @@ typedef struct wg_streams {
     wg_storing *storing;
     wg_chunk_supply *supply;
     wg_table by_channel;
-    wg_table backlogs;     /* by the chunk that each waits for: see deltas.c */
+    wg_link held_back;     /* streams that have a backlog */
     wg_link behind_writer; /* streams that wait until storing has room */
     wg_link throttled;     /* streams that wait for a moment, or for their allowance */
     uint64_t viewers, chunks_sent;
@@ -27,6 +27,7 @@ typedef struct wg_stream {
     wg_tiers *tiers;
     wg_encoding encoding; /* of the chunks that it gets */
     bool splits_near;     /* it has given a `near_radius`, so near batches travel apart from their chunks */
+    bool takes_patches;   /* it has asked for `ground` in deltas, in place of whole chunks */
     wg_table viewers, interests;
     wg_link busy_viewers; /* from a view until its `ready` */
     int64_t last_seq;
@@ -36,9 +37,8 @@ typedef struct wg_stream {
     int64_t allowance_at_ms;
     wg_link in_throttled, in_behind_writer;
 
-    /* While it waits for a chunk that an edit has overtaken, it is sent nothing of any later rev. */
-    struct wg_backlog *backlog; /* or NULL */
-    wg_link in_backlog;
+    struct wg_backlog *backlog; /* while it is held back; otherwise NULL */
+    wg_link in_held_back;
 
     /* Only while a delta is being written. */
     size_t delta_parts;
@@ -56,6 +56,7 @@ typedef struct wg_interest {
     wg_stream *stream;
     wg_cache_entry *entry;
     int64_t claimed_rev; /* what the client says that it has; -1 if that is from another epoch */
+    int64_t sent_rev;    /* of the chunk that it was last sent whole, or whose claim was confirmed */
     uint16_t keeps;      /* viewers that keep it */
     uint16_t near_keeps; /* and that keep its near batches */
     uint16_t wants[WG_VIEW_LAYER_COUNT]; /* viewers that want each layer */
@@ -125,6 +126,21 @@ static inline unsigned wg_stream_parts(const wg_stream *stream, unsigned layers,
     return (layers & ~(unsigned)WG_LAYER_FEATURES) | features[with_near][wg_stream_is_censored(stream)];
 }
 
+/* Whether the ground that the client holds has changed, and no delta can tell it how. */
+static inline bool wg_interest_is_stale(const wg_interest *interest)
+{
+    const wg_cache_entry *entry = interest->entry;
+    return interest->held &&
+           interest->sent_rev < (interest->stream->takes_patches ? entry->unpatched_rev : entry->ground_rev);
+}
+
+/* The parts from which these layers of a view are sent. */
+static inline unsigned wg_stream_view_parts(const wg_stream *stream, unsigned layers)
+{
+    unsigned near = stream->splits_near && layers & WG_LAYER_FEATURES ? WG_PART_NEAR : 0;
+    return wg_stream_parts(stream, layers, !stream->splits_near) | near;
+}
+
 /* The parts that must be at hand before it is settled; 0 if it is. The near batches are made along with the
  * rest, so that coming closer takes no second job. */
 static inline unsigned wg_interest_needs(const wg_interest *interest)
@@ -132,10 +148,7 @@ static inline unsigned wg_interest_needs(const wg_interest *interest)
     unsigned wanted = interest ? wg_interest_wanted(interest) : 0;
     if (!interest || (!interest->claimed && !(wanted & ~(unsigned)interest->held)))
         return 0;
-    const wg_stream *stream = interest->stream;
-    unsigned layers = wanted | interest->claimed;
-    unsigned near = stream->splits_near && layers & WG_LAYER_FEATURES ? WG_PART_NEAR : 0;
-    return wg_stream_parts(stream, layers, !stream->splits_near) | near;
+    return wg_stream_view_parts(interest->stream, wanted | interest->claimed);
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "server/live/stream/stream.h"
 
 #include "server/live/stream/allowance.h"
+#include "server/live/stream/backlog.h"
 #include "server/live/stream/delivery.h"
 
 #include <assert.h>
@@ -19,7 +20,7 @@ static void on_arrival(void *context, const wg_chunk_arrival *arrival)
         wg_stream_charge(requester, 1);
     arrival->entry->retry_ms =
         arrival->error->status == WG_OK ? 0 : streams->base->context->now.steady_ms + RETRY_MS;
-    wg_streams_catch_up(streams, arrival);
+    wg_backlogs_take_arrival(streams, arrival);
     wg_waiters_answer(arrival);
     wg_deliver_arrival(arrival);
 }
@@ -30,6 +31,7 @@ wg_streams *wg_streams_open(const wg_live_base *base, size_t cache_bytes)
     if (!streams)
         return NULL;
     *streams = (wg_streams){.base = base, .lights = wg_light_index_new(base->context)};
+    wg_list_init(&streams->held_back);
     wg_list_init(&streams->throttled);
     wg_list_init(&streams->behind_writer);
     wg_cache_init(&streams->cache, cache_bytes, streams->lights);
@@ -46,13 +48,12 @@ wg_status wg_streams_close(wg_streams *streams, wg_error *error)
 {
     if (!streams)
         return error->status;
-    assert(streams->by_channel.count == 0 && streams->viewers == 0 && streams->backlogs.count == 0);
+    assert(streams->by_channel.count == 0 && streams->viewers == 0 && wg_list_empty(&streams->held_back));
     wg_chunk_supply_free(streams->supply);
     wg_storing_close(streams->storing, error);
     wg_cache_free(&streams->cache);
     wg_light_index_free(streams->lights);
     wg_table_free(&streams->by_channel);
-    wg_table_free(&streams->backlogs);
     free(streams);
     return error->status;
 }
@@ -142,13 +143,13 @@ void wg_stream_close(wg_stream *stream)
 {
     if (!stream)
         return;
+    wg_backlog_discard(stream);
     wg_viewers_clear(stream);
     wg_waiters_clear(stream);
     wg_tiers_close(stream->tiers);
     wg_turn_leave(&stream->source.turn);
     wg_link_remove(&stream->in_behind_writer);
     wg_link_remove(&stream->in_throttled);
-    wg_link_remove(&stream->in_backlog);
     wg_table_remove(&stream->all->by_channel, wg_channel_id(stream->channel));
     free(stream);
 }
@@ -165,8 +166,31 @@ bool wg_stream_is_compressed(const wg_stream *stream)
     return stream->encoding == WG_COMPRESSED;
 }
 
+void wg_stream_set_patches(wg_stream *stream, bool takes_patches)
+{
+    assert(!stream->backlog);
+    size_t cursor = 0;
+    for (wg_interest *interest;
+         takes_patches != stream->takes_patches && (interest = wg_table_next(&stream->interests, &cursor));)
+        interest->sent_rev = interest->entry->rev;
+    stream->takes_patches = takes_patches;
+}
+
+bool wg_stream_takes_patches(const wg_stream *stream)
+{
+    return stream->takes_patches;
+}
+
+void wg_stream_catch_up(wg_stream *stream)
+{
+    assert(wg_stream_context(stream)->paused);
+    wg_backlog_advance(stream);
+    wg_backlog_discard(stream);
+}
+
 void wg_stream_wake(wg_stream *stream)
 {
+    wg_backlog_advance(stream);
     wg_stream_deliver(stream);
     if (!stream->backlog)
         wg_tiers_send(stream->tiers);

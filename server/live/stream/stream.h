@@ -44,6 +44,13 @@ void wg_stream_close(wg_stream *stream);
 void wg_stream_set_compression(wg_stream *stream, bool compressed);
 bool wg_stream_is_compressed(const wg_stream *stream);
 
+/* Whether sculpting reaches it as the `ground` of deltas, and not as whole chunks. */
+void wg_stream_set_patches(wg_stream *stream, bool takes_patches);
+bool wg_stream_takes_patches(const wg_stream *stream);
+
+/* Before a reload's `reset`: sends all that waits, which is about the old world. */
+void wg_stream_catch_up(wg_stream *stream);
+
 /* Sends the chunks and tiers that are at hand, while the channel has room, and asks for a turn to load
  * others. */
 void wg_stream_wake(wg_stream *stream);

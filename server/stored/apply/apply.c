@@ -78,6 +78,9 @@ wg_status wg_applying_finish(wg_applying *self, wg_workspace *workspace, wg_erro
         wg_fail_memory(error);
     if (self->chunks.dry_run || error->status != WG_OK)
         return error->status;
+    /* Their rows, which lie on the sculpted ground, take over. */
+    if (report->chunks_changed > 0)
+        wg_registry_forget_followers(workspace->registry, error);
     wg_registry_begin_edition(workspace->registry, workspace->setup->world->stored_rules, error);
     return wg_stored_definition_record(workspace, error);
 }

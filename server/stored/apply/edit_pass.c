@@ -15,7 +15,7 @@ static void review(wg_edit_pass *pass, wg_workspace *workspace, const wg_edited 
     const wg_feature *feature = &edited->feature;
     uint64_t key = wg_hash_text(0, feature->id);
     wg_table_remove(&pass->stranded, key);
-    if (edited->removed)
+    if (edited->removed || edited->follows_generator)
         return;
     double ground = pass->chunks->ground_changed ? wg_workspace_ground(workspace, feature->position, error)
                                                  : edited->ground;

@@ -15,6 +15,7 @@ ALTER TABLE history ADD COLUMN before_state INTEGER;
 ALTER TABLE history ADD COLUMN after_state INTEGER;
 ALTER TABLE history ADD COLUMN before_private INTEGER;
 ALTER TABLE history ADD COLUMN after_private INTEGER;
+ALTER TABLE history ADD COLUMN cause INTEGER;
 CREATE TABLE states (number INTEGER PRIMARY KEY, text TEXT NOT NULL);
 CREATE TABLE undone (id TEXT, last INTEGER, first INTEGER NOT NULL, PRIMARY KEY (id, last)) WITHOUT ROWID;
 
@@ -68,3 +69,12 @@ CREATE TABLE stored_chunks (
 INSERT INTO stored_chunks SELECT *, 0 FROM old_chunks;
 DROP TABLE old_chunks;
 CREATE INDEX chunks_of_one_edition ON stored_chunks (edition) WHERE edition > 0;
+CREATE TABLE strokes (
+    entry INTEGER NOT NULL,
+    cx INTEGER NOT NULL, cz INTEGER NOT NULL,
+    min_x REAL NOT NULL, min_z REAL NOT NULL, max_x REAL NOT NULL, max_z REAL NOT NULL,
+    props_stay INTEGER NOT NULL,
+    steps BLOB NOT NULL
+);
+CREATE INDEX strokes_by_entry ON strokes (entry);
+CREATE INDEX strokes_by_chunk ON strokes (cx, cz, entry);

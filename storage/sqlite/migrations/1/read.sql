@@ -7,7 +7,7 @@ SELECT coalesce((SELECT rev FROM main.history ORDER BY number DESC LIMIT 1), 0),
 
 CREATE TEMP VIEW history AS
 SELECT *, NULL AS served_ms, NULL AS by_timer, NULL AS before_state, NULL AS after_state,
-       NULL AS before_private, NULL AS after_private
+       NULL AS before_private, NULL AS after_private, NULL AS cause
 FROM main.history;
 CREATE TEMP VIEW states (number, text) AS SELECT 0, '' WHERE 0;
 CREATE TEMP VIEW undone (id, last, first) AS SELECT '', 0, 0 WHERE 0;
@@ -32,3 +32,7 @@ CREATE TEMP VIEW cleared_chunks (cx, cz, clearing) AS SELECT 0, 0, 0 WHERE 0;
 
 CREATE TEMP VIEW current_edition (number) AS SELECT 1;
 CREATE TEMP VIEW stored_chunks AS SELECT *, 0 AS edition FROM main.stored_chunks;
+CREATE TEMP VIEW strokes (entry, cx, cz, min_x, min_z, max_x, max_z, props_stay, steps) AS
+SELECT 0, 0, 0, 0, 0, 0, 0, 0, x'' WHERE 0;
+CREATE TEMP VIEW sculpts (rev, at, actor, id, cx, cz, min_x, min_z, max_x, max_z) AS
+SELECT 0, '', '', '', 0, 0, 0, 0, 0, 0 WHERE 0;

@@ -1,0 +1,42 @@
+/* An edit that is on disk, and what each holder of its chunks is sent of it. */
+#ifndef WG_PUBLISHED_H
+#define WG_PUBLISHED_H
+
+#include "server/live/stream/state.h"
+
+typedef struct wg_published {
+    wg_shared shared;
+    wg_delta delta;
+    wg_arena memory;
+} wg_published;
+
+/* Takes over `memory`, in which the delta lives. NULL, and it does not, if memory runs out. */
+wg_published *wg_published_make(const wg_delta *delta, const wg_visibilities *visibilities, wg_arena *memory);
+
+/* Whether the client must have the whole chunk, or have dropped it, before this edit. */
+static inline bool wg_interest_needs_whole(const wg_interest *interest, const wg_published *edit,
+                                           const wg_delta_chunk *chunk)
+{
+    return interest->held && interest->sent_rev < edit->delta.rev && chunk->ground_changed &&
+           !(chunk->patch && interest->stream->takes_patches);
+}
+
+/* For one that need not. What a chunk had when it was sent is not told again. */
+static inline bool wg_interest_gets_part(const wg_interest *interest, const wg_published *edit,
+                                         const wg_delta_chunk *chunk)
+{
+    return interest->sent_rev < edit->delta.rev &&
+           interest->held & (chunk->patch ? ~0U : (unsigned)WG_LAYER_FEATURES);
+}
+
+/* Writes one chunk of the stream's `delta`, whose `delta_parts` has counted all that are still to come. */
+void wg_stream_write_part(const wg_interest *interest, wg_published *edit, const wg_delta_chunk *chunk);
+
+/* The first once the client has been told of the edit; the second as soon as it is published. */
+void wg_interest_follow_lights(const wg_interest *interest, const wg_delta_chunk *chunk);
+void wg_streams_index_lights(wg_streams *streams, const wg_cache_entry *entry, const wg_delta_chunk *chunk);
+
+/* Memory has run out for something that none of them may go on without. */
+void wg_entry_fail_interested(const wg_cache_entry *entry);
+
+#endif
