@@ -9,7 +9,7 @@ endif()
 
 wg_library(wg_proto
   SOURCES base/hash.c base/partial.c chunk.c compress.c feature.c iso_time.c json.c json_parse.c limits.c
-          player_area.c roles.c rule_set.c visibility.c
+          player_area.c roles.c rule_set.c tile.c visibility.c
   USES wg_wire PkgConfig::jansson
   HIDES PkgConfig::xxhash PkgConfig::zstd Threads::Threads)
 

@@ -114,10 +114,10 @@ static inline void pack_column(wg_buffer *out, const wg_batch *batch, size_t off
     }
 }
 
-static void pack_batch(wg_buffer *out, const wg_batch *batch, wg_chunk_coord home)
+void wg_pack_batch(wg_buffer *out, const wg_batch *batch, wg_chunk_coord home, size_t more_entries)
 {
     char prefix[WG_ID_SIZE];
-    wg_pack_map(out, 8);
+    wg_pack_map(out, 8 + more_entries);
     wg_pack_text(wg_pack_key(out, "rule"), batch->type.rule);
     wg_pack_text(wg_pack_key(out, "asset"), batch->type.asset);
     wg_pack_text(wg_pack_key(out, "kind"), wg_kind_names[batch->type.kind]);
@@ -162,7 +162,7 @@ static void pack_batches(wg_buffer *out, const wg_chunk *chunk, unsigned without
     wg_pack_array(wg_pack_key(out, "batches"), count_shown(chunk, 0, chunk->batch_count, without));
     for (size_t i = 0; i < chunk->batch_count; i++)
         if (!(visibility_at(chunk, i) & without))
-            pack_batch(out, &chunk->batches[i], chunk->at);
+            wg_pack_batch(out, &chunk->batches[i], chunk->at, 0);
 }
 
 static void pack_features(wg_buffer *out, const wg_chunk *chunk, unsigned without)

@@ -191,6 +191,9 @@ void wg_pack_chunk_layers(wg_buffer *out, const wg_encoded_chunk *chunk, unsigne
  * `more` entries. */
 void wg_pack_chunk_head(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned parts, size_t more);
 
+/* Writes a batch's map, which the caller ends with so many entries of its own. */
+void wg_pack_batch(wg_buffer *out, const wg_batch *batch, wg_chunk_coord home, size_t more_entries);
+
 /* Each writes entries of a map: `heights`, if there are any; `biome_ids` and `biome_weights`. */
 void wg_pack_heights(wg_buffer *out, const wg_ground *ground);
 void wg_pack_biomes(wg_buffer *out, const wg_ground *ground);

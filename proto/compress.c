@@ -67,6 +67,20 @@ static void compress_layer(wg_compressor *self, size_t entries, const uint8_t *b
         wg_pack_bin(&self->frames, frame, frame_size);
 }
 
+void wg_compress_tail(wg_compressor **compressor, wg_buffer *buffer, size_t start, size_t entries,
+                      wg_error *error)
+{
+    wg_compressor *self = *compressor ? *compressor : (*compressor = make_compressor());
+    if (!self || buffer->failed) {
+        wg_fail_memory(error);
+        return;
+    }
+    wg_buffer_clear(&self->frames);
+    compress_layer(self, entries, buffer->data + start, buffer->size - start, error);
+    buffer->size = start;
+    wg_buffer_join(buffer, &self->frames);
+}
+
 wg_encoded_chunk *wg_chunk_compress(wg_compressor **compressor, const wg_encoded_chunk *plain,
                                     wg_error *error)
 {

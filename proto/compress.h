@@ -13,6 +13,10 @@ void wg_compressor_free(wg_compressor *compressor);
 wg_encoded_chunk *wg_chunk_compress(wg_compressor **compressor, const wg_encoded_chunk *plain,
                                     wg_error *error);
 
+/* `buffer` has so many entries of a map from `start` on. This puts the bin of their frame in their place. */
+void wg_compress_tail(wg_compressor **compressor, wg_buffer *buffer, size_t start, size_t entries,
+                      wg_error *error);
+
 /* As wg_pack_chunk_start. wg_pack_chunk_layers writes the rest. */
 void wg_pack_compressed_chunk_start(wg_buffer *out, const wg_encoded_chunk *chunk, unsigned parts);
 

@@ -8,11 +8,15 @@
 /* clang-format off */
 #define WG_LIMIT_LIST(X) \
     X(radius,            1024,     1,    65536,      "metres, of a view or a find") \
+    X(far_radius,        2048,     1,    65536,      "metres, of a view's far_radius") \
+    X(horizon,           65536,    1,    1 << 20,    "metres, of a view's horizon") \
     X(viewers,           16,       1,    65535,      "viewers on one connection") \
     X(chunks,            4096,     1,    1 << 24,    "chunks kept for one connection") \
+    X(tiles,             4096,     1,    1 << 24,    "tiles that one connection's viewers want") \
     X(new_chunks,        2000,     1,    1 << 24,    "unexplored chunks a second for one connection") \
     X(editor_viewers,    1024,     1,    65535,      "`viewers`, for editors and admins") \
     X(editor_chunks,     131072,   1,    1 << 24,    "`chunks`, for editors and admins") \
+    X(editor_tiles,      131072,   1,    1 << 24,    "`tiles`, for editors and admins") \
     X(editor_new_chunks, 64000,    1,    1 << 24,    "`new_chunks`, for editors and admins") \
     X(connections,       4096,     1,    1 << 20,    "open connections") \
     X(http_requests,     256,      1,    1 << 16,    "HTTP requests under way; more wait their turn") \

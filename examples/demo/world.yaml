@@ -58,6 +58,7 @@ biomes:
 buildings:
   cottage:
     chance: 40%
+    visibility: far   # its outside is seen out to a view's far_radius
     site_size: 56
     biomes: [plains, heath]
     slope: [0, 10]
@@ -81,6 +82,7 @@ buildings:
       inner_door: doorway
   caravanserai:
     chance: 25%
+    visibility: far
     site_size: 192
     biomes: [desert]
     slope: [0, 10]
@@ -133,6 +135,7 @@ features:
   oak:
     asset: oak
     chance: 16%
+    visibility: far
     biomes: [forest]
     spacing: 2.5
     slope: [0, 32]
@@ -141,16 +144,25 @@ features:
   birch:
     asset: birch
     chance: 25%
+    visibility: far
     biomes: [forest, marsh]
     cluster: {size: 50, cover: 35%}
     order: 1
     rotation: random_yaw
     scale: [0.7, 1.2]
-  lone_oak: {asset: oak, chance: 0.4%, biomes: [plains], rotation: random_yaw, scale: [1.1, 1.7]}
-  pine: {collection: pines, chance: 20%, biomes: [taiga], rotation: random_yaw, scale: [0.7, 1.5], slope: [0, 38]}
+  lone_oak: {asset: oak, chance: 0.4%, visibility: far, biomes: [plains], rotation: random_yaw, scale: [1.1, 1.7]}
+  pine:
+    collection: pines
+    chance: 20%
+    visibility: far
+    biomes: [taiga]
+    slope: [0, 38]
+    rotation: random_yaw
+    scale: [0.7, 1.5]
   mountain_pine:
     collection: pines
     chance: 9%
+    visibility: far
     biomes: [mountains]
     slope: [0, 40]
     altitude: [30, 150]

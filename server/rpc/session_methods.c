@@ -84,13 +84,42 @@ void wg_method_reload(wg_rpc *rpc)
                                rpc->caller->session->channel, wg_rpc_call(rpc));
 }
 
+static void read_tile_claims(wg_rpc *rpc, wg_value tiles, wg_view *view)
+{
+    wg_tile_claim *claims = wg_rpc_array(rpc, tiles, SIZE_MAX, sizeof *claims, &view->have.tile_count);
+    for (size_t i = 0; i < view->have.tile_count; i++) {
+        wg_value item = wg_item(tiles, i);
+        if (wg_read_array(item) != 4)
+            wg_read_refuse(item, "[level, tx, tz, rev]");
+        wg_tile_coord at = {.level = (int32_t)wg_read_int(wg_item(item, 0), 0, WG_MAX_TILE_LEVEL)};
+        at.x = (int32_t)wg_read_int(wg_item(item, 1), -WG_MAX_TILE_COORD, WG_MAX_TILE_COORD);
+        at.z = (int32_t)wg_read_int(wg_item(item, 2), -WG_MAX_TILE_COORD, WG_MAX_TILE_COORD);
+        claims[i] = wg_tile_claim_of(at, wg_read_int(wg_item(item, 3), -1, WG_INTEGER_MAX));
+    }
+    view->have.tiles = claims;
+}
+
+/* Returns whether it was given. */
+static bool read_radius(wg_rpc *rpc, const char *name, double *radius)
+{
+    wg_value value = wg_param(rpc, name);
+    if (wg_given(value))
+        *radius = wg_read_distance(value);
+    return wg_given(value);
+}
+
 static void read_have(wg_rpc *rpc, wg_value value, wg_view *view)
 {
     wg_fields have = wg_read_map(value);
     view->have.epoch = wg_read_text(wg_field(&have, "epoch"), WG_NAME_MAX, &rpc->arena);
     view->have.layers = wg_read_layers(wg_field(&have, "layers"), WG_ALL_LAYERS);
     wg_value chunks = wg_field(&have, "chunks");
-    wg_claim *claims = wg_rpc_array(rpc, chunks, SIZE_MAX, sizeof *claims, &view->have.count);
+    wg_value tiles = wg_field(&have, "tiles");
+    if (wg_given(tiles))
+        read_tile_claims(rpc, tiles, view);
+    wg_claim *claims = wg_given(chunks) || !wg_given(tiles)
+                           ? wg_rpc_array(rpc, chunks, SIZE_MAX, sizeof *claims, &view->have.count)
+                           : NULL;
     for (size_t i = 0; i < view->have.count; i++) {
         wg_value item = wg_item(chunks, i);
         size_t size = wg_read_array(item);
@@ -108,18 +137,14 @@ static void read_have(wg_rpc *rpc, wg_value value, wg_view *view)
 void wg_method_view(wg_rpc *rpc)
 {
     wg_value position = wg_param(rpc, "position");
-    wg_value radius = wg_param(rpc, "radius");
     wg_value have = wg_param(rpc, "have");
-    wg_view view = {
-        .viewer = read_viewer(rpc), .has_position = wg_given(position), .has_radius = wg_given(radius)};
+    wg_view view = {.viewer = read_viewer(rpc), .has_position = wg_given(position)};
     if (view.has_position)
         wg_rpc_position(rpc, position, view.position);
-    if (view.has_radius)
-        view.radius = wg_read_distance(radius);
-    wg_value near_radius = wg_param(rpc, "near_radius");
-    view.has_near_radius = wg_given(near_radius);
-    if (view.has_near_radius)
-        view.near_radius = wg_read_distance(near_radius);
+    view.has_radius = read_radius(rpc, "radius", &view.radius);
+    view.has_near_radius = read_radius(rpc, "near_radius", &view.near_radius);
+    view.has_far_radius = read_radius(rpc, "far_radius", &view.far_radius);
+    view.has_horizon = read_radius(rpc, "horizon", &view.horizon);
     wg_value budget = wg_param(rpc, "shadow_budget");
     view.has_shadow_budget = wg_given(budget);
     if (view.has_shadow_budget)

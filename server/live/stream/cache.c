@@ -126,9 +126,10 @@ static void evict(wg_cache *cache, wg_cache_entry *entry)
     wg_cache_release(cache, entry);
 }
 
-void wg_cache_trim(wg_cache *cache)
+void wg_cache_trim(wg_cache *cache, size_t lent_bytes)
 {
-    for (wg_link *link; cache->bytes > cache->max_bytes && (link = wg_list_pop(&cache->recency));)
+    for (wg_link *link;
+         cache->bytes + lent_bytes > cache->max_bytes && (link = wg_list_pop(&cache->recency));)
         evict(cache, WG_OWNER(link, wg_cache_entry, recency));
 }
 

@@ -58,8 +58,8 @@ void wg_cache_touch(wg_cache *cache, wg_cache_entry *entry);
 /* `change` is 1 or -1. */
 void wg_cache_pin(wg_cache *cache, wg_cache_entry *entry, int change);
 
-/* Evicts until the cache is within its size. */
-void wg_cache_trim(wg_cache *cache);
+/* Evicts until the cache is within its size, less what it has lent to others. */
+void wg_cache_trim(wg_cache *cache, size_t lent_bytes);
 
 void wg_cache_evict_unstored(wg_cache *cache);
 

@@ -188,7 +188,8 @@ static bool advance(wg_stream *stream, wg_viewer *viewer)
             settle(interest, chunk);
         return chunk != NULL;
     }
-    send_ready(stream, viewer);
+    if (wg_horizon_finish(stream->horizon, viewer->id))
+        send_ready(stream, viewer);
     return false;
 }
 

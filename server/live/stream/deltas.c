@@ -79,6 +79,7 @@ void wg_streams_publish(wg_streams *streams, const wg_delta *delta, wg_arena *me
             overtake(entry);
     }
     wg_chunk_supply_invalidate(streams->supply, delta);
+    wg_horizons_note(streams->horizons, delta);
     wg_published *edit = wg_published_make(delta, &streams->base->context->visibilities, memory);
     if (!edit) {
         fail_all_concerned(streams, delta);

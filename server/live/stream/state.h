@@ -4,6 +4,7 @@
 
 #include "server/live/lights/tiers.h"
 #include "server/live/stream/chunk_supply.h"
+#include "server/live/tiles/horizon.h"
 
 /* The streams of all clients. */
 typedef struct wg_streams {
@@ -12,6 +13,7 @@ typedef struct wg_streams {
     wg_cache cache;
     wg_storing *storing;
     wg_chunk_supply *supply;
+    wg_horizons *horizons;
     wg_table by_channel;
     wg_link held_back;     /* streams that have a backlog */
     wg_link behind_writer; /* streams that wait until storing has room */
@@ -25,6 +27,7 @@ typedef struct wg_stream {
     wg_streams *all;
     wg_channel *channel;
     wg_tiers *tiers;
+    wg_horizon *horizon;
     wg_encoding encoding; /* of the chunks that it gets */
     bool splits_near;     /* it has given a `near_radius`, so near batches travel apart from their chunks */
     bool takes_patches;   /* it has asked for `ground` in deltas, in place of whole chunks */
@@ -72,9 +75,10 @@ typedef struct wg_queued {
 typedef struct wg_viewer {
     int64_t id;
     double position[3];
-    double radius;       /* negative while it sees nothing */
-    double near_radius;  /* infinite until it is given */
-    wg_player_area area; /* it wants and keeps only the chunks of this */
+    double radius;              /* negative while it sees nothing */
+    double near_radius;         /* infinite until it is given */
+    double far_radius, horizon; /* 0 until they are given */
+    wg_player_area area;        /* it wants and keeps only the chunks of this */
     unsigned layers;
     size_t shadow_budget;
     int64_t seq;

@@ -30,7 +30,8 @@ wg_streams *wg_streams_open(const wg_live_base *base, size_t cache_bytes)
     wg_streams *streams = malloc(sizeof *streams);
     if (!streams)
         return NULL;
-    *streams = (wg_streams){.base = base, .lights = wg_light_index_new(base->context)};
+    *streams = (wg_streams){
+        .base = base, .lights = wg_light_index_new(base->context), .horizons = wg_horizons_new(base)};
     wg_list_init(&streams->held_back);
     wg_list_init(&streams->throttled);
     wg_list_init(&streams->behind_writer);
@@ -38,7 +39,7 @@ wg_streams *wg_streams_open(const wg_live_base *base, size_t cache_bytes)
     streams->storing = wg_storing_open(base, &streams->cache);
     streams->supply = wg_chunk_supply_new(&(wg_chunk_supply_options){base, &streams->cache, streams->storing,
                                                                      streams->lights, on_arrival, streams});
-    if (streams->lights && streams->storing && streams->supply)
+    if (streams->lights && streams->horizons && streams->storing && streams->supply)
         return streams;
     wg_streams_close(streams, &(wg_error){0});
     return NULL;
@@ -49,6 +50,7 @@ wg_status wg_streams_close(wg_streams *streams, wg_error *error)
     if (!streams)
         return error->status;
     assert(streams->by_channel.count == 0 && streams->viewers == 0 && wg_list_empty(&streams->held_back));
+    wg_horizons_free(streams->horizons);
     wg_chunk_supply_free(streams->supply);
     wg_storing_close(streams->storing, error);
     wg_cache_free(&streams->cache);
@@ -62,6 +64,7 @@ void wg_streams_reset(wg_streams *streams, int64_t rev, wg_light_types *types)
 {
     wg_storing_reset(streams->storing);
     wg_cache_empty(&streams->cache);
+    wg_horizons_reset(streams->horizons, rev);
     wg_light_index_reset(streams->lights, types);
     wg_chunk_supply_invalidate(streams->supply, &(wg_delta){.rev = rev});
 }
@@ -69,6 +72,7 @@ void wg_streams_reset(wg_streams *streams, int64_t rev, wg_light_types *types)
 void wg_streams_begin_step(wg_streams *streams)
 {
     wg_streams_wake_throttled(streams);
+    wg_horizons_begin_step(streams->horizons);
     for (wg_link *link;
          wg_storing_has_room(streams->storing) && (link = wg_list_pop(&streams->behind_writer));)
         wg_channel_wake(WG_OWNER(link, wg_stream, in_behind_writer)->channel);
@@ -76,12 +80,15 @@ void wg_streams_begin_step(wg_streams *streams)
 
 void wg_streams_trim_cache(wg_streams *streams)
 {
-    wg_cache_trim(&streams->cache);
+    /* Tiles may take up to half from chunks, and all that those leave. */
+    size_t all = streams->cache.max_bytes;
+    size_t for_chunks = streams->cache.bytes < all / 2 ? streams->cache.bytes : all / 2;
+    wg_cache_trim(&streams->cache, wg_horizons_trim_cache(streams->horizons, all - for_chunks));
 }
 
 int64_t wg_streams_end_step(wg_streams *streams)
 {
-    return wg_sooner(wg_storing_step(streams->storing),
+    return wg_sooner(wg_sooner(wg_storing_step(streams->storing), wg_horizons_end_step(streams->horizons)),
                      wg_list_empty(&streams->throttled) ? INT64_MAX : THROTTLE_MS);
 }
 
@@ -92,14 +99,16 @@ wg_storing *wg_streams_storing(const wg_streams *streams)
 
 wg_stream_figures wg_streams_figures(const wg_streams *streams)
 {
+    wg_tile_figures tiles = wg_horizons_figures(streams->horizons);
     return (wg_stream_figures){
         .viewers = streams->viewers,
         .chunks_sent = streams->chunks_sent,
-        .cache_bytes = streams->cache.bytes,
+        .cache_bytes = streams->cache.bytes + tiles.cache_bytes,
         .cache_chunks = streams->cache.chunks,
         .supply = wg_chunk_supply_figures(streams->supply),
         .storing = wg_storing_get_figures(streams->storing),
         .lights = wg_light_index_figures(streams->lights),
+        .tiles = tiles,
     };
 }
 
@@ -128,13 +137,16 @@ wg_stream *wg_stream_open(wg_streams *streams, wg_channel *channel)
                           .all = streams,
                           .channel = channel,
                           .tiers = wg_tiers_open(context, streams->lights, channel),
+                          .horizon = wg_horizon_open(streams->horizons, channel),
                           .allowance = INFINITY,
                           .allowance_at_ms = context->now.steady_ms};
     wg_list_init(&stream->busy_viewers);
     wg_list_init(&stream->waiters);
-    if (stream->tiers && wg_table_put(&streams->by_channel, wg_channel_id(channel), stream))
+    if (stream->tiers && stream->horizon &&
+        wg_table_put(&streams->by_channel, wg_channel_id(channel), stream))
         return stream;
     wg_tiers_close(stream->tiers);
+    wg_horizon_close(stream->horizon);
     free(stream);
     return NULL;
 }
@@ -147,6 +159,7 @@ void wg_stream_close(wg_stream *stream)
     wg_viewers_clear(stream);
     wg_waiters_clear(stream);
     wg_tiers_close(stream->tiers);
+    wg_horizon_close(stream->horizon);
     wg_turn_leave(&stream->source.turn);
     wg_link_remove(&stream->in_behind_writer);
     wg_link_remove(&stream->in_throttled);
@@ -159,6 +172,7 @@ void wg_stream_set_compression(wg_stream *stream, bool compressed)
     /* What is under way would wait for one encoding and get the other. */
     if (wg_list_empty(&stream->waiters) && wg_list_empty(&stream->busy_viewers))
         stream->encoding = compressed ? WG_COMPRESSED : WG_PLAIN;
+    wg_horizon_set_compression(stream->horizon, wg_stream_is_compressed(stream));
 }
 
 bool wg_stream_is_compressed(const wg_stream *stream)
@@ -194,6 +208,7 @@ void wg_stream_wake(wg_stream *stream)
     wg_stream_deliver(stream);
     if (!stream->backlog)
         wg_tiers_send(stream->tiers);
+    wg_horizon_wake(stream->horizon);
     if (!wg_list_empty(&stream->waiters) || !wg_list_empty(&stream->busy_viewers))
         wg_job_outbox_ask(stream->all->base->jobs, WG_LANE_WORKER, &stream->source);
 }

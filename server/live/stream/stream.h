@@ -5,6 +5,7 @@
 #include "server/live/stream/deltas.h"
 #include "server/live/stream/get_chunk.h"
 #include "server/live/stream/view.h"
+#include "server/live/tiles/horizon.h"
 
 /* ---- The streams of all clients ---- */
 
@@ -13,6 +14,7 @@ typedef struct wg_stream_figures {
     wg_supply_figures supply;
     wg_storing_figures storing;
     wg_light_figures lights;
+    wg_tile_figures tiles;
 } wg_stream_figures;
 
 /* NULL if memory runs out. Call wg_streams_reset next. */

@@ -288,6 +288,18 @@ static void make_move(move *m, const wg_view *view)
     send_drops(m->stream, "drop", &m->dropped);
 }
 
+static wg_far_sight far_sight_of(const wg_viewer *viewer)
+{
+    return (wg_far_sight){viewer->position[0], viewer->position[2], viewer->radius, viewer->far_radius,
+                          viewer->horizon,     viewer->layers,      viewer->area};
+}
+
+static wg_status check_tile_limit(const wg_stream *stream, const wg_viewer *viewer, wg_error *error)
+{
+    wg_far_sight sight = far_sight_of(viewer);
+    return wg_horizon_check(stream->horizon, viewer->id, &sight, error);
+}
+
 static void start_streaming(wg_stream *stream, wg_viewer *viewer)
 {
     const double *p = viewer->position;
@@ -296,6 +308,8 @@ static void start_streaming(wg_stream *stream, wg_viewer *viewer)
         stream->tiers,
         &(wg_viewpoint){
             viewer->id, {p[0], p[1], p[2]}, reach, viewer->shadow_budget, wg_stream_is_censored(stream)});
+    wg_far_sight sight = far_sight_of(viewer);
+    wg_horizon_view(stream->horizon, viewer->id, &sight);
     wg_list_push_once(&stream->busy_viewers, &viewer->in_busy);
     wg_channel_set_streaming(stream->channel, true);
     wg_channel_wake(stream->channel);
@@ -319,9 +333,17 @@ static wg_status check_view(const wg_stream *stream, const wg_view *view, bool f
         if (view->have.chunks[i].near)
             wg_fail(error, WG_INVALID,
                     "a claim to near batches needs a near_radius, in this view or an earlier one");
+    if (view->has_far_radius)
+        wg_check_limit("far_radius", view->far_radius, limits->far_radius, error);
+    if (view->has_horizon)
+        wg_check_limit("horizon", view->horizon, limits->horizon, error);
+    wg_check_limit("the count of tiles in have", (double)view->have.tile_count,
+                   2 * (editor ? limits->editor_tiles : limits->tiles), error);
     return wg_check_limit("the count of chunks in have", (double)view->have.count,
                           editor ? limits->editor_chunks : limits->chunks, error);
 }
+
+static void restart_viewers(wg_stream *stream, const char *cause);
 
 /* What the client holds has its near batches in it, so all of that is dropped, and streamed again. */
 static void start_splitting_near(wg_stream *stream)
@@ -333,7 +355,7 @@ static void start_splitting_near(wg_stream *stream)
             wg_buffer_append(&held, &interest->entry->at, sizeof(wg_chunk_coord));
     send_drops(stream, "drop", &held);
     stream->splits_near = true;
-    wg_viewers_restart(stream, "");
+    restart_viewers(stream, "");
 }
 
 void wg_stream_view(wg_stream *stream, wg_incoming call, const wg_view *view)
@@ -353,12 +375,17 @@ void wg_stream_view(wg_stream *stream, wg_incoming call, const wg_view *view)
         to.radius = view->radius;
     if (view->has_near_radius)
         to.near_radius = view->near_radius;
+    if (view->has_far_radius)
+        to.far_radius = view->far_radius;
+    if (view->has_horizon)
+        to.horizon = view->horizon;
     if (view->layers)
         to.layers = view->layers;
     if (view->has_shadow_budget)
         to.shadow_budget = view->shadow_budget;
     move m = {.stream = stream, .from = &from, .to = &to};
-    if (check_view(stream, view, !viewer, call.error) != WG_OK || check_chunk_limit(&m, call.error) != WG_OK)
+    if (check_view(stream, view, !viewer, call.error) != WG_OK ||
+        check_chunk_limit(&m, call.error) != WG_OK || check_tile_limit(stream, &to, call.error) != WG_OK)
         return;
     if (view->has_near_radius && !stream->splits_near) {
         start_splitting_near(stream);
@@ -385,6 +412,8 @@ void wg_stream_view(wg_stream *stream, wg_incoming call, const wg_view *view)
     make_move(&m, view);
     *viewer = to;
     start_streaming(stream, viewer);
+    wg_horizon_claim(stream->horizon, viewer->id, view->have.epoch, view->have.layers, view->have.tiles,
+                     view->have.tile_count);
 }
 
 static void clip_again(wg_stream *stream, wg_viewer *viewer, size_t spare, wg_error *error)
@@ -393,7 +422,8 @@ static void clip_again(wg_stream *stream, wg_viewer *viewer, size_t spare, wg_er
     wg_viewer to = from;
     to.area = *wg_channel_area(stream->channel);
     move m = {.stream = stream, .from = &from, .to = &to, .spare = spare};
-    if (wg_channel_failure(stream->channel) || check_chunk_limit(&m, error) != WG_OK)
+    if (wg_channel_failure(stream->channel) || check_chunk_limit(&m, error) != WG_OK ||
+        check_tile_limit(stream, &to, error) != WG_OK)
         return;
     make_move(&m, NULL);
     *viewer = to;
@@ -436,6 +466,7 @@ void wg_stream_unview(wg_stream *stream, wg_incoming call, int64_t viewer_id)
         wg_viewer from = *viewer;
         viewer->radius = -1;
         make_move(&(move){.stream = stream, .from = &from, .to = viewer}, NULL);
+        wg_horizon_unview(stream->horizon, viewer_id);
         wg_table_remove(&stream->viewers, (uint64_t)viewer_id);
         free_viewer(stream, viewer);
         wg_channel_wake(stream->channel);
@@ -459,13 +490,13 @@ static void restart(wg_stream *stream, wg_viewer *viewer, wg_error *error)
     wg_viewer from = {.radius = -1, .layers = viewer->layers, .queue = viewer->queue};
     viewer->area = *wg_channel_area(stream->channel);
     move m = {.stream = stream, .from = &from, .to = viewer};
-    if (check_chunk_limit(&m, error) != WG_OK)
+    if (check_chunk_limit(&m, error) != WG_OK || check_tile_limit(stream, viewer, error) != WG_OK)
         return;
     make_move(&m, NULL);
     start_streaming(stream, viewer);
 }
 
-void wg_viewers_restart(wg_stream *stream, const char *cause)
+static void restart_viewers(wg_stream *stream, const char *cause)
 {
     clear_interests(stream);
     wg_error error = {0};
@@ -479,8 +510,15 @@ void wg_viewers_restart(wg_stream *stream, const char *cause)
     wg_viewers_clear(stream);
 }
 
+void wg_viewers_restart(wg_stream *stream, const char *cause)
+{
+    wg_horizon_clear(stream->horizon);
+    restart_viewers(stream, cause);
+}
+
 void wg_viewers_clear(wg_stream *stream)
 {
+    wg_horizon_clear(stream->horizon);
     size_t cursor = 0;
     for (wg_viewer *viewer; (viewer = wg_table_next(&stream->viewers, &cursor));)
         free_viewer(stream, viewer);

@@ -3,6 +3,7 @@
 #ifndef WG_VIEW_H
 #define WG_VIEW_H
 
+#include "proto/tile.h"
 #include "server/live/base/request.h"
 
 typedef struct wg_stream wg_stream;
@@ -16,9 +17,9 @@ typedef struct wg_claim {
 /* What is not given stays as it was. */
 typedef struct wg_view {
     int64_t viewer;
-    bool has_position, has_radius, has_near_radius, has_shadow_budget;
+    bool has_position, has_radius, has_near_radius, has_far_radius, has_horizon, has_shadow_budget;
     double position[3];
-    double radius, near_radius;
+    double radius, near_radius, far_radius, horizon;
     size_t shadow_budget;
     unsigned layers; /* or 0 */
     struct {
@@ -26,6 +27,8 @@ typedef struct wg_view {
         unsigned layers;
         const wg_claim *chunks;
         size_t count;
+        const wg_tile_claim *tiles;
+        size_t tile_count;
     } have;
 } wg_view;
 
