@@ -3,6 +3,7 @@
 #define WG_TILE_COORDS_H
 
 #include "proto/coords.h"
+#include "proto/read.h"
 
 /* A chunk is at least a metre wide, so no tile of the world has a larger |x| or |z| than the second. */
 enum { WG_MAX_TILE_LEVEL = 20, WG_MAX_TILE_COORD = 1 << 24 };
@@ -32,6 +33,15 @@ static inline wg_chunk_coord wg_tile_first_chunk(wg_tile_coord at)
 static inline wg_tile_coord wg_tile_over(wg_chunk_coord chunk, int32_t level)
 {
     return (wg_tile_coord){level, wg_floor_div(chunk.x, 1 << level), wg_floor_div(chunk.z, 1 << level)};
+}
+
+/* Refuses what is beyond those bounds. */
+static inline wg_tile_coord wg_read_tile_coord(wg_value level, wg_value x, wg_value z)
+{
+    wg_tile_coord at = {.level = (int32_t)wg_read_int(level, 0, WG_MAX_TILE_LEVEL)};
+    at.x = (int32_t)wg_read_int(x, -WG_MAX_TILE_COORD, WG_MAX_TILE_COORD);
+    at.z = (int32_t)wg_read_int(z, -WG_MAX_TILE_COORD, WG_MAX_TILE_COORD);
+    return at;
 }
 
 #endif

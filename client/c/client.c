@@ -2,6 +2,7 @@
 #include "client/c/call.h"
 #include "client/c/decode.h"
 #include "client/c/held_chunks.h"
+#include "client/c/held_tiles.h"
 #include "client/c/inflate.h"
 #include "client/c/views.h"
 #include "proto/base/clock.h"
@@ -52,6 +53,7 @@ void wg_client_destroy(wg_client *client)
     wg_table_free(&client->calls_by_id);
     wg_views_free(client);
     wg_held_free(client);
+    wg_held_tiles_free(client);
     wg_lights_free(&client->lights);
     wg_transport_free(&client->transport);
     wg_buffer_free(&client->in);
@@ -147,8 +149,10 @@ static bool adopt_world(wg_client *client, wg_value result)
         wg_arena_free(&arena);
         return false;
     }
-    if (client->world && strcmp(client->world->epoch, world->epoch) != 0)
+    if (client->world && strcmp(client->world->epoch, world->epoch) != 0) {
         wg_held_outdate(client);
+        wg_held_tiles_outdate(client);
+    }
     wg_arena_free(&client->world_arena);
     client->light_types = wg_decode_light_types(result, &arena);
     client->world_arena = arena;
@@ -245,6 +249,7 @@ static void receive_reset(wg_client *client, wg_value params)
     wg_views_restart(client);
     wg_lights_turn_off_for(&client->lights, WG_EVERY_VIEWER);
     wg_held_drop_claimed(client, WG_ANY_CLAIM, params.error);
+    wg_held_tiles_drop_claimed(client, WG_ANY_CLAIM, params.error);
     if (adopt_world(client, params) && client->options.on_reset)
         client->options.on_reset(client->options.user, client->world);
 }
@@ -256,6 +261,7 @@ static void receive_notification(wg_client *client, wg_value message)
         void (*receive)(wg_client *, wg_value);
     } notifications[] = {{"chunk", wg_receive_chunk}, {"drop", wg_receive_drop},
                          {"near", wg_receive_near},   {"drop_near", wg_receive_drop_near},
+                         {"tile", wg_receive_tile},   {"drop_tiles", wg_receive_drop_tiles},
                          {"delta", wg_receive_delta}, {"lights", receive_lights},
                          {"ready", wg_receive_ready}, {"reset", receive_reset}};
     const char *name = wg_read_text(wg_item(message, 1), SIZE_MAX, &client->scratch);

@@ -2,6 +2,7 @@
 
 #include "client/c/inflate.h"
 #include "proto/pack.h"
+#include "proto/tile_coords.h"
 
 static void *make(wg_value value, wg_arena *arena, size_t count, size_t item_size)
 {
@@ -134,10 +135,15 @@ wg_client_ground *wg_decode_ground(wg_value value, size_t columns, size_t rows, 
     return if_whole(value, ground);
 }
 
-static wg_client_chunk *decode_plain_chunk(wg_value value, const wg_client_world *world, wg_arena *arena)
+static size_t samples_across(const wg_client_world *world)
+{
+    return (size_t)(world->chunk_size / world->sample_size + 0.5) + 1;
+}
+
+static void *decode_plain_chunk(wg_value value, const wg_client_world *world, wg_arena *arena)
 {
     wg_fields fields = wg_read_map(value);
-    size_t side = (size_t)(world->chunk_size / world->sample_size + 0.5) + 1;
+    size_t side = samples_across(world);
     wg_client_chunk *chunk = make(value, arena, 1, sizeof *chunk);
     const wg_client_ground *ground = wg_decode_ground(value, side, side, arena);
     if (!chunk || !ground)
@@ -152,25 +158,72 @@ static wg_client_chunk *decode_plain_chunk(wg_value value, const wg_client_world
         wg_given(wg_field(&fields, "near_follows")) && wg_read_bool(wg_field(&fields, "near_follows"));
     wg_value batches = wg_field(&fields, "batches");
     chunk->batches = list(batches, decode_batch, arena, &chunk->batch_count);
+    for (size_t i = 0; i < chunk->batch_count && value.error->status == WG_OK; i++) {
+        wg_client_batch *batch = (wg_client_batch *)chunk->batches[i];
+        batch->cx = chunk->cx;
+        batch->cz = chunk->cz;
+    }
     chunk->features = list(wg_field(&fields, "features"), decode_feature, arena, &chunk->feature_count);
     chunk->layers = (ground->heights ? WG_LAYER_TERRAIN : 0U) | (ground->biome_ids ? WG_LAYER_BIOMES : 0U) |
                     (wg_given(batches) ? WG_LAYER_FEATURES : 0U) | (ground->apron ? WG_LAYER_APRON : 0U);
     return if_whole(value, chunk);
 }
 
-wg_client_chunk *wg_decode_chunk(wg_value value, const wg_client_world *world, wg_arena *arena)
+static const void *decode_tile_batch(wg_value value, wg_arena *arena)
+{
+    wg_fields fields = wg_read_map(value);
+    wg_client_batch *batch = (wg_client_batch *)decode_batch(value, arena);
+    if (batch) {
+        batch->cx = wg_decode_coordinate(wg_field(&fields, "cx"));
+        batch->cz = wg_decode_coordinate(wg_field(&fields, "cz"));
+    }
+    return batch;
+}
+
+static void *decode_plain_tile(wg_value value, const wg_client_world *world, wg_arena *arena)
+{
+    wg_fields fields = wg_read_map(value);
+    wg_tile_coord at =
+        wg_read_tile_coord(wg_field(&fields, "level"), wg_field(&fields, "tx"), wg_field(&fields, "tz"));
+    wg_client_tile *tile = make(value, arena, 1, sizeof *tile);
+    const wg_client_ground *ground =
+        wg_decode_ground(value, samples_across(world), samples_across(world), arena);
+    if (!tile || !ground)
+        return NULL;
+    double side = world->chunk_size * wg_tile_chunks_across(at);
+    *tile = (wg_client_tile){at.level,    at.x, at.z,         at.x * side,
+                             at.z * side, side, rev(&fields), .ground = ground};
+    tile->batches = list(wg_field(&fields, "batches"), decode_tile_batch, arena, &tile->batch_count);
+    tile->features = list(wg_field(&fields, "features"), decode_feature, arena, &tile->feature_count);
+    return if_whole(value, tile);
+}
+
+/* Inflates a chunk or a tile, if need be, for `decode_plain`. */
+static void *decode_inflated(wg_value value,
+                             void *(*decode_plain)(wg_value, const wg_client_world *, wg_arena *),
+                             const wg_client_world *world, wg_arena *arena)
 {
     wg_fields fields = wg_read_map(value);
     if (!wg_given(wg_field(&fields, "compressed")))
-        return decode_plain_chunk(value, world, arena);
+        return decode_plain(value, world, arena);
     msgpack_zone zone;
     if (!msgpack_zone_init(&zone, MSGPACK_ZONE_CHUNK_SIZE)) {
         wg_fail_memory(value.error);
         return NULL;
     }
-    wg_client_chunk *chunk = decode_plain_chunk(wg_inflate_chunk(value, &zone), world, arena);
+    void *decoded = decode_plain(wg_inflate_chunk(value, &zone), world, arena);
     msgpack_zone_destroy(&zone);
-    return chunk;
+    return decoded;
+}
+
+wg_client_chunk *wg_decode_chunk(wg_value value, const wg_client_world *world, wg_arena *arena)
+{
+    return decode_inflated(value, decode_plain_chunk, world, arena);
+}
+
+wg_client_tile *wg_decode_tile(wg_value value, const wg_client_world *world, wg_arena *arena)
+{
+    return decode_inflated(value, decode_plain_tile, world, arena);
 }
 
 static const void *decode_delta_chunk(wg_value value, wg_arena *arena)

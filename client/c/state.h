@@ -56,6 +56,7 @@ struct wg_client {
     wg_table viewers;
     wg_table held; /* chunks: their revs, for resuming */
     wg_near_phase near_phase;
+    wg_table held_tiles;
     wg_mirror mirror;
     wg_lights lights;
 };

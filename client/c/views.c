@@ -2,6 +2,7 @@
 
 #include "client/c/call.h"
 #include "client/c/held_chunks.h"
+#include "client/c/held_tiles.h"
 #include "proto/layer_names.h"
 #include "proto/pack.h"
 
@@ -9,7 +10,9 @@
 
 /* The most that a view takes on the wire besides its claims and their epoch, and the most that
  * a claim takes. */
-enum { VIEW_BYTES = 230, CLAIM_BYTES = 21 };
+enum { VIEW_BYTES = 280, CLAIM_BYTES = 21 };
+
+enum { GROUND_LAYERS = WG_LAYER_TERRAIN | WG_LAYER_BIOMES };
 
 typedef struct viewer {
     wg_client_view latest;
@@ -18,6 +21,7 @@ typedef struct viewer {
     int64_t latest_call;        /* until it is answered, and then 0 */
     int64_t seq;                /* of the last view accepted on this connection, or 0 */
     int64_t ready_seq;
+    bool gives_horizon; /* and far_radius: a daemon of the first release knows neither */
     wg_buffer
         claims[WG_KNOWN_LAYERS + 1]; /* of wg_held_chunk pointers, by their layers; only while resuming */
 } viewer;
@@ -27,6 +31,8 @@ typedef struct claim_list {
     unsigned layers;
     wg_held_chunk *const *chunks;
     size_t count;
+    wg_held_tile *const *tiles;
+    size_t tile_count;
 } claim_list;
 
 static viewer *find_viewer(const wg_client *client, int64_t id)
@@ -56,6 +62,11 @@ static double near_radius_of(const wg_client_view *view)
     return view->near_radius != 0 ? view->near_radius : view->radius;
 }
 
+static bool asks_for_tiles(const wg_client_view *view)
+{
+    return view->far_radius != 0 || view->horizon != 0;
+}
+
 static bool is_ready(const viewer *self)
 {
     return self->latest_call == 0 && self->seq > 0 && self->ready_seq == self->seq;
@@ -78,6 +89,7 @@ static void fall_back(wg_client *client, viewer *self, wg_error *error)
         return;
     }
     self->latest = self->accepted;
+    self->gives_horizon = asks_for_tiles(&self->accepted);
     if (self->seq > 0) {
         tell_if_ready(client, self);
         return;
@@ -92,8 +104,10 @@ static void read_view_reply(wg_call *call, wg_value result)
     wg_client *client = call->client;
     bool refused = call->error.status != WG_OK;
     /* The daemon has not heard of these chunks, so it would neither update them nor drop them. */
-    if (refused && call->asked.resuming)
+    if (refused && call->asked.resuming) {
         wg_held_drop_claimed(client, call->id, result.error);
+        wg_held_tiles_drop_claimed(client, call->id, result.error);
+    }
     if (!refused && call->asked.with_near_radius)
         client->near_phase = WG_NEAR_APART;
     viewer *self = find_viewer(client, call->asked.view.viewer);
@@ -113,10 +127,27 @@ static void read_view_reply(wg_call *call, wg_value result)
         fall_back(client, self, result.error);
 }
 
+static void pack_tile_claims(wg_call *call, claim_list claims)
+{
+    wg_buffer *out = wg_pack_key(&call->request, "tiles");
+    wg_pack_array(out, claims.tile_count);
+    for (size_t i = 0; i < claims.tile_count; i++) {
+        wg_held_tile *held = claims.tiles[i];
+        held->claimed_by = call->id;
+        wg_pack_array(out, 4);
+        wg_pack_int(out, held->at.level);
+        wg_pack_int(out, held->at.x);
+        wg_pack_int(out, held->at.z);
+        wg_pack_int(out, held->rev);
+    }
+}
+
 static void pack_have(wg_call *call, claim_list claims)
 {
     wg_buffer *out = wg_pack_key(&call->request, "have");
-    wg_pack_map(out, 3);
+    wg_pack_map(out, 3U + (claims.tile_count > 0));
+    if (claims.tile_count > 0)
+        pack_tile_claims(call, claims);
     wg_pack_text(wg_pack_key(out, "epoch"), call->client->world->epoch);
     wg_pack_layers(wg_pack_key(out, "layers"), claims.layers);
     wg_pack_array(wg_pack_key(out, "chunks"), claims.count);
@@ -158,15 +189,20 @@ static wg_status send_view(wg_client *client, viewer *self, claim_list claims)
     call->asked.view = self->latest;
     self->latest_call = call->id;
     wg_buffer *out = &call->request;
-    bool resuming = claims.count > 0;
+    bool resuming = claims.count + claims.tile_count > 0;
+    self->gives_horizon |= asks_for_tiles(&self->latest);
     call->asked.resuming = resuming;
     call->asked.with_near_radius = client->near_phase != WG_NEAR_UNUSED;
-    wg_pack_map(out, 5U + call->asked.with_near_radius + resuming);
+    wg_pack_map(out, 5U + call->asked.with_near_radius + 2U * self->gives_horizon + resuming);
     wg_pack_int(wg_pack_key(out, "viewer"), self->latest.viewer);
     wg_pack_doubles(wg_pack_key(out, "position"), self->latest.position, 3);
     wg_pack_double(wg_pack_key(out, "radius"), self->latest.radius);
     if (call->asked.with_near_radius)
         wg_pack_double(wg_pack_key(out, "near_radius"), near_radius_of(&self->latest));
+    if (self->gives_horizon) {
+        wg_pack_double(wg_pack_key(out, "far_radius"), self->latest.far_radius);
+        wg_pack_double(wg_pack_key(out, "horizon"), self->latest.horizon);
+    }
     wg_pack_layers(wg_pack_key(out, "layers"), self->latest.layers);
     wg_pack_int(wg_pack_key(out, "shadow_budget"),
                 self->latest.shadow_budget < 0 ? -1 : self->latest.shadow_budget);
@@ -279,23 +315,43 @@ static void assign_claim(wg_client *client, wg_held_chunk *held)
         wg_buffer_append(&self->claims[held->layers | empty], &held, sizeof held);
 }
 
-/* A view claims chunks of one set of layers, and must fit in a request, so it is repeated as
- * often as needed. */
-static void resume_viewer(wg_client *client, viewer *self, wg_error *error)
+static size_t at_most(size_t count, size_t most)
+{
+    return count < most ? count : most;
+}
+
+/* A view must fit in a request, so it is repeated as often as needed. Empties both lists. */
+static void send_claims(wg_client *client, viewer *self, unsigned layers, wg_buffer *chunks, wg_buffer *tiles,
+                        wg_error *error)
 {
     size_t fixed = VIEW_BYTES + strlen(client->world->epoch);
     size_t room = client->request_limits.bytes;
     size_t most = room > fixed + CLAIM_BYTES ? (room - fixed) / CLAIM_BYTES : 1;
-    self->seq = self->ready_seq = self->latest_call = 0;
-    for (unsigned layers = 1; layers <= WG_KNOWN_LAYERS; layers++) {
-        wg_held_chunk *const *chunks = (wg_held_chunk *const *)(const void *)self->claims[layers].data;
-        size_t count = self->claims[layers].size / sizeof *chunks;
-        for (size_t at = 0; at < count; at += most)
-            if (send_view(client, self,
-                          (claim_list){layers, chunks + at, count - at < most ? count - at : most}) != WG_OK)
-                wg_fail_memory(error);
-        wg_buffer_free(&self->claims[layers]);
+    size_t chunk_count = chunks->size / sizeof(void *), tile_count = tiles->size / sizeof(void *);
+    for (size_t chunk = 0, tile = 0; chunk < chunk_count || tile < tile_count;) {
+        claim_list claims = {.layers = layers, .count = at_most(chunk_count - chunk, most)};
+        claims.tile_count = at_most(tile_count - tile, most - claims.count);
+        claims.chunks = claims.count ? (wg_held_chunk *const *)(const void *)chunks->data + chunk : NULL;
+        claims.tiles = claims.tile_count ? (wg_held_tile *const *)(const void *)tiles->data + tile : NULL;
+        if (send_view(client, self, claims) != WG_OK)
+            wg_fail_memory(error);
+        chunk += claims.count;
+        tile += claims.tile_count;
     }
+    wg_buffer_free(chunks);
+    wg_buffer_free(tiles);
+}
+
+/* A view claims what has one set of layers. `tiles` are by the layers of their ground: the first viewer
+ * claims them all, along with its chunks where it can. */
+static void resume_viewer(wg_client *client, viewer *self, wg_buffer *tiles, wg_error *error)
+{
+    self->seq = self->ready_seq = self->latest_call = 0;
+    for (unsigned layers = 1; layers <= WG_KNOWN_LAYERS; layers++)
+        if (self->claims[layers].size > 0 || self->claims[layers].failed)
+            send_claims(client, self, layers, &self->claims[layers], &tiles[layers & GROUND_LAYERS], error);
+    for (unsigned layers = 0; layers <= GROUND_LAYERS; layers++)
+        send_claims(client, self, layers | WG_LAYER_FEATURES, &(wg_buffer){0}, &tiles[layers], error);
     if (self->latest_call == 0 && send_view(client, self, (claim_list){0}) != WG_OK)
         wg_fail_memory(error);
 }
@@ -307,11 +363,19 @@ void wg_views_resume(wg_client *client, wg_error *error)
     size_t cursor = 0;
     for (wg_held_chunk *held; (held = wg_table_next(&client->held, &cursor));)
         assign_claim(client, held);
+    wg_buffer tiles[GROUND_LAYERS + 1] = {{0}}; /* of wg_held_tile pointers */
+    cursor = 0;
+    for (wg_held_tile *held; (held = wg_table_next(&client->held_tiles, &cursor));) {
+        held->claimed_by = WG_UNCLAIMED;
+        if (client->viewers.count > 0)
+            wg_buffer_append(&tiles[held->layers], &held, sizeof held);
+    }
     cursor = 0;
     for (viewer *self; (self = wg_table_next(&client->viewers, &cursor));)
-        resume_viewer(client, self, error);
+        resume_viewer(client, self, tiles, error);
     /* Last, since the callbacks may change views. */
     wg_held_drop_claimed(client, WG_UNCLAIMED, error);
+    wg_held_tiles_drop_claimed(client, WG_UNCLAIMED, error);
 }
 
 void wg_views_restart(wg_client *client)

@@ -65,9 +65,10 @@ typedef struct wg_client_batch {
     const char *prefix;
     size_t count;
     const uint32_t *keys;
-    const float *positions; /* three each; x and z count from the chunk's corner */
+    const float *positions; /* three each; x and z count from the corner of the chunk or tile */
     const float *rotations; /* four each */
     const float *scales;
+    int32_t cx, cz; /* the chunk that its rows belong to */
 } wg_client_batch;
 
 /* Samples in rows along x. A layer that was not asked for is NULL. */
@@ -92,6 +93,20 @@ typedef struct wg_client_chunk {
     size_t feature_count;
     bool near_follows; /* it has come again, and the near batches that you hold stay until `on_near` */
 } wg_client_chunk;
+
+/* Distant land: a square of 2^level chunks a side, with as many samples as one chunk. Its features are the
+ * `far` ones, with the ids that they have in chunks. Draw it only where you hold no chunk, and no tile of a
+ * lower level. */
+typedef struct wg_client_tile {
+    int32_t level, tx, tz;
+    double corner_x, corner_z, side;
+    int64_t rev; /* not an edit's */
+    const wg_client_ground *ground;
+    const wg_client_batch *const *batches;
+    size_t batch_count;
+    const wg_client_feature *const *features; /* added or edited */
+    size_t feature_count;
+} wg_client_tile;
 
 typedef struct wg_client_delta_chunk {
     int32_t cx, cz;
@@ -175,8 +190,8 @@ typedef struct wg_client_options {
     void (*on_ready)(void *user, int64_t viewer);      /* all of its latest view has arrived */
     void (*on_connection)(void *user, bool connected); /* after a break, wg_client_error says why */
 
-    /* The daemon has reloaded its definition. Every chunk has just been dropped, `world` is the new one, and
-     * the views stream again. */
+    /* The daemon has reloaded its definition. Every chunk and tile has been dropped, `world` is the new one,
+     * and the views stream again. */
     void (*on_reset)(void *user, const wg_client_world *world);
 
     /* All that chunks, drops and deltas mean for single features, batch rows included. An id appears once
@@ -193,6 +208,11 @@ typedef struct wg_client_options {
      * chunk and go before it. Deltas apply to them too, and may remove what you lack. */
     void (*on_near)(void *user, const wg_client_chunk *near_part);
     void (*on_drop_near)(void *user, int32_t cx, int32_t cz);
+
+    /* Tiles, for a view with a `far_radius` or a `horizon`. One replaces any copy that you hold, and comes
+     * again a few seconds after an edit. `on_feature` does not tell of their features. */
+    void (*on_tile)(void *user, const wg_client_tile *tile);
+    void (*on_drop_tile)(void *user, int32_t level, int32_t tx, int32_t tz);
 } wg_client_options;
 
 static inline wg_client_options wg_client_options_default(void)
@@ -252,6 +272,8 @@ typedef struct wg_client_view {
     unsigned layers;
     int shadow_budget;  /* the most lights that may be high; negative for no limit */
     double near_radius; /* within which near batches, such as grass, are sent; 0 for as far as `radius` */
+    double far_radius;  /* within which tiles bring far features, such as trees; 0 for none beyond `radius` */
+    double horizon;     /* within which tiles bring the ground; likewise */
 } wg_client_view;
 
 static inline wg_client_view wg_client_view_default(void)
@@ -277,6 +299,12 @@ WG_API const wg_client_chunk *wg_client_chunk_at(const wg_client *client, int32_
 
 /* Likewise its near batches, as `on_near` gets them; NULL if those are not held apart. */
 WG_API const wg_client_chunk *wg_client_near_at(const wg_client *client, int32_t cx, int32_t cz);
+
+/* Likewise a tile; and the one of the lowest level that contains a chunk's square, which is the one to draw
+ * there unless the chunk is held. */
+WG_API const wg_client_tile *wg_client_tile_at(const wg_client *client, int32_t level, int32_t tx,
+                                               int32_t tz);
+WG_API const wg_client_tile *wg_client_tile_over(const wg_client *client, int32_t cx, int32_t cz);
 
 /* ---- Calls ----
  *

@@ -91,9 +91,7 @@ static void read_tile_claims(wg_rpc *rpc, wg_value tiles, wg_view *view)
         wg_value item = wg_item(tiles, i);
         if (wg_read_array(item) != 4)
             wg_read_refuse(item, "[level, tx, tz, rev]");
-        wg_tile_coord at = {.level = (int32_t)wg_read_int(wg_item(item, 0), 0, WG_MAX_TILE_LEVEL)};
-        at.x = (int32_t)wg_read_int(wg_item(item, 1), -WG_MAX_TILE_COORD, WG_MAX_TILE_COORD);
-        at.z = (int32_t)wg_read_int(wg_item(item, 2), -WG_MAX_TILE_COORD, WG_MAX_TILE_COORD);
+        wg_tile_coord at = wg_read_tile_coord(wg_item(item, 0), wg_item(item, 1), wg_item(item, 2));
         claims[i] = wg_tile_claim_of(at, wg_read_int(wg_item(item, 3), -1, WG_INTEGER_MAX));
     }
     view->have.tiles = claims;

@@ -1,5 +1,6 @@
 """Distant land: `far_radius`, `horizon`, and the tiles that they bring."""
 
+import json
 import re
 import time
 
@@ -309,6 +310,16 @@ class Changes(TileTest):
         self.assertEqual(client.uncovered(0, 0, 2000), [])
         self.assertNotEqual(heights_of(client.tiles[max(client.tiles)]), before)
         self.assertFalse(any(tile["batches"] for tile in client.tiles.values()))
+
+
+class Tool(TileTest):
+    def test_watch_prints_the_same_tiles_plain_or_compressed(self):
+        expected = {at: len(far_features_of(tile)) for at, tile in self.gaze().tiles.items()}
+        for more in [], ["--compress"]:
+            options = "--radius", 50, "--far-radius", 300, "--horizon", 2000, "--once", "--json", *more
+            done = self.run_program("worldgen-client", "watch", "--connect", self.daemon.address, *options)
+            tiles = [event for event in map(json.loads, done.stdout.splitlines()) if event["event"] == "tile"]
+            self.assertEqual({(t["level"], t["tx"], t["tz"]): t["features"] for t in tiles}, expected)
 
 
 class Areas(PlayerTest):

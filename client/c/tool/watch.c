@@ -11,6 +11,9 @@ static const wg_option position_option = {"--position", "X,[Y,]Z", "where to sta
 static const wg_option radius_option = {"--radius", "M", .help = "how far to see (default 64)"};
 static const wg_option near_radius_option = {"--near-radius", "M",
                                              .help = "how far to see grass and other near features"};
+static const wg_option far_radius_option = {"--far-radius", "M",
+                                            .help = "how far to see trees and other far features"};
+static const wg_option horizon_option = {"--horizon", "M", .help = "how far to see the ground, in tiles"};
 static const wg_option once_option = {"--once", .help = "stop once the whole view has arrived"};
 static const wg_option seconds_option = {"--seconds", "S", .help = "stop after this long"};
 
@@ -61,6 +64,27 @@ static void on_drop(void *user, int32_t cx, int32_t cz)
 static void on_drop_near(void *user, int32_t cx, int32_t cz)
 {
     print_drop(user, "drop_near", cx, cz);
+}
+
+static void on_tile(void *user, const wg_client_tile *tile)
+{
+    size_t features = tile->feature_count;
+    for (size_t i = 0; i < tile->batch_count; i++)
+        features += tile->batches[i]->count;
+    if (((watcher *)user)->json)
+        wg_tool_print(json_pack("{ss si si si sI}", "event", "tile", "level", tile->level, "tx", tile->tx,
+                                "tz", tile->tz, "features", (json_int_t)features));
+    else
+        printf("tile %d,%d of level %d: %zu feature%s\n", tile->tx, tile->tz, tile->level, features,
+               wg_plural(features));
+}
+
+static void on_drop_tile(void *user, int32_t level, int32_t tx, int32_t tz)
+{
+    if (((watcher *)user)->json)
+        wg_tool_print(json_pack("{ss si si si}", "event", "drop_tile", "level", level, "tx", tx, "tz", tz));
+    else
+        printf("drop_tile %d,%d of level %d\n", tx, tz, level);
 }
 
 static void print_upsert(const watcher *self, const wg_client_feature *feature)
@@ -144,6 +168,8 @@ static int run(wg_arguments *arguments)
     wg_client_view view = wg_client_view_default();
     view.radius = wg_argument_number(arguments, &radius_option, 64, 0, 1e7);
     view.near_radius = wg_argument_number(arguments, &near_radius_option, 0, 0.001, 1e7);
+    view.far_radius = wg_argument_number(arguments, &far_radius_option, 0, 0, 1e7);
+    view.horizon = wg_argument_number(arguments, &horizon_option, 0, 0, 1e7);
     if (wg_argument_numbers(arguments, &position_option, view.position, 2, 3) == 2) {
         view.position[2] = view.position[1];
         view.position[1] = 0;
@@ -157,6 +183,8 @@ static int run(wg_arguments *arguments)
     options.on_drop = on_drop;
     options.on_near = on_near;
     options.on_drop_near = on_drop_near;
+    options.on_tile = on_tile;
+    options.on_drop_tile = on_drop_tile;
     options.on_delta = on_delta;
     options.on_light = on_light;
     options.on_ready = on_ready;
@@ -185,7 +213,7 @@ const wg_command wg_watch_command = {
     .name = "watch",
     .summary = "Follow the stream around a point, a line for each event",
     .operands = "",
-    .options = {&position_option, &radius_option, &near_radius_option, &once_option, &seconds_option,
-                WG_TOOL_OPTIONS},
+    .options = {&position_option, &radius_option, &near_radius_option, &far_radius_option, &horizon_option,
+                &once_option, &seconds_option, WG_TOOL_OPTIONS},
     .run = run,
 };

@@ -1,4 +1,5 @@
-/* The C client, from nothing to `ready`: a view of `radius` at (`x`, `z`) from the daemon on `port`. */
+/* The C client, from nothing to `ready`: a view of `radius` at (`x`, `z`) from the daemon on `port`. It may
+ * have a `near_radius`, a `far_radius` and a `horizon`. */
 #include "tests/bench/probe/probe.h"
 
 #include "client/c/worldgen_client.h"
@@ -27,6 +28,9 @@ json_t *probe_ready(const json_t *params)
     view.position[0] = probe_number(params, "x");
     view.position[2] = probe_number(params, "z");
     view.radius = probe_number(params, "radius");
+    view.near_radius = json_number_value(json_object_get(params, "near_radius"));
+    view.far_radius = json_number_value(json_object_get(params, "far_radius"));
+    view.horizon = json_number_value(json_object_get(params, "horizon"));
 
     double start_s = wg_steady_seconds();
     wg_client *client = wg_client_create(&options);
