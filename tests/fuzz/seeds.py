@@ -42,6 +42,7 @@ def calls(post):
         ("prune", {"before": "2999-01-01T09:30Z"}),
         ("view", {"position": [30, 0, 0], "have": {"epoch": "epoch", "chunks": [[3, 0, 0]]}}),
         ("view", {**HERE, "near_radius": 1, "have": {"epoch": "epoch", "chunks": [[1, 0, 0, True]]}}),
+        ("get_chunk", {"cx": 9, "cz": 9}),
         ("view", {"layers": ["features", "apron"]}),
         ("view", {"position": [14, 0, 14], "radius": 7, "near_radius": 0}),
         ("explain", {"rule": "post", "center": [0, 0], "radius": 4}),

@@ -14,9 +14,9 @@ static void draw_position(double position[3])
     position[2] = (double)dice_below(PATCH_M) - PATCH_M / 2.0;
 }
 
-static unsigned draw_layers(void)
+static unsigned draw_layers(const player *self)
 {
-    return one_in(2) ? WG_ALL_LAYERS : 1 + dice_below(WG_ALL_LAYERS);
+    return one_in(2) ? WG_ALL_LAYERS : 1 + dice_below(self->of_release_1 ? WG_ALL_LAYERS : WG_KNOWN_LAYERS);
 }
 
 void ask_view(player *self)
@@ -31,9 +31,11 @@ void ask_view(player *self)
     }
     draw_position(view.position);
     view.radius = one_in(4) ? 0 : dice_below(20);
-    view.layers = draw_layers();
+    view.layers = draw_layers(self);
     view.shadow_budget = one_in(2) ? -1 : (int64_t)dice_below(4);
     unsigned given = dice_below(WHOLE_VIEW + 1);
+    view.near_radius = one_in(2) ? 0 : dice_below(24);
+    given |= !self->of_release_1 && one_in(2) ? NEAR_RADIUS : 0;
     player_view(self, index, view, view.exists || one_in(10) ? given : given | POSITION | RADIUS);
 }
 
@@ -52,7 +54,7 @@ static wg_chunk_coord draw_chunk(const definition *under)
 void ask_chunk(player *self)
 {
     wg_chunk_coord at = draw_chunk(self->host->ledger.model.definition);
-    player_get_chunk(self, at, draw_layers());
+    player_get_chunk(self, at, draw_layers(self));
 }
 
 /* Mostly one that has been edited lately. It may be decoration, or of another definition. */
@@ -224,6 +226,11 @@ void ask_new_area(player *self)
 
 void ask_hello(player *self)
 {
+    const wg_token *token = self->token;
+    if (self->other_token) {
+        self->token = self->other_token;
+        self->other_token = token;
+    }
     player_hello(self, one_in(2));
 }
 

@@ -38,6 +38,9 @@ void trace_message(const char *who, const char *verb, const msgpack_object *mess
     X(chunk) X(chunk_edited) X(chunk_compressed) X(chunk_shared) X(layers_widened) X(drop) X(delta) \
     X(delta_across_border) X(view_refused) X(view_superseded) X(get_chunk) X(get) \
     X(area_moved) X(area_clipped) X(outside_area) \
+    X(near) X(near_compressed) X(near_edited) X(near_followed) X(near_lingered) X(near_dropped) X(near_light_dropped) \
+    X(near_row_edited) X(near_row_removed_unseen) X(near_claim_held) X(near_unclaimed) X(near_begun_late) \
+    X(whole_beside_near) X(apron) X(secret_withheld) X(secret_shown) X(delta_emptied) X(role_reset) \
     X(claim_held) X(claim_resent) X(claim_dropped) \
     X(light_high) X(light_low) X(light_off) X(light_lingered) X(light_over_budget) X(light_left_off)
 /* clang-format on */

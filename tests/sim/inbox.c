@@ -2,6 +2,7 @@
 
 #include "tests/sim/check.h"
 #include "tests/sim/lights.h"
+#include "tests/sim/near.h"
 #include "tests/sim/replies.h"
 
 #include <stdlib.h>
@@ -29,7 +30,7 @@ static bool is_next_for(const replica *self, const viewer *one, wg_chunk_coord a
 static void on_chunk(player *self, wg_value map)
 {
     replica *held = &self->replica;
-    held_chunk *chunk = receive_chunk(self, map);
+    held_chunk *chunk = receive_chunk(self, map, held->near_apart);
     wg_chunk_coord at = chunk->at;
     const held_chunk *old = replica_chunk(held, at);
     require(chunk->layers == replica_wants(held, at), "chunk %d, %d has layers %u, and %u are wanted", at.x,
@@ -51,6 +52,10 @@ static void on_chunk(player *self, wg_value map)
     seen.claim_resent += claimed;
     seen.layers_widened += old && old->standing == SURE;
     self->chunks++;
+    require(chunk->awaits_near == (old && old->has_near && chunk->near_apart) || self->stale_claims ||
+                (old && old->standing == OFFERED),
+            "chunk %d, %d is wrong about whether its near follows", at.x, at.z);
+    self->owed_near = chunk->awaits_near ? chunk : NULL;
     replica_keep(held, chunk);
 }
 
@@ -75,6 +80,11 @@ static void drop(player *self, wg_chunk_coord at)
     require(chunk || self->stale_claims, "chunk %d, %d was dropped, and is not held", at.x, at.z);
     if (!chunk)
         return;
+    if (chunk->standing != OFFERED && near_is_about_to_begin(self)) {
+        seen.near_begun_late++;
+        replica_forget(held, at);
+        return;
+    }
     viewer *leaving = next_to_leave(self);
     bool existed = leaving && leaving->exists;
     if (leaving)
@@ -88,13 +98,13 @@ static void drop(player *self, wg_chunk_coord at)
     replica_forget(held, at);
 }
 
-static void on_drop(player *self, wg_value map)
+static void on_drop(player *self, wg_value map, void (*drop_one)(player *, wg_chunk_coord))
 {
     wg_value chunks = member(map, "chunks");
     for (size_t i = 0; i < wg_read_array(chunks); i++) {
         double at[2];
         wg_read_numbers(wg_item(chunks, i), at, 2);
-        drop(self, (wg_chunk_coord){(int32_t)at[0], (int32_t)at[1]});
+        drop_one(self, (wg_chunk_coord){(int32_t)at[0], (int32_t)at[1]});
     }
 }
 
@@ -105,6 +115,7 @@ static void check_viewer(player *self, size_t index)
     for (size_t i = viewer_chunks(held, &held->viewers[index], 0, &wanted); i-- > 0;)
         require(!lacks(held, wanted[i], held->viewers[index].layers), "viewer %zu lacks chunk %d, %d", index,
                 wanted[i].x, wanted[i].z);
+    near_check_wanted(held, &held->viewers[index]);
     check_all_kept(self);
     lights_check(held, index);
 }
@@ -127,8 +138,10 @@ static void on_ready(player *self, wg_value map)
 
 static void on_reset(player *self, wg_value hello)
 {
-    size_t before = self->replica.epoch;
+    const char *before = self->replica.epoch;
+    wg_role role_before = self->replica.role;
     enter_epoch(self, hello);
+    seen.role_reset += self->greeted && self->replica.role != role_before && self->replica.chunks.count > 0;
     require(!self->greeted || self->replica.epoch != before, "a reset kept its epoch");
     replica_clear(&self->replica);
     for (size_t i = 0; i < VIEWER_COUNT; i++)
@@ -142,7 +155,11 @@ static void on_notification(player *self, const char *method_name, wg_value para
     if (strcmp(method_name, "chunk") == 0)
         on_chunk(self, params);
     else if (strcmp(method_name, "drop") == 0)
-        on_drop(self, params);
+        on_drop(self, params, drop);
+    else if (strcmp(method_name, "near") == 0)
+        near_apply(self, params);
+    else if (strcmp(method_name, "drop_near") == 0)
+        on_drop(self, params, near_drop);
     else if (strcmp(method_name, "delta") == 0)
         replica_apply_delta(&self->replica, params);
     else if (strcmp(method_name, "lights") == 0)
@@ -152,7 +169,7 @@ static void on_notification(player *self, const char *method_name, wg_value para
     else if (strcmp(method_name, "reset") == 0)
         on_reset(self, params);
     else
-        require(strcmp(method_name, "problems") == 0 && player_role(self) >= WG_ROLE_EDITOR,
+        require(strcmp(method_name, "problems") == 0 && self->replica.role >= WG_ROLE_EDITOR,
                 "%s should not have come", method_name);
 }
 
@@ -163,6 +180,11 @@ static void on_message(player *self, const uint8_t *bytes, size_t size)
     unpack_first(bytes, size, &object);
     trace_message(self->name, "gets", &object);
     wg_value message = wg_value_of(&object, "a message", &error);
+    const held_chunk *owed = self->owed_near;
+    self->owed_near = NULL;
+    require(!owed || (wg_read_array(message) == 3 && read_name(wg_item(message, 1)) == name_of("near") &&
+                      wg_chunk_same(read_place(wg_item(wg_item(message, 2), 0)), owed->at)),
+            "no near has followed its chunk");
     if (wg_read_array(message) == 4)
         receive_reply(self, message);
     else
@@ -213,7 +235,7 @@ void inbox_check_at_rest(player *self)
         return;
     require(!self->line.shut && !self->rude, "%s should have been hung up on", self->name);
     replica_learn(held, held->model->rev);
-    require(held->epoch == strtoul(wg_live_get_context(self->host->live)->epoch, NULL, 10),
+    require(strtoul(held->epoch, NULL, 10) == strtoul(wg_live_get_context(self->host->live)->epoch, NULL, 10),
             "%s has missed a reset", self->name);
     for (size_t i = 0; i < VIEWER_COUNT; i++)
         check_viewer(self, i);

@@ -326,7 +326,11 @@ uint64_t play(uint64_t seed)
     for (size_t i = 0; i < PLAYER_COUNT; i++) {
         story.players[i] =
             (player){names[i], story.host, .token = options.tokens ? &options.tokens->items[i] : NULL};
+        story.players[i].of_release_1 = one_in(3);
     }
+    /* An editor who is now and then a viewer. */
+    if (options.tokens)
+        story.players[2].other_token = &options.tokens->items[3];
     if (options.token_key)
         story.players[PLAYER_COUNT - 1].area = draw_area();
     /* Only a world without edits can change its grid. */

@@ -61,6 +61,8 @@ static wg_buffer *begin_view(player *self, size_t index, viewer view, unsigned g
         wg_pack_doubles(wg_pack_key(out, "position"), view.position, 3);
     if (given & RADIUS)
         wg_pack_number(wg_pack_key(out, "radius"), view.radius);
+    if (given & NEAR_RADIUS)
+        wg_pack_number(wg_pack_key(out, "near_radius"), view.near_radius);
     if (given & LAYERS)
         wg_pack_layers(wg_pack_key(out, "layers"), view.layers);
     if (given & SHADOW_BUDGET)
@@ -195,7 +197,7 @@ void player_send_garbage(player *self)
 }
 
 /* One view claims all that the viewer is to claim with the epoch and layers of `like`. */
-static void offer_like(player *self, size_t index, const held_chunk *like)
+static void offer_like(player *self, size_t index, const held_chunk *like, unsigned given)
 {
     wg_buffer claims = {0};
     size_t count = 0;
@@ -206,17 +208,17 @@ static void offer_like(player *self, size_t index, const held_chunk *like)
         wg_table_put(&self->claimed, wg_chunk_key(chunk->at), self);
         chunk->standing = OFFERED;
         chunk->claimant = self->request_count;
-        wg_pack_array(&claims, 3);
+        wg_pack_array(&claims, 3U + chunk->claims_near);
         wg_pack_int(&claims, chunk->at.x);
         wg_pack_int(&claims, chunk->at.z);
         wg_pack_int(&claims, chunk->rev);
+        if (chunk->claims_near)
+            wg_pack_bool(&claims, true);
         count++;
     }
-    char epoch[32];
-    snprintf(epoch, sizeof epoch, "%zu", like->epoch);
-    wg_buffer *out = begin_view(self, index, self->last_views[index], WHOLE_VIEW, count);
+    wg_buffer *out = begin_view(self, index, self->last_views[index], given, count);
     wg_pack_map(wg_pack_key(out, "have"), 3);
-    wg_pack_text(wg_pack_key(out, "epoch"), epoch);
+    wg_pack_text(wg_pack_key(out, "epoch"), like->epoch);
     wg_pack_layers(wg_pack_key(out, "layers"), like->layers);
     wg_pack_array(wg_pack_key(out, "chunks"), count);
     wg_buffer_join(out, &claims);
@@ -247,20 +249,23 @@ static void resume(player *self)
     }
     if (!looks)
         replica_clear(&self->replica);
+    unsigned given = WHOLE_VIEW;
     EACH_CHUNK (chunk, &self->replica) {
         uint32_t slip = dice_below(16);
         chunk->sent = false;
         chunk->standing = CLAIMED;
         chunk->claimant = claimant_for(self, chunk->at, slip != 0);
         chunk->rev = slip == 1 ? -1 : chunk->rev;
+        chunk->claims_near = chunk->has_near && !chunk->awaits_near && slip != 2;
+        given |= chunk->near_apart ? NEAR_RADIUS : 0;
     }
     for (size_t i = 0; i < VIEWER_COUNT; i++) {
         size_t before = self->request_count;
         EACH_CHUNK (chunk, &self->replica)
             if (chunk->standing == CLAIMED && chunk->claimant == i)
-                offer_like(self, i, chunk);
+                offer_like(self, i, chunk, given);
         if (self->last_views[i].exists && self->request_count == before)
-            player_view(self, i, self->last_views[i], WHOLE_VIEW);
+            player_view(self, i, self->last_views[i], given);
     }
 }
 
@@ -275,7 +280,9 @@ void player_connect(player *self, bool compressed)
     self->request_count = 0;
     self->start = self->host->starts;
     self->greeted = self->compressed = self->rude = self->dismissed = false;
-    self->stale_claims = false;
+    self->stale_claims = self->replica.near_apart = false;
+    self->owed_near = NULL;
+    self->replica.role = self->token ? WG_ROLE_NONE : WG_ROLE_ADMIN;
     player_hello(self, compressed);
     resume(self);
 }

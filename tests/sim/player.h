@@ -8,8 +8,8 @@
 
 typedef enum method { HELLO, VIEW, UNVIEW, GET_CHUNK, GET, EDIT, REVERT, PRUNE, RELOAD, METHOD_COUNT } method;
 
-/* Those keys of a view that are given, besides `viewer`. */
-enum { POSITION = 1, RADIUS = 2, LAYERS = 4, SHADOW_BUDGET = 8, WHOLE_VIEW = 15 };
+/* Those keys of a view that are given, besides `viewer`. A whole one has those of release 1. */
+enum { POSITION = 1, RADIUS = 2, LAYERS = 4, SHADOW_BUDGET = 8, WHOLE_VIEW = 15, NEAR_RADIUS = 16 };
 
 typedef struct request {
     method method;
@@ -32,8 +32,10 @@ typedef struct request {
 typedef struct player {
     const char *name;
     host *host;
-    const wg_token *token; /* or NULL */
-    wg_player_area area;   /* if it is bounded, a hello gives a signed token with that name and role */
+    const wg_token *token;       /* or NULL */
+    wg_player_area area;         /* if it is bounded, a hello gives a signed token with that name and role */
+    const wg_token *other_token; /* that it may change to, or NULL */
+    bool of_release_1;           /* it sends no key, and asks for no layer, that came later */
     replica replica;
     viewer last_views[VIEWER_COUNT]; /* of the connection before */
 
@@ -46,6 +48,7 @@ typedef struct player {
     bool greeted, compressed;
     bool stale_claims; /* a reset overtook its claims, so it may be told to drop what it has forgotten */
     wg_table claimed;  /* chunks, on this connection */
+    const held_chunk *owed_near; /* the next message must be its `near` */
     bool rude, dismissed;
 
     size_t chunks, readies, refusals; /* so far */
@@ -56,6 +59,7 @@ static inline bool player_is_connected(const player *self)
     return self->line.host != NULL;
 }
 
+/* That of the requests that it sends now. The replica has that of what it is reading. */
 static inline wg_role player_role(const player *self)
 {
     return self->token ? self->token->role : WG_ROLE_ADMIN;

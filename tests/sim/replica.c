@@ -52,12 +52,17 @@ held_thing *chunk_thing(const held_chunk *chunk, const char *id)
     return NULL;
 }
 
-static void add_thing(held_chunk *chunk, thing added)
+void chunk_add(held_chunk *chunk, held_thing added)
 {
     held_thing *things = realloc(chunk->things, (chunk->count + 1) * sizeof *things);
     require(things, "out of memory");
     chunk->things = things;
-    things[chunk->count++] = (held_thing){.is = added};
+    things[chunk->count++] = added;
+}
+
+static void add_thing(held_chunk *chunk, thing added)
+{
+    chunk_add(chunk, (held_thing){.is = added});
 }
 
 static thing read_streamed_thing(wg_value map)
@@ -121,6 +126,8 @@ held_chunk *read_chunk(const replica *self, wg_value map)
         .epoch = self->epoch,
         .heights = hash_column(0, member(map, "heights")),
         .biomes = hash_column(hash_column(0, member(map, "biome_ids")), member(map, "biome_weights")),
+        .apron = hash_column(0, member(map, "apron")),
+        .awaits_near = wg_given(member(map, "near_follows")),
         .sent = true,
     };
     for (unsigned i = 0; i < WG_LAYER_COUNT; i++)
@@ -129,7 +136,7 @@ held_chunk *read_chunk(const replica *self, wg_value map)
         wg_value batches = member(map, "batches"), features = member(map, "features");
         for (size_t i = 0; i < wg_read_array(batches); i++)
             read_batch(chunk, wg_item(batches, i), self->definition->chunk_size);
-        for (size_t i = 0; i < wg_read_array(features); i++)
+        for (size_t i = 0; wg_given(features) && i < wg_read_array(features); i++)
             add_thing(chunk, read_streamed_thing(wg_item(features, i)));
     }
     msgpack_zone_destroy(&zone);
@@ -148,16 +155,23 @@ held_chunk *replica_chunk(const replica *self, wg_chunk_coord at)
     return wg_table_get(&self->chunks, wg_chunk_key(at));
 }
 
+void thing_keep_tiers(held_thing *now, const held_thing *before)
+{
+    memcpy(now->tiers, before->tiers, sizeof now->tiers);
+    memcpy(now->high_since, before->high_since, sizeof now->high_since);
+}
+
 /* Its lights keep their tiers. */
 void replica_keep(replica *self, held_chunk *chunk)
 {
     held_chunk *old = replica_chunk(self, chunk->at);
-    for (size_t i = 0; old && i < chunk->count; i++) {
-        held_thing *before = chunk_thing(old, chunk->things[i].is.id);
-        if (before) {
-            before->is = chunk->things[i].is;
-            chunk->things[i] = *before;
-        }
+    chunk->has_near = chunk->awaits_near;
+    for (size_t i = 0; old && i < old->count; i++) {
+        held_thing *now = chunk_thing(chunk, old->things[i].is.id);
+        if (now)
+            thing_keep_tiers(now, &old->things[i]);
+        else if (chunk->awaits_near && old->things[i].in_near)
+            chunk_add(chunk, old->things[i]);
     }
     chunk_free(old);
     wg_table_put(&self->chunks, wg_chunk_key(chunk->at), chunk);
@@ -230,11 +244,20 @@ static void check_things(const replica *self, const held_chunk *chunk)
     wg_buffer_clear(&snapshot);
     model_snapshot(moment_at(self, chunk->rev), chunk->at, &snapshot);
     const thing *expected = (const thing *)snapshot.data;
-    size_t count = snapshot.size / sizeof *expected;
-    for (size_t i = 0; i < count; i++) {
+    size_t count = 0;
+    for (size_t i = 0; i < snapshot.size / sizeof *expected; i++) {
+        bool secret = definition_is_secret(self->definition, &expected[i]);
+        bool withheld = secret && self->role < WG_ROLE_EDITOR;
+        bool is_near = chunk->near_apart && definition_is_near(self->definition, &expected[i]);
+        seen.secret_withheld += withheld;
+        seen.secret_shown += secret && !withheld;
+        if (withheld || (is_near && !chunk->has_near))
+            continue;
+        count++;
         const held_thing *held = chunk_thing(chunk, expected[i].id);
-        require(held && same_thing(&held->is, &expected[i]), "%s is %s in chunk %d, %d at rev %" PRId64,
-                expected[i].id, held ? "wrong" : "missing", chunk->at.x, chunk->at.z, chunk->rev);
+        require(held && held->in_near == is_near && same_thing(&held->is, &expected[i]),
+                "%s is %s in chunk %d, %d at rev %" PRId64, expected[i].id, held ? "wrong" : "missing",
+                chunk->at.x, chunk->at.z, chunk->rev);
     }
     require(chunk->count == count, "chunk %d, %d has %zu features at rev %" PRId64 ", and not %zu",
             chunk->at.x, chunk->at.z, chunk->count, chunk->rev, count);
@@ -250,6 +273,9 @@ void replica_check(const replica *self, const held_chunk *chunk)
     require((!(chunk->layers & WG_LAYER_TERRAIN) || chunk->heights == fresh->heights) &&
                 (!(chunk->layers & WG_LAYER_BIOMES) || chunk->biomes == fresh->biomes),
             "chunk %d, %d has the wrong ground", chunk->at.x, chunk->at.z);
+    require(!(chunk->layers & WG_LAYER_APRON) ||
+                chunk->apron == definition_apron(self->definition, chunk->at),
+            "chunk %d, %d has the wrong apron", chunk->at.x, chunk->at.z);
     if (chunk->layers & WG_LAYER_FEATURES)
         check_things(self, chunk);
 }
@@ -269,6 +295,7 @@ void replica_confirm(replica *self, held_chunk *chunk)
             "chunk %d, %d counts as held, and its claim does not match", chunk->at.x, chunk->at.z);
     chunk->standing = SURE;
     seen.claim_held++;
+    seen.near_claim_held += chunk->has_near;
     if (chunk->layers & WG_LAYER_FEATURES)
         replica_check(self, chunk);
 }
@@ -296,17 +323,26 @@ static void apply_part(replica *self, held_chunk *chunk, wg_value part, int64_t 
     wg_value removes = member(part, "remove"), upserts = member(part, "upsert");
     for (size_t i = 0; i < wg_read_array(removes); i++) {
         held_thing *gone = chunk_thing(chunk, read_name(wg_item(removes, i)));
-        require(gone, "edit %" PRId64 " removes what is not there", rev);
-        *gone = chunk->things[--chunk->count];
+        const thing *row = definition_find(self->definition, read_name(wg_item(removes, i)));
+        bool unseen =
+            chunk->near_apart && !chunk->has_near && row && definition_is_near(self->definition, row);
+        require(gone || unseen, "edit %" PRId64 " removes what is not there", rev);
+        seen.near_row_removed_unseen += !gone;
+        if (gone)
+            *gone = chunk->things[--chunk->count];
     }
     for (size_t i = 0; i < wg_read_array(upserts); i++) {
         thing now = read_streamed_thing(wg_item(upserts, i));
         held_thing *before = chunk_thing(chunk, now.id);
-        if (before)
-            before->is = now;
-        else
+        if (!before) {
             add_thing(chunk, now);
+            continue;
+        }
+        seen.near_row_edited += before->in_near;
+        before->is = now;
+        before->in_near = false;
     }
+    seen.delta_emptied += wg_read_array(removes) + wg_read_array(upserts) == 0;
     replica_check(self, chunk);
 }
 

@@ -10,7 +10,7 @@ enum { VIEWER_COUNT = 4 };
 typedef struct viewer {
     bool exists;
     bool busy; /* from its view's reply until its `ready` */
-    double position[3], radius;
+    double position[3], radius, near_radius;
     unsigned layers;
     int64_t shadow_budget;
     int64_t seq;
@@ -20,6 +20,7 @@ typedef enum tier { OFF, LOW, HIGH } tier;
 
 typedef struct held_thing {
     thing is;
+    bool in_near; /* it came in a `near` */
     tier tiers[VIEWER_COUNT];
     int64_t high_since[VIEWER_COUNT]; /* a `seq` */
 } held_thing;
@@ -34,10 +35,15 @@ typedef struct held_chunk {
     wg_chunk_coord at;
     int64_t rev; /* -1 once it has been claimed so */
     unsigned layers;
-    size_t epoch;
-    uint64_t heights, biomes;
+    const char *epoch;
+    uint64_t heights, biomes, apron;
     held_thing *things;
     size_t count;
+
+    bool near_apart; /* it came without its near batches */
+    bool has_near;
+    bool awaits_near; /* those that it has are its last copy's */
+    bool claims_near;
 
     standing standing;
     size_t claimant; /* the request, and then the viewer */
@@ -47,7 +53,9 @@ typedef struct held_chunk {
 typedef struct replica {
     const model *model;
     definition *definition;
-    size_t epoch;
+    const char *epoch;
+    wg_role role;
+    bool near_apart;   /* this connection has given a `near_radius` */
     int64_t published; /* the stream has shown that the edits up to this one have been sent out */
     bool few_lights;   /* the limit `lights` is low enough to leave some off */
     wg_player_area area;
@@ -72,6 +80,11 @@ void chunk_free(held_chunk *chunk);
 /* NULL if it is not there. */
 held_chunk *replica_chunk(const replica *self, wg_chunk_coord at);
 held_thing *chunk_thing(const held_chunk *chunk, const char *id);
+
+void chunk_add(held_chunk *chunk, held_thing added);
+
+/* For a feature that has come again. */
+void thing_keep_tiers(held_thing *now, const held_thing *before);
 
 void replica_keep(replica *self, held_chunk *chunk);
 void replica_forget(replica *self, wg_chunk_coord at);

@@ -2,14 +2,17 @@
 
 #include "tests/sim/check.h"
 #include "tests/sim/lights.h"
+#include "tests/sim/near.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-held_chunk *receive_chunk(player *self, wg_value map)
+held_chunk *receive_chunk(player *self, wg_value map, bool near_apart)
 {
     require(wg_given(member(map, "compressed")) == self->compressed, "a chunk is not encoded as was agreed");
     held_chunk *chunk = read_chunk(&self->replica, map);
+    chunk->near_apart = near_apart && (chunk->layers & WG_LAYER_FEATURES);
+    seen.apron += (chunk->layers & WG_LAYER_APRON) != 0;
     replica_learn(&self->replica, chunk->rev);
     replica_check(&self->replica, chunk);
     seen.chunk_compressed += self->compressed;
@@ -20,9 +23,11 @@ held_chunk *receive_chunk(player *self, wg_value map)
 void enter_epoch(player *self, wg_value hello)
 {
     replica *held = &self->replica;
-    held->epoch = strtoul(read_name(member(hello, "epoch")), NULL, 10);
-    require(held->epoch < self->host->epoch_count, "no such epoch");
-    held->definition = self->host->epochs[held->epoch];
+    held->epoch = read_name(member(hello, "epoch"));
+    held->role = (wg_role)wg_read_choice(member(hello, "role"), wg_role_names);
+    size_t number = strtoul(held->epoch, NULL, 10);
+    require(number < self->host->epoch_count, "no such epoch");
+    held->definition = self->host->epochs[number];
     wg_value lamp = member(member(member(hello, "rules"), "lamp"), "light");
     require(wg_read_number(member(hello, "chunk_size")) == held->definition->chunk_size &&
                 wg_read_number(member(hello, "keep_margin")) == held->definition->chunk_size &&
@@ -35,6 +40,7 @@ void check_all_kept(const player *self)
     EACH_CHUNK (chunk, &self->replica)
         require(chunk->standing == OFFERED || replica_keeps(&self->replica, chunk->at),
                 "chunk %d, %d was never dropped", chunk->at.x, chunk->at.z);
+    near_check_kept(&self->replica);
 }
 
 /* Whether its viewers keep more chunks than they may. */
@@ -49,14 +55,14 @@ static bool keeps_too_many(const player *self)
     }
     const wg_limits *limits = &self->host->options.limits;
     bool too_many =
-        kept.count > (player_role(self) >= WG_ROLE_EDITOR ? limits->editor_chunks : limits->chunks);
+        kept.count > (self->replica.role >= WG_ROLE_EDITOR ? limits->editor_chunks : limits->chunks);
     wg_table_free(&kept);
     return too_many;
 }
 
 static void on_hello(player *self, const request *sent, wg_value result)
 {
-    size_t before = self->replica.epoch;
+    const char *before = self->replica.epoch;
     enter_epoch(self, result);
     require(!self->greeted || self->replica.epoch == before, "the epoch changed with no reset");
     bool compressed = wg_given(member(result, "compression"));
@@ -87,19 +93,21 @@ static wg_status try_view(player *self, const request *sent)
         return WG_UNAUTHORIZED;
     if (!one->exists && (~sent->given & (POSITION | RADIUS)))
         return WG_INVALID;
-    if (!one->exists)
-        *one = (viewer){.exists = true, .layers = WG_ALL_LAYERS, .shadow_budget = -1};
+    bool is_new = !one->exists;
+    if (is_new)
+        *one = (viewer){.exists = true, .near_radius = 1000, .layers = WG_ALL_LAYERS, .shadow_budget = -1};
     if (sent->given & POSITION)
         memcpy(one->position, sent->view.position, sizeof one->position);
     one->radius = sent->given & RADIUS ? sent->view.radius : one->radius;
+    one->near_radius = sent->given & NEAR_RADIUS ? sent->view.near_radius : one->near_radius;
     one->layers = sent->given & LAYERS ? sent->view.layers : one->layers;
     one->shadow_budget = sent->given & SHADOW_BUDGET ? sent->view.shadow_budget : one->shadow_budget;
     size_t viewers = 0;
     for (size_t i = 0; i < VIEWER_COUNT; i++)
         viewers += self->replica.viewers[i].exists;
     const wg_limits *limits = &self->host->options.limits;
-    bool editor = player_role(self) >= WG_ROLE_EDITOR;
-    bool over = viewers > (editor ? limits->editor_viewers : limits->viewers) ||
+    bool editor = self->replica.role >= WG_ROLE_EDITOR;
+    bool over = (is_new && viewers > (editor ? limits->editor_viewers : limits->viewers)) ||
                 sent->claims > (editor ? limits->editor_chunks : limits->chunks) || keeps_too_many(self);
     return over ? WG_LIMIT : WG_OK;
 }
@@ -127,6 +135,8 @@ static void on_view(player *self, const request *sent, wg_status status, wg_valu
     wg_status expected = try_view(self, sent);
     require(status == expected, "a view was answered %s, and not %s", wg_status_code(status),
             wg_status_code(expected));
+    if (status == WG_OK && (sent->given & NEAR_RADIUS) && !self->replica.near_apart)
+        near_begin(self);
     settle_offers(self, sent, status == WG_OK);
     if (status != WG_OK) {
         *one = before;
@@ -137,7 +147,7 @@ static void on_view(player *self, const request *sent, wg_status status, wg_valu
     wg_chunk_coord rim = chunk_under(self->replica.definition,
                                      (double[]){one->position[0] + one->radius, 0, one->position[2]});
     seen.area_clipped += !area_has_chunk(&self->replica, &sent->area, rim);
-    seen.view_superseded += one->busy;
+    seen.view_superseded += before.busy;
     one->busy = true;
     one->seq = wg_read_int(member(result, "seq"), (double)before.seq + 1, WG_INTEGER_MAX);
 }
@@ -162,7 +172,8 @@ static int has_chunk_in_areas(const player *self, const request *sent)
 
 static void on_get_chunk(player *self, const request *sent, wg_value result)
 {
-    held_chunk *chunk = receive_chunk(self, result);
+    held_chunk *chunk = receive_chunk(self, result, false);
+    seen.whole_beside_near += self->replica.near_apart;
     require(wg_chunk_same(chunk->at, sent->at) && chunk->layers == sent->layers, "get_chunk got another");
     require(has_chunk_in_areas(self, sent) > 0, "get_chunk reached beyond the area");
     chunk_free(chunk);

@@ -9,7 +9,7 @@ void receive_reply(player *self, wg_value message);
 /* The rest is for what notifications have in common with replies. */
 
 /* Reads a chunk, and checks it. */
-held_chunk *receive_chunk(player *self, wg_value map);
+held_chunk *receive_chunk(player *self, wg_value map, bool near_apart);
 
 void enter_epoch(player *self, wg_value hello);
 

@@ -33,6 +33,13 @@ bool same_thing(const thing *a, const thing *b)
            a->note == b->note && a->rev == b->rev && same_pose(a, b);
 }
 
+static const char *visibility_of(const definition *self, const char *rule)
+{
+    return strcmp(rule, self->near_rule) == 0     ? "near"
+           : strcmp(rule, self->secret_rule) == 0 ? "editors"
+                                                  : "normal";
+}
+
 /* A camp's torch often overhangs its chunk, and a firefly is a light that is decoration. */
 scene *definition_load(const definition *self)
 {
@@ -41,25 +48,27 @@ scene *definition_load(const definition *self)
                     "climate: {rain: {wavelength: 50, octaves: 1}}\n"
                     "biomes: {dry: {climate: {rain: 0.3}}, damp: {climate: {rain: 0.7}}}\n"
                     "features:\n"
-                    "  post: {asset: pole, chance: %d%%, order: -1, rotation: random_yaw, scale: [1, 2]}\n"
-                    "  lamp: {asset: bulb, chance: 40%%, on_occupied: alongside,\n"
+                    "  post: {asset: pole, chance: %d%%, order: -1, rotation: random_yaw, scale: [1, 2],\n"
+                    "         visibility: %s}\n"
+                    "  lamp: {asset: bulb, chance: 40%%, on_occupied: alongside, visibility: %s,\n"
                     "         light: {high_distance: %g, low_distance: %g}}\n"
-                    "  camp: {collection: camp, chance: 12%%, on_occupied: alongside}\n"
+                    "  camp: {collection: camp, chance: 12%%, on_occupied: alongside, visibility: %s}\n"
                     "  firefly: {asset: spark, chance: 15%%, on_occupied: alongside, persist: false,\n"
                     "            light: &other {high_distance: %g, low_distance: %g}}\n"
                     "collections:\n"
                     "  camp: {group: [{asset: tent}, {asset: torch, offset: [7, 0, 0], light: *other}]}\n",
-                    self->chunk_size, self->height, self->post_chance, self->bulb.high, self->bulb.low,
+                    self->chunk_size, self->height, self->post_chance, visibility_of(self, "post"),
+                    visibility_of(self, "lamp"), self->bulb.high, self->bulb.low, visibility_of(self, "camp"),
                     other_lights.high, other_lights.low);
 }
 
 definition *definition_at(size_t index)
 {
     static definition all[DEFINITION_COUNT] = {
-        {.chunk_size = 16, .height = 4, .post_chance = 50, .bulb = {10, 22}},
-        {.chunk_size = 16, .height = 4, .post_chance = 20, .bulb = {14, 40}},
-        {.chunk_size = 16, .height = 9, .post_chance = 70, .bulb = {6, 9}},
-        {.chunk_size = 8, .height = 4, .post_chance = 50, .bulb = {10, 22}},
+        {.chunk_size = 16, .height = 4, .post_chance = 50, .bulb = {10, 22}, "lamp", "camp"},
+        {.chunk_size = 16, .height = 4, .post_chance = 20, .bulb = {14, 40}, "post", "lamp"},
+        {.chunk_size = 16, .height = 9, .post_chance = 70, .bulb = {6, 9}, "camp", ""},
+        {.chunk_size = 8, .height = 4, .post_chance = 50, .bulb = {10, 22}, "", ""},
     };
     if (!all[index].scene)
         all[index].scene = definition_load(&all[index]);
@@ -89,10 +98,39 @@ const fresh_chunk *definition_chunk(definition *self, wg_chunk_coord at)
     wg_chunk chunk = scene_chunk(self->scene, at.x, at.z);
     size_t size = chunk.ground.columns * chunk.ground.rows * 4;
     fresh->heights = wg_hash_bytes(0, chunk.ground.heights, size);
+    fresh->samples = wg_arena_copy(&for_ever, chunk.ground.heights, size, 1);
     fresh->biomes =
         wg_hash_bytes(wg_hash_bytes(0, chunk.ground.biome_ids, size), chunk.ground.biome_weights, size);
     wg_chunk_each_feature(&chunk, self->chunk_size, add_thing, fresh);
     return fresh;
+}
+
+uint64_t definition_apron(definition *self, wg_chunk_coord at)
+{
+    enum { MOST_SIDE = 5 };
+    size_t side = (size_t)self->chunk_size / 4 + 1;
+    const float *back = definition_chunk(self, (wg_chunk_coord){at.x, at.z - 1})->samples;
+    const float *front = definition_chunk(self, (wg_chunk_coord){at.x, at.z + 1})->samples;
+    const float *left = definition_chunk(self, (wg_chunk_coord){at.x - 1, at.z})->samples;
+    const float *right = definition_chunk(self, (wg_chunk_coord){at.x + 1, at.z})->samples;
+    float apron[4 * MOST_SIDE];
+    for (size_t i = 0; i < side; i++) {
+        apron[i] = back[(side - 2) * side + i];
+        apron[side + i] = front[side + i];
+        apron[2 * side + i] = left[i * side + side - 2];
+        apron[3 * side + i] = right[i * side + 1];
+    }
+    return wg_hash_bytes(0, apron, 4 * side * sizeof *apron);
+}
+
+bool definition_is_near(const definition *self, const thing *one)
+{
+    return one->rev == 0 && (strcmp(one->rule, "firefly") == 0 || strcmp(one->rule, self->near_rule) == 0);
+}
+
+bool definition_is_secret(const definition *self, const thing *one)
+{
+    return one->rule && strcmp(one->rule, self->secret_rule) == 0;
 }
 
 const thing *definition_find(definition *self, const char *id)

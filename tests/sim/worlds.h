@@ -22,6 +22,7 @@ bool same_thing(const thing *a, const thing *b);
 
 typedef struct fresh_chunk {
     uint64_t heights, biomes; /* hashes of those layers' columns */
+    const float *samples;     /* the heights themselves */
     thing *things;
     size_t count;
 } fresh_chunk;
@@ -33,6 +34,7 @@ typedef struct light_reach {
 typedef struct definition {
     int chunk_size, height, post_chance;
     light_reach bulb;
+    const char *near_rule, *secret_rule; /* stored rules with those visibilities, or "" */
     scene *scene;
     wg_table chunks; /* those made so far */
 } definition;
@@ -45,6 +47,13 @@ definition *definition_at(size_t index);
 scene *definition_load(const definition *self);
 
 const fresh_chunk *definition_chunk(definition *self, wg_chunk_coord at);
+
+/* The hash of a chunk's apron, put together from its neighbours. */
+uint64_t definition_apron(definition *self, wg_chunk_coord at);
+
+/* Whether it is a row of a near batch; whether it is only for editors. */
+bool definition_is_near(const definition *self, const thing *one);
+bool definition_is_secret(const definition *self, const thing *one);
 
 /* The generated feature with this id, if it can be edited. Otherwise NULL. */
 const thing *definition_find(definition *self, const char *id);

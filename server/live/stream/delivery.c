@@ -3,6 +3,7 @@
 #include "proto/compress.h"
 #include "proto/pack.h"
 #include "server/live/stream/allowance.h"
+#include "server/live/stream/get_chunk.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -259,6 +260,7 @@ bool wg_stream_request_chunk(wg_stream *stream, wg_cache_entry *entry, unsigned 
     if (entry->loading || wg_cache_has(entry, stream->encoding, parts))
         return false;
     /* One job brings what all who wait now need. */
+    parts |= wg_waiters_parts(entry, stream->encoding);
     WG_LIST_EACH (link, &entry->interests) {
         const wg_interest *interest = WG_OWNER(link, wg_interest, in_entry);
         if (interest->stream->encoding == stream->encoding)

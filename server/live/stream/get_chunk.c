@@ -76,6 +76,16 @@ bool wg_waiters_request(wg_stream *stream)
     return false;
 }
 
+unsigned wg_waiters_parts(const wg_cache_entry *entry, wg_encoding encoding)
+{
+    unsigned parts = 0;
+    WG_LIST_EACH (link, &entry->waiters) {
+        const waiter_request *waiter = WG_OWNER(link, waiter_request, in_entry);
+        parts |= waiter->stream->encoding == encoding ? parts_for(waiter) : 0;
+    }
+    return parts;
+}
+
 /* The entry stays, since it has bytes or is loading. */
 static void answer(waiter_request *waiter, wg_encoded_chunk *chunk)
 {

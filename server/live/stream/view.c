@@ -225,7 +225,8 @@ static void note_claims(move *m, const wg_view *view)
             wg_buffer_append(&m->dropped, &at, sizeof at);
             continue;
         }
-        interest->claimed = (uint8_t)(this_epoch ? view->have.layers : wg_interest_wanted(interest));
+        interest->claimed =
+            (uint8_t)(this_epoch ? view->have.layers : wg_interest_wanted(interest) & WG_KNOWN_LAYERS);
         interest->claimed_rev = this_epoch ? view->have.chunks[i].rev : -1;
         /* Near batches that are not claimed may be there all the same, so the client is told to forget them.
          */
