@@ -46,12 +46,17 @@ typedef struct wg_definition {
     size_t source_size;
     const wg_imported *meshes; /* written, and read back one by one */
     size_t mesh_count;
+    const char *own_seed; /* given in place of the world file's, or NULL. Once written, it stays */
 } wg_definition;
 
 /* `generator` is 0 if none has been recorded. `rules` includes deleted rules that still have features. */
 wg_status wg_registry_get_definition(wg_registry *registry, wg_arena *arena, wg_definition *definition,
                                      wg_error *error);
 wg_status wg_registry_put_definition(wg_registry *registry, const wg_definition *definition, wg_error *error);
+
+/* Only the definition's `own_seed`. */
+wg_status wg_registry_get_own_seed(wg_registry *registry, wg_arena *arena, const char **seed,
+                                   wg_error *error);
 
 /* Appends the bytes of one of the definition's meshes. WG_NOT_FOUND if it has none with that file. */
 wg_status wg_registry_get_mesh(wg_registry *registry, const char *file, wg_buffer *bytes, wg_error *error);

@@ -61,7 +61,7 @@ static wg_status start_pool(wg_runner *self, wg_error *error)
 static void follow_files(wg_runner *self, const char *const *files, size_t count)
 {
     if (self->options->watch)
-        wg_watch_follow(&self->watch, self->options->file, files, count, self->loaded_ns);
+        wg_watch_follow(&self->watch, self->options->origin.file, files, count, self->loaded_ns);
 }
 
 static wg_world *load_world(void *context, char epoch[WG_EPOCH_SIZE], wg_problems *problems)
@@ -69,10 +69,10 @@ static wg_world *load_world(void *context, char epoch[WG_EPOCH_SIZE], wg_problem
     wg_runner *self = context;
     wg_error error = {0};
     self->loaded_ns = wg_file_clock_ns();
-    wg_world *world = self->options->load(self->options->context, problems);
+    wg_world *world = wg_setup_load_world(&self->options->origin, self->options->setup, problems);
     make_epoch(epoch, &error);
     if (world && error.status != WG_OK) {
-        wg_problem_add(problems, (wg_place){.file = self->options->file}, "%s", error.message);
+        wg_problem_add(problems, (wg_place){.file = self->options->origin.file}, "%s", error.message);
         wg_world_free(world);
         world = NULL;
     }
@@ -123,10 +123,11 @@ wg_status wg_runner_open(const wg_runner_options *options, uv_loop_t *loop, wg_r
                             epoch,
                             options->log,
                             now(),
-                            {.keep_ms = options->keep_history_ms}};
+                            {.keep_ms = options->keep_history_ms},
+                            options->timers};
     if (wg_workspace_open(&self->writer, options->setup, WG_WRITE, error) == WG_OK)
         wg_live_open(&live, &self->live, error);
-    wg_world_source source = {options->file, load_world, unload_world, self, wg_steady_us};
+    wg_world_source source = {options->origin.file, load_world, unload_world, self, wg_steady_us};
     if (self->live && !(self->reloader = wg_reloader_new(self->live, &source)))
         wg_fail_memory(error);
     return start_pool(self, error);

@@ -4,22 +4,20 @@
 #define WG_RUNNER_H
 
 #include "server/live/live.h"
-#include "server/world/schema/problems.h"
+#include "server/stored/world_origin.h"
 
 typedef struct wg_runner wg_runner;
 struct uv_loop_s;
 
 typedef struct wg_runner_options {
-    const wg_setup *setup; /* with the world as it was first loaded */
-    const char *file;      /* from which it was */
-    int64_t loaded_ns;     /* when that began, by wg_file_clock_ns */
-    /* Loads it again, on another thread: a world for wg_world_free, or NULL with problems. */
-    wg_world *(*load)(const void *context, wg_problems *problems);
-    const void *context;
-    bool watch; /* reload whenever one of its files is saved */
+    const wg_setup *setup;  /* with the world as it was first loaded */
+    wg_world_origin origin; /* from which it was */
+    int64_t loaded_ns;      /* when that began, by wg_file_clock_ns */
+    bool watch;             /* reload whenever one of its files is saved */
     size_t workers;
     size_t cache_bytes;
     int64_t keep_history_ms; /* or 0 for ever */
+    wg_timers_mode timers;
     void (*log)(const char *message);
 } wg_runner_options;
 

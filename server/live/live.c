@@ -51,7 +51,7 @@ static bool make_parts(wg_live *live, const wg_live_options *options)
     wg_job_outbox_init(&live->jobs, options->workers);
     live->base = (wg_live_base){&live->context, &live->jobs, wg_channels_new(&live->context)};
     live->streams = wg_streams_open(&live->base, options->cache_bytes);
-    live->clock = wg_world_clock_new(&live->base);
+    live->clock = wg_world_clock_new(&live->base, options->timers);
     live->writes = wg_writes_new(&live->base, live->streams, live->clock);
     live->pruner = wg_pruner_new(&live->base, live->writes, options->pruning);
     live->timers = (wg_timers){.writes = live->writes};

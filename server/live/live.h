@@ -7,6 +7,7 @@
 #define WG_LIVE_H
 
 #include "server/live/edit/pruner.h"
+#include "server/live/edit/world_clock.h"
 #include "server/live/greeting.h"
 #include "server/live/records.h"
 #include "server/live/reload_requests.h"
@@ -21,6 +22,7 @@ typedef struct wg_live_options {
     void (*log)(const char *message); /* may be NULL */
     wg_time now;
     wg_pruner_options pruning;
+    wg_timers_mode timers;
 } wg_live_options;
 
 /* Refuses a database whose ground is not the definition's. */

@@ -1,6 +1,6 @@
 wg_library(wg_stored
   SOURCES difference.c earthworks.c explain.c finder.c job.c pregen.c sculpted_ground.c store_job.c
-          stored_definition.c thread_pool.c verify.c workspace.c
+          stored_definition.c thread_pool.c verify.c workspace.c world_origin.c
           apply/apply.c apply/chunk_pass.c apply/edit_pass.c apply/report.c
   USES wg_gen wg_storage
   HIDES Threads::Threads)

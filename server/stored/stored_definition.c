@@ -3,10 +3,8 @@
 #include "proto/base/text.h"
 #include "proto/json.h"
 #include "server/world/definition/ground_settings.h"
-#include "server/world/load.h"
 #include "storage/earthworks.h"
 
-#include <assert.h>
 #include <string.h>
 
 enum { CHANGES_NAMED = 5, LONGEST_SHOWN = 32 };
@@ -124,6 +122,27 @@ static void check_grid(wg_workspace *workspace, const wg_definition *stored, wg_
                 side != 0 ? "sculpted" : "cleared");
 }
 
+/* As the loader spells it, which leaves out the default. */
+static const char *seed_in(const wg_settings *ground)
+{
+    for (size_t i = 0; i < ground->count; i++)
+        if (strcmp(ground->items[i].path, "seed") == 0)
+            return ground->items[i].value;
+    return "0";
+}
+
+/* A seed that only the world file gives is part of the ground like any other key, and may be applied. */
+static void check_seed(const wg_workspace *workspace, const wg_definition *stored, wg_error *error)
+{
+    const wg_world *world = workspace->setup->world;
+    const char *before = seed_in(&stored->ground), *after = seed_in(&world->ground);
+    if (stored->generator != 0 && (stored->own_seed || world->own_seed) && strcmp(before, after) != 0)
+        wg_fail(error, WG_CONFLICT,
+                "%s was made with the seed \"%.100s\", not \"%.100s\"; give no seed to carry on with it, or "
+                "name another database for the new one",
+                workspace->setup->database, before, after);
+}
+
 wg_status wg_stored_definition_check_sizes(wg_workspace *workspace, const wg_definition *stored,
                                            wg_error *error)
 {
@@ -131,6 +150,7 @@ wg_status wg_stored_definition_check_sizes(wg_workspace *workspace, const wg_def
     bool chunks_differ = stored->chunk_size != world->chunk_size;
     wg_arena arena = {0};
     wg_edited_list edited;
+    check_seed(workspace, stored, error);
     if ((chunks_differ || stored->cell_size != world->cell_size) &&
         wg_registry_edited_after(workspace->registry, &(int64_t){0}, 1, &arena, &edited, error) == WG_OK &&
         edited.count > 0)
@@ -230,8 +250,8 @@ wg_status wg_stored_definition_record(wg_workspace *writer, wg_error *error)
             return wg_fail_memory(error);
     }
     wg_definition definition = {
-        WG_GENERATOR_VERSION, world->chunk_size,  world->cell_size, world->ground,     rules,
-        world->source,        world->source_size, meshes,           world->forms.count};
+        WG_GENERATOR_VERSION, world->chunk_size,  world->cell_size, world->ground,      rules,
+        world->source,        world->source_size, meshes,           world->forms.count, world->own_seed};
     return wg_registry_put_definition(writer->registry, &definition, error);
 }
 
@@ -252,37 +272,4 @@ wg_status wg_stored_definition_adopt(wg_workspace *writer, wg_error *error)
     while (!wg_registry_tidy_editions(writer->registry, 4096, error))
         continue;
     return wg_registry_end(writer->registry, error);
-}
-
-/* The database is opened when the first mesh asks for it. */
-typedef struct mesh_store {
-    const char *database;
-    wg_registry *registry;
-    wg_error error;
-} mesh_store;
-
-/* A database that cannot be read is reported by whatever opens it next. */
-static bool fetch_mesh(void *context, wg_input_kind kind, const char *file, wg_buffer *bytes)
-{
-    assert(kind == WG_INPUT_TRIANGLES);
-    mesh_store *store = context;
-    if (!store->registry)
-        wg_registry_open(store->database, WG_READ, &store->registry, &store->error);
-    wg_error error = store->error;
-    if (store->registry)
-        wg_registry_get_mesh(store->registry, file, bytes, &error);
-    bytes->failed |= error.status == WG_NO_MEMORY;
-    return error.status == WG_OK;
-}
-
-wg_world *wg_setup_load_world(const wg_world_origin *origin, const wg_setup *setup, wg_problems *problems)
-{
-    mesh_store store = {.database = setup->database};
-    wg_load_options options = {.imports = {setup->database ? fetch_mesh : NULL, &store},
-                               .hold_models = origin->hold_models};
-    wg_world *world = origin->bundle ? wg_world_parse(origin->file, origin->bundle, origin->bundle_size,
-                                                      &setup->limits, &options, problems)
-                                     : wg_world_load(origin->file, &setup->limits, &options, problems);
-    wg_registry_close(store.registry);
-    return world;
 }

@@ -3,18 +3,6 @@
 #define WG_STORED_DEFINITION_H
 
 #include "server/stored/workspace.h"
-#include "server/world/schema/problems.h"
-
-/* Where a world comes from. */
-typedef struct wg_world_origin {
-    const char *file;   /* a world file or a bundle; with `bundle`, only a name for messages */
-    const void *bundle; /* in memory, or NULL */
-    size_t bundle_size;
-    bool hold_models;
-} wg_world_origin;
-
-/* wg_world_load under the setup's limits, with the triangles that its database keeps for unchanged meshes. */
-wg_world *wg_setup_load_world(const wg_world_origin *origin, const wg_setup *setup, wg_problems *problems);
 
 /* The database's definition, with only such settings as shape the ground: release 1 recorded others too. */
 wg_status wg_stored_definition_read(wg_registry *registry, wg_arena *arena, wg_definition *stored,
@@ -28,8 +16,8 @@ uint64_t wg_stored_definition_missing_digest(wg_workspace *workspace, wg_error *
 size_t wg_stored_definition_compare(const wg_world *world, const wg_definition *stored, size_t most,
                                     wg_buffer *lines);
 
-/* WG_CONFLICT if there are edits, and chunks or cells have changed their size: not even `apply` can mend
- * that. */
+/* WG_CONFLICT for what not even `apply` can mend: another seed than the database's own, or chunks or cells
+ * that have changed their size under edits. */
 wg_status wg_stored_definition_check_sizes(wg_workspace *workspace, const wg_definition *stored,
                                            wg_error *error);
 

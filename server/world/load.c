@@ -219,6 +219,7 @@ static wg_world *parse_text(const char *file, const void *text, size_t size, con
         world->seed = wg_hash_text(0, "0");
         world->source = wg_arena_copy(&world->arena, text, size, 1);
         world->source_size = size;
+        world->own_seed = wg_arena_string(&world->arena, options->seed);
     }
     if (!world || !world->source ||
         !read_world((wg_reading){

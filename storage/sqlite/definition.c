@@ -18,6 +18,15 @@ static wg_settings read_settings(wg_query query, wg_arena *arena)
     return settings;
 }
 
+wg_status wg_registry_get_own_seed(wg_registry *registry, wg_arena *arena, const char **seed, wg_error *error)
+{
+    *seed = NULL;
+    wg_query query = WG_QUERY_PLAIN(&registry->sql, error, "SELECT seed FROM own_seed");
+    while (wg_query_row(&query))
+        *seed = wg_query_name(&query, 0, arena);
+    return error->status;
+}
+
 wg_status wg_registry_get_definition(wg_registry *registry, wg_arena *arena, wg_definition *definition,
                                      wg_error *error)
 {
@@ -34,7 +43,7 @@ wg_status wg_registry_get_definition(wg_registry *registry, wg_arena *arena, wg_
         arena);
     definition->rules = read_settings(
         WG_QUERY_PLAIN(&registry->sql, error, "SELECT name, info FROM rules ORDER BY name"), arena);
-    return error->status;
+    return wg_registry_get_own_seed(registry, arena, &definition->own_seed, error);
 }
 
 static void write_settings(wg_registry *registry, const char *sql, const wg_settings *settings,
@@ -117,6 +126,10 @@ wg_status wg_registry_put_definition(wg_registry *registry, const wg_definition 
                           SQL_INT(definition->generator), SQL_REAL(definition->chunk_size),
                           SQL_REAL(definition->cell_size),
                           SQL_BLOB(definition->source, definition->source_size)));
+    if (definition->own_seed)
+        wg_query_run(WG_QUERY(&registry->sql, error,
+                              "INSERT INTO own_seed SELECT ? WHERE NOT EXISTS (SELECT 1 FROM own_seed)",
+                              SQL_TEXT(definition->own_seed)));
     write_settings(registry, "INSERT INTO ground_settings VALUES (?, ?)", &definition->ground, error);
     write_settings(registry, "REPLACE INTO rules VALUES (?, ?)", &definition->rules, error);
     write_meshes(registry, definition, error);

@@ -21,6 +21,9 @@ CREATE TABLE definition (
     source BLOB NOT NULL
 );
 
+-- One row if the world was given a seed in place of its file's, and otherwise none.
+CREATE TABLE own_seed (seed TEXT NOT NULL);
+
 CREATE TABLE ground_settings (path TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE rules (name TEXT PRIMARY KEY, info TEXT NOT NULL) WITHOUT ROWID;

@@ -72,6 +72,16 @@ class Clock(WorldTest):
         self.await_timer(quick)
         self.assertEqual(self.client.get(slow), [])
 
+    def test_running_timers_count_only_while_the_world_is_open(self):
+        self.start("--timers", "running")
+        slow, quick = self.timer(3600), self.timer(1)
+        self.restart(3, "--timers", "running")
+        self.await_timer(quick)
+        self.assertEqual(self.client.get(slow), [])
+        self.restart(6, "--timers", "always")
+        self.await_timer(slow)
+        self.assertIn("always or running", self.tool("serve", "--timers", "never", expect=2).stderr)
+
     def test_a_jump_is_not_taken_for_time_away_even_after_a_crash(self):
         self.start()
         slow = self.timer(3600)

@@ -5,6 +5,7 @@
 #include "server/stored/pregen.h"
 #include "server/stored/stored_definition.h"
 #include "server/stored/verify.h"
+#include "server/stored/world_origin.h"
 #include "server/world/load.h"
 #include "storage/history.h"
 #include "storage/sqlite/format.h"

@@ -2,6 +2,7 @@
 
 #include "server/gen/base/simd.h"
 #include "server/stored/stored_definition.h"
+#include "server/stored/world_origin.h"
 #include "server/world/load.h"
 
 #include <dirent.h>

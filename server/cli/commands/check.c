@@ -51,7 +51,7 @@ static wg_status check(const wg_project *project, void *arguments, wg_error *err
             json = wg_json_with(json, parts[i].key, json_integer((json_int_t)parts[i].count));
         return wg_print_json(json, error);
     }
-    printf("%s: ok", project->file);
+    printf("%s: ok", project->origin.file);
     for (size_t i = 0; i < WG_COUNT(parts); i++)
         if (parts[i].count > 0)
             printf(", %zu %s", parts[i].count, parts[i].count == 1 ? parts[i].one : parts[i].many);
@@ -71,6 +71,6 @@ const wg_command wg_check_command = {
     .operands = "WORLD",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {&wg_db_option, &wg_limit_option, &wg_json_option},
+    .options = {&wg_db_option, &wg_seed_option, &wg_limit_option, &wg_json_option},
     .run = run,
 };

@@ -65,7 +65,7 @@ const wg_command wg_explain_command = {
     .operands = "WORLD",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {&rule_option, &wg_center_option, &wg_radius_option, &wg_db_option, &wg_limit_option,
-                &wg_json_option},
+    .options = {&rule_option, &wg_center_option, &wg_radius_option, &wg_db_option, &wg_seed_option,
+                &wg_limit_option, &wg_json_option},
     .run = run,
 };

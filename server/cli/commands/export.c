@@ -127,6 +127,7 @@ const wg_command wg_export_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = {&wg_center_option, &wg_radius_option, &wg_output_option, &wg_engine_option,
-                &no_decoration_option, &heights_option, &wg_db_option, &wg_limit_option, &wg_json_option},
+                &no_decoration_option, &heights_option, &wg_db_option, &wg_seed_option, &wg_limit_option,
+                &wg_json_option},
     .run = run,
 };

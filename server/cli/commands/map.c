@@ -212,6 +212,6 @@ const wg_command wg_map_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = {&wg_center_option, &wg_radius_option, &wg_output_option, &size_option, &storey_option,
-                &underground_option, &wg_db_option, &wg_limit_option, &wg_json_option},
+                &underground_option, &wg_db_option, &wg_seed_option, &wg_limit_option, &wg_json_option},
     .run = run,
 };

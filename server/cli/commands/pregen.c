@@ -70,7 +70,7 @@ const wg_command wg_pregen_command = {
     .operands = "WORLD",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {&wg_center_option, &wg_radius_option, &wg_workers_option, &wg_db_option, &wg_limit_option,
-                &wg_json_option},
+    .options = {&wg_center_option, &wg_radius_option, &wg_workers_option, &wg_db_option, &wg_seed_option,
+                &wg_limit_option, &wg_json_option},
     .run = run,
 };

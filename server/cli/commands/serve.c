@@ -19,6 +19,8 @@ static const wg_option cache_option = {"--cache-mb", "N",
                                        .help = "MiB of encoded chunks to keep (default 256)"};
 static const wg_option keep_option = {"--keep-history", "DAYS",
                                       .help = "prune edits that are older (default: keep all)"};
+static const wg_option timers_option = {
+    "--timers", "MODE", .help = "when restore_after counts: always (default), or only while running"};
 static const wg_option tokens_option = {
     "--tokens", "FILE",
     .help = "lines of \"name role token\"; this or --token-key is needed beyond loopback"};
@@ -49,18 +51,12 @@ typedef struct serving {
     const char *hosts[WG_MAX_GIVEN + 2], *origins[WG_MAX_GIVEN + 1];
 } serving;
 
-static wg_world *load_again(const void *project, wg_problems *problems)
-{
-    return wg_project_load(project, problems);
-}
-
 static wg_status serve(const wg_project *project, void *context, wg_error *error)
 {
     const serving *self = context;
     wg_server_options options = self->options;
     options.world.setup = &project->setup;
-    options.world.file = project->file;
-    options.world.context = project;
+    options.world.origin = project->origin;
     return wg_serve(&options, error);
 }
 
@@ -93,6 +89,15 @@ static void read_http(wg_arguments *arguments, serving *self)
             "--allow-origin '*' needs --tokens or --token-key, or every page on the web would be an admin");
 }
 
+static wg_timers_mode read_timers(wg_arguments *arguments)
+{
+    const char *name = wg_argument(arguments, &timers_option);
+    int mode = name ? wg_text_index(wg_timers_mode_names, name) : WG_TIMERS_ALWAYS;
+    if (mode < 0)
+        wg_fail(&arguments->error, WG_INVALID, "--timers takes always or running, not \"%s\"", name);
+    return (wg_timers_mode)mode;
+}
+
 static int run(wg_arguments *arguments)
 {
     const char *listen = wg_argument(arguments, &listen_option);
@@ -100,11 +105,11 @@ static int run(wg_arguments *arguments)
         wg_error_prefix(&arguments->error, "--listen: ");
     wg_runner_options world = {
         .loaded_ns = wg_file_clock_ns(),
-        .load = load_again,
         .watch = wg_argument(arguments, &watch_option),
         .workers = wg_argument_workers(arguments),
         .cache_bytes = wg_argument_count(arguments, &cache_option, 256, 0, 1 << 20) << 20,
         .keep_history_ms = llround(wg_argument_number(arguments, &keep_option, 0, 1e-5, 36500) * 86400e3),
+        .timers = read_timers(arguments),
         .log = log_line,
     };
     wg_credential_files credentials = {
@@ -131,8 +136,8 @@ const wg_command wg_serve_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = {&listen_option, &http_option, &origin_option, &host_option, &wg_workers_option, &cache_option,
-                &keep_option, &tokens_option, &token_key_option, &certificate_option, &key_option,
-                &watch_option, &wg_db_option, &wg_limit_option},
+                &keep_option, &timers_option, &tokens_option, &token_key_option, &certificate_option,
+                &key_option, &watch_option, &wg_db_option, &wg_seed_option, &wg_limit_option},
     .run = run,
     .more_help = more_help,
 };

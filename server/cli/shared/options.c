@@ -14,6 +14,8 @@ const wg_option wg_db_option = {"--db", "FILE",
                                 .help = "the database (default: world.db beside the world file)"};
 const wg_option wg_meshes_db_option = {
     "--db", "FILE", .help = "take meshes as this database has them (default: import them afresh)"};
+const wg_option wg_seed_option = {"--seed", "TEXT",
+                                  .help = "in place of the world file's; a database remembers it"};
 const wg_option wg_limit_option = {"--limit", "NAME=VALUE", "change a limit; may be repeated",
                                    .repeatable = true};
 const wg_option wg_json_option = {"--json", .help = "print the result as JSON"};

@@ -7,8 +7,8 @@
 
 #include <jansson.h>
 
-extern const wg_option wg_db_option, wg_meshes_db_option, wg_limit_option, wg_json_option, wg_center_option,
-    wg_radius_option, wg_workers_option, wg_output_option;
+extern const wg_option wg_db_option, wg_seed_option, wg_meshes_db_option, wg_limit_option, wg_json_option,
+    wg_center_option, wg_radius_option, wg_workers_option, wg_output_option;
 
 /* The value of -o. From now on a signal that ends the program also deletes what it has half written. */
 const char *wg_argument_output(const wg_arguments *arguments);

@@ -6,30 +6,19 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-
-static void locate_files(wg_project *project, const char *operand, const char *database)
-{
-    struct stat file;
-    size_t size = strlen(operand);
-    bool folder = stat(operand, &file) == 0 && S_ISDIR(file.st_mode);
-    project->file = folder ? wg_arena_format(&project->arena, "%s%sworld.yaml", operand,
-                                             operand[size - 1] == '/' ? "" : "/")
-                           : operand;
-    const char *slash = project->file ? strrchr(project->file, '/') : NULL;
-    project->database_named = database != NULL;
-    project->setup.database =
-        database ? database
-                 : wg_arena_format(&project->arena, "%.*sworld.db",
-                                   slash ? (int)(slash - project->file) + 1 : 0, slash ? project->file : "");
-}
 
 wg_status wg_project_locate(wg_arguments *arguments, wg_project *project, wg_error *error)
 {
     *project = (wg_project){.setup = wg_argument_setup(arguments, error)};
-    const char *database = wg_argument(arguments, &wg_db_option);
-    locate_files(project, arguments->operands[0],
-                 database ? database : wg_argument(arguments, &wg_meshes_db_option));
+    project->origin.file = wg_world_file_at(arguments->operands[0], &project->arena);
+    project->origin.seed = wg_argument(arguments, &wg_seed_option);
+    if (project->origin.seed && arguments->error.status == WG_OK &&
+        wg_seed_check(project->origin.seed, &arguments->error) != WG_OK)
+        wg_error_prefix(&arguments->error, "--seed: ");
+    const char *named = wg_argument(arguments, &wg_db_option);
+    named = named ? named : wg_argument(arguments, &wg_meshes_db_option);
+    project->database_named = named != NULL;
+    project->setup.database = named ? named : wg_database_beside(project->origin.file, &project->arena);
     return project->arena.failed ? wg_fail_memory(error) : error->status;
 }
 
@@ -52,18 +41,14 @@ static void print_problems(const wg_arguments *arguments, const wg_problems *pro
     wg_print_json(json_pack("{sb so}", "ok", false, "errors", list), &(wg_error){0});
 }
 
-wg_world *wg_project_load(const wg_project *project, wg_problems *problems)
-{
-    return wg_setup_load_world(&(wg_world_origin){.file = project->file}, &project->setup, problems);
-}
-
-static wg_world *load_whole(const wg_project *project, wg_problems *problems)
+static wg_world *load(const wg_project *project, bool whole, wg_problems *problems)
 {
     wg_setup setup = project->setup;
-    if (!project->database_named)
+    wg_world_origin origin = project->origin;
+    origin.hold_models = whole;
+    if (whole && !project->database_named)
         setup.database = NULL;
-    return wg_setup_load_world(&(wg_world_origin){.file = project->file, .hold_models = true}, &setup,
-                               problems);
+    return wg_setup_load_world(&origin, &setup, problems);
 }
 
 static int run(wg_arguments *arguments, bool whole, wg_project_action *action, void *context)
@@ -73,9 +58,7 @@ static int run(wg_arguments *arguments, bool whole, wg_project_action *action, v
     wg_problems problems = {0};
     bool located =
         wg_project_locate(arguments, &project, &error) == WG_OK && arguments->error.status == WG_OK;
-    wg_world *world = !located ? NULL
-                      : whole  ? load_whole(&project, &problems)
-                               : wg_project_load(&project, &problems);
+    wg_world *world = located ? load(&project, whole, &problems) : NULL;
     project.setup.world = world;
     if (world)
         action(&project, context, &error);
@@ -102,7 +85,7 @@ int wg_project_run_whole(wg_arguments *arguments, wg_project_action *action, voi
 wg_status wg_project_check_output(const wg_project *project, const char *output, wg_error *error)
 {
     const wg_world *world = project->setup.world;
-    bool own = wg_same_file(output, project->file) || wg_same_file(output, project->setup.database);
+    bool own = wg_same_file(output, project->origin.file) || wg_same_file(output, project->setup.database);
     for (size_t i = 0; i < world->files.count; i++)
         own |= wg_same_file(output, world->files.items[i]);
     if (own)

@@ -3,12 +3,12 @@
 #define WG_PROJECT_H
 
 #include "server/cli/shared/options.h"
-#include "server/world/schema/problems.h"
+#include "server/stored/world_origin.h"
 
-/* Made from the WORLD operand, --db and --limit. */
+/* Made from the WORLD operand, --db, --seed and --limit. */
 typedef struct wg_project {
     wg_setup setup;
-    const char *file;
+    wg_world_origin origin;
     bool database_named; /* by --db */
     bool whole;          /* it is loaded to be bundled */
     wg_arena arena;
@@ -20,9 +20,6 @@ typedef wg_status wg_project_action(const wg_project *project, void *context, wg
 /* Finds the files without reading them. A wrong option is left in
  * `arguments->error`. Free `project->arena`. */
 wg_status wg_project_locate(wg_arguments *arguments, wg_project *project, wg_error *error);
-
-/* The one way in which the commands load a world. Any thread may call it. NULL with problems. */
-wg_world *wg_project_load(const wg_project *project, wg_problems *problems);
 
 /* Loads the world, runs `action`, and prints what went wrong at any step, wrong options included. Returns the
  * exit status. */

@@ -5,9 +5,12 @@
 
 enum {
     LEAST_JUMP_MS = 1000,
-    RECORD_EVERY_MS = 600000, /* a crash loses this much of the served time at most */
+    RECORD_EVERY_MS = 600000,        /* a crash loses this much of the served time at most */
+    RECORD_RUNNING_EVERY_MS = 30000, /* where timers lose it too */
     RETRY_MS = 10000,
 };
+
+const char *const wg_timers_mode_names[] = {"always", "running", NULL};
 
 struct wg_world_clock {
     wg_job job;
@@ -15,6 +18,7 @@ struct wg_world_clock {
     wg_clocks recording; /* belongs to the job while it is out */
 
     const wg_live_base *base;
+    wg_timers_mode mode;
     wg_workspace *writer;                          /* NULL until it has started */
     int64_t served_less_steady, timer_less_steady; /* in ms */
     wg_clocks recorded;
@@ -44,12 +48,12 @@ static void finish(wg_job *job)
         self->retry_ms = self->base->context->now.steady_ms + RETRY_MS;
 }
 
-wg_world_clock *wg_world_clock_new(const wg_live_base *base)
+wg_world_clock *wg_world_clock_new(const wg_live_base *base, wg_timers_mode mode)
 {
     wg_world_clock *clock = malloc(sizeof *clock);
     if (clock)
-        *clock =
-            (wg_world_clock){.job = {.lane = WG_LANE_BETWEEN, .run = run, .finish = finish}, .base = base};
+        *clock = (wg_world_clock){
+            .job = {.lane = WG_LANE_BETWEEN, .run = run, .finish = finish}, .base = base, .mode = mode};
     return clock;
 }
 
@@ -61,7 +65,9 @@ wg_status wg_world_clock_start(wg_world_clock *clock, wg_workspace *writer, wg_e
     /* Both start from Unix time, by which format 1 dated everything. */
     if (clock->recorded.unix_ms == 0)
         clock->recorded = (wg_clocks){now.unix_ms, now.unix_ms, now.unix_ms};
-    int64_t away_ms = now.unix_ms > clock->recorded.unix_ms ? now.unix_ms - clock->recorded.unix_ms : 0;
+    int64_t away_ms = clock->mode == WG_TIMERS_ALWAYS && now.unix_ms > clock->recorded.unix_ms
+                          ? now.unix_ms - clock->recorded.unix_ms
+                          : 0;
     clock->served_less_steady = clock->recorded.served_ms - now.steady_ms;
     clock->timer_less_steady = clock->recorded.timer_ms + away_ms - now.steady_ms;
     clock->writer = writer;
@@ -92,7 +98,8 @@ void wg_world_clock_step(wg_world_clock *clock)
     wg_clocks now = wg_world_clock_read(clock);
     const wg_clocks *then = &clock->recorded;
     int64_t jump_ms = (now.unix_ms - then->unix_ms) - (now.timer_ms - then->timer_ms);
-    bool is_due = llabs(jump_ms) >= LEAST_JUMP_MS || now.served_ms - then->served_ms >= RECORD_EVERY_MS;
+    int64_t every_ms = clock->mode == WG_TIMERS_RUNNING ? RECORD_RUNNING_EVERY_MS : RECORD_EVERY_MS;
+    bool is_due = llabs(jump_ms) >= LEAST_JUMP_MS || now.served_ms - then->served_ms >= every_ms;
     if (!is_due || clock->out || clock->base->context->now.steady_ms < clock->retry_ms)
         return;
     clock->recording = now;

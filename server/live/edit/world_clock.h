@@ -9,8 +9,14 @@
 
 typedef struct wg_world_clock wg_world_clock;
 
+/* Whether timers also count the time for which the world was closed. */
+typedef enum wg_timers_mode { WG_TIMERS_ALWAYS, WG_TIMERS_RUNNING } wg_timers_mode;
+
+/* By mode, and ending with NULL. */
+extern const char *const wg_timers_mode_names[];
+
 /* NULL if memory runs out. */
-wg_world_clock *wg_world_clock_new(const wg_live_base *base);
+wg_world_clock *wg_world_clock_new(const wg_live_base *base, wg_timers_mode mode);
 
 /* Both use the writer, while no other thread does. The second takes NULL, and frees it. */
 wg_status wg_world_clock_start(wg_world_clock *clock, wg_workspace *writer, wg_error *error);

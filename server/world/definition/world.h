@@ -55,6 +55,7 @@ typedef struct wg_model {
 typedef struct wg_world {
     int format;
     uint64_t seed;
+    const char *own_seed; /* the text that was given in place of the file's seed, or NULL */
     double chunk_size, cell_size, sample_size;
     wg_terrain terrain;
     WG_NAMED(wg_climate_field) climate;

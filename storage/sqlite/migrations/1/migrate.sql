@@ -9,6 +9,8 @@ CREATE TABLE counters (
 );
 INSERT INTO counters VALUES (coalesce((SELECT rev FROM history ORDER BY number DESC LIMIT 1), 0), 0, 0, 0);
 
+CREATE TABLE own_seed (seed TEXT NOT NULL);
+
 ALTER TABLE history ADD COLUMN served_ms INTEGER;
 ALTER TABLE history ADD COLUMN by_timer INTEGER;
 ALTER TABLE history ADD COLUMN before_state INTEGER;

@@ -5,6 +5,8 @@
 CREATE TEMP VIEW counters (rev, unix_ms, served_ms, timer_ms) AS
 SELECT coalesce((SELECT rev FROM main.history ORDER BY number DESC LIMIT 1), 0), 0, 0, 0;
 
+CREATE TEMP VIEW own_seed (seed) AS SELECT '' WHERE 0;
+
 CREATE TEMP VIEW history AS
 SELECT *, NULL AS served_ms, NULL AS by_timer, NULL AS before_state, NULL AS after_state,
        NULL AS before_private, NULL AS after_private, NULL AS cause

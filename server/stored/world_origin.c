@@ -1,0 +1,64 @@
+#include "server/stored/world_origin.h"
+
+#include "proto/base/text.h"
+#include "server/world/load.h"
+
+#include <assert.h>
+#include <string.h>
+#include <sys/stat.h>
+
+const char *wg_world_file_at(const char *path, wg_arena *arena)
+{
+    struct stat file;
+    if (stat(path, &file) != 0 || !S_ISDIR(file.st_mode))
+        return path;
+    return wg_arena_format(arena, "%s%sworld.yaml", path, path[strlen(path) - 1] == '/' ? "" : "/");
+}
+
+const char *wg_database_beside(const char *file, wg_arena *arena)
+{
+    const char *slash = file ? strrchr(file, '/') : NULL;
+    return wg_arena_format(arena, "%.*sworld.db", slash ? (int)(slash - file) + 1 : 0, slash ? file : "");
+}
+
+wg_status wg_seed_check(const char *seed, wg_error *error)
+{
+    size_t size = strlen(seed);
+    if (size == 0 || size > WG_SEED_MAX_BYTES || !wg_utf8_valid(seed, size))
+        wg_fail(error, WG_INVALID, "a seed is UTF-8 text of 1 to %d bytes", WG_SEED_MAX_BYTES);
+    return error->status;
+}
+
+static bool fetch_mesh(void *registry, wg_input_kind kind, const char *file, wg_buffer *bytes)
+{
+    assert(kind == WG_INPUT_TRIANGLES);
+    wg_error error = {0};
+    wg_registry_get_mesh(registry, file, bytes, &error);
+    bytes->failed |= error.status == WG_NO_MEMORY;
+    return error.status == WG_OK;
+}
+
+wg_world *wg_setup_load_world(const wg_world_origin *origin, const wg_setup *setup, wg_problems *problems)
+{
+    wg_load_options options = {.hold_models = origin->hold_models, .seed = origin->seed};
+    wg_registry *registry = NULL;
+    wg_arena arena = {0};
+    /* A database that cannot be read is reported by whatever opens it next, which also checks the seed. */
+    wg_error error = {0};
+    if (setup->database && wg_registry_open(setup->database, WG_READ, &registry, &error) == WG_OK) {
+        options.imports = (wg_file_source){fetch_mesh, registry};
+        if (!options.seed)
+            wg_registry_get_own_seed(registry, &arena, &options.seed, &error);
+    }
+    wg_world *world = NULL;
+    if (error.status == WG_NO_MEMORY)
+        wg_problem_add(problems, (wg_place){.file = origin->file}, "out of memory");
+    else if (origin->bundle)
+        world = wg_world_parse(origin->file, origin->bundle, origin->bundle_size, &setup->limits, &options,
+                               problems);
+    else
+        world = wg_world_load(origin->file, &setup->limits, &options, problems);
+    wg_registry_close(registry);
+    wg_arena_free(&arena);
+    return world;
+}

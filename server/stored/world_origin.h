@@ -1,0 +1,30 @@
+/* Where a world comes from, and loading it with what its database remembers. */
+#ifndef WG_WORLD_ORIGIN_H
+#define WG_WORLD_ORIGIN_H
+
+#include "server/stored/workspace.h"
+#include "server/world/schema/problems.h"
+
+typedef struct wg_world_origin {
+    const char *file;   /* a world file or a bundle; with `bundle`, only a name for messages */
+    const void *bundle; /* in memory, or NULL */
+    size_t bundle_size;
+    const char *seed; /* in place of the file's, or NULL */
+    bool hold_models;
+} wg_world_origin;
+
+enum { WG_SEED_MAX_BYTES = 1024 };
+
+/* The file that a user means by WORLD, and the database that goes with a file unless another is named. Both
+ * are NULL if memory runs out, and the second takes NULL. */
+const char *wg_world_file_at(const char *path, wg_arena *arena);
+const char *wg_database_beside(const char *file, wg_arena *arena);
+
+/* The message does not name the option. */
+wg_status wg_seed_check(const char *seed, wg_error *error);
+
+/* wg_world_load under the setup's limits. Its database gives the triangles of unchanged meshes, and the seed
+ * that it was made with unless the origin has one. Any thread may call it. */
+wg_world *wg_setup_load_world(const wg_world_origin *origin, const wg_setup *setup, wg_problems *problems);
+
+#endif
