@@ -4,7 +4,8 @@ import math
 import re
 
 import solids
-from harness import ROOT, TOKENS, Client, RpcError, add, disc, remove, restore, update
+from harness import ROOT, TOKENS, Client, RpcError, disc, eventually
+from harness import add, clear, remove, restore, sculpt, update
 from players import PlayerTest, sign
 
 WORLD = """\
@@ -13,6 +14,7 @@ terrain: {height: 0}
 buildings:
   cottage:
     chance: 100%
+    visibility: far
     site_size: 48
     module: 2
     width: [16, 20]
@@ -25,7 +27,7 @@ zones:
   home: {areas: [{circle: {center: [0, 0], radius: 10}}]}
   abroad: {areas: [{circle: {center: [90, 80], radius: 10}}]}
 features:
-  tree: {asset: tree, chance: 5%}
+  tree: {asset: tree, chance: 5%, visibility: far}
   grass: {asset: grass, chance: 5%, persist: false}
   lamp: {asset: lamp, chance: 1%, light: {range: 10, high_distance: 300, low_distance: 600}}
   hoard: {asset: hoard_chest, chance: 1%, visibility: editors, light: {high_distance: 300, low_distance: 600}}
@@ -37,6 +39,10 @@ RIM, OUT = [X + RADIUS - 1, 1, Z], [X + RADIUS + 1, 1, Z]
 
 def inside(position):
     return math.hypot(position[0] - X, position[-1] - Z) <= RADIUS
+
+
+def mound(x, radius, **more):
+    return sculpt("raise", x, Z, radius, amount=1, **more)
 
 
 def parts(value):
@@ -132,6 +138,21 @@ class EveryMethod(AreaTest):
         self.shard.edit(add(rule="hoard", asset=None), update(self.pick("hoard")[0], scale=2))
         player.call("ping")
         self.assertIsNone(player.holds(crate))
+        self.see_far(player)
+
+    def see_far(self, player):
+        """Tiles bring ground beyond the area, and no feature with it. Nor does sculpting across its edge."""
+        self.shard.edit(*(add(x, Z, rule="tree", asset=None) for x in (X - RADIUS + 1, X - RADIUS - 50)))
+        events = player.view(RIM[0], RIM[2], 10, viewer=1, far_radius=600, horizon=2000)
+        player.call("unview")
+        events += player.view(RIM[0], RIM[2], 10, viewer=1)
+        tiles = [body for name, body in events if name == "tile"]
+        self.assertTrue(any(tile["batches"] for tile in tiles) and any(tile["features"] for tile in tiles))
+        self.assertGreater(max(tile["tx"] * 32 << tile["level"] for tile in tiles), 1000)
+        player.view(RIM[0], RIM[2], 300)
+        self.shard.edit(mound(RIM[0] + 20, 40))
+        eventually(lambda: player.call("ping") == {} and player.chunks[3, 0]["rev"] > 0, "the mound")
+        player.call("unview", viewer=1)
 
     def try_unview(self, player):
         player.view(X, Z, 500)
@@ -225,7 +246,7 @@ class EveryMethod(AreaTest):
 
     def try_edit(self, player):
         ops = re.findall(r"\w+", str(self.refusal_of_unknown_op()))
-        self.assertIn("restore", ops)
+        self.assertLessEqual({"add", "sculpt", "clear"}, set(ops))
         for op in ops:
             getattr(self, f"try_op_{op}")(player)
 
@@ -256,6 +277,30 @@ class EveryMethod(AreaTest):
         self.shard.edit(remove(near))
         player.edit(restore(near))
         self.assert_alike(player, lambda feature_id: player.edit(restore(feature_id)))
+
+    def try_op_sculpt(self, player):
+        x = X - RADIUS + 10
+
+        def heights():
+            return self.shard.call("sample", points=[[x, Z], [x - 11, Z]])["heights"]
+
+        corner = {"box": {"min": [X, Z], "max": [X + 70, Z + 70]}, "center": None, "radius": None}
+        for op in mound(x - 40, 1), mound(x, 11), mound(x, 5, falloff=6), {**mound(x, 1), **corner}:
+            self.refused(player, "edit", ops=[op])
+        self.assertEqual(heights(), [0, 0])
+        player.edit(mound(x, 5, falloff=5))
+        self.assertEqual(heights(), [1, 0])
+
+    def try_op_clear(self, player):
+        self.refused(player, "edit", ops=[clear(RIM[0], Z, 2)])
+        player.edit(remove(player.edit(clear(X, Z, 20))["ids"][0]))
+        theirs = self.shard.edit(clear(RIM[0], Z, 2), clear(300, Z, 2))["ids"]
+        answers = set()
+        for clearing in *theirs, theirs[0] + "9":
+            with self.assertRaises(RpcError) as caught:
+                player.edit(remove(clearing))
+            answers.add((caught.exception.code, caught.exception.message.replace(clearing, "ID")))
+        self.assertEqual([code for code, _ in answers], ["unauthorized"])
 
     def try_explain(self, player):
         self.refused(player, "explain", rule="tree", center=OUT[::2], radius=1)
@@ -303,7 +348,7 @@ class EveryMethod(AreaTest):
                 else:
                     self.fails("unauthorized", "role", player.call, method)
         self.assert_nothing_beyond(player)
-        # Every role is told that the rule exists.
+        # Only values count: every role is told of the rule, as a key of `rules`.
         texts = [part for part in parts(player.heard) if isinstance(part, str)]
         self.assertEqual(any("hoard" in text for text in texts), role != "viewer")
 
