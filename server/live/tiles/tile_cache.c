@@ -98,13 +98,6 @@ static void free_if_unused(wg_tile_cache *cache, wg_tile_entry *entry)
     free(entry);
 }
 
-void wg_tile_cache_leave(wg_tile_cache *cache, wg_tile_entry *entry)
-{
-    if (entry->job && wg_list_empty(&entry->interests))
-        atomic_store_explicit(&entry->job->abandoned, true, memory_order_relaxed);
-    free_if_unused(cache, entry);
-}
-
 wg_encoded_tile *wg_tile_cache_get(wg_tile_cache *cache, wg_tile_entry *entry, bool compressed,
                                    unsigned layers)
 {
@@ -153,6 +146,16 @@ static void plan_review(wg_tile_cache *cache, wg_tile_entry *entry)
         entry->review_ms = cache->options.base->context->now.steady_ms + WG_TILE_REVIEW_MS;
         wg_list_push(&cache->reviews, &entry->in_reviews);
     }
+}
+
+void wg_tile_cache_leave(wg_tile_cache *cache, wg_tile_entry *entry)
+{
+    if (!wg_list_empty(&entry->interests))
+        return;
+    if (entry->job)
+        atomic_store_explicit(&entry->job->abandoned, true, memory_order_relaxed);
+    drop_outdated_bytes(cache, entry);
+    free_if_unused(cache, entry);
 }
 
 /* For every tile over a chunk, up to a level. */

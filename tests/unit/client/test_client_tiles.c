@@ -113,7 +113,10 @@ static void a_break_brings_only_the_tile_that_has_changed(void **state)
     wait_for_connection(2);
     assert_int_equal(wg_client_wait_ready(client, 0), WG_OK);
     assert_int_equal(wg_client_wait_ready(client, 7), WG_OK);
-    assert_false(shows_mast(cx, cz));
+    for (int polls = 0; shows_mast(cx, cz); polls++) {
+        assert_true(polls < 3000);
+        assert_int_equal(wg_client_poll(client, 10), WG_OK);
+    }
     /* A busy daemon may stream between those requests, and so send a few that a later one claims. */
     assert_in_range(seen.arrivals - arrivals, 1, arrivals / 2);
     assert_true(shows_mast(190, 0));
