@@ -12,6 +12,9 @@ typedef struct wg_rule_set {
     uint64_t digest; /* a hash of the rules' keys when they ran; 0 if they ran under several definitions */
 } wg_rule_set;
 
+/* The digest of a chunk that has kept its features while the definition changed. */
+#define WG_KEPT_DIGEST UINT64_MAX
+
 /* Sorts `names`, which are distinct. NULL if memory runs out. */
 const char *wg_rule_set_make(const char **names, size_t count, wg_arena *arena);
 

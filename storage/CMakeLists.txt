@@ -18,6 +18,6 @@ wg_library(wg_storage
           sqlite/format.c sqlite/history.c sqlite/history_walks.c sqlite/lock.c sqlite/names.c sqlite/open_files.c
           sqlite/prune.c sqlite/receipts.c sqlite/registry.c sqlite/rescue.c sqlite/sql.c sqlite/upkeep.c
           ${CMAKE_CURRENT_BINARY_DIR}/scripts.c
-          offset_coding.c sqlite/earthworks.c
+          offset_coding.c sqlite/earthworks.c sqlite/offsets.c
   USES wg_proto
   HIDES PkgConfig::sqlite)

@@ -21,8 +21,8 @@ typedef struct wg_offsets {
     int32_t *steps; /* side * side, in rows along x; WG_POSITION_STEPS make a metre */
 } wg_offsets;
 
-/* The chunks of a block that have any offset but 0, by x and then z. It takes one look-up if there are none
- * in the block's columns. */
+/* The chunks of a block in which players have sculpted or ground is kept, by x and then z. It takes one
+ * look-up if there are none in the block's columns. */
 wg_status wg_registry_list_sculpted(wg_registry *registry, wg_chunk_block block, wg_arena *arena,
                                     wg_chunk_coord **chunks, size_t *count, wg_error *error);
 
@@ -39,10 +39,38 @@ wg_status wg_registry_offsets_side(wg_registry *registry, int32_t *side, wg_erro
 /* Returns the steps to add to a row's y. */
 typedef int32_t wg_row_lifter(void *context, wg_chunk_coord home, const wg_placement *row);
 
-/* Lifts a chunk's stored props that stand on terrain, in the current edition and in one that is being
- * prepared. `within` counts from the chunk's corner, and only its rectangle is used. */
+/* Lifts a chunk's stored props that stand on terrain, in the current edition. `within` counts from the
+ * chunk's corner, and only its rectangle is used. */
 wg_status wg_registry_lift_rows(wg_registry *registry, wg_chunk_coord at, const wg_outline *within,
                                 wg_row_lifter *lift, void *context, wg_error *error);
+
+typedef struct wg_sculpted_chunk {
+    wg_chunk_coord at;
+    bool is_undone; /* nothing is left of what players did */
+} wg_sculpted_chunk;
+
+/* Up to `most` chunks that players have sculpted, in the order in which they last did. `cursor` starts at 0,
+ * and is moved past them. Returns how many. */
+size_t wg_registry_sculpted_after(wg_registry *registry, int64_t *cursor, wg_sculpted_chunk *chunks,
+                                  size_t most, wg_error *error);
+
+/* ---- Kept ground ----
+ *
+ * An edition that changes the ground may keep the old in some chunks, and ease it into the new in those
+ * around. That takes offsets too. They are part of those above, and last until the ground next changes. */
+
+typedef void wg_kept_ground_visitor(void *context, wg_chunk_coord at, bool kept);
+
+/* Visits the kept chunks and the eased ones. */
+wg_status wg_registry_walk_kept_ground(wg_registry *registry, wg_kept_ground_visitor *visit, void *context,
+                                       wg_error *error);
+
+/* wg_registry_get_offsets without the players' part. */
+wg_status wg_registry_get_kept_offsets(wg_registry *registry, wg_offsets *offsets, wg_error *error);
+
+/* Makes a chunk a kept or an eased one of the next edition, in place of whatever was prepared for it. */
+wg_status wg_registry_prepare_kept_ground(wg_registry *registry, const wg_offsets *offsets, bool kept,
+                                          wg_error *error);
 
 /* ---- Strokes: what one sculpt has added to the offsets. The history keeps them. ---- */
 

@@ -30,22 +30,28 @@ wg_status wg_registry_end(wg_registry *registry, wg_error *error);
 
 /* ---- The definition that the world was made with ---- */
 
-/* A mesh's file, as the world file names it, and what importing it gave. */
-typedef struct wg_imported {
-    const char *file;
+/* A file, as the world file names it, and its bytes; for a mesh, what importing it gave. */
+typedef struct wg_named_bytes {
+    const char *name;
     const uint8_t *bytes;
     size_t size;
-} wg_imported;
+} wg_named_bytes;
+
+typedef struct wg_named_files {
+    wg_named_bytes *items;
+    size_t count;
+} wg_named_files;
 
 typedef struct wg_definition {
     int generator;
     double chunk_size, cell_size;
     wg_settings ground;
-    wg_settings rules;     /* each rule's name, and its entry for `hello` as JSON */
-    const uint8_t *source; /* the world file; written, but not read back */
+    wg_settings rules; /* each rule's name, and its entry for `hello` as JSON */
+    /* These are written with it, but read back by the functions below. */
+    const uint8_t *source; /* the world file */
     size_t source_size;
-    const wg_imported *meshes; /* written, and read back one by one */
-    size_t mesh_count;
+    wg_named_files meshes;
+    wg_named_files files; /* its pictures and tables */
     const char *own_seed; /* given in place of the world file's, or NULL. Once written, it stays */
 } wg_definition;
 
@@ -58,8 +64,10 @@ wg_status wg_registry_put_definition(wg_registry *registry, const wg_definition 
 wg_status wg_registry_get_own_seed(wg_registry *registry, wg_arena *arena, const char **seed,
                                    wg_error *error);
 
-/* Appends the bytes of one of the definition's meshes. WG_NOT_FOUND if it has none with that file. */
-wg_status wg_registry_get_mesh(wg_registry *registry, const char *file, wg_buffer *bytes, wg_error *error);
+/* These append to `bytes`. The last two are WG_NOT_FOUND if the definition has none of that name. */
+wg_status wg_registry_get_source(wg_registry *registry, wg_buffer *bytes, wg_error *error);
+wg_status wg_registry_get_mesh(wg_registry *registry, const char *name, wg_buffer *bytes, wg_error *error);
+wg_status wg_registry_get_file(wg_registry *registry, const char *name, wg_buffer *bytes, wg_error *error);
 
 /* ---- Chunks, as they were generated. No edit touches these rows, but to lift them with the ground. ---- */
 
@@ -101,17 +109,27 @@ wg_status wg_registry_amend_digests(wg_registry *registry, uint64_t with, wg_err
  * The next edition is prepared beside the current one, in any number of transactions, and nothing reads it.
  * It begins as the same chunks. */
 
-/* Leaves a listed chunk out of the next edition. */
-wg_status wg_registry_retire_chunk(wg_registry *registry, int64_t number, wg_error *error);
+/* Leaves a chunk out of the next edition, if it is stored. */
+wg_status wg_registry_retire_chunk(wg_registry *registry, wg_chunk_coord at, wg_error *error);
 
-/* Puts a chunk into the next edition, which has none there, with its `rev` and its WG_BATCH_NEW batches. */
+/* Puts a chunk into the next edition, which has none there, with its `rev`, its `rules_run` and its
+ * WG_BATCH_NEW batches. */
 wg_status wg_registry_prepare_chunk(wg_registry *registry, const wg_chunk *chunk, wg_error *error);
+
+/* Undoes both of those. */
+wg_status wg_registry_unprepare_chunk(wg_registry *registry, wg_chunk_coord at, wg_error *error);
 
 /* Deletes the retired chunks at once, to save room. The next edition must begin in this same transaction. */
 wg_status wg_registry_delete_retired(wg_registry *registry, wg_error *error);
 
-/* The next edition becomes the current one, and just these rules count as having run in all its chunks. */
-wg_status wg_registry_begin_edition(wg_registry *registry, wg_rule_set rules, wg_error *error);
+typedef struct wg_edition {
+    wg_rule_set rules;    /* just these count as having run in all its chunks, */
+    bool has_kept_chunks; /* except in these, which have WG_KEPT_DIGEST */
+    bool changes_ground;  /* so the kept ground is only what has been prepared: see storage/earthworks.h */
+} wg_edition;
+
+/* The next edition becomes the current one. */
+wg_status wg_registry_begin_edition(wg_registry *registry, const wg_edition *edition, wg_error *error);
 
 /* Deletes up to `most` chunks that belong to an earlier edition, or to one that never began. Returns whether
  * it has finished, which it must before another edition is prepared. */

@@ -24,6 +24,7 @@ typedef enum phase {
 typedef struct attempt {
     wg_problems problems;
     char epoch[WG_EPOCH_SIZE];
+    bool keep_edited;
     wg_applying *applying;
     bool done;    /* the last job found nothing more to do in this phase */
     bool applied; /* the database has the new definition */
@@ -122,6 +123,12 @@ static void log_report(const wg_live_context *context, const wg_apply_report *re
     enum { MOST_NAMED = 10 };
     wg_live_log(context, "reloaded: redid %" PRIu64 " chunk%s and kept the edits to %" PRIu64 " feature%s",
                 report->chunks, wg_plural(report->chunks), report->edits, wg_plural(report->edits));
+    if (report->chunks_kept > 0)
+        wg_live_log(context, "kept %" PRIu64 " chunk%s, and eased the ground of %" PRIu64 " around",
+                    report->chunks_kept, wg_plural(report->chunks_kept), report->chunks_eased);
+    if (report->chunks_released > 0)
+        wg_live_log(context, "released %" PRIu64 " chunk%s that had been kept", report->chunks_released,
+                    wg_plural(report->chunks_released));
     for (size_t i = 0; i < report->stranded_count && i < MOST_NAMED; i++)
         wg_live_log(context, "%s stays where it is, but %s", report->stranded[i].id,
                     report->stranded[i].lost_rule ? "its rule no longer places it"
@@ -167,9 +174,9 @@ static bool take_step(wg_reloader *self, wg_workspace *writer, wg_error *error)
         wg_records_read(writer, &it->records, error);
         return true;
     }
-    uint64_t changed = it->report.chunks_changed;
+    uint64_t writes = it->report.writes;
     bool done = wg_applying_prepare(it->applying, writer, error);
-    if (it->report.chunks_changed > changed)
+    if (it->report.writes > writes)
         check_room(writer, error);
     return done;
 }
@@ -248,7 +255,7 @@ bool wg_reloader_step(wg_reloader *self)
     } else if (self->phase == SERVING && (self->asked || wg_reload_requests_are_waiting(requests))) {
         self->asked = false;
         self->phase = LOADING;
-        wg_reload_requests_begin(requests);
+        self->attempt.keep_edited = wg_reload_requests_begin(requests);
         return true;
     }
     if (self->phase == PREPARING)
@@ -268,7 +275,8 @@ void wg_reloader_load(wg_reloader *self)
 void wg_reloader_loaded(wg_reloader *self)
 {
     assert(self->phase == LOADING);
-    wg_apply_options options = {.served = wg_live_setup(self->live)->world};
+    wg_apply_options options = {.keep_edited = self->attempt.keep_edited,
+                                .served = wg_live_setup(self->live)->world};
     if (self->next->world && (self->attempt.applying = wg_applying_new(&options, &self->attempt.report))) {
         self->phase = PREPARING;
     } else {

@@ -2,16 +2,19 @@
 
 void wg_reload_requests_init(wg_reload_requests *requests, const wg_live_base *base)
 {
-    requests->base = base;
+    *requests = (wg_reload_requests){.base = base};
     wg_list_init(&requests->waiting);
     wg_list_init(&requests->begun);
 }
 
-void wg_reload_requests_add(wg_reload_requests *requests, wg_channel *channel, wg_incoming call)
+void wg_reload_requests_add(wg_reload_requests *requests, wg_channel *channel, wg_incoming call,
+                            bool keep_edited)
 {
     wg_request *request = wg_request_make(requests->base, channel, call, sizeof *request, 0);
-    if (request)
-        wg_list_push(&requests->waiting, &request->job.link);
+    if (!request)
+        return;
+    wg_list_push(&requests->waiting, &request->job.link);
+    requests->keep_edited |= keep_edited;
 }
 
 bool wg_reload_requests_are_waiting(const wg_reload_requests *requests)
@@ -19,9 +22,12 @@ bool wg_reload_requests_are_waiting(const wg_reload_requests *requests)
     return !wg_list_empty(&requests->waiting);
 }
 
-void wg_reload_requests_begin(wg_reload_requests *requests)
+bool wg_reload_requests_begin(wg_reload_requests *requests)
 {
+    bool keep_edited = requests->keep_edited;
+    requests->keep_edited = false;
     wg_list_splice(&requests->begun, &requests->waiting);
+    return keep_edited;
 }
 
 void wg_reload_requests_answer(wg_reload_requests *requests, const wg_apply_report *report,

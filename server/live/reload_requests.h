@@ -8,14 +8,16 @@
 typedef struct wg_reload_requests {
     const wg_live_base *base;
     wg_link waiting, begun;
+    bool keep_edited; /* one of those waiting asks for it */
 } wg_reload_requests;
 
 void wg_reload_requests_init(wg_reload_requests *requests, const wg_live_base *base);
-void wg_reload_requests_add(wg_reload_requests *requests, wg_channel *channel, wg_incoming call);
+void wg_reload_requests_add(wg_reload_requests *requests, wg_channel *channel, wg_incoming call,
+                            bool keep_edited);
 bool wg_reload_requests_are_waiting(const wg_reload_requests *requests);
 
-/* A reload begins, on behalf of all that are waiting. */
-void wg_reload_requests_begin(wg_reload_requests *requests);
+/* A reload begins, on behalf of all that are waiting. Returns whether any asks to keep edited chunks. */
+bool wg_reload_requests_begin(wg_reload_requests *requests);
 
 /* Answers those: with the report, or if that is NULL with the failure. */
 void wg_reload_requests_answer(wg_reload_requests *requests, const wg_apply_report *report,

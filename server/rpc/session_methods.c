@@ -79,9 +79,11 @@ void wg_method_stats(wg_rpc *rpc)
 
 void wg_method_reload(wg_rpc *rpc)
 {
+    wg_value keep = wg_param(rpc, "keep_edited");
+    bool keep_edited = wg_given(keep) && wg_read_bool(keep);
     if (wg_params_end(rpc))
         wg_reload_requests_add(wg_live_reload_requests(rpc->caller->service->live),
-                               rpc->caller->session->channel, wg_rpc_call(rpc));
+                               rpc->caller->session->channel, wg_rpc_call(rpc), keep_edited);
 }
 
 static void read_tile_claims(wg_rpc *rpc, wg_value tiles, wg_view *view)

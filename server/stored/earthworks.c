@@ -57,12 +57,17 @@ bool wg_earthworks_survey(wg_earthworks *earthworks, const wg_rect *rect)
         return false;
     /* A quad's corners lie up to a sample beyond the points in it. */
     wg_rect sampled = wg_rect_grown(*rect, 1.01 * world->sample_size);
+    wg_chunk_block block = wg_chunks_under(world, &sampled);
     wg_chunk_coord *chunks;
     size_t count;
-    wg_registry_list_sculpted(earthworks->registry, wg_chunks_under(world, &sampled), &earthworks->arena,
-                              &chunks, &count, earthworks->error);
+    wg_registry_list_sculpted(earthworks->registry, block, &earthworks->arena, &chunks, &count,
+                              earthworks->error);
     for (size_t i = 0; i < count; i++)
         enter(earthworks, chunks[i]);
+    for (wg_chunk_coord at = block.first; earthworks->draft && at.z <= block.last.z; at.z++)
+        for (at.x = block.first.x; at.x <= block.last.x; at.x++)
+            if (earthworks->draft->covers(earthworks->draft, at))
+                enter(earthworks, at);
     return earthworks->chunks.count > 0;
 }
 
@@ -80,6 +85,8 @@ static wg_offsets *with_steps(wg_earthworks *self, wg_offsets *offsets)
     }
     self->steps_held += count;
     wg_registry_get_offsets(self->registry, offsets, self->error);
+    if (self->draft && self->draft->covers(self->draft, offsets->at))
+        self->draft->amend(self->draft, offsets, self->error);
     return offsets;
 }
 

@@ -3,11 +3,6 @@
 #include "server/gen/raycast.h"
 #include "server/stored/earthworks.h"
 
-static wg_earthworks open_earthworks(const wg_workspace *workspace, wg_error *error)
-{
-    return wg_earthworks_open(workspace->setup->world, workspace->registry, error);
-}
-
 /* NULL if nothing in the rectangle is sculpted. */
 static wg_sculpting *sculpting_in(wg_earthworks *earthworks, wg_rect rect)
 {
@@ -18,7 +13,7 @@ wg_status wg_workspace_grid(wg_workspace *workspace, const wg_grid *grid, wg_gro
 {
     if (error->status != WG_OK || !wg_ground_grid(&workspace->generator, grid, ground))
         return wg_fail_memory(error);
-    wg_earthworks earthworks = open_earthworks(workspace, error);
+    wg_earthworks earthworks = wg_workspace_earthworks(workspace, error);
     wg_earthworks_lift_grid(&earthworks, grid, ground->heights);
     wg_earthworks_close(&earthworks);
     return error->status;
@@ -37,7 +32,7 @@ wg_status wg_workspace_spot(wg_workspace *workspace, double x, double z, wg_patc
 {
     if (error->status != WG_OK || !wg_spot_under(&workspace->generator, x, z, NULL, quad, spot))
         return wg_fail_memory(error);
-    wg_earthworks earthworks = open_earthworks(workspace, error);
+    wg_earthworks earthworks = wg_workspace_earthworks(workspace, error);
     wg_quad_lift(quad, sculpting_in(&earthworks, (wg_rect){x, z, x, z}));
     wg_earthworks_close(&earthworks);
     return error->status;
@@ -48,7 +43,7 @@ bool wg_workspace_raycast(wg_workspace *workspace, wg_ray ray, wg_hit *hit, wg_e
     wg_vec3 a = ray.origin;
     wg_vec3 b = wg_ray_at(&ray, ray.reach);
     wg_rect bounds = {wg_min(a.x, b.x), wg_min(a.z, b.z), wg_max(a.x, b.x), wg_max(a.z, b.z)};
-    wg_earthworks earthworks = open_earthworks(workspace, error);
+    wg_earthworks earthworks = wg_workspace_earthworks(workspace, error);
     wg_arena_reset(&workspace->arena);
     bool found = wg_raycast(&workspace->generator, sculpting_in(&earthworks, bounds), ray, hit);
     wg_earthworks_close(&earthworks);
@@ -84,7 +79,7 @@ double wg_workspace_ground(wg_workspace *workspace, const double position[3], wg
     const double headroom = 0.1;
     wg_ray down = {{position[0], position[1] + headroom, position[2]}, {0, -1, 0}, 2 * WG_WORLD_HEIGHT};
     wg_surroundings *around = surroundings_at(workspace, position);
-    wg_earthworks earthworks = open_earthworks(workspace, error);
+    wg_earthworks earthworks = wg_workspace_earthworks(workspace, error);
     around->sculpting =
         sculpting_in(&earthworks, (wg_rect){position[0], position[2], position[0], position[2]});
     wg_hit hit;

@@ -165,6 +165,26 @@ wg_status wg_stored_definition_check_sizes(wg_workspace *workspace, const wg_def
     return error->status;
 }
 
+typedef struct forbidding {
+    wg_table *chunks;
+    wg_error *error;
+} forbidding;
+
+static void forbid_building(void *context, wg_chunk_coord at, bool kept)
+{
+    const forbidding *self = context;
+    (void)kept;
+    if (!wg_table_put(self->chunks, wg_chunk_key(at), self->chunks))
+        wg_fail_memory(self->error);
+}
+
+wg_status wg_stored_definition_complete(const wg_world *world, wg_registry *registry, wg_error *error)
+{
+    wg_table_free(world->no_building);
+    return wg_registry_walk_kept_ground(registry, forbid_building, &(forbidding){world->no_building, error},
+                                        error);
+}
+
 wg_status wg_stored_definition_check(wg_workspace *workspace, wg_error *error)
 {
     wg_definition stored;
@@ -186,7 +206,7 @@ wg_status wg_stored_definition_check(wg_workspace *workspace, wg_error *error)
                 "date and keeps its edits",
                 database, wg_buffer_text(&lines));
     wg_buffer_free(&lines);
-    return error->status;
+    return wg_stored_definition_complete(workspace->setup->world, workspace->registry, error);
 }
 
 static json_t *light_info(const wg_light *light)
@@ -236,12 +256,20 @@ wg_status wg_stored_definition_record(wg_workspace *writer, wg_error *error)
     const wg_world *world = writer->setup->world;
     wg_arena_reset(&writer->arena);
     wg_settings rules = {WG_ARRAY(&writer->arena, wg_setting, world->placers.count), world->placers.count};
-    wg_imported *meshes = WG_ARRAY(&writer->arena, wg_imported, world->forms.count);
-    if (!rules.items || !meshes)
+    wg_named_files meshes = {WG_ARRAY(&writer->arena, wg_named_bytes, world->forms.count), 0};
+    wg_named_files files = {WG_ARRAY(&writer->arena, wg_named_bytes, world->inputs.count), 0};
+    if (!rules.items || !meshes.items || !files.items)
         return wg_fail_memory(error);
     for (size_t i = 0; i < world->forms.count; i++) {
         const wg_form *form = world->forms.items[i];
-        meshes[i] = (wg_imported){form->file, form->triangles.bytes.data, form->triangles.bytes.size};
+        meshes.items[meshes.count++] =
+            (wg_named_bytes){form->file, form->triangles.bytes.data, form->triangles.bytes.size};
+    }
+    for (size_t i = 0; i < world->inputs.count; i++) {
+        const wg_input *input = world->inputs.items[i];
+        if (input->kind == WG_INPUT_PICTURE || input->kind == WG_INPUT_TABLE)
+            files.items[files.count++] =
+                (wg_named_bytes){input->name, input->bytes->data, input->bytes->size};
     }
     for (size_t i = 0; i < rules.count; i++) {
         rules.items[i] =
@@ -250,8 +278,8 @@ wg_status wg_stored_definition_record(wg_workspace *writer, wg_error *error)
             return wg_fail_memory(error);
     }
     wg_definition definition = {
-        WG_GENERATOR_VERSION, world->chunk_size,  world->cell_size, world->ground,      rules,
-        world->source,        world->source_size, meshes,           world->forms.count, world->own_seed};
+        WG_GENERATOR_VERSION, world->chunk_size,  world->cell_size, world->ground, rules,
+        world->source,        world->source_size, meshes,           files,         world->own_seed};
     return wg_registry_put_definition(writer->registry, &definition, error);
 }
 

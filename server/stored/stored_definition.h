@@ -21,7 +21,11 @@ size_t wg_stored_definition_compare(const wg_world *world, const wg_definition *
 wg_status wg_stored_definition_check_sizes(wg_workspace *workspace, const wg_definition *stored,
                                            wg_error *error);
 
-/* WG_CONFLICT, naming what changed, if the stored chunks would not join new ones. */
+/* Gives a world with the database's ground its `no_building`: the chunks whose ground is kept or eased. */
+wg_status wg_stored_definition_complete(const wg_world *world, wg_registry *registry, wg_error *error);
+
+/* WG_CONFLICT, naming what changed, if the stored chunks would not join new ones. Otherwise it completes the
+ * world, which no other thread may be using yet. */
 wg_status wg_stored_definition_check(wg_workspace *workspace, wg_error *error);
 
 /* Records the worker's world as the database's definition. The caller holds a transaction. */

@@ -1,7 +1,5 @@
 #include "server/stored/workspace.h"
 
-#include "server/stored/earthworks.h"
-
 void wg_workspace_set_setup(wg_workspace *workspace, const wg_setup *setup)
 {
     workspace->setup = setup;
@@ -33,6 +31,13 @@ void wg_workspace_close(wg_workspace *workspace)
     workspace->compressor = NULL;
 }
 
+wg_earthworks wg_workspace_earthworks(const wg_workspace *workspace, wg_error *error)
+{
+    wg_earthworks earthworks = wg_earthworks_open(workspace->setup->world, workspace->registry, error);
+    earthworks.draft = workspace->draft;
+    return earthworks;
+}
+
 wg_status wg_workspace_generate(wg_workspace *workspace, unsigned parts, wg_arena *arena, wg_chunk *chunk,
                                 wg_error *error)
 {
@@ -41,7 +46,7 @@ wg_status wg_workspace_generate(wg_workspace *workspace, unsigned parts, wg_aren
         return error->status;
     if (!wg_chunk_generate(&(wg_generator){setup->world, setup->kernels, arena}, parts, chunk))
         return wg_fail_memory(error);
-    wg_earthworks earthworks = wg_earthworks_open(setup->world, workspace->registry, error);
+    wg_earthworks earthworks = wg_workspace_earthworks(workspace, error);
     wg_earthworks_lift_chunk(&earthworks, chunk);
     wg_earthworks_close(&earthworks);
     return error->status;

@@ -7,7 +7,7 @@
 #include "proto/limits.h"
 #include "server/gen/generate.h"
 #include "server/gen/scatter/surroundings.h"
-#include "storage/registry.h"
+#include "server/stored/earthworks.h"
 #include "storage/upkeep.h"
 
 /* It outlives all that is opened with it. */
@@ -34,6 +34,7 @@ typedef struct wg_workspace {
     wg_generator generator; /* over `arena`. It knows nothing of sculpting */
     wg_arena arena; /* reset by most functions below: what one returns lasts until the next is called */
     wg_ground_cache ground;
+    wg_draft_offsets *draft; /* NULL, except during a step that prepares the next edition */
     wg_buffer scratch;
     wg_compressor *compressor;
 } wg_workspace;
@@ -45,6 +46,9 @@ void wg_workspace_close(wg_workspace *workspace);
 
 /* For another definition of the same database. */
 void wg_workspace_set_setup(wg_workspace *workspace, const wg_setup *setup);
+
+/* The caller closes them. */
+wg_earthworks wg_workspace_earthworks(const wg_workspace *workspace, wg_error *error);
 
 /* wg_chunk_generate into `arena`, on the sculpted ground. */
 wg_status wg_workspace_generate(wg_workspace *workspace, unsigned parts, wg_arena *arena, wg_chunk *chunk,

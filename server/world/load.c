@@ -1,5 +1,6 @@
 #include "server/world/load.h"
 
+#include "proto/base/text.h"
 #include "server/world/definition/ground_settings.h"
 #include "server/world/formats/bundle.h"
 #include "server/world/formats/yaml_tree.h"
@@ -190,6 +191,18 @@ static const wg_node *with_seed(const wg_reading *reading, const wg_node *root, 
     return seeded;
 }
 
+/* NULL if memory runs out. */
+static const wg_node *without_ignored_keys(const wg_reading *reading, const wg_node *root, wg_arena *arena)
+{
+    if (!reading->options->ignored_keys || root->kind != WG_NODE_MAP)
+        return root;
+    wg_node *rest = wg_make_node(arena, WG_NODE_MAP, root->at, NULL);
+    for (size_t i = 0; i < root->count; i++)
+        if (wg_text_index(reading->options->ignored_keys, root->entries[i].key->text) < 0)
+            wg_append_entry(arena, rest, root->entries[i].key, root->entries[i].value);
+    return arena->failed ? NULL : rest;
+}
+
 /* False if memory ran out. */
 static bool read_world(wg_reading reading)
 {
@@ -198,8 +211,8 @@ static bool read_world(wg_reading reading)
     wg_problems *problems = reading.problems;
     const wg_node *root =
         wg_yaml_parse(reading.file, world->source, world->source_size, WG_YAML_MAX_NODES, &nodes, problems);
-    if (root && format_is_known(&reading, root) && (root = wg_include_tables(&reading, root, &nodes)) &&
-        (root = with_seed(&reading, root, &nodes)))
+    if (root && format_is_known(&reading, root) && (root = without_ignored_keys(&reading, root, &nodes)) &&
+        (root = wg_include_tables(&reading, root, &nodes)) && (root = with_seed(&reading, root, &nodes)))
         wg_read_section(&reading, &world_section, root, world);
     bool enough = !nodes.failed && !reading.path.failed && !reading.value.failed && !world->arena.failed;
     wg_buffer_free(&reading.path);
@@ -220,8 +233,9 @@ static wg_world *parse_text(const char *file, const void *text, size_t size, con
         world->source = wg_arena_copy(&world->arena, text, size, 1);
         world->source_size = size;
         world->own_seed = wg_arena_string(&world->arena, options->seed);
+        world->no_building = WG_ZEROED(&world->arena, wg_table, 1);
     }
-    if (!world || !world->source ||
+    if (!world || world->arena.failed ||
         !read_world((wg_reading){
             .world = world, .limits = limits, .file = file, .options = options, .problems = problems})) {
         /* A world that was read only in part gives false problems, so they are dropped. */

@@ -188,14 +188,13 @@ wg_status wg_registry_add_chunk(wg_registry *registry, const wg_chunk *chunk, wg
     return error->status;
 }
 
-/* Any rule set will do, since all become the same when the edition begins. */
 wg_status wg_registry_prepare_chunk(wg_registry *registry, const wg_chunk *chunk, wg_error *error)
 {
-    wg_query_run(
-        WG_QUERY(&registry->sql, error,
-                 "INSERT INTO stored_chunks VALUES (NULL, ?, ?, (SELECT min(number) FROM rule_sets), ?, "
-                 "(SELECT number + 1 FROM current_edition))",
-                 SQL_INT(chunk->at.x), SQL_INT(chunk->at.z), SQL_INT(chunk->rev)));
+    int64_t rule_set = wg_number_of_rule_set(&registry->names, chunk->rules_run, error);
+    wg_query_run(WG_QUERY(
+        &registry->sql, error,
+        "INSERT INTO stored_chunks VALUES (NULL, ?, ?, ?, ?, (SELECT number + 1 FROM current_edition))",
+        SQL_INT(chunk->at.x), SQL_INT(chunk->at.z), SQL_INT(rule_set), SQL_INT(chunk->rev)));
     return insert_batches(registry, sqlite3_last_insert_rowid(registry->sql.db), chunk, "", error);
 }
 

@@ -53,47 +53,91 @@ static void write_settings(wg_registry *registry, const char *sql, const wg_sett
         wg_query_run(WG_QUERY(&registry->sql, error, sql, SQL_TEXT(setting->path), SQL_TEXT(setting->value)));
 }
 
-/* A mesh may be hundreds of megabytes, so one that is there already is not written again. */
-static void write_meshes(wg_registry *registry, const wg_definition *definition, wg_error *error)
+/* The statements for a table of named bytes with their digests. */
+typedef struct shelf {
+    const char *list, *get, *has, *put, *delete;
+} shelf;
+
+#define SHELF(table, name, bytes)                                                                            \
+    {                                                                                                        \
+        "SELECT " name ", digest FROM " table, "SELECT digest, " bytes " FROM " table " WHERE " name " = ?", \
+            "SELECT 1 FROM " table " WHERE " name " = ? AND digest = ?",                                     \
+            "REPLACE INTO " table " VALUES (?, ?, ?)", "DELETE FROM " table " WHERE " name " = ?"            \
+    }
+
+static const shelf mesh_shelf = SHELF("meshes", "file", "triangles");
+static const shelf file_shelf = SHELF("files", "name", "bytes");
+
+/* A file may be hundreds of megabytes, so one that is there already is not written again. */
+static void fill_shelf(wg_registry *registry, const shelf *sql, const wg_named_files *files, wg_error *error)
 {
-    const wg_imported *end = definition->meshes + definition->mesh_count;
+    const wg_named_bytes *end = files->items + files->count;
     wg_arena arena = {0};
-    wg_settings stored =
-        read_settings(WG_QUERY_PLAIN(&registry->sql, error, "SELECT file, digest FROM meshes"), &arena);
+    wg_settings stored = read_settings(WG_QUERY_PLAIN(&registry->sql, error, sql->list), &arena);
     for (const wg_setting *old = stored.items; old < stored.items + stored.count; old++) {
-        const wg_imported *same = definition->meshes;
-        while (same < end && strcmp(same->file, old->path) != 0)
+        const wg_named_bytes *same = files->items;
+        while (same < end && strcmp(same->name, old->path) != 0)
             same++;
         if (same == end)
-            wg_query_run(
-                WG_QUERY(&registry->sql, error, "DELETE FROM meshes WHERE file = ?", SQL_TEXT(old->path)));
+            wg_query_run(WG_QUERY(&registry->sql, error, sql->delete, SQL_TEXT(old->path)));
     }
     wg_arena_free(&arena);
-    for (const wg_imported *mesh = definition->meshes; mesh < end; mesh++) {
-        uint64_t digest = wg_hash_bytes(0, mesh->bytes, mesh->size);
-        if (!wg_query_number(WG_QUERY(&registry->sql, error,
-                                      "SELECT 1 FROM meshes WHERE file = ? AND digest = ?",
-                                      SQL_TEXT(mesh->file), SQL_INT(digest))))
-            wg_query_run(WG_QUERY(&registry->sql, error, "REPLACE INTO meshes VALUES (?, ?, ?)",
-                                  SQL_TEXT(mesh->file), SQL_INT(digest), SQL_BLOB(mesh->bytes, mesh->size)));
+    for (const wg_named_bytes *file = files->items; file < end; file++) {
+        uint64_t digest = wg_hash_bytes(0, file->bytes, file->size);
+        if (!wg_query_number(
+                WG_QUERY(&registry->sql, error, sql->has, SQL_TEXT(file->name), SQL_INT(digest))))
+            wg_query_run(WG_QUERY(&registry->sql, error, sql->put, SQL_TEXT(file->name), SQL_INT(digest),
+                                  SQL_BLOB(file->size > 0 ? file->bytes : (const void *)"", file->size)));
     }
 }
 
-wg_status wg_registry_get_mesh(wg_registry *registry, const char *file, wg_buffer *bytes, wg_error *error)
+/* NULL if it is empty, or after a failure. */
+static const void *read_blob(const wg_query *query, int column, size_t *size)
+{
+    const void *blob = sqlite3_column_blob(query->statement, column);
+    *size = (size_t)sqlite3_column_bytes(query->statement, column);
+    if (!blob && sqlite3_errcode(query->sql->db) == SQLITE_NOMEM)
+        wg_fail_memory(query->error);
+    return blob;
+}
+
+static wg_status take_from_shelf(wg_registry *registry, const shelf *sql, const char *name, wg_buffer *bytes,
+                                 wg_error *error)
 {
     bool found = false;
-    wg_query query = WG_QUERY(&registry->sql, error, "SELECT digest, triangles FROM meshes WHERE file = ?",
-                              SQL_TEXT(file));
+    wg_query query = WG_QUERY(&registry->sql, error, sql->get, SQL_TEXT(name));
     while (wg_query_row(&query)) {
-        const void *blob = sqlite3_column_blob(query.statement, 1);
-        size_t size = (size_t)sqlite3_column_bytes(query.statement, 1);
+        size_t size;
+        const void *blob = read_blob(&query, 1, &size);
         found = blob && wg_hash_bytes(0, blob, size) == (uint64_t)wg_query_int(&query, 0);
         if (found)
             wg_buffer_append(bytes, blob, size);
     }
     if (bytes->failed)
         wg_fail_memory(error);
-    return found ? error->status : wg_fail(error, WG_NOT_FOUND, "no triangles are stored for %s", file);
+    return found ? error->status : wg_fail(error, WG_NOT_FOUND, "nothing is stored for %s", name);
+}
+
+wg_status wg_registry_get_mesh(wg_registry *registry, const char *name, wg_buffer *bytes, wg_error *error)
+{
+    return take_from_shelf(registry, &mesh_shelf, name, bytes, error);
+}
+
+wg_status wg_registry_get_file(wg_registry *registry, const char *name, wg_buffer *bytes, wg_error *error)
+{
+    return take_from_shelf(registry, &file_shelf, name, bytes, error);
+}
+
+wg_status wg_registry_get_source(wg_registry *registry, wg_buffer *bytes, wg_error *error)
+{
+    wg_query query = WG_QUERY_PLAIN(&registry->sql, error, "SELECT source FROM definition");
+    while (wg_query_row(&query)) {
+        size_t size;
+        const void *blob = read_blob(&query, 0, &size);
+        if (blob)
+            wg_buffer_append(bytes, blob, size);
+    }
+    return bytes->failed ? wg_fail_memory(error) : error->status;
 }
 
 static int compare_to_setting(const void *name, const void *setting)
@@ -132,6 +176,7 @@ wg_status wg_registry_put_definition(wg_registry *registry, const wg_definition 
                               SQL_TEXT(definition->own_seed)));
     write_settings(registry, "INSERT INTO ground_settings VALUES (?, ?)", &definition->ground, error);
     write_settings(registry, "REPLACE INTO rules VALUES (?, ?)", &definition->rules, error);
-    write_meshes(registry, definition, error);
+    fill_shelf(registry, &mesh_shelf, &definition->meshes, error);
+    fill_shelf(registry, &file_shelf, &definition->files, error);
     return error->status;
 }

@@ -1,86 +1,8 @@
-/* Offsets and clearings. */
-#include "storage/offset_coding.h"
+/* Lifting stored rows, and clearings. */
+#include "storage/earthworks.h"
 #include "storage/sqlite/registry.h"
 
-#include <string.h>
-
-/* Moves `*x` on to the first column of chunks that has offsets. False if there is none up to `last`. */
-static bool seek_column(wg_registry *registry, int32_t *x, int32_t last, wg_error *error)
-{
-    bool found = false;
-    wg_query query =
-        WG_QUERY(&registry->sql, error, "SELECT cx FROM offsets WHERE cx BETWEEN ? AND ? ORDER BY cx LIMIT 1",
-                 SQL_INT(*x), SQL_INT(last));
-    while (wg_query_row(&query)) {
-        *x = (int32_t)wg_query_int(&query, 0);
-        found = true;
-    }
-    return found;
-}
-
-wg_status wg_registry_list_sculpted(wg_registry *registry, wg_chunk_block block, wg_arena *arena,
-                                    wg_chunk_coord **chunks, size_t *count, wg_error *error)
-{
-    *chunks = NULL;
-    *count = 0;
-    /* Column by column, or the index would be read from one end of the world to the other. */
-    for (int32_t x = block.first.x; seek_column(registry, &x, block.last.x, error); x++) {
-        wg_query query = WG_QUERY(&registry->sql, error,
-                                  "SELECT cz FROM offsets WHERE cx = ? AND cz BETWEEN ? AND ? ORDER BY cz",
-                                  SQL_INT(x), SQL_INT(block.first.z), SQL_INT(block.last.z));
-        while (wg_query_row(&query)) {
-            *chunks = wg_query_grow(&query, arena, *chunks, *count, sizeof **chunks);
-            if (*chunks)
-                (*chunks)[(*count)++] = (wg_chunk_coord){x, (int32_t)wg_query_int(&query, 0)};
-        }
-        if (x == block.last.x)
-            break;
-    }
-    if (error->status != WG_OK)
-        *count = 0;
-    return error->status;
-}
-
-wg_status wg_registry_get_offsets(wg_registry *registry, wg_offsets *offsets, wg_error *error)
-{
-    memset(offsets->steps, 0, (size_t)offsets->side * (size_t)offsets->side * sizeof *offsets->steps);
-    wg_query query = WG_QUERY(&registry->sql, error, "SELECT steps FROM offsets WHERE cx = ? AND cz = ?",
-                              SQL_INT(offsets->at.x), SQL_INT(offsets->at.z));
-    while (wg_query_row(&query)) {
-        const uint8_t *bytes = sqlite3_column_blob(query.statement, 0);
-        if (!bytes && sqlite3_errcode(registry->sql.db) == SQLITE_NOMEM)
-            wg_fail_memory(error);
-        else if (!wg_offsets_decode(bytes, (size_t)sqlite3_column_bytes(query.statement, 0), offsets))
-            wg_sql_damaged(error, "a chunk's sculpting cannot be read");
-    }
-    return error->status;
-}
-
-wg_status wg_registry_put_offsets(wg_registry *registry, const wg_offsets *offsets, wg_error *error)
-{
-    wg_buffer bytes = {0};
-    wg_offsets_encode(offsets, &bytes);
-    if (bytes.failed)
-        wg_fail_memory(error);
-    else if (bytes.size == 0)
-        wg_query_run(WG_QUERY(&registry->sql, error, "DELETE FROM offsets WHERE cx = ? AND cz = ?",
-                              SQL_INT(offsets->at.x), SQL_INT(offsets->at.z)));
-    else
-        wg_query_run(WG_QUERY(&registry->sql, error,
-                              "INSERT INTO offsets VALUES (?, ?, ?, ?) ON CONFLICT (cx, cz) DO UPDATE SET "
-                              "steps = excluded.steps",
-                              SQL_INT(offsets->at.x), SQL_INT(offsets->at.z), SQL_INT(offsets->side),
-                              SQL_BLOB(bytes.data, bytes.size)));
-    wg_buffer_free(&bytes);
-    return error->status;
-}
-
-wg_status wg_registry_offsets_side(wg_registry *registry, int32_t *side, wg_error *error)
-{
-    *side =
-        (int32_t)wg_query_number(WG_QUERY_PLAIN(&registry->sql, error, "SELECT side FROM offsets LIMIT 1"));
-    return error->status;
-}
+#include <math.h>
 
 wg_status wg_registry_lift_rows(wg_registry *registry, wg_chunk_coord at, const wg_outline *within,
                                 wg_row_lifter *lift, void *context, wg_error *error)
@@ -93,7 +15,8 @@ wg_status wg_registry_lift_rows(wg_registry *registry, wg_chunk_coord at, const 
     wg_query query = WG_QUERY(
         &registry->sql, error,
         "SELECT chunk, type, key, x, z FROM stored_chunks c CROSS JOIN placements CROSS JOIN batch_types t "
-        "WHERE cx = ? AND cz = ? AND chunk = c.number AND x BETWEEN ? AND ? AND z BETWEEN ? AND ? "
+        "WHERE cx = ? AND cz = ? AND +edition IN (0, (SELECT number FROM current_edition)) "
+        "AND chunk = c.number AND x BETWEEN ? AND ? AND z BETWEEN ? AND ? "
         "AND t.number = type AND kind IN ('prop', 'light') AND instr(source, '@') = 0",
         SQL_INT(at.x), SQL_INT(at.z), SQL_INT(floor(within->min_x * WG_POSITION_STEPS)),
         SQL_INT(ceil(within->max_x * WG_POSITION_STEPS)), SQL_INT(floor(within->min_z * WG_POSITION_STEPS)),

@@ -138,16 +138,22 @@ void wg_names_use_edition(wg_names *names, int64_t edition)
     names->edition = edition;
 }
 
-wg_status wg_names_keep_only(wg_names *names, wg_rule_set rules, wg_error *error)
+wg_status wg_names_keep_only(wg_names *names, wg_rule_set rules, bool spare_kept, wg_error *error)
 {
+    wg_sql_value spared = SQL_INT_IF(spare_kept, WG_KEPT_DIGEST);
     wg_names_forget(names);
-    wg_query_run(WG_QUERY(names->sql, error, "UPDATE rule_sets SET digest = ?, names = ?",
-                          SQL_INT(rules.digest), SQL_TEXT(rules.names)));
-    wg_sql_script(names->sql, error, "DELETE FROM rule_set_members");
+    wg_query_run(WG_QUERY(names->sql, error,
+                          "UPDATE rule_sets SET digest = ?, names = ? WHERE digest IS NOT ?",
+                          SQL_INT(rules.digest), SQL_TEXT(rules.names), spared));
+    wg_query_run(WG_QUERY(
+        names->sql, error,
+        "DELETE FROM rule_set_members WHERE rule_set NOT IN (SELECT number FROM rule_sets WHERE digest = ?)",
+        spared));
     for (const char *rule = rules.names; *rule; rule += wg_rule_set_first(rule) + 1)
-        wg_query_run(WG_QUERY(names->sql, error,
-                              "INSERT INTO rule_set_members SELECT number, ? FROM rule_sets",
-                              SQL_TEXT_OF(rule, wg_rule_set_first(rule))));
+        wg_query_run(
+            WG_QUERY(names->sql, error,
+                     "INSERT INTO rule_set_members SELECT number, ? FROM rule_sets WHERE digest IS NOT ?",
+                     SQL_TEXT_OF(rule, wg_rule_set_first(rule)), spared));
     return wg_sql_script(names->sql, error,
                          "DELETE FROM batch_types WHERE rule NOT IN (SELECT rule FROM rule_set_members)");
 }

@@ -29,7 +29,8 @@ wg_rule_set wg_rule_set_of_number(wg_names *names, int64_t number, wg_arena *are
 int64_t wg_number_of_type(wg_names *names, const wg_batch_type *type, wg_error *error);
 int64_t wg_number_of_rule_set(wg_names *names, wg_rule_set rules, wg_error *error);
 
-/* Makes every rule set equal to `rules`, and deletes the batch types of all other rules. */
-wg_status wg_names_keep_only(wg_names *names, wg_rule_set rules, wg_error *error);
+/* Makes every rule set equal to `rules`, and deletes the batch types of rules that are then in none. With
+ * `spare_kept`, those with WG_KEPT_DIGEST stay as they are. */
+wg_status wg_names_keep_only(wg_names *names, wg_rule_set rules, bool spare_kept, wg_error *error);
 
 #endif

@@ -31,6 +31,9 @@ CREATE TABLE rules (name TEXT PRIMARY KEY, info TEXT NOT NULL) WITHOUT ROWID;
 -- Each mesh's triangles as they were imported, so that another version of assimp cannot move its features.
 CREATE TABLE meshes (file TEXT PRIMARY KEY, digest INTEGER NOT NULL, triangles BLOB NOT NULL);
 
+-- The definition's pictures and tables, so that its ground can be made again after they have changed.
+CREATE TABLE files (name TEXT PRIMARY KEY, digest INTEGER NOT NULL, bytes BLOB NOT NULL);
+
 -- A ledger row for each rule and chunk would cost a quarter of the insert rate, so chunks share sets.
 CREATE TABLE rule_sets (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -49,9 +52,9 @@ CREATE TABLE batch_types (
     UNIQUE (source, asset, kind)
 );
 
--- One row, which rises each time that a definition is applied.
-CREATE TABLE current_edition (number INTEGER NOT NULL);
-INSERT INTO current_edition VALUES (1);
+-- One row, which rises each time that a definition is applied. `ground` is the last edition to change the ground.
+CREATE TABLE current_edition (number INTEGER NOT NULL, ground INTEGER NOT NULL);
+INSERT INTO current_edition VALUES (1, 1);
 
 -- Numbered as they arrive, so that new placements always go at the end of their table. While a definition is being
 -- applied, a chunk may have a row for the current edition and another for the next. Edition 0 stands for every one.
@@ -77,13 +80,27 @@ CREATE TABLE placements (
     PRIMARY KEY (chunk, type, key)
 ) WITHOUT ROWID;
 
--- How far the ground has been moved, for each chunk where it has: see storage/offset_coding.h.
+-- How far players have moved the ground, for each chunk where they ever have: see storage/offset_coding.h.
+-- A row is replaced whenever it changes, and so gets a number above all others.
 CREATE TABLE offsets (
+    number INTEGER PRIMARY KEY,
     cx INTEGER NOT NULL,
     cz INTEGER NOT NULL,
     side INTEGER NOT NULL,
     steps BLOB NOT NULL,
     UNIQUE (cx, cz)
+);
+
+-- The chunks that kept their old ground when an edition changed it, and those around in which the one is eased into
+-- the other. Their offsets are added to the players'. Only the rows of `current_edition.ground` count.
+CREATE TABLE kept_ground (
+    edition INTEGER NOT NULL,
+    cx INTEGER NOT NULL,
+    cz INTEGER NOT NULL,
+    kept INTEGER NOT NULL,
+    side INTEGER NOT NULL,
+    steps BLOB NOT NULL,
+    UNIQUE (edition, cx, cz)
 );
 
 -- Areas in which no generated prop shows: all within `radius` of a rectangle.

@@ -97,7 +97,7 @@ class Sculpting(Ground):
         self.assert_all_on_the_ground()
         self.client.edit(sculpt("reset", 0, 0, 20))
         self.assertEqual(self.state(), untouched)
-        self.assertEqual(self.count("offsets"), 0)
+        self.assertEqual(self.count("offsets WHERE length(steps) > 0"), 0)
 
     def test_every_query_and_export_sees_it(self):
         def look():

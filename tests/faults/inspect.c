@@ -26,8 +26,9 @@ static void verify(wg_workspace *reader, wg_error *error)
            wg_stored_definition_check(reader, &(wg_error){0}) != WG_OK)
         wg_workspace_set_setup(reader, ++setup);
     wg_verify_report report;
-    /* The frozen database has the features of a rule that was deleted. */
-    bool may_be_older = setup == &stage_setups[STAGE_RELEASE_1];
+    /* The frozen database has the features of a rule that was deleted, and the raised world has kept chunks.
+     */
+    bool may_be_older = setup == &stage_setups[STAGE_RELEASE_1] || setup == &stage_setups[STAGE_RAISED];
     if (wg_verify(reader, &report, error) == WG_OK &&
         (report.differing > 0 || (report.older > 0 && !may_be_older)))
         wg_fail(error, WG_STORAGE, "a stored chunk is not what its definition generates");
@@ -43,6 +44,8 @@ static holdings read_database(const char *path, wg_access access, wg_error *erro
         "SELECT * FROM ground_settings",
         "SELECT * FROM rules",
         "SELECT * FROM meshes",
+        "SELECT * FROM files ORDER BY name",
+        "SELECT cx, cz, kept, steps FROM kept_ground, current_edition WHERE edition = ground ORDER BY 1, 2",
         "SELECT * FROM edited ORDER BY id",
         "SELECT rev, actor, op, id, cancelled, before, after FROM history",
         "SELECT * FROM states",

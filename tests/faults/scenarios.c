@@ -149,13 +149,14 @@ static void pregen(void)
     wg_workspace_close(&writer);
 }
 
-static void apply_world(const wg_setup *setup)
+static void apply_world(const wg_setup *setup, bool keep_edited)
 {
     wg_workspace writer;
     wg_error error = {0};
     wg_apply_report report = {0};
     if (wg_workspace_open(&writer, setup, WG_WRITE, &error) == WG_OK &&
-        wg_apply(&writer, &(wg_apply_options){0}, &report, &error) == WG_OK) {
+        wg_apply(&writer, &(wg_apply_options){.keep_edited = keep_edited, .file = STAGE_WORLD_FILE}, &report,
+                 &error) == WG_OK) {
         step_done(wg_hash_text(0, wg_buffer_text(&report.ground_changes)));
         const char *json = wg_json_finish(wg_apply_report_json(&report), &report.arena);
         if (!json)
@@ -170,12 +171,17 @@ static void apply_world(const wg_setup *setup)
 
 static void apply(void)
 {
-    apply_world(&stage_setups[STAGE_RESHAPED]);
+    apply_world(&stage_setups[STAGE_RESHAPED], false);
+}
+
+static void keep_edited(void)
+{
+    apply_world(&stage_setups[STAGE_RAISED], true);
 }
 
 static void regrid(void)
 {
-    apply_world(&stage_setups[STAGE_REGRIDDED]);
+    apply_world(&stage_setups[STAGE_REGRIDDED], false);
 }
 
 static void backup(void)
@@ -392,6 +398,7 @@ const scenario scenarios[] = {
     {"ask_prune", .play = prune_when_asked, .prepare = reverted},
     {"query", .play = query, .prepare = edited, .stores_lazily = true},
     {"apply", .play = apply, .prepare = edited},
+    {"keep", .play = keep_edited, .prepare = edited},
     {"regrid", .play = regrid, .prepare = pregenerated},
     {"reload", .play = reload, .prepare = edited, .stores_lazily = true},
     {"backup", .play = backup, .prepare = edited},

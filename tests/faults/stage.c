@@ -89,6 +89,7 @@ void stage_open(void)
     stage_setups[STAGE_FIRST] = load_with("", "");
     stage_setups[STAGE_RESHAPED] =
         load_with("{rock: rock.obj}", "{rock: {file: rock.obj, position: [0, 1, 0]}}");
+    stage_setups[STAGE_RAISED] = load_with("height: 10", "height: 11");
     stage_setups[STAGE_REGRIDDED] = load_with("chunk_size: 8", "chunk_size: 16");
     stage_setups[STAGE_RELEASE_1] = load_release_1();
 }
@@ -144,6 +145,12 @@ void stage_files_free(stage_files *files)
 {
     for (size_t i = 0; i < STAGE_FILE_COUNT; i++)
         wg_buffer_free(&files->contents[i]);
+}
+
+void stage_forget_database(void)
+{
+    for (size_t i = 0; i < STAGE_WORLD_COUNT; i++)
+        wg_table_free(stage_setups[i].world->no_building);
 }
 
 void stage_close(void)

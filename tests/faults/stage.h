@@ -17,6 +17,7 @@ _Noreturn void stage_abort(const char *condition, const char *file, int line);
 typedef enum stage_world {
     STAGE_FIRST,
     STAGE_RESHAPED,  /* the mesh has moved */
+    STAGE_RAISED,    /* the terrain is higher */
     STAGE_REGRIDDED, /* another chunk size */
     STAGE_RELEASE_1, /* that of the frozen database of format 1 */
     STAGE_WORLD_COUNT,
@@ -29,6 +30,9 @@ extern const wg_load_options stage_recall;
 
 void stage_open(void);
 void stage_close(void);
+
+/* Frees what the worlds have taken from a database. */
+void stage_forget_database(void);
 
 /* The contents of the files that matter. Starts zeroed, which is an empty folder. */
 enum { STAGE_FILE_COUNT = 5 };

@@ -154,6 +154,7 @@ static size_t play(size_t call)
         check_files();
     }
     platter_forget();
+    stage_forget_database();
     if (call > 0 && memory_blocks() > blocks)
         wg_fail(&run.wrong, WG_INVALID, "%zu blocks of memory leaked", memory_blocks() - blocks);
     return calls;

@@ -232,8 +232,14 @@ export interface Methods {
     placed: number;
   };
   stats(params: Nothing): Record<string, number | string | null>;
-  reload(params: Nothing): {
+  reload(params: {
+    /** Chunks in which players have built or sculpted keep their ground and their stored features. */
+    keep_edited?: boolean;
+  }): {
     chunks: number;
+    kept: number;
+    eased: number;
+    released: number;
     edits: number;
     rules: Record<string, { added: number; moved: number; removed: number }>;
     ground_changed: boolean;

@@ -11,6 +11,9 @@
 static const wg_option dry_run_option = {
     "--dry-run", .help = "say what would change, and change nothing; works while a daemon serves"};
 
+static const wg_option keep_edited_option = {
+    "--keep-edited", .help = "chunks in which players have built or sculpted keep their ground and features"};
+
 static bool on_progress(uint64_t done, uint64_t total, void *progress)
 {
     wg_progress_show(progress, done, done, total);
@@ -47,6 +50,14 @@ static void print_report(wg_apply_report *report, bool dry_run)
         printf("these stay where they are, and may need a look:\n");
     for (size_t i = 0; i < report->stranded_count; i++)
         print_stranded(&report->stranded[i]);
+    if (report->chunks_kept > 0)
+        printf("%s %" PRIu64 " chunk%s, and %s the ground of %" PRIu64 " around\n",
+               dry_run ? "would keep" : "kept", report->chunks_kept, wg_plural(report->chunks_kept),
+               dry_run ? "ease" : "eased", report->chunks_eased);
+    if (report->chunks_released > 0)
+        printf("%s %" PRIu64 " chunk%s that had been kept%s\n", dry_run ? "would release" : "released",
+               report->chunks_released, wg_plural(report->chunks_released),
+               dry_run ? "; --keep-edited would not" : "");
     printf("%s %" PRIu64 " chunk%s and %s the edits to %" PRIu64 " feature%s%s\n",
            dry_run ? "would redo" : "redid", report->chunks, wg_plural(report->chunks),
            dry_run ? "keep" : "kept", report->edits, wg_plural(report->edits),
@@ -57,8 +68,11 @@ static wg_status apply(const wg_project *project, void *arguments, wg_error *err
 {
     wg_workspace workspace = {0};
     wg_progress progress = wg_progress_start();
-    wg_apply_options options = {
-        .dry_run = wg_argument(arguments, &dry_run_option), .on_progress = on_progress, .context = &progress};
+    wg_apply_options options = {.dry_run = wg_argument(arguments, &dry_run_option),
+                                .keep_edited = wg_argument(arguments, &keep_edited_option),
+                                .file = project->origin.file,
+                                .on_progress = on_progress,
+                                .context = &progress};
     wg_apply_report report = {0};
     wg_catch_interrupts();
     /* A world that has never been stored is up to date. */
@@ -90,6 +104,6 @@ const wg_command wg_apply_command = {
     .operands = "WORLD",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {&dry_run_option, &wg_db_option, &wg_limit_option, &wg_json_option},
+    .options = {&dry_run_option, &keep_edited_option, &wg_db_option, &wg_limit_option, &wg_json_option},
     .run = run,
 };

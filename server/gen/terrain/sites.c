@@ -120,9 +120,24 @@ static bool outranks(const wg_site *a, const wg_site *b)
     return (uint16_t)a->roll != (uint16_t)b->roll ? (uint16_t)a->roll < (uint16_t)b->roll : style < other;
 }
 
+/* Such a building still beats its rivals, so forbidding a chunk changes only the sites that touch it. */
+static bool is_forbidden(const wg_world *world, const wg_site *site)
+{
+    if (world->no_building->count == 0)
+        return false;
+    wg_rect rect = with_margin(site);
+    wg_chunk_coord first = wg_chunk_at(rect.min_x, rect.min_z, world->chunk_size);
+    wg_chunk_coord last = wg_chunk_at(rect.max_x, rect.max_z, world->chunk_size);
+    for (wg_chunk_coord at = first; at.z <= last.z; at.z++)
+        for (at.x = first.x; at.x <= last.x; at.x++)
+            if (wg_table_get(world->no_building, wg_chunk_key(at)))
+                return true;
+    return false;
+}
+
 static bool is_built(const wg_generator *generator, wg_site *site)
 {
-    if (!land_suits(generator, site))
+    if (is_forbidden(generator->world, site) || !land_suits(generator, site))
         return false;
     const wg_world *world = generator->world;
     /* Margins that only touch do not overlap. */

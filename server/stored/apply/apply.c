@@ -1,6 +1,8 @@
 #include "server/stored/apply/apply.h"
 
 #include "server/stored/apply/edit_pass.h"
+#include "server/stored/apply/lookout.h"
+#include "server/stored/old_world.h"
 #include "server/stored/stored_definition.h"
 
 #include <assert.h>
@@ -12,6 +14,11 @@ struct wg_applying {
     wg_apply_report *report;
     bool begun;
     wg_definition stored;
+    const char *file;
+    wg_world *loaded; /* the old definition, if it had to come from the database */
+    wg_worklist worklist;
+    wg_keeping keeping;
+    wg_lookout lookout;
     wg_chunk_pass chunks;
     wg_edit_pass edits;
 };
@@ -20,11 +27,20 @@ wg_applying *wg_applying_new(const wg_apply_options *options, wg_apply_report *r
 {
     *report = (wg_apply_report){0};
     wg_applying *self = malloc(sizeof *self);
-    if (self)
-        *self = (wg_applying){
-            .report = report,
-            .chunks = {.report = report, .served = options->served, .dry_run = options->dry_run},
-            .edits = {.report = report, .chunks = &self->chunks}};
+    if (!self)
+        return NULL;
+    *self = (wg_applying){
+        .report = report,
+        .file = options->file,
+        .keeping = {.report = report, .worklist = &self->worklist, .keeps_edited = options->keep_edited},
+        .lookout = {.keeping = &self->keeping, .worklist = &self->worklist, .is_served = options->served},
+        .chunks = {.report = report,
+                   .keeping = &self->keeping,
+                   .worklist = &self->worklist,
+                   .served = options->served,
+                   .dry_run = options->dry_run},
+        .edits = {.report = report, .chunks = &self->chunks}};
+    wg_worklist_init(&self->worklist);
     return self;
 }
 
@@ -34,6 +50,10 @@ void wg_applying_free(wg_applying *self)
         return;
     wg_chunk_pass_free(&self->chunks);
     wg_edit_pass_free(&self->edits);
+    wg_lookout_free(&self->lookout);
+    wg_keeping_free(&self->keeping);
+    wg_worklist_free(&self->worklist);
+    wg_world_free(self->loaded);
     free(self);
 }
 
@@ -53,6 +73,12 @@ static void begin(wg_applying *self, wg_workspace *workspace, wg_error *error)
         error->status == WG_OK && stored->generator != 0 &&
         wg_stored_definition_compare(workspace->setup->world, stored, GROUND_CHANGES_NAMED,
                                      &self->report->ground_changes) > 0;
+    self->keeping.keeps_edited &= stored->generator != 0;
+    const wg_world *old = self->chunks.served;
+    if (!old && self->keeping.keeps_edited)
+        old = self->loaded = wg_old_world_load(workspace, stored, self->file, error);
+    if (error->status == WG_OK)
+        wg_keeping_begin(&self->keeping, workspace, old, self->chunks.ground_changed, error);
 }
 
 bool wg_applying_prepare(wg_applying *self, wg_workspace *workspace, wg_error *error)
@@ -62,14 +88,23 @@ bool wg_applying_prepare(wg_applying *self, wg_workspace *workspace, wg_error *e
         return false;
     if (!self->begun)
         begin(self, workspace, error);
-    return wg_chunk_pass_step(&self->chunks, workspace, error) &&
-           wg_edit_pass_step(&self->edits, workspace, error);
+    if (error->status != WG_OK)
+        return true;
+    wg_keeping_enter(&self->keeping, workspace);
+    bool done = wg_lookout_step(&self->lookout, workspace, error) &&
+                wg_chunk_pass_step(&self->chunks, workspace, error) &&
+                (wg_chunk_pass_work_off(&self->chunks, workspace, error) ||
+                 wg_worklist_has_settled(&self->worklist)) &&
+                wg_edit_pass_step(&self->edits, workspace, error);
+    wg_keeping_leave(&self->keeping, workspace);
+    return done || error->status != WG_OK;
 }
 
 wg_status wg_applying_finish(wg_applying *self, wg_workspace *workspace, wg_error *error)
 {
     const wg_apply_report *report = self->report;
-    while (!wg_applying_prepare(self, workspace, error))
+    while (!wg_applying_prepare(self, workspace, error) ||
+           (self->worklist.count > 0 && error->status == WG_OK))
         continue;
     /* The first edit may have come meanwhile. */
     wg_stored_definition_check_sizes(workspace, &self->stored, error);
@@ -79,9 +114,11 @@ wg_status wg_applying_finish(wg_applying *self, wg_workspace *workspace, wg_erro
     if (self->chunks.dry_run || error->status != WG_OK)
         return error->status;
     /* Their rows, which lie on the sculpted ground, take over. */
-    if (report->chunks_changed > 0)
+    if (self->chunks.has_changed_any)
         wg_registry_forget_followers(workspace->registry, error);
-    wg_registry_begin_edition(workspace->registry, workspace->setup->world->stored_rules, error);
+    wg_edition edition = {workspace->setup->world->stored_rules, report->chunks_kept > 0,
+                          self->chunks.ground_changed};
+    wg_registry_begin_edition(workspace->registry, &edition, error);
     return wg_stored_definition_record(workspace, error);
 }
 

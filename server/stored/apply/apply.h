@@ -7,6 +7,9 @@
 
 typedef struct wg_apply_options {
     bool dry_run;
+    /* Chunks in which players have built or sculpted keep their ground and their stored features. */
+    bool keep_edited;
+    const char *file; /* the world file, which that needs unless there is `served` */
     /* The definition that a daemon goes on serving meanwhile, or NULL. With one, chunks that were made under
      * the same rules and ground are not generated again. */
     const wg_world *served;
@@ -31,8 +34,8 @@ typedef struct wg_applying wg_applying;
 wg_applying *wg_applying_new(const wg_apply_options *options, wg_apply_report *report);
 void wg_applying_free(wg_applying *self);
 
-/* Prepares a little more, and changes nothing that anyone sees. Returns true if it has caught up, or on
- * failure. */
+/* Prepares a little more, and changes nothing that anyone sees. Returns true if it has caught up as far as
+ * players will let it, or on failure. */
 bool wg_applying_prepare(wg_applying *self, wg_workspace *workspace, wg_error *error);
 
 /* Prepares what is left, and makes the new definition the database's. The report is then complete. */

@@ -23,6 +23,7 @@ static wg_status load_both(wg_chunk_pass *pass, wg_workspace *workspace, wg_chun
     wg_registry_get_chunk(workspace->registry, true, &workspace->arena, before, error);
     wg_generate_afresh(workspace, at, &pass->scratch, after, error);
     after->rev = before->rev;
+    after->rules_run = workspace->setup->world->stored_rules;
     return error->status;
 }
 
@@ -39,33 +40,58 @@ static bool same_batches(const wg_chunk *a, const wg_chunk *b)
 }
 
 /* The daemon may yet add features of the old definition to such a chunk, so it cannot be left as it is. */
-static bool is_incomplete(const wg_chunk_pass *pass, const wg_listed_chunk *chunk)
+static bool is_incomplete(const wg_chunk_pass *pass, wg_rule_set rules_run)
 {
-    return pass->served && wg_rules_pending(pass->served, chunk->rules_run.names);
+    return pass->served && wg_rules_pending(pass->served, rules_run.names);
 }
 
-static bool is_unaffected(const wg_chunk_pass *pass, const wg_world *world, const wg_listed_chunk *chunk)
+static bool is_unaffected(const wg_chunk_pass *pass, const wg_world *world, wg_rule_set rules_run)
 {
-    return pass->served && !pass->ground_changed && chunk->rules_run.digest == world->stored_rules.digest &&
-           strcmp(chunk->rules_run.names, world->stored_rules.names) == 0 && !is_incomplete(pass, chunk);
+    return !pass->ground_changed && rules_run.digest == world->stored_rules.digest &&
+           strcmp(rules_run.names, world->stored_rules.names) == 0 && !is_incomplete(pass, rules_run);
 }
 
-static void redo_chunk(wg_chunk_pass *pass, wg_workspace *workspace, const wg_listed_chunk *chunk,
+static void replace(wg_chunk_pass *pass, wg_workspace *workspace, const wg_chunk *chunk, wg_error *error)
+{
+    if (pass->dry_run)
+        return;
+    wg_registry_retire_chunk(workspace->registry, chunk->at, error);
+    wg_registry_prepare_chunk(workspace->registry, chunk, error);
+    pass->report->writes++;
+}
+
+static void keep_chunk(wg_chunk_pass *pass, wg_workspace *workspace, wg_chunk_coord at, wg_rule_set rules_run,
+                       wg_error *error)
+{
+    const wg_world *world = workspace->setup->world;
+    wg_chunk chunk;
+    if (is_unaffected(pass, world, rules_run) ||
+        (rules_run.digest == WG_KEPT_DIGEST && !wg_rules_pending(world, rules_run.names) &&
+         !is_incomplete(pass, rules_run) && !pass->ground_changed))
+        return;
+    pass->effort++;
+    if (wg_keeping_copy(pass->keeping, at, &chunk, error) == WG_OK)
+        replace(pass, workspace, &chunk, error);
+}
+
+/* Only a chunk's first turn goes into the report. */
+static void redo_chunk(wg_chunk_pass *pass, wg_workspace *workspace, wg_chunk_coord at, bool is_first_turn,
                        wg_error *error)
 {
     wg_chunk before, after;
-    pass->report->chunks++;
-    if (load_both(pass, workspace, chunk->at, &before, &after, error) != WG_OK ||
-        (same_batches(&before, &after) && !is_incomplete(pass, chunk)))
+    pass->effort++;
+    pass->report->chunks += is_first_turn;
+    if (load_both(pass, workspace, at, &before, &after, error) != WG_OK ||
+        (same_batches(&before, &after) && !is_incomplete(pass, before.rules_run) &&
+         before.rules_run.digest != WG_KEPT_DIGEST))
         return;
-    pass->report->chunks_changed++;
-    if (!pass->dry_run) {
-        wg_registry_retire_chunk(workspace->registry, chunk->number, error);
-        wg_registry_prepare_chunk(workspace->registry, &after, error);
-    }
+    pass->has_changed_any = true;
+    replace(pass, workspace, &after, error);
+    if (!is_first_turn)
+        return;
     wg_edited_list edited = {0};
     if (before.rev > 0)
-        wg_registry_edited_around(workspace->registry, chunk->at, &workspace->arena, &edited, error);
+        wg_registry_edited_around(workspace->registry, at, &workspace->arena, &edited, error);
     for (const wg_edited *item = edited.items; item < edited.items + edited.count; item++)
         if (loses_slot(item->feature.id, pass->old_chunk_size, &before, &after) &&
             !wg_table_put(&pass->unplaced, wg_hash_text(0, item->feature.id), pass))
@@ -86,11 +112,14 @@ static void cover(wg_chunk_pass *pass, wg_workspace *workspace, wg_chunk_coord a
         wg_fail_memory(error);
     if (wg_generate_afresh(workspace, at, &pass->scratch, &chunk, error) != WG_OK)
         return;
+    chunk.rules_run = workspace->setup->world->stored_rules;
     if (!pass->dry_run)
         wg_registry_prepare_chunk(workspace->registry, &chunk, error);
     wg_difference_add(&pass->report->difference, &(wg_chunk){0}, &chunk);
     pass->report->chunks++;
-    pass->report->chunks_changed++;
+    pass->report->writes++;
+    pass->effort++;
+    pass->has_changed_any = true;
 }
 
 /* With a new chunk size no old chunk has a twin: all its features go, and the same area is generated anew. */
@@ -103,7 +132,7 @@ static void regrid_chunk(wg_chunk_pass *pass, wg_workspace *workspace, const wg_
         return;
     wg_difference_add(&pass->report->difference, &before, &(wg_chunk){0});
     if (!pass->dry_run)
-        wg_registry_retire_chunk(workspace->registry, chunk->number, error);
+        wg_registry_retire_chunk(workspace->registry, chunk->at, error);
     double old_size = pass->old_chunk_size;
     double size = workspace->setup->world->chunk_size;
     wg_chunk_coord old = chunk->at;
@@ -114,27 +143,68 @@ static void regrid_chunk(wg_chunk_pass *pass, wg_workspace *workspace, const wg_
             cover(pass, workspace, at, error);
 }
 
+static void prepare_chunk(wg_chunk_pass *pass, wg_workspace *workspace, wg_chunk_coord at,
+                          wg_rule_set rules_run, bool is_first_turn, wg_error *error)
+{
+    /* Whatever else is prepared twice, it has been in the worklist. */
+    if (wg_worklist_cross_off(pass->worklist, at) && pass->served)
+        wg_registry_unprepare_chunk(workspace->registry, at, error);
+    if (wg_keeping_keeps(pass->keeping, at))
+        keep_chunk(pass, workspace, at, rules_run, error);
+    else if (!pass->served || !is_unaffected(pass, workspace->setup->world, rules_run))
+        redo_chunk(pass, workspace, at, is_first_turn, error);
+}
+
 bool wg_chunk_pass_step(wg_chunk_pass *pass, wg_workspace *workspace, wg_error *error)
 {
-    const wg_world *world = workspace->setup->world;
-    uint64_t enough = pass->report->chunks + GENERATED_AT_ONCE;
+    uint64_t enough = pass->effort + GENERATED_AT_ONCE;
     wg_chunk_list list;
     wg_arena_reset(&pass->list);
     /* After a step that has ended early, most of a long list would be read for nothing. */
     wg_registry_list_chunks(workspace->registry, pass->last,
                             pass->generating ? GENERATED_AT_ONCE : LISTED_AT_ONCE, &pass->list, &list, error);
     for (const wg_listed_chunk *chunk = list.items;
-         chunk < list.items + list.count && pass->report->chunks < enough && error->status == WG_OK;
-         chunk++) {
-        if (pass->old_chunk_size != world->chunk_size)
+         chunk < list.items + list.count && pass->effort < enough && error->status == WG_OK; chunk++) {
+        if (pass->old_chunk_size != workspace->setup->world->chunk_size)
             regrid_chunk(pass, workspace, chunk, error);
-        else if (!is_unaffected(pass, world, chunk))
-            redo_chunk(pass, workspace, chunk, error);
+        else
+            prepare_chunk(pass, workspace, chunk->at, chunk->rules_run, true, error);
         pass->last = chunk->number;
         pass->seen++;
     }
-    pass->generating = pass->report->chunks >= enough;
+    pass->generating = pass->effort >= enough;
     return list.count == 0 || error->status != WG_OK;
+}
+
+static void revisit(wg_chunk_pass *pass, wg_workspace *workspace, wg_chunk_coord at, wg_error *error)
+{
+    const wg_world *old = pass->keeping->old_setup.world;
+    wg_chunk chunk = {.at = at};
+    wg_arena_reset(&pass->list);
+    if (wg_registry_get_chunk(workspace->registry, false, &pass->list, &chunk, error) != WG_OK)
+        return;
+    /* A kept chunk must be stored, since only the old definition can generate it. */
+    if (chunk.stored || (old && wg_keeping_keeps(pass->keeping, at)))
+        prepare_chunk(pass, workspace, at, chunk.stored ? chunk.rules_run : old->stored_rules, false, error);
+}
+
+bool wg_chunk_pass_work_off(wg_chunk_pass *pass, wg_workspace *workspace, wg_error *error)
+{
+    wg_chunk_coord at;
+    unsigned outdated;
+    for (int i = 0;
+         i < GENERATED_AT_ONCE && error->status == WG_OK && wg_worklist_take(pass->worklist, &at, &outdated);
+         i++) {
+        if (pass->dry_run)
+            continue;
+        if (outdated & WG_OUTDATED_GROUND) {
+            wg_keeping_prepare_ground(pass->keeping, at, error);
+            pass->report->writes++;
+        }
+        if ((outdated & WG_OUTDATED_FEATURES) && pass->old_chunk_size == workspace->setup->world->chunk_size)
+            revisit(pass, workspace, at, error);
+    }
+    return pass->worklist->count == 0 || error->status != WG_OK;
 }
 
 bool wg_chunk_pass_unplaces(wg_chunk_pass *pass, wg_workspace *workspace, const char *id, bool look_again,
@@ -142,10 +212,11 @@ bool wg_chunk_pass_unplaces(wg_chunk_pass *pass, wg_workspace *workspace, const 
 {
     wg_slot_id slot;
     wg_chunk before, after;
+    if (!wg_id_parse(id, &slot))
+        return false;
     if (!look_again)
         return wg_table_get(&pass->unplaced, wg_hash_text(0, id));
-    return pass->report->chunks_changed > 0 && wg_id_parse(id, &slot) &&
-           load_both(pass, workspace, slot.home, &before, &after, error) == WG_OK &&
+    return pass->has_changed_any && load_both(pass, workspace, slot.home, &before, &after, error) == WG_OK &&
            loses_slot(id, pass->old_chunk_size, &before, &after);
 }
 

@@ -4,18 +4,21 @@
 #ifndef WG_CHUNK_PASS_H
 #define WG_CHUNK_PASS_H
 
-#include "proto/base/table.h"
-#include "server/stored/apply/report.h"
+#include "server/stored/apply/keeping.h"
 
 /* Starts zeroed, except for the first fields. */
 typedef struct wg_chunk_pass {
     wg_apply_report *report;
+    wg_keeping *keeping;
+    wg_worklist *worklist;
     const wg_world *served; /* see wg_apply_options */
     bool dry_run, ground_changed;
     double old_chunk_size;
 
     int64_t last; /* the number of the last chunk that it has seen */
     uint64_t seen;
+    uint64_t effort; /* chunks generated or copied */
+    bool has_changed_any;
     bool generating;   /* the last step ended early */
     wg_table covered;  /* with a new chunk size: the new chunks that have been made */
     wg_table unplaced; /* by the hash of their id: edited features whose slot has become empty */
@@ -24,6 +27,9 @@ typedef struct wg_chunk_pass {
 
 /* Goes on for a few chunks. The workspace has the new setup. Returns true if none was left, or on failure. */
 bool wg_chunk_pass_step(wg_chunk_pass *pass, wg_workspace *workspace, wg_error *error);
+
+/* Likewise for the worklist, once the pass has caught up. */
+bool wg_chunk_pass_work_off(wg_chunk_pass *pass, wg_workspace *workspace, wg_error *error);
 
 /* Whether the feature's slot is filled in the current edition, and will be empty in the next. Without
  * `look_again`, this knows only of features that had been edited when the pass came by. */

@@ -17,13 +17,18 @@ static void review(wg_edit_pass *pass, wg_workspace *workspace, const wg_edited 
     wg_table_remove(&pass->stranded, key);
     if (edited->removed || edited->follows_generator)
         return;
-    double ground = pass->chunks->ground_changed ? wg_workspace_ground(workspace, feature->position, error)
-                                                 : edited->ground;
+    const wg_keeping *keeping = pass->chunks->keeping;
+    double ground = pass->chunks->ground_changed && !wg_keeping_keeps(keeping, edited->chunk)
+                        ? wg_workspace_ground(workspace, feature->position, error)
+                        : edited->ground;
     bool lost_ground =
         isnan(ground) != isnan(edited->ground) || fabs(ground - edited->ground) > ground_tolerance;
-    bool lost_rule = feature->rule && (!WG_FIND(workspace->setup->world->placers, feature->rule) ||
-                                       wg_chunk_pass_unplaces(pass->chunks, workspace, feature->id,
-                                                              feature->rev > pass->first_rev, error));
+    wg_slot_id slot;
+    bool is_kept = wg_id_parse(feature->id, &slot) && wg_keeping_keeps(keeping, slot.home);
+    bool lost_rule =
+        feature->rule && !is_kept &&
+        (!WG_FIND(workspace->setup->world->placers, feature->rule) ||
+         wg_chunk_pass_unplaces(pass->chunks, workspace, feature->id, feature->rev > pass->first_rev, error));
     if (!lost_ground && !lost_rule)
         return;
     wg_arena *arena = &pass->report->arena;

@@ -17,9 +17,11 @@ json_t *wg_apply_report_json(const wg_apply_report *report)
         if (edit->lost_ground)
             lost_ground = wg_json_with(lost_ground, NULL, json_string(edit->id));
     }
-    return json_pack("{sb sI so sI so so}", "ground_changed", report->ground_changes.size > 0, "chunks",
-                     (json_int_t)report->chunks, "rules", rules, "edits", (json_int_t)report->edits,
-                     "lost_rule", lost_rule, "lost_ground", lost_ground);
+    return json_pack("{sb sI sI sI sI so sI so so}", "ground_changed", report->ground_changes.size > 0,
+                     "chunks", (json_int_t)report->chunks, "kept", (json_int_t)report->chunks_kept, "eased",
+                     (json_int_t)report->chunks_eased, "released", (json_int_t)report->chunks_released,
+                     "rules", rules, "edits", (json_int_t)report->edits, "lost_rule", lost_rule,
+                     "lost_ground", lost_ground);
 }
 
 void wg_apply_report_free(wg_apply_report *report)

@@ -17,7 +17,10 @@ typedef struct wg_stranded {
 typedef struct wg_apply_report {
     wg_buffer ground_changes; /* lines of text */
     uint64_t chunks;          /* that were generated again */
-    uint64_t chunks_changed;  /* of those */
+    uint64_t chunks_kept;     /* as they were */
+    uint64_t chunks_eased;    /* around those, from their ground into the new */
+    uint64_t chunks_released; /* that had been kept until now */
+    uint64_t writes;          /* rises whenever more is prepared */
     wg_difference difference; /* of features that no edit has touched */
     uint64_t edits;           /* features added, changed or removed by edits: all are kept */
     wg_stranded *stranded;    /* by id */

@@ -25,6 +25,8 @@ void wg_world_free(wg_world *world)
         wg_form_free(world->forms.items[i]);
     for (size_t i = 0; i < world->inputs.count; i++)
         wg_shared_release((wg_shared *)world->inputs.items[i]->held);
+    if (world->no_building)
+        wg_table_free(world->no_building);
     wg_arena_free(&world->arena);
     free(world);
 }

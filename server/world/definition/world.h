@@ -2,6 +2,7 @@
 #ifndef WG_WORLD_H
 #define WG_WORLD_H
 
+#include "proto/base/table.h"
 #include "proto/rule_set.h"
 #include "proto/setting.h"
 #include "server/world/definition/input.h"
@@ -86,6 +87,9 @@ typedef struct wg_world {
     WG_LIST(const wg_input *) inputs; /* their bytes, but for models that stay on the disk */
     const uint8_t *source;            /* the world file, byte for byte */
     size_t source_size;
+    /* By wg_chunk_key: the chunks on which no building may stand. It alone comes from the database, and is
+     * filled after loading, before any other thread has the world. */
+    wg_table *no_building;
     wg_arena arena;
 } wg_world;
 

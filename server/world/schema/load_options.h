@@ -19,8 +19,9 @@ typedef struct wg_load_options {
     /* Triangles from earlier imports. They are used if they were made from the same files, so that a world
      * does not depend on the version of assimp. */
     wg_file_source imports;
-    bool hold_models; /* read them into memory, as all other inputs are */
-    const char *seed; /* in place of the file's, unless it is NULL */
+    bool hold_models;                /* read them into memory, as all other inputs are */
+    const char *seed;                /* in place of the file's, unless it is NULL */
+    const char *const *ignored_keys; /* of the top level, ending with NULL; or NULL */
 } wg_load_options;
 
 #endif

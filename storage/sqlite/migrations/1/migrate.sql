@@ -37,11 +37,21 @@ WHERE removed AND EXISTS (
       AND e.scale = p.scale / 10000.0);
 
 CREATE TABLE offsets (
+    number INTEGER PRIMARY KEY,
     cx INTEGER NOT NULL,
     cz INTEGER NOT NULL,
     side INTEGER NOT NULL,
     steps BLOB NOT NULL,
     UNIQUE (cx, cz)
+);
+CREATE TABLE kept_ground (
+    edition INTEGER NOT NULL,
+    cx INTEGER NOT NULL,
+    cz INTEGER NOT NULL,
+    kept INTEGER NOT NULL,
+    side INTEGER NOT NULL,
+    steps BLOB NOT NULL,
+    UNIQUE (edition, cx, cz)
 );
 CREATE TABLE clearings (
     number INTEGER PRIMARY KEY,
@@ -53,8 +63,10 @@ CREATE TABLE clearings (
 );
 CREATE TABLE cleared_chunks (cx INTEGER, cz INTEGER, clearing INTEGER, PRIMARY KEY (cx, cz, clearing)) WITHOUT ROWID;
 
-CREATE TABLE current_edition (number INTEGER NOT NULL);
-INSERT INTO current_edition VALUES (1);
+CREATE TABLE files (name TEXT PRIMARY KEY, digest INTEGER NOT NULL, bytes BLOB NOT NULL);
+
+CREATE TABLE current_edition (number INTEGER NOT NULL, ground INTEGER NOT NULL);
+INSERT INTO current_edition VALUES (1, 1);
 
 -- A constraint cannot be altered. Renaming the table instead would rewrite views that an admin has added.
 CREATE TABLE old_chunks AS SELECT * FROM stored_chunks;

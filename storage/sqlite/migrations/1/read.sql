@@ -27,12 +27,15 @@ SELECT *, removed AND EXISTS (
       AND e.scale = p.scale / 10000.0) AS follows_generator
 FROM main.edited e;
 
-CREATE TEMP VIEW offsets (cx, cz, side, steps) AS SELECT 0, 0, 0, x'' WHERE 0;
+CREATE TEMP VIEW offsets (number, cx, cz, side, steps) AS SELECT 0, 0, 0, 0, x'' WHERE 0;
+CREATE TEMP VIEW kept_ground (edition, cx, cz, kept, side, steps) AS SELECT 0, 0, 0, 0, 0, x'' WHERE 0;
 CREATE TEMP VIEW clearings (number, id, min_x, min_z, max_x, max_z, radius, rev, lifted) AS
 SELECT 0, '', 0, 0, 0, 0, 0, 0, 0 WHERE 0;
 CREATE TEMP VIEW cleared_chunks (cx, cz, clearing) AS SELECT 0, 0, 0 WHERE 0;
 
-CREATE TEMP VIEW current_edition (number) AS SELECT 1;
+CREATE TEMP VIEW files (name, digest, bytes) AS SELECT '', 0, x'' WHERE 0;
+
+CREATE TEMP VIEW current_edition (number, ground) AS SELECT 1, 1;
 CREATE TEMP VIEW stored_chunks AS SELECT *, 0 AS edition FROM main.stored_chunks;
 CREATE TEMP VIEW strokes (entry, cx, cz, min_x, min_z, max_x, max_z, props_stay, steps) AS
 SELECT 0, 0, 0, 0, 0, 0, 0, 0, x'' WHERE 0;

@@ -1,0 +1,81 @@
+#include "server/stored/old_world.h"
+
+#include "server/stored/stored_definition.h"
+#include "server/world/load.h"
+
+#include <string.h>
+
+enum { CHANGES_NAMED = 5 };
+
+typedef struct fetching {
+    wg_registry *registry;
+    wg_error *error;
+} fetching;
+
+static bool fetch(void *context, wg_input_kind kind, const char *name, wg_buffer *bytes)
+{
+    const fetching *self = context;
+    wg_error error = *self->error;
+    if (kind == WG_INPUT_TRIANGLES)
+        wg_registry_get_mesh(self->registry, name, bytes, &error);
+    else
+        wg_registry_get_file(self->registry, name, bytes, &error);
+    if (error.status != WG_NOT_FOUND)
+        *self->error = error;
+    return error.status == WG_OK;
+}
+
+static void refuse(const char *cause, wg_error *error)
+{
+    wg_fail(
+        error, WG_CONFLICT,
+        "edited chunks cannot be kept, because the old ground cannot be made again:\n%s"
+        "A database of format 1 holds no pictures. Put the old files back and serve it once, which stores "
+        "them; then change them",
+        cause);
+}
+
+static wg_world *parse(wg_workspace *workspace, const char *file, const char *seed, const wg_buffer *text,
+                       wg_error *error)
+{
+    /* The rules are needed only for chunks that were never stored, so a lost table is no reason to refuse. */
+    static const char *const ignored[][6] = {{"models"},
+                                             {"models", "tables", "collections", "features", "zones"}};
+    wg_problems problems = {0};
+    wg_world *world = NULL;
+    for (size_t i = 0; i < WG_COUNT(ignored) && !world && error->status == WG_OK; i++) {
+        wg_load_options options = {.source = {fetch, &(fetching){workspace->registry, error}},
+                                   .seed = seed,
+                                   .ignored_keys = ignored[i]};
+        wg_problems_free(&problems);
+        world = wg_world_parse(file, text->data, text->size, &workspace->setup->limits, &options, &problems);
+        if (!world && (problems.kept == 0 || strcmp(problems.items[0].cause, "out of memory") == 0))
+            wg_fail_memory(error);
+    }
+    wg_buffer lines = {0};
+    for (size_t i = 0; i < problems.kept && i < CHANGES_NAMED; i++)
+        wg_buffer_print(&lines, "  %s\n", problems.items[i].cause);
+    if (!world)
+        refuse(wg_buffer_text(&lines), error);
+    wg_buffer_free(&lines);
+    wg_problems_free(&problems);
+    return world;
+}
+
+wg_world *wg_old_world_load(wg_workspace *workspace, const wg_definition *stored, const char *file,
+                            wg_error *error)
+{
+    wg_buffer text = {0}, changes = {0};
+    wg_registry_get_source(workspace->registry, &text, error);
+    wg_world *world = parse(workspace, file, stored->own_seed, &text, error);
+    if (world && wg_stored_definition_compare(world, stored, CHANGES_NAMED, &changes) > 0)
+        refuse(wg_buffer_text(&changes), error);
+    if (world)
+        wg_stored_definition_complete(world, workspace->registry, error);
+    wg_buffer_free(&changes);
+    wg_buffer_free(&text);
+    if (error->status == WG_OK)
+        return world;
+    wg_world_free(world);
+    return NULL;
+}

@@ -1,0 +1,168 @@
+/* Offsets: the players', and those of kept ground. A chunk's are the sum of both. */
+#include "storage/offset_coding.h"
+#include "storage/sqlite/registry.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define FROM_PLAYERS " FROM offsets WHERE length(steps) > 0 "
+#define FROM_KEPT " FROM kept_ground WHERE edition = (SELECT ground FROM current_edition) "
+
+/* Moves `*x` on to the first column of chunks that has offsets. False if there is none up to `last`. */
+static bool seek_column(wg_registry *registry, int32_t *x, int32_t last, wg_error *error)
+{
+    bool found = false;
+    wg_query query = WG_QUERY(&registry->sql, error,
+                              "SELECT cx FROM offsets WHERE cx BETWEEN ?1 AND ?2 UNION ALL "
+                              "SELECT cx" FROM_KEPT "AND cx BETWEEN ?1 AND ?2 ORDER BY cx LIMIT 1",
+                              SQL_INT(*x), SQL_INT(last));
+    while (wg_query_row(&query)) {
+        *x = (int32_t)wg_query_int(&query, 0);
+        found = true;
+    }
+    return found;
+}
+
+wg_status wg_registry_list_sculpted(wg_registry *registry, wg_chunk_block block, wg_arena *arena,
+                                    wg_chunk_coord **chunks, size_t *count, wg_error *error)
+{
+    *chunks = NULL;
+    *count = 0;
+    /* Column by column, or the index would be read from one end of the world to the other. */
+    for (int32_t x = block.first.x; seek_column(registry, &x, block.last.x, error); x++) {
+        wg_query query = WG_QUERY(&registry->sql, error,
+                                  "SELECT cz" FROM_PLAYERS "AND cx = ?1 AND cz BETWEEN ?2 AND ?3 UNION "
+                                  "SELECT cz" FROM_KEPT "AND cx = ?1 AND cz BETWEEN ?2 AND ?3 ORDER BY cz",
+                                  SQL_INT(x), SQL_INT(block.first.z), SQL_INT(block.last.z));
+        while (wg_query_row(&query)) {
+            *chunks = wg_query_grow(&query, arena, *chunks, *count, sizeof **chunks);
+            if (*chunks)
+                (*chunks)[(*count)++] = (wg_chunk_coord){x, (int32_t)wg_query_int(&query, 0)};
+        }
+        if (x == block.last.x)
+            break;
+    }
+    if (error->status != WG_OK)
+        *count = 0;
+    return error->status;
+}
+
+static size_t count_of(const wg_offsets *offsets)
+{
+    return (size_t)offsets->side * (size_t)offsets->side;
+}
+
+/* Adds `sign` times the steps of each row that the query gives. */
+static wg_status add_rows(wg_query query, int sign, wg_offsets *sum)
+{
+    wg_offsets part = {sum->at, sum->side, NULL};
+    while (wg_query_row(&query)) {
+        const uint8_t *bytes = sqlite3_column_blob(query.statement, 0);
+        if (!part.steps)
+            part.steps = malloc(count_of(sum) * sizeof *part.steps);
+        if (!part.steps || (!bytes && sqlite3_errcode(query.sql->db) == SQLITE_NOMEM))
+            wg_fail_memory(query.error);
+        else if (!wg_offsets_decode(bytes, (size_t)sqlite3_column_bytes(query.statement, 0), &part))
+            wg_sql_damaged(query.error, "a chunk's sculpting cannot be read");
+        else
+            for (size_t i = 0; i < count_of(sum); i++)
+                sum->steps[i] = (int32_t)((uint32_t)sum->steps[i] + (uint32_t)sign * (uint32_t)part.steps[i]);
+    }
+    free(part.steps);
+    return query.error->status;
+}
+
+static wg_query kept_row(wg_registry *registry, wg_chunk_coord at, wg_error *error)
+{
+    return WG_QUERY(&registry->sql, error,
+                    "SELECT steps" FROM_KEPT "AND cx = ? AND cz = ? AND length(steps) > 0", SQL_INT(at.x),
+                    SQL_INT(at.z));
+}
+
+wg_status wg_registry_get_kept_offsets(wg_registry *registry, wg_offsets *offsets, wg_error *error)
+{
+    memset(offsets->steps, 0, count_of(offsets) * sizeof *offsets->steps);
+    return add_rows(kept_row(registry, offsets->at, error), 1, offsets);
+}
+
+wg_status wg_registry_get_offsets(wg_registry *registry, wg_offsets *offsets, wg_error *error)
+{
+    wg_registry_get_kept_offsets(registry, offsets, error);
+    return add_rows(WG_QUERY(&registry->sql, error, "SELECT steps" FROM_PLAYERS "AND cx = ? AND cz = ?",
+                             SQL_INT(offsets->at.x), SQL_INT(offsets->at.z)),
+                    1, offsets);
+}
+
+/* The statement takes cx, cz, side and steps, and then `kept` unless that is NULL. */
+static wg_status write_row(wg_registry *registry, const char *sql, const wg_offsets *offsets,
+                           const bool *kept, wg_error *error)
+{
+    wg_buffer bytes = {0};
+    wg_offsets_encode(offsets, &bytes);
+    if (bytes.failed)
+        wg_fail_memory(error);
+    const wg_sql_value values[] = {SQL_INT(offsets->at.x), SQL_INT(offsets->at.z), SQL_INT(offsets->side),
+                                   SQL_BLOB(bytes.size > 0 ? bytes.data : (const void *)"", bytes.size),
+                                   SQL_INT(kept && *kept)};
+    wg_query_run(wg_query_start(&registry->sql, error, sql, values, WG_COUNT(values) - !kept));
+    wg_buffer_free(&bytes);
+    return error->status;
+}
+
+wg_status wg_registry_put_offsets(wg_registry *registry, const wg_offsets *offsets, wg_error *error)
+{
+    size_t size = count_of(offsets) * sizeof *offsets->steps;
+    wg_offsets players = {offsets->at, offsets->side, malloc(size)};
+    if (!players.steps)
+        return wg_fail_memory(error);
+    memcpy(players.steps, offsets->steps, size);
+    add_rows(kept_row(registry, offsets->at, error), -1, &players);
+    write_row(registry, "REPLACE INTO offsets VALUES (NULL, ?, ?, ?, ?)", &players, NULL, error);
+    free(players.steps);
+    return error->status;
+}
+
+wg_status wg_registry_prepare_kept_ground(wg_registry *registry, const wg_offsets *offsets, bool kept,
+                                          wg_error *error)
+{
+    return write_row(
+        registry,
+        "REPLACE INTO kept_ground VALUES ((SELECT number + 1 FROM current_edition), ?1, ?2, ?5, ?3, ?4)",
+        offsets, &kept, error);
+}
+
+wg_status wg_registry_offsets_side(wg_registry *registry, int32_t *side, wg_error *error)
+{
+    *side = (int32_t)wg_query_number(WG_QUERY_PLAIN(
+        &registry->sql, error, "SELECT side" FROM_PLAYERS "UNION ALL SELECT side" FROM_KEPT "LIMIT 1"));
+    return error->status;
+}
+
+static wg_chunk_coord read_coord(const wg_query *query)
+{
+    return (wg_chunk_coord){(int32_t)wg_query_int(query, 0), (int32_t)wg_query_int(query, 1)};
+}
+
+size_t wg_registry_sculpted_after(wg_registry *registry, int64_t *cursor, wg_sculpted_chunk *chunks,
+                                  size_t most, wg_error *error)
+{
+    size_t count = 0;
+    wg_query query =
+        WG_QUERY(&registry->sql, error,
+                 "SELECT cx, cz, length(steps), number FROM offsets WHERE number > ? ORDER BY number LIMIT ?",
+                 SQL_INT(*cursor), SQL_INT(most));
+    while (wg_query_row(&query)) {
+        chunks[count++] = (wg_sculpted_chunk){read_coord(&query), wg_query_int(&query, 2) == 0};
+        *cursor = wg_query_int(&query, 3);
+    }
+    return error->status == WG_OK ? count : 0;
+}
+
+wg_status wg_registry_walk_kept_ground(wg_registry *registry, wg_kept_ground_visitor *visit, void *context,
+                                       wg_error *error)
+{
+    wg_query query = WG_QUERY_PLAIN(&registry->sql, error, "SELECT cx, cz, kept" FROM_KEPT);
+    while (wg_query_row(&query))
+        visit(context, read_coord(&query), wg_query_int(&query, 2) != 0);
+    return error->status;
+}
