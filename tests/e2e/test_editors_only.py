@@ -1,6 +1,6 @@
 """`visibility: editors`: what the role viewer must never learn."""
 
-from harness import TOKENS, WorldTest, add, eventually, remove, update
+from harness import TOKENS, WorldTest, add, clear, dig, eventually, remove, update
 
 VAULT = """\
 seed: 7
@@ -34,7 +34,7 @@ class EditorsOnly(WorldTest):
         hidden = 0
         for at, held in viewer.features.items():
             whole = self.editor.snapshot(at)
-            shown = {i: f for i, f in whole.items() if f["rule"] != "hoard"}
+            shown = {i: f for i, f in whole.items() if not f["rule"] or "hoard" not in f["rule"]}
             self.assertEqual({**held, **viewer.near.get(at, {})}, shown)
             self.assertEqual(viewer.snapshot(at), shown)
             hidden += len(whole) - len(shown)
@@ -79,6 +79,20 @@ class EditorsOnly(WorldTest):
         eventually(lambda: self.editor.get(chest), "the timer")
         self.assert_censored(self.viewer)
         self.assertEqual(self.viewer.chunks[0, 0]["rev"], 2)
+
+    def test_changing_the_ground_gives_none_away(self):
+        self.daemon.stop()
+        self.write(VAULT + "  hoard_mark: {asset: x, chance: 20%, persist: false, visibility: editors}\n")
+        self.start()
+        patched = self.daemon.client()
+        patched.call("hello", token=TOKENS["viewer"], ground_deltas=True)
+        for viewer in self.viewer, patched:
+            viewer.view(5, 5, 40, near_radius=40)
+        self.editor.edit(dig(0, 0, 20), clear(40, 5, 20))
+        self.editor.edit(dig(-30, 0, 20, props="remove"))
+        for viewer in self.viewer, patched:
+            viewer.wait_ready(viewer.call("view")["seq"])
+            self.assert_censored(viewer)
 
     def test_it_outlives_its_rule(self):
         self.editor.view(5, 5, 40)

@@ -1,6 +1,6 @@
 """`near_radius`: near batches travel apart from their chunks, and only close by."""
 
-from harness import WorldTest, disc, features_of, remove, update
+from harness import WorldTest, clear, dig, disc, features_of, remove, update
 
 GLADE = """\
 seed: 7
@@ -108,6 +108,18 @@ class Near(WorldTest):
         self.client.view(110, 5, 150)
         self.assertIn((3, 0), self.client.near)
         self.assert_exact(self.client)
+
+    def test_they_follow_the_ground_whole_or_by_patches(self):
+        patched = self.daemon.client()
+        patched.call("hello", ground_deltas=True)
+        for client in self.client, patched:
+            client.view(5, 5, 100, near_radius=10)
+        self.daemon.client().edit(dig(0, 0, 8), dig(80, 5, 8), clear(20, 20, 6))
+        self.daemon.client().edit(dig(0, 0, 8))
+        for client in self.client, patched:
+            client.view(5, 5, 100)
+            self.assertEqual(set(client.near), disc(5, 5, 10))
+            self.assert_exact(client)
 
     def test_resuming_sends_only_what_has_changed(self):
         epoch = self.client.call("hello")["epoch"]
