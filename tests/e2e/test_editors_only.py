@@ -119,6 +119,18 @@ class EditorsOnly(WorldTest):
         client.call("hello", token=TOKENS["admin"])
         self.assertEqual(client.events, [])
 
+    def test_a_viewer_claims_tiles_under_its_own_epoch(self):
+        epoch = self.viewer.call("hello", token=TOKENS["viewer"])["epoch"]
+        events = self.viewer.view(5, 5, 40, horizon=500)
+        tiles = [
+            [tile[key] for key in ("level", "tx", "tz", "rev")] for name, tile in events if name == "tile"
+        ]
+        self.assertGreater(len(tiles), 0)
+        self.viewer.connect(self.daemon.port)
+        self.viewer.call("hello", token=TOKENS["viewer"])
+        have = {"epoch": epoch, "chunks": [], "tiles": tiles}
+        self.assertNotIn("tile", set(dict(self.viewer.view(5, 5, 40, horizon=500, have=have))))
+
     def test_chunks_cannot_be_claimed_under_the_other_role(self):
         client = self.daemon.client()
         epoch = client.call("hello", token=TOKENS["editor"])["epoch"]

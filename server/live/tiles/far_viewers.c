@@ -212,7 +212,7 @@ void wg_horizon_claim(wg_horizon *horizon, int64_t viewer_id, const char *epoch,
         if (!interest || interest->on_client)
             continue;
         interest->on_client = true;
-        if (strcmp(epoch, wg_horizon_context(horizon)->epoch) == 0)
+        if (strcmp(epoch, wg_epoch_for(wg_horizon_context(horizon), wg_channel_role(horizon->channel))) == 0)
             believe(interest, claim, layers);
         /* A viewer that has yet to be put back may want it. */
         if (!wg_tile_interest_wanted(interest))
