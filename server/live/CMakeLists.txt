@@ -10,7 +10,7 @@ wg_library(wg_live
           query/building_query.c query/feature_queries.c query/land_queries.c query/mesh_query.c
           query/query_queue.c query/zone_query.c
           stream/allowance.c stream/backlog.c stream/cache.c stream/chunk_supply.c stream/delivery.c stream/deltas.c
-          stream/get_chunk.c stream/published.c stream/storing.c stream/stream.c stream/view.c
+          stream/get_chunk.c stream/move.c stream/published.c stream/storing.c stream/stream.c stream/view.c
           tiles/far_viewers.c tiles/horizon.c tiles/making.c tiles/plan.c tiles/tile_cache.c
           tiles/tile_delivery.c
   USES wg_stored)

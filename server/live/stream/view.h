@@ -1,5 +1,4 @@
-/* `view` and `unview`: which chunks a client's viewers want and keep. A move costs only the rim of its disc.
- */
+/* `view` and `unview`: a client's viewers, and what they ask for. */
 #ifndef WG_VIEW_H
 #define WG_VIEW_H
 
