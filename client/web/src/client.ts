@@ -15,11 +15,14 @@ import type {
   Result,
   Tier,
   TierChanges,
+  Tile,
+  Vec3,
   Vec2,
   View,
   World,
 } from "./protocol.js";
 import { keeps, keepsNear, resumptions } from "./resume.js";
+import { highestTileLevel, tileKey } from "./tile.js";
 
 export interface Options {
   token?: string;
@@ -35,7 +38,7 @@ export type Status = "connecting" | "open" | "closed";
 
 export interface Events extends MirrorEvents {
   ready: { viewer: number; seq: number };
-  /** The daemon has reloaded or restarted. Every chunk has been dropped, and the views stream again. */
+  /** The daemon has reloaded or restarted. Every chunk and tile has been dropped, and the views stream again. */
   reset: World;
   problems: readonly string[];
   status: Status;
@@ -117,6 +120,19 @@ export class Client extends Emitter<Events> {
 
   chunk(cx: number, cz: number): Chunk | undefined {
     return this.#mirror.chunks.get(chunkKey(cx, cz));
+  }
+
+  tiles(): Tile[] {
+    return [...this.#mirror.tiles.values()];
+  }
+
+  /** The tile of the lowest level that contains a chunk's square: the one to draw there, unless the chunk is held. */
+  tileOver(cx: number, cz: number): Tile | undefined {
+    for (let level = 0; level <= highestTileLevel; level++) {
+      const tile = this.#mirror.tiles.get(tileKey(level, cx >> level, cz >> level));
+      if (tile) return tile;
+    }
+    return undefined;
   }
 
   /** Looks through the held chunks. */
@@ -259,9 +275,13 @@ export class Client extends Emitter<Events> {
         take((chunk) => !!chunk.near && keepsNear(this.world, view, chunk)),
       ]),
     );
+    const unclaimedTiles = this.tiles();
+    const dropTiles = (tiles: Tile[]): void =>
+      tiles.forEach(({ level, tx, tz }) => this.#mirror.dropTile(level, tx, tz));
     this.#nearApart.link = false;
     for (const [number, viewer] of this.#viewers) {
       const kept = [...withNear.get(number)!, ...take((chunk) => keeps(this.world, viewer.view, chunk))];
+      const tiles = unclaimedTiles.splice(0); // the first viewer claims them all
       // A near_radius at the limit follows the radius, as one that was never given does.
       const view = this.#nearApart.held
         ? { near_radius: this.world.limits.radius, ...viewer.view }
@@ -272,13 +292,16 @@ export class Client extends Emitter<Events> {
       };
       const reject = (error: WorldgenError): void => {
         drop(kept.filter((chunk) => this.chunk(chunk.cx, chunk.cz) === chunk));
+        const held = new Set(this.tiles());
+        dropTiles(tiles.filter((tile) => held.has(tile)));
         this.#forget(number, error);
         this.emit("error", error);
       };
-      for (const params of resumptions(this.world, view, kept))
+      for (const params of resumptions(this.world, view, kept, tiles))
         link.send({ method: "view", params, resolve, reject, once: true });
     }
     drop(unclaimed);
+    dropTiles(unclaimedTiles);
   }
 
   #notified(method: string, body: unknown): void {
@@ -292,6 +315,10 @@ export class Client extends Emitter<Events> {
         return (body as { chunks: Vec2[] }).chunks.forEach(([cx, cz]) => this.#mirror.dropNear(cx, cz));
       case "drop":
         return (body as { chunks: Vec2[] }).chunks.forEach(([cx, cz]) => this.#mirror.drop(cx, cz));
+      case "tile":
+        return this.#mirror.putTile(body as Tile);
+      case "drop_tiles":
+        return (body as { tiles: Vec3[] }).tiles.forEach((at) => this.#mirror.dropTile(...at));
       case "delta":
         return this.#mirror.apply(body as Delta);
       case "lights":

@@ -1,6 +1,7 @@
-/** What a connection holds: its chunks, kept up to date with their edits, and the tiers of their lights. */
+/** What a connection holds: its chunks, kept up to date with their edits, its tiles, and the tiers of their lights. */
 import { chunkKey, featuresOf, findFeature, removeFeature } from "./chunk.js";
-import type { Chunk, Delta, Feature, Near, Tier, TierChanges, World } from "./protocol.js";
+import type { Chunk, Delta, Feature, Near, Tier, TierChanges, Tile, World } from "./protocol.js";
+import { tileKey } from "./tile.js";
 
 export interface MirrorEvents {
   /** A chunk has arrived, perhaps in place of an older copy. */
@@ -9,6 +10,9 @@ export interface MirrorEvents {
   /** The chunk's `near` has been set, or deleted. No `drop_near` comes when it goes with its copy of the chunk. */
   near: Chunk;
   drop_near: Chunk;
+  /** Likewise a tile. */
+  tile: Tile;
+  drop_tile: Tile;
   /** An edit has been applied to held chunks. */
   delta: Delta;
   /** Unlike the protocol's message, it also tells of lights that are off because they are gone. */
@@ -21,6 +25,7 @@ export class Mirror {
   /** Set by `hello`, before any chunk can arrive. */
   world!: World;
   readonly chunks = new Map<string, Chunk>();
+  readonly tiles = new Map<string, Tile>();
   /** For each viewer, the lights that are on. */
   readonly tiers = new Map<number, Map<string, Tier>>();
 
@@ -72,7 +77,18 @@ export class Mirror {
     this.emit("drop", chunk);
   }
 
+  putTile(tile: Tile): void {
+    this.tiles.set(tileKey(tile.level, tile.tx, tile.tz), tile);
+    this.emit("tile", tile);
+  }
+
+  dropTile(level: number, tx: number, tz: number): void {
+    const tile = this.tiles.get(tileKey(level, tx, tz));
+    if (this.tiles.delete(tileKey(level, tx, tz))) this.emit("drop_tile", tile!);
+  }
+
   clear(): void {
+    for (const { level, tx, tz } of [...this.tiles.values()]) this.dropTile(level, tx, tz);
     for (const { cx, cz } of [...this.chunks.values()]) this.drop(cx, cz);
   }
 

@@ -112,6 +112,18 @@ export interface Chunk extends Samples {
   near_follows?: true;
 }
 
+/** Distant land: a square of 2^level chunks a side, with as many samples as one chunk, and their far features. */
+export interface Tile extends Samples {
+  level: number;
+  tx: number;
+  tz: number;
+  /** Not an edit's. */
+  rev: number;
+  /** Each has rows of the chunk that it names. In `positions`, x and z count from the tile's corner. */
+  batches: (Batch & { cx: number; cz: number })[];
+  features: Feature[];
+}
+
 export interface Near {
   cx: number;
   cz: number;
@@ -131,6 +143,8 @@ export interface View {
   position?: Vec3;
   radius?: number;
   near_radius?: number;
+  far_radius?: number;
+  horizon?: number;
   layers?: Layer[];
   shadow_budget?: number;
 }

@@ -1,8 +1,10 @@
-/** After a break: the views that put viewers back, and claim the chunks that they hold. */
-import type { Chunk, Layer, View, World } from "./protocol.js";
+/** After a break: the views that put viewers back, and claim the chunks and tiles that they hold. */
+import type { Chunk, Layer, Tile, View, World } from "./protocol.js";
 
 type Claim = [cx: number, cz: number, rev: number, near?: true];
-export type Resumption = View & { have?: { epoch: string; layers: Layer[]; chunks: Claim[] } };
+type TileClaim = [level: number, tx: number, tz: number, rev: number];
+type Have = { epoch: string; layers: Layer[]; chunks: Claim[]; tiles?: TileClaim[] };
+export type Resumption = View & { have?: Have };
 
 /** Whether a chunk is near enough to a viewer not to be dropped. */
 export function keeps(world: World, view: View, chunk: Chunk): boolean {
@@ -18,7 +20,7 @@ export function keepsNear(world: World, view: View, chunk: Chunk): boolean {
   return (view.layers?.includes("features") ?? true) && keeps(world, { ...view, radius }, chunk);
 }
 
-function layersOf(world: World, view: View, chunk: Chunk): Layer[] {
+function layersOf(world: World, view: View, chunk: Omit<Chunk, "cx" | "cz">): Layer[] {
   const held = {
     terrain: chunk.heights ?? !world.terrain,
     biomes: chunk.biome_ids,
@@ -28,22 +30,33 @@ function layersOf(world: World, view: View, chunk: Chunk): Layer[] {
   return (["terrain", "biomes", "features", "apron"] as const).filter((layer) => held[layer]);
 }
 
+/** All that counts of a tile's layers. */
+function groundOf(layers: Layer[]): string {
+  return layers.filter((layer) => layer === "terrain" || layer === "biomes").join();
+}
+
 /** One request for each set of layers, and more where the claims would not fit in one. */
-export function resumptions(world: World, view: View, chunks: Chunk[]): Resumption[] {
+export function resumptions(world: World, view: View, chunks: Chunk[], tiles: Tile[] = []): Resumption[] {
   const claimBytes = 21;
-  const otherBytes = 288;
+  const otherBytes = 336;
   const most = Math.max(1, (world.limits.request_bytes - otherBytes) / claimBytes - 1);
-  const requests: Resumption[] = [];
-  const filling = new Map<string, Claim[]>();
+  const haves: Have[] = [];
+  const withRoom = (layers: Layer[], nameOf: (layers: Layer[]) => string): Have => {
+    const suits = (have: Have): boolean =>
+      have.chunks.length + (have.tiles?.length ?? 0) < most && nameOf(have.layers) === nameOf(layers);
+    return haves.find(suits) ?? haves[haves.push({ epoch: world.epoch, layers, chunks: [] }) - 1]!;
+  };
   for (const chunk of chunks) {
-    const layers = layersOf(world, view, chunk);
-    let claims = filling.get(layers.join());
-    if (!claims || claims.length >= most) {
-      filling.set(layers.join(), (claims = []));
-      requests.push({ ...view, have: { epoch: world.epoch, layers, chunks: claims } });
-    }
     const { cx, cz, rev } = chunk;
-    claims.push(chunk.near && !chunk.near_follows ? [cx, cz, rev, true] : [cx, cz, rev]);
+    const claim: Claim = chunk.near && !chunk.near_follows ? [cx, cz, rev, true] : [cx, cz, rev];
+    withRoom(layersOf(world, view, chunk), String).chunks.push(claim);
   }
-  return requests.length ? requests : [view];
+  for (const tile of tiles)
+    (withRoom(layersOf(world, view, tile), groundOf).tiles ??= []).push([
+      tile.level,
+      tile.tx,
+      tile.tz,
+      tile.rev,
+    ]);
+  return haves.length ? haves.map((have) => ({ ...view, have })) : [view];
 }

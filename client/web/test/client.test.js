@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import NodeSocket from "ws";
-import { Client, connect, featuresOf, lightOf } from "../dist/node.js";
+import { Client, chunksOf, connect, featuresOf, lightOf, sideOf } from "../dist/node.js";
 import { Daemon, tokenFile, tokens, until } from "./daemon.js";
 
 const woods = `
@@ -306,4 +306,51 @@ test("over TLS it trusts only a certificate that it can verify, for the name tha
   await assert.rejects(connect(daemon.rpc), /self.signed/);
   await assert.rejects(connect(daemon.rpc, { ca: itsCa }), /self.signed|signature/);
   await assert.rejects(connect(impostor.rpc, { ca: itsCa }), /does not match/);
+});
+
+const forest = woods.replace("tree, chance", "tree, visibility: far, chance");
+const afar = { ...here, far_radius: 200, horizon: 1000 };
+const farTrees = (client) =>
+  byId(
+    client
+      .tiles()
+      .flatMap((tile) => chunksOf(client.world, tile))
+      .flatMap((chunk) => [...featuresOf(client.world, chunk)]),
+  );
+
+test("tiles have the ground and the far features of their chunks, and go at a reset or an unview", async (t) => {
+  const daemon = await new Daemon(t, { "world.yaml": forest }).start();
+  const [client, witness] = [await join(t, daemon, { compress: true }), await join(t, daemon)];
+  const [arrived, dropped] = [record(client, "tile"), record(client, "drop_tile")];
+  await Promise.all([client.view(afar), witness.view({ ...here, radius: 200 })]);
+  const trees = farTrees(client);
+  const beyond = Object.values(held(witness)).filter(
+    ({ id, rule }) => rule === "tree" && !client.feature(id),
+  );
+  assert.ok(beyond.length > 1000);
+  for (const tree of beyond) assert.deepEqual(trees[tree.id], tree);
+  const tile = client.tileOver(4, 0);
+  assert.equal(tile.tx * sideOf(client.world, tile), 128);
+  assert.equal(tile.heights[1], witness.chunk(4, 0).heights[2 ** tile.level]);
+  assert.ok(client.tileOver(-30, 0).level > tile.level && !client.tileOver(-300, 0));
+
+  const count = arrived.length;
+  await witness.call("reload");
+  await until(() => arrived.length === 2 * count);
+  await client.unview();
+  assert.deepEqual([dropped.length, client.tiles()], [2 * count, []]);
+});
+
+test("after a break only the tile that has changed comes again", async (t) => {
+  const daemon = await new Daemon(t, { "world.yaml": forest }).start();
+  const [client, witness] = [await joinBreakable(t, daemon), await join(t, daemon)];
+  await client.view(afar);
+  const [arrived, dropped] = [record(client, "tile"), record(client, "drop_tile")];
+  const [{ prefix, keys }] = client.tileOver(4, 0).batches;
+  client.socket.onmessage = null;
+  await witness.edit([{ op: "remove", id: `${prefix}${keys[0]}` }]);
+  client.socket.terminate();
+  await until(() => !farTrees(client)[`${prefix}${keys[0]}`]);
+  await client.view({});
+  assert.deepEqual([arrived, dropped], [[client.tileOver(4, 0)], []]);
 });

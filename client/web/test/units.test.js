@@ -7,8 +7,9 @@ import { buildSync } from "esbuild";
 import { root } from "./daemon.js";
 
 const modules = ["src/codec", "src/resume", "src/chunk", "viewer/settings", "viewer/scene/land"];
+const horizon = ["cover", "seams", "surface"].map((name) => `viewer/scene/${name}`);
 const shapes = ["roof", "shape", "props", "pieces"].map((name) => `viewer/shapes/${name}`);
-const contents = [...modules, ...shapes].map((name) => `export * from "./${name}.js";`).join("");
+const contents = [...modules, ...horizon, ...shapes].map((name) => `export * from "./${name}.js";`).join("");
 const bundle = buildSync({
   stdin: { contents, resolveDir: join(root, "client/web") },
   bundle: true,
@@ -135,4 +136,39 @@ test("every name in the examples makes a sound shape, as any kind", () => {
       const { position, color } = shape.geometry().attributes;
       assert.ok(position.count >= 3 && [...position.array, ...color.array].every(Number.isFinite), asset);
     }
+});
+
+test("each square is shown once, and seams run along all of the border between fine and coarse", () => {
+  const flat = (height) => ({ heights: new Float32Array(16).fill(height) }); // 3 quads, which no halving suits
+  const chunks = [
+    [-1, 1],
+    [0, 1],
+    [1, 2],
+  ].map(([cx, cz]) => ({ cx, cz, ...flat(5) }));
+  const tiles = [
+    [2, 0, 0],
+    [2, -1, 0],
+    [1, 0, 1],
+  ].map(([level, tx, tz]) => ({ level, tx, tz, ...flat(level) }));
+  const cover = new unit.Cover(chunks, tiles);
+  const areas = [...cover.sources.values()].map((source) =>
+    cover.piecesOf(source).reduce((sum, { level }) => sum + 4 ** level, 0),
+  );
+  assert.deepEqual(areas, [11, 15, 3, 1, 1, 1]);
+
+  let expected = 0;
+  const levelAt = (x, z) => cover.over({ level: 0, x, z })?.level;
+  for (let x = -4; x < 4; x++)
+    for (let z = 0; z < 4; z++)
+      for (const other of [levelAt(x + 1, z), levelAt(x, z + 1)])
+        expected += other !== undefined && other !== levelAt(x, z);
+  const seams = unit.seamsOf(cover);
+  assert.equal(
+    seams.reduce((sum, { beyond }) => sum + 2 ** beyond.level, 0),
+    expected,
+  );
+  const walls = unit.seamGeometry(seams, 30, { x: 0, z: 0 }, new unit.Palette([]));
+  walls.computeBoundingBox();
+  const { min, max } = walls.boundingBox;
+  assert.deepEqual([min.x, max.x, min.z, max.z, max.y, min.y < 1], [-30, 60, 30, 120, 5, true]);
 });

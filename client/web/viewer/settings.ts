@@ -53,6 +53,8 @@ const fields = {
   radius: number(null, 0, Infinity),
   /** How far grass and other near features are streamed. */
   near: number(96, 0, Infinity),
+  /** And trees, houses and other far features. */
+  far: number(1000, 0, Infinity),
   time: choice(...times),
   roofs: flag(true),
   ground: flag(true),

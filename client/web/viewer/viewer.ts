@@ -6,7 +6,7 @@ import { intoArea } from "./area.js";
 import { Controls } from "./controls.js";
 import { start } from "./places.js";
 import { shadowBudget } from "./scene/lights.js";
-import { Scenery } from "./scene/scenery.js";
+import { Scenery, type Reach } from "./scene/scenery.js";
 import type { Stage } from "./scene/stage.js";
 import type { Settings } from "./settings.js";
 import { Latest, Tasks } from "./tasks.js";
@@ -15,6 +15,10 @@ import { Latest, Tasks } from "./tasks.js";
 const buildMs = 8;
 /** The least time between frames that only show what has arrived. */
 const arrivalMs = 60;
+
+const horizonMetres = 6000;
+/** More tiles than the ground out to there can need. */
+const groundTiles = 600;
 
 const layers: Layer[] = ["terrain", "biomes", "features", "apron"];
 
@@ -55,8 +59,10 @@ export class Viewer extends Emitter<{ stale: undefined; frame: { complete: boole
       this.#lastView = "";
     });
     const redraw = (): void => this.redraw();
-    for (const event of ["drop", "drop_near", "delta", "reset", "status"] as const) client.on(event, redraw);
-    for (const event of ["chunk", "near", "lights"] as const) client.on(event, () => this.#redrawSoon());
+    for (const event of ["drop", "drop_near", "drop_tile", "delta", "reset", "status"] as const)
+      client.on(event, redraw);
+    for (const event of ["chunk", "near", "tile", "lights"] as const)
+      client.on(event, () => this.#redrawSoon());
     settings.on("change", redraw);
     this.tasks.on("start", () => this.emit("stale", undefined));
     this.tasks.on("progress", redraw);
@@ -75,6 +81,19 @@ export class Viewer extends Emitter<{ stale: undefined; frame: { complete: boole
 
   get radius(): number {
     return Math.min(this.settings.values.radius ?? (this.client.world.terrain ? 256 : 80), this.maxRadius);
+  }
+
+  /** Within the daemon's limits, even if far features take a tile for each chunk. */
+  get #reach(): Reach {
+    const { limits, role, chunk_size, terrain } = this.client.world;
+    const { values } = this.settings;
+    const tiles =
+      Math.min((role === "viewer" ? limits.tiles : limits.editor_tiles) ?? 0, 16384) - groundTiles;
+    if (!values.horizon || !values.ground || !terrain || tiles < 0)
+      return { radius: this.radius, far_radius: 0, horizon: 0 };
+    const fitting = Math.max(Math.sqrt(tiles / Math.PI) - 2, 0) * chunk_size;
+    const horizon = Math.min(horizonMetres, limits.horizon!);
+    return { radius: this.radius, far_radius: Math.min(values.far, limits.far_radius!, fitting), horizon };
   }
 
   redraw(): void {
@@ -103,7 +122,7 @@ export class Viewer extends Emitter<{ stale: undefined; frame: { complete: boole
     const [x, z] = intoArea(this.client.world, [this.focus.x, this.focus.z]);
     this.#stream({
       position: [x, this.focus.y, z],
-      radius: this.radius,
+      ...this.#reach,
       near_radius: Math.min(values.near, this.radius),
       layers,
       shadow_budget: shadowBudget,
@@ -111,7 +130,7 @@ export class Viewer extends Emitter<{ stale: undefined; frame: { complete: boole
 
     const deadline = began + (this.stage.software ? Infinity : Math.max(buildMs, (elapsedMs || 0) / 3));
     this.stage.aim(values, this.focus, this.controls.clearance);
-    const built = this.scenery.update(values, this.focus, this.radius, deadline);
+    const built = this.scenery.update(values, this.focus, this.#reach, deadline);
     // Without a GPU, drawing each stage of an arrival would hold it up for minutes.
     if (!this.stage.software || !this.tasks.pending || this.#requested) this.stage.render();
     if (!built) this.redraw();
@@ -135,12 +154,12 @@ export class Viewer extends Emitter<{ stale: undefined; frame: { complete: boole
   }
 
   /** A view goes out for each half metre. It does not wait for the last, which the daemon then abandons. */
-  #stream(
-    view: Required<Pick<View, "position" | "radius" | "near_radius" | "layers" | "shadow_budget">>,
-  ): void {
+  #stream(view: Required<Omit<View, "viewer">>): void {
     const name = [
       view.radius,
       view.near_radius,
+      view.far_radius,
+      view.horizon,
       ...view.position.map((metres) => Math.round(2 * metres)),
     ].join();
     if (name === this.#lastView || this.client.status !== "open") return;

@@ -1,112 +1,79 @@
-/** The land beyond the chunks, coarsely, from `biome_map`: a fine square, and a wide one around it. */
-import { BufferAttribute, Group, Mesh, type Vector3 } from "three";
+/** The ground beyond the chunks, from tiles. */
+import { BufferGeometry, Group, Mesh, type Vector3 } from "three";
+import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import type { Client, Samples } from "../../src/index.js";
-import { Latest, type Tasks } from "../tasks.js";
-import { landGeometry, quadCorners, type Palette } from "./land.js";
+import { Cover, keyOf, type Source, type Square } from "./cover.js";
+import { landGeometry, landIndices, type Palette } from "./land.js";
 import { materials } from "./materials.js";
-import { squareAround, survey, widthOf, type Square } from "./survey.js";
+import { seamGeometry, seamsOf } from "./seams.js";
+import { Surface } from "./surface.js";
 import type { Terrain } from "./terrain.js";
 
-const widths = [2560, 12288];
-export const horizonSight = 5600;
-
-const unknown = 2;
-
-type Area = { x: number; z: number; width: number };
-
-class Ring extends Mesh {
-  square: Square | undefined;
-  /** Names what it was last cut around. */
-  cutFor = "";
-  #heights: Float32Array = new Float32Array();
-  /** For each sample, 1 if finer ground lies there. */
-  #covered = new Uint8Array();
-
-  fill(square: Square, samples: Samples, palette: Palette): void {
-    this.geometry.dispose();
-    this.geometry = landGeometry(samples, square.side, square.step, palette);
-    this.geometry.setIndex(new BufferAttribute(new Uint32Array(6 * square.side ** 2), 1));
-    this.#covered = new Uint8Array(square.side ** 2).fill(unknown);
-    this.position.set(square.x, 0, square.z);
-    this.square = square;
-    this.#heights = samples.heights!;
-    this.cutFor = "";
-  }
-
-  /** Leaves a hole where finer ground is drawn, and tucks the hole's rim beneath that, so that no gap shows. */
-  cut(finer: Area[]): void {
-    const { x, z, side, step } = this.square!;
-    const covered = new Uint8Array(side * side);
-    const first = (metres: number): number => Math.max(Math.ceil(metres / step), 0);
-    const end = (metres: number): number => Math.min(Math.floor(metres / step) + 1, side);
-    for (const area of finer) {
-      const [left, right] = [first(area.x - x), end(area.x + area.width - x)];
-      for (let row = first(area.z - z); left < right && row < end(area.z + area.width - z); row++)
-        covered.fill(1, row * side + left, row * side + right);
-    }
-    let [from, to] = [0, covered.length];
-    while (from < to && covered[from] === this.#covered[from]) from++;
-    while (from < to && covered[to - 1] === this.#covered[to - 1]) to--;
-    this.#covered = covered;
-    if (from < to) this.#mend(Math.max(from - side - 1, 0), to);
-  }
-
-  /** Rewrites a range of samples, and the quads that start at them. Those in the hole get no area. */
-  #mend(from: number, to: number): void {
-    const { side, step } = this.square!;
-    const covered = this.#covered;
-    const [positions, indices] = [
-      this.geometry.getAttribute("position") as BufferAttribute,
-      this.geometry.index!,
-    ];
-    indices.array.fill(0, 6 * from, 6 * to);
-    for (let i = from; i < to; i++) {
-      positions.setY(i, this.#heights[i]! - (covered[i]! * step) / 16);
-      const hidden = covered[i] && covered[i + 1] && covered[i + side] && covered[i + side + 1];
-      if (!hidden && (i + 1) % side && i + side < covered.length)
-        indices.array.set(quadCorners(i, side), 6 * i);
-    }
-    positions.addUpdateRange(3 * from, 3 * (to - from));
-    indices.addUpdateRange(6 * from, 6 * (to - from));
-    positions.needsUpdate = indices.needsUpdate = true;
-  }
-}
-
 export class Horizon extends Group {
-  #rings: { ring: Ring; width: number; fetcher: Latest<Square> }[];
+  /** By tile. A mesh's name says which pieces of it that has. */
+  #meshes = new Map<Samples, Mesh>();
+  #seams = new Mesh(new BufferGeometry(), materials.seam);
+  /** The versions of the chunks and tiles that it shows. */
+  #shown = "";
 
   constructor(
     private readonly client: Client,
-    tasks: Tasks,
-    palette: Palette,
+    private readonly palette: Palette,
   ) {
     super();
-    this.#rings = widths.map((width) => {
-      const ring = new Ring(undefined, materials.horizon);
-      const fetcher = new Latest(tasks, async (square: Square) =>
-        ring.fill(square, await survey(client, square), palette),
-      );
-      ring.receiveShadow = true;
-      this.add(ring);
-      return { ring, width, fetcher };
-    });
+    this.#seams.receiveShadow = true;
+    this.add(this.#seams);
   }
 
-  update(focus: Vector3, terrain: Terrain): void {
-    const size = this.client.world.chunk_size;
-    let finer = terrain.drawn().map(({ cx, cz }) => ({ x: cx * size, z: cz * size, width: size }));
-    let name = String(terrain.version);
-    for (const { ring, width, fetcher } of this.#rings) {
-      fetcher.want(squareAround(this.client, focus, width, width === widths[0] ? 320 : 192));
-      if (!ring.square) continue;
-      if (ring.cutFor !== name) ring.cut(finer);
-      ring.cutFor = name;
-      finer = [{ ...ring.square, width: widthOf(ring.square) }];
-      name = JSON.stringify(ring.square);
+  /** `version` counts the changes to the client's tiles. False if it has not caught up by `deadline`. */
+  update(focus: Vector3, terrain: Terrain, version: number, deadline: number): boolean {
+    if (this.#shown === `${terrain.version},${version}`) return true;
+    const cover = new Cover(terrain.drawn(), this.client.tiles());
+    const tiles = [...cover.sources.values()].filter(({ samples }) => "level" in samples);
+    for (const tile of tiles) {
+      const pieces = cover.piecesOf(tile);
+      const name = pieces.map(keyOf).join(" ");
+      if ((this.#meshes.get(tile.samples)?.name ?? "") === name) continue;
+      this.#remove(tile.samples);
+      if (pieces.length) this.#add(tile, pieces).name = name;
+      if (performance.now() > deadline) return false;
     }
+    // Last, so that no ground is missing while their successors are being built.
+    const current = new Set(tiles.map((tile) => tile.samples));
+    for (const tile of this.#meshes.keys()) if (!current.has(tile)) this.#remove(tile);
+    const seams = this.#seams;
+    seams.position.set(focus.x, 0, focus.z).round();
+    seams.geometry.dispose();
+    seams.geometry = seamGeometry(seamsOf(cover), this.client.world.chunk_size, seams.position, this.palette);
+    this.#shown = `${terrain.version},${version}`;
+    return true;
   }
 
   override dispose(): void {
-    for (const { ring } of this.#rings) ring.geometry.dispose();
+    for (const tile of this.#meshes.keys()) this.#remove(tile);
+    this.#seams.geometry.dispose();
+  }
+
+  #add(tile: Source, pieces: Square[]): Mesh {
+    const widthOf = ({ level }: Square): number => this.client.world.chunk_size * 2 ** level;
+    const [x, z] = [tile.x * widthOf(tile), tile.z * widthOf(tile)];
+    const surface = new Surface(tile);
+    const parts = pieces.map((piece) => {
+      const [quads, width] = [surface.quadsAlong(piece), widthOf(piece)];
+      return landGeometry(surface.samplesOf(piece), quads + 1, width / quads, this.palette)
+        .setIndex(landIndices(quads + 1))
+        .translate(piece.x * width - x, 0, piece.z * width - z);
+    });
+    const mesh = new Mesh(parts.length > 1 ? mergeGeometries(parts) : parts[0], materials.horizon);
+    mesh.position.set(x, 0, z);
+    mesh.receiveShadow = true;
+    this.#meshes.set(tile.samples, mesh);
+    this.add(mesh);
+    return mesh;
+  }
+
+  #remove(tile: Samples): void {
+    this.#meshes.get(tile)?.removeFromParent().geometry.dispose();
+    this.#meshes.delete(tile);
   }
 }

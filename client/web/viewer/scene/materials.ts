@@ -86,5 +86,6 @@ export const materials = {
     "WG_GROUND",
     "WG_HORIZON",
   ),
+  seam: adopt(new MeshLambertMaterial({ vertexColors: true }), "WG_HORIZON"),
   rock: adopt(new MeshLambertMaterial({ color: "#857b70", shadowSide: DoubleSide }), "WG_ROCK"),
 };

@@ -2,6 +2,7 @@
 import { Box3, Mesh, Vector3, type BufferGeometry, type Material, type Object3D, Texture } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { lightOf, type Feature, type Rule, type World } from "../../src/index.js";
+import { outlineOf } from "../shapes/outline.js";
 import { buildPiece, kitOf } from "../shapes/pieces.js";
 import { buildLight, buildProp } from "../shapes/props.js";
 import { buildRoof, coveringOf } from "../shapes/roof.js";
@@ -14,6 +15,7 @@ export type Sort = Pick<Feature, "rule" | "asset" | "kind">;
 export interface Part {
   near: BufferGeometry;
   far: BufferGeometry;
+  distant: BufferGeometry;
   material: Material | Material[];
 }
 
@@ -21,6 +23,8 @@ export interface Model extends Pick<Shape, "bulb" | "halo" | "variety" | "takesG
   kind: string;
   /** It is hidden with the roofs. */
   overhead: boolean;
+  /** Its rule asks that it be seen from afar, however small it is. */
+  landmark: boolean;
   parts: Part[];
   bounds: Box3;
   /** Its longest side. */
@@ -29,6 +33,11 @@ export interface Model extends Pick<Shape, "bulb" | "halo" | "variety" | "takesG
 
 export function ruleOf(world: World, { rule }: Sort): Rule | undefined {
   return rule !== null && Object.hasOwn(world.rules, rule) ? world.rules[rule] : undefined;
+}
+
+function isLandmark(world: World, sort: Sort): boolean {
+  const inside = ["floor", "ceiling", "stairs", "inner_wall", "inner_door"].includes(sort.kind);
+  return ruleOf(world, sort)?.visibility === "far" && !inside;
 }
 
 function partsOf(scene: Object3D): Part[] {
@@ -45,7 +54,7 @@ function partsOf(scene: Object3D): Part[] {
       placed.setIndex([...order].reverse()); // a mirrored node's triangles wind the other way
     }
     for (const one of [material].flat()) adopt(one);
-    parts.push({ near: placed, far: placed, material });
+    parts.push({ near: placed, far: placed, distant: placed, material });
   });
   return parts;
 }
@@ -77,9 +86,12 @@ export class Models {
   }
 
   dispose(): void {
-    for (const { near, far, material } of [...this.#models.values()].flatMap((model) => model.parts)) {
+    for (const { near, far, distant, material } of [...this.#models.values()].flatMap(
+      (model) => model.parts,
+    )) {
       near.dispose();
       far.dispose();
+      distant.dispose();
       for (const own of [material].flat().filter((one) => one !== materials.standIn)) {
         for (const value of Object.values(own)) if (value instanceof Texture) value.dispose();
         own.dispose();
@@ -103,7 +115,10 @@ export class Models {
 
   #make(sort: Sort, levels: number[] | undefined, file: Part[] | undefined): Model {
     const [near, far] = [this.#standIn(sort, levels, true), this.#standIn(sort, levels, false)];
-    const parts = file ?? [{ near: near.geometry(), far: far.geometry(), material: materials.standIn }];
+    const landmark = isLandmark(this.world, sort) && !near.takesGroundColor;
+    const coarse = far.geometry();
+    const distant = landmark && sort.kind === "prop" ? outlineOf(coarse) : coarse;
+    const parts = file ?? [{ near: near.geometry(), far: coarse, distant, material: materials.standIn }];
     const bounds = new Box3();
     for (const part of parts) {
       part.near.computeBoundingBox();
@@ -116,6 +131,7 @@ export class Models {
     return {
       kind: sort.kind,
       overhead,
+      landmark,
       parts,
       bounds,
       size,

@@ -7,9 +7,10 @@ import { Instances, type Run, type Wardrobe } from "./instances.js";
 import { distanceTo } from "./land.js";
 import { ruleOf, type Model } from "./models.js";
 
-/** A model is left out beyond this many times its size, and drawn coarsely beyond `coarseMetres`. */
+/** A model is left out beyond this many times its size. It is drawn coarsely, and then as a mere outline, beyond these. */
 const sightPerMetre = 170;
 const coarseMetres = 70;
+const outlineMetres = 440;
 /** What is smaller casts no shadow. */
 const shadowMetres = 0.45;
 
@@ -18,6 +19,10 @@ interface Copies {
   /** The longest side of the largest. */
   size: number;
   made: boolean;
+}
+
+function sightOf(model: Model, copies: Copies): number {
+  return model.landmark ? Infinity : sightPerMetre * copies.size;
 }
 
 function placeKey(point: Iterable<number>): string {
@@ -53,14 +58,14 @@ export class Region extends Group {
   show(eye: Vector3, roofs: boolean): void {
     const nearest = Math.min(...this.chunks.map((chunk) => distanceTo(this.wardrobe.world, chunk, eye)));
     for (const [model, copies] of this.#copies)
-      if (!copies.made && nearest < sightPerMetre * copies.size) this.#make(model, copies);
+      if (!copies.made && nearest < sightOf(model, copies)) this.#make(model, copies);
     const local = eye.clone().sub(this.position);
     for (const instances of this.children) {
       const { model, part } = instances;
       const distance = Math.max(nearest, instances.boundingSphere!.distanceToPoint(local));
-      instances.visible =
-        distance < sightPerMetre * this.#copies.get(model)!.size && (roofs || !model.overhead);
-      instances.geometry = distance < coarseMetres ? part.near : part.far;
+      instances.visible = distance < sightOf(model, this.#copies.get(model)!) && (roofs || !model.overhead);
+      instances.geometry =
+        distance < coarseMetres ? part.near : distance < outlineMetres ? part.far : part.distant;
     }
   }
 

@@ -1,11 +1,12 @@
 /** All that is drawn of one world. A reload makes a new one. */
 import { Box3, Box3Helper, Group, Vector3, type Intersection, type Material, type Raycaster } from "three";
-import { featuresOf, type Chunk, type Client, type Feature, type Vec3 } from "../../src/index.js";
+import { featuresOf, type Chunk, type Client, type Feature, type Vec3, type View } from "../../src/index.js";
 import { intoArea } from "../area.js";
 import type { Values } from "../settings.js";
 import { Latest, type Tasks } from "../tasks.js";
+import { FarFeatures } from "./far_features.js";
 import { Features } from "./features.js";
-import { Horizon, horizonSight } from "./horizon.js";
+import { Horizon } from "./horizon.js";
 import { Palette, sampleNear } from "./land.js";
 import { Lights } from "./lights.js";
 import { noSea, uniforms } from "./materials.js";
@@ -17,8 +18,8 @@ import type { Shelter } from "./sky.js";
 import type { Stage } from "./stage.js";
 import { Terrain } from "./terrain.js";
 
-/** Beyond this the horizon's coarser ground serves for held chunks too. */
-const fineGroundMetres = 320;
+/** How far the view reaches, in metres. `horizon` and `far_radius` are 0 if it has no tiles. */
+export type Reach = Required<Pick<View, "radius" | "far_radius" | "horizon">>;
 
 export class Scenery {
   readonly palette: Palette;
@@ -27,6 +28,7 @@ export class Scenery {
   readonly meshes: Meshes;
   #models: Models;
   #horizon: Horizon;
+  #farFeatures: FarFeatures;
   #lights: Lights;
   #overlay: Overlay;
   #outline = new Box3Helper(new Box3(), "#ffd23f");
@@ -39,6 +41,8 @@ export class Scenery {
   /** What the lights were last set up for. */
   #lit = { casters: "", rest: "" };
   #tierChanges = 0;
+  /** Counts of those that have come and gone. */
+  #changes = { chunks: 0, tiles: 0 };
 
   constructor(
     private readonly client: Client,
@@ -49,9 +53,11 @@ export class Scenery {
     this.palette = new Palette(world.biomes.map((biome) => biome.color));
     this.#models = new Models(world, tasks);
     this.terrain = new Terrain(client, this.palette);
-    this.features = new Features(client, { world, models: this.#models, palette: this.palette });
+    const wardrobe = { world, models: this.#models, palette: this.palette };
+    this.features = new Features(client, wardrobe);
+    this.#farFeatures = new FarFeatures(client, wardrobe);
     this.meshes = new Meshes(client, tasks);
-    this.#horizon = new Horizon(client, tasks, this.palette);
+    this.#horizon = new Horizon(client, this.palette);
     this.#lights = new Lights(client, this.#models);
     this.#overlay = new Overlay(client, tasks);
     this.#lookout = new Latest(tasks, (origin) => this.#lookUp(origin));
@@ -59,17 +65,30 @@ export class Scenery {
       depthTest: false,
       transparent: true,
     });
-    stage.world.add(this.#root.add(this.terrain, this.#horizon, this.features, this.meshes, this.#selection));
+    stage.world.add(
+      this.#root.add(
+        this.terrain,
+        this.#horizon,
+        this.features,
+        this.#farFeatures,
+        this.meshes,
+        this.#selection,
+      ),
+    );
     stage.scene.add(this.#lights);
 
-    const touch = (chunk: Chunk): void =>
+    const touch = (chunk: Chunk): void => {
+      this.#changes.chunks++;
       this.features.touch(chunk, !featuresOf(world, chunk, "roof").next().done);
+    };
     this.#stops = [
       client.on("chunk", touch),
       client.on("drop", touch),
       client.on("near", (chunk) => this.features.touch(chunk, false)),
       client.on("drop_near", (chunk) => this.features.touch(chunk, false)),
       client.on("delta", ({ chunks }) => chunks.forEach((part) => this.features.touch(part, true))),
+      client.on("tile", () => this.#changes.tiles++),
+      client.on("drop_tile", () => this.#changes.tiles++),
       client.on("lights", () => this.#tierChanges++),
     ];
   }
@@ -84,23 +103,22 @@ export class Scenery {
   }
 
   /** Brings the scene up to date for a frame. False if there is more to do than fits before `deadline`. */
-  update(values: Values, focus: Vector3, radius: number, deadline: number): boolean {
-    const { stage } = this;
-    const horizon = values.horizon && values.ground && this.client.world.terrain;
-    const grounded = this.terrain.update(
-      focus,
-      horizon && !values.chunks ? fineGroundMetres : Infinity,
-      deadline,
-    );
-    const furnished = this.features.update(stage.eye, values.roofs, deadline);
+  update(values: Values, focus: Vector3, { radius, horizon }: Reach, deadline: number): boolean {
+    const { eye } = this.stage;
+    const { chunks, tiles } = this.#changes;
+    const built = [
+      this.terrain.update(deadline),
+      this.features.update(eye, values.roofs, deadline),
+      this.#horizon.update(focus, this.terrain, tiles, deadline),
+      this.#farFeatures.update(eye, values.roofs, `${chunks},${tiles}`, deadline),
+    ];
     this.terrain.visible = values.ground;
-    this.#horizon.visible = horizon;
-    if (horizon) this.#horizon.update(focus, this.terrain);
+    this.#horizon.visible = this.#farFeatures.visible = horizon > 0;
     this.meshes.update(focus, radius);
-    this.#overlay.update(values, stage.origin, focus, radius);
+    this.#overlay.update(values, this.stage.origin, focus, radius);
     this.#light(values, focus);
-    this.#weather(values, horizon ? horizonSight : radius + this.client.world.chunk_size / 2);
-    return grounded && furnished;
+    this.#weather(values, Math.max(horizon, radius + this.client.world.chunk_size / 2));
+    return built.every(Boolean);
   }
 
   /** Draws a box around a feature, or around none. */
@@ -140,6 +158,7 @@ export class Scenery {
       features,
       meshes,
       this.#horizon,
+      this.#farFeatures,
       this.#lights,
       this.#overlay,
       this.#models,

@@ -1,7 +1,7 @@
 /** The ground of the held chunks. */
-import { Group, Mesh, type Vector3 } from "three";
+import { Group, Mesh } from "three";
 import type { Chunk, Client } from "../../src/index.js";
-import { distanceTo, landGeometry, landIndices, samplesAcross, type Palette } from "./land.js";
+import { landGeometry, landIndices, samplesAcross, type Palette } from "./land.js";
 import { materials } from "./materials.js";
 
 export class Terrain extends Group {
@@ -18,14 +18,12 @@ export class Terrain extends Group {
     this.#indices = landIndices(samplesAcross(client.world));
   }
 
-  /** Draws the chunks within `reach` of `focus`. False if that is not done by `deadline`. */
-  update(focus: Vector3, reach: number, deadline: number): boolean {
-    const { world } = this.client;
+  /** False if that is not done by `deadline`. */
+  update(deadline: number): boolean {
     for (const chunk of this.#tiles.keys())
-      if (this.client.chunk(chunk.cx, chunk.cz) !== chunk || distanceTo(world, chunk, focus) > reach * 1.1)
-        this.#remove(chunk);
+      if (this.client.chunk(chunk.cx, chunk.cz) !== chunk) this.#remove(chunk);
     for (const chunk of this.client.chunks()) {
-      if (!chunk.heights || this.#tiles.has(chunk) || distanceTo(world, chunk, focus) > reach) continue;
+      if (!chunk.heights || this.#tiles.has(chunk)) continue;
       this.#add(chunk);
       if (performance.now() > deadline) return false;
     }

@@ -37,6 +37,7 @@ function figuresOf(viewer: Viewer, stats: Result<"stats"> | undefined): Record<s
     Position: [...viewer.focus].map((metres) => Math.round(metres) || 0).join(", "),
     Biomes: biomesUnder(viewer),
     Chunks: count(client.chunks().length),
+    Tiles: count(client.tiles().length),
     Features: count(sum(client.chunks().map(featuresIn))),
     Lights: `${high} high, ${count(tiers.length - high)} low`,
     Received: `${(client.bytesReceived / 1e6).toFixed(1)} MB`,

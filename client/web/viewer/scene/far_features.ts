@@ -1,0 +1,73 @@
+/** The forests and roofs beyond the chunks: a region for each tile that has features. */
+import { Group, type Vector3 } from "three";
+import { chunkKey } from "../../src/chunk.js";
+import { chunksOf, type Chunk, type Client, type Tile } from "../../src/index.js";
+import type { Wardrobe } from "./instances.js";
+import { Region } from "./region.js";
+
+const steps = [-1, 0, 1];
+
+export class FarFeatures extends Group {
+  declare children: Region[];
+  #unpacked = new WeakMap<Tile, Chunk[]>();
+  /** By tile: its region, and the chunks which that was made from. */
+  #built = new Map<Tile, { region: Region; from: Chunk[] }>();
+  /** The versions of what it shows. */
+  #shown = "";
+  #modelsVersion = 0;
+
+  constructor(
+    private readonly client: Client,
+    private readonly wardrobe: Wardrobe,
+  ) {
+    super();
+  }
+
+  /** `version` changes with the client's chunks and tiles. False if it has not caught up by `deadline`. */
+  update(eye: Vector3, roofs: boolean, version: string, deadline: number): boolean {
+    if (this.#modelsVersion !== this.wardrobe.models.version) this.dispose();
+    this.#modelsVersion = this.wardrobe.models.version;
+    if (this.#shown !== version && this.#catchUp(eye, roofs, deadline)) this.#shown = version;
+    for (const region of this.children) region.show(eye, roofs);
+    return this.#shown === version;
+  }
+
+  override dispose(): void {
+    for (const tile of this.#built.keys()) this.#remove(tile);
+    this.#shown = "";
+  }
+
+  #catchUp(eye: Vector3, roofs: boolean, deadline: number): boolean {
+    const showing = new Map(this.client.chunks().map((chunk) => [chunkKey(chunk.cx, chunk.cz), chunk]));
+    const shares = new Map<Tile, Chunk[]>();
+    for (const tile of this.client.tiles().sort((a, b) => a.level - b.level)) {
+      const chunks = this.#unpacked.get(tile) ?? chunksOf(this.wardrobe.world, tile);
+      this.#unpacked.set(tile, chunks);
+      const own = chunks.filter(({ cx, cz }) => !showing.has(chunkKey(cx, cz)));
+      for (const chunk of own) showing.set(chunkKey(chunk.cx, chunk.cz), chunk);
+      if (own.length) shares.set(tile, own);
+    }
+    const around = ({ cx, cz }: Chunk): Chunk[] =>
+      steps.flatMap((i) => steps.flatMap((j) => showing.get(chunkKey(cx + i, cz + j)) ?? []));
+    for (const [tile, own] of shares) {
+      const roofed = own.filter((chunk) => chunk.batches?.some((batch) => batch.kind === "roof"));
+      const nearby = [...new Set([...own, ...roofed.flatMap(around)])];
+      const from = [...own, ...nearby];
+      const before = this.#built.get(tile)?.from;
+      if (before?.length === from.length && before.every((chunk, i) => chunk === from[i])) continue;
+      this.#remove(tile);
+      const region = new Region(this.wardrobe, own, nearby);
+      this.#built.set(tile, { region, from });
+      this.add(region);
+      region.show(eye, roofs);
+      if (performance.now() > deadline) return false;
+    }
+    for (const tile of this.#built.keys()) if (!shares.has(tile)) this.#remove(tile);
+    return true;
+  }
+
+  #remove(tile: Tile): void {
+    this.#built.get(tile)?.region.dispose();
+    this.#built.delete(tile);
+  }
+}
