@@ -4,6 +4,7 @@
 #include "tests/sim/lights.h"
 #include "tests/sim/near.h"
 #include "tests/sim/replies.h"
+#include "tests/sim/tiles.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -116,6 +117,7 @@ static void check_viewer(player *self, size_t index)
         require(!lacks(held, wanted[i], held->viewers[index].layers), "viewer %zu lacks chunk %d, %d", index,
                 wanted[i].x, wanted[i].z);
     near_check_wanted(held, &held->viewers[index]);
+    tiles_check_cover(held, &held->viewers[index]);
     check_all_kept(self);
     lights_check(held, index);
 }
@@ -147,7 +149,8 @@ static void on_reset(player *self, wg_value hello)
     for (size_t i = 0; i < VIEWER_COUNT; i++)
         self->replica.viewers[i].busy = self->replica.viewers[i].exists;
     for (size_t i = 0; i < self->request_count; i++)
-        self->stale_claims |= !self->requests[i].answered && self->requests[i].claims > 0;
+        self->stale_claims |=
+            !self->requests[i].answered && (self->requests[i].claims > 0 || self->requests[i].claims_tiles);
 }
 
 static void on_notification(player *self, const char *method_name, wg_value params)
@@ -160,6 +163,11 @@ static void on_notification(player *self, const char *method_name, wg_value para
         near_apply(self, params);
     else if (strcmp(method_name, "drop_near") == 0)
         on_drop(self, params, near_drop);
+    else if (strcmp(method_name, "tile") == 0)
+        tiles_receive(&self->replica, params, self->compressed);
+    else if (strcmp(method_name, "drop_tiles") == 0)
+        tiles_drop(&self->replica, params, next_to_move(self) && next_to_move(self)->method != VIEW,
+                   self->stale_claims);
     else if (strcmp(method_name, "delta") == 0)
         replica_apply_delta(&self->replica, params);
     else if (strcmp(method_name, "lights") == 0)
@@ -239,6 +247,7 @@ void inbox_check_at_rest(player *self)
             "%s has missed a reset", self->name);
     for (size_t i = 0; i < VIEWER_COUNT; i++)
         check_viewer(self, i);
+    tiles_check_at_rest(held);
     EACH_CHUNK (chunk, held) {
         require(chunk->standing == SURE, "a claim was never settled");
         if (chunk->sent && (chunk->layers & WG_LAYER_FEATURES))

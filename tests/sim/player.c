@@ -4,6 +4,7 @@
 #include "tests/signing/signing.h"
 #include "tests/sim/check.h"
 #include "tests/sim/lights.h"
+#include "tests/sim/tiles.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,10 +53,12 @@ void player_hello(player *self, bool compressed)
     send_draft(self);
 }
 
-static wg_buffer *begin_view(player *self, size_t index, viewer view, unsigned given, size_t claims)
+static wg_buffer *begin_view(player *self, size_t index, viewer view, unsigned given, size_t claims,
+                             bool claims_tiles)
 {
-    request sent = {VIEW, .viewer = index, .view = view, .given = given, .claims = claims};
-    wg_buffer *out = begin(self, sent, 1 + (size_t)__builtin_popcount(given) + (claims > 0));
+    request sent = {VIEW,           .viewer = index,  .view = view,
+                    .given = given, .claims = claims, .claims_tiles = claims_tiles};
+    wg_buffer *out = begin(self, sent, 1 + (size_t)__builtin_popcount(given) + (claims > 0 || claims_tiles));
     wg_pack_int(wg_pack_key(out, "viewer"), (int64_t)index);
     if (given & POSITION)
         wg_pack_doubles(wg_pack_key(out, "position"), view.position, 3);
@@ -63,6 +66,10 @@ static wg_buffer *begin_view(player *self, size_t index, viewer view, unsigned g
         wg_pack_number(wg_pack_key(out, "radius"), view.radius);
     if (given & NEAR_RADIUS)
         wg_pack_number(wg_pack_key(out, "near_radius"), view.near_radius);
+    if (given & FAR_RADIUS)
+        wg_pack_number(wg_pack_key(out, "far_radius"), view.far_radius);
+    if (given & HORIZON)
+        wg_pack_number(wg_pack_key(out, "horizon"), view.horizon);
     if (given & LAYERS)
         wg_pack_layers(wg_pack_key(out, "layers"), view.layers);
     if (given & SHADOW_BUDGET)
@@ -72,7 +79,7 @@ static wg_buffer *begin_view(player *self, size_t index, viewer view, unsigned g
 
 void player_view(player *self, size_t index, viewer view, unsigned given)
 {
-    begin_view(self, index, view, given, 0);
+    begin_view(self, index, view, given, 0, false);
     send_draft(self);
 }
 
@@ -216,7 +223,7 @@ static void offer_like(player *self, size_t index, const held_chunk *like, unsig
             wg_pack_bool(&claims, true);
         count++;
     }
-    wg_buffer *out = begin_view(self, index, self->last_views[index], given, count);
+    wg_buffer *out = begin_view(self, index, self->last_views[index], given, count, false);
     wg_pack_map(wg_pack_key(out, "have"), 3);
     wg_pack_text(wg_pack_key(out, "epoch"), like->epoch);
     wg_pack_layers(wg_pack_key(out, "layers"), like->layers);
@@ -224,6 +231,16 @@ static void offer_like(player *self, size_t index, const held_chunk *like, unsig
     wg_buffer_join(out, &claims);
     wg_buffer_free(&claims);
     send_draft(self);
+}
+
+static void offer_tiles(player *self, size_t index, unsigned given)
+{
+    for (wg_buffer have = {0}; tiles_offer(&self->replica, self->request_count, &have);
+         wg_buffer_free(&have)) {
+        wg_buffer_join(wg_pack_key(begin_view(self, index, self->last_views[index], given, 0, true), "have"),
+                       &have);
+        send_draft(self);
+    }
 }
 
 /* A viewer that keeps the chunk, or else any. There is one. */
@@ -249,7 +266,8 @@ static void resume(player *self)
     }
     if (!looks)
         replica_clear(&self->replica);
-    unsigned given = WHOLE_VIEW;
+    tiles_disown(&self->replica);
+    unsigned given = self->of_release_1 ? WHOLE_VIEW : WHOLE_VIEW | FAR_RADIUS | HORIZON;
     EACH_CHUNK (chunk, &self->replica) {
         uint32_t slip = dice_below(16);
         chunk->sent = false;
@@ -264,6 +282,8 @@ static void resume(player *self)
         EACH_CHUNK (chunk, &self->replica)
             if (chunk->standing == CLAIMED && chunk->claimant == i)
                 offer_like(self, i, chunk, given);
+        if (self->last_views[i].exists)
+            offer_tiles(self, i, given);
         if (self->last_views[i].exists && self->request_count == before)
             player_view(self, i, self->last_views[i], given);
     }

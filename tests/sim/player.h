@@ -9,7 +9,16 @@
 typedef enum method { HELLO, VIEW, UNVIEW, GET_CHUNK, GET, EDIT, REVERT, PRUNE, RELOAD, METHOD_COUNT } method;
 
 /* Those keys of a view that are given, besides `viewer`. A whole one has those of release 1. */
-enum { POSITION = 1, RADIUS = 2, LAYERS = 4, SHADOW_BUDGET = 8, WHOLE_VIEW = 15, NEAR_RADIUS = 16 };
+enum {
+    POSITION = 1,
+    RADIUS = 2,
+    LAYERS = 4,
+    SHADOW_BUDGET = 8,
+    WHOLE_VIEW = 15,
+    NEAR_RADIUS = 16,
+    FAR_RADIUS = 32,
+    HORIZON = 64
+};
 
 typedef struct request {
     method method;
@@ -19,7 +28,8 @@ typedef struct request {
     size_t viewer;
     viewer view;
     unsigned given;
-    size_t claims;
+    size_t claims; /* to chunks */
+    bool claims_tiles;
     bool compressed;
     wg_player_area area; /* of the last hello, this one included */
     wg_chunk_coord at;

@@ -79,7 +79,7 @@ static void read_row(wg_value batch, const char *column, size_t row, void *value
     memcpy(values, bytes + row * size, size);
 }
 
-static void read_batch(held_chunk *chunk, wg_value batch, double chunk_size)
+void read_batch(held_chunk *chunk, wg_value batch, double chunk_size)
 {
     const char *prefix = read_name(member(batch, "prefix"));
     const double corner[3] = {chunk->at.x * chunk_size, 0, chunk->at.z * chunk_size};
@@ -185,6 +185,10 @@ void replica_forget(replica *self, wg_chunk_coord at)
 
 void replica_clear(replica *self)
 {
+    size_t next = 0;
+    for (void *tile; (tile = wg_table_next(&self->tiles, &next));)
+        free(tile);
+    wg_table_free(&self->tiles);
     EACH_CHUNK (chunk, self)
         chunk_free(chunk);
     wg_table_free(&self->chunks);

@@ -10,7 +10,7 @@ enum { VIEWER_COUNT = 4 };
 typedef struct viewer {
     bool exists;
     bool busy; /* from its view's reply until its `ready` */
-    double position[3], radius, near_radius;
+    double position[3], radius, near_radius, far_radius, horizon;
     unsigned layers;
     int64_t shadow_budget;
     int64_t seq;
@@ -61,6 +61,7 @@ typedef struct replica {
     wg_player_area area;
     viewer viewers[VIEWER_COUNT];
     wg_table chunks;
+    wg_table tiles; /* see tiles.h; each is for free() */
 } replica;
 
 /* The body adds and forgets none. */
@@ -72,6 +73,9 @@ const char *read_name(wg_value text);
 size_t read_note(wg_value state);
 thing read_thing(wg_value map);
 wg_chunk_coord read_place(wg_value map);
+
+/* Adds its rows to the chunk. */
+void read_batch(held_chunk *chunk, wg_value batch, double chunk_size);
 
 /* A chunk's map, compressed or not. Free it with chunk_free, unless replica_keep takes it. */
 held_chunk *read_chunk(const replica *self, wg_value map);

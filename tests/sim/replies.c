@@ -3,6 +3,7 @@
 #include "tests/sim/check.h"
 #include "tests/sim/lights.h"
 #include "tests/sim/near.h"
+#include "tests/sim/tiles.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -100,6 +101,8 @@ static wg_status try_view(player *self, const request *sent)
         memcpy(one->position, sent->view.position, sizeof one->position);
     one->radius = sent->given & RADIUS ? sent->view.radius : one->radius;
     one->near_radius = sent->given & NEAR_RADIUS ? sent->view.near_radius : one->near_radius;
+    one->far_radius = sent->given & FAR_RADIUS ? sent->view.far_radius : one->far_radius;
+    one->horizon = sent->given & HORIZON ? sent->view.horizon : one->horizon;
     one->layers = sent->given & LAYERS ? sent->view.layers : one->layers;
     one->shadow_budget = sent->given & SHADOW_BUDGET ? sent->view.shadow_budget : one->shadow_budget;
     size_t viewers = 0;
@@ -138,6 +141,7 @@ static void on_view(player *self, const request *sent, wg_status status, wg_valu
     if (status == WG_OK && (sent->given & NEAR_RADIUS) && !self->replica.near_apart)
         near_begin(self);
     settle_offers(self, sent, status == WG_OK);
+    tiles_settle_offer(&self->replica, (size_t)(sent - self->requests), status == WG_OK);
     if (status != WG_OK) {
         *one = before;
         seen.view_refused++;

@@ -2,9 +2,13 @@
 
 #include "tests/sim/check.h"
 #include "tests/sim/inbox.h"
+#include "tests/sim/tiles.h"
 
 /* After a failure each thing is tried again within a second, and may then wait for one other. */
 enum { RETRY_MS = 2100, STORED_MS = 1000, LIMITED_MS = 60000 };
+
+/* How long after an edit a tile may lack it. */
+enum { TILE_MS = 2000 };
 
 bool take_round(host *daemon, player *players, size_t count)
 {
@@ -57,6 +61,16 @@ static bool may_wait(const host *daemon, const player *players, size_t count, in
     return owed || storing || timer || (daemon->troubled && waited_ms < RETRY_MS / 2);
 }
 
+static bool may_wait_for_tiles(const player *players, size_t count, int64_t since_edit_ms)
+{
+    bool behind = false;
+    for (const player *one = players; one < players + count; one++)
+        behind |= player_is_connected(one) && tiles_are_behind(&one->replica);
+    require(!behind || since_edit_ms < TILE_MS, "a tile is late");
+    seen.tile_awaited += behind;
+    return behind;
+}
+
 void come_to_rest(host *daemon, player *players, size_t count)
 {
     trace("coming to rest");
@@ -68,9 +82,13 @@ void come_to_rest(host *daemon, player *players, size_t count)
         one->stalled_steps = 0;
     }
     run_until_still(daemon, players, count);
-    while (may_wait(daemon, players, count, daemon->now.steady_ms - start_ms)) {
+    int64_t edited_ms = start_ms;
+    while (may_wait(daemon, players, count, daemon->now.steady_ms - start_ms) ||
+           may_wait_for_tiles(players, count, daemon->now.steady_ms - edited_ms)) {
+        int64_t rev = daemon->ledger.model.rev;
         host_pass_time(daemon, daemon->alarm_ms - daemon->now.steady_ms);
         run_until_still(daemon, players, count);
+        edited_ms = daemon->ledger.model.rev > rev ? daemon->now.steady_ms : edited_ms;
     }
     daemon->troubled = false;
     uint64_t connections = 0, viewers = 0;

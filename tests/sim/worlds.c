@@ -37,6 +37,7 @@ static const char *visibility_of(const definition *self, const char *rule)
 {
     return strcmp(rule, self->near_rule) == 0     ? "near"
            : strcmp(rule, self->secret_rule) == 0 ? "editors"
+           : strcmp(rule, self->far_rule) == 0    ? "far"
                                                   : "normal";
 }
 
@@ -65,10 +66,10 @@ scene *definition_load(const definition *self)
 definition *definition_at(size_t index)
 {
     static definition all[DEFINITION_COUNT] = {
-        {.chunk_size = 16, .height = 4, .post_chance = 50, .bulb = {10, 22}, "lamp", "camp"},
-        {.chunk_size = 16, .height = 4, .post_chance = 20, .bulb = {14, 40}, "post", "lamp"},
-        {.chunk_size = 16, .height = 9, .post_chance = 70, .bulb = {6, 9}, "camp", ""},
-        {.chunk_size = 8, .height = 4, .post_chance = 50, .bulb = {10, 22}, "", ""},
+        {.chunk_size = 16, .height = 4, .post_chance = 50, .bulb = {10, 22}, "lamp", "camp", "post"},
+        {.chunk_size = 16, .height = 4, .post_chance = 20, .bulb = {14, 40}, "post", "lamp", "camp"},
+        {.chunk_size = 16, .height = 9, .post_chance = 70, .bulb = {6, 9}, "camp", "", "lamp"},
+        {.chunk_size = 8, .height = 4, .post_chance = 50, .bulb = {10, 22}, "", "", "post"},
     };
     if (!all[index].scene)
         all[index].scene = definition_load(&all[index]);

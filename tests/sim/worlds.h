@@ -34,7 +34,7 @@ typedef struct light_reach {
 typedef struct definition {
     int chunk_size, height, post_chance;
     light_reach bulb;
-    const char *near_rule, *secret_rule; /* stored rules with those visibilities, or "" */
+    const char *near_rule, *secret_rule, *far_rule; /* stored rules with those visibilities, or "" */
     scene *scene;
     wg_table chunks; /* those made so far */
 } definition;
