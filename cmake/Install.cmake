@@ -4,6 +4,9 @@ include(CMakePackageConfigHelpers)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/worldgen)
 install(TARGETS worldgen_client EXPORT worldgen INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+if(WORLDGEN_SERVER)
+  install(TARGETS worldgen_host EXPORT worldgen INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+endif()
 install(EXPORT worldgen NAMESPACE worldgen:: FILE worldgen-config.cmake DESTINATION ${config_folder})
 write_basic_package_version_file(worldgen-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/worldgen-config-version.cmake DESTINATION ${config_folder})
@@ -16,6 +19,9 @@ install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 if(NOT WORLDGEN_SERVER)
   return()
 endif()
+
+configure_file(cmake/worldgen.pc.in worldgen.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/worldgen.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 # The daemon looks for the importer and the viewer from where it is, so these folders are not for choosing.
 install(TARGETS worldgen worldgen-client DESTINATION bin)

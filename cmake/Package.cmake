@@ -6,7 +6,8 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "world-generation daemon for games")
 set(CPACK_PACKAGE_DESCRIPTION
   "Computes biomes, terrain, buildings, props and lights from a world file,
 keeps every feature in SQLite, and streams chunks and edits to any engine.
-It comes with its tools, a viewer for browsers and the C client library.")
+It comes with its tools, a viewer for browsers, the C client library,
+and a library that runs a world inside a game.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
   OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)

@@ -8,9 +8,9 @@ if(NOT WORLDGEN_SERVER)
 endif()
 
 wg_library(wg_proto
-  SOURCES base/hash.c base/partial.c chunk.c compress.c feature.c iso_time.c json.c json_parse.c limits.c
-          player_area.c roles.c rule_set.c tile.c visibility.c
-  USES wg_wire PkgConfig::jansson
-  HIDES PkgConfig::xxhash PkgConfig::zstd Threads::Threads)
+  SOURCES base/hash.c base/partial.c base/system.c chunk.c compress.c feature.c iso_time.c json.c
+          json_parse.c limits.c player_area.c roles.c rule_set.c tile.c visibility.c
+  USES wg_wire PkgConfig::jansson Threads::Threads
+  HIDES PkgConfig::xxhash PkgConfig::zstd ${CMAKE_DL_LIBS})
 
 wg_library(wg_command SOURCES base/command.c base/completion.c base/help.c USES wg_wire)

@@ -80,6 +80,7 @@ bool wg_feature_from_json(const char *text, wg_arena *arena, wg_feature *feature
                 keep_state(private_state, arena, &feature->private_state);
     }
     arena->failed |= scratch.failed || json_error_code(&cause) == json_error_out_of_memory;
+    wg_json_release(json);
     wg_arena_free(&scratch);
     return whole;
 }

@@ -146,6 +146,7 @@ void wg_pack_json_text(wg_buffer *out, const char *text)
         wg_pack_json(out, json);
     else
         out->failed = true;
+    wg_json_release(json);
     wg_arena_free(&arena);
 }
 

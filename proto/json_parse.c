@@ -1,8 +1,9 @@
 /* Jansson's lexer carries on when its buffer cannot grow: it drops that byte from the value, or reads past
- * the end. So while it parses, it allocates from an arena, and is left by a jump as soon as that fails. */
+ * the end. So while it parses under guard, it allocates from an arena, and is left by a jump as soon as that
+ * fails. */
 #include "proto/json_parse.h"
 
-#include <pthread.h>
+#include <errno.h>
 #include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,7 @@ typedef struct json_parsing {
     jmp_buf escape;
 } json_parsing;
 
+static bool guarded;
 static _Thread_local json_parsing *current;
 
 static void *allocate(size_t size)
@@ -30,15 +32,29 @@ static void release(void *memory)
         free(memory);
 }
 
-static void install(void)
+void wg_json_guard_parser(void)
 {
     json_set_alloc_funcs(allocate, release);
+    guarded = true;
+}
+
+/* malloc's errno is the only sign of a byte that was dropped. */
+static json_t *parse_unguarded(const char *text, size_t size, size_t flags, wg_arena *arena,
+                               json_error_t *cause)
+{
+    errno = 0;
+    json_t *json = json_loadb(text, size, flags, cause);
+    if (errno != ENOMEM)
+        return json;
+    json_decref(json);
+    arena->failed = true;
+    return NULL;
 }
 
 json_t *wg_json_parse(const char *text, size_t size, size_t flags, wg_arena *arena, json_error_t *cause)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, install);
+    if (!guarded)
+        return parse_unguarded(text, size, flags, arena, cause);
     json_parsing self = {.arena = arena};
     json_t *volatile json = NULL;
     current = &self;
@@ -48,10 +64,18 @@ json_t *wg_json_parse(const char *text, size_t size, size_t flags, wg_arena *are
     return json;
 }
 
+void wg_json_release(const json_t *parsed)
+{
+    if (!guarded)
+        json_decref((json_t *)parsed);
+}
+
 json_t *wg_json_load(const char *text)
 {
     wg_arena arena = {0};
-    json_t *json = json_deep_copy(wg_json_parse(text, strlen(text), JSON_DECODE_ANY, &arena, NULL));
+    json_t *json = wg_json_parse(text, strlen(text), JSON_DECODE_ANY, &arena, NULL);
+    if (guarded)
+        json = json_deep_copy(json);
     wg_arena_free(&arena);
     return json;
 }

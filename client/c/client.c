@@ -26,6 +26,8 @@ wg_client *wg_client_create(const wg_client_options *options)
     if (options &&
         wg_copy_sized_struct(own, sizeof *own, options, "wg_client_options", &client->error) != WG_OK)
         client->phase = WG_PHASE_ENDED;
+    if (own->host || own->host_connect)
+        own->address = "the host"; /* for messages */
     own->address = wg_arena_string(&client->option_text,
                                    own->address ? own->address : wg_client_options_default().address);
     own->token = wg_arena_string(&client->option_text, own->token);

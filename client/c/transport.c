@@ -16,6 +16,7 @@ void wg_transport_close(wg_transport *transport)
 {
     if (socket_of(transport) != WG_NO_SOCKET)
         wg_socket_close(socket_of(transport));
+    wg_host_link_close(&transport->link);
     transport->socket = -1;
     transport->connecting = false;
     transport->failure.status = WG_OK;
@@ -25,6 +26,7 @@ void wg_transport_close(wg_transport *transport)
 void wg_transport_free(wg_transport *transport)
 {
     wg_transport_close(transport);
+    wg_host_link_free(&transport->link);
     wg_tls_destroy(transport->tls);
     wg_buffer_free(&transport->sealed);
     if (transport->addresses)
@@ -89,6 +91,8 @@ static wg_status look_up(wg_transport *transport, const wg_address *address, wg_
 
 wg_status wg_transport_open(wg_transport *transport, const wg_client_options *options, wg_error *error)
 {
+    if (options->host || options->host_connect)
+        return wg_host_link_open(&transport->link, options, error);
     wg_address address;
     if (wg_address_parse(options->address, &address, error) != WG_OK)
         return error->status;
@@ -128,6 +132,8 @@ static bool send_some(const wg_transport *transport, wg_buffer *bytes)
 
 void wg_transport_send(wg_transport *transport, wg_buffer *out)
 {
+    if (wg_host_link_is_open(&transport->link) && !out->failed)
+        wg_host_link_send(&transport->link, out);
     if (socket_of(transport) == WG_NO_SOCKET || transport->connecting || out->failed)
         return;
     if (!transport->tls) {
@@ -169,6 +175,8 @@ wg_status wg_transport_exchange(wg_transport *transport, int timeout_ms, wg_buff
 {
     if (out->failed)
         return wg_fail_memory(error);
+    if (wg_host_link_is_open(&transport->link))
+        return wg_host_link_exchange(&transport->link, timeout_ms, out, in, error);
     if (transport->failure.status != WG_OK)
         return wg_fail(error, transport->failure.status, "%s", transport->failure.message);
     bool writing = transport->connecting || (transport->tls ? &transport->sealed : out)->size > 0;

@@ -1,7 +1,9 @@
-/* A non-blocking TCP connection, with TLS or without: all that the client knows of the network. */
+/* A non-blocking TCP connection, with TLS or without, or else a pipe to a host: all that the client knows of
+ * the network. */
 #ifndef WG_TRANSPORT_H
 #define WG_TRANSPORT_H
 
+#include "client/c/host_link.h"
 #include "client/c/tls.h"
 #include "client/c/worldgen_client.h"
 
@@ -14,6 +16,7 @@ typedef struct wg_transport {
     wg_tls *tls;      /* NULL for plain TCP */
     wg_buffer sealed; /* encrypted bytes that have not been sent yet */
     wg_error failure; /* of a send, for the next exchange to return */
+    wg_host_link link;
 } wg_transport;
 
 #define WG_TRANSPORT_CLOSED \

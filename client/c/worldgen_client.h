@@ -157,6 +157,10 @@ typedef enum wg_client_event { WG_FEATURE_APPEARED, WG_FEATURE_CHANGED, WG_FEATU
 
 typedef enum wg_client_tier { WG_LIGHT_OFF, WG_LIGHT_LOW, WG_LIGHT_HIGH } wg_client_tier;
 
+/* Those of worldgen_host.h. */
+struct wg_host;
+struct wg_pipe;
+
 /* Any callback may be NULL. */
 typedef struct wg_client_options {
     size_t size;
@@ -213,7 +217,26 @@ typedef struct wg_client_options {
      * again a few seconds after an edit. `on_feature` does not tell of their features. */
     void (*on_tile)(void *user, const wg_client_tile *tile);
     void (*on_drop_tile)(void *user, int32_t level, int32_t tx, int32_t tz);
+
+    /* A world in this process, in place of `address` and TLS. Set all five with WG_CLIENT_USE_HOST. Destroy
+     * the client before closing the host. */
+    struct wg_host *host;
+    struct wg_pipe *(*host_connect)(struct wg_host *host);
+    int64_t (*pipe_write)(struct wg_pipe *pipe, const void *bytes, size_t size);
+    int64_t (*pipe_read)(struct wg_pipe *pipe, void *bytes, size_t size, int timeout_ms);
+    void (*pipe_close)(struct wg_pipe *pipe);
 } wg_client_options;
+
+/* It is a macro so that only a program that uses it needs worldgen_host.h and libworldgen. */
+#define WG_CLIENT_USE_HOST(options, opened_host)     \
+    do {                                             \
+        wg_client_options *wg_options_ = (options);  \
+        wg_options_->host = (opened_host);           \
+        wg_options_->host_connect = wg_host_connect; \
+        wg_options_->pipe_write = wg_pipe_write;     \
+        wg_options_->pipe_read = wg_pipe_read;       \
+        wg_options_->pipe_close = wg_pipe_close;     \
+    } while (0)
 
 static inline wg_client_options wg_client_options_default(void)
 {
@@ -259,7 +282,7 @@ WG_API const wg_client_light *wg_client_light_of(const wg_client *client, const 
                                                  const char *asset);
 
 /* For an event loop of your own: poll when this is readable, and several times a second anyway. It is -1
- * during a break, and may differ after one. */
+ * during a break, and may differ after one. With a host it is always -1. */
 WG_API intptr_t wg_client_socket(const wg_client *client);
 
 /* ---- Views ---- */

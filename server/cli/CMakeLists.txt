@@ -22,5 +22,5 @@ wg_program(worldgen
           shared/mesh_report.c shared/options.c shared/progress.c shared/project.c
           writers/appearance.c writers/feature_file.c writers/heightmap.c writers/mesh_scene.c
           ${CMAKE_CURRENT_BINARY_DIR}/templates.c
-  USES wg_command wg_net wg_export PkgConfig::uv)
+  USES wg_command wg_daemon wg_export PkgConfig::uv)
 add_dependencies(worldgen worldgen-import)

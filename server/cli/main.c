@@ -1,4 +1,5 @@
 #include "proto/base/command.h"
+#include "proto/json_parse.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -36,6 +37,7 @@ int main(int argc, char **argv)
         &wg_populate_command, &wg_explain_command, &wg_pregen_command, &wg_apply_command,  &wg_backup_command,
         &wg_prune_command,    &wg_verify_command,  &wg_bundle_command, &wg_schema_command, NULL,
     };
+    wg_json_guard_parser();
     set_signals();
     fill_standard_streams();
     return wg_program_run(&(wg_program){"worldgen", "Generates, stores and streams game worlds.", commands},

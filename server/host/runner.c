@@ -1,11 +1,13 @@
 #include "server/host/runner.h"
 
 #include "proto/base/clock.h"
+#include "proto/base/system.h"
 #include "server/host/reloader.h"
 #include "server/host/watch.h"
 #include "server/stored/thread_pool.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -18,8 +20,9 @@ struct wg_runner {
     uv_async_t job_done; /* it only wakes the loop */
     wg_watch watch;
 
-    /* Reading the files again. What follows `work` belongs to the other thread while that is out. */
-    uv_work_t work;
+    /* Reading the files again. What follows `loaded` belongs to `loader` until that sets it. */
+    wg_thread loader;
+    atomic_bool loaded;
     int64_t loaded_ns;
     const char *const *files; /* that the world names, whether or not it could be loaded */
     size_t file_count;
@@ -87,17 +90,35 @@ static void unload_world(void *context, wg_world *world)
     wg_world_free(world);
 }
 
-static void load(uv_work_t *work)
+static void load(void *context)
 {
-    wg_reloader_load(((wg_runner *)work->data)->reloader);
+    wg_runner *self = context;
+    wg_reloader_load(self->reloader);
+    atomic_store(&self->loaded, true);
+    uv_async_send(&self->job_done);
 }
 
-static void after_load(uv_work_t *work, int status)
+/* libuv's own threads belong to the whole process, and have its locale. Without a thread, the loop waits. */
+static void start_loading(wg_runner *self)
 {
-    (void)status;
-    wg_runner *self = work->data;
+    self->loader = (wg_thread){.name = "wg-loader", .run = load, .argument = self};
+    if (wg_thread_start(&self->loader, &(wg_error){0}) != WG_OK)
+        load(self);
+}
+
+static void finish_loading(wg_runner *self)
+{
+    wg_thread_join(&self->loader);
+    atomic_store(&self->loaded, false);
     follow_files(self, self->files, self->file_count);
     wg_reloader_loaded(self->reloader);
+}
+
+size_t wg_default_workers(void)
+{
+    enum { MOST = 32 };
+    size_t cores = uv_available_parallelism();
+    return cores < MOST ? cores : MOST;
 }
 
 wg_status wg_runner_open(const wg_runner_options *options, uv_loop_t *loop, wg_runner **runner,
@@ -108,7 +129,6 @@ wg_status wg_runner_open(const wg_runner_options *options, uv_loop_t *loop, wg_r
         return wg_fail_memory(error);
     self->options = options;
     self->loaded_ns = options->loaded_ns;
-    self->work.data = self;
     int result = uv_async_init(loop, &self->job_done, NULL);
     if (result != 0)
         return wg_fail(error, WG_NETWORK, "cannot start the event loop: %s", uv_strerror(result));
@@ -142,6 +162,8 @@ void wg_runner_begin_turn(wg_runner *runner)
 {
     wg_live_set_time(runner->live, now());
     wg_thread_pool_collect(runner->pool, false);
+    if (atomic_load(&runner->loaded))
+        finish_loading(runner);
 }
 
 int64_t wg_runner_end_turn(wg_runner *runner)
@@ -150,7 +172,7 @@ int64_t wg_runner_end_turn(wg_runner *runner)
     if (wg_reloader_idle(runner->reloader) && wg_watch_take_save(&runner->watch))
         wg_reloader_ask(runner->reloader);
     if (wg_reloader_step(runner->reloader))
-        uv_queue_work(runner->job_done.loop, &runner->work, load, after_load);
+        start_loading(runner);
     wg_thread_pool_submit(runner->pool, wg_live_setup(runner->live), wg_live_jobs(runner->live));
     return wait_ms;
 }

@@ -1,4 +1,4 @@
-/* The live world on the daemon's loop: its clock, its thread pool, and the watching and reading of its files.
+/* The live world on a server's loop: its clock, its thread pool, and the watching and reading of its files.
  */
 #ifndef WG_RUNNER_H
 #define WG_RUNNER_H
@@ -8,6 +8,13 @@
 
 typedef struct wg_runner wg_runner;
 struct uv_loop_s;
+
+/* What a user may ask for. */
+enum { WG_MAX_WORKERS = 256, WG_DEFAULT_CACHE_MB = 256, WG_MAX_CACHE_MB = 1 << 20, WG_MAX_KEEP_DAYS = 36500 };
+#define WG_MIN_KEEP_DAYS 1e-5
+
+/* One for each core, within reason. */
+size_t wg_default_workers(void);
 
 typedef struct wg_runner_options {
     const wg_setup *setup;  /* with the world as it was first loaded */

@@ -1,6 +1,7 @@
 #include "server/mesh/import.h"
 
 #include "proto/base/hash.h"
+#include "proto/base/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,16 +14,24 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* From bin or lib, from a lib with a folder for each architecture, or wherever a game keeps them both. */
 static void find_importer(char path[PATH_MAX])
 {
+    static const char *const places[] = {"../libexec/worldgen/", "../../libexec/worldgen/", ""};
     const char *named = getenv("WORLDGEN_IMPORTER");
-    char own[PATH_MAX - 64] = "";
-    const char *slash = readlink("/proc/self/exe", own, sizeof own - 1) > 0 ? strrchr(own, '/') : NULL;
-    if (named)
+    char folder[PATH_MAX];
+    if (named) {
         snprintf(path, PATH_MAX, "%s", named);
-    else
-        snprintf(path, PATH_MAX, "%.*s../libexec/worldgen/worldgen-import",
-                 slash ? (int)(slash - own) + 1 : 0, own);
+        return;
+    }
+    wg_own_folder(folder);
+    /* It ends at the first again, which is then the one that is said to be missing. */
+    for (size_t i = 0; i <= WG_COUNT(places); i++) {
+        snprintf(path, PATH_MAX, "%.*s/%sworldgen-import", PATH_MAX - 64, folder,
+                 places[i % WG_COUNT(places)]);
+        if (access(path, X_OK) == 0)
+            return;
+    }
 }
 
 /* Returns an errno. The child's alarm must work whatever this thread blocks or ignores. */
@@ -69,7 +78,9 @@ static int start(const char *path, const wg_limits *limits, pid_t *child, wg_err
     if (!failure)
         return ends[0];
     close(ends[0]);
-    wg_fail(error, WG_STORAGE, "cannot start the importer, %s: %s", program, strerror(failure));
+    wg_fail(error, WG_STORAGE,
+            "cannot start the importer, %s: %s; a world made by `worldgen bundle` needs none", program,
+            strerror(failure));
     return -1;
 }
 
@@ -96,9 +107,15 @@ wg_status wg_import(const char *path, const wg_limits *limits, wg_triangles *tri
     read_all(from, output);
     close(from);
     int status = 0;
-    while (waitpid(child, &status, 0) < 0)
-        if (errno != EINTR)
-            return wg_fail(error, WG_STORAGE, "cannot learn how the importer ended: %s", strerror(errno));
+    pid_t ended;
+    while ((ended = waitpid(child, &status, 0)) < 0 && errno == EINTR)
+        continue;
+    /* A game may ignore or reap its children. The output must then speak for itself. */
+    if (ended < 0 && !output->failed &&
+        (output->size < sizeof(uint32_t) ||
+         memcmp(output->data, &(uint32_t){WG_TRIANGLES_MAGIC}, sizeof(uint32_t)) != 0))
+        return wg_fail(error, WG_INVALID, "%s",
+                       output->size > 0 ? wg_buffer_text(output) : "the importer gave out on it");
 
     if (output->failed)
         return wg_fail_memory(error);

@@ -7,7 +7,8 @@
 #include "server/mesh/triangles.h"
 
 /* Fills `triangles`, whose bytes the caller frees either way. The message is a cause that does not name the
- * file. The importer is ../libexec/worldgen/worldgen-import from this program, or $WORLDGEN_IMPORTER. */
+ * file. The importer is ../libexec/worldgen/worldgen-import from this program or library, or beside it, or
+ * $WORLDGEN_IMPORTER. */
 wg_status wg_import(const char *path, const wg_limits *limits, wg_triangles *triangles, wg_error *error);
 
 /* Whether the file at `path`, and those that it refers to, are still what these triangles were made from. */

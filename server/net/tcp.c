@@ -163,7 +163,8 @@ static void close_socket(wg_connection *connection)
     uv_close((uv_handle_t *)stream_of(connection), on_closed);
 }
 
-static const wg_connection_transport transport = {send_all, set_reading, shut, close_socket};
+static const wg_connection_transport transport = {send_all, set_reading, shut, close_socket,
+                                                  .in_process = false};
 
 bool wg_tcp_accept(wg_connections *connections, uv_stream_t *listener)
 {

@@ -17,6 +17,12 @@ wg_status wg_service_identify(const wg_service *service, const char *token, int6
     return WG_OK;
 }
 
+void wg_caller_trust(wg_caller *caller)
+{
+    caller->trusted = true;
+    wg_channel_set_role(caller->session->channel, WG_ROLE_ADMIN);
+}
+
 wg_status wg_caller_sign_in(wg_caller *caller, const char *token, int64_t now_ms, wg_error *error)
 {
     wg_identity identity;

@@ -12,6 +12,7 @@ typedef struct wg_service {
     wg_live *live;
     const wg_tokens *tokens;       /* or NULL */
     const wg_token_key *token_key; /* or NULL */
+    const char *address;           /* HOST:PORT where it listens, or NULL */
     void (*log)(const char *message);
     int64_t (*clock_us)(void); /* by which connections take turns; if NULL, requests take no time */
 } wg_service;
@@ -33,7 +34,10 @@ typedef struct wg_caller {
     wg_identity identity;        /* by that token */
     char name[WG_ACTOR_MAX + 1]; /* from `hello` */
     unsigned wrong_tokens;
+    bool trusted; /* it is an admin, and needs no token */
 } wg_caller;
+
+void wg_caller_trust(wg_caller *caller);
 
 /* Gives the connection what the token allows. One that is refused leaves it as it was. */
 wg_status wg_caller_sign_in(wg_caller *caller, const char *token, int64_t now_ms, wg_error *error);

@@ -39,6 +39,7 @@ static const method methods[] = {
     {"get", WG_ROLE_EDITOR, IN_AREA, wg_method_get},
     {"edit", WG_ROLE_EDITOR, IN_AREA, wg_method_edit},
     {"stats", WG_ROLE_ADMIN, NO_PLACE, wg_method_stats},
+    {"address", WG_ROLE_ADMIN, NO_PLACE, wg_method_address},
     {"explain", WG_ROLE_ADMIN, IN_AREA, wg_method_explain},
     {"reload", WG_ROLE_ADMIN, WHOLE_WORLD, wg_method_reload},
     {"revert", WG_ROLE_ADMIN, WHOLE_WORLD, wg_method_revert},
@@ -50,7 +51,7 @@ bool wg_peer_open(wg_peer *peer, const wg_service *service, void *owner)
 {
     *peer = (wg_peer){.caller = {.service = service, .session = wg_live_open_session(service->live, owner)}};
     if (peer->caller.session && !wg_service_needs_token(service))
-        wg_channel_set_role(peer->caller.session->channel, WG_ROLE_ADMIN);
+        wg_caller_trust(&peer->caller);
     return peer->caller.session != NULL;
 }
 

@@ -139,6 +139,7 @@ wg_status wg_player_token_read(const wg_token_key *key, const char *token, int64
     if (arena.failed)
         wg_fail_memory(error);
     read_claims(claims, now_ms, player, error);
+    wg_json_release(claims);
     wg_arena_free(&arena);
     return error->status;
 }

@@ -46,7 +46,7 @@ void wg_method_hello(wg_rpc *rpc)
     wg_value ground_deltas = wg_param(rpc, "ground_deltas");
     bool patches = wg_given(ground_deltas) && wg_read_bool(ground_deltas);
     wg_role role_before = wg_channel_role(rpc->caller->session->channel);
-    if (rpc->error.status == WG_OK && wg_service_needs_token(rpc->caller->service))
+    if (rpc->error.status == WG_OK && !rpc->caller->trusted)
         authenticate(rpc, wg_param(rpc, "token"));
     if (rpc->error.status != WG_OK)
         return;
@@ -75,6 +75,15 @@ void wg_method_stats(wg_rpc *rpc)
 {
     if (wg_params_end(rpc))
         wg_live_pack_stats(rpc->caller->service->live, wg_rpc_reply(rpc));
+}
+
+void wg_method_address(wg_rpc *rpc)
+{
+    if (!wg_params_end(rpc))
+        return;
+    wg_buffer *out = wg_rpc_reply(rpc);
+    wg_pack_map(out, 1);
+    wg_pack_text(wg_pack_key(out, "listen"), rpc->caller->service->address);
 }
 
 void wg_method_reload(wg_rpc *rpc)

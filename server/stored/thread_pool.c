@@ -1,23 +1,17 @@
 #include "server/stored/thread_pool.h"
 
 #include "proto/base/clock.h"
+#include "proto/base/system.h"
 
 #include <assert.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/resource.h>
-
-/* The kernels keep whole tiles on the stack, and some C libraries give a thread only 128 KiB. */
-enum { STACK_BYTES = 2 << 20 };
 
 typedef struct pool_thread {
     wg_thread_pool *pool;
     wg_workspace workspace; /* the writer's thread uses the owner's instead */
     wg_lane lane;           /* the first of those that it serves */
-    pthread_t thread;
-    bool started;
+    wg_thread thread;
 } pool_thread;
 
 struct wg_thread_pool {
@@ -48,19 +42,10 @@ static void hand_back(wg_thread_pool *pool, wg_link *jobs)
     pthread_mutex_lock(&pool->mutex);
 }
 
-/* On Linux a priority belongs to one thread. */
-static void set_up_thread(const wg_thread_pool *pool, const char *name, int steps)
-{
-    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + steps * pool->options.niceness);
-    pthread_setname_np(pthread_self(), name);
-}
-
-static void *work(void *argument)
+static void work(void *argument)
 {
     pool_thread *self = argument;
     wg_thread_pool *pool = self->pool;
-    bool bulk = self->lane == WG_LANE_BULK;
-    set_up_thread(pool, bulk ? "wg-bulk" : "wg-worker", bulk ? 2 : 1);
     wg_link done;
     wg_list_init(&done);
     pthread_mutex_lock(&pool->mutex);
@@ -80,13 +65,11 @@ static void *work(void *argument)
         hand_back(pool, &done);
     }
     pthread_mutex_unlock(&pool->mutex);
-    return NULL;
 }
 
-static void *write_batches(void *argument)
+static void write_batches(void *argument)
 {
     wg_thread_pool *pool = ((pool_thread *)argument)->pool;
-    set_up_thread(pool, "wg-writer", 1);
     wg_link done;
     wg_list_init(&done);
     pthread_mutex_lock(&pool->mutex);
@@ -101,24 +84,18 @@ static void *write_batches(void *argument)
         hand_back(pool, &done);
     }
     pthread_mutex_unlock(&pool->mutex);
-    return NULL;
 }
 
-static void start_thread(pool_thread *one, void *(*body)(void *), wg_error *error)
+static void start_thread(pool_thread *one, void (*run)(void *), wg_error *error)
 {
-    /* Signals are for the owner. */
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    int result = pthread_create(&one->thread, &attributes, body, one);
-    pthread_attr_destroy(&attributes);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    one->started = result == 0;
-    if (result != 0)
-        wg_fail(error, WG_NO_MEMORY, "cannot start a thread: %s", strerror(result));
+    bool bulk = one->lane == WG_LANE_BULK;
+    one->thread = (wg_thread){.name = run == write_batches ? "wg-writer"
+                                      : bulk               ? "wg-bulk"
+                                                           : "wg-worker",
+                              .niceness = (bulk ? 2 : 1) * one->pool->options.niceness,
+                              .run = run,
+                              .argument = one};
+    wg_thread_start(&one->thread, error);
 }
 
 static wg_status open_reader(wg_workspace *reader, const wg_workspace *writer, wg_error *error)
@@ -175,8 +152,7 @@ void wg_thread_pool_stop(wg_thread_pool *pool)
     pthread_cond_signal(&pool->writer_needed);
     pthread_mutex_unlock(&pool->mutex);
     for (size_t i = 0; i < pool->thread_count; i++) {
-        if (pool->threads[i].started)
-            pthread_join(pool->threads[i].thread, NULL);
+        wg_thread_join(&pool->threads[i].thread);
         wg_workspace_close(&pool->threads[i].workspace);
     }
     for (size_t lane = 0; lane < WG_READING_LANES; lane++)

@@ -17,8 +17,11 @@ static bool is_readable(const wg_feature *feature, wg_arena *arena)
         readable &= isfinite(feature->rotation[i]) && isfinite(feature->position[i % 3]);
     for (size_t i = 0; i < WG_COUNT(names); i++)
         readable &= !names[i] || wg_utf8_valid(names[i], strlen(names[i]));
-    for (size_t i = 0; i < WG_COUNT(states); i++)
-        readable &= !states[i] || wg_json_parse(states[i], strlen(states[i]), 0, arena, NULL);
+    for (size_t i = 0; i < WG_COUNT(states); i++) {
+        const json_t *state = states[i] ? wg_json_parse(states[i], strlen(states[i]), 0, arena, NULL) : NULL;
+        readable &= !states[i] || state;
+        wg_json_release(state);
+    }
     return readable;
 }
 

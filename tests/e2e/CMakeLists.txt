@@ -17,3 +17,6 @@ foreach(module IN ITEMS huge_file_limit shifted_clock)
   target_compile_options(${module} PRIVATE -fno-sanitize=all)
   target_link_libraries(${module} PRIVATE ${CMAKE_DL_LIBS})
 endforeach()
+
+wg_program(game SOURCES game.c USES worldgen_host PkgConfig::jansson Threads::Threads m)
+set_target_properties(game PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

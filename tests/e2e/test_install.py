@@ -5,10 +5,11 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import unittest
 
 import pages
-from harness import BIN, ROOT, WorldTest, disc
+from harness import BIN, ROOT, Daemon, WorldTest, disc
 
 BUILD = BIN.parent
 SANITIZED = re.search(r"^WORLDGEN_SANITIZE:STRING=.", (BUILD / "CMakeCache.txt").read_text(), re.M)
@@ -93,6 +94,22 @@ class Install(WorldTest):
         shutil.copy(ROOT / "examples" / "walk.c", self.world)
         self.run_here("sh", "-ec", pages.block("c-client.md", "sh", "cc walk.c"), PKG_CONFIG_PATH=str(folder))
         self.assert_streams("./walk", LD_LIBRARY_PATH=str(folder.parent))
+
+    def test_a_game_hosts_a_world_as_the_manual_says(self):
+        prefix = self.install()
+        folder = next(prefix.glob("**/worldgen.pc")).parent
+        shutil.copy(ROOT / "examples" / "single_player.c", self.world)
+        paths = {"PKG_CONFIG_PATH": str(folder), "LD_LIBRARY_PATH": str(folder.parent)}
+        paths["PATH"] = f"{prefix / 'bin'}:{os.environ['PATH']}"
+        printed = self.run_here("sh", "-ec", pages.block("embedding.md", "sh", "cc single_player.c"), **paths)
+        self.assertEqual(re.findall(r"cairns: (\d+)", printed), ["0", "1"])
+        printed = self.run_here(sys.executable, "-c", pages.block("embedding.md", "python"), **paths)
+        self.assertEqual(json.loads(printed), self.serve_height("my-world"))
+
+    def serve_height(self, world):
+        daemon = Daemon(self.world / world)
+        self.addCleanup(daemon.stop)
+        return daemon.client().call("sample", points=[[0, 0]])["heights"]
 
     def test_a_game_links_it_by_find_package(self):
         self.build_game("find_package(worldgen 0.1 REQUIRED)", f"-DCMAKE_PREFIX_PATH={self.install()}")

@@ -10,6 +10,7 @@ from harness import ROOT
 # Each layer, and those directly beneath it.
 BENEATH = {
     "server/cli": ["server/net", "server/export"],
+    "server/library": ["server/net"],
     "server/net": ["server/host"],
     "server/host": ["server/rpc"],
     "server/rpc": ["server/live"],
@@ -27,7 +28,7 @@ BENEATH = {
 }
 LIBRARIES = {
     "sqlite3.h": ["storage/sqlite"],
-    "uv.h": ["server/host", "server/net", "server/cli", "client/c/tool"],
+    "uv.h": ["server/host", "server/net", "server/library", "server/cli", "client/c/tool"],
     "libwebsockets.h": ["server/net/http"],
 }
 

@@ -113,6 +113,9 @@ class EveryMethod(AreaTest):
     def try_stats(self, player):
         self.assertIn("rev", player.call("stats"))
 
+    def try_address(self, player):
+        self.assertEqual(player.call("address"), {"listen": self.daemon.address})
+
     def try_view(self, player):
         self.refused(player, "view", position=OUT, radius=1)
         player.view(X, Z, 1000)

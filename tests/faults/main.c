@@ -1,3 +1,4 @@
+#include "proto/json_parse.h"
 #include "tests/faults/disk.h"
 #include "tests/faults/scenarios.h"
 #include "tests/faults/stage.h"
@@ -17,6 +18,7 @@ int main(int argc, char **argv)
         fputs(usage, stderr);
         return 2;
     }
+    wg_json_guard_parser();
     size_t stride = strtoul(argv[2], NULL, 10);
     const char *const *words = (const char *const *)argv + 3;
     size_t tried = 0, wrong = 0;

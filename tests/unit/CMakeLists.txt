@@ -2,7 +2,7 @@
 add_library(wg_test_support STATIC support/daemon.c support/scene.c support/wire.c)
 target_compile_definitions(wg_test_support PUBLIC WG_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            WG_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
-target_link_libraries(wg_test_support PUBLIC wg_net wg_export wg_client wg_signing PkgConfig::cmocka)
+target_link_libraries(wg_test_support PUBLIC wg_daemon wg_export wg_client wg_signing PkgConfig::cmocka)
 add_dependencies(wg_test_support worldgen)
 
 file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
@@ -19,23 +19,31 @@ foreach(file IN LISTS files)
                        ENVIRONMENT WORLDGEN_IMPORTER=$<TARGET_FILE:worldgen-import>)
 endforeach()
 target_link_options(test_server PRIVATE LINKER:--wrap=malloc LINKER:--wrap=calloc)
+target_link_libraries(test_host PRIVATE worldgen_host)
 foreach(name IN ITEMS cap format sql)
   target_link_libraries(test_${name} PRIVATE PkgConfig::sqlite)
 endforeach()
 
-# What a user of the shared library gets. Each header check runs if its compiler is there.
-set(public_header ${PROJECT_BINARY_DIR}/include/worldgen_client.h)
+# What a user of a shared library gets. Each header check runs if its compiler is there.
 set(strict -fsyntax-only -pedantic -Wall -Wextra -Werror)
-add_test(NAME unit.header_as_c99 COMMAND ${CMAKE_C_COMPILER} -std=c99 ${strict} -x c ${public_header})
+set(client_needs "msgpack-?c|ssl|crypto|zstd")
+set(host_needs "${client_needs}|uv|sqlite3|yaml-0|xxhash|jansson|png16|z|csv|jwt|iconv")
+set(global "stdout|stderr|printf|puts|perror|_?exit|setlocale|(__sysv_)?signal|sigaction|uv_signal_start|uv_queue_work")
+string(APPEND global "|uv_default_loop|mallopt|chdir|umask|setenv|sqlite3_config")
 find_program(WG_CXX NAMES c++ g++ clang++)
-if(WG_CXX)
-  add_test(NAME unit.header_as_cxx COMMAND ${WG_CXX} -std=c++11 ${strict} -x c++ ${public_header})
-endif()
-if(CMAKE_NM AND CMAKE_READELF AND NOT WORLDGEN_SANITIZE)
-  add_test(NAME unit.exports
-    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DREADELF=${CMAKE_READELF} -DHEADER=${public_header}
-            -DLIBRARY=$<TARGET_FILE:worldgen_client> -P ${CMAKE_CURRENT_SOURCE_DIR}/exports.cmake)
-endif()
+foreach(library IN ITEMS client host)
+  set(header ${PROJECT_BINARY_DIR}/include/worldgen_${library}.h)
+  add_test(NAME unit.${library}_header_as_c99 COMMAND ${CMAKE_C_COMPILER} -std=c99 ${strict} -x c ${header})
+  if(WG_CXX)
+    add_test(NAME unit.${library}_header_as_cxx COMMAND ${WG_CXX} -std=c++11 ${strict} -x c++ ${header})
+  endif()
+  if(CMAKE_NM AND CMAKE_READELF AND NOT WORLDGEN_SANITIZE)
+    add_test(NAME unit.${library}_exports
+      COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DREADELF=${CMAKE_READELF} -DHEADER=${header}
+              -DLIBRARY=$<TARGET_FILE:worldgen_${library}> -DNEEDS=${${library}_needs} -DSHUNS=${global}
+              -P ${CMAKE_CURRENT_SOURCE_DIR}/exports.cmake)
+  endif()
+endforeach()
 
 wg_program(kernel_bits SOURCES server/gen/base/kernel_bits.c USES wg_gen)
 set_target_properties(kernel_bits PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,6 +1,7 @@
-# The shared library exports the header's functions and no others, and needs only msgpack-c, OpenSSL, zstd, libc and libm.
+# A shared library exports its header's functions and no others. It needs only libc, libm and the libraries in NEEDS.
+# It calls none of the functions in SHUNS.
 file(READ ${HEADER} header)
-string(REGEX MATCHALL "\nWG_API [^(]+" declared "${header}")
+string(REGEX MATCHALL "\nWG_[A-Z_]*API [^(]+" declared "${header}")
 list(TRANSFORM declared REPLACE ".*[ *]" "")
 execute_process(COMMAND ${NM} --dynamic --defined-only ${LIBRARY} OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL "[^ \n]+\n" exported "${symbols}")
@@ -13,7 +14,13 @@ endif()
 
 execute_process(COMMAND ${READELF} --dynamic ${LIBRARY} OUTPUT_VARIABLE section COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL "NEEDED[^\n]+" needed "${section}")
-list(FILTER needed EXCLUDE REGEX "(libmsgpack-?c|libssl|libcrypto|libzstd|libc|libm|ld-linux[^.]*)\\.so")
+list(FILTER needed EXCLUDE REGEX "(lib(${NEEDS}|c|m)|ld-linux[^.]*)\\.so")
 if(needed)
   message(FATAL_ERROR "it also needs: ${needed}")
+endif()
+
+execute_process(COMMAND ${NM} --dynamic --undefined-only ${LIBRARY} OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL " (${SHUNS})[@\n]" called "${symbols}")
+if(called)
+  message(FATAL_ERROR "it calls: ${called}")
 endif()

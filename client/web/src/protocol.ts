@@ -246,6 +246,7 @@ export interface Methods {
     placed: number;
   };
   stats(params: Nothing): Record<string, number | string | null>;
+  address(params: Nothing): { listen: string | null };
   reload(params: {
     /** Chunks in which players have built or sculpted keep their ground and their stored features. */
     keep_edited?: boolean;

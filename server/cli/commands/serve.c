@@ -2,7 +2,7 @@
 
 #include "proto/address.h"
 #include "server/host/watch.h"
-#include "server/net/server.h"
+#include "server/net/daemon.h"
 
 #include <stdio.h>
 
@@ -46,7 +46,7 @@ static void log_line(const char *message)
 }
 
 typedef struct serving {
-    wg_server_options options;
+    wg_daemon_options options;
     wg_address http;
     const char *hosts[WG_MAX_GIVEN + 2], *origins[WG_MAX_GIVEN + 1];
 } serving;
@@ -54,9 +54,9 @@ typedef struct serving {
 static wg_status serve(const wg_project *project, void *context, wg_error *error)
 {
     const serving *self = context;
-    wg_server_options options = self->options;
-    options.world.setup = &project->setup;
-    options.world.origin = project->origin;
+    wg_daemon_options options = self->options;
+    options.server.world.setup = &project->setup;
+    options.server.world.origin = project->origin;
     return wg_serve(&options, error);
 }
 
@@ -83,7 +83,8 @@ static void read_http(wg_arguments *arguments, serving *self)
     read_list(arguments, &host_option, self->hosts + 1, wg_host_check);
     read_list(arguments, &origin_option, self->origins, wg_origin_check);
     self->options.allowed = (wg_origins){self->hosts, self->origins};
-    if (!wg_credentials_ask_for_tokens(&self->options.credentials) && wg_text_index(self->origins, "*") >= 0)
+    if (!wg_credentials_ask_for_tokens(&self->options.server.credentials) &&
+        wg_text_index(self->origins, "*") >= 0)
         wg_fail(
             error, WG_INVALID,
             "--allow-origin '*' needs --tokens or --token-key, or every page on the web would be an admin");
@@ -107,8 +108,10 @@ static int run(wg_arguments *arguments)
         .loaded_ns = wg_file_clock_ns(),
         .watch = wg_argument(arguments, &watch_option),
         .workers = wg_argument_workers(arguments),
-        .cache_bytes = wg_argument_count(arguments, &cache_option, 256, 0, 1 << 20) << 20,
-        .keep_history_ms = llround(wg_argument_number(arguments, &keep_option, 0, 1e-5, 36500) * 86400e3),
+        .cache_bytes = wg_argument_count(arguments, &cache_option, WG_DEFAULT_CACHE_MB, 0, WG_MAX_CACHE_MB)
+                       << 20,
+        .keep_history_ms = llround(
+            wg_argument_number(arguments, &keep_option, 0, WG_MIN_KEEP_DAYS, WG_MAX_KEEP_DAYS) * 86400e3),
         .timers = read_timers(arguments),
         .log = log_line,
     };
@@ -117,8 +120,10 @@ static int run(wg_arguments *arguments)
         wg_argument(arguments, &certificate_option), wg_argument(arguments, &key_option)};
     if (!credentials.certificate != !credentials.key)
         wg_fail(&arguments->error, WG_INVALID, "--tls-cert and --tls-key go together");
-    serving self = {
-        .options = {world, listen ? listen : WG_DEFAULT_ADDRESS, credentials, .on_listening = on_listening}};
+    serving self = {.options = {.server = {.world = world,
+                                           .listen = listen ? listen : WG_DEFAULT_ADDRESS,
+                                           .credentials = credentials},
+                                .on_listening = on_listening}};
     read_http(arguments, &self);
     return wg_project_run(arguments, serve, &self);
 }

@@ -3,12 +3,12 @@
 #include "proto/base/partial.h"
 #include "proto/json.h"
 #include "server/gen/base/simd.h"
+#include "server/host/runner.h"
 
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-#include <uv.h>
 
 const wg_option wg_db_option = {"--db", "FILE",
                                 .help = "the database (default: world.db beside the world file)"};
@@ -71,10 +71,7 @@ wg_disc wg_argument_disc(wg_arguments *arguments)
 
 size_t wg_argument_workers(wg_arguments *arguments)
 {
-    enum { MOST_BY_DEFAULT = 32, MOST = 256 };
-    size_t cores = uv_available_parallelism();
-    return wg_argument_count(arguments, &wg_workers_option, cores < MOST_BY_DEFAULT ? cores : MOST_BY_DEFAULT,
-                             1, MOST);
+    return wg_argument_count(arguments, &wg_workers_option, wg_default_workers(), 1, WG_MAX_WORKERS);
 }
 
 wg_status wg_print_json(json_t *json, wg_error *error)

@@ -312,7 +312,10 @@ void wg_connection_open(wg_connection *self, wg_connections *owner, const wg_con
     owner->count++;
     wg_list_push(&owner->all, &self->in_all);
     note_change(self);
-    prepare_socket(self, socket);
+    if (transport->in_process)
+        snprintf(self->host, sizeof self->host, "this process");
+    else
+        prepare_socket(self, socket);
     wg_error error = {0};
     if (!wg_peer_open(&self->peer, owner->service, self)) {
         wg_connection_broke(self);
@@ -321,6 +324,8 @@ void wg_connection_open(wg_connection *self, wg_connections *owner, const wg_con
         wg_connection_refuse(self, &error);
         self->turned_away = true;
         owner->turned_away++;
+    } else if (transport->in_process) {
+        wg_caller_trust(&self->peer.caller);
     } else {
         on_deadline(&self->deadline);
     }

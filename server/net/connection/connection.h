@@ -15,6 +15,7 @@ typedef struct wg_connection_transport {
     bool (*set_reading)(wg_connection *connection, bool reading);
     void (*shut)(wg_connection *connection);  /* tells the client that nothing more will come */
     void (*close)(wg_connection *connection); /* at once; wg_connection_release follows */
+    bool in_process;                          /* so its client is an admin, and may be idle for ever */
 } wg_connection_transport;
 
 /* All the connections of one loop. */
@@ -80,7 +81,7 @@ void wg_connections_finish(wg_connections *connections);
 
 /* ---- A transport's reports. They only take note: the work is done in the loop's next turn. ---- */
 
-/* Takes over the block. `socket` is only asked for its address. */
+/* Takes over the block. `socket` is only asked for its address, and not in process. */
 void wg_connection_open(wg_connection *self, wg_connections *owner, const wg_connection_transport *transport,
                         int socket);
 

@@ -101,7 +101,8 @@ static void close_socket(wg_connection *connection)
     lws_callback_on_writable(self->socket);
 }
 
-static const wg_connection_transport transport = {send_all, set_reading, shut, close_socket};
+static const wg_connection_transport transport = {send_all, set_reading, shut, close_socket,
+                                                  .in_process = false};
 
 wg_connection *wg_websocket_open(wg_connections *connections, struct lws *socket)
 {

@@ -198,6 +198,7 @@ static void read_model(wg_reading *reading, const wg_node *node, wg_model *model
         }
     }
     reading->world->arena.failed |= scratch.failed;
+    wg_json_release(gltf);
     wg_arena_free(&scratch);
 }
 

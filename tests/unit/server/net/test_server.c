@@ -1,5 +1,5 @@
 /* The daemon on a thread of this program, whose calls to malloc and calloc the linker sends here. */
-#include "server/net/server.h"
+#include "server/net/daemon.h"
 #include "tests/unit/support/daemon.h"
 
 #include <arpa/inet.h>
@@ -101,11 +101,11 @@ static void listeners_outlast_a_moment_without_memory(void **state)
     scene *small = scene_of("%s", small_world);
     wg_setup setup = {small->world, small->generator.kernels, database, wg_limits_default()};
     const char *none[] = {NULL};
-    wg_server_options options = {.world = {.setup = &setup, .workers = 1, .log = ignore},
-                                 .listen = "127.0.0.1:0",
-                                 .http = "127.0.0.1:0",
-                                 .allowed = {none, none},
-                                 .on_listening = on_listening};
+    wg_daemon_options options = {
+        .server = {.world = {.setup = &setup, .workers = 1, .log = ignore}, .listen = "127.0.0.1:0"},
+        .http = "127.0.0.1:0",
+        .allowed = {none, none},
+        .on_listening = on_listening};
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, serve, &options), 0);
     sem_wait(&listening);
