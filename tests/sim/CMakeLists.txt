@@ -5,10 +5,13 @@ wg_library(wg_sim
 wg_program(sim SOURCES asks.c main.c play.c USES wg_sim)
 add_executable(test_live test_live.c)
 target_link_libraries(test_live PRIVATE wg_sim)
-set_target_properties(sim test_live PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_executable(test_patches test_patches.c)
+target_link_libraries(test_patches PRIVATE wg_turns wg_test_support)
+set_target_properties(sim test_live test_patches PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_test(NAME sim.seeds COMMAND sim 200)
 add_test(NAME sim.scenes COMMAND test_live)
+add_test(NAME sim.patches COMMAND test_patches)
 
 # In another process, with other addresses and other junk in fresh memory, the same seeds send the same bytes.
 add_test(NAME sim.replay COMMAND sh -ec [[
@@ -19,4 +22,4 @@ add_test(NAME sim.replay COMMAND sh -ec [[
   [ "$first" = "$again" ]
   [ "${first##* }" != "${other##* }" ]
 ]] $<TARGET_FILE:sim>)
-set_tests_properties(sim.seeds sim.scenes sim.replay PROPERTIES TIMEOUT 300)
+set_tests_properties(sim.seeds sim.scenes sim.patches sim.replay PROPERTIES TIMEOUT 300)

@@ -163,10 +163,22 @@ def crowded(bench: Bench) -> Figures:
         )
 
 
+def build_bases(client: Client, radius: int) -> None:
+    """One every 600 m, of 500 pieces."""
+    corners = range(-radius * 2 // 3, radius * 2 // 3, 600)
+    for x, z in itertools.product(corners, corners):
+        places = ([x + i % 25 * 2, 0, z + i // 25 * 2] for i in range(500))
+        client.call("edit", ops=[{"op": "add", "asset": "floor", "position": at} for at in places])
+
+
 @row
 def reload(bench: Bench) -> Figures:
     """Edits and pings during a reload of the demo, with 111,000 chunks stored and with a tenth of them."""
-    changes = {"nothing": ("", ""), "ground": ("height: 400", "height: 401")}
+    changes = {
+        "nothing": ("", ""),
+        "ground": ("height: 400", "height: 401"),
+        "keep_edited": ("height: 401", "height: 480"),
+    }
     for radius in bench.size((6000, 1880), (50,)):
         world = bench.world()
         chunks, file = bench.pregen(world, radius).json()["stored"], world / "world.yaml"
@@ -174,13 +186,19 @@ def reload(bench: Bench) -> Figures:
             admin, pinger, use_door = daemon.client(), daemon.client(), far_editor(daemon)
             admin.socket.settimeout(None)
             for name, (old, new) in changes.items():
+                keep = name == "keep_edited"
+                if keep:
+                    build_bases(admin, radius)
                 file.write_text(file.read_text().replace(old, new))
                 with repeating(use_door, lambda: pinger.call("ping"), rest_s=0.005) as (edits, pings):
                     start = time.perf_counter()
-                    redone = admin.call("reload")["chunks"]
+                    report = admin.call("reload", keep_edited=keep)
                     took_ms = (time.perf_counter() - start) * 1000
+                redone = report["chunks"] + report["kept"]
                 require((redone >= chunks) == bool(old), f"a change to {name} redid {redone} chunks")
+                require((report["eased"] > 0) == keep, f"{name} eased {report['eased']} chunks")
                 note = f"the reload took {took_ms:,.0f} ms; the slowest ping {max(pings):.0f} ms"
+                note += f"; {report['kept']:,} chunks kept and {report['eased']:,} eased" if keep else ""
                 yield Figure(
                     f"{name}, {chunks:,}", max(edits), "ms", at_most=1000, note="the slowest edit; " + note
                 )
