@@ -11,6 +11,11 @@ typedef struct wg_chunk_block {
     wg_chunk_coord first, last;
 } wg_chunk_block;
 
+typedef struct wg_outlines {
+    wg_outline *items;
+    size_t count;
+} wg_outlines;
+
 /* ---- Offsets ---- */
 
 /* How far the samples of one chunk lie above the generated ground. A chunk's last row and column belong to
@@ -68,9 +73,13 @@ wg_status wg_registry_walk_kept_ground(wg_registry *registry, wg_kept_ground_vis
 /* wg_registry_get_offsets without the players' part. */
 wg_status wg_registry_get_kept_offsets(wg_registry *registry, wg_offsets *offsets, wg_error *error);
 
+/* The rectangles of the kept buildings that reach into a chunk. */
+wg_status wg_registry_get_kept_yards(wg_registry *registry, wg_chunk_coord at, wg_arena *arena,
+                                     wg_outlines *yards, wg_error *error);
+
 /* Makes a chunk a kept or an eased one of the next edition, in place of whatever was prepared for it. */
 wg_status wg_registry_prepare_kept_ground(wg_registry *registry, const wg_offsets *offsets, bool kept,
-                                          wg_error *error);
+                                          const wg_outlines *yards, wg_error *error);
 
 /* ---- Strokes: what one sculpt has added to the offsets. The history keeps them. ---- */
 
@@ -102,11 +111,6 @@ wg_status wg_registry_put_clearing(wg_registry *registry, const wg_clearing *cle
 
 /* Given `id`, fills in the rest. `rev` stays 0 if there is no such clearing. */
 wg_status wg_registry_get_clearing(wg_registry *registry, wg_clearing *clearing, wg_error *error);
-
-typedef struct wg_outlines {
-    wg_outline *items;
-    size_t count;
-} wg_outlines;
 
 /* Of the clearings in force that have this chunk among their owners. */
 wg_status wg_registry_clearings_near(wg_registry *registry, wg_chunk_coord at, wg_arena *arena,

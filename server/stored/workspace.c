@@ -38,30 +38,6 @@ wg_earthworks wg_workspace_earthworks(const wg_workspace *workspace, wg_error *e
     return earthworks;
 }
 
-wg_status wg_workspace_generate(wg_workspace *workspace, unsigned parts, wg_arena *arena, wg_chunk *chunk,
-                                wg_error *error)
-{
-    const wg_setup *setup = workspace->setup;
-    if (error->status != WG_OK || parts == 0)
-        return error->status;
-    if (!wg_chunk_generate(&(wg_generator){setup->world, setup->kernels, arena}, parts, chunk))
-        return wg_fail_memory(error);
-    wg_earthworks earthworks = wg_workspace_earthworks(workspace, error);
-    wg_earthworks_lift_chunk(&earthworks, chunk);
-    wg_earthworks_close(&earthworks);
-    return error->status;
-}
-
-wg_status wg_workspace_load(wg_workspace *workspace, wg_chunk_coord at, unsigned parts, wg_chunk *chunk,
-                            wg_error *error)
-{
-    wg_arena_reset(&workspace->arena);
-    *chunk = (wg_chunk){.at = at, .rules_run.names = ""};
-    if (workspace->registry)
-        wg_registry_get_chunk(workspace->registry, parts & WG_MAKE_STORED, &workspace->arena, chunk, error);
-    return wg_workspace_generate(workspace, parts, &workspace->arena, chunk, error);
-}
-
 /* Marks a row for drop_hidden. No generated feature has a scale of 0. */
 static void hide(wg_chunk *chunk, const wg_slot_id *slot)
 {
@@ -87,6 +63,59 @@ static void drop_hidden(wg_chunk *chunk)
     chunk->batch_count = batches;
 }
 
+static void hide_within(const wg_outlines *outlines, const wg_batch *batch, wg_chunk_coord home,
+                        double chunk_size)
+{
+    for (wg_placement *row = batch->rows; row < batch->rows + batch->count; row++) {
+        wg_vec3 at = wg_row_position(row, home, chunk_size);
+        for (size_t i = 0; i < outlines->count && row->scale != 0; i++)
+            if (wg_outline_holds(&outlines->items[i], at.x, at.z))
+                row->scale = 0;
+    }
+}
+
+/* The definition knows nothing of a kept building, so its grass would grow through the floor. */
+static void clear_kept_yards(wg_workspace *workspace, wg_arena *arena, wg_chunk *chunk, wg_error *error)
+{
+    const wg_world *world = workspace->setup->world;
+    wg_outlines yards = {0};
+    if (workspace->registry && wg_table_get(world->no_building, wg_chunk_key(chunk->at)))
+        wg_registry_get_kept_yards(workspace->registry, chunk->at, arena, &yards, error);
+    if (yards.count == 0)
+        return;
+    for (const wg_batch *batch = chunk->batches; batch < chunk->batches + chunk->batch_count; batch++)
+        if (batch->origin == WG_BATCH_DECORATION &&
+            wg_stands_on_terrain(batch->type.source, batch->type.kind))
+            hide_within(&yards, batch, chunk->at, world->chunk_size);
+    drop_hidden(chunk);
+}
+
+wg_status wg_workspace_generate(wg_workspace *workspace, unsigned parts, wg_arena *arena, wg_chunk *chunk,
+                                wg_error *error)
+{
+    const wg_setup *setup = workspace->setup;
+    if (error->status != WG_OK || parts == 0)
+        return error->status;
+    if (!wg_chunk_generate(&(wg_generator){setup->world, setup->kernels, arena}, parts, chunk))
+        return wg_fail_memory(error);
+    if ((parts & WG_MAKE_DECORATION) == WG_MAKE_DECORATION)
+        clear_kept_yards(workspace, arena, chunk, error);
+    wg_earthworks earthworks = wg_workspace_earthworks(workspace, error);
+    wg_earthworks_lift_chunk(&earthworks, chunk);
+    wg_earthworks_close(&earthworks);
+    return error->status;
+}
+
+wg_status wg_workspace_load(wg_workspace *workspace, wg_chunk_coord at, unsigned parts, wg_chunk *chunk,
+                            wg_error *error)
+{
+    wg_arena_reset(&workspace->arena);
+    *chunk = (wg_chunk){.at = at, .rules_run.names = ""};
+    if (workspace->registry)
+        wg_registry_get_chunk(workspace->registry, parts & WG_MAKE_STORED, &workspace->arena, chunk, error);
+    return wg_workspace_generate(workspace, parts, &workspace->arena, chunk, error);
+}
+
 wg_status wg_workspace_hide_cleared(wg_workspace *workspace, wg_chunk *chunk, wg_error *error)
 {
     double size = workspace->setup->world->chunk_size;
@@ -95,16 +124,9 @@ wg_status wg_workspace_hide_cleared(wg_workspace *workspace, wg_chunk *chunk, wg
         wg_registry_clearings_near(workspace->registry, chunk->at, &workspace->arena, &clearings, error);
     if (clearings.count == 0)
         return error->status;
-    for (const wg_batch *batch = chunk->batches; batch < chunk->batches + chunk->batch_count; batch++) {
-        if (wg_is_piece(batch->type.kind))
-            continue;
-        for (wg_placement *row = batch->rows; row < batch->rows + batch->count; row++) {
-            wg_vec3 at = wg_row_position(row, chunk->at, size);
-            for (size_t i = 0; i < clearings.count && row->scale != 0; i++)
-                if (wg_outline_holds(&clearings.items[i], at.x, at.z))
-                    row->scale = 0;
-        }
-    }
+    for (const wg_batch *batch = chunk->batches; batch < chunk->batches + chunk->batch_count; batch++)
+        if (!wg_is_piece(batch->type.kind))
+            hide_within(&clearings, batch, chunk->at, size);
     drop_hidden(chunk);
     return WG_OK;
 }

@@ -93,20 +93,12 @@ wg_status wg_registry_get_offsets(wg_registry *registry, wg_offsets *offsets, wg
                     1, offsets);
 }
 
-/* The statement takes cx, cz, side and steps, and then `kept` unless that is NULL. */
-static wg_status write_row(wg_registry *registry, const char *sql, const wg_offsets *offsets,
-                           const bool *kept, wg_error *error)
+/* The value lasts as long as `bytes`. An empty one is not NULL. */
+static wg_sql_value blob_of(const wg_buffer *bytes, wg_error *error)
 {
-    wg_buffer bytes = {0};
-    wg_offsets_encode(offsets, &bytes);
-    if (bytes.failed)
+    if (bytes->failed)
         wg_fail_memory(error);
-    const wg_sql_value values[] = {SQL_INT(offsets->at.x), SQL_INT(offsets->at.z), SQL_INT(offsets->side),
-                                   SQL_BLOB(bytes.size > 0 ? bytes.data : (const void *)"", bytes.size),
-                                   SQL_INT(kept && *kept)};
-    wg_query_run(wg_query_start(&registry->sql, error, sql, values, WG_COUNT(values) - !kept));
-    wg_buffer_free(&bytes);
-    return error->status;
+    return (wg_sql_value)SQL_BLOB(bytes->size > 0 ? bytes->data : (const void *)"", bytes->size);
 }
 
 wg_status wg_registry_put_offsets(wg_registry *registry, const wg_offsets *offsets, wg_error *error)
@@ -117,18 +109,59 @@ wg_status wg_registry_put_offsets(wg_registry *registry, const wg_offsets *offse
         return wg_fail_memory(error);
     memcpy(players.steps, offsets->steps, size);
     add_rows(kept_row(registry, offsets->at, error), -1, &players);
-    write_row(registry, "REPLACE INTO offsets VALUES (NULL, ?, ?, ?, ?)", &players, NULL, error);
+    wg_buffer bytes = {0};
+    wg_offsets_encode(&players, &bytes);
+    wg_query_run(WG_QUERY(&registry->sql, error, "REPLACE INTO offsets VALUES (NULL, ?, ?, ?, ?)",
+                          SQL_INT(offsets->at.x), SQL_INT(offsets->at.z), SQL_INT(offsets->side),
+                          blob_of(&bytes, error)));
+    wg_buffer_free(&bytes);
     free(players.steps);
     return error->status;
 }
 
 wg_status wg_registry_prepare_kept_ground(wg_registry *registry, const wg_offsets *offsets, bool kept,
-                                          wg_error *error)
+                                          const wg_outlines *yards, wg_error *error)
 {
-    return write_row(
-        registry,
-        "REPLACE INTO kept_ground VALUES ((SELECT number + 1 FROM current_edition), ?1, ?2, ?5, ?3, ?4)",
-        offsets, &kept, error);
+    wg_buffer steps = {0}, corners = {0};
+    wg_offsets_encode(offsets, &steps);
+    for (size_t i = 0; i < yards->count; i++) {
+        const wg_outline *yard = &yards->items[i];
+        const double four[] = {yard->min_x, yard->min_z, yard->max_x, yard->max_z};
+        wg_buffer_append(&corners, four, sizeof four);
+    }
+    wg_query_run(WG_QUERY(
+        &registry->sql, error,
+        "REPLACE INTO kept_ground VALUES ((SELECT number + 1 FROM current_edition), ?, ?, ?, ?, ?, ?)",
+        SQL_INT(offsets->at.x), SQL_INT(offsets->at.z), SQL_INT(kept), SQL_INT(offsets->side),
+        blob_of(&steps, error), blob_of(&corners, error)));
+    wg_buffer_free(&corners);
+    wg_buffer_free(&steps);
+    return error->status;
+}
+
+wg_status wg_registry_get_kept_yards(wg_registry *registry, wg_chunk_coord at, wg_arena *arena,
+                                     wg_outlines *yards, wg_error *error)
+{
+    *yards = (wg_outlines){0};
+    wg_query query = WG_QUERY(&registry->sql, error,
+                              "SELECT yards" FROM_KEPT "AND cx = ? AND cz = ? AND length(yards) > 0",
+                              SQL_INT(at.x), SQL_INT(at.z));
+    while (wg_query_row(&query)) {
+        const uint8_t *bytes = sqlite3_column_blob(query.statement, 0);
+        double four[4];
+        size_t count = (size_t)sqlite3_column_bytes(query.statement, 0) / sizeof four;
+        if (!bytes)
+            wg_fail_memory(error);
+        for (size_t i = 0; bytes && i < count && error->status == WG_OK; i++) {
+            memcpy(four, bytes + i * sizeof four, sizeof four);
+            yards->items = wg_query_grow(&query, arena, yards->items, yards->count, sizeof *yards->items);
+            if (yards->items)
+                yards->items[yards->count++] = (wg_outline){four[0], four[1], four[2], four[3], 0};
+        }
+    }
+    if (error->status != WG_OK)
+        yards->count = 0;
+    return error->status;
 }
 
 wg_status wg_registry_offsets_side(wg_registry *registry, int32_t *side, wg_error *error)

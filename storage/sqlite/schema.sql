@@ -93,6 +93,7 @@ CREATE TABLE offsets (
 
 -- The chunks that kept their old ground when an edition changed it, and those around in which the one is eased into
 -- the other. Their offsets are added to the players'. Only the rows of `current_edition.ground` count.
+-- `yards` has min_x, min_z, max_x and max_z, as little-endian doubles, for each kept building that reaches into it.
 CREATE TABLE kept_ground (
     edition INTEGER NOT NULL,
     cx INTEGER NOT NULL,
@@ -100,6 +101,7 @@ CREATE TABLE kept_ground (
     kept INTEGER NOT NULL,
     side INTEGER NOT NULL,
     steps BLOB NOT NULL,
+    yards BLOB NOT NULL,
     UNIQUE (edition, cx, cz)
 );
 

@@ -169,7 +169,18 @@ class KeepEdited(Keeping):
         points = [[x, z] for x, _, z in floors]
         self.assert_close(self.ground(client, points), self.ground(whole, points))
 
-        # Rays and `building` know nothing of a new hut that is not built.
+        for height in 90, 30:
+            grass = [
+                f["position"]
+                for at in chunks_of[site]
+                for f in self.features(client, at)
+                if f["rule"] == "grass"
+            ]
+            self.assertGreater(min(math.dist(point, tuft[::2]) for point in points for tuft in grass), 2)
+            self.reload(client, higher(TOWN, height), keep_edited=True)
+        self.reload(client, higher(TOWN), keep_edited=True)
+
+        # A ray knows nothing of a new hut that is not built.
         fresh = self.serve("--db", self.world / "fresh.db").client()
         fresh.view(0, 0, 200)
         gone = next(hut for s, hut in self.huts(fresh).items() if s not in after)
@@ -177,6 +188,9 @@ class KeepEdited(Keeping):
         ray = {"origin": [x, 500, z], "direction": [0, -1, 0], "max_distance": 1000}
         self.assertGreater(fresh.call("raycast", **ray)["position"][1], y + 2)
         self.assert_close([client.call("raycast", **ray)["position"][1]], self.ground(client, [[x, z]]))
+
+    def features(self, client, at):
+        return client.snapshot((int(at[0]), int(at[1]))).values()
 
     def huts(self, client):
         """The features in and of each hut, by its site."""

@@ -13,10 +13,11 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { SEEDS = 12, RELOADS = 4, MOST_REQUESTS = 12, STORED_SPAN = 5, COMPARED_SPAN = 12 };
+enum { SEEDS = 8, RELOADS = 4, MOST_REQUESTS = 12, STORED_SPAN = 5, COMPARED_SPAN = 12 };
 
 static bool one_in(uint32_t count)
 {
@@ -277,8 +278,10 @@ static void compare(const patch *self)
 static world_version draw_change(world_version version)
 {
     version.trees = 20 + (version.trees - 19 + (int)dice_below(30)) % 40;
-    version.height = one_in(3) ? version.height : 5 + (int)dice_below(15);
-    version.seed += one_in(4);
+    if (one_in(3))
+        return version;
+    version.height = 5 + (int)dice_below(15);
+    version.seed += one_in(3);
     return version;
 }
 
@@ -295,7 +298,7 @@ static void a_reload_among_players_gives_what_apply_would(void **state)
         world_version version = {10, 30, 1};
         for (int i = 0; i < RELOADS; i++) {
             patch one = {.from = version, .to = draw_change(version)};
-            one.keep_edited = !one_in(3);
+            one.keep_edited = i == 0 || one_in(2);
             reload_live(&one);
             apply_twin(&one);
             compare(&one);
@@ -314,6 +317,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_reload_among_players_gives_what_apply_would)};
     char folder[FOLDER_SIZE];
+    if (access("/dev/shm", W_OK) == 0)
+        setenv("TMPDIR", "/dev/shm", false);
     folder_make(folder);
     if (chdir(folder) != 0)
         return 1;

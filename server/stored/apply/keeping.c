@@ -70,17 +70,6 @@ static void draft_amend(wg_draft_offsets *draft, wg_offsets *offsets, wg_error *
     add_steps(offsets, &part, 1);
 }
 
-wg_status wg_keeping_prepare_ground(wg_keeping *keeping, wg_chunk_coord at, wg_error *error)
-{
-    const entry *chunk = find(keeping, at);
-    assert(chunk && chunk->holds.count > 0);
-    wg_easing easing = easing_of(keeping);
-    wg_offsets offsets = wg_eased_offsets(&easing, at, &chunk->holds, error);
-    return offsets.steps
-               ? wg_registry_prepare_kept_ground(keeping->old.registry, &offsets, chunk->is_kept, error)
-               : error->status;
-}
-
 /* ---- Growing ---- */
 
 /* The buildings of a world whose margins meet a chunk. They go to `arena`. */
@@ -103,6 +92,16 @@ static wg_chunk_block chunks_of_building(const wg_world *world, const wg_site *s
 static bool block_has(wg_chunk_block block, wg_chunk_coord at)
 {
     return at.x >= block.first.x && at.x <= block.last.x && at.z >= block.first.z && at.z <= block.last.z;
+}
+
+static bool is_kept_whole(const wg_keeping *self, const wg_site *site)
+{
+    wg_chunk_block block = chunks_of_building(self->world, site);
+    for (wg_chunk_coord at = block.first; at.z <= block.last.z; at.z++)
+        for (at.x = block.first.x; at.x <= block.last.x; at.x++)
+            if (!wg_keeping_keeps(self, at))
+                return false;
+    return true;
 }
 
 /* A new building that goes takes its levelled ground along, and so changes what rules choose around it. */
@@ -193,8 +192,9 @@ static void keep(wg_keeping *self, wg_chunk_coord at, wg_error *error)
     wg_arena_reset(&self->old.arena);
     wg_sites sites = sites_on(self, self->old_setup.world, at, &self->old.arena, error);
     for (size_t i = 0; i < sites.count; i++)
-        wg_worklist_add(self->worklist, chunks_of_building(self->world, &sites.items[i]),
-                        WG_OUTDATED_FEATURES, error);
+        if (is_kept_whole(self, &sites.items[i]))
+            wg_worklist_add(self->worklist, chunks_of_building(self->world, &sites.items[i]),
+                            WG_OUTDATED_FEATURES | WG_OUTDATED_GROUND, error);
 }
 
 bool wg_keeping_add(wg_keeping *keeping, wg_chunk_coord at, wg_error *error)
@@ -224,17 +224,7 @@ bool wg_keeping_inherit(wg_keeping *keeping, wg_error *error)
     return true;
 }
 
-/* ---- Copying ---- */
-
-static bool is_kept_whole(const wg_keeping *self, const wg_site *site)
-{
-    wg_chunk_block block = chunks_of_building(self->world, site);
-    for (wg_chunk_coord at = block.first; at.z <= block.last.z; at.z++)
-        for (at.x = block.first.x; at.x <= block.last.x; at.x++)
-            if (!wg_keeping_keeps(self, at))
-                return false;
-    return true;
-}
+/* ---- Preparing ---- */
 
 /* Takes out its pieces, and what rules have put in it. */
 static void drop_building(const wg_world *world, const wg_site *site, wg_chunk *chunk)
@@ -284,6 +274,38 @@ wg_status wg_keeping_copy(wg_keeping *keeping, wg_chunk_coord at, wg_chunk *chun
         names = wg_rule_set_union(names, old_world->stored_rules.names, &old->arena);
     chunk->rules_run = (wg_rule_set){names, WG_KEPT_DIGEST};
     return names ? error->status : wg_fail_memory(error);
+}
+
+/* Of the buildings that are kept now, and those that were before. */
+static wg_outlines find_yards(wg_keeping *self, wg_chunk_coord at, wg_error *error)
+{
+    wg_arena *arena = &self->old.arena;
+    wg_outlines yards;
+    wg_registry_get_kept_yards(self->old.registry, at, arena, &yards, error);
+    wg_sites sites = sites_on(self, self->old_setup.world, at, arena, error);
+    for (const wg_site *site = sites.items; site < sites.items + sites.count && error->status == WG_OK;
+         site++) {
+        if (!block_has(chunks_of_building(self->world, site), at) || !is_kept_whole(self, site))
+            continue;
+        wg_rect yard = wg_site_yard(site, self->world->sample_size);
+        if ((yards.items = wg_arena_grow(arena, yards.items, yards.count, sizeof *yards.items)))
+            yards.items[yards.count++] = (wg_outline){yard.min_x, yard.min_z, yard.max_x, yard.max_z, 0};
+        else
+            wg_fail_memory(error);
+    }
+    return yards;
+}
+
+wg_status wg_keeping_prepare_ground(wg_keeping *keeping, wg_chunk_coord at, wg_error *error)
+{
+    const entry *chunk = find(keeping, at);
+    assert(chunk && chunk->holds.count > 0);
+    wg_easing easing = easing_of(keeping);
+    wg_offsets offsets = wg_eased_offsets(&easing, at, &chunk->holds, error);
+    wg_outlines yards = chunk->is_kept ? find_yards(keeping, at, error) : (wg_outlines){0};
+    if (error->status != WG_OK)
+        return error->status;
+    return wg_registry_prepare_kept_ground(keeping->old.registry, &offsets, chunk->is_kept, &yards, error);
 }
 
 /* ---- Beginning and ending ---- */

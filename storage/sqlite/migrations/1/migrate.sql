@@ -51,6 +51,7 @@ CREATE TABLE kept_ground (
     kept INTEGER NOT NULL,
     side INTEGER NOT NULL,
     steps BLOB NOT NULL,
+    yards BLOB NOT NULL,
     UNIQUE (edition, cx, cz)
 );
 CREATE TABLE clearings (

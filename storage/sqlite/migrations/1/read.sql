@@ -28,7 +28,7 @@ SELECT *, removed AND EXISTS (
 FROM main.edited e;
 
 CREATE TEMP VIEW offsets (number, cx, cz, side, steps) AS SELECT 0, 0, 0, 0, x'' WHERE 0;
-CREATE TEMP VIEW kept_ground (edition, cx, cz, kept, side, steps) AS SELECT 0, 0, 0, 0, 0, x'' WHERE 0;
+CREATE TEMP VIEW kept_ground (edition, cx, cz, kept, side, steps, yards) AS SELECT 0, 0, 0, 0, 0, x'', x'' WHERE 0;
 CREATE TEMP VIEW clearings (number, id, min_x, min_z, max_x, max_z, radius, rev, lifted) AS
 SELECT 0, '', 0, 0, 0, 0, 0, 0, 0 WHERE 0;
 CREATE TEMP VIEW cleared_chunks (cx, cz, clearing) AS SELECT 0, 0, 0 WHERE 0;
