@@ -151,4 +151,4 @@ zones:
             self.assertTrue(any(math.dist(tent, c["center"]) <= c["radius"] + 0.01 for c in circles), tent)
         self.fails("limit", "limit of 1024", client.call, "zones", center=[0, 0], radius=1025)
         rule = client.call("hello")["rules"]["camp.tent"]
-        self.assertEqual(rule, {"kind": "prop", "surface": "floor", "persist": False})
+        self.assertEqual(rule, {"kind": "prop", "surface": "floor", "persist": False, "visibility": "near"})

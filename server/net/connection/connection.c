@@ -3,6 +3,7 @@
 #include "proto/base/clock.h"
 #include "proto/pack.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -77,6 +78,7 @@ static void set_reading(wg_connection *self, bool reading)
 /* A slice for each turn of the loop, so that a fast reader of a large message does not hold up the others. */
 static void send_output(wg_connection *self)
 {
+    assert(self->peer.caller.session);
     wg_channel *channel = self->peer.caller.session->channel;
     if (self->sending.bytes.size > 0)
         return;
