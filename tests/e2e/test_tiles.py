@@ -4,7 +4,7 @@ import json
 import re
 import time
 
-from harness import DEMO, MEADOWS, WorldTest, add, disc, distance_to, eventually, remove, restore, update
+from harness import TOKENS, DEMO, MEADOWS, WorldTest, add, disc, distance_to, eventually, remove, restore, update
 from horizon import Gazer, chunks_of, dropped_in, far_features_of, heights_of, tiles_in
 from players import PlayerTest, sign
 
@@ -206,6 +206,11 @@ class Streaming(TileTest):
         client.view(1e7, -1e7, 50, far_radius=200, horizon=60000)
         self.assertEqual(client.uncovered(1e7 - 500, -1e7 + 500, 400), [])
         self.assertTrue(all(tx * (32 << level) <= 1e7 for level, tx, _ in client.tiles))
+
+    def test_viewers_have_a_limit_of_their_own(self):
+        daemon = self.serve(*self.tokens(), "--limit", "tiles=20")
+        self.fails("limit", "over the limit of 20", daemon.client(TOKENS["viewer"]).view, 0, 0, 50, **SIGHT)
+        daemon.client(TOKENS["editor"]).view(0, 0, 50, **SIGHT)
 
     def test_limits(self):
         client = self.gaze("--limit", "editor_tiles=300")

@@ -3,7 +3,6 @@
 #include "proto/compress.h"
 #include "proto/pack.h"
 #include "server/live/stream/allowance.h"
-#include "server/live/stream/get_chunk.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -255,12 +254,28 @@ void wg_deliver_arrival(const wg_chunk_arrival *arrival)
     }
 }
 
+unsigned wg_waiter_parts(const wg_waiter *waiter)
+{
+    return wg_stream_parts(waiter->stream, waiter->layers, true);
+}
+
+/* The parts that the entry's waiters need in one encoding. */
+static unsigned parts_for_waiters(const wg_cache_entry *entry, wg_encoding encoding)
+{
+    unsigned parts = 0;
+    WG_LIST_EACH (link, &entry->waiters) {
+        const wg_waiter *waiter = WG_OWNER(link, wg_waiter, in_entry);
+        parts |= waiter->stream->encoding == encoding ? wg_waiter_parts(waiter) : 0;
+    }
+    return parts;
+}
+
 bool wg_stream_request_chunk(wg_stream *stream, wg_cache_entry *entry, unsigned parts)
 {
     if (entry->loading || wg_cache_has(entry, stream->encoding, parts))
         return false;
     /* One job brings what all who wait now need. */
-    parts |= wg_waiters_parts(entry, stream->encoding);
+    parts |= parts_for_waiters(entry, stream->encoding);
     WG_LIST_EACH (link, &entry->interests) {
         const wg_interest *interest = WG_OWNER(link, wg_interest, in_entry);
         if (interest->stream->encoding == stream->encoding)

@@ -10,6 +10,9 @@ void wg_stream_deliver(wg_stream *stream);
 /* Starts a job for the viewer whose turn it is. False if none needs one. */
 bool wg_stream_request_for_viewers(wg_stream *stream);
 
+/* The parts of its chunk that it is to be answered with. */
+unsigned wg_waiter_parts(const wg_waiter *waiter);
+
 /* Starts a job for the entry, unless it is loading or has these parts. Returns whether it did. */
 bool wg_stream_request_chunk(wg_stream *stream, wg_cache_entry *entry, unsigned parts);
 

@@ -5,15 +5,6 @@
 
 #include <stdlib.h>
 
-typedef struct waiter_request {
-    wg_link in_entry, in_stream;
-    wg_stream *stream;
-    wg_cache_entry *entry;
-    int64_t request;
-    unsigned layers;
-    size_t cost; /* what the channel has promised for it */
-} waiter_request;
-
 /* Roughly the size of a reply to get_chunk. */
 static size_t waiter_cost(const wg_stream *stream)
 {
@@ -21,18 +12,12 @@ static size_t waiter_cost(const wg_stream *stream)
     return side * side * 12 + (32 << 10);
 }
 
-static void free_waiter(waiter_request *waiter)
+static void free_waiter(wg_waiter *waiter)
 {
     wg_channel_fulfil(waiter->stream->channel, waiter->cost);
     wg_link_remove(&waiter->in_entry);
     wg_link_remove(&waiter->in_stream);
     free(waiter);
-}
-
-/* No `near` follows it, so it has all its batches. The role may change while it waits. */
-static unsigned parts_for(const waiter_request *waiter)
-{
-    return wg_stream_parts(waiter->stream, waiter->layers, true);
 }
 
 static void reply(wg_stream *stream, int64_t request, wg_encoded_chunk *chunk, unsigned parts)
@@ -51,14 +36,14 @@ void wg_stream_get_chunk(wg_stream *stream, wg_incoming call, wg_chunk_coord at,
         reply(stream, call.id, chunk, parts);
         return;
     }
-    waiter_request *waiter = entry ? malloc(sizeof *waiter) : NULL;
+    wg_waiter *waiter = entry ? malloc(sizeof *waiter) : NULL;
     if (!waiter) {
         if (entry)
             wg_cache_release(cache, entry);
         wg_fail_memory(call.error);
         return;
     }
-    *waiter = (waiter_request){
+    *waiter = (wg_waiter){
         .stream = stream, .entry = entry, .request = call.id, .layers = layers, .cost = waiter_cost(stream)};
     wg_list_push(&entry->waiters, &waiter->in_entry);
     wg_list_push(&stream->waiters, &waiter->in_stream);
@@ -69,39 +54,29 @@ void wg_stream_get_chunk(wg_stream *stream, wg_incoming call, wg_chunk_coord at,
 bool wg_waiters_request(wg_stream *stream)
 {
     WG_LIST_EACH (link, &stream->waiters) {
-        waiter_request *waiter = WG_OWNER(link, waiter_request, in_stream);
-        if (wg_stream_request_chunk(stream, waiter->entry, parts_for(waiter)))
+        wg_waiter *waiter = WG_OWNER(link, wg_waiter, in_stream);
+        if (wg_stream_request_chunk(stream, waiter->entry, wg_waiter_parts(waiter)))
             return true;
     }
     return false;
 }
 
-unsigned wg_waiters_parts(const wg_cache_entry *entry, wg_encoding encoding)
-{
-    unsigned parts = 0;
-    WG_LIST_EACH (link, &entry->waiters) {
-        const waiter_request *waiter = WG_OWNER(link, waiter_request, in_entry);
-        parts |= waiter->stream->encoding == encoding ? parts_for(waiter) : 0;
-    }
-    return parts;
-}
-
 /* The entry stays, since it has bytes or is loading. */
-static void answer(waiter_request *waiter, wg_encoded_chunk *chunk)
+static void answer(wg_waiter *waiter, wg_encoded_chunk *chunk)
 {
     if (!chunk)
         return;
-    reply(waiter->stream, waiter->request, chunk, parts_for(waiter));
+    reply(waiter->stream, waiter->request, chunk, wg_waiter_parts(waiter));
     free_waiter(waiter);
 }
 
 void wg_waiters_answer(const wg_chunk_arrival *arrival)
 {
     WG_LIST_EACH (link, &arrival->entry->waiters) {
-        waiter_request *waiter = WG_OWNER(link, waiter_request, in_entry);
+        wg_waiter *waiter = WG_OWNER(link, wg_waiter, in_entry);
         wg_channel_wake(waiter->stream->channel);
         if (arrival->error->status == WG_OK) {
-            answer(waiter, wg_stream_cached(waiter->stream, waiter->entry, parts_for(waiter)));
+            answer(waiter, wg_stream_cached(waiter->stream, waiter->entry, wg_waiter_parts(waiter)));
         } else {
             wg_pack_failure(wg_channel_out(waiter->stream->channel), waiter->request, arrival->error);
             free_waiter(waiter);
@@ -112,27 +87,28 @@ void wg_waiters_answer(const wg_chunk_arrival *arrival)
 void wg_waiters_answer_cached(wg_stream *stream)
 {
     WG_LIST_EACH (link, &stream->waiters) {
-        waiter_request *waiter = WG_OWNER(link, waiter_request, in_stream);
-        answer(waiter, wg_stream_cached(stream, waiter->entry, parts_for(waiter)));
+        wg_waiter *waiter = WG_OWNER(link, wg_waiter, in_stream);
+        answer(waiter, wg_stream_cached(stream, waiter->entry, wg_waiter_parts(waiter)));
     }
 }
 
 void wg_waiters_overtake(wg_cache_entry *entry, void (*hold)(wg_stream *stream, wg_cache_entry *entry))
 {
     WG_LIST_EACH (link, &entry->waiters)
-        hold(WG_OWNER(link, waiter_request, in_entry)->stream, entry);
+        hold(WG_OWNER(link, wg_waiter, in_entry)->stream, entry);
 }
 
 void wg_waiters_answer_outdated(wg_stream *stream, const wg_chunk_arrival *arrival)
 {
     WG_LIST_EACH (link, &stream->waiters) {
-        waiter_request *waiter = WG_OWNER(link, waiter_request, in_stream);
-        if (waiter->entry == arrival->entry && wg_arrival_has(arrival, stream->encoding, parts_for(waiter)))
+        wg_waiter *waiter = WG_OWNER(link, wg_waiter, in_stream);
+        if (waiter->entry == arrival->entry &&
+            wg_arrival_has(arrival, stream->encoding, wg_waiter_parts(waiter)))
             answer(waiter, arrival->chunk);
     }
 }
 
-static void abandon_waiter(waiter_request *waiter)
+static void abandon_waiter(wg_waiter *waiter)
 {
     wg_chunk_supply *supply = waiter->stream->all->supply;
     wg_cache_entry *entry = waiter->entry;
@@ -143,13 +119,13 @@ static void abandon_waiter(waiter_request *waiter)
 void wg_waiters_clear(wg_stream *stream)
 {
     WG_LIST_EACH (link, &stream->waiters)
-        abandon_waiter(WG_OWNER(link, waiter_request, in_stream));
+        abandon_waiter(WG_OWNER(link, wg_waiter, in_stream));
 }
 
 void wg_waiters_review(wg_stream *stream)
 {
     WG_LIST_EACH (link, &stream->waiters) {
-        waiter_request *waiter = WG_OWNER(link, waiter_request, in_stream);
+        wg_waiter *waiter = WG_OWNER(link, wg_waiter, in_stream);
         double chunk_size = wg_stream_context(stream)->setup->world->chunk_size;
         const wg_player_area *area = wg_channel_area(stream->channel);
         wg_error error = {0};

@@ -14,9 +14,6 @@ void wg_stream_get_chunk(wg_stream *stream, wg_incoming call, wg_chunk_coord at,
 /* Starts a job for the first waiter that needs one. False if none does. */
 bool wg_waiters_request(wg_stream *stream);
 
-/* The parts that the entry's waiters need in one encoding. */
-unsigned wg_waiters_parts(const wg_cache_entry *entry, wg_encoding encoding);
-
 /* Each answers those that it can: the waiters for a chunk that has arrived, and those of one stream. */
 void wg_waiters_answer(const wg_chunk_arrival *arrival);
 void wg_waiters_answer_cached(wg_stream *stream);

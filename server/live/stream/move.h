@@ -4,7 +4,7 @@
 #define WG_MOVE_H
 
 #include "server/live/stream/state.h"
-#include "server/live/stream/view.h"
+#include "server/live/stream/view_params.h"
 
 /* WG_LIMIT if the stream may not keep so many chunks. */
 wg_status wg_stream_check_chunk_count(const wg_stream *stream, double count, wg_error *error);

@@ -67,6 +67,16 @@ typedef struct wg_interest {
     uint8_t claimed;                     /* layers that it says that it has, until that has been checked */
 } wg_interest;
 
+/* A get_chunk that missed the cache. */
+typedef struct wg_waiter {
+    wg_link in_entry, in_stream;
+    wg_stream *stream;
+    wg_cache_entry *entry;
+    int64_t request;
+    unsigned layers;
+    size_t cost; /* what the channel has promised for it */
+} wg_waiter;
+
 typedef struct wg_queued {
     wg_chunk_coord at;
     double distance2;

@@ -67,7 +67,10 @@ static bool read_span(const wg_model_file *file, size_t at, size_t size, wg_buff
     uint8_t *room = wg_buffer_extend(out, size);
     bool whole = room && fseek(stream, (long)at, SEEK_SET) == 0 && fread(room, 1, size, stream) == size;
     if (!whole)
-        wg_fail(error, WG_INVALID, "cannot be read whole");
+        wg_fail(error, WG_INVALID, "cannot be read whole: %s",
+                !room            ? "out of memory"
+                : ferror(stream) ? strerror(errno)
+                                 : "it is cut short");
     fclose(stream);
     return whole;
 }
