@@ -10,7 +10,7 @@ static void *daemon_state;
 /* What the callbacks have told a game, as sums that do not depend on the order. */
 typedef struct game {
     wg_client *client;
-    uint64_t features, lights, changes;
+    uint64_t features, lights, changes, tiles;
 } game;
 
 static void on_feature(void *user, wg_client_event event, const wg_client_feature *feature)
@@ -30,6 +30,12 @@ static void on_light(void *user, int64_t viewer, const char *id, wg_client_tier 
     ((game *)user)->lights += tier == WG_LIGHT_OFF ? -wg_hash_text(0, id) : wg_hash_text(0, id);
 }
 
+static void on_tile(void *user, const wg_client_tile *tile)
+{
+    for (size_t i = 0; i < tile->batch_count; i++)
+        ((game *)user)->tiles += wg_hash_text(tile->batches[i]->count, tile->batches[i]->prefix);
+}
+
 static bool ended(uint64_t result, wg_status status, const char *message)
 {
     wg_error error = {0};
@@ -43,15 +49,17 @@ static bool becomes_ready(game *self, wg_status status)
     if (status == WG_OK)
         status = wg_client_wait_ready(self->client, 0);
     bool knows_lights = status == WG_OK && wg_client_light_of(self->client, "lamp", "lamp");
-    return ended(self->features + wg_mix(self->lights) + knows_lights, status, wg_client_error(self->client));
+    return ended(self->features + wg_mix(self->lights) + self->tiles + knows_lights, status,
+                 wg_client_error(self->client));
 }
 
-static bool look(game *self, double x)
+static bool look(game *self, double x, double far_radius)
 {
     wg_client_view view = wg_client_view_default();
     view.position[0] = x;
     view.position[2] = 8;
     view.radius = 1;
+    view.far_radius = far_radius;
     wg_status status = wg_client_set_view(self->client, &view);
     /* A view that could not be sent is not waited for. */
     if (status != WG_OK)
@@ -108,7 +116,8 @@ void client_prepare(void)
 {
     char text[1024];
     snprintf(text, sizeof text,
-             "%s  lamp: {asset: lamp, chance: 100%%, on_occupied: alongside, light: {high_distance: 50}}\n",
+             "%s  lamp: {asset: lamp, chance: 100%%, on_occupied: alongside, visibility: far,"
+             " light: {high_distance: 50}}\n",
              small_world);
     daemon_set_up(&daemon_state);
     daemon_write(daemon_state, "world.yaml", text);
@@ -127,17 +136,18 @@ void client_play(void)
     options.user = &self;
     options.on_feature = on_feature;
     options.on_light = on_light;
+    options.on_tile = on_tile;
     wg_client *client = self.client = wg_client_create(&options);
     wg_client_search search = wg_client_search_default();
     search.radius = 10;
     (void)(ended(0, client ? wg_client_connect(client) : WG_NO_MEMORY, wg_client_error(client)) &&
-           look(&self, 8) && succeeds(&self, move_lamp(client)) &&
+           look(&self, 8, 0) && succeeds(&self, move_lamp(client)) &&
            succeeds(&self, wg_client_find(client, &search)) &&
            succeeds(&self, wg_client_get_chunk(client, 1, 1, WG_ALL_LAYERS)) &&
            succeeds(&self, wg_client_sample_points(client, (double[]){1, 2}, 1)) &&
            succeeds(&self, wg_client_biome_map(client, 0, 0, 2, 2, 1, true)) &&
            succeeds(&self, wg_client_raycast(client, (double[]){0, 5, 0}, (double[]){0, -1, 0}, 10)) &&
-           look(&self, 104) && looks_away(&self));
+           look(&self, 104, 2) && looks_away(&self));
     wg_client_destroy(client);
 }
 

@@ -297,6 +297,21 @@ static void prune_when_asked(void)
     talk_through(talks, WG_COUNT(talks));
 }
 
+/* At the world's corner, where the four tiles around a point have few chunks to generate. */
+static void tiles(void)
+{
+    static const talk talks[] = {
+        {{"edit {'ops': [{'op': 'add', 'rule': 'lamp', 'position': [9999999, 0, 9999999]}], 'key': 'k'}"},
+         .writes = true},
+        {.requests =
+             {"hello {'compression': ['zstd-planes']}",
+              "view {'position': [1e7, 0, 1e7], 'radius': 0, 'layers': ['features'], 'far_radius': 1, "
+              "'have': {'epoch': 'epoch', 'tiles': [[1, 625000, 625000, -1], [2, 9, 9, 0]]}}",
+              "unview {}"}},
+    };
+    talk_through(talks, WG_COUNT(talks));
+}
+
 static void query(void)
 {
     static const talk talks[] = {
@@ -397,6 +412,7 @@ const scenario scenarios[] = {
     {"prune", .play = prune, .prepare = reverted},
     {"ask_prune", .play = prune_when_asked, .prepare = reverted},
     {"query", .play = query, .prepare = edited, .stores_lazily = true},
+    {"tiles", .play = tiles, .prepare = start_daemon, .stores_lazily = true},
     {"apply", .play = apply, .prepare = edited},
     {"keep", .play = keep_edited, .prepare = edited},
     {"regrid", .play = regrid, .prepare = pregenerated},

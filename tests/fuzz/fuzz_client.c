@@ -91,6 +91,16 @@ static void on_chunk(void *user, const wg_client_chunk *chunk)
         touch_feature(chunk->features[i]);
 }
 
+static void on_tile(void *user, const wg_client_tile *tile)
+{
+    on_chunk(user, &(wg_client_chunk){.ground = tile->ground,
+                                      .batches = tile->batches,
+                                      .batch_count = tile->batch_count,
+                                      .features = tile->features,
+                                      .feature_count = tile->feature_count});
+    sum += wg_client_tile_over(*(wg_client **)user, tile->tx, tile->tz) != NULL;
+}
+
 static void on_feature(void *user, wg_client_event event, const wg_client_feature *feature)
 {
     (void)event;
@@ -132,6 +142,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     options.reconnect = true;
     options.user = &client;
     options.on_chunk = options.on_near = on_chunk;
+    options.on_tile = on_tile;
     options.on_feature = on_feature;
     options.on_light = on_light;
     client = wg_client_create(&options);

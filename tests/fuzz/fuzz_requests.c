@@ -28,6 +28,8 @@ static const wg_setup *stage(void)
                        wg_limits_default()};
     fuzz_require(setup.world);
     setup.limits.radius = 16;
+    setup.limits.far_radius = 32;
+    setup.limits.editor_tiles = 48;
     setup.limits.editor_chunks = 48;
     setup.limits.editor_viewers = 3;
     setup.limits.biome_map_samples = 64;

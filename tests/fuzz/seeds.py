@@ -45,9 +45,15 @@ def calls(post):
         ("get_chunk", {"cx": 9, "cz": 9}),
         ("view", {"layers": ["features", "apron"]}),
         ("view", {"position": [14, 0, 14], "radius": 7, "near_radius": 0}),
+        ("view", {"far_radius": 8, "horizon": 12, "layers": ["terrain", "biomes", "features"]}),
+        (
+            "view",
+            {"position": [0, 0, 0], "have": {"epoch": "epoch", "tiles": [[1, -1, 0, 1], [3, 5, 5, -1]]}},
+        ),
         ("explain", {"rule": "post", "center": [0, 0], "radius": 4}),
         ("zones", {"center": [0, 0], "radius": 16}),
         ("mesh", {"name": "rock"}),
+        ("view", {"far_radius": 0, "horizon": 0}),
         ("reload", {}),
         ("unview", {"viewer": 0}),
         ("stats", {}),
@@ -107,7 +113,9 @@ def bundle_with(shape):
 def seeds():
     requests, stream = conversation()
     asking, compressed = conversation(compression=["zstd-planes"])
-    chunks = [message[2][0] for message in map(msgpack.unpackb, stream) if message[1] in ("chunk", "near")]
+    chunks = [
+        message[2][0] for message in map(msgpack.unpackb, stream) if message[1] in ("chunk", "near", "tile")
+    ]
     worlds = [path.read_bytes() for path in [STAGE, *ROOT.glob("examples/*/*.yaml")]]
     table = "name,asset,chance,scale,target,light.color\noak,oak,8%,1..2,,\nlamp,l,0.5,,cottage,#fff\n"
     corners = [-7, 0, 1, -1, 0, 1, -4, 0, 7, -4, 5, 3], [0, 2, 1, 0, 1, 3, 1, 2, 3, 2, 0, 3]

@@ -15,6 +15,7 @@ buildings:
   hut:
     chance: 100%
     site_size: 16
+    visibility: far
     width: 2
     depth: 2
     storeys: 1
@@ -27,6 +28,7 @@ features:
   moss: {asset: moss, target: rock, density: 0.2, spacing: 1}
   lamp:
     asset: lamp
+    visibility: far
     chance: 50%
     on_occupied: alongside
     light: {high_distance: 6, low_distance: 30}
