@@ -21,8 +21,8 @@ const camp = JSON.parse(quoted(/call edit '(.*?)'/gs)[0]).ops;
 const small = [960, 480];
 
 const shots = {
-  viewer: { world: "demo", size: [1600, 800], hash: "at=-157,47.5,42&yaw=54&pitch=3&radius=480" },
-  "viewer-coast": { world: "demo", hash: "at=-690,50,-600&yaw=122&pitch=-2&radius=440&panel=0" },
+  viewer: { world: "demo", size: [1600, 800], hash: "at=-157,47.5,42&yaw=54&pitch=3&radius=320" },
+  "viewer-coast": { world: "demo", hash: "at=-690,50,-600&yaw=122&pitch=-2&panel=0" },
   "viewer-cottage": {
     world: "demo",
     hash: "at=-661.4,39.4,-412.5&yaw=50&pitch=-8&radius=50&panel=0",

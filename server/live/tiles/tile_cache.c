@@ -135,13 +135,12 @@ static void drop_outdated_bytes(wg_tile_cache *cache, wg_tile_entry *entry)
             set_bytes(cache, entry, i, NULL);
 }
 
-/* The entry may be freed. */
+/* A tile that nobody holds needs none: its outdated bytes go at once. */
 static void plan_review(wg_tile_cache *cache, wg_tile_entry *entry)
 {
     if (wg_list_empty(&entry->interests)) {
         entry->failed = false;
         drop_outdated_bytes(cache, entry);
-        free_if_unused(cache, entry);
     } else if (!wg_link_listed(&entry->in_reviews)) {
         entry->review_ms = cache->options.base->context->now.steady_ms + WG_TILE_REVIEW_MS;
         wg_list_push(&cache->reviews, &entry->in_reviews);
@@ -172,6 +171,7 @@ static void note_change(wg_tile_cache *cache, wg_chunk_coord chunk, int32_t high
             continue;
         *(of_features ? &entry->features_rev : &entry->ground_rev) = cache->rev;
         plan_review(cache, entry);
+        free_if_unused(cache, entry);
     }
 }
 
@@ -252,7 +252,6 @@ static void finish(wg_job *job)
     }
     if (entry->failed || (made && wg_tile_is_outdated(entry, made->layers, made->rev)))
         plan_review(cache, entry);
-    /* The job keeps the entry until here. */
     cache->options.on_made(cache->options.context, entry, self->requester, job->spent_us);
     entry->job = NULL;
     free_if_unused(cache, entry);
