@@ -43,6 +43,7 @@ void trace_message(const char *who, const char *verb, const msgpack_object *mess
     X(whole_beside_near) X(apron) X(secret_withheld) X(secret_shown) X(delta_emptied) X(role_reset) \
     X(tile) X(tile_compressed) X(tile_with_far_features) X(tile_updated) X(tile_narrowed) X(tile_dropped) X(tile_awaited) \
     X(tiles_overlapped) X(tile_clipped_by_area) X(tile_claim_held) X(tile_claim_resent) X(tile_claim_dropped) \
+    X(tile_claim_outdated) \
     X(claim_held) X(claim_resent) X(claim_dropped) \
     X(light_high) X(light_low) X(light_off) X(light_lingered) X(light_over_budget) X(light_left_off)
 /* clang-format on */

@@ -266,7 +266,7 @@ static void resume(player *self)
     }
     if (!looks)
         replica_clear(&self->replica);
-    tiles_disown(&self->replica);
+    tiles_disown(&self->replica, self->host->ledger.acknowledged);
     unsigned given = self->of_release_1 ? WHOLE_VIEW : WHOLE_VIEW | FAR_RADIUS | HORIZON;
     EACH_CHUNK (chunk, &self->replica) {
         uint32_t slip = dice_below(16);

@@ -20,6 +20,7 @@ typedef struct held_tile {
     const char *epoch;
     tile_standing standing;
     size_t request; /* that has offered it */
+    bool doomed;    /* its claim must fail, so it must come again or be dropped */
     float heights[MOST_SAMPLES];
     size_t count;
     thing things[];
@@ -175,7 +176,7 @@ static size_t count_over(const replica *self, wg_chunk_coord at, unsigned layers
     size_t count = 0;
     for (int32_t level = 0; level <= HIGHEST_LEVEL; level++) {
         const held_tile *tile = find_tile(self, wg_tile_over(at, level));
-        count += tile && (layers & ~tile->layers) == 0 && tile->epoch == self->epoch && tile->sent_rev >= 0 &&
+        count += tile && (layers & ~tile->layers) == 0 && tile->epoch == self->epoch && !tile->doomed &&
                  (tile->standing == TILE_SENT || tile->standing == TILE_CLAIMED);
     }
     return count;
@@ -255,10 +256,16 @@ void tiles_drop(replica *self, wg_value map, bool moving, bool stale_claims)
 
 /* ---- Claims ---- */
 
-void tiles_disown(replica *self)
+void tiles_disown(replica *self, int64_t acknowledged)
 {
-    EACH_TILE (tile, self)
+    EACH_TILE (tile, self) {
+        bool outdated = tile->epoch == self->epoch && tile->sent_rev / 2 < acknowledged &&
+                        !is_as_at(self, tile, acknowledged);
         tile->standing = TILE_UNCLAIMED;
+        tile->sent_rev = dice_below(16) == 0 ? -1 : tile->sent_rev;
+        tile->doomed |= outdated || tile->sent_rev < 0;
+        seen.tile_claim_outdated += outdated;
+    }
 }
 
 bool tiles_offer(replica *self, size_t request, wg_buffer *have)
@@ -273,7 +280,6 @@ bool tiles_offer(replica *self, size_t request, wg_buffer *have)
         like = tile;
         tile->standing = TILE_OFFERED;
         tile->request = request;
-        tile->sent_rev = dice_below(16) == 0 ? -1 : tile->sent_rev;
         wg_pack_array(&claims, 4);
         wg_pack_int(&claims, tile->at.level);
         wg_pack_int(&claims, tile->at.x);
@@ -320,7 +326,7 @@ bool tiles_are_behind(const replica *self)
 void tiles_check_at_rest(replica *self)
 {
     EACH_TILE (tile, self) {
-        require(tile->standing != TILE_OFFERED && tile->sent_rev >= 0, "a claim to a tile was never settled");
+        require(tile->standing != TILE_OFFERED && !tile->doomed, "a claim to a tile was never settled");
         check_wanted(self, tile);
         seen.tile_claim_held += tile->standing == TILE_CLAIMED;
     }

@@ -11,9 +11,11 @@ void tiles_drop(replica *self, wg_value map, bool moving, bool stale_claims);
 /* Chunks and tiles have all that the viewer asks for. */
 void tiles_check_cover(const replica *self, const viewer *one);
 
-/* On a new connection no tile counts until it has been claimed. The second writes a `have` for the next lot
- * of them, which `request` is to carry, and claims some badly, by the dice. It is false if none is left. */
-void tiles_disown(replica *self);
+/* On a new connection no tile counts until it has been claimed. Some will be claimed badly, by the dice, and
+ * some lack an edit that has been `acknowledged`. */
+void tiles_disown(replica *self, int64_t acknowledged);
+
+/* Writes a `have` for the next lot of them, which `request` is to carry. False if none is left. */
 bool tiles_offer(replica *self, size_t request, wg_buffer *have);
 void tiles_settle_offer(replica *self, size_t request, bool accepted);
 
