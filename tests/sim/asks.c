@@ -38,7 +38,8 @@ void ask_view(player *self)
     given |= !self->of_release_1 && one_in(2) ? NEAR_RADIUS : 0;
     view.far_radius = one_in(3) ? 0 : dice_below(40);
     given |= !self->of_release_1 && one_in(5) ? FAR_RADIUS : 0;
-    view.horizon = one_in(3) ? 0 : dice_below(one_in(6) ? 150 : 50);
+    view.horizon = one_in(3) ? 0 : dice_below(50);
+    view.horizon += one_in(4) ? 100 : 0; /* far enough for a second level */
     given |= !self->of_release_1 && one_in(5) ? HORIZON : 0;
     player_view(self, index, view, view.exists || one_in(10) ? given : given | POSITION | RADIUS);
 }
