@@ -109,6 +109,17 @@ class Near(WorldTest):
         self.assertIn((3, 0), self.client.near)
         self.assert_exact(self.client)
 
+    def test_a_near_light_shines_beyond_near_radius_once_it_is_edited(self):
+        self.write(GLADE.replace("visibility: near", "visibility: near, light: {low_distance: 500}"))
+        self.client.call("reload")
+        berry = self.berry_in((3, 0))
+        lit = [
+            i for told in named(self.client.view(5, 5, 150, near_radius=10), "lights") for i in told["low"]
+        ]
+        self.assertTrue(lit and berry not in lit)
+        self.daemon.client().edit(update(berry, state={"ripe": True}))
+        self.assertEqual([told["low"] for told in named(self.client.view(5, 5, 150), "lights")], [[berry]])
+
     def test_they_follow_the_ground_whole_or_by_patches(self):
         patched = self.daemon.client()
         patched.call("hello", ground_deltas=True)
