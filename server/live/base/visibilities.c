@@ -12,10 +12,10 @@ static wg_visibility recorded_in(const json_t *info)
     return known < 0 ? WG_VISIBLE_EDITORS : (wg_visibility)known;
 }
 
-bool wg_visibilities_read(wg_visibilities *self, const wg_settings *rules)
+bool wg_visibilities_read(wg_visibilities *visibilities, const wg_settings *rules)
 {
-    self->unusual.items = WG_ARRAY(&self->arena, wg_rule_visibility, rules->count);
-    for (size_t i = 0; i < rules->count && !self->arena.failed; i++) {
+    visibilities->unusual.items = WG_ARRAY(&visibilities->arena, wg_rule_visibility, rules->count);
+    for (size_t i = 0; i < rules->count && !visibilities->arena.failed; i++) {
         json_t *info = wg_json_load(rules->items[i].value);
         if (!info)
             return false;
@@ -23,17 +23,17 @@ bool wg_visibilities_read(wg_visibilities *self, const wg_settings *rules)
         json_decref(info);
         if (visibility == WG_VISIBLE_NORMAL)
             continue;
-        self->unusual.items[self->unusual.count++] =
-            (wg_rule_visibility){wg_arena_string(&self->arena, rules->items[i].path), visibility};
-        self->in_use |= 1U << visibility;
+        visibilities->unusual.items[visibilities->unusual.count++] =
+            (wg_rule_visibility){wg_arena_string(&visibilities->arena, rules->items[i].path), visibility};
+        visibilities->in_use |= 1U << visibility;
     }
-    return !self->arena.failed;
+    return !visibilities->arena.failed;
 }
 
-void wg_visibilities_free(wg_visibilities *self)
+void wg_visibilities_free(wg_visibilities *visibilities)
 {
-    wg_arena_free(&self->arena);
-    *self = (wg_visibilities){0};
+    wg_arena_free(&visibilities->arena);
+    *visibilities = (wg_visibilities){0};
 }
 
 static bool is_inside(wg_kind kind)
@@ -42,23 +42,23 @@ static bool is_inside(wg_kind kind)
            kind == WG_INNER_DOOR;
 }
 
-wg_visibility wg_visibility_of(const wg_visibilities *self, const char *rule, wg_kind kind)
+wg_visibility wg_visibility_of(const wg_visibilities *visibilities, const char *rule, wg_kind kind)
 {
-    const wg_rule_visibility *found = rule ? WG_FIND(self->unusual, rule) : NULL;
+    const wg_rule_visibility *found = rule ? WG_FIND(visibilities->unusual, rule) : NULL;
     if (!found || (found->visibility == WG_VISIBLE_FAR && is_inside(kind)))
         return WG_VISIBLE_NORMAL;
     return found->visibility;
 }
 
-bool wg_visibilities_mark(const wg_visibilities *self, wg_chunk *chunk, wg_arena *arena)
+bool wg_visibilities_mark(const wg_visibilities *visibilities, wg_chunk *chunk, wg_arena *arena)
 {
     wg_visibility *marks = WG_ARRAY(arena, wg_visibility, chunk->batch_count + chunk->feature_count);
     if (!marks)
         return false;
     chunk->visibilities = marks;
     for (size_t i = 0; i < chunk->batch_count; i++)
-        *marks++ = wg_visibility_of(self, chunk->batches[i].type.rule, chunk->batches[i].type.kind);
+        *marks++ = wg_visibility_of(visibilities, chunk->batches[i].type.rule, chunk->batches[i].type.kind);
     for (size_t i = 0; i < chunk->feature_count; i++)
-        *marks++ = wg_visibility_of(self, chunk->features[i].rule, chunk->features[i].kind);
+        *marks++ = wg_visibility_of(visibilities, chunk->features[i].rule, chunk->features[i].kind);
     return true;
 }
