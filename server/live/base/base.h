@@ -1,4 +1,4 @@
-/* What each part of the live world is built on. All three outlive it. */
+/* What each part of the live world is built on. All three members outlive the part. */
 #ifndef WG_BASE_H
 #define WG_BASE_H
 

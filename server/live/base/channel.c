@@ -7,8 +7,8 @@
 #include <assert.h>
 #include <stdlib.h>
 
-/* Chunks wait at the first mark. Requests wait at the second, so a client that is behind can still move its
- * view. */
+/* Chunks wait once STREAM_MARK bytes are unsent. Requests wait only at REQUEST_MARK, so a client that is
+ * behind can still move its view. */
 enum { STREAM_MARK = 256 << 10, REQUEST_MARK = 4 << 20 };
 enum { IDLE_BYTES = 8 << 10 };
 
@@ -266,7 +266,8 @@ void wg_channel_take_output(wg_channel *channel, wg_slice *slice)
         wg_channel_fail(channel, "out of memory");
         return;
     }
-    /* The two buffers take turns while there is a stream. Between streams a channel holds little. */
+    /* The slice's buffer and the channel's are swapped and reused while there is a stream. Between streams a
+     * channel holds little. */
     if (channel->sending == 0 && !channel->streaming &&
         slice->bytes.capacity + channel->out.own.capacity > IDLE_BYTES) {
         wg_buffer_free(&slice->bytes);

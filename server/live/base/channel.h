@@ -17,22 +17,24 @@ typedef struct wg_channel_figures {
     uint64_t open, bytes_sent, slow_readers;
 } wg_channel_figures;
 
-/* NULL if memory runs out. When it is freed no channel is open. */
+/* NULL if memory runs out. Close every channel before freeing this. */
 wg_channels *wg_channels_new(const wg_live_context *context);
 void wg_channels_free(wg_channels *channels);
 
 wg_channel_figures wg_channels_figures(const wg_channels *channels);
 
-/* NULL if it has closed. */
+/* NULL if the channel has closed. */
 wg_channel *wg_channels_find(const wg_channels *channels, uint64_t id);
 
-/* Each in turn, then NULL. `cursor` starts at 0, and none may open or close meanwhile. */
+/* Returns each channel in turn, then NULL. `cursor` starts at 0, and no channel may open or close
+ * meanwhile. */
 wg_channel *wg_channels_next(const wg_channels *channels, size_t *cursor);
 
-/* Takes the next channel that has been marked so, or gives NULL. */
+/* Takes the next channel that wg_channel_needs_io has marked, or returns NULL. */
 wg_channel *wg_channels_take_needing_io(wg_channels *channels);
 
-/* Calls `visit` for each that has been woken. One that is woken again meanwhile waits for the next call. */
+/* Calls `visit` for each channel that has been woken. A channel that is woken again meanwhile waits for the
+ * next call. */
 void wg_channels_visit_woken(wg_channels *channels, void (*visit)(wg_channel *channel));
 bool wg_channels_any_woken(const wg_channels *channels);
 
@@ -51,15 +53,16 @@ uint64_t wg_channel_id(const wg_channel *channel);
 void wg_channel_set_role(wg_channel *channel, wg_role role);
 wg_role wg_channel_role(const wg_channel *channel);
 
-/* No feature beyond this area's chunks may be sent to it. It starts as the whole world. A later `hello` may
- * change it, so a job takes a copy. */
+/* No feature beyond this area's chunks may be sent to the client. The area starts as the whole world. A later
+ * `hello` may change it, so a job takes a copy. */
 void wg_channel_set_area(wg_channel *channel, const wg_player_area *area);
 const wg_player_area *wg_channel_area(const wg_channel *channel);
 
-/* Marks it as having new output, having failed, or being able to take requests again. */
+/* Marks the channel as having new output, having failed, or being able to take requests again. */
 void wg_channel_needs_io(wg_channel *channel);
 
-/* Has the next step of the live world look for something to stream to it, or a job to start for it. */
+/* Makes the next step of the live world look for something to stream to this channel, or a job to start for
+ * it. */
 void wg_channel_wake(wg_channel *channel);
 
 /* ---- Writing to it ---- */
@@ -67,16 +70,16 @@ void wg_channel_wake(wg_channel *channel);
 /* Where to append whole messages. */
 wg_buffer *wg_channel_out(wg_channel *channel);
 
-/* Goes on with the message that was begun there, with bytes that `shared` keeps alive: if there are many they
- * are not copied. Nothing else may be written until the part that `ends_message`. */
+/* Continues the message that was begun in wg_channel_out, with bytes that `shared` keeps alive. A large run
+ * of bytes is not copied. Nothing else may be written until the part that `ends_message`. */
 void wg_channel_append(wg_channel *channel, wg_shared *shared, const uint8_t *bytes, size_t size,
                        bool ends_message);
 
 /* Where to append the reply to a request that was not answered at once. */
 wg_buffer *wg_channel_late_reply(wg_channel *channel);
 
-/* While a client's deltas wait, so do such replies, and its requests stay unread: a reply follows the deltas
- * of all edits that were acknowledged before its request. */
+/* While a client's deltas wait, so do its late replies, and its requests stay unread: a reply follows the
+ * deltas of all edits that were acknowledged before its request. */
 void wg_channel_hold_replies(wg_channel *channel, bool held);
 
 /* Whether a chunk may be sent now. Otherwise chunks wait, and cost no memory while they do. */
@@ -86,22 +89,25 @@ bool wg_channel_has_room(const wg_channel *channel);
  * behind. */
 bool wg_channel_keeps_up(wg_channel *channel);
 
-/* A reply of roughly `cost` bytes is owed, from the first call until the second. */
+/* wg_channel_promise notes that a reply of roughly `cost` bytes is owed, and wg_channel_fulfil takes that
+ * back. */
 void wg_channel_promise(wg_channel *channel, size_t cost);
 void wg_channel_fulfil(wg_channel *channel, size_t cost);
 
-/* Says whether one of its views has yet to become ready. */
+/* Records whether one of the client's views has yet to become ready. */
 void wg_channel_set_streaming(wg_channel *channel, bool streaming);
 
 /* Whether a request has yet to be answered, or a view to become ready. */
 bool wg_channel_owes(const wg_channel *channel);
 
-/* False while it owes so much that further requests should stay unread. */
+/* False while further requests should stay unread: the channel has failed, holds its replies or owes too many
+ * bytes, or the world is paused. */
 bool wg_channel_accepts(const wg_channel *channel);
 
 /* ---- Sending what was written ---- */
 
-/* Moves the next of the output to `slice`, which is empty. It counts as unsent until wg_channel_sent. */
+/* Moves the next bytes of the output to `slice`, which must be empty. They count as unsent until
+ * wg_channel_sent. */
 void wg_channel_take_output(wg_channel *channel, wg_slice *slice);
 bool wg_channel_has_output(const wg_channel *channel);
 void wg_channel_sent(wg_channel *channel);
@@ -109,10 +115,10 @@ size_t wg_channel_unsent(const wg_channel *channel);
 
 /* ---- Ending it ---- */
 
-/* The connection must be dropped at once. `reason` is a literal, for the log. */
+/* Marks the connection to be dropped at once. `reason` is a literal, for the log. */
 void wg_channel_fail(wg_channel *channel, const char *reason);
 
-/* That reason, or NULL. */
+/* Why the channel has failed, or NULL. */
 const char *wg_channel_failure(const wg_channel *channel);
 
 /* The connection is read no more, and closes once its output is sent. `error`, unless it is NULL, is sent

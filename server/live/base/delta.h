@@ -19,7 +19,7 @@ typedef struct wg_delta_chunk {
     size_t change_count;
     const uint8_t *bytes; /* the same, encoded as an item of a delta's `chunks` */
     size_t size;
-    bool moves_lights;       /* one of the changes does */
+    bool moves_lights;       /* some change has `moves_light` */
     const uint8_t *censored; /* set as it is published, if it has secrets: `bytes` without them */
     size_t censored_size;
 

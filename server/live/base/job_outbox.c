@@ -2,8 +2,8 @@
 
 #include <assert.h>
 
-/* Enough that a worker is never idle while the loop is busy, and few enough that the order is the latest. A
- * bulk worker has one, since nobody should wait behind two. */
+/* Enough that a worker is never idle while the loop is busy, and few enough that the jobs are still the most
+ * urgent when they run. A bulk worker gets one job at a time, so that nobody waits behind two long ones. */
 enum { JOBS_PER_WORKER = 16 };
 
 /* What starting a job counts for, before its real cost is known. */

@@ -1,5 +1,5 @@
 /* The jobs that the live world has started, and whose turn it is to start the next. Jobs for workers are
- * started only as those come free, so that each is the most urgent at that moment. */
+ * started only as workers come free, so that each job is the most urgent at that moment. */
 #ifndef WG_JOB_OUTBOX_H
 #define WG_JOB_OUTBOX_H
 
@@ -14,7 +14,7 @@ typedef struct wg_job_source {
 } wg_job_source;
 
 typedef struct wg_job_outbox {
-    wg_lanes lanes; /* those that no thread has taken yet */
+    wg_lanes lanes; /* the jobs that no thread has taken yet */
     size_t out;     /* started and not finished, in all lanes */
     size_t out_in[WG_READING_LANES], most_in[WG_READING_LANES];
     bool held[WG_READING_LANES];
@@ -23,11 +23,12 @@ typedef struct wg_job_outbox {
 
 void wg_job_outbox_init(wg_job_outbox *outbox, size_t workers);
 
-/* Every job goes out through the first, and its `finish` calls the second. */
+/* Send each job out with wg_job_start. Its `finish` must call wg_job_end. */
 void wg_job_start(wg_job_outbox *outbox, wg_job *job);
 void wg_job_end(wg_job_outbox *outbox, const wg_job *job);
 
-/* The source may have a job for this lane. It is asked in its turns, until it has none. */
+/* Notes that the source may have a job for this lane. Its `start` is called in each of its turns, until that
+ * returns false. */
 void wg_job_outbox_ask(wg_job_outbox *outbox, wg_lane lane, wg_job_source *source);
 
 /* Gives turns until the lanes are full, or nobody has a job. */

@@ -55,8 +55,8 @@ static void take_shared(wg_output *output, size_t most, wg_slice *slice)
     }
 }
 
-/* Once half of `own` has been taken it is moved up, so that a client who never quite catches up holds no more
- * than twice what it is owed. */
+/* Once half of `own` has been taken the rest is moved to the front, so that a client who never quite catches
+ * up holds no more than twice what it is owed. */
 static void discard_taken(wg_output *output)
 {
     if (next_part(output) && output->own_taken <= output->own.size / 2)

@@ -8,18 +8,18 @@
 
 /* Starts zeroed. Running out of memory fails `own`. */
 typedef struct wg_output {
-    wg_buffer own;    /* append whole messages here, or the start of one that wg_output_share goes on with */
-    size_t own_taken; /* from its front */
-    wg_buffer parts;  /* the shared parts, each with its place in `own` */
-    size_t parts_taken;  /* how many of those */
-    size_t shared_bytes; /* that are left in them */
+    wg_buffer own;       /* append whole messages here, or the start of one that wg_output_share continues */
+    size_t own_taken;    /* how many bytes have been taken from the front of `own` */
+    wg_buffer parts;     /* the shared parts, each with its place in `own` */
+    size_t parts_taken;  /* how many of `parts` have been taken whole */
+    size_t shared_bytes; /* how many bytes of `parts` are left to take */
     bool mid_message;    /* the last part does not end its message */
 } wg_output;
 
 /* What a transport is given to send. */
 typedef struct wg_slice {
     wg_buffer bytes;
-    bool continues; /* the next slice goes on with its last message; and with no other */
+    bool continues; /* the last message is unfinished: the next slice has more of it, and nothing else */
 } wg_slice;
 
 size_t wg_output_size(const wg_output *output);
@@ -29,7 +29,8 @@ size_t wg_output_size(const wg_output *output);
 void wg_output_share(wg_output *output, wg_shared *shared, const uint8_t *bytes, size_t size,
                      bool ends_message);
 
-/* Moves what comes next to `slice`, which is empty: of shared bytes, no more than `most`. */
+/* Moves the next bytes to `slice`, which must be empty. `most` limits only shared bytes: those of `own` may
+ * exceed it. */
 void wg_output_take(wg_output *output, size_t most, wg_slice *slice);
 
 void wg_output_free(wg_output *output);

@@ -4,7 +4,7 @@
 
 #include "server/live/base/base.h"
 
-/* The first member of each kind. */
+/* The first member of each kind of request. */
 typedef struct wg_request {
     wg_job job;
     const wg_live_base *base;
@@ -34,7 +34,7 @@ wg_channel *wg_request_channel(const wg_request *request);
 /* Sends its result or its failure, if the client is still there, and frees it. */
 void wg_request_answer(wg_request *request);
 
-/* Frees it unanswered. Its channel is about to close. */
+/* Frees the request unanswered. Use it only when the channel is about to close. */
 void wg_request_free(wg_request *request);
 
 #endif

@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-/* What each may spend in a round, and the most rounds that are planned ahead. */
+/* The time that each taker of turns may spend in a round, and the most rounds that are planned ahead. */
 enum { WG_ROUND_US = 1000, WG_PLANNED_ROUNDS = 256 };
 
 /* Part of whoever takes turns. Starts zeroed. */
@@ -30,7 +30,7 @@ void wg_turns_join(wg_turns *turns, wg_turn *turn);
 /* Does nothing if it is not waiting. */
 void wg_turn_leave(wg_turn *turn);
 
-/* Takes out the one whose turn it is. NULL if none is waiting. */
+/* Removes and returns the turn that is next. NULL if none is waiting. */
 wg_turn *wg_turns_next(wg_turns *turns);
 
 #endif
