@@ -5,16 +5,17 @@
 
 #include "server/live/stream/state.h"
 
-/* Whether it may start jobs. If not it is throttled. */
+/* Whether the stream may start jobs. If it may not, this throttles it. */
 bool wg_stream_has_allowance(wg_stream *stream);
 
-/* Counts chunks that were generated for it. */
+/* Counts chunks that were generated for the stream. */
 void wg_stream_charge(wg_stream *stream, double chunks);
 
-/* Counts a chunk that could not be made as many, so that a failing disk is not hammered. */
+/* Charges for a chunk that could not be made. One failure costs as much as many chunks, so that a failing
+ * disk is not hammered. */
 void wg_stream_charge_failure(wg_stream *stream);
 
-/* Has it woken in a moment, or when it next may start jobs. */
+/* Lists the stream as throttled: the first later step in which it has allowance wakes it. */
 void wg_stream_throttle(wg_stream *stream);
 
 /* Wakes the throttled streams that may go on. */

@@ -11,11 +11,11 @@ enum { PATIENCE_MS = 500 };
 
 typedef struct wg_backlog {
     wg_buffer edits; /* of wg_published *, by rev: those that touch a chunk in which it has an interest */
-    size_t sent;     /* of those */
+    size_t sent;     /* how many of `edits` have been sent */
     int64_t began_ms;
     bool is_overdue;
     wg_cache_entry *awaited; /* whose job has been overtaken, or NULL */
-    size_t awaited_from;     /* the edits from this one on wait for that */
+    size_t awaited_from;     /* the edits from this index on wait for `awaited` */
 } wg_backlog;
 
 static size_t count_edits(const wg_backlog *backlog)
@@ -42,7 +42,7 @@ void wg_backlog_begin(wg_stream *stream)
     wg_channel_hold_replies(stream->channel, true);
 }
 
-/* It awaits one chunk at a time, and asks for any other again. */
+/* A stream awaits one chunk at a time, and asks for any other again. */
 void wg_backlog_await(wg_stream *stream, wg_cache_entry *entry)
 {
     wg_backlog_begin(stream);
@@ -206,7 +206,8 @@ static void index_outdated_lights(wg_stream *stream, const wg_chunk_arrival *arr
     }
 }
 
-/* If stale chunks keep it from its place, it is asked for again. */
+/* Sends an outdated chunk in its place among the deltas. If stale chunks hold up the deltas before it, it is
+ * asked for again instead. */
 static void place_outdated(wg_stream *stream, const wg_chunk_arrival *arrival)
 {
     if (!arrival->outdated || !arrival->chunk || wg_channel_failure(stream->channel) ||
@@ -237,7 +238,7 @@ void wg_backlogs_take_arrival(wg_streams *streams, const wg_chunk_arrival *arriv
         }
         if (is_stale || is_awaited) {
             wg_backlog_advance(stream);
-            /* It can ask for this chunk again only once the job is gone. */
+            /* The stream can ask for this chunk again only once the job is gone. */
             wg_channel_wake(stream->channel);
         }
     }

@@ -12,20 +12,22 @@
 
 #include "server/live/stream/published.h"
 
-/* Each holds the stream back, if it is not already: for the first cause, and for the second. */
+/* Both hold the stream back, if it is not already: wg_backlog_await for an overtaken job, and
+ * wg_backlog_begin for changed ground. */
 void wg_backlog_await(wg_stream *stream, wg_cache_entry *entry);
 void wg_backlog_begin(wg_stream *stream);
 
-/* For a stream that is held back. Adding the same edit again does nothing. */
+/* Queues an edit for a stream, which must be held back. Adding the same edit again does nothing. */
 void wg_backlog_add(wg_stream *stream, wg_published *edit);
 
-/* Sends what can be sent, asks for the chunks that are missing, and lets the stream go if that was all. */
+/* Sends what can be sent, asks for the chunks that are missing, and lets the stream go once nothing is
+ * left. */
 void wg_backlog_advance(wg_stream *stream);
 
-/* A job has ended: the streams that are held back for it go on. */
+/* Call it when a job has ended, so that the streams that are held back for its chunk go on. */
 void wg_backlogs_take_arrival(wg_streams *streams, const wg_chunk_arrival *arrival);
 
-/* Forgets it unsent, and lets the replies go. */
+/* Forgets the backlog unsent, and lets the replies go. */
 void wg_backlog_discard(wg_stream *stream);
 
 #endif

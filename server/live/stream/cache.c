@@ -17,7 +17,7 @@ static void free_encoded(wg_cache_entry *entry)
     }
 }
 
-/* What it counts for in the cache: nothing while it has no bytes. */
+/* What the entry counts for in the cache: nothing while it has no bytes. */
 static size_t size_of(const wg_cache_entry *entry)
 {
     size_t size = 0;

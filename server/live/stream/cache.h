@@ -14,7 +14,7 @@ typedef struct wg_cache_entry {
     wg_encoded_chunk *encoded[WG_ENCODING_COUNT]; /* or NULL; up to date with the edits published */
     wg_link recency;                              /* in the cache's list while `encoded` may be evicted */
     wg_link interests, waiters; /* for the cache's users: the entry stays while either has anything */
-    bool loading;               /* and while this is set */
+    bool loading;               /* the entry also stays while this is set */
     int64_t rev;                /* of the last edit to touch it since this entry was made */
     int64_t ground_rev;         /* likewise, of the last to change its ground */
     int64_t unpatched_rev;      /* and of the last to do so without a patch */
@@ -63,7 +63,7 @@ void wg_cache_trim(wg_cache *cache, size_t lent_bytes);
 
 void wg_cache_evict_unstored(wg_cache *cache);
 
-/* Forgets all bytes. No entry is pinned. */
+/* Forgets the bytes of every entry. No entry may be pinned. */
 void wg_cache_empty(wg_cache *cache);
 
 #endif

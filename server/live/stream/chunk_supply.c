@@ -21,7 +21,7 @@ typedef struct chunk_job {
     wg_encoding encoding;
     const wg_light_types *light_types;
     const wg_visibilities *visibilities;
-    int64_t asked_at_rev; /* the last that had been published */
+    int64_t asked_at_rev; /* the last rev that had been published */
     atomic_bool abandoned;
 
     wg_encoded_chunk *encoded;
@@ -85,8 +85,8 @@ static bool accept_result(chunk_job *self)
     wg_shared_retain(&self->encoded->shared);
     wg_cache_fill(supply->options.cache, self->entry, self->encoding, self->encoded);
     supply->figures.loaded += self->with_features && !self->store;
-    /* If it is pinned, it was made in another form a moment ago, and is on its way to the disk already.
-     */
+    /* If the entry is pinned, the chunk was made in another form a moment ago, and is on its way to the disk
+     * already. */
     if (!self->store || self->entry->pins > 0)
         return false;
     self->entry->unstored = false;
@@ -109,7 +109,8 @@ static void finish(wg_job *job)
     const wg_live_base *base = supply->options.base;
     wg_job_end(base->jobs, job);
     /* A worker reads while the writer commits, so its chunk may show an edit that has not been published. The
-     * writer's jobs come back in order, so by going through its hands the job waits for that edit. */
+     * writer's jobs come back in order, so the job waits for that edit by passing through the writer's
+     * queue. */
     if (self->encoded && self->encoded->rev > supply->figures.rev && job->lane == WG_LANE_WORKER) {
         job->lane = WG_LANE_BETWEEN;
         job->run = run_nothing;

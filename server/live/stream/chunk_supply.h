@@ -7,7 +7,8 @@
 
 typedef struct wg_chunk_supply wg_chunk_supply;
 
-/* A job has ended. Unless it failed, was abandoned or was overtaken by an edit, the entry has its bytes. */
+/* The outcome of a chunk's job. Unless the job failed, was abandoned or was overtaken by an edit, the entry
+ * has its bytes. */
 typedef struct wg_chunk_arrival {
     wg_cache_entry *entry;
     const wg_error *error;
@@ -16,7 +17,7 @@ typedef struct wg_chunk_arrival {
     bool outdated; /* an edit that it lacks has been published, so it is not cached, and lasts only for the
                       call */
     wg_chunk_lights **lights; /* of an outdated chunk, for whoever takes them; NULL without `features` */
-    uint64_t requester;       /* as it was given */
+    uint64_t requester;       /* as given to wg_chunk_supply_request */
     int64_t spent_us;
     bool is_new; /* nobody had explored the chunk */
 } wg_chunk_arrival;
@@ -40,26 +41,26 @@ typedef struct wg_supply_figures {
     int64_t rev; /* of the last edit that has been published */
 } wg_supply_figures;
 
-/* NULL if memory runs out. When it is freed no job is out. */
+/* NULL if memory runs out. Free it only when none of its jobs is out. */
 wg_chunk_supply *wg_chunk_supply_new(const wg_chunk_supply_options *options);
 void wg_chunk_supply_free(wg_chunk_supply *supply);
 
 wg_supply_figures wg_chunk_supply_figures(const wg_chunk_supply *supply);
 
-/* Starts a job for an entry that is not loading. It brings these parts, the ground, and those that are cached
- * now. False if memory runs out. */
+/* Starts a job for an entry, which must not be loading. The job brings `parts`, the ground, and the parts
+ * that are cached now. False if memory runs out. */
 bool wg_chunk_supply_request(wg_chunk_supply *supply, wg_cache_entry *entry, wg_encoding encoding,
                              unsigned parts, uint64_t requester);
 
-/* Someone has lost interest. If nobody is left, the job is dropped unless it has begun, and the entry
- * released. */
+/* Call it when an interest or a waiter has left the entry. If nobody is left, the job is dropped unless it
+ * has begun, and the entry released. */
 void wg_chunk_supply_abandon(wg_chunk_supply *supply, wg_cache_entry *entry);
 
 /* Whether a job is loading the entry, and no edit to its chunk has been published since that began. */
 bool wg_chunk_supply_is_current(const wg_chunk_supply *supply, const wg_cache_entry *entry);
 
-/* An edit is being published. The bytes of its chunks are dropped rather than patched: holders get the delta,
- * and the next newcomer pays one load. */
+/* Call it as an edit is published. The bytes of its chunks are dropped rather than patched: holders get the
+ * delta, and the next newcomer pays one load. */
 void wg_chunk_supply_invalidate(wg_chunk_supply *supply, const wg_delta *delta);
 
 #endif

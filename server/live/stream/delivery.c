@@ -147,15 +147,16 @@ static void send_ready(wg_stream *stream, wg_viewer *viewer)
     viewer->count = viewer->sent = viewer->requested = 0;
 }
 
-/* Its chunk failed to load a moment ago. */
+/* Whether the interest needs a chunk that failed to load a moment ago. */
 static bool is_passed_by(const wg_interest *interest)
 {
     return wg_interest_needs(interest) &&
            wg_stream_context(interest->stream)->now.steady_ms < interest->entry->retry_ms;
 }
 
-/* A chunk that cannot be loaded must not hold up those behind it. This brings the first of them to the head
- * of the queue, and returns its interest; or else leaves the head, and has the stream look again later. */
+/* A chunk that cannot be loaded must not hold up those behind it. This brings the first chunk that has not
+ * failed to the head of the queue, and returns its interest. If there is none, it returns `first`, and
+ * throttles the stream so that it looks again later. */
 static wg_interest *pass_failures(wg_stream *stream, wg_viewer *viewer, wg_interest *first)
 {
     wg_queued *head = viewer->queue + viewer->sent;
@@ -172,7 +173,7 @@ static wg_interest *pass_failures(wg_stream *stream, wg_viewer *viewer, wg_inter
     return first;
 }
 
-/* Settles the viewer's next chunk. False if it must wait for that, or has no more and is ready. */
+/* Settles the viewer's next chunk. False if the viewer must wait, or has no chunks left. */
 static bool advance(wg_stream *stream, wg_viewer *viewer)
 {
     for (; viewer->sent < viewer->count; viewer->sent++) {
@@ -231,7 +232,8 @@ void wg_interest_deliver_outdated(wg_interest *interest, const wg_chunk_arrival 
         settle(interest, arrival->chunk);
 }
 
-/* Its viewers passed over a chunk that had a job, but that left no bytes that they can use. */
+/* Call it when a job has left no bytes that the stream can use: its viewers passed over that chunk, and must
+ * look at it again. */
 static void look_ahead_again(wg_stream *stream)
 {
     WG_LIST_EACH (link, &stream->busy_viewers)

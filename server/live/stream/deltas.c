@@ -59,7 +59,7 @@ static void hold_back_stale(wg_streams *streams, const wg_delta *delta)
     }
 }
 
-/* For when an edit cannot be published: nobody may go on without it. */
+/* Fails every client that has an interest in the chunks of an edit that cannot be published. */
 static void fail_all_concerned(wg_streams *streams, const wg_delta *delta)
 {
     for (size_t i = 0; i < delta->count; i++) {

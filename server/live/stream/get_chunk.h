@@ -14,19 +14,20 @@ void wg_stream_get_chunk(wg_stream *stream, wg_incoming call, wg_chunk_coord at,
 /* Starts a job for the first waiter that needs one. False if none does. */
 bool wg_waiters_request(wg_stream *stream);
 
-/* Each answers those that it can: the waiters for a chunk that has arrived, and those of one stream. */
+/* Both answer the waiters that they can: wg_waiters_answer among those of a chunk that has arrived, and
+ * wg_waiters_answer_cached among those of one stream. */
 void wg_waiters_answer(const wg_chunk_arrival *arrival);
 void wg_waiters_answer_cached(wg_stream *stream);
 
-/* An edit has overtaken the entry's job. The first calls `hold` for each that waits now, and the second
- * answers those with what the job has brought. */
+/* When an edit overtakes the entry's job, wg_waiters_overtake calls `hold` for the stream of each waiter.
+ * When that job ends, wg_waiters_answer_outdated answers one stream's waiters with what it has brought. */
 void wg_waiters_overtake(wg_cache_entry *entry, void (*hold)(wg_stream *stream, wg_cache_entry *entry));
 void wg_waiters_answer_outdated(wg_stream *stream, const wg_chunk_arrival *arrival);
 
-/* After a reload: fails those that the new world cannot answer. */
+/* After a reload: fails the waiters that the new world cannot answer. */
 void wg_waiters_review(wg_stream *stream);
 
-/* Frees them unanswered. */
+/* Frees the stream's waiters unanswered. */
 void wg_waiters_clear(wg_stream *stream);
 
 #endif

@@ -146,7 +146,7 @@ static void shift_wants(move *m, const wg_viewer *from, const wg_viewer *to)
             enqueue(m, w.at);
 }
 
-/* A viewer sees near batches as would a second one in its place, with a smaller radius. */
+/* A viewer's near batches are chosen as if by a second viewer in the same place, with a smaller radius. */
 static wg_viewer near_part_of(const wg_viewer *viewer)
 {
     wg_viewer near = *viewer;
@@ -165,7 +165,7 @@ static void release_near(move *m, wg_interest *interest)
     wg_buffer_append(&m->dropped_near, &interest->entry->at, sizeof(wg_chunk_coord));
 }
 
-/* What goes with its chunk needs no message of its own. */
+/* Near batches that are dropped along with their chunk need no message of their own. */
 static void release_old_near(move *m, const wg_viewer *from, const wg_viewer *to)
 {
     for (wg_disc_walk w = walk(m->stream, from, to, true); wg_disc_walk_next(&w);) {

@@ -6,10 +6,11 @@
 #include "server/live/stream/state.h"
 #include "server/live/stream/view_params.h"
 
-/* WG_LIMIT if the stream may not keep so many chunks. */
+/* WG_LIMIT if the stream may not keep `count` chunks. */
 wg_status wg_stream_check_chunk_count(const wg_stream *stream, double count, wg_error *error);
 
-/* The same for what it would keep after a move. `spare` chunks may be about to go, and do not count. */
+/* The same check for what the stream would keep after a move. `spare` chunks may be about to go, and do not
+ * count. */
 wg_status wg_move_check(const wg_stream *stream, const wg_viewer *from, const wg_viewer *to, size_t spare,
                         wg_error *error);
 
@@ -20,7 +21,7 @@ void wg_move_make(wg_stream *stream, const wg_viewer *from, wg_viewer *to, const
 /* Tells the client to forget every chunk that it holds or has claimed. Clear the interests next. */
 void wg_interests_drop(wg_stream *stream);
 
-/* Frees them all, with no message. */
+/* Frees all of the stream's interests, with no message. */
 void wg_interests_clear(wg_stream *stream);
 
 #endif

@@ -10,7 +10,8 @@ typedef struct wg_published {
     wg_arena memory;
 } wg_published;
 
-/* Takes over `memory`, in which the delta lives. NULL, and it does not, if memory runs out. */
+/* Takes over `memory`, in which the delta lives. If memory runs out it returns NULL, and the caller keeps
+ * `memory`. */
 wg_published *wg_published_make(const wg_delta *delta, const wg_visibilities *visibilities, wg_arena *memory);
 
 /* Whether the client must have the whole chunk, or have dropped it, before this edit. */
@@ -21,7 +22,8 @@ static inline bool wg_interest_needs_whole(const wg_interest *interest, const wg
            !(chunk->patch && interest->stream->takes_patches);
 }
 
-/* For one that need not. What a chunk had when it was sent is not told again. */
+/* Whether a client that does not need the whole chunk is sent the edit's part for it. An edit that the chunk
+ * already had when it was sent is not told again. */
 static inline bool wg_interest_gets_part(const wg_interest *interest, const wg_published *edit,
                                          const wg_delta_chunk *chunk)
 {
@@ -32,11 +34,13 @@ static inline bool wg_interest_gets_part(const wg_interest *interest, const wg_p
 /* Writes one chunk of the stream's `delta`, whose `delta_parts` has counted all that are still to come. */
 void wg_stream_write_part(const wg_interest *interest, wg_published *edit, const wg_delta_chunk *chunk);
 
-/* The first once the client has been told of the edit; the second as soon as it is published. */
+/* Call wg_interest_follow_lights once the client has been told of the edit, and wg_streams_index_lights as
+ * soon as the edit is published. */
 void wg_interest_follow_lights(const wg_interest *interest, const wg_delta_chunk *chunk);
 void wg_streams_index_lights(wg_streams *streams, const wg_cache_entry *entry, const wg_delta_chunk *chunk);
 
-/* Memory has run out for something that none of them may go on without. */
+/* Fails the channel of every stream with an interest in the entry. Call it when memory has run out for
+ * something that they cannot go on without. */
 void wg_entry_fail_interested(const wg_cache_entry *entry);
 
 #endif

@@ -61,7 +61,7 @@ typedef struct wg_interest {
     int64_t claimed_rev; /* what the client says that it has; -1 if that is from another epoch */
     int64_t sent_rev;    /* of the chunk that it was last sent whole, or whose claim was confirmed */
     uint16_t keeps;      /* viewers that keep it */
-    uint16_t near_keeps; /* and that keep its near batches */
+    uint16_t near_keeps; /* viewers that keep its near batches */
     uint16_t wants[WG_VIEW_LAYER_COUNT]; /* viewers that want each layer */
     uint8_t held;                        /* layers that the client is known to have */
     uint8_t claimed;                     /* layers that it says that it has, until that has been checked */
@@ -124,7 +124,7 @@ static inline unsigned wg_interest_wanted(const wg_interest *interest)
     return layers;
 }
 
-/* For one that holds the chunk's features. */
+/* Whether a client that holds the chunk's features also holds its near batches. */
 static inline bool wg_interest_holds_near(const wg_interest *interest)
 {
     return !interest->stream->splits_near || interest->held & WG_LAYER_NEAR;
@@ -155,8 +155,8 @@ static inline unsigned wg_stream_view_parts(const wg_stream *stream, unsigned la
     return wg_stream_parts(stream, layers, !stream->splits_near) | near;
 }
 
-/* The parts that must be at hand before it is settled; 0 if it is. The near batches are made along with the
- * rest, so that coming closer takes no second job. */
+/* The parts that must be at hand before the interest can be settled; 0 if it is settled already. The near
+ * batches are made along with the rest, so that coming closer takes no second job. */
 static inline unsigned wg_interest_needs(const wg_interest *interest)
 {
     unsigned wanted = interest ? wg_interest_wanted(interest) : 0;

@@ -105,7 +105,8 @@ void wg_storing_add(wg_storing *storing, wg_cache_entry *entry, wg_store_job *st
         storing->gathered_until_ms = storing->base->context->now.steady_ms + GATHER_MS;
 }
 
-/* Lets the writer have the gathered chunks if it is time, and returns the milliseconds until it will be. */
+/* Hands the gathered chunks to the writer if it is time. Returns the milliseconds until that time, or
+ * INT64_MAX if none is left gathered. */
 static int64_t release(wg_storing *storing)
 {
     int64_t left_ms = storing->gathered_until_ms - storing->base->context->now.steady_ms;

@@ -19,13 +19,13 @@ typedef struct wg_storing_figures {
 /* NULL if memory runs out. */
 wg_storing *wg_storing_open(const wg_live_base *base, wg_cache *cache);
 
-/* No write is out. Fails if any could not be stored. */
+/* Call it only when no write is out. Fails if any chunk could not be stored. */
 wg_status wg_storing_close(wg_storing *storing, wg_error *error);
 
-/* Takes the job. The entry stays cached while the writer has it. */
+/* Takes over `store`. The entry stays cached while the writer has that job. */
 void wg_storing_add(wg_storing *storing, wg_cache_entry *entry, wg_store_job *store);
 
-/* Does what is due, and returns the milliseconds until more will be. */
+/* Does what is due, and returns the milliseconds until more is due. */
 int64_t wg_storing_step(wg_storing *storing);
 
 /* False while the writer is so far behind that generation should wait. */
@@ -34,7 +34,8 @@ bool wg_storing_has_room(const wg_storing *storing);
 /* Sends a few of the failed writes out again. If they go through, the rest follow them. */
 void wg_storing_retry(wg_storing *storing);
 
-/* For a new definition: gives up the failed writes, and forgets their failure. No write is out. */
+/* For a new definition: gives up the failed writes, and forgets their failure. Call it only when no write is
+ * out. */
 void wg_storing_reset(wg_storing *storing);
 
 /* Why chunks cannot be stored now, or NULL. */

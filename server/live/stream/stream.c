@@ -80,7 +80,7 @@ void wg_streams_begin_step(wg_streams *streams)
 
 void wg_streams_trim_cache(wg_streams *streams)
 {
-    /* Tiles may take up to half from chunks, and all that those leave. */
+    /* Tiles may take up to half of the cache from chunks, and also whatever chunks leave unused. */
     size_t all = streams->cache.max_bytes;
     size_t for_chunks = streams->cache.bytes < all / 2 ? streams->cache.bytes : all / 2;
     wg_cache_trim(&streams->cache, wg_horizons_trim_cache(streams->horizons, all - for_chunks));

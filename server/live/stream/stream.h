@@ -20,14 +20,15 @@ typedef struct wg_stream_figures {
 /* NULL if memory runs out. Call wg_streams_reset next. */
 wg_streams *wg_streams_open(const wg_live_base *base, size_t cache_bytes);
 
-/* No stream is open, and no job out. Fails if chunks that were streamed could not be stored. */
+/* Every stream must be closed, and no job may be out. Fails if chunks that were streamed could not be
+ * stored. */
 wg_status wg_streams_close(wg_streams *streams, wg_error *error);
 
 /* For a new definition, while no job is out: forgets every chunk, and takes over `types`. */
 void wg_streams_reset(wg_streams *streams, int64_t rev, wg_light_types *types);
 
-/* A step is the first, then sending, then the second, then starting jobs, and then the third, which returns
- * the milliseconds until the next step is due. */
+/* In each step, call wg_streams_begin_step before sending, wg_streams_trim_cache between sending and starting
+ * jobs, and wg_streams_end_step last. That returns the milliseconds until the next step is due. */
 void wg_streams_begin_step(wg_streams *streams);
 void wg_streams_trim_cache(wg_streams *streams);
 int64_t wg_streams_end_step(wg_streams *streams);
@@ -41,12 +42,12 @@ wg_stream_figures wg_streams_figures(const wg_streams *streams);
 wg_stream *wg_stream_open(wg_streams *streams, wg_channel *channel);
 void wg_stream_close(wg_stream *stream);
 
-/* Whether its chunks are compressed from now on. At first they are not. While it is owed chunks, this stays
- * as it is. */
+/* Sets whether the stream's chunks are compressed; at first they are not. While the client is owed chunks,
+ * the setting does not change. */
 void wg_stream_set_compression(wg_stream *stream, bool compressed);
 bool wg_stream_is_compressed(const wg_stream *stream);
 
-/* Whether sculpting reaches it as the `ground` of deltas, and not as whole chunks. */
+/* Sets whether sculpting reaches the client as the `ground` of deltas, and not as whole chunks. */
 void wg_stream_set_patches(wg_stream *stream, bool takes_patches);
 bool wg_stream_takes_patches(const wg_stream *stream);
 
@@ -57,7 +58,7 @@ void wg_stream_catch_up(wg_stream *stream);
  * others. */
 void wg_stream_wake(wg_stream *stream);
 
-/* After wg_streams_reset: the client holds nothing, and its views stream again. */
+/* Call it after wg_streams_reset. It forgets what the client held, and streams its views again. */
 void wg_stream_restart(wg_stream *stream);
 
 #endif

@@ -12,7 +12,7 @@ static wg_far_sight far_sight_of(const wg_viewer *viewer)
                           viewer->horizon,     viewer->layers,      viewer->area};
 }
 
-/* Those on chunks and tiles. `spare` is as for wg_move_check. */
+/* Checks the limits on chunks and tiles. `spare` is as for wg_move_check. */
 static wg_status check_limits(const wg_stream *stream, const wg_viewer *from, const wg_viewer *to,
                               size_t spare, wg_error *error)
 {

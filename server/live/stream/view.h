@@ -10,8 +10,8 @@ typedef struct wg_stream wg_stream;
 void wg_stream_view(wg_stream *stream, wg_incoming call, const wg_view *view);
 void wg_stream_unview(wg_stream *stream, wg_incoming call, int64_t viewer_id);
 
-/* The client holds nothing, and its viewers want their discs again. If those are over its limit it is
- * dismissed, with an error that begins with `cause`. */
+/* Forgets what the client holds, and streams each viewer's disc again. If the discs are over its limit the
+ * client is dismissed, with an error that begins with `cause`. */
 void wg_viewers_restart(wg_stream *stream, const char *cause);
 
 /* Call it when the channel's area may have changed. Chunks beyond it are dropped, and the viewers stream what
