@@ -155,7 +155,8 @@ static const wg_building *lay_out(const wg_building_query *query, wg_workspace *
     if (wg_style_door_slots(style, spec.width, spec.depth, spec.storeys) < style->doors.max)
         wg_fail(error, WG_INVALID, "%d by %d is too small for this style's %.0f doors", spec.width,
                 spec.depth, style->doors.max);
-    /* Most squares have a floor piece, so this much is known to be too much before any work is done. */
+    /* Most squares have a floor piece, so a building that is too large can be refused before any work is
+     * done. */
     wg_check_limit("width x depth x storeys", spec.width * spec.depth * spec.storeys,
                    workspace->setup->limits.building_pieces, error);
     return error->status == WG_OK ? wg_building_lay_out(&spec, &workspace->arena) : NULL;

@@ -1,4 +1,4 @@
-/* `find`, `get` and `explain`. The first two each see one snapshot of the world. */
+/* `find`, `get` and `explain`. `find` and `get` each see one snapshot of the world. */
 #include "server/live/query/queries.h"
 
 #include "proto/json.h"
@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Roughly, in bytes. */
+/* Roughly the bytes of one feature in a reply. */
 enum { FEATURE_COST = 256 };
 
 static void check_size(wg_request *request, const wg_workspace *workspace, size_t size)

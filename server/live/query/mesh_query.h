@@ -4,7 +4,7 @@
 
 #include "server/live/query/query_queue.h"
 
-/* The value of `meshes` in the result of `hello`: those whose bounds touch the area. */
+/* Writes the value of `meshes` in the result of `hello`: the meshes whose bounds touch the area. */
 void wg_pack_meshes(wg_buffer *out, const wg_world *world, const wg_player_area *area);
 
 /* Answers with a page of triangles from `first` on. */

@@ -37,7 +37,7 @@ typedef struct wg_get_query {
 } wg_get_query;
 
 typedef struct wg_building_query {
-    const char *id; /* of a placed piece; or NULL, for the rest */
+    const char *id; /* of a placed piece; or NULL to use the fields below */
     const char *style, *seed;
     int width, depth, storeys; /* or 0, for what the seed gives */
 } wg_building_query;

@@ -1,5 +1,5 @@
-/* One client's queries. They run on a worker one at a time, so that a greedy client holds only one worker.
- * One may wait across a reload, so until it runs it must not point into the definition. */
+/* One client's queries. They run on a worker one at a time, so that a greedy client holds only one worker. A
+ * query may wait across a reload, so until it runs it must not point into the definition. */
 #ifndef WG_QUERY_QUEUE_H
 #define WG_QUERY_QUEUE_H
 
