@@ -210,7 +210,7 @@ bool wg_chunk_lights_remove(wg_chunk_lights *lights, uint64_t key, int64_t rev, 
     light->arrived = now;
     lights->count--;
     note_change(lights, slot, now);
-    /* Without the memory for this, the slot is only never used again. */
+    /* If memory runs out here, the only harm is that the slot is never used again. */
     wg_buffer_append(&lights->vacant, &slot, sizeof slot);
     return true;
 }

@@ -34,7 +34,7 @@ typedef struct wg_chunk_lights {
     wg_light_tick indexed; /* the index sets it. Slots that were seen before then were another list's */
     bool loaded;           /* it has all that were in the chunk, and not only what edits have put there */
     double min[3], max[3]; /* a box around every light that it has had */
-    double farthest;       /* `low` of any of those */
+    double farthest;       /* the largest `low` of any light that it has had */
     wg_buffer vacant;      /* of uint32_t: slots */
     wg_table by_key;       /* empty until it is needed, since most chunks are never edited */
 } wg_chunk_lights;
@@ -45,7 +45,7 @@ uint64_t wg_light_key(const char *id);
 wg_placed_light wg_placed_light_of(const wg_feature *feature, wg_visibility visibility,
                                    const wg_light_types *types);
 
-/* One with no lights. NULL if memory runs out. */
+/* Makes a chunk's list with no lights in it. NULL if memory runs out. */
 wg_chunk_lights *wg_chunk_lights_new(wg_chunk_coord at);
 void wg_chunk_lights_free(wg_chunk_lights *lights);
 
@@ -53,7 +53,7 @@ void wg_chunk_lights_free(wg_chunk_lights *lights);
 wg_chunk_lights *wg_chunk_lights_of(const wg_chunk *chunk, double chunk_size, const wg_light_types *types,
                                     wg_error *error);
 
-/* Adds or moves a light, and copies its id. One that is where it was does not count as changed. False if
+/* Adds or moves a light, and copies its id. A light that has not moved does not count as changed. False if
  * memory runs out. */
 bool wg_chunk_lights_place(wg_chunk_lights *lights, const wg_placed_light *to, wg_light_tick now);
 

@@ -5,7 +5,7 @@
 
 enum { SIDE = 8 };
 
-/* It lasts while it has a chunk or a seat. */
+/* A block lasts while it has a chunk or a seat. */
 typedef struct block {
     wg_chunk_coord corner; /* its lowest chunk */
     uint64_t chunks;       /* a bit for each, row by row */

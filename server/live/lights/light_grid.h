@@ -18,21 +18,22 @@ typedef struct wg_grid_seat wg_grid_seat;
 typedef struct wg_grid_watch {
     wg_disc disc;
     wg_chunk_coord first, last; /* the corners of the chunks around the disc */
-    wg_grid_seat *seats;        /* one in each block of those */
+    wg_grid_seat *seats;        /* one in each block from `first` to `last` */
     size_t seat_count;
 } wg_grid_watch;
 
-/* Every watch has left it. It may be used again. */
+/* Every watch must have left the grid. The grid may be used again afterwards. */
 void wg_light_grid_free(wg_light_grid *grid);
 
-/* Adds a chunk, or changes whether its near batches are held. False if memory runs out, which takes a new
- * chunk. */
+/* Adds a chunk, or changes whether its near batches are held. False if memory runs out, which can happen only
+ * for a new chunk. */
 bool wg_light_grid_add(wg_light_grid *grid, wg_chunk_coord at, bool with_near);
 void wg_light_grid_remove(wg_light_grid *grid, wg_chunk_coord at);
 bool wg_light_grid_has(const wg_light_grid *grid, wg_chunk_coord at);
 bool wg_light_grid_has_near(const wg_light_grid *grid, wg_chunk_coord at);
 
-/* Moves a watch to a disc, which may hold nothing. False, and it has left, if memory runs out. */
+/* Moves a watch to a disc, which may hold nothing. If memory runs out it returns false, and the watch has
+ * left the grid. */
 bool wg_light_grid_watch(wg_light_grid *grid, wg_grid_watch *watch, const wg_disc *disc);
 void wg_light_grid_leave(wg_light_grid *grid, wg_grid_watch *watch);
 

@@ -77,7 +77,7 @@ static void forget_arrival(wg_light_index *index, const wg_chunk_lights *lights,
         wg_table_remove(&index->arrivals, key);
 }
 
-/* Takes over `lights`, which may be NULL. False if it is, or memory runs out. */
+/* Takes over `lights`, which may be NULL. False if `lights` is NULL, or memory runs out. */
 static bool add_chunk(wg_light_index *index, wg_chunk_lights *lights)
 {
     if (!lights || !wg_table_put(&index->by_chunk, wg_chunk_key(lights->at), lights)) {
@@ -99,7 +99,7 @@ static void forget_chunk(wg_light_index *index, wg_chunk_lights *lights)
     wg_chunk_lights_free(lights);
 }
 
-/* The lights that are known keep their slots, since viewers know them by those. */
+/* The lights that are known keep their slots, since viewers know lights by their slots. */
 static bool complete_chunk(wg_light_index *index, wg_chunk_lights *known, const wg_chunk_lights *loaded)
 {
     bool whole = true;

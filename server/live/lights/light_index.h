@@ -23,19 +23,20 @@ void wg_light_index_reset(wg_light_index *index, wg_light_types *types);
 const wg_light_types *wg_light_index_types(const wg_light_index *index);
 wg_light_figures wg_light_index_figures(const wg_light_index *index);
 
-/* NULL if the chunk has none, or they are not known. */
+/* NULL if the chunk has no lights, or they are not known. */
 const wg_chunk_lights *wg_light_index_find(const wg_light_index *index, wg_chunk_coord at);
 
-/* When it last changed. */
+/* The tick of the index's last change. */
 wg_light_tick wg_light_index_now(const wg_light_index *index);
 
-/* The chunk into which an edit has put this light since then, if it is still there; or NULL. */
+/* The chunk into which an edit has put this light after the tick `since`, if the light is still there; or
+ * NULL. */
 const wg_chunk_lights *wg_light_index_find_arrival(const wg_light_index *index, uint64_t key,
                                                    wg_light_tick since);
 
 /* Takes over the lights of a chunk that has been loaded; NULL forgets the chunk. If edits have overtaken the
- * load, they must at once be followed again. Beyond the limit `lights`, those of a chunk that had none are
- * dropped, and stay off. False if memory runs out. */
+ * load, pass them to wg_light_index_edit again at once. Beyond the limit `lights`, the lights of a chunk that
+ * had none are dropped, and stay off. False if memory runs out. */
 bool wg_light_index_put(wg_light_index *index, wg_chunk_coord at, wg_chunk_lights *lights);
 
 /* Follows an edit, whatever the limit: a light that is on may have moved here. Following the latest edits

@@ -13,7 +13,7 @@ typedef struct wg_light_distances {
 /* Starts zeroed. It does not change once it has been read, so workers may use it. */
 typedef struct wg_light_types {
     wg_table by_name;
-    double farthest; /* `low` of any */
+    double farthest; /* the largest `low` of any rule */
     wg_arena arena;
 } wg_light_types;
 

@@ -24,7 +24,8 @@ typedef struct wg_shadows {
 
 void wg_shadows_free(wg_shadows *shadows);
 
-/* The mark has its key, and a tier of high or low, which is left to wg_shadows_settle until it leaves. */
+/* Enters a light in the contest. Its mark must have its key, and a tier of high or low. Until the mark
+ * leaves, only wg_shadows_settle may change that tier. */
 void wg_shadows_enter(wg_shadows *shadows, wg_mark_ref ref, double rank);
 
 /* The mark need not have entered. */

@@ -12,7 +12,7 @@ typedef struct wg_light_mark {
     uint64_t key;     /* of a light that is on; the slot may have gone to another since */
     uint32_t place;   /* in a heap of wg_shadows, while it contends */
     uint8_t told;     /* the tier that the client has */
-    uint8_t tier;     /* differs from that only during an update */
+    uint8_t tier;     /* differs from `told` only during an update */
     bool contends;    /* for the shadow budget */
     bool provisional; /* it went high during the present view */
 } wg_light_mark;
@@ -22,7 +22,7 @@ typedef struct wg_sight {
     wg_light_tick seen;   /* when the marks were last brought up to date */
     wg_light_mark *marks; /* none until some light is within reach */
     uint32_t mark_count;
-    uint32_t lit;          /* how many have been told to be on */
+    uint32_t lit;          /* how many lights the client has as on */
     bool near;             /* it is held, and near enough for a light to be on */
     bool fringe;           /* it is just beyond the view: a light may stay on, but not come on */
     bool has_near_batches; /* as of `seen`, unless they have been dropped since */

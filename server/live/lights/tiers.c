@@ -5,7 +5,8 @@
 #include <assert.h>
 #include <stdlib.h>
 
-/* In lights looked at: one turn of a client, under a millisecond; and what any update of a viewer costs. */
+/* Work is counted in lights looked at. TURN_WORK is one turn of a client, under a millisecond, and
+ * VIEWER_WORK is what any update of a viewer costs. */
 enum { TURN_WORK = 32768, VIEWER_WORK = 32 };
 
 typedef struct viewer {
@@ -103,7 +104,7 @@ static void note_near_drop(void *tiers, wg_grid_watch *watch, wg_chunk_coord at)
 
 void wg_tiers_hold(wg_tiers *tiers, wg_chunk_coord at, bool with_near)
 {
-    /* One whose last light has just gone is in the grid, and not in the index. */
+    /* A chunk whose last light has just gone is in the grid, and not in the index. */
     if (!wg_light_index_find(tiers->index, at) && !wg_light_grid_has(&tiers->grid, at))
         return;
     if (wg_light_grid_add(&tiers->grid, at, with_near))

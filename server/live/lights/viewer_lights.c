@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What these cost, in lights looked at. */
+/* What a sight and a change of tier cost, in lights looked at. */
 enum { SIGHT_WORK = 8, CHANGE_WORK = 8 };
 
 /* A light that was on, and has been put into a chunk that the client holds. */
@@ -320,7 +320,7 @@ static void tell_changes(update *u)
     }
 }
 
-/* A client need not take a change of chunks for going off, so it is told of a wanderer that is off too. */
+/* A client need not put out a light that changes chunks, so it is also told of a wanderer that is off. */
 static void tell_of_wanderers(update *u)
 {
     const wanderer *all = (const wanderer *)(const void *)u->wanderers.data;
@@ -369,7 +369,7 @@ void wg_viewer_lights_set_ready(wg_viewer_lights *viewer)
 {
     assert(!viewer->failed && !viewer->moved && wg_list_empty(&viewer->stale));
     viewer->ready = true;
-    /* Ranking moves them about the heap, so they are listed first. */
+    /* Ranking moves the rivals about the heap, so they are listed first. */
     wg_buffer list = {0};
     const wg_rival_heap *high = &viewer->shadows.high;
     for (uint32_t i = 0; i < high->count; i++)

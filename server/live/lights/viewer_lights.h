@@ -32,28 +32,29 @@ typedef struct wg_viewer_lights {
     bool ready;      /* its view has all its chunks */
     bool failed;     /* memory ran out, and its tiers are not to be trusted */
     wg_table sights; /* by chunk: one for each chunk of the grid that it watches */
-    wg_link stale;   /* those that may be out of date */
+    wg_link stale;   /* the sights that may be out of date */
     wg_shadows shadows;
 } wg_viewer_lights;
 
 void wg_viewer_lights_init(wg_viewer_lights *viewer, const wg_light_index *index, wg_light_grid *grid);
 void wg_viewer_lights_free(wg_viewer_lights *viewer);
 
-/* These three only take note. */
+/* This and the next two only take note, for the next update. */
 void wg_viewer_lights_move(wg_viewer_lights *viewer, const wg_viewpoint *to, double chunk_size);
 
-/* A chunk that it watches has come, or its lights have changed; or the client has lost it. */
+/* These note that a watched chunk has come or its lights have changed, and that the client has lost the
+ * chunk. */
 void wg_viewer_lights_note_change(wg_viewer_lights *viewer, wg_chunk_coord at);
 void wg_viewer_lights_note_drop(wg_viewer_lights *viewer, wg_chunk_coord at);
 
-/* The client has lost the chunk's near batches, whose lights are off with no message. */
+/* Notes that the client has lost the chunk's near batches, whose lights are off with no message. */
 void wg_viewer_lights_note_near_drop(wg_viewer_lights *viewer, wg_chunk_coord at);
 
 /* Brings the tiers up to date, and adds those that differ to `changes`. Returns how much work that was, as a
  * number of lights looked at. */
 size_t wg_viewer_lights_update(wg_viewer_lights *viewer, wg_tier_changes *changes);
 
-/* Its view has all its chunks, and it has just been updated. No tier changes. */
+/* Call it once the view has all its chunks, straight after an update. It changes no tier. */
 void wg_viewer_lights_set_ready(wg_viewer_lights *viewer);
 
 #endif
