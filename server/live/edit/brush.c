@@ -48,7 +48,7 @@ static const double *sculpted_heights(wg_workspace *workspace, wg_earthworks *ea
     return heights;
 }
 
-/* Of a sample and its eight neighbours, weighted 1 2 1 each way. */
+/* The average of a sample and its eight neighbours, weighted 1 2 1 each way. */
 static double average_around(const double *height, size_t columns)
 {
     double sum = 0;

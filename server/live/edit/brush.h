@@ -32,8 +32,9 @@ static inline wg_rect wg_outline_bounds(const wg_outline *outline)
 /* The samples of the world that the brush may move. There may be none. */
 wg_sample_block wg_brush_samples(const wg_world *world, const wg_brush *brush);
 
-/* Fills `steps` with how far it moves each of those, in rows along x, on ground that has the offsets of
- * `earthworks`. It resets the workspace's arena. WG_LIMIT if that takes one past `sculpt_depth`. */
+/* Fills `steps` with how far the brush moves each sample of wg_brush_samples, in rows along x, on ground that
+ * has the offsets of `earthworks`. It resets the workspace's arena. WG_LIMIT if that takes a sample past
+ * `sculpt_depth`. */
 wg_status wg_brush_steps(const wg_brush *brush, wg_workspace *workspace, wg_earthworks *earthworks,
                          int32_t *steps, wg_error *error);
 

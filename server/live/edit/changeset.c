@@ -197,7 +197,7 @@ static bool moves_light(const wg_change *change)
     return !same;
 }
 
-/* Lists them by chunk, removals first. */
+/* Lists the edit's effects by chunk, removals first. */
 static size_t list_effects(const wg_changeset *set, wg_feature_change *effects)
 {
     size_t count = 0;
@@ -207,7 +207,7 @@ static size_t list_effects(const wg_changeset *set, wg_feature_change *effects)
             continue;
         const wg_edited *before = &change->before;
         const wg_edited *now = &change->now;
-        /* One that is restored may have moved in the edit that removed it. */
+        /* A feature that is restored may have moved in the edit that removed it. */
         bool crosses = !now->removed && (before->removed ? before->feature.rev > 0
                                                          : !wg_chunk_same(before->chunk, now->chunk));
         if (!before->removed && (now->removed || !wg_chunk_same(before->chunk, now->chunk)))
@@ -243,7 +243,8 @@ static void find_grounds(wg_changeset *set, const wg_feature_change *effects, si
     }
 }
 
-/* Those that the ground has left are written too, so that `apply` does not take that for its own doing. */
+/* Features whose ground has moved from under them are written too, so that `apply` does not take that move
+ * for its own doing. */
 static void write_features(wg_changeset *set)
 {
     size_t cursor = 0;

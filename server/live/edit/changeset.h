@@ -35,20 +35,21 @@ wg_changeset wg_changeset_begin(wg_workspace *writer, const char *actor, wg_cloc
 /* The feature as the edit so far has left it. NULL, and WG_NOT_FOUND, if it never existed. */
 wg_change *wg_changeset_find(wg_changeset *set, const char *id);
 
-/* The same, but that is no failure. */
+/* The same, but a feature that never existed gives NULL with no failure. */
 wg_change *wg_changeset_find_if_any(wg_changeset *set, const char *id);
 
-/* A feature that does not exist yet: it counts as removed until it is set. */
+/* Adds a feature that does not exist yet: it counts as removed until it is set. */
 wg_change *wg_changeset_create(wg_changeset *set, const char *id);
 
 /* Makes `next` the feature's new form, and notes it in the history as `op`. Of `next` it takes the feature,
  * `removed`, `restore_at_ms` and a `follows_generator` that is true, and works out the rest. */
 void wg_changeset_set(wg_changeset *set, wg_change *change, const char *op, wg_edited next);
 
-/* The same with more to say than the op. It fills in the entry's id and values. */
+/* wg_changeset_set with a whole history entry in place of the op. It fills in the entry's id and values. */
 void wg_changeset_enter(wg_changeset *set, wg_change *change, wg_history_entry entry, wg_edited next);
 
-/* Moves a feature up or down with no entry in the history. One that stands must get an entry later. */
+/* Moves a feature up or down with no entry in the history. A feature that is not removed must get an entry
+ * later. */
 void wg_changeset_shift(wg_change *change, wg_edited next);
 
 /* Adds an entry about something that is no feature. */
@@ -57,7 +58,8 @@ void wg_changeset_note(wg_changeset *set, wg_history_entry entry);
 /* Fails with WG_LIMIT if the changes bring more features into a chunk than it may hold. */
 void wg_changeset_check_room(wg_changeset *set);
 
-/* Writes the changes, if there are any and nothing has failed. It ends every set, failed or not. */
+/* Writes the changes, if there are any and nothing has failed. Call it to end every changeset, failed or
+ * not. */
 wg_delta wg_changeset_write(wg_changeset *set);
 
 #endif

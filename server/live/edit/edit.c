@@ -110,7 +110,7 @@ static wg_status check_area(wg_changeset *set, const wg_op *op)
             wg_player_area_refuse(area, "all the ground that it changes", set->error);
     } else if (op->values.id && wg_is_clearing_id(op->values.id)) {
         const wg_clearing_change *change = wg_groundwork_find_clearing(&set->ground, op->values.id);
-        /* In the same words whether or not it exists. */
+        /* The refusal has the same words whether or not the feature exists. */
         if (set->error->status == WG_NOT_FOUND)
             *set->error = (wg_error){0};
         if (!change || !area_holds(area, &change->now.outline, 0))
@@ -202,7 +202,8 @@ static uint64_t hash_optional(uint64_t hash, const char *text)
     return text ? wg_hash_text(hash, text) : wg_hash_number(hash, 0);
 }
 
-/* Of what the ops mean, so that a retry matches however its encoder orders keys or writes numbers. */
+/* A digest of what the ops mean, so that a retry matches however its encoder orders keys or writes
+ * numbers. */
 static uint64_t digest_of(const wg_edit *edit)
 {
     uint64_t hash = edit->count;

@@ -36,7 +36,8 @@ static void add_id(id_list *ids, const char *id, wg_arena *arena)
     ids->items = items;
 }
 
-/* Of the props that a chunk generates in a rectangle, and the edited features that stand there. */
+/* Lists the ids of the props that a chunk generates in a rectangle, and the edited features that stand
+ * there. */
 static void list_ids(wg_changeset *set, wg_chunk_coord at, const wg_rect *rect, wg_arena *arena, id_list *ids)
 {
     wg_workspace *writer = set->writer;

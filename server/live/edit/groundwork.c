@@ -238,7 +238,7 @@ wg_clearing_change *wg_groundwork_find_clearing(wg_groundwork *work, const char 
     return work->error->status == WG_OK ? enter_clearing(work, clearing) : NULL;
 }
 
-/* Under any rules. */
+/* The chunks whose features could stand in the outline, under any rules. */
 static wg_chunk_block possible_owners(const wg_groundwork *work, const wg_outline *outline)
 {
     wg_rect bounds = wg_outline_bounds(outline);

@@ -18,7 +18,7 @@ typedef struct wg_groundwork {
     wg_error *error;
     wg_earthworks before, now;
     wg_table chunks;    /* all that could have a feature on the ground that it changes */
-    size_t chunk_count; /* of those, the ones that may look different */
+    size_t chunk_count; /* how many of `chunks` may look different */
     WG_LIST(wg_clearing_change *) clearings;
     bool released_timers; /* set by writing: some are due at once */
 } wg_groundwork;
@@ -41,14 +41,14 @@ void wg_groundwork_move(wg_groundwork *work, const wg_sample_block *block, const
 /* The clearing as the edit so far has left it. NULL, and WG_NOT_FOUND, if it never existed. */
 wg_clearing_change *wg_groundwork_find_clearing(wg_groundwork *work, const char *id);
 
-/* One that does not exist yet: it counts as lifted. WG_LIMIT if there is no room for it. */
+/* Adds a clearing that does not exist yet: it counts as lifted. WG_LIMIT if there is no room for it. */
 wg_clearing_change *wg_groundwork_create_clearing(wg_groundwork *work, const char *id,
                                                   const wg_outline *outline);
 
 void wg_groundwork_set_clearing(wg_groundwork *work, wg_clearing_change *change, bool lifted, int64_t rev);
 
 /* Writes it all, and lifts the stored rows that stand on ground that has moved. `out`, which has room for
- * `chunk_count`, gets those that look different, without features. Returns their count. */
+ * `chunk_count`, gets the chunks that look different, without features. Returns their count. */
 size_t wg_groundwork_write(wg_groundwork *work, int64_t timer_ms, wg_delta_chunk *out);
 
 #endif

@@ -8,7 +8,8 @@
 /* Pruning by age comes round eight times in the life of an entry, within these bounds. */
 enum { LEAST_INTERVAL_MS = 250, MOST_INTERVAL_MS = 60000 };
 
-/* A client may have only so many waiting, but one that leaves makes room for the next. */
+/* A client may have only a limited number of requests waiting, but one that leaves makes room for the
+ * next. */
 enum { MOST_WAITING = 64 };
 
 enum { RESULT_BYTES = 64 };
@@ -23,7 +24,7 @@ struct wg_pruner {
     wg_writes *writes;
     wg_pruner_options options;
     wg_link waiting; /* requests between two batches, in turn */
-    size_t count;    /* of those and the one that is out */
+    size_t count;    /* of `waiting`, plus the request that is out */
     bool out;
 
     bool is_ageing;      /* its own request is among them */

@@ -12,7 +12,7 @@ typedef struct wg_pruner_options {
     size_t batch_rows; /* 0 for WG_PRUNE_BATCH_ROWS */
 } wg_pruner_options;
 
-/* NULL if memory runs out. When it is freed no batch is out. */
+/* NULL if memory runs out. Free it only when no batch is out. */
 wg_pruner *wg_pruner_new(const wg_live_base *base, wg_writes *writes, wg_pruner_options options);
 void wg_pruner_free(wg_pruner *pruner);
 

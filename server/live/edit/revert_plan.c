@@ -68,14 +68,14 @@ static wg_verdict *look_up(const wg_revert_plan *plan, const char *id, uint64_t 
     }
 }
 
-/* Whether it has a verdict beyond the last that may be undone. */
+/* Whether the plan has a verdict beyond the last that may be undone. */
 static bool is_full(const wg_revert_plan *plan)
 {
     return plan->run_count > plan->most || (plan->run_count == plan->most && plan->count > 0 &&
                                             plan->verdicts[plan->count - 1]->earliest == 0);
 }
 
-/* Has a feature judged from the entry `first` on. */
+/* Asks for a verdict on a feature, from the entry `first` on. */
 static void ask_about(planning *self, const char *id, int64_t first, bool of_sculpt)
 {
     wg_revert_plan *plan = self->plan;

@@ -1,11 +1,11 @@
 /* Works out what a revert will undo.
  *
- * For each feature that is the actor's latest unbroken run of entries. Entries that lie under someone else's
- * are left, and reported. Undone entries and reverts drop out of later reverts' view of the history, so
- * several actors can be peeled off one after another. A clearing counts as a feature.
+ * For each feature, a revert undoes the actor's latest unbroken run of entries. Entries that lie under
+ * someone else's are left, and reported. Undone entries and reverts drop out of later reverts' view of the
+ * history, so several actors can be peeled off one after another. A clearing counts as a feature.
  *
- * Sculpts are judged first. The props of those that go are always undone with them, and the entries that the
- * others have caused break a run. */
+ * Sculpts are judged first. The props of an undone sculpt are always undone with it, and the entries that a
+ * staying sculpt has caused break a run. */
 #ifndef WG_REVERT_PLAN_H
 #define WG_REVERT_PLAN_H
 
@@ -16,8 +16,8 @@
 /* What is to become of one feature. Numbers are those of entries in the history. */
 typedef struct wg_verdict {
     const char *id;
-    int64_t first;  /* the actor's first that is asked about */
-    int64_t newest; /* that has been looked at */
+    int64_t first;  /* the actor's first entry that is asked about */
+    int64_t newest; /* the newest entry that has been looked at */
 
     int64_t earliest; /* of the run, or 0 if there is none */
     bool existed;     /* before the run */

@@ -13,11 +13,12 @@ typedef struct wg_row_lights {
     size_t count;
 } wg_row_lights;
 
-/* Copies those that a chunk has now to `arena`. Both reset the workspace's arena. */
+/* Copies the lights in a chunk's batches to `arena`. This and the next function reset the workspace's
+ * arena. */
 void wg_row_lights_note(wg_row_lights *lights, wg_workspace *workspace, wg_chunk_coord at, wg_arena *arena,
                         wg_error *error);
 
-/* Gives the delta's chunk, as its `row_lights`, how they differ from those that were noted. */
+/* Gives the delta's chunk, as its `row_lights`, how its lights differ from those in `before`. */
 void wg_row_lights_compare(const wg_row_lights *before, wg_workspace *workspace, wg_arena *arena,
                            wg_delta_chunk *chunk, wg_error *error);
 

@@ -20,7 +20,7 @@ typedef struct wg_sculpt_verdict {
     int64_t number; /* of its entry. Those of its props follow at once */
     wg_stroke stroke;
     WG_LIST(const char *) props; /* by id */
-    wg_conflict conflict;        /* it is undone unless it has one */
+    wg_conflict conflict;        /* the sculpt is undone unless it has a conflict */
 } wg_sculpt_verdict;
 
 typedef struct wg_stroke_plan {

@@ -11,7 +11,7 @@ typedef struct wg_timers {
     bool out; /* its edit is with the writer */
 } wg_timers;
 
-/* Starts an edit if any is due, and returns the milliseconds until one will be. */
+/* Starts an edit if any timer is due, and returns the milliseconds until the next one is. */
 int64_t wg_timers_step(wg_timers *timers);
 
 #endif

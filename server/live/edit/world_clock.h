@@ -1,6 +1,6 @@
-/* Keeps the world's own clocks, which a jump of the system's does not move. Each edit records them. This
- * also does so after a jump, at long intervals, and at the end, so that the next start carries on from there.
- */
+/* Keeps the world's own clocks, which a jump of the system's does not move. Each edit records them. They are
+ * also recorded after a jump, at long intervals, and at the end, so that the next start carries on from
+ * there. */
 #ifndef WG_WORLD_CLOCK_H
 #define WG_WORLD_CLOCK_H
 
@@ -18,13 +18,13 @@ extern const char *const wg_timers_mode_names[];
 /* NULL if memory runs out. */
 wg_world_clock *wg_world_clock_new(const wg_live_base *base, wg_timers_mode mode);
 
-/* Both use the writer, while no other thread does. The second takes NULL, and frees it. */
+/* Both use the writer, while no other thread does. wg_world_clock_close frees the clock, and accepts NULL. */
 wg_status wg_world_clock_start(wg_world_clock *clock, wg_workspace *writer, wg_error *error);
 void wg_world_clock_close(wg_world_clock *clock);
 
 wg_clocks wg_world_clock_read(const wg_world_clock *clock);
 
-/* Has the writer record them if that is due. It need not be on time. */
+/* Starts a job that records the clocks, if that is due. The call need not be punctual. */
 void wg_world_clock_step(wg_world_clock *clock);
 
 #endif

@@ -3,7 +3,8 @@
 #include <assert.h>
 #include <stdlib.h>
 
-/* A client may have only so much with the writer, but one that leaves makes room for the next. */
+/* Each client's pending writes are limited, but a client that leaves makes room for the next. This bounds the
+ * cost of the writes that such clients leave behind. */
 enum { MOST_ORPHANED = 64 << 20 };
 
 struct wg_writes {
@@ -22,8 +23,8 @@ struct wg_editor {
     wg_channel *channel; /* NULL once it has closed */
     wg_link waiting;     /* writes that a plan holds up, or that have one to make */
     size_t out;          /* the other writes that have not been answered */
-    bool is_planning;    /* one of those */
-    size_t cost;         /* of all */
+    bool is_planning;    /* one of `out` is making its plan */
+    size_t cost;         /* of the writes in `waiting` and `out` */
 };
 
 wg_writes *wg_writes_new(const wg_live_base *base, wg_streams *streams, const wg_world_clock *clock)

@@ -8,16 +8,16 @@
 #include "server/live/edit/world_clock.h"
 #include "server/live/stream/deltas.h"
 
-/* ---- Those of all clients, and the daemon's own ---- */
+/* ---- The writes of all clients, and the daemon's own ---- */
 
 typedef struct wg_writes wg_writes;
 
 typedef struct wg_write_figures {
     uint64_t committed, not_stored;
-    bool failing; /* the latest of those was not stored */
+    bool failing; /* the latest write that these count was not stored */
 } wg_write_figures;
 
-/* NULL if memory runs out. When it is freed no write is out. */
+/* NULL if memory runs out. Free it only when no write is out. */
 wg_writes *wg_writes_new(const wg_live_base *base, wg_streams *streams, const wg_world_clock *clock);
 void wg_writes_free(wg_writes *writes);
 
@@ -66,16 +66,18 @@ typedef struct wg_write_request {
 /* As wg_request_make, but it fails with WG_BUSY while too many edits have outlasted their clients. */
 void *wg_write_make(wg_editor *editor, wg_incoming call, size_t size, size_t cost);
 
-/* The same for one that nobody has asked for. */
+/* Makes a write of the daemon's own, which no client has asked for. */
 void *wg_write_make_own(wg_writes *writes, size_t size);
 
-/* Hands it to the writer, in its turn. Once it is on disk its delta is published, and then it is answered. */
+/* Hands the write to the writer, after the client's earlier ones. Once it is on disk its delta is published,
+ * and then it is answered. */
 void wg_write_start(wg_write_request *write, wg_job_run *run);
 
 /* For `run`: writes a changeset, and notes its delta and the timers that it lets go. */
 void wg_write_changes(wg_write_request *write, wg_changeset *set);
 
-/* What then happens, for a request that sets a `finish` of its own. */
+/* Publishes the write's delta and answers it. A request that sets a `finish` of its own calls this from
+ * there. */
 void wg_write_finish(wg_job *job);
 
 #endif
