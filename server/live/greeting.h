@@ -8,7 +8,7 @@
 typedef struct wg_greeting {
     const wg_live_context *context;
     wg_buffer rules;    /* packed */
-    wg_buffer problems; /* of the last reload: so many packed texts */
+    wg_buffer problems; /* of the last reload: `problem_count` packed texts */
     size_t problem_count;
 } wg_greeting;
 
@@ -17,7 +17,7 @@ void wg_greeting_free(wg_greeting *greeting);
 /* Takes over the packed `rules`, which are left empty. */
 void wg_greeting_set_rules(wg_greeting *greeting, wg_buffer *rules);
 
-/* The first returns whether there were any. */
+/* Forgets the problems, and returns whether there were any. */
 bool wg_greeting_clear_problems(wg_greeting *greeting);
 void wg_greeting_add_problem(wg_greeting *greeting, const char *line);
 

@@ -31,7 +31,7 @@ typedef struct wg_health {
     wg_error nearly_full;
 } wg_health;
 
-/* How a write of edits went. */
+/* Records whether a write of edits succeeded. */
 void wg_health_note_write(wg_health *health, const wg_error *outcome);
 
 void wg_health_note_checkup(wg_health *health, const wg_checkup *checkup);

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* How often it is stepped while it stops or is paused. */
+/* How often the live world is stepped while it is stopping or paused. */
 enum { WINDING_DOWN_MS = 20 };
 
 struct wg_live {

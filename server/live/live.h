@@ -28,8 +28,8 @@ typedef struct wg_live_options {
 /* Refuses a database whose ground is not the definition's. */
 wg_status wg_live_open(const wg_live_options *options, wg_live **live, wg_error *error);
 
-/* It is idle and has no sessions. Fails if the database's files are displaced, or if chunks that were
- * streamed could not be stored. */
+/* The live world must be idle and have no sessions. Fails if the database's files are displaced, or if chunks
+ * that were streamed could not be stored. */
 wg_status wg_live_close(wg_live *live, wg_error *error);
 
 const wg_live_context *wg_live_get_context(const wg_live *live);
@@ -40,13 +40,13 @@ wg_pruner *wg_live_pruner(wg_live *live);
 /* NULL if memory runs out. */
 wg_session *wg_live_open_session(wg_live *live, void *owner);
 
-/* The session's role may have changed. If it sees other features now, this sends it `reset`, and starts its
- * views again. */
+/* Call it when the session's role may have changed. If the new role sees other features, this sends the
+ * client `reset`, and starts its views again. */
 void wg_live_follow_role(wg_live *live, wg_session *session, wg_role before);
 
 /* ---- Driving it ---- */
 
-/* The time of all that follows, until it is set again. */
+/* Sets the time that the live world goes by until the next call. */
 void wg_live_set_time(wg_live *live, wg_time now);
 
 /* Streams what can be streamed and starts jobs. Returns the milliseconds within which it must be called
@@ -71,18 +71,19 @@ bool wg_live_idle(const wg_live *live);
 
 wg_reload_requests *wg_live_reload_requests(wg_live *live);
 
-/* While they are held, long queries do not start. */
+/* While `held` is true, long queries do not start. */
 void wg_live_hold_long_jobs(wg_live *live, bool held);
 bool wg_live_has_long_jobs(const wg_live *live);
 
 /* While it is paused, requests stay unread, and neither queries nor chunks are started. */
 void wg_live_set_paused(wg_live *live, bool paused);
 
-/* It is paused and idle, and the registry has the new definition. This takes over the records, sends `reset`,
- * and starts every view again. Afterwards nothing refers to the old setup. */
+/* The live world must be paused and idle, and the registry must have the new definition. This takes over the
+ * records, sends `reset`, and starts every view again. Afterwards nothing refers to the old setup. */
 void wg_live_switch(wg_live *live, const wg_setup *setup, wg_records *records, const char *epoch);
 
-/* A reload has failed. Each line of `text`, which is overwritten, is logged and sent out as a problem. */
+/* Call it when a reload has failed. Each line of `text`, which is overwritten, is logged and sent out as a
+ * problem. */
 void wg_live_report_problems(wg_live *live, char *text);
 
 /* ---- How it is going ---- */

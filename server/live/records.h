@@ -14,7 +14,7 @@ typedef struct wg_records {
     int64_t rev, next_restore_ms;
 } wg_records;
 
-/* On the thread that has the writer. Free them even if it fails. */
+/* Call it on the thread that has the writer. Free `records` even if it fails. */
 wg_status wg_records_read(wg_workspace *writer, wg_records *records, wg_error *error);
 
 void wg_records_free(wg_records *records);

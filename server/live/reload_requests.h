@@ -8,7 +8,7 @@
 typedef struct wg_reload_requests {
     const wg_live_base *base;
     wg_link waiting, begun;
-    bool keep_edited; /* one of those waiting asks for it */
+    bool keep_edited; /* a waiting request asks for it */
 } wg_reload_requests;
 
 void wg_reload_requests_init(wg_reload_requests *requests, const wg_live_base *base);
@@ -16,14 +16,15 @@ void wg_reload_requests_add(wg_reload_requests *requests, wg_channel *channel, w
                             bool keep_edited);
 bool wg_reload_requests_are_waiting(const wg_reload_requests *requests);
 
-/* A reload begins, on behalf of all that are waiting. Returns whether any asks to keep edited chunks. */
+/* Call it as a reload begins: the waiting requests become `begun`. Returns whether any of them asks to keep
+ * edited chunks. */
 bool wg_reload_requests_begin(wg_reload_requests *requests);
 
-/* Answers those: with the report, or if that is NULL with the failure. */
+/* Answers the `begun` requests: with the report, or if that is NULL with the failure. */
 void wg_reload_requests_answer(wg_reload_requests *requests, const wg_apply_report *report,
                                const wg_error *failure);
 
-/* Answers all, when there will be no more reloads. */
+/* Answers every request. Call it when there will be no more reloads. */
 void wg_reload_requests_cancel(wg_reload_requests *requests);
 
 #endif

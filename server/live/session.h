@@ -19,7 +19,8 @@ typedef struct wg_session {
 wg_session *wg_session_open(const wg_live_base *base, wg_streams *streams, wg_writes *writes, void *owner);
 void wg_session_close(wg_session *session);
 
-/* A session's channel has been woken: this sends what is at hand, and asks for turns to start jobs. */
+/* Call it for a session's channel that has been woken. It sends what is at hand, and asks for turns to start
+ * jobs. */
 void wg_session_wake(wg_channel *channel);
 
 #endif

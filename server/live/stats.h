@@ -11,7 +11,7 @@ typedef struct wg_figure {
     const char *help;
 } wg_figure;
 
-/* Returns how many there are. `visit` may be NULL. */
+/* Calls `visit` for each figure, and returns the number of figures. `visit` may be NULL. */
 size_t wg_live_each_figure(const wg_live *live, void (*visit)(const wg_figure *figure, void *context),
                            void *context);
 

@@ -7,7 +7,7 @@
 enum {
     UPKEEP_MS = 1000,
     AFTER_WRITES_MS = 100,   /* edits can fill a small database within a second */
-    RESCUE_AGAIN_MS = 30000, /* one that fails may have copied gigabytes first */
+    RESCUE_AGAIN_MS = 30000, /* a failed rescue may have copied gigabytes first */
 };
 
 struct wg_upkeep {
@@ -56,7 +56,7 @@ static void run(wg_job *job, wg_workspace *writer)
     look_at_files((wg_upkeep *)job, writer);
 }
 
-/* Returns whether there have been any since it last looked. */
+/* Returns whether there have been writes since the last call. */
 static bool note_writes(wg_upkeep *self)
 {
     wg_write_figures figures = wg_writes_figures(self->writes);
@@ -134,7 +134,8 @@ wg_status wg_upkeep_close(wg_upkeep *upkeep, wg_error *error)
 
 static void start_job(wg_upkeep *self, int64_t now_ms)
 {
-    /* Nobody may edit a daemon that is reported as failing, so it finds out by itself when that is over. */
+    /* Clients might not send edits to a daemon that is reported as failing, so it tries a write of its own to
+     * learn when the failure is over. */
     self->tries_writing = wg_health_failure(&self->health) && now_ms >= self->next_write_ms;
     if (self->tries_writing)
         self->next_write_ms = now_ms + UPKEEP_MS;
