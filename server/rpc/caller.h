@@ -17,7 +17,7 @@ typedef struct wg_service {
     int64_t (*clock_us)(void); /* by which connections take turns; if NULL, requests take no time */
 } wg_service;
 
-/* If not, everyone is an admin. */
+/* Whether clients need a token. If they do not, everyone is an admin. */
 static inline bool wg_service_needs_token(const wg_service *service)
 {
     return service->tokens || service->token_key;
@@ -30,8 +30,8 @@ wg_status wg_service_identify(const wg_service *service, const char *token, int6
 typedef struct wg_caller {
     const wg_service *service;
     wg_session *session;         /* NULL once it has closed */
-    char *token;                 /* its own copy of the last that was accepted, or NULL */
-    wg_identity identity;        /* by that token */
+    char *token;                 /* a copy of the last token that was accepted, or NULL */
+    wg_identity identity;        /* what `token` says of the caller */
     char name[WG_ACTOR_MAX + 1]; /* from `hello` */
     unsigned wrong_tokens;
     bool trusted; /* it is an admin, and needs no token */
@@ -39,14 +39,14 @@ typedef struct wg_caller {
 
 void wg_caller_trust(wg_caller *caller);
 
-/* Gives the connection what the token allows. One that is refused leaves it as it was. */
+/* Gives the connection what the token allows. A refused token leaves the connection as it was. */
 wg_status wg_caller_sign_in(wg_caller *caller, const char *token, int64_t now_ms, wg_error *error);
 
 /* When its token expires, or INT64_MAX. */
 int64_t wg_caller_expires_ms(const wg_caller *caller);
 
-/* These fail with the reason for closing the connection. The second is for when the service's tokens or key
- * have changed. */
+/* These fail with the reason for closing the connection. Call wg_caller_check_token when the service's tokens
+ * or key have changed. */
 wg_status wg_caller_check_expiry(const wg_caller *caller, int64_t now_ms, wg_error *error);
 wg_status wg_caller_check_token(const wg_caller *caller, int64_t now_ms, wg_error *error);
 

@@ -179,7 +179,8 @@ static const char *caller_name(wg_rpc *rpc)
                                               : "anonymous");
 }
 
-/* Whose keys it uses. No name in the file of tokens has a colon, so a player's keys are apart from theirs. */
+/* The owner of the caller's edit keys. No name in the file of tokens has a colon, so a player never shares
+ * keys with one of those names. */
 static const char *key_owner(wg_rpc *rpc)
 {
     const wg_identity *identity = &rpc->caller->identity;

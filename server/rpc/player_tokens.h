@@ -6,7 +6,7 @@
 #include "proto/base/buffer.h"
 #include "server/rpc/identity.h"
 
-/* The least is the size of the hash, as RFC 7518 demands. */
+/* The shortest key is the size of the hash, as RFC 7518 demands. */
 enum { WG_TOKEN_KEY_MIN = 32, WG_TOKEN_KEY_MAX = 4096, WG_PLAYER_TOKEN_MAX = 8192 };
 
 /* Starts zeroed. */
@@ -14,7 +14,7 @@ typedef struct wg_token_key {
     wg_buffer text;
 } wg_token_key;
 
-/* Free it even if this fails. */
+/* Free `key` even if this fails. */
 wg_status wg_token_key_load(wg_token_key *key, const char *path, wg_error *error);
 void wg_token_key_free(wg_token_key *key);
 

@@ -49,13 +49,14 @@ double wg_read_distance(wg_value value);
 /* Fails unless the point is inside both the world and the caller's area. */
 void wg_rpc_check_point(wg_rpc *rpc, const char *what, double x, double z);
 
-/* [x, z] or [x, y, z], inside both. */
+/* Reads [x, z] or [x, y, z], and checks it with wg_rpc_check_point. */
 void wg_rpc_ground_point(wg_rpc *rpc, wg_value value, double *x, double *z);
 
-/* [x, y, z], inside both. */
+/* Reads [x, y, z], and checks it likewise. */
 void wg_rpc_position(wg_rpc *rpc, wg_value value, double position[3]);
 
-/* The same two, inside the world alone. They are for ops, whose area the writer checks. */
+/* Like the two above, but these check only that the point is inside the world. They are for ops, whose area
+ * the writer checks. */
 void wg_read_ground_point(wg_value value, double *x, double *z);
 void wg_read_position(wg_value value, double position[3]);
 

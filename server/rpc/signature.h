@@ -5,7 +5,7 @@
 #include "proto/base/arena.h"
 #include "proto/base/buffer.h"
 
-/* Fails if this build can check none. */
+/* Fails if this build cannot check signatures. */
 wg_status wg_signatures_check_support(wg_error *error);
 
 /* The claims of a token that was signed by HS256 with `key`, as JSON text in `arena`. Otherwise NULL. */

@@ -97,7 +97,8 @@ static uint64_t word_at(const char *bytes)
 
 const wg_token *wg_tokens_match(const wg_tokens *tokens, const char *secret)
 {
-    /* As far as the zero that ends it. One that is too long has none there, and every token has. */
+    /* The secret is compared with the zero that ends it. Every token has such a zero here, and a secret that
+     * is too long has none, so it matches no token. */
     char padded[WG_TOKEN_ROOM] = {0};
     size_t size = strnlen(secret, WG_TOKEN_MAX + 1);
     memcpy(padded, secret, size);
