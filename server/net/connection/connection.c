@@ -15,7 +15,8 @@ enum { CLOCK_CHECK_MS = 10000 };
 /* Workers get new jobs once in each turn of the loop, and would stand idle through a long one. */
 enum { MOST_PER_TURN = 32, MOST_US_PER_TURN = 2000, MOST_SLICES_PER_TURN = 8 };
 
-/* So many beyond the limit may linger until they have read why. Descriptors are kept free for them. */
+/* This many connections beyond the limit may linger until they have read why. Descriptors are kept free for
+ * them. */
 enum { MOST_TURNED_AWAY = 8 };
 
 static void drop_reference(wg_connection *self)
@@ -105,7 +106,7 @@ static const wg_limits *limits_of(const wg_connection *self)
     return &wg_live_setup(self->owner->service->live)->limits;
 }
 
-/* This and the next return the milliseconds that it has left, or 0 with the cause in `error`. */
+/* This and the next return the milliseconds that the connection has left, or 0 with the cause in `error`. */
 static uint64_t patience_left(wg_connection *self, wg_error *error)
 {
     const wg_limits *limits = limits_of(self);
@@ -113,7 +114,7 @@ static uint64_t patience_left(wg_connection *self, wg_error *error)
     bool greeted = wg_channel_role(self->peer.caller.session->channel) != WG_ROLE_NONE;
     if (greeted && limits->idle_seconds == 0)
         return UINT64_MAX;
-    /* What it has sent may be waiting unread. */
+    /* What the client has sent may be waiting unread. */
     if (wg_live_get_context(self->owner->service->live)->paused ||
         (greeted && self->state == WG_PEER_PAUSED)) {
         self->opened_ms = self->heard_ms = now_ms;

@@ -9,7 +9,8 @@
 
 typedef struct wg_connection wg_connection;
 
-/* None of these is called from inside one of the transport's reports below. False means that it is broken. */
+/* None of these is called from inside one of the transport's reports below. False means that the connection
+ * is broken. */
 typedef struct wg_connection_transport {
     bool (*send)(wg_connection *connection); /* all of `sending` */
     bool (*set_reading)(wg_connection *connection, bool reading);
@@ -26,18 +27,18 @@ typedef struct wg_connections {
     size_t most;
 
     size_t count;       /* until their descriptors are closed */
-    size_t turned_away; /* of those */
+    size_t turned_away; /* how many of `count` were over the limit */
     wg_link all;
     wg_turns active;    /* with input to process */
     wg_link unfinished; /* that have had their turn to send, and have more */
     uint64_t flushes;
-    wg_link changed; /* of which their transport has reported something */
+    wg_link changed; /* whose transport has reported something */
     msgpack_zone zone;
     uint8_t scratch[64 << 10]; /* for a transport, during one call */
 } wg_connections;
 
-/* The start of a block from malloc, in which a transport keeps its own fields too. It reads the first three.
- */
+/* The start of a block from malloc, in which a transport keeps its own fields too. The transport may read the
+ * first three fields here. */
 struct wg_connection {
     wg_connections *owner;
     wg_slice sending; /* what the transport is writing; the channel counts it as unsent */
@@ -61,10 +62,10 @@ struct wg_connection {
     bool broken;
 };
 
-/* The caller has set the first four fields. False if memory runs out. */
+/* The caller must have set the first four fields. False if memory runs out. */
 bool wg_connections_init(wg_connections *connections);
 
-/* None is left. */
+/* No connection may be left. */
 void wg_connections_free(wg_connections *connections);
 
 /* Gives turns to the connections that have input, for a few milliseconds. */
@@ -73,29 +74,30 @@ void wg_connections_process(wg_connections *connections);
 /* Sends what the live world has for them. Returns whether any has input left, or more to send at once. */
 bool wg_connections_flush(wg_connections *connections);
 
-/* Ends those whose tokens have been revoked or changed. */
+/* Ends the connections whose tokens have been revoked or changed. */
 void wg_connections_check_tokens(wg_connections *connections);
 
-/* Each closes once it has sent what it has, or after a moment. */
+/* Ends every connection. Each closes once it has sent what it has, or after a moment. */
 void wg_connections_finish(wg_connections *connections);
 
 /* ---- A transport's reports. They only take note: the work is done in the loop's next turn. ---- */
 
-/* Takes over the block. `socket` is only asked for its address, and not in process. */
+/* Takes over the block. `socket` gives the peer's address and has its TCP options set; it is not used in
+ * process. */
 void wg_connection_open(wg_connection *self, wg_connections *owner, const wg_connection_transport *transport,
                         int socket);
 
 void wg_connection_received(wg_connection *self, const void *bytes, size_t size);
 void wg_connection_input_ended(wg_connection *self);
 
-/* Input that the transport cannot take. The client is told why, and the connection ends. */
+/* Reports input that the transport cannot take. The client is told why, and the connection ends. */
 void wg_connection_refuse(wg_connection *self, const wg_error *error);
 
-/* All of `sending` has gone. */
+/* Reports that all of `sending` has gone. */
 void wg_connection_sent(wg_connection *self);
 void wg_connection_broke(wg_connection *self);
 
-/* The descriptor is closed, and the transport will not touch the block again. */
+/* Reports that the descriptor is closed, and that the transport will not touch the block again. */
 void wg_connection_release(wg_connection *self);
 
 #endif

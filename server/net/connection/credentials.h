@@ -6,13 +6,13 @@
 #include "server/rpc/player_tokens.h"
 #include "server/rpc/tokens.h"
 
-/* Each may be NULL, the last two only together. */
+/* Each may be NULL, but `certificate` and `key` are given both or neither. */
 typedef struct wg_credential_files {
     const char *tokens, *token_key;
     const char *certificate, *key;
 } wg_credential_files;
 
-/* If not, everyone is an admin. */
+/* Whether clients need a token. If they do not, everyone is an admin. */
 static inline bool wg_credentials_ask_for_tokens(const wg_credential_files *files)
 {
     return files->tokens || files->token_key;
@@ -25,10 +25,11 @@ typedef struct wg_credentials {
     wg_certificate *certificate;
 } wg_credentials;
 
-/* Free them even if this fails. */
+/* Free `credentials` even if this fails. */
 wg_status wg_credentials_load(wg_credentials *credentials, const wg_credential_files *files, wg_error *error);
 
-/* Each is kept as it was if its files are bad. The outcome goes to the log. */
+/* Loads the files again. Each credential is kept as it was if its files are bad. The outcome goes to the
+ * log. */
 void wg_credentials_reload(wg_credentials *credentials, const wg_credential_files *files,
                            void (*log)(const char *message));
 

@@ -12,8 +12,8 @@ typedef struct ssl_st wg_tls_session;
 wg_certificate *wg_certificate_load(const char *chain_file, const char *key_file, wg_error *error);
 void wg_certificate_free(wg_certificate *certificate);
 
-/* Has a context that a library owns show whichever certificate `*current` is at the time of each handshake.
- */
+/* Makes a context that a library owns show whichever certificate `*current` is at the time of each
+ * handshake. */
 void wg_certificate_lend(wg_certificate *const *current, void *ssl_context);
 
 /* NULL if memory runs out. */
@@ -28,13 +28,14 @@ bool wg_tls_session_feed(wg_tls_session *session, const void *sealed, size_t siz
 
 enum { WG_TLS_ENDED = -1, WG_TLS_BROKEN = -2 };
 
-/* Returns how many plain bytes it has written, which is 0 if it needs more, or one of those two. */
+/* Returns how many plain bytes it has written, which is 0 if it needs more, or else WG_TLS_ENDED or
+ * WG_TLS_BROKEN. */
 int wg_tls_session_read(wg_tls_session *session, void *plain, int room);
 
 /* Appends to `sealed` what the session itself has to say, and then `plain`. False on failure. */
 bool wg_tls_session_seal(wg_tls_session *session, const uint8_t *plain, size_t size, wg_buffer *sealed);
 
-/* The next sealing says that nothing more will come. */
+/* Makes the next wg_tls_session_seal tell the client that nothing more will come. */
 void wg_tls_session_end(wg_tls_session *session);
 
 #endif
