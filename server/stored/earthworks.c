@@ -129,7 +129,7 @@ typedef struct between {
     double beyond; /* from 0 to 1 */
 } between;
 
-/* One that misses a sample only by rounding is on it. */
+/* A coordinate that misses a sample only by rounding is on it. */
 static between locate(const wg_world *world, double metres)
 {
     const double slack = 1e-6;

@@ -12,7 +12,7 @@
 /* Offsets as they will be in the next edition, for whoever prepares that. */
 typedef struct wg_draft_offsets {
     bool (*covers)(const struct wg_draft_offsets *self, wg_chunk_coord at);
-    /* Turns today's offsets of a chunk that it covers into those. */
+    /* Turns today's offsets of a chunk that the draft covers into the next edition's. */
     void (*amend)(struct wg_draft_offsets *self, wg_offsets *offsets, wg_error *error);
 } wg_draft_offsets;
 
@@ -47,8 +47,8 @@ int32_t wg_earthworks_lift_at(wg_earthworks *earthworks, double x, double z);
  * wg_earthworks_lift_grid may forget them. */
 wg_offsets *wg_earthworks_chunk(wg_earthworks *earthworks, wg_chunk_coord at);
 
-/* These two survey for themselves. The first adds the offsets to the heights of a grid whose coordinates
- * ascend; between samples they follow the triangles. A point gets the same bits in any grid. */
+/* These two survey for themselves. wg_earthworks_lift_grid adds the offsets to the heights of a grid whose
+ * coordinates ascend; between samples they follow the triangles. A point gets the same bits in any grid. */
 void wg_earthworks_lift_grid(wg_earthworks *earthworks, const wg_grid *grid, float *heights);
 
 /* Lifts what has just been generated of a chunk: its heights, its apron, and its batches that are not stored.

@@ -47,8 +47,8 @@ void wg_lanes_push(wg_lanes *lanes, wg_job *job);
  * is nothing. */
 bool wg_lanes_take_batch(wg_lanes *lanes, size_t most_stores, wg_lanes *batch);
 
-/* New chunks stop a sixteenth short of the cap, which leaves that much for edits. Beyond, `refusal` is set.
- */
+/* New chunks stop a sixteenth short of the cap, which leaves that much for edits. Past that point, this sets
+ * `refusal`. */
 void wg_check_room_for_chunks(wg_workspace *writer, wg_error *transaction, wg_error *refusal);
 
 /* Runs a batch with one commit, and moves its jobs to `done`. If the commit fails they all have its error. */

@@ -7,7 +7,7 @@
 #include "server/gen/base/hit.h"
 #include "server/stored/workspace.h"
 
-/* The grid's coordinates ascend. If they are NULL, that counts as memory having run out. */
+/* The grid's coordinates must ascend. If they are NULL, that counts as memory having run out. */
 wg_status wg_workspace_grid(wg_workspace *workspace, const wg_grid *grid, wg_ground *ground, wg_error *error);
 
 /* `columns` by `rows` points, `step` apart, from (x, z). */
@@ -18,7 +18,7 @@ wg_status wg_workspace_map(wg_workspace *workspace, double x, double z, double s
 wg_status wg_workspace_spot(wg_workspace *workspace, double x, double z, wg_patch *quad, wg_spot *spot,
                             wg_error *error);
 
-/* Whether it hits anything. */
+/* Whether the ray hits anything. */
 bool wg_workspace_raycast(wg_workspace *workspace, wg_ray ray, wg_hit *hit, wg_error *error);
 
 /* The height of the floor under a position; failing that, of the terrain there; failing that, NaN. It is

@@ -11,8 +11,8 @@ typedef struct wg_store_job {
     size_t features; /* how many those hold */
 } wg_store_job;
 
-/* For a chunk just loaded: a job for free(), to which the caller gives `finish` and `owner`. NULL if there is
- * nothing to store, or on failure. */
+/* Makes the job for a chunk that has just been loaded. The caller sets `finish` and `owner`, and frees the
+ * job with free(). NULL if there is nothing to store, or on failure. */
 wg_store_job *wg_store_job_make(const wg_world *world, const wg_chunk *chunk, wg_error *error);
 
 #endif

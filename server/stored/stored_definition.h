@@ -8,8 +8,8 @@
 wg_status wg_stored_definition_read(wg_registry *registry, wg_arena *arena, wg_definition *stored,
                                     wg_error *error);
 
-/* Release 1 left those others out of its chunks' digests. Until the database has adopted a definition or had
- * one applied, this gives what to XOR such a digest with; after that, 0. */
+/* Release 1 left the settings that do not shape the ground out of its chunks' digests. Until the database has
+ * adopted a definition or had one applied, this gives what to XOR such a digest with; after that, 0. */
 uint64_t wg_stored_definition_missing_digest(wg_workspace *workspace, wg_error *error);
 
 /* Appends a line for each thing that shapes the ground and differs, up to `most`. Returns how many differ. */
@@ -28,7 +28,7 @@ wg_status wg_stored_definition_complete(const wg_world *world, wg_registry *regi
  * world, which no other thread may be using yet. */
 wg_status wg_stored_definition_check(wg_workspace *workspace, wg_error *error);
 
-/* Records the worker's world as the database's definition. The caller holds a transaction. */
+/* Records the workspace's world as the database's definition. The caller must hold a transaction. */
 wg_status wg_stored_definition_record(wg_workspace *writer, wg_error *error);
 
 /* Checks, then records, in a transaction of its own: what must happen before chunks are stored. */

@@ -10,7 +10,7 @@
 typedef struct pool_thread {
     wg_thread_pool *pool;
     wg_workspace workspace; /* the writer's thread uses the owner's instead */
-    wg_lane lane;           /* the first of those that it serves */
+    wg_lane lane;           /* the first of the lanes that it serves */
     wg_thread thread;
 } pool_thread;
 

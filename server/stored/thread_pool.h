@@ -17,7 +17,7 @@ typedef struct wg_thread_pool_options {
 
 wg_status wg_thread_pool_start(const wg_thread_pool_options *options, wg_thread_pool **pool, wg_error *error);
 
-/* Every job has been collected. */
+/* Every job must have been collected first. */
 void wg_thread_pool_stop(wg_thread_pool *pool);
 
 /* Takes all the jobs in `lanes`. The workers run theirs under `setup`, which may change only while they have

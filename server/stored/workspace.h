@@ -10,7 +10,7 @@
 #include "server/stored/earthworks.h"
 #include "storage/upkeep.h"
 
-/* It outlives all that is opened with it. */
+/* A setup must outlive all that is opened with it. */
 typedef struct wg_setup {
     const wg_world *world;
     const wg_kernels *kernels;
@@ -39,15 +39,15 @@ typedef struct wg_workspace {
     wg_compressor *compressor;
 } wg_workspace;
 
-/* For reading, a database that does not exist is the same as none. Close the worker even if this fails. */
+/* For reading, a database that does not exist is the same as none. Close the workspace even if this fails. */
 wg_status wg_workspace_open(wg_workspace *workspace, const wg_setup *setup, wg_access access,
                             wg_error *error);
 void wg_workspace_close(wg_workspace *workspace);
 
-/* For another definition of the same database. */
+/* Switches the workspace to another definition of the same database. */
 void wg_workspace_set_setup(wg_workspace *workspace, const wg_setup *setup);
 
-/* The caller closes them. */
+/* Opens the workspace's earthworks, which the caller closes. */
 wg_earthworks wg_workspace_earthworks(const wg_workspace *workspace, wg_error *error);
 
 /* wg_chunk_generate into `arena`, on the sculpted ground. */
@@ -62,10 +62,10 @@ wg_status wg_workspace_load(wg_workspace *workspace, wg_chunk_coord at, unsigned
 wg_status wg_workspace_hide_cleared(wg_workspace *workspace, wg_chunk *chunk, wg_error *error);
 
 /* Takes cleared and edited features out of the batches of the chunk just loaded, and adds those that stand
- * there now. A reader calls both inside one transaction. */
+ * there now. A reader calls wg_workspace_load and this inside one transaction. */
 wg_status wg_workspace_overlay(wg_workspace *workspace, wg_chunk *chunk, wg_error *error);
 
-/* Both at once: the chunk as clients see it. */
+/* wg_workspace_load and then wg_workspace_overlay: the chunk as clients see it. */
 wg_status wg_workspace_view(wg_workspace *workspace, wg_chunk_coord at, unsigned parts, wg_chunk *chunk,
                             wg_error *error);
 

@@ -16,7 +16,7 @@ typedef struct wg_world_origin {
 enum { WG_SEED_MAX_BYTES = 1024 };
 
 /* The file that a user means by WORLD, and the database that goes with a file unless another is named. Both
- * are NULL if memory runs out, and the second takes NULL. */
+ * are NULL if memory runs out, and wg_database_beside accepts a NULL `file`. */
 const char *wg_world_file_at(const char *path, wg_arena *arena);
 const char *wg_database_beside(const char *file, wg_arena *arena);
 
