@@ -31,7 +31,7 @@ typedef struct wg_offsets {
 wg_status wg_registry_list_sculpted(wg_registry *registry, wg_chunk_block block, wg_arena *arena,
                                     wg_chunk_coord **chunks, size_t *count, wg_error *error);
 
-/* Given `at`, `side` and room for `steps`, fills that: with zeros if the chunk has no offsets. */
+/* Given `at`, `side` and room for `steps`, fills `steps`: with zeros if the chunk has no offsets. */
 wg_status wg_registry_get_offsets(wg_registry *registry, wg_offsets *offsets, wg_error *error);
 
 /* The caller sees to the rest: the revs of the chunks that show these samples, and the stored rows that stand
@@ -112,7 +112,7 @@ wg_status wg_registry_put_clearing(wg_registry *registry, const wg_clearing *cle
 /* Given `id`, fills in the rest. `rev` stays 0 if there is no such clearing. */
 wg_status wg_registry_get_clearing(wg_registry *registry, wg_clearing *clearing, wg_error *error);
 
-/* Of the clearings in force that have this chunk among their owners. */
+/* The outlines of the clearings in force that have this chunk among their owners. */
 wg_status wg_registry_clearings_near(wg_registry *registry, wg_chunk_coord at, wg_arena *arena,
                                      wg_outlines *outlines, wg_error *error);
 
@@ -123,7 +123,7 @@ wg_status wg_registry_clearings_near(wg_registry *registry, wg_chunk_coord at, w
 wg_status wg_registry_release_timers(wg_registry *registry, const wg_outline *outline, int64_t at_ms,
                                      wg_error *error);
 
-/* Whether there are any, even lifted ones. */
+/* Whether there are any clearings, even lifted ones. */
 wg_status wg_registry_has_clearings(wg_registry *registry, bool *any, wg_error *error);
 
 #endif

@@ -44,7 +44,7 @@ typedef struct wg_history_edit {
     size_t count;
 } wg_history_edit;
 
-/* Also makes its rev the world's, and records its time. */
+/* Adds an edit's entries to the history. It also makes the edit's rev the world's, and records its time. */
 wg_status wg_registry_add_history(wg_registry *registry, const wg_history_edit *edit, wg_error *error);
 
 /* ---- Reading it. Reverts, and the entries that they undid, are left out. ---- */
@@ -55,7 +55,7 @@ typedef struct wg_history_row {
     int64_t rev;
     const char *id, *actor, *op;
     bool by_timer;
-    bool existed;  /* the feature, before it */
+    bool existed;  /* the feature existed before this entry */
     int64_t cause; /* the entry of the sculpt whose doing it is, or 0 */
 } wg_history_row;
 
@@ -69,11 +69,11 @@ wg_status wg_registry_history_before(wg_registry *registry, int64_t rev, int64_t
 wg_status wg_registry_walk_history(wg_registry *registry, int64_t after, wg_history_visitor *visit,
                                    void *context, wg_error *error);
 
-/* The same for those that an actor made at or after a Unix time. The daemon's timers are no actor. */
+/* The same for the entries that an actor made at or after a Unix time. The daemon's timers are no actor. */
 wg_status wg_registry_walk_actor(wg_registry *registry, const char *actor, int64_t since_ms, int64_t after,
                                  wg_history_visitor *visit, void *context, wg_error *error);
 
-/* Of those, the sculpts that have moved any ground, newest first. */
+/* Of that actor's entries, the sculpts that have moved any ground, newest first. */
 wg_status wg_registry_walk_sculpts(wg_registry *registry, const char *actor, int64_t since_ms, int64_t after,
                                    wg_history_visitor *visit, void *context, wg_error *error);
 
@@ -113,7 +113,7 @@ enum { WG_RECEIPT_LIFE_MS = 25 * 3600 * 1000 };
 wg_status wg_registry_get_receipt(wg_registry *registry, wg_arena *arena, wg_receipt *receipt,
                                   wg_error *error);
 
-/* Also forgets a few receipts whose life is over, more than it adds. */
+/* Stores a receipt. It also forgets a few receipts whose life is over, more than it adds. */
 wg_status wg_registry_add_receipt(wg_registry *registry, const wg_receipt *receipt, wg_error *error);
 
 /* ---- Pruning ---- */

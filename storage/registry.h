@@ -2,10 +2,10 @@
  * history. This header shows no back end; storage/history.h has the history, and storage/upkeep.h what
  * concerns files.
  *
- * A registry belongs to one thread at a time. One, in one process, may write; any number may read meanwhile.
- * A function that takes `error` does nothing if that already holds a failure, and returns the status that it
- * holds afterwards, so a run of calls is checked once. Failures are WG_STORAGE, WG_BUSY or WG_NO_MEMORY
- * unless noted. What is read goes into the caller's arena. */
+ * A registry belongs to one thread at a time. Only one registry of a database may write, across all
+ * processes; any number may read meanwhile. A function that takes `error` does nothing if that already holds
+ * a failure, and returns the status that it holds afterwards, so a run of calls is checked once. Failures are
+ * WG_STORAGE, WG_BUSY or WG_NO_MEMORY unless noted. What is read goes into the caller's arena. */
 #ifndef WG_REGISTRY_H
 #define WG_REGISTRY_H
 
@@ -112,11 +112,11 @@ wg_status wg_registry_amend_digests(wg_registry *registry, uint64_t with, wg_err
 /* Leaves a chunk out of the next edition, if it is stored. */
 wg_status wg_registry_retire_chunk(wg_registry *registry, wg_chunk_coord at, wg_error *error);
 
-/* Puts a chunk into the next edition, which has none there, with its `rev`, its `rules_run` and its
- * WG_BATCH_NEW batches. */
+/* Puts a chunk into the next edition, which must have no chunk there yet, with its `rev`, its `rules_run` and
+ * its WG_BATCH_NEW batches. */
 wg_status wg_registry_prepare_chunk(wg_registry *registry, const wg_chunk *chunk, wg_error *error);
 
-/* Undoes both of those. */
+/* Undoes wg_registry_retire_chunk and wg_registry_prepare_chunk for a chunk. */
 wg_status wg_registry_unprepare_chunk(wg_registry *registry, wg_chunk_coord at, wg_error *error);
 
 /* Deletes the retired chunks at once, to save room. The next edition must begin in this same transaction. */
@@ -157,33 +157,33 @@ typedef struct wg_edited_list {
 wg_status wg_registry_get_edited(wg_registry *registry, const char *id, wg_arena *arena, wg_edited_list *list,
                                  wg_error *error);
 
-/* Those that stand in a chunk, and those that it generated, wherever they are now. */
+/* The edited features that stand in a chunk, and those that it generated, wherever they are now. */
 wg_status wg_registry_edited_around(wg_registry *registry, wg_chunk_coord at, wg_arena *arena,
                                     wg_edited_list *list, wg_error *error);
 
-/* Those that stand in a chunk, within an outline's rectangle; in any order. */
+/* The edited features that stand in a chunk, within an outline's rectangle; in any order. */
 wg_status wg_registry_edited_within(wg_registry *registry, wg_chunk_coord at, const wg_outline *outline,
                                     wg_arena *arena, wg_edited_list *list, wg_error *error);
 
-/* Lets those that have only followed the ground be unedited again. */
+/* Lets the features that have only followed the ground be unedited again. */
 wg_status wg_registry_forget_followers(wg_registry *registry, wg_error *error);
 
-/* How many stand in the chunk, apart from those. */
+/* How many edited features stand in the chunk, apart from those that have only followed the ground. */
 wg_status wg_registry_count_edited(wg_registry *registry, wg_chunk_coord at, int64_t *count, wg_error *error);
 
-/* The next `most` in the order in which they were last written. `cursor` starts at 0, and is moved past them.
- */
+/* The next `most` edited features, in the order in which they were last written. `cursor` starts at 0, and is
+ * moved past them. */
 wg_status wg_registry_edited_after(wg_registry *registry, int64_t *cursor, size_t most, wg_arena *arena,
                                    wg_edited_list *list, wg_error *error);
 
-/* All of them, removed ones too, apart from those that have only followed the ground. */
+/* Counts all edited features, removed ones too, apart from those that have only followed the ground. */
 wg_status wg_registry_count_all_edited(wg_registry *registry, int64_t *count, wg_error *error);
 
-/* Corrects its `ground`, unless it has been edited since `rev`. */
+/* Corrects an edited feature's `ground`, unless the feature has been edited since `rev`. */
 wg_status wg_registry_set_edited_ground(wg_registry *registry, const char *id, int64_t rev, double ground,
                                         wg_error *error);
 
-/* Up to `most` whose time to be restored has come; soonest first, not by id. */
+/* Up to `most` removed features whose time to be restored has come; soonest first, not by id. */
 wg_status wg_registry_edited_due(wg_registry *registry, int64_t now_ms, size_t most, wg_arena *arena,
                                  wg_edited_list *list, wg_error *error);
 

@@ -34,12 +34,12 @@ void wg_registry_trim_log(wg_registry *writer);
 /* Reads every page, and fails with the first damage found. */
 wg_status wg_registry_check(wg_registry *registry, wg_error *error);
 
-/* Finds out whether a write of so many bytes would succeed, by a transaction that changes nothing. */
+/* Finds out whether a write of `bytes` bytes would succeed, by a transaction that changes nothing. */
 wg_status wg_registry_try_writing(wg_registry *writer, int64_t bytes, wg_error *error);
 
-/* Sets `displaced` if the writer is so: its files have been deleted, replaced or overwritten, so that the
- * next start would not find what it commits. Its transactions then fail too. It also makes a lock file again
- * that has been deleted. */
+/* Sets `displaced` if the writer's files have been deleted, replaced or overwritten, so that the next start
+ * would not find what it commits. Its transactions then fail too. It also makes a lock file again that has
+ * been deleted. */
 wg_status wg_registry_check_files(wg_registry *writer, wg_error *displaced, wg_error *error);
 
 /* ---- Copies ---- */

@@ -112,7 +112,7 @@ static wg_status check_destination(wg_registry *registry, const char *path, wg_e
     return error->status;
 }
 
-/* It holds all that the database does, so no more people may read it. */
+/* A copy holds all that the database does, so no more people may read it. */
 static mode_t mode_of_copy(wg_registry *registry)
 {
     struct stat file;
@@ -129,7 +129,7 @@ wg_status wg_registry_backup(wg_registry *registry, const char *path, wg_error *
     wg_partial partial;
     if (wg_partial_begin(&partial, path, mode_of_copy(registry), error) == WG_OK &&
         check_destination(registry, partial.target, error) == WG_OK) {
-        /* One that was cut short may have had the same name. */
+        /* A backup that was cut short may have had the same name. */
         remove_logs(partial.name);
         copy_to(registry, partial.name, error);
         remove_logs(partial.name);

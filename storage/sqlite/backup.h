@@ -5,7 +5,7 @@
 
 #include "storage/sqlite/sql.h"
 
-/* Returns whether the database had it. */
+/* Removes the mark, and returns whether the database had it. */
 bool wg_backup_remove_mark(wg_sql *sql, wg_error *error);
 
 #endif

@@ -10,10 +10,10 @@ typedef struct wg_cap {
     bool is_enforced;
 } wg_cap;
 
-/* Has SQLite refuse to grow the file past the cap. It costs nothing if that is so already. */
+/* Makes SQLite refuse to grow the file past the cap. It costs nothing if that is so already. */
 wg_status wg_cap_enforce(wg_cap *cap, wg_sql *sql, wg_error *error);
 
-/* Until it is next enforced. */
+/* Lifts the cap until wg_cap_enforce is next called. */
 wg_status wg_cap_lift(wg_cap *cap, wg_sql *sql, wg_error *error);
 
 #endif

@@ -7,7 +7,8 @@
 wg_status wg_registry_lift_rows(wg_registry *registry, wg_chunk_coord at, const wg_outline *within,
                                 wg_row_lifter *lift, void *context, wg_error *error)
 {
-    /* SQLite may step to a row again once it has been changed, so none is until all have been read. */
+    /* SQLite may step to a row again once it has been changed, so no row is changed until all have been
+     * read. */
     typedef struct lifted {
         int64_t chunk, type, key, steps;
     } lifted;

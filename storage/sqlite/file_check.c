@@ -14,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Reading every page of a larger one would hold up each start. Its damage is reported when it is met. */
+/* Reading every page of a larger database would hold up each start. Its damage is reported when it is met. */
 enum { MOST_BYTES_CHECKED = 16 << 20 };
 
 typedef struct files {

@@ -65,7 +65,7 @@ static size_t size_of_map(const char *json)
 typedef struct state_use {
     const char *own; /* as the feature has it */
     char *spelled;   /* in the entry's JSON, if it is shared; otherwise NULL */
-    size_t size;     /* of that */
+    size_t size;     /* of `spelled` */
     int64_t number;  /* of its row, or 0 */
 } state_use;
 

@@ -12,7 +12,7 @@ typedef struct wg_lock {
 
 #define WG_NO_LOCK ((wg_lock){-1, -1})
 
-/* WG_BUSY if another writer has it. Release it even if this fails. */
+/* WG_BUSY if another writer has the lock. Call wg_lock_release even if this fails. */
 wg_status wg_lock_take(wg_lock *lock, const char *database, wg_error *error);
 
 /* Makes the lock's file again if it has been deleted or replaced. If that fails, the lock still holds. */

@@ -1,10 +1,11 @@
-/* Batch types and rule sets, which rows refer to by number. After a failure each gives something empty. */
+/* Batch types and rule sets, which rows refer to by number. After a failure, the functions that look one up
+ * return an empty type, an empty rule set or 0. */
 #ifndef WG_NAMES_H
 #define WG_NAMES_H
 
 #include "storage/sqlite/sql.h"
 
-/* While a daemon serves the world, a row changes only when an edition begins, so those that have been read
+/* While a daemon serves the world, a row changes only when an edition begins, so the rows that have been read
  * are remembered. */
 typedef struct wg_names {
     wg_sql *sql;
@@ -18,19 +19,20 @@ wg_names wg_names_on(wg_sql *sql);
 /* Frees what is remembered. Call it after a rollback, which may have taken rows away. */
 void wg_names_forget(wg_names *names);
 
-/* Says which edition the next numbers were read in. */
+/* Call it with the edition in which numbers were read, before looking them up. If the edition has changed,
+ * the remembered rows are forgotten. */
 void wg_names_use_edition(wg_names *names, int64_t edition);
 
-/* Their text is copied to `arena`. */
+/* The batch type or rule set with this number. Its text is copied to `arena`. */
 wg_batch_type wg_type_of_number(wg_names *names, int64_t number, wg_arena *arena, wg_error *error);
 wg_rule_set wg_rule_set_of_number(wg_names *names, int64_t number, wg_arena *arena, wg_error *error);
 
-/* Each adds a row if there is none yet. */
+/* The number of a batch type or rule set. Both add a row if there is none yet. */
 int64_t wg_number_of_type(wg_names *names, const wg_batch_type *type, wg_error *error);
 int64_t wg_number_of_rule_set(wg_names *names, wg_rule_set rules, wg_error *error);
 
-/* Makes every rule set equal to `rules`, and deletes the batch types of rules that are then in none. With
- * `spare_kept`, those with WG_KEPT_DIGEST stay as they are. */
+/* Makes every rule set equal to `rules`, and deletes the batch types of rules that are then in no rule set.
+ * With `spare_kept`, the rule sets with WG_KEPT_DIGEST stay as they are. */
 wg_status wg_names_keep_only(wg_names *names, wg_rule_set rules, bool spare_kept, wg_error *error);
 
 #endif

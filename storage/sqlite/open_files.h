@@ -21,17 +21,17 @@ typedef struct wg_open_files {
     wg_error lasting;                /* a displacement that putting the files back would not mend */
 } wg_open_files;
 
-/* `sql` has just opened `name` and its log. */
+/* Notes which files the writer has open. `sql` must have just opened `name` and its log. */
 wg_status wg_open_files_note(wg_open_files *files, wg_sql *sql, const char *name, wg_error *error);
 
-/* Each fails if the writer is displaced, and says how. The first costs four calls of stat, and finds files
- * that are gone or replaced. The second also finds most that were overwritten, and must come before a
- * transaction has written anything. */
+/* Both fail if the writer is displaced, and say how. wg_open_files_check_names costs four calls of stat, and
+ * finds files that are gone or replaced. wg_open_files_check also finds most that were overwritten, and must
+ * come before a transaction has written anything. */
 wg_status wg_open_files_check_names(wg_open_files *files, wg_error *error);
 wg_status wg_open_files_check(wg_open_files *files, wg_error *error);
 
-/* The first again, for a commit that has been made. If it fails it does so for good, since the database
- * then holds a change that was reported as failed. */
+/* wg_open_files_check_names for a commit that has been made. If it fails it does so for good, since the
+ * database then holds a change that was reported as failed. */
 wg_status wg_open_files_check_commit(wg_open_files *files, wg_error *error);
 
 /* Call it after each transaction or checkpoint. */

@@ -4,7 +4,8 @@
 #include "storage/sqlite/registry.h"
 #include "storage/upkeep.h"
 
-/* Drops its whole group, unless the feature's next entry uses that. If it does not, no later one does. */
+/* Drops a shared state's whole group, unless the feature's next entry uses that group. If it does not, no
+ * later one does. */
 static void drop_state(wg_sql *sql, const char *id, int64_t number, wg_error *error)
 {
     wg_query_run(WG_QUERY(
@@ -71,7 +72,7 @@ static bool drop_entries(wg_sql *sql, wg_pruning *pruning, wg_error *error)
     return count == pruning->batch_rows;
 }
 
-/* Likewise. */
+/* Returns whether it dropped any, in which case there may be more. */
 static bool drop_receipts(wg_sql *sql, const wg_pruning *pruning, wg_error *error)
 {
     wg_query_run(WG_QUERY(sql, error,

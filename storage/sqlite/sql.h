@@ -86,8 +86,8 @@ wg_query wg_query_start(wg_sql *sql, wg_error *error, const char *text, const wg
 
 #define WG_QUERY_PLAIN(sql, error, text) wg_query_start(sql, error, text, NULL, 0)
 
-/* Steps to the next row. Every query is stepped until this is false, or stopped: otherwise it would hold its
- * snapshot. */
+/* Steps to the next row. Every query must be stepped until this is false, or stopped: otherwise it would hold
+ * its snapshot. */
 bool wg_query_row(const wg_query *query);
 
 /* Ends a query that has rows left. */
