@@ -22,7 +22,7 @@ typedef struct wg_surroundings {
     wg_sculpting *sculpting;       /* lifts `spare`. It is NULL wherever rules run */
 } wg_surroundings;
 
-/* Nothing beyond `bounds` may be asked about. */
+/* The surroundings within `bounds`. The caller must not ask about anything beyond them. */
 wg_surroundings wg_surroundings_of(const wg_generator *generator, const wg_rect *bounds);
 
 /* Makes `spare` the quad that holds a point, and finds the point there. */
