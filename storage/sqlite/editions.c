@@ -17,14 +17,13 @@ wg_status wg_registry_retire_chunk(wg_registry *registry, wg_chunk_coord at, wg_
 
 wg_status wg_registry_unprepare_chunk(wg_registry *registry, wg_chunk_coord at, wg_error *error)
 {
-    static const char *const steps[] = {
-        "DELETE FROM placements WHERE chunk = " PREPARED,
-        "DELETE FROM stored_chunks WHERE number = " PREPARED,
-        "UPDATE stored_chunks SET edition = 0 WHERE cx = ? AND cz = ? AND edition = " CURRENT,
-    };
-    for (size_t i = 0; i < WG_COUNT(steps); i++)
-        wg_query_run(WG_QUERY(&registry->sql, error, steps[i], SQL_INT(at.x), SQL_INT(at.z)));
-    return error->status;
+    wg_sql *sql = &registry->sql;
+    wg_sql_value x = SQL_INT(at.x), z = SQL_INT(at.z);
+    wg_query_run(WG_QUERY(sql, error, "DELETE FROM placements WHERE chunk = " PREPARED, x, z));
+    wg_query_run(WG_QUERY(sql, error, "DELETE FROM stored_chunks WHERE number = " PREPARED, x, z));
+    return wg_query_run(WG_QUERY(
+        sql, error, "UPDATE stored_chunks SET edition = 0 WHERE cx = ? AND cz = ? AND edition = " CURRENT, x,
+        z));
 }
 
 #define RETIRED "(SELECT number FROM stored_chunks WHERE edition > 0 AND edition = " CURRENT ")"

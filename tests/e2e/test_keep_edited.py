@@ -417,6 +417,21 @@ class Meanwhile(Keeping):
         ops = dig(32, 32), {**dig(-64, 0), "radius": 30}, {"op": "clear", "center": [100, 0], "radius": 20}
         self.assert_same_as_with_no_daemon(lambda client: client.edit(*ops))
 
+    def test_players_who_never_stop_digging_do_not_hold_it_off(self):
+        player = self.begin_reload(keep_edited=True)
+        diggers = [self.daemon.client() for _ in range(16)]
+        for strokes in range(2000):
+            sent = [
+                one.send("edit", ops=[{**dig(130 * (i % 4), 130 * (i // 4)), "amount": 0.01}])
+                for i, one in enumerate(diggers)
+            ]
+            for one, request in zip(diggers, sent):
+                one.wait(request)
+            if player.stat("reloads"):
+                break
+        self.assertTrue(0 < strokes < 1999)
+        self.assert_verifies(older=self.admin.wait(self.reloading)["kept"])
+
     def test_the_order_in_which_bases_are_found_does_not_matter(self):
         def play(client):
             for op in add(0, 0), dig(70, 0), add(-100, 90), add(40, 40):

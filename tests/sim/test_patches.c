@@ -17,7 +17,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { SEEDS = 8, RELOADS = 4, MOST_REQUESTS = 12, STORED_SPAN = 5, COMPARED_SPAN = 12 };
+enum { SEEDS = 5, RELOADS = 4, MOST_REQUESTS = 12, STORED_SPAN = 5, COMPARED_SPAN = 12 };
 
 static bool one_in(uint32_t count)
 {

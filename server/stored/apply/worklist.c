@@ -76,6 +76,7 @@ bool wg_worklist_take(wg_worklist *worklist, wg_chunk_coord *at, unsigned *outda
 {
     if (worklist->count == 0) {
         worklist->round_left = 0;
+        worklist->rounds = 0;
         return false;
     }
     if (worklist->round_left == 0) {

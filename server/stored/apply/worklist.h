@@ -15,7 +15,7 @@ typedef struct wg_worklist {
     wg_link queue;
     size_t count;      /* of the queue */
     size_t round_left; /* a round deals with those that were waiting when it began */
-    int rounds;
+    int rounds;        /* since it was last empty */
     wg_arena arena;
 } wg_worklist;
 
