@@ -77,10 +77,12 @@ static void tell_connection(const wg_client *client, bool connected)
 static void pack_hello(const wg_client *client, const char *token, wg_buffer *out)
 {
     bool compress = client->options.compress && wg_can_inflate;
-    wg_pack_map(out, 3U + compress);
+    wg_pack_map(out, 3U + compress + client->options.ground_deltas);
     wg_pack_int(wg_pack_key(out, "protocol"), WG_PROTOCOL_VERSION);
     wg_pack_text(wg_pack_key(out, "token"), token);
     wg_pack_text(wg_pack_key(out, "name"), client->options.name);
+    if (client->options.ground_deltas)
+        wg_pack_bool(wg_pack_key(out, "ground_deltas"), true);
     if (compress) {
         wg_pack_array(wg_pack_key(out, "compression"), 1);
         wg_pack_text(out, WG_COMPRESSION_NAME);

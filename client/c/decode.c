@@ -226,6 +226,41 @@ wg_client_tile *wg_decode_tile(wg_value value, const wg_client_world *world, wg_
     return decode_inflated(value, decode_plain_tile, world, arena);
 }
 
+static const void *decode_lifted_rows(wg_value value, wg_arena *arena)
+{
+    wg_fields fields = wg_read_map(value);
+    wg_client_lifted_rows *rows = make(value, arena, 1, sizeof *rows);
+    if (!rows)
+        return NULL;
+    rows->prefix = text(&fields, "prefix", arena);
+    wg_read_bin(wg_field(&fields, "keys"), &rows->count);
+    rows->count /= sizeof(uint32_t);
+    rows->keys = column(wg_field(&fields, "keys"), rows->count, sizeof(uint32_t), arena);
+    rows->ys = column(wg_field(&fields, "ys"), rows->count, sizeof(float), arena);
+    if (!rows->ys)
+        wg_fail(value.error, WG_INVALID, "lifted rows lack their ys");
+    return rows;
+}
+
+static const wg_client_ground_patch *decode_patch(wg_value value, wg_arena *arena)
+{
+    enum { MOST_SAMPLES = 8192 }; /* along a side; more than any chunk has */
+    wg_fields fields = wg_read_map(value);
+    wg_client_ground_patch *patch = make(value, arena, 1, sizeof *patch);
+    if (!patch)
+        return NULL;
+    wg_value first = wg_field(&fields, "first"), size = wg_field(&fields, "size");
+    patch->first_column = (int32_t)wg_read_int(wg_item(first, 0), -1, MOST_SAMPLES);
+    patch->first_row = (int32_t)wg_read_int(wg_item(first, 1), -1, MOST_SAMPLES);
+    patch->columns = (size_t)wg_read_int(wg_item(size, 0), 0, MOST_SAMPLES);
+    patch->rows = (size_t)wg_read_int(wg_item(size, 1), 0, MOST_SAMPLES);
+    patch->heights = column(wg_field(&fields, "heights"), patch->columns * patch->rows, sizeof(float), arena);
+    if (!patch->heights)
+        wg_fail(value.error, WG_INVALID, "a delta's ground lacks its heights");
+    patch->lifted = list(wg_field(&fields, "lifted"), decode_lifted_rows, arena, &patch->lifted_count);
+    return patch;
+}
+
 static const void *decode_delta_chunk(wg_value value, wg_arena *arena)
 {
     wg_fields fields = wg_read_map(value);
@@ -236,6 +271,8 @@ static const void *decode_delta_chunk(wg_value value, wg_arena *arena)
     chunk->cz = wg_decode_coordinate(wg_field(&fields, "cz"));
     chunk->removes = list(wg_field(&fields, "remove"), decode_text, arena, &chunk->remove_count);
     chunk->upserts = list(wg_field(&fields, "upsert"), decode_feature, arena, &chunk->upsert_count);
+    wg_value ground = wg_field(&fields, "ground");
+    chunk->ground = wg_given(ground) ? decode_patch(ground, arena) : NULL;
     return chunk;
 }
 

@@ -188,11 +188,36 @@ wg_call *wg_client_find(wg_client *client, const wg_client_search *search)
     return wg_call_send(call);
 }
 
+static void pack_ground_op(small_map map, const wg_client_op *op)
+{
+    if (op->center)
+        wg_pack_doubles(entry(map, "center"), op->center, 2);
+    if (!(op->radius < 0))
+        wg_pack_double(entry(map, "radius"), op->radius);
+    if (op->box) {
+        wg_pack_map(entry(map, "box"), 2);
+        wg_pack_doubles(wg_pack_key(map.out, "min"), op->box, 2);
+        wg_pack_doubles(wg_pack_key(map.out, "max"), op->box + 2, 2);
+    }
+    optional_text(map, "mode", op->mode);
+    if (op->mode && strcmp(op->mode, "raise") == 0)
+        wg_pack_double(entry(map, "amount"), op->amount);
+    if (op->mode && strcmp(op->mode, "flatten") == 0)
+        wg_pack_double(entry(map, "height"), op->height);
+    if (!(op->falloff < 0))
+        wg_pack_double(entry(map, "falloff"), op->falloff);
+    optional_text(map, "props", op->props);
+}
+
 static void pack_op(wg_call *call, const wg_client_op *op)
 {
-    static const char *const names[] = {"add", "update", "remove", "restore"};
+    static const char *const names[] = {"add", "update", "remove", "restore", "sculpt", "clear"};
     small_map map = start_map(&call->request);
     optional_text(map, "op", (size_t)op->type < WG_COUNT(names) ? names[op->type] : NULL);
+    if (op->type == WG_SCULPT || op->type == WG_CLEAR) {
+        pack_ground_op(map, op);
+        return;
+    }
     optional_text(map, "id", op->id);
     optional_text(map, "rule", op->rule);
     optional_text(map, "asset", op->asset);

@@ -300,6 +300,53 @@ void wg_mirror_drop(wg_mirror *mirror, wg_portion portion, int32_t cx, int32_t c
     retire(mirror, chunk);
 }
 
+/* Where the ground keeps a sample, which may be one of its apron; NULL if it does not. */
+static const float *sample_in(const wg_client_ground *ground, int64_t column, int64_t row)
+{
+    int64_t side = (int64_t)ground->columns;
+    bool in_columns = column >= 0 && column < side, in_rows = row >= 0 && row < side;
+    if (in_columns && in_rows)
+        return ground->heights ? ground->heights + row * side + column : NULL;
+    if (!ground->apron || in_columns == in_rows)
+        return NULL;
+    return ground->apron + (in_columns ? (row < 0 ? 0 : side) + column : (column < 0 ? 2 : 3) * side + row);
+}
+
+static void lift_rows(wg_mirror *mirror, const wg_client_lifted_rows *rows)
+{
+    for (mirrored_batch *batch = wg_table_get(&mirror->batches, wg_text_key(rows->prefix)); batch;
+         batch = batch->next) {
+        const wg_client_batch *own = &batch->batch;
+        /* They come in the order of the batch, so the search goes on where it ended. */
+        for (size_t i = 0, row = 0; i < rows->count && own->count > 0; i++) {
+            for (size_t tries = 0; tries < own->count && own->keys[row] != rows->keys[i]; tries++)
+                row = (row + 1) % own->count;
+            if (own->keys[row] != rows->keys[i])
+                continue;
+            char id[ID_SIZE];
+            ((float *)own->positions)[3 * row + 1] = rows->ys[i];
+            if (!mirror->options->on_feature)
+                continue;
+            wg_client_feature feature = row_feature(&batch->chunk->chunk, own, row, id);
+            report(mirror, WG_FEATURE_CHANGED, &feature);
+        }
+    }
+}
+
+/* The columns are the mirror's own, whatever their type says. */
+static void patch_ground(wg_mirror *mirror, const mirrored_chunk *chunk, const wg_client_ground_patch *patch)
+{
+    for (size_t i = 0; i < patch->columns * patch->rows; i++) {
+        const float *sample =
+            sample_in(chunk->chunk.ground, patch->first_column + (int64_t)(i % patch->columns),
+                      patch->first_row + (int64_t)(i / patch->columns));
+        if (sample)
+            *(float *)sample = patch->heights[i];
+    }
+    for (size_t i = 0; i < patch->lifted_count; i++)
+        lift_rows(mirror, patch->lifted[i]);
+}
+
 /* Upserts go first here: each takes its feature from wherever it was, so that a move is one change. A remove
  * of one that has this rev by then was the first half of a move. */
 void wg_mirror_apply(wg_mirror *mirror, const wg_client_delta *delta)
@@ -316,6 +363,8 @@ void wg_mirror_apply(wg_mirror *mirror, const wg_client_delta *delta)
             chunk->chunk.rev = delta->rev;
             if (near_part)
                 near_part->chunk.rev = delta->rev;
+            if (!removing && part->ground)
+                patch_ground(mirror, chunk, part->ground);
             for (size_t j = 0; !removing && j < part->upsert_count; j++)
                 upsert(mirror, chunk, part->upserts[j]);
             for (size_t j = 0; removing && j < part->remove_count; j++) {

@@ -108,12 +108,31 @@ typedef struct wg_client_tile {
     size_t feature_count;
 } wg_client_tile;
 
+/* Rows of decoration that have moved with the ground. They are in the batches with this `prefix`. */
+typedef struct wg_client_lifted_rows {
+    const char *prefix;
+    size_t count;
+    const uint32_t *keys;
+    const float *ys;
+} wg_client_lifted_rows;
+
+/* What a sculpt has done to a chunk: new heights for a block of its samples, which may be empty. Columns and
+ * rows one beyond the chunk's own are those of its apron. */
+typedef struct wg_client_ground_patch {
+    int32_t first_column, first_row;
+    size_t columns, rows;
+    const float *heights;
+    const wg_client_lifted_rows *const *lifted;
+    size_t lifted_count;
+} wg_client_ground_patch;
+
 typedef struct wg_client_delta_chunk {
     int32_t cx, cz;
     const char *const *removes;
     size_t remove_count;
     const wg_client_feature *const *upserts;
     size_t upsert_count;
+    const wg_client_ground_patch *ground; /* or NULL; always so without the option `ground_deltas` */
 } wg_client_delta_chunk;
 
 /* One edit. Apply the removes of all its chunks, then the upserts. An upsert replaces a batch row with its
@@ -225,6 +244,10 @@ typedef struct wg_client_options {
     int64_t (*pipe_write)(struct wg_pipe *pipe, const void *bytes, size_t size);
     int64_t (*pipe_read)(struct wg_pipe *pipe, void *bytes, size_t size, int timeout_ms);
     void (*pipe_close)(struct wg_pipe *pipe);
+
+    /* A sculpt then comes as the `ground` of a delta's chunks, which `on_delta` must apply unless you draw
+     * from the mirror. Otherwise each chunk that it changes comes again, which takes far more bytes. */
+    bool ground_deltas;
 } wg_client_options;
 
 /* It is a macro so that only a program that uses it needs worldgen_host.h and libworldgen. */
@@ -443,7 +466,14 @@ static inline wg_client_search wg_client_search_default(void)
 /* `features`, nearest first, and `more`. */
 WG_API wg_call *wg_client_find(wg_client *client, const wg_client_search *search);
 
-typedef enum wg_client_op_type { WG_ADD, WG_UPDATE, WG_REMOVE, WG_RESTORE } wg_client_op_type;
+typedef enum wg_client_op_type {
+    WG_ADD,
+    WG_UPDATE,
+    WG_REMOVE,
+    WG_RESTORE,
+    WG_SCULPT,
+    WG_CLEAR
+} wg_client_op_type;
 
 /* What is NULL, of size 0 or negative is left out. */
 typedef struct wg_client_op {
@@ -457,6 +487,17 @@ typedef struct wg_client_op {
     wg_bytes state, private_state;
     int64_t if_rev;
     double restore_after_s;
+
+    /* The area of a sculpt or a clear: `center` and `radius`, or `box`. */
+    const double *center; /* x and z */
+    double radius;
+    const double *box; /* the least x and z, and then the greatest */
+
+    const char
+        *mode; /* "raise" by `amount`, which may be negative; "flatten" to `height`; "smooth"; "reset" */
+    double amount, height;
+    double falloff;
+    const char *props; /* "follow", "remove" or "stay" */
 } wg_client_op;
 
 static inline wg_client_op wg_client_op_default(wg_client_op_type type, const char *id)
@@ -466,7 +507,7 @@ static inline wg_client_op wg_client_op_default(wg_client_op_type type, const ch
     op.size = sizeof op;
     op.type = type;
     op.id = id;
-    op.scale = op.restore_after_s = -1;
+    op.scale = op.restore_after_s = op.radius = op.falloff = -1;
     op.if_rev = -1;
     return op;
 }

@@ -27,7 +27,11 @@ class Crowd:
 
 @contextlib.contextmanager
 def crowd(daemon: Daemon, **options: float) -> Iterator[Crowd]:
-    flags = [word for name, value in options.items() for word in ("--" + name.replace("_", "-"), value)]
+    """An option that is True or False is a flag without a value."""
+    flags: list[object] = []
+    for name, value in options.items():
+        if value is not False:
+            flags += ["--" + name.replace("_", "-")] + ([] if value is True else [value])
     command = BIN / "worldgen-client", "load", "--connect", daemon.address, "--json", *flags
     with background(*command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         yield Crowd(daemon, process)

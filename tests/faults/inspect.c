@@ -51,6 +51,10 @@ static holdings read_database(const char *path, wg_access access, wg_error *erro
         "SELECT rev, actor, op, id, cancelled, before, after FROM history",
         "SELECT * FROM states",
         "SELECT * FROM undone",
+        "SELECT * FROM offsets ORDER BY cx, cz",
+        "SELECT * FROM strokes",
+        "SELECT * FROM clearings",
+        "SELECT * FROM cleared_chunks",
         "SELECT owner, key, digest, result FROM receipts",
         "SELECT * FROM chunks WHERE rev > 0 ORDER BY cx, cz",
     };

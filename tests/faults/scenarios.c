@@ -291,6 +291,36 @@ static void revert(void)
     talk_through(talks, WG_COUNT(talks));
 }
 
+/* One holder is sent whole chunks, and one a patch. */
+static void sculpt(void)
+{
+    static const talk talks[] = {
+        {{VIEW, "edit {'key': 'd', 'actor': 'dug', 'ops': [{'op': 'sculpt', 'mode': 'flatten', 'height': 2,"
+                " 'center': [-4, 4], 'radius': 1, 'falloff': 4}]}"},
+         .writes = true,
+         .resends = true},
+        {{"hello {'ground_deltas': true}", VIEW,
+          "edit {'key': 'e', 'actor': 'dug', 'ops': [{'op': 'sculpt', 'mode': 'raise', 'amount': 1,"
+          " 'center': [4, -4], 'radius': 1, 'props': 'remove'}]}"},
+         .writes = true},
+        {{"edit {'key': 'f', 'actor': 'dug', 'ops': [{'op': 'clear', 'box': {'min': [-7, 1], 'max': [-1, "
+          "7]}}]}"},
+         .writes = true},
+    };
+    talk_through(talks, WG_COUNT(talks));
+}
+
+static void unsculpt(void)
+{
+    static const talk talks[] = {
+        {.requests = {"sample {'points': [[-3, 3]]}",
+                      "biome_map {'origin': [-4, 0], 'size': [2, 2], 'step': 3}",
+                      "raycast {'origin': [-2, 30, 3], 'direction': [0, -1, 0]}"}},
+        {{"revert {'actor': 'dug'}"}, .writes = true},
+    };
+    talk_through(talks, WG_COUNT(talks));
+}
+
 static void prune_when_asked(void)
 {
     static const talk talks[] = {{{"prune {'before': '2999-01-01'}"}, .writes = true}};
@@ -348,6 +378,12 @@ static void edited(void)
 {
     start_daemon();
     edit();
+}
+
+static void sculpted(void)
+{
+    start_daemon();
+    sculpt();
 }
 
 static void reverted(void)
@@ -409,6 +445,9 @@ const scenario scenarios[] = {
     {"pregen", .play = pregen, .prepare = start_daemon, .stores_lazily = true},
     {"edit", .play = edit, .prepare = start_daemon, .stores_lazily = true},
     {"revert", .play = revert, .prepare = edited, .stores_lazily = true},
+    {"sculpt", .play = sculpt, .prepare = start_daemon, .stores_lazily = true},
+    {"unsculpt", .play = unsculpt, .prepare = sculpted, .stores_lazily = true},
+    {"reshape", .play = apply, .prepare = sculpted},
     {"prune", .play = prune, .prepare = reverted},
     {"ask_prune", .play = prune_when_asked, .prepare = reverted},
     {"query", .play = query, .prepare = edited, .stores_lazily = true},

@@ -24,6 +24,7 @@ typedef struct hearing {
     uint64_t hash; /* of the messages, in any order */
     wg_error refusal;
     bool cut_off;
+    bool dropped; /* a chunk */
 } hearing;
 
 static void turn(rig *self)
@@ -97,6 +98,7 @@ static void receive(wg_session *session, hearing *heard)
         bool is_reply = wg_read_array(message) == 4;
         size_t size = 0;
         const char *method = is_reply ? "" : wg_read_bin(wg_item(message, 1), &size);
+        heard->dropped |= size == strlen("drop") && memcmp(method, "drop", size) == 0;
         if (is_reply && wg_given(wg_item(message, 2)))
             wg_read_failure(wg_item(message, 2), &heard->refusal);
         else if (size == strlen("lights") && memcmp(method, "lights", size) == 0)
@@ -169,7 +171,7 @@ static bool have_talk(rig *self, const talk *script)
         if (heard.refusal.status != WG_OK) {
             step_failed(&heard.refusal);
         } else if (!heard.cut_off) {
-            in_doubt ? step_done_again() : step_done(heard.hash);
+            in_doubt || (script->resends && heard.dropped) ? step_done_again() : step_done(heard.hash);
             return true;
         } else if (script->writes) {
             in_doubt = true;

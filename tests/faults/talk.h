@@ -9,6 +9,7 @@
 typedef struct talk {
     const char *requests[4]; /* a method, a space, and its params as JSON with ' for "; each waits its turn */
     bool writes;
+    bool resends;       /* chunks, of which one that cannot be read is dropped instead */
     bool awaits_timers; /* instead */
 } talk;
 

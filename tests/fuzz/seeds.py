@@ -11,7 +11,7 @@ import tempfile
 
 import msgpack
 
-from harness import BIN, ROOT, Daemon, add, remove, restore, update
+from harness import BIN, ROOT, Daemon, add, clear, dig, remove, restore, sculpt, update
 from players import sign
 
 STAGE = ROOT / "tests" / "fuzz" / "stage.yaml"
@@ -39,6 +39,14 @@ def calls(post):
         ("get", {"ids": [post]}),
         ("edit", {"ops": [update(post, state={"long": "x" * 50})], "actor": "bob"}),
         ("revert", {"actor": "bob", "since": "1970-01-01T00:00:00.0+00:00"}),
+        ("edit", {"ops": [dig(4, 4, falloff=4), update(post, asset="stump")], "actor": "cy"}),
+        (
+            "edit",
+            {"ops": [sculpt("flatten", 0, 4, 4, height=1, props="stay"), clear(4, 4, 3)], "actor": "cy"},
+        ),
+        ("edit", {"ops": [{"op": "sculpt", "mode": "smooth", "box": {"min": [8, 8], "max": [12, 12]}}]}),
+        ("edit", {"ops": [sculpt("reset", 12, 12, 1, props="remove")]}),
+        ("revert", {"actor": "cy"}),
         ("prune", {"before": "2999-01-01T09:30Z"}),
         ("view", {"position": [30, 0, 0], "have": {"epoch": "epoch", "chunks": [[3, 0, 0]]}}),
         ("view", {**HERE, "near_radius": 1, "have": {"epoch": "epoch", "chunks": [[1, 0, 0, True]]}}),
@@ -111,7 +119,7 @@ def bundle_with(shape):
 
 
 def seeds():
-    requests, stream = conversation()
+    requests, stream = conversation(ground_deltas=True)
     asking, compressed = conversation(compression=["zstd-planes"])
     chunks = [
         message[2][0] for message in map(msgpack.unpackb, stream) if message[1] in ("chunk", "near", "tile")

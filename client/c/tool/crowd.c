@@ -122,7 +122,7 @@ static void collect_calls(connection *self)
         const wg_result *result = collect(self->crowd, WG_EDIT, &one->edit);
         if (one->removing)
             one->marker[0] = '\0';
-        else if (result && result->id_count == 1)
+        else if (result && result->id_count == 1 && self->crowd->options->dig_radius == 0)
             snprintf(one->marker, sizeof one->marker, "%s", result->ids[0]);
         wg_call_free(one->edit.call);
         one->edit.call = NULL;
@@ -145,7 +145,19 @@ static void walk(connection *self, player *one, double now_s)
     wg_client_set_view(self->client, &one->view);
 }
 
-static void edit(connection *self, player *one, double now_s)
+static wg_call *dig(connection *self, const player *one)
+{
+    const double center[] = {one->view.position[0], one->view.position[2]};
+    wg_client_op op = wg_client_op_default(WG_SCULPT, NULL);
+    op.mode = "raise";
+    op.amount = -0.1;
+    op.center = center;
+    op.radius = self->crowd->options->dig_radius;
+    op.falloff = 1;
+    return wg_client_edit(self->client, &op, 1, "load", NULL);
+}
+
+static wg_call *move_marker(connection *self, player *one)
 {
     bool placed = one->marker[0] != '\0';
     one->removing = self->crowd->winding_down;
@@ -155,8 +167,14 @@ static void edit(connection *self, player *one, double now_s)
                                            placed ? one->marker : NULL);
     op.asset = placed ? NULL : "load_marker";
     op.position = one->removing ? NULL : one->view.position;
-    one->edit = (timed_call){wg_client_edit(self->client, &op, 1, "load", NULL), now_s,
-                             wg_max(one->edit.due_s + 1 / self->crowd->options->edit_rate, now_s)};
+    return wg_client_edit(self->client, &op, 1, "load", NULL);
+}
+
+static void edit(connection *self, player *one, double now_s)
+{
+    const wg_crowd_options *options = self->crowd->options;
+    one->edit = (timed_call){options->dig_radius > 0 ? dig(self, one) : move_marker(self, one), now_s,
+                             wg_max(one->edit.due_s + 1 / options->edit_rate, now_s)};
 }
 
 static void act(connection *self, double now_s)

@@ -24,11 +24,13 @@ typedef struct wg_crowd_options {
     double seconds;               /* from when all have joined */
     double speed, radius, spread; /* metres a second; metres; the side of the square in which they start */
     double view_rate, edit_rate;  /* for each player, a second */
+    double dig_radius;            /* metres; unless it is 0, each edit digs where its player stands */
     uint64_t seed;
     void (*on_joined)(const struct wg_crowd_options *options, const wg_crowd_report *report);
 } wg_crowd_options;
 
-/* Each player edits only a marker of its own, as the actor "load", and removes it at the end. */
+/* Players edit as the actor "load". One that does not dig edits only a marker of its own, and removes it at
+ * the end. */
 wg_status wg_crowd_run(const wg_crowd_options *options, wg_crowd_report *report, wg_error *error);
 
 #endif

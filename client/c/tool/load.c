@@ -17,6 +17,10 @@ static const wg_option spread_option = {"--spread", "M",
 static const wg_option views_option = {"--views", "N", .help = "views a second for each player (default 10)"};
 static const wg_option edits_option = {
     "--edits", "N", .help = "edits a second for each player (default 0.5); a viewer's token makes none"};
+static const wg_option dig_option = {"--dig", "M",
+                                     .help = "each edit digs a pit of this radius, where its player stands"};
+static const wg_option whole_option = {"--whole-chunks",
+                                       .help = "take dug chunks whole, and not as ground_deltas"};
 static const wg_option share_option = {"--per-connection", "N",
                                        .help = "players on each connection (default 1)"};
 static const wg_option seed_option = {"--seed", "N", .help = "where they start and walk (default 1)"};
@@ -86,9 +90,11 @@ static int run(wg_arguments *arguments)
         .spread = wg_argument_number(arguments, &spread_option, 4000, 0, 1e7),
         .view_rate = wg_argument_number(arguments, &views_option, 10, 0.01, 1000),
         .edit_rate = wg_argument_number(arguments, &edits_option, 0.5, 0, 10000),
+        .dig_radius = wg_argument_number(arguments, &dig_option, 0, 0, 1000),
         .seed = wg_argument_count(arguments, &seed_option, 1, 0, UINT32_MAX),
         .on_joined = on_joined,
     };
+    options.client.ground_deltas = !wg_argument(arguments, &whole_option);
     if (arguments->error.status != WG_OK)
         return wg_exit_usage(arguments);
     wg_crowd_report report;
@@ -118,7 +124,8 @@ const wg_command wg_load_command = {
     .summary = "Simulate walking, editing players, and report latencies",
     .operands = "",
     .options = {&players_option, &seconds_option, &joining_option, &speed_option, &radius_option,
-                &spread_option, &views_option, &edits_option, &share_option, &seed_option, WG_TOOL_OPTIONS},
+                &spread_option, &views_option, &edits_option, &dig_option, &whole_option, &share_option,
+                &seed_option, WG_TOOL_OPTIONS},
     .run = run,
     .more_help = more_help,
 };

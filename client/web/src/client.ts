@@ -32,6 +32,8 @@ export interface Options {
   reconnect?: boolean;
   /** Ask for compressed chunks, which take about a quarter of the bytes. */
   compress?: boolean;
+  /** Have a sculpt change the held chunks, at a `delta` with `ground`, rather than bring them again. */
+  groundDeltas?: boolean;
 }
 
 export type Status = "connecting" | "open" | "closed";
@@ -221,8 +223,14 @@ export class Client extends Emitter<Events> {
   }
 
   #helloWith(token: string | undefined): object {
-    const { name, compress } = this.options;
-    return { protocol: 1, token, name, compression: compress ? [compression] : undefined };
+    const { name, compress, groundDeltas } = this.options;
+    return {
+      protocol: 1,
+      token,
+      name,
+      compression: compress ? [compression] : undefined,
+      ground_deltas: groundDeltas,
+    };
   }
 
   #connect(): void {

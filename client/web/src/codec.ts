@@ -38,9 +38,10 @@ const columnTypes: Record<string, new (buffer: ArrayBuffer) => ArrayBufferView> 
   positions: Float32Array,
   rotations: Float32Array,
   scales: Float32Array,
+  ys: Float32Array,
 };
 
-/** Turns the `bin` columns of a result or a chunk into typed arrays, in place. Copying aligns them. */
+/** Turns the `bin` columns of a result, a chunk or a delta into typed arrays, in place. Copying aligns them. */
 export function typeColumns(body: unknown): void {
   if (typeof body !== "object" || body === null) return;
   const map = body as Record<string, unknown>;
@@ -48,5 +49,7 @@ export function typeColumns(body: unknown): void {
     const bytes = map[key];
     if (bytes instanceof Uint8Array) map[key] = new Column(new Uint8Array(bytes).buffer);
   }
-  if (Array.isArray(map.batches)) map.batches.forEach(typeColumns);
+  for (const inner of [map.batches, map.chunks, map.lifted])
+    if (Array.isArray(inner)) inner.forEach(typeColumns);
+  typeColumns(map.ground);
 }

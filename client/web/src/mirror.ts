@@ -1,5 +1,6 @@
 /** What a connection holds: its chunks, kept up to date with their edits, its tiles, and the tiers of their lights. */
 import { chunkKey, featuresOf, findFeature, removeFeature } from "./chunk.js";
+import { patchGround } from "./ground.js";
 import type { Chunk, Delta, Feature, Near, Tier, TierChanges, Tile, World } from "./protocol.js";
 import { tileKey } from "./tile.js";
 
@@ -94,9 +95,10 @@ export class Mirror {
 
   apply(delta: Delta): void {
     // Each part names its own chunk, so one part's removes never undo another's upserts.
-    for (const { cx, cz, remove, upsert } of delta.chunks) {
+    for (const { cx, cz, remove, upsert, ground } of delta.chunks) {
       const chunk = this.chunks.get(chunkKey(cx, cz));
       if (!chunk) continue;
+      if (ground) patchGround(this.world, chunk, ground);
       for (const id of [...remove, ...upsert.map((feature) => feature.id)]) removeFeature(chunk, id);
       chunk.features?.push(...upsert);
       chunk.rev = delta.rev;

@@ -66,6 +66,7 @@ export interface World {
   models?: Record<string, string>;
   problems?: string[];
   compression?: string;
+  ground_deltas?: boolean;
 }
 
 export interface Feature {
@@ -131,9 +132,19 @@ export interface Near {
   batches: Batch[];
 }
 
+/** What a sculpt has done to a chunk. */
+export interface GroundPatch {
+  /** The column and row of a block of samples, and how many it has of each. It may reach into the apron. */
+  first: Vec2;
+  size: Vec2;
+  heights: Float32Array;
+  /** Rows of decoration, and their new y. */
+  lifted: { prefix: string; keys: Uint32Array; ys: Float32Array }[];
+}
+
 export interface Delta {
   rev: number;
-  chunks: { cx: number; cz: number; remove: string[]; upsert: Feature[] }[];
+  chunks: { cx: number; cz: number; remove: string[]; upsert: Feature[]; ground?: GroundPatch }[];
 }
 
 export type TierChanges = { viewer: number } & Record<Tier, string[]>;
@@ -157,11 +168,19 @@ interface Changes {
   private?: JsonMap;
 }
 
+export type GroundArea = { center: Vec2; radius: number } | { box: { min: Vec2; max: Vec2 } };
+
+export type Sculpting = (
+  { mode: "raise"; amount: number } | { mode: "flatten"; height: number } | { mode: "smooth" | "reset" }
+) & { falloff?: number; props?: "follow" | "remove" | "stay" };
+
 export type Op =
   | ({ op: "add"; asset?: string; rule?: string; position: Vec3 } & Changes)
-  | ({ op: "update"; id: string; if_rev?: number } & Changes)
+  | ({ op: "update"; id: string; asset?: string; if_rev?: number } & Changes)
   | { op: "remove"; id: string; restore_after?: number; if_rev?: number }
-  | { op: "restore"; id: string; if_rev?: number };
+  | { op: "restore"; id: string; if_rev?: number }
+  | ({ op: "sculpt" } & GroundArea & Sculpting)
+  | ({ op: "clear" } & GroundArea);
 
 export interface ZoneArea {
   zone: string;

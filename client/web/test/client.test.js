@@ -71,6 +71,36 @@ test("a superseded view resolves with the last, and a refused one changes nothin
   assert.ok(client.chunks().every(({ cx }) => Math.abs(cx) <= 1));
 });
 
+test("after sculpts, watchers with and without ground deltas hold what a newcomer is sent", async (t) => {
+  const grassy = woods.replace("zones:", "  grass: {asset: grass, chance: 30%, persist: false}\nzones:");
+  const daemon = await new Daemon(t, { "world.yaml": grassy }).start();
+  const view = { ...here, near_radius: 30, layers: ["terrain", "features", "apron"] };
+  const [patched, plain, newcomer] = await Promise.all(
+    [{ groundDeltas: true }, {}, {}].map((options) => join(t, daemon, options)),
+  );
+  await Promise.all([patched.view(view), plain.view(view)]);
+  const [arrivals, deltas] = [record(patched, "chunk"), record(patched, "delta")];
+  await plain.edit([
+    { op: "sculpt", mode: "raise", amount: -3, center: [1, 31], radius: 9, falloff: 4 },
+    { op: "sculpt", mode: "flatten", height: 20, box: { min: [20, 0], max: [33, 8] }, props: "remove" },
+  ]);
+  await patched.call("ping");
+  assert.equal(arrivals.length, 0);
+  assert.ok(deltas[0].chunks.some(({ ground }) => ground.lifted[0]?.ys.length > 0));
+  await newcomer.view(view);
+  const places = (client) =>
+    Object.values(held(client))
+      .map(({ id, position }) => [id, position])
+      .sort();
+  for (const watcher of [patched, plain]) {
+    assert.deepEqual(places(watcher), places(newcomer));
+    for (const { cx, cz, rev, heights, apron } of newcomer.chunks()) {
+      const chunk = watcher.chunk(cx, cz);
+      assert.deepEqual([chunk.rev, chunk.heights, chunk.apron], [rev, heights, apron]);
+    }
+  }
+});
+
 test("after edits, a watcher holds what a newcomer is sent", async (t) => {
   const daemon = await serve(t);
   const [editor, watcher, newcomer] = await Promise.all([1, 2, 3].map(() => join(t, daemon)));

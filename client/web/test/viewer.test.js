@@ -113,10 +113,10 @@ await test("the demo is drawn, follows the radius, and shows one tab's edits in 
   assert.ok(difference(grounded, await pixels(second)) > 0.1, "terrain");
   await second.keyboard.press("h");
   const few = await count(second, "Chunks");
-  await second.getByRole("slider").fill("60");
+  await second.getByRole("slider", { name: "Radius" }).fill("60");
   await settled(second);
   const many = await count(second, "Chunks");
-  await second.getByRole("slider").fill("0");
+  await second.getByRole("slider", { name: "Radius" }).fill("0");
   await settled(second);
   assert.ok(many > few && (await count(second, "Chunks")) < many);
   await until(() => second.url().includes("radius=0"));
@@ -230,6 +230,32 @@ await test("in a flat world", async (t) => {
     assert.ok(difference(...pictures) < 0.001, String(difference(...pictures)));
   });
 
+  assert.deepEqual(complaints(), []);
+});
+
+await test("the brush digs where it points, and another tab sees that", async (t) => {
+  const { client, tab, complaints } = await setUp(t, { "world.yaml": flat, "sail.gltf": sail() });
+  const view = `at=0,10,10&pitch=-45&radius=20&${plain}`;
+  const [painter, watcher] = [await tab(`${view}&brush=dig`), await tab(view)];
+  const depth = async () => (await client.call("sample", { points: [[0, 0]] })).heights[0];
+  const paint = async (done) => {
+    await settled(painter);
+    await painter.mouse.move(viewport.width / 2, viewport.height / 2);
+    await painter.mouse.down();
+    await until(done);
+    await painter.mouse.up();
+    await settled(painter);
+  };
+  const before = await pixels(watcher);
+  await paint(async () => (await depth()) < -1);
+  await until(async () => difference(before, await pixels(watcher)) > 0.02);
+  assert.match(painter.url(), /pitch=-45/);
+
+  await go(painter, `${view}&brush=reset&brush_size=40`);
+  await paint(async () => (await depth()) === 0);
+  await until(async () => difference(before, await pixels(watcher)) < 0.002);
+  await painter.keyboard.press("Escape");
+  await until(() => !painter.url().includes("brush=reset"));
   assert.deepEqual(complaints(), []);
 });
 

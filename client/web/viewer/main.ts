@@ -1,6 +1,7 @@
 import { Stage } from "./scene/stage.js";
 import { settingsInUrl } from "./settings.js";
 import { messageOf } from "./tasks.js";
+import { Brush } from "./ui/brush.js";
 import { element } from "./ui/dom.js";
 import { showFigures } from "./ui/figures.js";
 import { Inspector } from "./ui/inspector.js";
@@ -25,6 +26,7 @@ async function main(): Promise<void> {
   showNotices(viewer);
   showFigures(viewer);
   new Inspector(viewer);
+  new Brush(viewer);
   new Minimap(viewer);
 
   // For those who take screenshots, as much as for screen readers.

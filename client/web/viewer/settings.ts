@@ -64,6 +64,9 @@ const fields = {
   zones: flag(false),
   /** A biome's name, or `*` for all. */
   biomes: name,
+  brush: choice("off", "raise", "dig", "flatten", "smooth", "reset"),
+  /** Its radius, in metres. */
+  brush_size: number(8, 1, 40),
   select: name,
   panel: flag(true),
 };

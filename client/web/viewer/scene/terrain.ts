@@ -20,8 +20,8 @@ export class Terrain extends Group {
 
   /** False if that is not done by `deadline`. */
   update(deadline: number): boolean {
-    for (const chunk of this.#tiles.keys())
-      if (this.client.chunk(chunk.cx, chunk.cz) !== chunk) this.#remove(chunk);
+    for (const [chunk, tile] of this.#tiles)
+      if (this.client.chunk(chunk.cx, chunk.cz) !== chunk || tile.userData.heights !== chunk.heights) this.#remove(chunk);
     for (const chunk of this.client.chunks()) {
       if (!chunk.heights || this.#tiles.has(chunk)) continue;
       this.#add(chunk);
@@ -43,6 +43,7 @@ export class Terrain extends Group {
     const geometry = landGeometry(chunk, samplesAcross(world), world.sample_size, this.palette);
     const tile = new Mesh(geometry.setIndex(this.#indices), materials.ground);
     tile.position.set(chunk.cx * world.chunk_size, 0, chunk.cz * world.chunk_size);
+    tile.userData.heights = chunk.heights;
     tile.castShadow = tile.receiveShadow = true;
     this.#tiles.set(chunk, tile);
     this.add(tile);

@@ -29,7 +29,13 @@ export async function signIn(): Promise<Client> {
   };
   for (;;) {
     try {
-      const client = await connect(url, { token, name: "viewer", reconnect: true, compress });
+      const client = await connect(url, {
+        token,
+        name: "viewer",
+        reconnect: true,
+        compress,
+        groundDeltas: true,
+      });
       if (token) sessionStorage.setItem(storageKey, token);
       element("sign-out").hidden = !token;
       return client;
