@@ -38,7 +38,7 @@ wg_status wg_registry_get_offsets(wg_registry *registry, wg_offsets *offsets, wg
  * on them. */
 wg_status wg_registry_put_offsets(wg_registry *registry, const wg_offsets *offsets, wg_error *error);
 
-/* The `side` that all offsets have, or 0 if there are none. */
+/* The `side` that all offsets and strokes have, or 0 if there are none. */
 wg_status wg_registry_offsets_side(wg_registry *registry, int32_t *side, wg_error *error);
 
 /* Returns the steps to add to a row's y. */
@@ -94,6 +94,7 @@ typedef struct wg_stroke {
     wg_stroke_part *parts;
     size_t count;
     bool props_stay;
+    int32_t side; /* as in wg_offsets */
 } wg_stroke;
 
 /* ---- Clearings: areas in which no generated prop shows ---- */

@@ -52,7 +52,7 @@ wg_status wg_registry_add_history(wg_registry *registry, const wg_history_edit *
 /* An entry without its values. Its text lasts until the visitor returns. */
 typedef struct wg_history_row {
     int64_t number; /* rises with each entry */
-    int64_t rev;
+    int64_t rev, at_ms;
     const char *id, *actor, *op;
     bool by_timer;
     bool existed;  /* the feature existed before this entry */

@@ -161,7 +161,8 @@ wg_status wg_registry_get_edited(wg_registry *registry, const char *id, wg_arena
 wg_status wg_registry_edited_around(wg_registry *registry, wg_chunk_coord at, wg_arena *arena,
                                     wg_edited_list *list, wg_error *error);
 
-/* The edited features that stand in a chunk, within an outline's rectangle; in any order. */
+/* The edited features in a chunk, within an outline's rectangle, in any order: all that stand there, and the
+ * generated ones that were moved there and removed. */
 wg_status wg_registry_edited_within(wg_registry *registry, wg_chunk_coord at, const wg_outline *outline,
                                     wg_arena *arena, wg_edited_list *list, wg_error *error);
 

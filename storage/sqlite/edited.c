@@ -5,6 +5,7 @@
 #define SELECT_EDITED                                                                                      \
     "SELECT id, rule, asset, kind, x, y, z, qx, qy, qz, qw, scale, state, private, rev, cx, cz, removed, " \
     "restore_at_ms, ground, follows_generator FROM edited "
+#define IS_WITHIN "WHERE cx = ?1 AND cz = ?2 AND x BETWEEN ?3 AND ?4 AND z BETWEEN ?5 AND ?6 "
 
 static wg_edited read_edited(const wg_query *query, wg_arena *arena)
 {
@@ -70,8 +71,9 @@ wg_status wg_registry_edited_within(wg_registry *registry, wg_chunk_coord at, co
                                     wg_arena *arena, wg_edited_list *list, wg_error *error)
 {
     return read_list(WG_QUERY(&registry->sql, error,
-                              SELECT_EDITED "WHERE cx = ? AND cz = ? AND NOT removed "
-                                            "AND x BETWEEN ? AND ? AND z BETWEEN ? AND ?",
+                              SELECT_EDITED IS_WITHIN
+                              "AND NOT removed UNION ALL " SELECT_EDITED IS_WITHIN
+                              "AND removed AND NOT follows_generator AND home_cx IS NOT NULL",
                               SQL_INT(at.x), SQL_INT(at.z), SQL_REAL(outline->min_x),
                               SQL_REAL(outline->max_x), SQL_REAL(outline->min_z), SQL_REAL(outline->max_z)),
                      arena, list);

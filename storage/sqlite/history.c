@@ -188,11 +188,11 @@ static void add_undone(wg_registry *registry, const char *id, int64_t first, int
 static void add_stroke(wg_registry *registry, int64_t number, const wg_stroke *stroke, wg_error *error)
 {
     for (const wg_stroke_part *part = stroke->parts; part < stroke->parts + stroke->count; part++)
-        wg_query_run(WG_QUERY(&registry->sql, error, "INSERT INTO strokes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                              SQL_INT(number), SQL_INT(part->at.x), SQL_INT(part->at.z),
-                              SQL_REAL(part->bounds.min_x), SQL_REAL(part->bounds.min_z),
-                              SQL_REAL(part->bounds.max_x), SQL_REAL(part->bounds.max_z),
-                              SQL_INT(stroke->props_stay), SQL_BLOB(part->bytes, part->size)));
+        wg_query_run(
+            WG_QUERY(&registry->sql, error, "INSERT INTO strokes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                     SQL_INT(number), SQL_INT(part->at.x), SQL_INT(part->at.z), SQL_REAL(part->bounds.min_x),
+                     SQL_REAL(part->bounds.min_z), SQL_REAL(part->bounds.max_x), SQL_REAL(part->bounds.max_z),
+                     SQL_INT(stroke->props_stay), SQL_INT(stroke->side), SQL_BLOB(part->bytes, part->size)));
 }
 
 /* `*sculpt` is the number of the last entry with a stroke. */

@@ -5,7 +5,7 @@
 
 /* Format 1 did not tell the timers from an actor of their name, who thus loses only its restores to them. */
 #define BY_TIMER "coalesce(by_timer, actor = 'timer' AND op = 'restore')"
-#define ROW_COLUMNS "number, rev, id, actor, op, " BY_TIMER ", typeof(before) != 'null', cause"
+#define ROW_COLUMNS "number, rev, id, actor, op, " BY_TIMER ", typeof(before) != 'null', cause, at_ms"
 #define SELECT_ROWS "SELECT " ROW_COLUMNS " FROM history h "
 #define PART_COLUMNS "cx, cz, min_x, min_z, max_x, max_z, steps"
 #define IS_NOT_UNDONE                                                                                \
@@ -22,7 +22,8 @@ static wg_history_row read_row(const wg_query *query)
                             .op = wg_query_borrow(query, 4),
                             .by_timer = wg_query_int(query, 5) != 0,
                             .existed = wg_query_int(query, 6) != 0,
-                            .cause = wg_query_int(query, 7)};
+                            .cause = wg_query_int(query, 7),
+                            .at_ms = wg_query_int(query, 8)};
 }
 
 /* Returns whether it came to the end. */
@@ -112,12 +113,13 @@ wg_status wg_registry_get_stroke(wg_registry *registry, int64_t number, wg_arena
 {
     *stroke = (wg_stroke){0};
     wg_query query =
-        WG_QUERY(&registry->sql, error, "SELECT props_stay, " PART_COLUMNS " FROM strokes WHERE entry = ?",
-                 SQL_INT(number));
+        WG_QUERY(&registry->sql, error,
+                 "SELECT props_stay, side, " PART_COLUMNS " FROM strokes WHERE entry = ?", SQL_INT(number));
     while (wg_query_row(&query)) {
-        wg_stroke_part part = read_part(&query, 1);
+        wg_stroke_part part = read_part(&query, 2);
         part.bytes = part.bytes ? wg_arena_copy(arena, part.bytes, part.size, 1) : NULL;
         stroke->props_stay = wg_query_int(&query, 0) != 0;
+        stroke->side = (int32_t)wg_query_int(&query, 1);
         stroke->parts = wg_query_grow(&query, arena, stroke->parts, stroke->count, sizeof part);
         if (stroke->parts && part.bytes)
             stroke->parts[stroke->count++] = part;
@@ -139,7 +141,7 @@ wg_status wg_registry_walk_strokes(wg_registry *registry, wg_chunk_coord at, int
                  SQL_INT(at.x), SQL_INT(at.z), SQL_INT(after), SQL_INT(before));
     while (wg_query_row(&query)) {
         wg_history_row row = read_row(&query);
-        wg_stroke_part part = read_part(&query, 8);
+        wg_stroke_part part = read_part(&query, 9);
         if (error->status == WG_OK && !visit(context, &row, &part)) {
             wg_query_stop(&query);
             break;

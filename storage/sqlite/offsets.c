@@ -166,8 +166,10 @@ wg_status wg_registry_get_kept_yards(wg_registry *registry, wg_chunk_coord at, w
 
 wg_status wg_registry_offsets_side(wg_registry *registry, int32_t *side, wg_error *error)
 {
-    *side = (int32_t)wg_query_number(WG_QUERY_PLAIN(
-        &registry->sql, error, "SELECT side" FROM_PLAYERS "UNION ALL SELECT side" FROM_KEPT "LIMIT 1"));
+    *side =
+        (int32_t)wg_query_number(WG_QUERY_PLAIN(&registry->sql, error,
+                                                "SELECT side" FROM_PLAYERS "UNION ALL SELECT side" FROM_KEPT
+                                                "UNION ALL SELECT side FROM strokes LIMIT 1"));
     return error->status;
 }
 

@@ -142,6 +142,8 @@ CREATE TABLE edited (
 CREATE INDEX edited_by_chunk ON edited (cx, cz) WHERE NOT removed;
 CREATE INDEX edited_by_home ON edited (home_cx, home_cz) WHERE home_cx IS NOT NULL;
 CREATE INDEX edited_by_restore ON edited (restore_at_ms) WHERE restore_at_ms IS NOT NULL;
+CREATE INDEX edited_moved_and_removed ON edited (cx, cz)
+WHERE removed AND NOT follows_generator AND home_cx IS NOT NULL;
 
 -- `before` and `after` are feature maps as JSON, in which char(1) and char(2) stand for a `state` and a `private`
 -- that are in `states`. The last four columns have their numbers, or 0.
@@ -182,6 +184,7 @@ CREATE TABLE strokes (
     cx INTEGER NOT NULL, cz INTEGER NOT NULL,
     min_x REAL NOT NULL, min_z REAL NOT NULL, max_x REAL NOT NULL, max_z REAL NOT NULL,
     props_stay INTEGER NOT NULL,
+    side INTEGER NOT NULL,
     steps BLOB NOT NULL
 );
 CREATE INDEX strokes_by_entry ON strokes (entry);

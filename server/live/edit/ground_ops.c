@@ -52,11 +52,10 @@ static void list_ids(wg_changeset *set, wg_chunk_coord at, const wg_rect *rect, 
                 add_id(ids, wg_id_format(batch->type.source, at, batch->rows[i].key, id), arena);
         }
     }
-    wg_edited_list edited = {0};
-    if (chunk.rev > 0)
-        wg_registry_edited_within(writer->registry, at,
-                                  &(wg_outline){rect->min_x, rect->min_z, rect->max_x, rect->max_z, 0},
-                                  &writer->arena, &edited, set->error);
+    wg_edited_list edited;
+    wg_registry_edited_within(writer->registry, at,
+                              &(wg_outline){rect->min_x, rect->min_z, rect->max_x, rect->max_z, 0},
+                              &writer->arena, &edited, set->error);
     for (size_t i = 0; i < edited.count; i++)
         add_id(ids, edited.items[i].feature.id, arena);
 }
@@ -209,6 +208,7 @@ const char *wg_sculpt(wg_changeset *set, const wg_brush *brush, size_t index)
         wg_fail_memory(set->error);
         return NULL;
     }
+    stroke->side = set->writer->setup->world->quads_per_side;
     stroke->props_stay = brush->props == WG_PROPS_STAY;
     wg_changeset_note(
         set,

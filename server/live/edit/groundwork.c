@@ -11,8 +11,7 @@
 typedef struct touched {
     wg_chunk_coord at;
     wg_sample_block moved; /* holds the samples that have moved in or near it; it may be empty */
-    bool
-        is_owner; /* it may look different. Otherwise only rows that a reload is preparing can be concerned */
+    bool is_owner;         /* it may look different; or else only a reload's rows are concerned */
     bool has_new_offsets;
     bool has_new_clearing; /* one near it has been made or lifted */
     wg_ground_patch patch;
@@ -316,11 +315,31 @@ static bool patch_decoration(wg_groundwork *work, touched *self, const wg_chunk 
     return has_lights;
 }
 
+/* The least block that holds the samples of a chunk and its apron that the edit, all told, has moved. */
+static wg_sample_block changed_samples(wg_groundwork *work, const touched *self)
+{
+    int32_t side = work->writer->setup->world->quads_per_side;
+    wg_sample_block all = wg_block_of_chunk(self->at, side, -1, side + 1);
+    wg_sample_block moved = wg_block_overlap(self->moved, all);
+    wg_sample_block changed = no_samples;
+    for (int32_t z = moved.first_z; z <= moved.last_z; z++) {
+        for (int32_t x = moved.first_x; x <= moved.last_x; x++) {
+            bool is_corner = (x == all.first_x || x == all.last_x) && (z == all.first_z || z == all.last_z);
+            if (!is_corner &&
+                wg_earthworks_sample(&work->now, x, z) != wg_earthworks_sample(&work->before, x, z))
+                wg_block_widen(&changed, (wg_sample_block){x, z, x, z});
+        }
+    }
+    return changed;
+}
+
 /* Looks at a chunk as it was. It is stored first, since a worker may be about to store it so. */
 static void look_before(wg_groundwork *work, touched *self)
 {
     wg_workspace *writer = work->writer;
     const wg_world *world = writer->setup->world;
+    self->patch.at = self->at;
+    self->patch.samples = changed_samples(work, self);
     wg_chunk chunk;
     if (wg_workspace_load(writer, self->at, WG_MAKE_DECORATION, &chunk, work->error) != WG_OK)
         return;
@@ -365,10 +384,7 @@ static void write_clearings(wg_groundwork *work, int64_t timer_ms)
 /* Returns whether the chunk looks different. */
 static bool look_after(wg_groundwork *work, touched *self, wg_delta_chunk *out)
 {
-    int32_t side = work->writer->setup->world->quads_per_side;
-    wg_ground_patch *patch = &self->patch;
-    patch->at = self->at;
-    patch->samples = wg_block_overlap(self->moved, wg_block_of_chunk(self->at, side, -1, side + 1));
+    const wg_ground_patch *patch = &self->patch;
     if (!self->has_new_clearing && wg_ground_patch_is_empty(patch))
         return false;
     *out = (wg_delta_chunk){.at = self->at, .ground_changed = true};

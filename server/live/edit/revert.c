@@ -6,6 +6,9 @@
 #include "server/live/edit/ground_ops.h"
 #include "server/live/edit/revert_plan.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 typedef struct revert_request {
     wg_write_request write;
     wg_revert revert;
@@ -97,8 +100,11 @@ static void roll_back(wg_changeset *set, const wg_verdict *verdict)
 {
     /* `apply` may have taken away a prop that had only followed the ground. */
     wg_change *change = wg_changeset_find_if_any(set, verdict->id);
-    if (!change)
+    if (!change) {
+        wg_changeset_note(set,
+                          (wg_history_entry){.op = "revert", .id = verdict->id, .undoes = verdict->earliest});
         return;
+    }
     const wg_edited *now = &change->now;
     wg_edited next = {.feature = now->feature, .removed = !verdict->existed};
     /* Removing and restoring change no values, and `apply` may have given it better ones since. A feature
@@ -111,14 +117,27 @@ static void roll_back(wg_changeset *set, const wg_verdict *verdict)
     wg_changeset_enter(set, change, (wg_history_entry){.op = "revert", .undoes = verdict->earliest}, next);
 }
 
+static int compare_changes(const void *a, const void *b)
+{
+    return strcmp((*(wg_change *const *)a)->now.feature.id, (*(wg_change *const *)b)->now.feature.id);
+}
+
 /* Props that have come since a sculpt go back with its ground too. */
 static void enter_shifted(wg_changeset *set)
 {
-    size_t cursor = 0;
+    wg_change **shifted = WG_ARRAY(set->arena, wg_change *, set->changes.count);
+    if (!shifted) {
+        wg_fail_memory(set->error);
+        return;
+    }
+    size_t count = 0, cursor = 0;
     for (wg_change *change; (change = wg_table_next(&set->changes, &cursor));)
         if (change->shifted && !change->now.removed)
-            wg_changeset_enter(set, change, (wg_history_entry){.op = "revert", .undoes = WG_UNDOES_NOTHING},
-                               change->now);
+            shifted[count++] = change;
+    qsort(shifted, count, sizeof(wg_change *), compare_changes);
+    for (size_t i = 0; i < count; i++)
+        wg_changeset_enter(set, shifted[i], (wg_history_entry){.op = "revert", .undoes = WG_UNDOES_NOTHING},
+                           shifted[i]->now);
 }
 
 static void run_on_worker(wg_job *job, wg_workspace *workspace)

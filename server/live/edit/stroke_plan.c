@@ -115,10 +115,11 @@ static prop_cover *look_up_prop(const wg_stroke_plan *plan, const char *id, uint
 }
 
 /* Takes a prop's entries, newest first. A timer's restore is the doing of whoever set it. */
-static bool find_other_actor(void *context, const wg_history_row *row)
+static bool find_what_stays(void *context, const wg_history_row *row)
 {
     planning *self = context;
-    if (row->by_timer || strcmp(row->actor, self->plan->actor) == 0)
+    bool of_spared_sculpt = row->cause && row->at_ms < self->plan->since_ms;
+    if (row->by_timer || (strcmp(row->actor, self->plan->actor) == 0 && !of_spared_sculpt))
         return true;
     self->prop->number = row->number;
     self->prop->conflict = conflict_of(self, row);
@@ -136,7 +137,7 @@ static prop_cover *cover_of_prop(planning *self, const char *id)
                                sizeof *self->prop);
     if (!went_well(self) || !wg_table_put(&plan->props, key, self->prop))
         wg_fail_memory(self->error);
-    wg_registry_walk_feature(self->registry, id, plan->after + 1, find_other_actor, self, self->error);
+    wg_registry_walk_feature(self->registry, id, plan->after + 1, find_what_stays, self, self->error);
     return went_well(self) ? self->prop : NULL;
 }
 
@@ -257,6 +258,7 @@ static bool check_entry(void *context, const wg_history_row *row)
     checking *self = context;
     const prop_cover *prop = look_up_prop(self->plan, row->id, &(uint64_t){0});
     self->outdated |= prop && prop->is_changed;
+    self->outdated |= strcmp(row->op, "sculpt") == 0 && strcmp(row->actor, self->plan->actor) == 0;
     return !self->outdated;
 }
 
@@ -272,8 +274,7 @@ bool wg_stroke_plan_is_outdated(const wg_stroke_plan *plan, int64_t newest, wg_r
                                 wg_error *error)
 {
     checking self = {plan, false};
-    if (plan->prop_count > 0)
-        wg_registry_walk_history(registry, newest, check_entry, &self, error);
+    wg_registry_walk_history(registry, newest, check_entry, &self, error);
     size_t cursor = 0;
     for (const chunk_cover *chunk; !self.outdated && (chunk = wg_table_next(&plan->chunks, &cursor));)
         if (chunk->is_changed)

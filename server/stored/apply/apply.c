@@ -114,7 +114,7 @@ wg_status wg_applying_finish(wg_applying *self, wg_workspace *workspace, wg_erro
     if (self->chunks.dry_run || error->status != WG_OK)
         return error->status;
     /* Their rows, which lie on the sculpted ground, take over. */
-    if (self->chunks.has_changed_any)
+    if (report->chunks + report->chunks_kept > 0)
         wg_registry_forget_followers(workspace->registry, error);
     wg_edition edition = {workspace->setup->world->stored_rules, report->chunks_kept > 0,
                           self->chunks.ground_changed};

@@ -21,7 +21,8 @@ export class Terrain extends Group {
   /** False if that is not done by `deadline`. */
   update(deadline: number): boolean {
     for (const [chunk, tile] of this.#tiles)
-      if (this.client.chunk(chunk.cx, chunk.cz) !== chunk || tile.userData.heights !== chunk.heights) this.#remove(chunk);
+      if (this.client.chunk(chunk.cx, chunk.cz) !== chunk || tile.userData.heights !== chunk.heights)
+        this.#remove(chunk);
     for (const chunk of this.client.chunks()) {
       if (!chunk.heights || this.#tiles.has(chunk)) continue;
       this.#add(chunk);

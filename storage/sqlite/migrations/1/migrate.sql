@@ -84,11 +84,14 @@ CREATE TABLE stored_chunks (
 INSERT INTO stored_chunks SELECT *, 0 FROM old_chunks;
 DROP TABLE old_chunks;
 CREATE INDEX chunks_of_one_edition ON stored_chunks (edition) WHERE edition > 0;
+CREATE INDEX edited_moved_and_removed ON edited (cx, cz)
+WHERE removed AND NOT follows_generator AND home_cx IS NOT NULL;
 CREATE TABLE strokes (
     entry INTEGER NOT NULL,
     cx INTEGER NOT NULL, cz INTEGER NOT NULL,
     min_x REAL NOT NULL, min_z REAL NOT NULL, max_x REAL NOT NULL, max_z REAL NOT NULL,
     props_stay INTEGER NOT NULL,
+    side INTEGER NOT NULL,
     steps BLOB NOT NULL
 );
 CREATE INDEX strokes_by_entry ON strokes (entry);

@@ -37,7 +37,7 @@ CREATE TEMP VIEW files (name, digest, bytes) AS SELECT '', 0, x'' WHERE 0;
 
 CREATE TEMP VIEW current_edition (number, ground) AS SELECT 1, 1;
 CREATE TEMP VIEW stored_chunks AS SELECT *, 0 AS edition FROM main.stored_chunks;
-CREATE TEMP VIEW strokes (entry, cx, cz, min_x, min_z, max_x, max_z, props_stay, steps) AS
-SELECT 0, 0, 0, 0, 0, 0, 0, 0, x'' WHERE 0;
+CREATE TEMP VIEW strokes (entry, cx, cz, min_x, min_z, max_x, max_z, props_stay, side, steps) AS
+SELECT 0, 0, 0, 0, 0, 0, 0, 0, 0, x'' WHERE 0;
 CREATE TEMP VIEW sculpts (rev, at, actor, id, cx, cz, min_x, min_z, max_x, max_z) AS
 SELECT 0, '', '', '', 0, 0, 0, 0, 0, 0 WHERE 0;
