@@ -1,6 +1,6 @@
 wg_library(wg_sim
-  SOURCES check.c host.c inbox.c ledger.c lights.c line.c model.c near.c player.c prunings.c replica.c replies.c
-          rest.c rows.c tiles.c undoing.c worlds.c
+  SOURCES check.c draft.c earth.c host.c inbox.c ledger.c lights.c line.c model.c near.c player.c prunings.c
+          replica.c replies.c rest.c rows.c tiles.c undoing.c worlds.c
   USES wg_test_support wg_faulty_disk PkgConfig::sqlite PkgConfig::uv)
 wg_program(sim SOURCES asks.c main.c play.c USES wg_sim)
 add_executable(test_live test_live.c)

@@ -92,6 +92,27 @@ static void draw_values(edit_op *one, const version *now)
     one->secret = one_in(2) ? -1 : (int)dice_below(3) * 30;
 }
 
+/* The latest that has not been undone, or NULL. */
+static const deed *last_sculpt(const model *world)
+{
+    for (size_t i = world->deed_count; i-- > 0;)
+        if (world->deeds[i].stroke && world->deeds[i].undone_at == INT64_MAX)
+            return &world->deeds[i];
+    return NULL;
+}
+
+/* Onto a sample that it has moved. */
+static void move_onto(const deed *sculpt, double position[3])
+{
+    for (int32_t z = -FIELD_REACH; z < FIELD_REACH; z++) {
+        for (int32_t x = -FIELD_REACH; x < FIELD_REACH; x++) {
+            const double sample[3] = {x * SAMPLE_M, position[1], z * SAMPLE_M};
+            if (field_lift(sculpt->stroke, sample) != 0)
+                memcpy(position, sample, sizeof sample);
+        }
+    }
+}
+
 /* Mostly one that would work now. */
 static edit_op draw_op(const model *world, const char *id)
 {
@@ -105,6 +126,10 @@ static edit_op draw_op(const model *world, const char *id)
         one.if_rev = now.is.rev + one_in(8);
     if (one.type == WG_OP_ADD || one.type == WG_OP_UPDATE)
         draw_values(&one, &now);
+    if (one.type == WG_OP_UPDATE && last_sculpt(world) && one_in(2))
+        move_onto(last_sculpt(world), one.position);
+    if (one.type == WG_OP_UPDATE && now.is.rule == name_of("camp") && one_in(2))
+        one.asset = name_of(one_in(2) ? "tent" : "torch");
     /* Eighths of a second, which are exact as doubles. */
     if (one.type == WG_OP_REMOVE && !one_in(3))
         one.restore_after_ms = 125 * (int64_t)dice_below(12);
@@ -128,6 +153,14 @@ static void send_edit(player *self, edit sent)
     player_edit(self, sent);
 }
 
+/* It may be NULL. */
+static const char *draw_key(void)
+{
+    char key[16];
+    snprintf(key, sizeof key, "key%u", dice_below(40));
+    return one_in(2) ? name_of(key) : NULL;
+}
+
 void ask_edit(player *self)
 {
     const model *world = &self->host->ledger.model;
@@ -139,9 +172,69 @@ void ask_edit(player *self)
         id = id && one_in(3) ? id : draw_id(world);
         sent.ops[i] = draw_op(world, id);
     }
-    char key[16];
-    snprintf(key, sizeof key, "key%u", dice_below(40));
-    sent.key = one_in(2) ? name_of(key) : NULL;
+    sent.key = draw_key();
+    send_edit(self, sent);
+}
+
+static wg_outline draw_outline(void)
+{
+    double at[3];
+    draw_position(at);
+    wg_outline area = {at[0], at[2], at[0], at[2], 0};
+    if (one_in(2)) {
+        area.radius = 1 + dice_below(6);
+        return area;
+    }
+    area.max_x += 1 + dice_below(8);
+    area.max_z += 1 + dice_below(8);
+    return area;
+}
+
+static edit_op draw_ground_op(const earth *ground)
+{
+    if (ground->clearing_count > 0 && one_in(6)) {
+        const clearing *chosen = &ground->clearings[dice_below((uint32_t)ground->clearing_count)];
+        edit_op lift = op_of(WG_OP_REMOVE, chosen->id);
+        lift.if_rev = one_in(4) ? chosen->rev : -1;
+        return lift;
+    }
+    edit_op one = op_of(ground->clearing_count < 6 && one_in(6) ? WG_OP_CLEAR : WG_OP_SCULPT, NULL);
+    one.brush.outline = draw_outline();
+    if (one.type == WG_OP_CLEAR)
+        return one;
+    one.brush.mode = one_in(2) ? WG_RAISE : (wg_sculpt_mode)dice_below(4);
+    one.brush.props = one_in(2) ? WG_PROPS_FOLLOW : (wg_props_fate)dice_below(3);
+    one.brush.falloff = one_in(2) ? 0 : dice_below(6);
+    one.brush.level = (double)dice_below(8) - 3.5;
+    return one;
+}
+
+/* Fells something that is to grow back, and clears the ground around it. */
+static void fell_and_clear(edit *sent, const model *world)
+{
+    version found;
+    if (!model_find(model_now(world), draw_id(world), &found))
+        return;
+    double x = wg_clamp(floor(found.is.position[0]), -PATCH_M, PATCH_M);
+    double z = wg_clamp(floor(found.is.position[2]), -PATCH_M, PATCH_M);
+    *sent = (edit){{op_of(WG_OP_REMOVE, found.is.id), op_of(WG_OP_CLEAR, NULL)}, .count = 2};
+    sent->ops[0].restore_after_ms = 125;
+    sent->ops[1].brush.outline = (wg_outline){x, z, x, z, 10};
+}
+
+/* It waits for a feature to be edited, since that is what fixes the grid. */
+void ask_ground_edit(player *self)
+{
+    const model *world = &self->host->ledger.model;
+    if (player_role(self) < WG_ROLE_EDITOR || self->of_release_1 || world->version_count == 0)
+        return;
+    edit sent = {.count = one_in(3) ? 1 + dice_below(MOST_OPS) : 1};
+    for (size_t i = 0; i < sent.count; i++)
+        sent.ops[i] = sent.count > 1 && one_in(3) ? draw_op(world, draw_id(world))
+                                                  : draw_ground_op(model_earth(model_now(world)));
+    if (model_earth(model_now(world))->clearing_count < 2 && one_in(6))
+        fell_and_clear(&sent, world);
+    sent.key = draw_key();
     send_edit(self, sent);
 }
 
@@ -196,6 +289,8 @@ void ask_revert(player *self)
     revert_ask ask = {.culprit = next_culprit(&books->model)};
     if (!ask.culprit || one_in(2))
         ask.culprit = draw_actor(&books->model);
+    if (last_sculpt(&books->model) && one_in(4))
+        ask.culprit = last_sculpt(&books->model)->by.actor;
     ask.dry_run = one_in(4);
     if (one_in(4))
         ask.since_rev = draw_deed(self).rev;

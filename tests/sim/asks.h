@@ -15,8 +15,9 @@ void ask_unview(player *self);
 void ask_chunk(player *self);
 void ask_feature(player *self);
 void ask_edit(player *self);
-void ask_edit_again(player *self); /* a recent one with a key, whatever became of it */
-void ask_stale_edit(player *self); /* of what was added, and then lost with a restored backup */
+void ask_ground_edit(player *self); /* sculpts, clears and lifts, with other ops among them */
+void ask_edit_again(player *self);  /* a recent one with a key, whatever became of it */
+void ask_stale_edit(player *self);  /* of what was added, and then lost with a restored backup */
 void ask_revert(player *self);
 void ask_prune(player *self);
 void ask_hello(player *self);

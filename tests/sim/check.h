@@ -44,6 +44,11 @@ void trace_message(const char *who, const char *verb, const msgpack_object *mess
     X(tile) X(tile_compressed) X(tile_with_far_features) X(tile_updated) X(tile_narrowed) X(tile_dropped) X(tile_awaited) \
     X(tiles_overlapped) X(tile_clipped_by_area) X(tile_claim_held) X(tile_claim_resent) X(tile_claim_dropped) \
     X(tile_claim_outdated) \
+    X(prop_followed) X(prop_stayed) X(prop_dug_out) X(follower_forgotten) X(asset_changed) \
+    X(clearing_lifted) X(clearing_reverted) X(clearing_hid_new_row) X(timer_held) \
+    X(sculpt_reverted) X(sculpt_under_another) X(sculpt_held_by_prop) X(sculpt_pruned) X(late_prop_shifted) \
+    X(ground_resent) X(ground_resent_to_release_1) X(ground_resent_ahead) X(ground_dropped) \
+    X(ground_patched) X(ground_patched_bare) X(apron_patched) X(decoration_lifted) \
     X(claim_held) X(claim_resent) X(claim_dropped) \
     X(light_high) X(light_low) X(light_off) X(light_lingered) X(light_over_budget) X(light_left_off)
 /* clang-format on */

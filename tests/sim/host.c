@@ -68,7 +68,7 @@ static wg_world *load(host *self, loaded *slot, definition *file, char epoch[WG_
     require(self->epoch_count < MOST_EPOCHS, "too many epochs");
     self->epochs[self->epoch_count] = file;
     snprintf(epoch, WG_EPOCH_SIZE, "%u", (unsigned)self->epoch_count++);
-    *slot = (loaded){definition_load(file), file};
+    *slot = (loaded){definition_load(file), file, self->epoch_count - 1};
     return slot->scene->world;
 }
 
@@ -280,7 +280,7 @@ static void follow_definition(host *self)
     bool regrids = self->next->definition->chunk_size != expected->definition->chunk_size;
     require(!regrids || expected->rev == 0, "a reload ended in a new grid under edits");
     seen.reload_of_grid += regrids;
-    model_reload(expected, self->next->definition);
+    model_reload(expected, self->next->definition, self->next->epoch);
     self->next = NULL;
 }
 

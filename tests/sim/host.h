@@ -25,6 +25,7 @@ typedef struct host_options {
 typedef struct loaded {
     scene *scene; /* NULL in a free slot */
     definition *definition;
+    size_t epoch;
 } loaded;
 
 typedef struct host {

@@ -28,12 +28,26 @@ static bool is_next_for(const replica *self, const viewer *one, wg_chunk_coord a
     return true;
 }
 
-static void on_chunk(player *self, wg_value map)
+/* It replaces one whose ground has changed, and may be ahead of the deltas. */
+static void check_resent(const player *self, const held_chunk *chunk)
+{
+    const replica *held = &self->replica;
+    EACH_CHUNK (other, held)
+        for (size_t i = 0;
+             other->standing == SURE && !wg_chunk_same(other->at, chunk->at) && i < chunk->count; i++)
+            require(!chunk_thing(other, chunk->things[i].is.id), "%s is in two chunks",
+                    chunk->things[i].is.id);
+    seen.ground_resent++;
+    seen.ground_resent_to_release_1 += self->of_release_1;
+    seen.ground_resent_ahead += chunk_is_outdated(held, replica_chunk(held, chunk->at), chunk->rev - 1);
+}
+
+static void check_streamed(player *self, const held_chunk *chunk)
 {
     replica *held = &self->replica;
-    held_chunk *chunk = receive_chunk(self, map, held->near_apart);
     wg_chunk_coord at = chunk->at;
     const held_chunk *old = replica_chunk(held, at);
+    replica_learn(held, chunk->rev);
     require(chunk->layers == replica_wants(held, at), "chunk %d, %d has layers %u, and %u are wanted", at.x,
             at.z, chunk->layers, replica_wants(held, at));
     bool claimed = old && old->standing == CLAIMED;
@@ -42,7 +56,7 @@ static void on_chunk(player *self, wg_value map)
         require(lacks(held, at, chunk->layers), "chunk %d, %d was sent, and is held already", at.x, at.z);
     /* A chunk that was claimed may come in its claimant's turn. One that cannot be loaded is passed. */
     size_t wanting = 0;
-    bool in_turn = wg_table_get(&self->claimed, wg_chunk_key(at)) || self->host->troubled;
+    bool in_turn = wg_table_get(&self->out_of_turn, wg_chunk_key(at)) || self->host->troubled;
     for (const viewer *one = held->viewers; one < held->viewers + VIEWER_COUNT; one++) {
         in_turn = in_turn || is_next_for(held, one, at);
         wanting += viewer_reaches(held, one, at, 0);
@@ -52,6 +66,19 @@ static void on_chunk(player *self, wg_value map)
     seen.chunk_shared += wanting > 1;
     seen.claim_resent += claimed;
     seen.layers_widened += old && old->standing == SURE;
+}
+
+static void on_chunk(player *self, wg_value map)
+{
+    replica *held = &self->replica;
+    held_chunk *chunk = receive_chunk(self, map, held->near_apart);
+    wg_chunk_coord at = chunk->at;
+    const held_chunk *old = replica_chunk(held, at);
+    if (old && old->standing != OFFERED && old->epoch == chunk->epoch && old->layers == chunk->layers &&
+        chunk_is_outdated(held, old, chunk->rev))
+        check_resent(self, chunk);
+    else
+        check_streamed(self, chunk);
     self->chunks++;
     require(chunk->awaits_near == (old && old->has_near && chunk->near_apart) || self->stale_claims ||
                 (old && old->standing == OFFERED),
@@ -74,6 +101,17 @@ static bool is_leaving_area(const player *self, wg_chunk_coord at)
     return next && next->method == HELLO && !area_has_chunk(&self->replica, &next->area, at);
 }
 
+/* The viewers that want it stream it again, before any other. */
+static void drop_outdated(player *self, wg_chunk_coord at)
+{
+    replica *held = &self->replica;
+    for (viewer *one = held->viewers; one < held->viewers + VIEWER_COUNT; one++)
+        one->busy |= viewer_reaches(held, one, at, 0);
+    seen.ground_dropped += replica_wants(held, at) != 0;
+    wg_table_put(&self->out_of_turn, wg_chunk_key(at), self);
+    replica_forget(held, at);
+}
+
 static void drop(player *self, wg_chunk_coord at)
 {
     replica *held = &self->replica;
@@ -81,6 +119,11 @@ static void drop(player *self, wg_chunk_coord at)
     require(chunk || self->stale_claims, "chunk %d, %d was dropped, and is not held", at.x, at.z);
     if (!chunk)
         return;
+    if (chunk->standing != OFFERED && chunk->epoch == held->epoch &&
+        chunk_is_outdated(held, chunk, INT64_MAX)) {
+        drop_outdated(self, at);
+        return;
+    }
     if (chunk->standing != OFFERED && near_is_about_to_begin(self)) {
         seen.near_begun_late++;
         replica_forget(held, at);

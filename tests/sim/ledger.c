@@ -12,6 +12,8 @@ typedef struct entry {
     bool reverts;
     const char *ids[MOST_RESTORED];
     size_t count;
+    const char *made[MOST_OPS]; /* those of the ids that are new */
+    size_t made_count;
 } entry;
 
 static wg_chunk_coord chunk_in(sqlite3_stmt *statement)
@@ -22,7 +24,8 @@ static wg_chunk_coord chunk_in(sqlite3_stmt *statement)
 void ledger_open(ledger *self, const char *path, int64_t unix_ms)
 {
     require(sqlite3_open_v2(path, &self->database, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK, "no database");
-    self->news = rows_of(self->database, "SELECT rev, at_ms, actor, id, by_timer, op = 'revert' FROM history "
+    self->news = rows_of(self->database, "SELECT rev, at_ms, actor, id, by_timer, op = 'revert', op IN "
+                                         "('add', 'sculpt', 'clear') FROM history "
                                          "WHERE rev > ? ORDER BY number");
     self->started_ms = true_time(unix_ms);
     ledger_follow(self, unix_ms);
@@ -64,7 +67,7 @@ edit *ledger_add(ledger *self, const edit *sent)
     if (!copy->actor && !copy->revert.culprit)
         copy->actor = name_of(wg_arena_format(&self->model.arena, "%zu", copy->number));
     for (size_t i = 0; i < copy->count; i++)
-        if (copy->ops[i].type == WG_OP_ADD)
+        if (op_makes_id(&copy->ops[i]))
             copy->ops[i].id = NULL;
     self->edits = wg_arena_grow(&self->model.arena, self->edits, self->edit_count, sizeof *self->edits);
     return self->edits[self->edit_count++] = copy;
@@ -128,11 +131,13 @@ static void commit_timers(ledger *self, const entry *done)
         require(model_find(model_now(&self->model), done->ids[i], &found) && found.restore_at_ms > 0 &&
                     found.restore_at_ms <= done->by.at_ms,
                 "a timer restored %s, which was not due", done->ids[i]);
+        require(!model_keeps_out(model_now(&self->model), &found.is), "a timer restored %s in a clearing",
+                done->ids[i]);
         note_timer(self, &found, done->by);
         ops[i] = op_of(WG_OP_RESTORE, done->ids[i]);
     }
     seen.timer_fired++;
-    model_commit(&self->model, ops, done->count, done->by);
+    draft_commit_ops(&self->model, ops, done->count, done->by);
 }
 
 static void note_commit(ledger *self, edit *sent, const entry *done)
@@ -146,9 +151,12 @@ static void note_commit(ledger *self, edit *sent, const entry *done)
 
 static bool undoes(const model *world, const undoing *plan, const entry *done)
 {
-    bool same = plan->count == done->count;
-    for (size_t i = 0; same && i < plan->count; i++)
-        same = world->deeds[plan->earliest[i]].after.is.id == done->ids[i];
+    size_t count = plan->sculpt_count + plan->count;
+    bool same = count > 0 && count <= done->count;
+    for (size_t i = 0; same && i < count; i++) {
+        size_t undone = i < plan->sculpt_count ? plan->sculpts[i] : plan->earliest[i - plan->sculpt_count];
+        same = world->deeds[undone].after.is.id == done->ids[i];
+    }
     return same;
 }
 
@@ -163,7 +171,8 @@ static void commit_revert(ledger *self, const entry *done)
         if (!undoes(world, &plan, done))
             continue;
         seen.revert++;
-        seen.revert_overtaken += world->deeds[plan.earliest[plan.count - 1]].rev > sent->sent_rev;
+        seen.revert_overtaken +=
+            plan.count > 0 && world->deeds[plan.earliest[plan.count - 1]].rev > sent->sent_rev;
         note_commit(self, sent, done);
         undoing_commit(world, &plan, done->by);
         return;
@@ -174,21 +183,21 @@ static void commit_revert(ledger *self, const entry *done)
 static void commit_edit(ledger *self, const entry *done)
 {
     edit *sent = latest_by(self, done->by.actor);
-    require(sent && sent->count == done->count && sent->sent_ms <= done->by.at_ms,
+    require(sent && sent->count <= done->count && sent->sent_ms <= done->by.at_ms,
             "edit %" PRId64 " is not one that was sent", done->rev);
     require(!sent->refused, "edit %" PRId64 " was refused, and yet committed", done->rev);
     require(!sent->rev && !holder_of_key(self, sent), "edit %" PRId64 " took effect twice", done->rev);
-    for (size_t i = 0; i < sent->count; i++) {
-        version found;
-        if (sent->ops[i].type == WG_OP_ADD) {
-            require(!model_find(model_now(&self->model), done->ids[i], &found), "%s is taken", done->ids[i]);
-            sent->ops[i].id = done->ids[i];
+    for (size_t i = 0, made = 0; i < sent->count; i++) {
+        if (op_makes_id(&sent->ops[i])) {
+            require(made < done->made_count, "edit %" PRId64 " lacks an op", done->rev);
+            const char *id = sent->ops[i].id = done->made[made++];
+            require(!model_find(model_now(&self->model), id, &(version){0}), "%s is taken", id);
         }
         seen.if_rev_held += sent->ops[i].if_rev >= 0;
     }
     note_commit(self, sent, done);
     seen.edit++;
-    model_commit(&self->model, sent->ops, sent->count, done->by);
+    draft_commit_ops(&self->model, sent->ops, sent->count, done->by);
 }
 
 static void commit(ledger *self, const entry *done, int64_t now_ms)
@@ -216,15 +225,19 @@ void ledger_follow(ledger *self, int64_t unix_ms)
     while (next_row(self->news)) {
         if (done.count > 0 && sqlite3_column_int64(self->news, 0) != done.rev) {
             commit(self, &done, now_ms);
-            done.count = 0;
+            done.count = done.made_count = 0;
         }
         done.rev = sqlite3_column_int64(self->news, 0);
         int64_t stamp_ms = sqlite3_column_int64(self->news, 1);
         done.by = (author){name_in(self->news, 2), sqlite3_column_int(self->news, 4), true_time(stamp_ms),
                            stamp_ms};
         done.reverts = sqlite3_column_int(self->news, 5);
-        require(done.count < MOST_RESTORED, "edit %" PRId64 " has too many ops", done.rev);
+        bool makes = sqlite3_column_int(self->news, 6);
+        require(done.count < MOST_RESTORED && done.made_count + makes <= MOST_OPS,
+                "edit %" PRId64 " has too many ops", done.rev);
         done.ids[done.count++] = name_in(self->news, 3);
+        if (makes)
+            done.made[done.made_count++] = name_in(self->news, 3);
     }
     if (done.count > 0)
         commit(self, &done, now_ms);
@@ -245,7 +258,7 @@ const edit *ledger_accepted(ledger *self, edit *answered)
 }
 
 /* A refusal leaves no trace of when it was decided, so it must be right for some moment while it was out. */
-void ledger_refused(ledger *self, edit *answered, definition *under, wg_status status)
+void ledger_refused(ledger *self, edit *answered, moment when, wg_status status)
 {
     require(!answered->rev, "edit %" PRId64 " was committed, and yet refused", answered->rev);
     answered->refused = true;
@@ -259,8 +272,8 @@ void ledger_refused(ledger *self, edit *answered, definition *under, wg_status s
         return;
     }
     int64_t last = holder ? holder->rev - 1 : self->model.rev;
-    moment when = {&self->model, under, answered->sent_rev};
-    while (when.rev <= last && model_judge(when, answered->ops, answered->count) != status)
+    when.rev = answered->sent_rev;
+    while (when.rev <= last && draft_judge(when, answered->ops, answered->count) != status)
         when.rev++;
     require(when.rev <= last, "an edit was refused without cause");
     for (size_t i = 0; status == WG_NOT_FOUND && i < self->edit_count; i++)
@@ -342,8 +355,22 @@ static size_t audit_chunks(const ledger *self)
     return count;
 }
 
+static void audit_sculpts(const ledger *self)
+{
+    sqlite3_stmt *query =
+        rows_of(self->database, "SELECT DISTINCT id, actor, rev FROM sculpts ORDER BY rev, id");
+    for (const deed *one = self->model.deeds; one < self->model.deeds + self->model.deed_count; one++)
+        if (one->stroke && one->undone_at == INT64_MAX && one->pruned_at == SIZE_MAX)
+            require(next_row(query) && name_in(query, 0) == one->after.is.id &&
+                        name_in(query, 1) == one->by.actor,
+                    "the view of sculpts lacks %s", one->after.is.id);
+    require(!next_row(query), "the view of sculpts has a row too many");
+    sqlite3_finalize(query);
+}
+
 void ledger_audit(const ledger *self)
 {
+    audit_sculpts(self);
     size_t expected = audit_chunks(self);
     size_t count = 0;
     sqlite3_stmt *query = rows_of(

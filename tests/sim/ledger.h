@@ -75,7 +75,7 @@ void ledger_follow(ledger *self, int64_t unix_ms);
 /* Each checks an answer. The first returns the edit whose result it must be: itself, or the first with its
  * key. */
 const edit *ledger_accepted(ledger *self, edit *answered);
-void ledger_refused(ledger *self, edit *answered, definition *under, wg_status status);
+void ledger_refused(ledger *self, edit *answered, moment when, wg_status status);
 
 /* Checks the rev with which a revert is answered, and returns the rev at which it must have been planned. */
 int64_t ledger_reverted(ledger *self, edit *answered, int64_t rev);
@@ -87,7 +87,7 @@ void ledger_skip_to(ledger *self, int64_t rev);
 bool ledger_has_definition(const ledger *self, const wg_world *world);
 bool ledger_has_chunk(const ledger *self, wg_chunk_coord at);
 
-/* The views `chunks`, `features` and `edits` say what the model does. */
+/* The views `chunks`, `features`, `edits` and `sculpts` say what the model does. */
 void ledger_audit(const ledger *self);
 
 #endif

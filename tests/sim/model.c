@@ -4,48 +4,67 @@
 
 #include <string.h>
 
-enum { MOST_CHANGES = 256 };
-
-/* The features that an edit names, before it and after its ops so far. */
-typedef struct changes {
-    version before[MOST_CHANGES], after[MOST_CHANGES];
-    size_t count;
-    size_t last; /* the one that the latest op changed */
-    version before_last_op;
-} changes;
-
-edit_op op_of(wg_op_type type, const char *id)
-{
-    return (edit_op){type, id, .note = -1, .secret = -1, .if_rev = -1, .restore_after_ms = -1};
-}
-
 moment model_now(const model *self)
 {
-    return (moment){self, self->definition, self->rev};
+    return (moment){self, self->definition, self->rev, SIZE_MAX - 1};
 }
 
-static bool holds_at(const version *self, int64_t rev)
+bool version_holds(const version *self, moment when)
 {
-    return self->is.rev <= rev && rev < self->until;
+    return self->since <= when.rev && when.rev < self->until && when.epoch < self->forgotten_in;
 }
 
 static version *find_edited(moment when, const char *id)
 {
-    for (size_t i = 0; i < when.model->version_count; i++)
-        if (when.model->versions[i].is.id == id && holds_at(&when.model->versions[i], when.rev))
+    for (size_t i = when.model->version_count; i-- > 0;)
+        if (when.model->versions[i].is.id == id && version_holds(&when.model->versions[i], when))
             return &when.model->versions[i];
     return NULL;
+}
+
+/* A new definition's rows lie on the ground that it found, even in a chunk whose rev is older. */
+const earth *model_earth(moment when)
+{
+    static const earth untouched;
+    const era *current = when.model->era;
+    while (current && current->epoch > when.epoch)
+        current = current->earlier;
+    const stratum *top = when.model->ground;
+    while (top && top->rev > when.rev && !(current && top->rev <= current->rev))
+        top = top->below;
+    return top ? &top->earth : &untouched;
+}
+
+static thing lifted(moment when, thing row)
+{
+    row.position[1] += field_lift(&model_earth(when)->offsets, row.position);
+    return row;
+}
+
+bool model_generated(moment when, const char *id, thing *found)
+{
+    const thing *row = is_generated(id) ? definition_find(when.definition, id) : NULL;
+    if (row)
+        *found = lifted(when, *row);
+    return row;
+}
+
+bool model_keeps_out(moment when, const thing *one)
+{
+    return is_generated(one->id) && earth_is_cleared(model_earth(when), one->position);
 }
 
 bool model_find(moment when, const char *id, version *found)
 {
     const version *edited = find_edited(when, id);
-    const thing *generated = edited && !edited->follows ? NULL : definition_find(when.definition, id);
-    if (edited || generated)
-        *found = edited ? *edited : (version){.is = *generated};
-    if (edited && generated)
-        memcpy(found->is.position, generated->position, sizeof generated->position);
-    return edited || generated;
+    thing row;
+    bool has_row = (!edited || (edited->follows && edited->removed)) && model_generated(when, id, &row);
+    if (!edited && (!has_row || model_keeps_out(when, &row)))
+        return false;
+    *found = edited ? *edited : (version){.is = row};
+    if (has_row)
+        memcpy(found->is.position, row.position, sizeof row.position);
+    return true;
 }
 
 int64_t model_chunk_rev(moment when, wg_chunk_coord at)
@@ -56,89 +75,55 @@ int64_t model_chunk_rev(moment when, wg_chunk_coord at)
     return 0;
 }
 
+bool model_was_touched(const model *self, wg_chunk_coord at, touch_kind least, int64_t after, int64_t last)
+{
+    for (size_t i = self->touch_count; i-- > 0 && self->touches[i].rev > after;)
+        if (self->touches[i].rev <= last && self->touches[i].kind >= least &&
+            wg_chunk_same(self->touches[i].at, at))
+            return true;
+    return false;
+}
+
 void model_snapshot(moment when, wg_chunk_coord at, wg_buffer *out)
 {
     const fresh_chunk *fresh = definition_chunk(when.definition, at);
-    for (size_t i = 0; i < fresh->count; i++)
-        if (!find_edited(when, fresh->things[i].id))
-            wg_buffer_append(out, &fresh->things[i], sizeof(thing));
+    for (size_t i = 0; i < fresh->count; i++) {
+        thing row = lifted(when, fresh->things[i]);
+        if (find_edited(when, row.id))
+            continue;
+        if (!earth_is_cleared(model_earth(when), row.position))
+            wg_buffer_append(out, &row, sizeof row);
+        else
+            seen.clearing_hid_new_row += row.rule != name_of("firefly");
+    }
     for (size_t i = 0; i < when.model->version_count; i++) {
         const version *one = &when.model->versions[i];
-        if (holds_at(one, when.rev) && !one->removed &&
+        if (version_holds(one, when) && !one->removed &&
             wg_chunk_same(chunk_under(when.definition, one->is.position), at))
             wg_buffer_append(out, &one->is, sizeof(thing));
     }
 }
 
-static version not_yet_added(const edit_op *add)
+void model_touch(model *self, wg_chunk_coord at, touch_kind kind)
 {
-    thing is = {add->id,
-                add->light ? name_of("lamp") : NULL,
-                name_of(add->light ? "bulb" : "crate"),
-                name_of(add->light ? "light" : "prop"),
-                .rotation = {0, 0, 0, 1},
-                .scale = 1};
-    return (version){is, .removed = true};
-}
-
-static wg_status apply(moment when, const edit_op *one, int64_t at_ms, changes *all)
-{
-    size_t i = 0;
-    while (i < all->count && (one->type == WG_OP_ADD || all->before[i].is.id != one->id))
-        i++;
-    if (i == all->count) {
-        if (one->type == WG_OP_ADD)
-            all->before[i] = not_yet_added(one);
-        else if (!model_find(when, one->id, &all->before[i]))
-            return WG_NOT_FOUND;
-        all->after[all->count++] = all->before[i];
-    }
-    version *next = &all->after[i];
-    all->last = i;
-    all->before_last_op = *next;
-    bool brings = one->type == WG_OP_ADD || one->type == WG_OP_RESTORE;
-    if (one->if_rev >= 0 && one->if_rev != all->before[i].is.rev)
-        return WG_CONFLICT;
-    if (brings != next->removed)
-        return brings ? WG_CONFLICT : WG_NOT_FOUND;
-    next->removed = one->type == WG_OP_REMOVE;
-    next->restore_by_ms = next->restore_at_ms = one->restore_after_ms < 0 ? 0 : at_ms + one->restore_after_ms;
-    if (one->moves)
-        memcpy(next->is.position, one->position, sizeof one->position);
-    if (one->note >= 0)
-        next->is.note = (size_t)one->note;
-    if (one->secret >= 0)
-        next->secret = (size_t)one->secret;
-    return WG_OK;
-}
-
-wg_status model_judge(moment when, const edit_op *ops, size_t count)
-{
-    changes all;
-    wg_status status = WG_OK;
-    all.count = 0;
-    for (size_t i = 0; i < count && status == WG_OK; i++)
-        status = apply(when, &ops[i], 0, &all);
-    return status;
+    self->touches = wg_arena_grow(&self->arena, self->touches, self->touch_count, sizeof *self->touches);
+    self->touches[self->touch_count++] = (touch){self->rev, at, kind};
 }
 
 /* A generated feature that no edit has touched is in the chunk that made it, even if it overhangs. */
 static void touch_chunk_of(model *self, const version *one)
 {
     wg_slot_id slot = {.home = chunk_under(self->definition, one->is.position)};
-    if (one->removed)
-        return;
     if (one->is.rev == 0)
         wg_id_parse(one->is.id, &slot);
-    self->touches = wg_arena_grow(&self->arena, self->touches, self->touch_count, sizeof *self->touches);
-    self->touches[self->touch_count++] = (touch){self->rev, slot.home};
+    if (!one->removed)
+        model_touch(self, slot.home, OF_FEATURES);
 }
 
-deed *model_add_deed(model *self, author by, const char *op, version before, version after)
+deed *model_add_deed(model *self, deed done)
 {
-    after.is.rev = self->rev;
     self->deeds = wg_arena_grow(&self->arena, self->deeds, self->deed_count, sizeof *self->deeds);
-    self->deeds[self->deed_count] = (deed){self->rev, by, name_of(op), before, after, INT64_MAX, SIZE_MAX};
+    self->deeds[self->deed_count] = done;
     return &self->deeds[self->deed_count++];
 }
 
@@ -149,42 +134,42 @@ void model_replace(model *self, version before, version after)
         old->until = self->rev;
         seen.restored_on_new_ground += !after.removed && !same_pose(&old->is, &before.is);
     }
-    const thing *generated = definition_find(self->definition, after.is.id);
-    after.follows = after.removed && generated && same_pose(generated, &after.is);
-    after.is.rev = self->rev;
+    after.since = self->rev;
     after.until = INT64_MAX;
+    after.forgotten_in = SIZE_MAX;
     self->versions = wg_arena_grow(&self->arena, self->versions, self->version_count, sizeof *self->versions);
     self->versions[self->version_count++] = after;
     touch_chunk_of(self, &before);
     touch_chunk_of(self, &after);
 }
 
-void model_commit(model *self, const edit_op *ops, size_t count, author by)
+void model_set_earth(model *self, const earth *next)
 {
-    changes all = {.count = 0};
-    moment before = model_now(self);
-    self->rev++;
-    for (size_t i = 0; i < count; i++) {
-        require(apply(before, &ops[i], by.at_ms, &all) == WG_OK,
-                "edit %" PRId64 " was committed, and should have been refused", self->rev);
-        model_add_deed(self, by, wg_op_names[ops[i].type], all.before_last_op, all.after[all.last]);
-        all.after[all.last].is.rev = self->rev;
-    }
-    for (size_t i = 0; i < all.count; i++) {
-        seen.timer_cancelled += all.before[i].restore_at_ms > by.at_ms;
-        model_replace(self, all.before[i], all.after[i]);
-    }
+    self->ground =
+        wg_arena_copy(&self->arena, &(stratum){*next, self->rev, self->ground}, 1, sizeof(stratum));
 }
 
-void model_reload(model *self, definition *next)
+/* Props that have only followed the ground are the new definition's to place. */
+void model_reload(model *self, definition *next, size_t epoch)
 {
+    if (next == self->definition)
+        return;
+    for (version *one = self->versions; one < self->versions + self->version_count; one++) {
+        if (!version_holds(one, model_now(self)) || !one->follows || one->removed)
+            continue;
+        seen.follower_forgotten++;
+        for (version *same = self->versions; same <= one; same++)
+            if (same->is.id == one->is.id && same->forgotten_in == SIZE_MAX)
+                same->forgotten_in = epoch;
+    }
     self->definition = next;
+    self->era = wg_arena_copy(&self->arena, &(era){epoch, self->rev, self->era}, 1, sizeof(era));
 }
 
 void model_shift_timers(model *self, int64_t early_ms, int64_t late_ms)
 {
     for (version *one = self->versions; one < self->versions + self->version_count; one++) {
-        if (!holds_at(one, self->rev) || one->restore_at_ms == 0)
+        if (!version_holds(one, model_now(self)) || one->restore_at_ms == 0)
             continue;
         one->restore_at_ms -= early_ms;
         one->restore_by_ms += late_ms;
@@ -204,6 +189,8 @@ void model_restore(model *self, const model *backup)
 {
     self->definition = backup->definition;
     self->rev = backup->rev;
+    self->ground = backup->ground;
+    self->era = backup->era;
     self->version_count = backup->version_count;
     self->touch_count = backup->touch_count;
     self->deed_count = backup->deed_count;
@@ -215,8 +202,11 @@ bool model_has_timer_due(const model *self, int64_t now_ms)
 {
     for (size_t i = 0; i < self->version_count; i++) {
         const version *one = &self->versions[i];
-        if (holds_at(one, self->rev) && one->restore_at_ms > 0 && one->restore_by_ms <= now_ms)
+        if (!version_holds(one, model_now(self)) || one->restore_at_ms == 0 || one->restore_by_ms > now_ms)
+            continue;
+        if (!model_keeps_out(model_now(self), &one->is))
             return true;
+        seen.timer_held++;
     }
     return false;
 }

@@ -198,6 +198,7 @@ static const action actions[] = {
     {400, false, connect_player, NULL},
     {400, false, NULL, ask_view},
     {400, false, NULL, ask_edit},
+    {300, true, NULL, ask_ground_edit},
     {150, true, NULL, ask_edit_again},
     {250, true, NULL, ask_revert},
     {30, true, NULL, ask_prune},
@@ -327,6 +328,7 @@ uint64_t play(uint64_t seed)
         story.players[i] =
             (player){names[i], story.host, .token = options.tokens ? &options.tokens->items[i] : NULL};
         story.players[i].of_release_1 = one_in(3);
+        story.players[i].replica.takes_patches = !story.players[i].of_release_1 && one_in(2);
     }
     /* An editor who is now and then a viewer. */
     if (options.tokens)

@@ -12,7 +12,7 @@
 
 static const int64_t never_ms = INT64_C(900000000000000);
 
-static wg_buffer draft; /* of a request */
+static wg_buffer outgoing; /* of a request */
 
 /* Returns where the entries of its params go. */
 static wg_buffer *begin(player *self, request sent, size_t keys)
@@ -25,23 +25,27 @@ static wg_buffer *begin(player *self, request sent, size_t keys)
     sent.area = self->area;
     self->requests = requests;
     requests[self->request_count] = sent;
-    wg_buffer_clear(&draft);
-    wg_pack_request(&draft, (int64_t)self->request_count++, names[sent.method]);
-    wg_pack_map(&draft, keys);
-    return &draft;
+    wg_buffer_clear(&outgoing);
+    wg_pack_request(&outgoing, (int64_t)self->request_count++, names[sent.method]);
+    wg_pack_map(&outgoing, keys);
+    return &outgoing;
 }
 
-static void send_draft(player *self)
+static void send_request(player *self)
 {
     msgpack_object message;
-    require(unpack_first(draft.data, draft.size, &message) == draft.size, "a request is not one value");
+    require(unpack_first(outgoing.data, outgoing.size, &message) == outgoing.size,
+            "a request is not one value");
     trace_message(self->name, "sends", &message);
-    wg_buffer_join(&self->line.up, &draft);
+    wg_buffer_join(&self->line.up, &outgoing);
 }
 
 void player_hello(player *self, bool compressed)
 {
-    wg_buffer *out = begin(self, (request){HELLO, .compressed = compressed}, 2);
+    wg_buffer *out =
+        begin(self, (request){HELLO, .compressed = compressed}, 2U + self->replica.takes_patches);
+    if (self->replica.takes_patches)
+        wg_pack_bool(wg_pack_key(out, "ground_deltas"), true);
     wg_pack_text(wg_pack_key(out, "token"),
                  !self->token          ? NULL
                  : !self->area.bounded ? self->token->secret
@@ -50,7 +54,7 @@ void player_hello(player *self, bool compressed)
     wg_pack_array(wg_pack_key(out, "compression"), compressed);
     if (compressed)
         wg_pack_text(out, WG_COMPRESSION_NAME);
-    send_draft(self);
+    send_request(self);
 }
 
 static wg_buffer *begin_view(player *self, size_t index, viewer view, unsigned given, size_t claims,
@@ -80,13 +84,13 @@ static wg_buffer *begin_view(player *self, size_t index, viewer view, unsigned g
 void player_view(player *self, size_t index, viewer view, unsigned given)
 {
     begin_view(self, index, view, given, 0, false);
-    send_draft(self);
+    send_request(self);
 }
 
 void player_unview(player *self, size_t index)
 {
     wg_pack_int(wg_pack_key(begin(self, (request){UNVIEW, .viewer = index}, 1), "viewer"), (int64_t)index);
-    send_draft(self);
+    send_request(self);
 }
 
 void player_get_chunk(player *self, wg_chunk_coord at, unsigned layers)
@@ -95,7 +99,7 @@ void player_get_chunk(player *self, wg_chunk_coord at, unsigned layers)
     wg_pack_int(wg_pack_key(out, "cx"), at.x);
     wg_pack_int(wg_pack_key(out, "cz"), at.z);
     wg_pack_layers(wg_pack_key(out, "layers"), layers);
-    send_draft(self);
+    send_request(self);
 }
 
 void player_get(player *self, const char *id)
@@ -103,7 +107,7 @@ void player_get(player *self, const char *id)
     wg_buffer *out = begin(self, (request){GET, .id = id}, 1);
     wg_pack_array(wg_pack_key(out, "ids"), 1);
     wg_pack_text(out, id);
-    send_draft(self);
+    send_request(self);
 }
 
 static void pack_note(wg_buffer *out, int length)
@@ -119,15 +123,43 @@ static void pack_note(wg_buffer *out, int length)
         wg_pack_text(wg_pack_key(out, "note"), memset(note, 'n', (size_t)length));
 }
 
+static void pack_ground_op(wg_buffer *out, const edit_op *one)
+{
+    const wg_brush *brush = &one->brush;
+    const wg_outline *area = &brush->outline;
+    bool sculpts = one->type == WG_OP_SCULPT;
+    bool has_level = sculpts && (brush->mode == WG_RAISE || brush->mode == WG_FLATTEN);
+    wg_pack_map(out, 2U + (area->radius > 0) + 3U * sculpts + has_level);
+    wg_pack_text(wg_pack_key(out, "op"), wg_op_names[one->type]);
+    if (area->radius > 0) {
+        wg_pack_doubles(wg_pack_key(out, "center"), (double[]){area->min_x, area->min_z}, 2);
+        wg_pack_number(wg_pack_key(out, "radius"), area->radius);
+    } else {
+        wg_pack_map(wg_pack_key(out, "box"), 2);
+        wg_pack_doubles(wg_pack_key(out, "min"), (double[]){area->min_x, area->min_z}, 2);
+        wg_pack_doubles(wg_pack_key(out, "max"), (double[]){area->max_x, area->max_z}, 2);
+    }
+    if (sculpts) {
+        wg_pack_text(wg_pack_key(out, "mode"), wg_sculpt_mode_names[brush->mode]);
+        wg_pack_text(wg_pack_key(out, "props"), wg_props_fate_names[brush->props]);
+        wg_pack_number(wg_pack_key(out, "falloff"), brush->falloff);
+    }
+    if (has_level)
+        wg_pack_number(wg_pack_key(out, brush->mode == WG_RAISE ? "amount" : "height"), brush->level);
+}
+
 static void pack_op(wg_buffer *out, const edit_op *one)
 {
     bool assigns = one->type == WG_OP_ADD || one->type == WG_OP_UPDATE;
-    wg_pack_map(out, 2U + one->moves + 2U * assigns + (one->if_rev >= 0) + (one->restore_after_ms >= 0));
+    wg_pack_map(out, 2U + one->moves + 2U * assigns + (one->if_rev >= 0) + (one->restore_after_ms >= 0) +
+                         (one->asset != NULL));
     wg_pack_text(wg_pack_key(out, "op"), wg_op_names[one->type]);
     if (one->type == WG_OP_ADD)
         wg_pack_text(wg_pack_key(out, one->light ? "rule" : "asset"), one->light ? "lamp" : "crate");
     else
         wg_pack_text(wg_pack_key(out, "id"), one->id);
+    if (one->asset)
+        wg_pack_text(wg_pack_key(out, "asset"), one->asset);
     if (one->moves)
         wg_pack_doubles(wg_pack_key(out, "position"), one->position, 3);
     if (assigns) {
@@ -157,9 +189,10 @@ void player_edit(player *self, edit sent)
     wg_pack_array(wg_pack_key(out, "ops"), sent.count);
     size_t start = out->size;
     for (size_t i = 0; i < sent.count; i++)
-        pack_op(out, &sent.ops[i]);
+        (sent.ops[i].type == WG_OP_SCULPT || sent.ops[i].type == WG_OP_CLEAR ? pack_ground_op
+                                                                             : pack_op)(out, &sent.ops[i]);
     noted->digest = wg_hash_bytes(0, out->data + start, out->size - start);
-    send_draft(self);
+    send_request(self);
 }
 
 static void pack_time(wg_buffer *out, int64_t unix_ms)
@@ -180,7 +213,7 @@ void player_revert(player *self, revert_ask ask)
         pack_time(wg_pack_key(out, "since"), ask.since_unix_ms);
     else
         wg_pack_int(wg_pack_key(out, "since"), ask.since_rev);
-    send_draft(self);
+    send_request(self);
 }
 
 void player_prune(player *self, int64_t before_unix_ms)
@@ -188,13 +221,13 @@ void player_prune(player *self, int64_t before_unix_ms)
     ledger *books = &self->host->ledger;
     request sent = {PRUNE, .prune = prunings_add(&books->prunings, &books->model, before_unix_ms)};
     pack_time(wg_pack_key(begin(self, sent, 1), "before"), before_unix_ms);
-    send_draft(self);
+    send_request(self);
 }
 
 void player_reload(player *self)
 {
     begin(self, (request){.method = RELOAD}, 0);
-    send_draft(self);
+    send_request(self);
 }
 
 void player_send_garbage(player *self)
@@ -212,7 +245,7 @@ static void offer_like(player *self, size_t index, const held_chunk *like, unsig
         if (chunk->standing != CLAIMED || chunk->claimant != index || chunk->epoch != like->epoch ||
             chunk->layers != like->layers)
             continue;
-        wg_table_put(&self->claimed, wg_chunk_key(chunk->at), self);
+        wg_table_put(&self->out_of_turn, wg_chunk_key(chunk->at), self);
         chunk->standing = OFFERED;
         chunk->claimant = self->request_count;
         wg_pack_array(&claims, 3U + chunk->claims_near);
@@ -230,7 +263,7 @@ static void offer_like(player *self, size_t index, const held_chunk *like, unsig
     wg_pack_array(wg_pack_key(out, "chunks"), count);
     wg_buffer_join(out, &claims);
     wg_buffer_free(&claims);
-    send_draft(self);
+    send_request(self);
 }
 
 static void offer_tiles(player *self, size_t index, unsigned given)
@@ -239,7 +272,7 @@ static void offer_tiles(player *self, size_t index, unsigned given)
          wg_buffer_free(&have)) {
         wg_buffer_join(wg_pack_key(begin_view(self, index, self->last_views[index], given, 0, true), "have"),
                        &have);
-        send_draft(self);
+        send_request(self);
     }
 }
 
@@ -313,7 +346,7 @@ void player_disconnect(player *self)
         return;
     trace("%s disconnects", self->name);
     line_cut(&self->line);
-    wg_table_free(&self->claimed);
+    wg_table_free(&self->out_of_turn);
     for (size_t i = 0; i < VIEWER_COUNT; i++) {
         if (self->greeted)
             self->last_views[i] = self->replica.viewers[i];

@@ -56,8 +56,8 @@ typedef struct player {
     size_t request_count;
     size_t start; /* which of the host's it is connected to */
     bool greeted, compressed;
-    bool stale_claims; /* a reset overtook its claims, so it may be told to drop what it has forgotten */
-    wg_table claimed;  /* chunks, on this connection */
+    bool stale_claims;    /* a reset overtook its claims, so it may be told to drop what it has forgotten */
+    wg_table out_of_turn; /* chunks that it has claimed, or lost to a sculpt, on this connection */
     const held_chunk *owed_near; /* the next message must be its `near` */
     bool rude, dismissed;
 

@@ -3,6 +3,8 @@
 #include "tests/sim/check.h"
 #include "tests/sim/rows.h"
 
+#include <stdlib.h>
+
 prune_ask *prunings_add(prunings *self, model *world, int64_t before_unix_ms)
 {
     prune_ask ask = {before_unix_ms, world->rev, world->prunings, INT64_MAX};
@@ -20,10 +22,18 @@ static bool covers(const prune_ask *ask, const deed *one)
     return one->by.unix_ms < ask->before_unix_ms && one->rev <= ask->last_rev;
 }
 
+/* Whether a deed must stay while an earlier one does. Sculpts that were undone by `rev` shield no others. */
+static bool shields(const model *world, const deed *earlier, const deed *one, int64_t rev)
+{
+    return earlier->after.is.id == one->after.is.id ||
+           (earlier->stroke && earlier->undone_at > rev &&
+            (one->op == name_of("sculpt") || one->cause == (size_t)(earlier - world->deeds)));
+}
+
 static bool follows_a_kept_deed(const model *world, const deed *one)
 {
     for (const deed *earlier = world->deeds; earlier < one; earlier++)
-        if (is_kept(earlier) && earlier->after.is.id == one->after.is.id)
+        if (is_kept(earlier) && shields(world, earlier, one, world->rev))
             return true;
     return false;
 }
@@ -36,6 +46,7 @@ static void check_due(const prunings *self, const model *world, const deed *one,
     require(asked || (self->keep_ms > 0 && now_ms - one->by.at_ms > self->keep_ms),
             "edit %" PRId64 " has left the history too soon", one->rev);
     require(!follows_a_kept_deed(world, one), "edit %" PRId64 " has left a gap in the history", one->rev);
+    seen.sculpt_pruned += one->stroke != NULL;
     *(asked ? &seen.pruned : &seen.pruned_by_age) += 1;
 }
 
@@ -71,17 +82,21 @@ void prunings_answered(prune_ask *ask, const model *world, int64_t rev, int64_t 
     ask->last_rev = rev;
     /* A deed that it has passed over may since have lost its reason to another prune. */
     int64_t gone = 0;
+    bool *may_stay = calloc(world->deed_count + 1, sizeof *may_stay);
+    require(may_stay, "out of memory");
     for (const deed *one = world->deeds; one < world->deeds + world->deed_count; one++) {
+        may_stay[one - world->deeds] = one->pruned_at > ask->sent_prunings;
         if (!covers(ask, one) || one->pruned_at <= ask->sent_prunings)
             continue;
         bool shielded = false;
         for (const deed *earlier = world->deeds; earlier < one; earlier++)
-            shielded |= earlier->after.is.id == one->after.is.id && earlier->pruned_at > ask->sent_prunings &&
-                        !covers(ask, earlier);
+            shielded |= may_stay[earlier - world->deeds] && shields(world, earlier, one, ask->sent_rev);
+        may_stay[one - world->deeds] = shielded;
         require(shielded || !is_kept(one), "a prune has left edit %" PRId64, one->rev);
         seen.prune_kept_for_gap += is_kept(one);
         gone += !is_kept(one);
     }
+    free(may_stay);
     bool alone = world->prunings <= ask->sent_prunings + 1;
     require(dropped <= gone && (!alone || dropped == 0 || dropped == gone), "a prune has miscounted");
 }
@@ -107,7 +122,8 @@ void prunings_audit(const model *world, sqlite3 *database)
         rows_of(database, "SELECT op, " VALUES_OF("before") ", " VALUES_OF("after") " FROM edits");
     for (const deed *one = world->deeds; one < world->deeds + world->deed_count; one++)
         require(!is_kept(one) || (next_row(rows) && name_in(rows, 0) == one->op &&
-                                  has_values(rows, 1, &one->before) && has_values(rows, 5, &one->after)),
+                                  (!one->has_values ||
+                                   (has_values(rows, 1, &one->before) && has_values(rows, 5, &one->after)))),
                 "the history has edit %" PRId64 " wrongly", one->rev);
     require(!next_row(rows), "the history has a row too many");
     sqlite3_finalize(rows);

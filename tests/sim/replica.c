@@ -112,6 +112,26 @@ static uint64_t hash_column(uint64_t hash, wg_value column)
     return wg_hash_bytes(hash, bytes, size);
 }
 
+/* A sample by its column and row, which are -1 or past the last in the apron. */
+static float *sample_in(held_chunk *chunk, int32_t column, int32_t row)
+{
+    require(column >= -1 && column <= MOST_QUADS + 1 && row >= -1 && row <= MOST_QUADS + 1,
+            "a sample is astray");
+    return &chunk->ground[row + 1][column + 1];
+}
+
+static void read_ground(held_chunk *chunk, wg_value map, int32_t count)
+{
+    for (int32_t i = 0; chunk->layers & WG_LAYER_TERRAIN && i < count * count; i++)
+        read_row(map, "heights", (size_t)i, sample_in(chunk, i % count, i / count), sizeof(float));
+    for (int32_t i = 0; chunk->layers & WG_LAYER_APRON && i < 4 * count; i++) {
+        int32_t along = i % count, across = i / count % 2 ? count : -1;
+        read_row(map, "apron", (size_t)i,
+                 i < 2 * count ? sample_in(chunk, along, across) : sample_in(chunk, across, along),
+                 sizeof(float));
+    }
+}
+
 held_chunk *read_chunk(const replica *self, wg_value map)
 {
     static const char *const telling_keys[WG_LAYER_COUNT] = {"heights", "biome_ids", "batches", "apron"};
@@ -124,14 +144,13 @@ held_chunk *read_chunk(const replica *self, wg_value map)
         .at = read_place(map),
         .rev = read_rev(map),
         .epoch = self->epoch,
-        .heights = hash_column(0, member(map, "heights")),
         .biomes = hash_column(hash_column(0, member(map, "biome_ids")), member(map, "biome_weights")),
-        .apron = hash_column(0, member(map, "apron")),
         .awaits_near = wg_given(member(map, "near_follows")),
         .sent = true,
     };
     for (unsigned i = 0; i < WG_LAYER_COUNT; i++)
         chunk->layers |= (unsigned)wg_given(member(map, telling_keys[i])) << i;
+    read_ground(chunk, map, self->definition->chunk_size / SAMPLE_M + 1);
     if (chunk->layers & WG_LAYER_FEATURES) {
         wg_value batches = member(map, "batches"), features = member(map, "features");
         for (size_t i = 0; i < wg_read_array(batches); i++)
@@ -237,16 +256,38 @@ size_t viewer_chunks(const replica *self, const viewer *one, double margin, cons
     return found.size / sizeof **chunks;
 }
 
-static moment moment_at(const replica *self, int64_t rev)
+moment replica_moment(const replica *self, int64_t rev)
 {
-    return (moment){self->model, self->definition, rev};
+    return (moment){self->model, self->definition, rev, strtoul(self->epoch, NULL, 10)};
+}
+
+bool chunk_is_outdated(const replica *self, const held_chunk *chunk, int64_t rev)
+{
+    return model_was_touched(self->model, chunk->at, self->takes_patches ? OF_CLEARING : OF_GROUND,
+                             chunk->rev, rev);
+}
+
+static void check_ground(const replica *self, const held_chunk *chunk)
+{
+    const field *offsets = &model_earth(replica_moment(self, chunk->rev))->offsets;
+    int32_t side = self->definition->chunk_size / SAMPLE_M;
+    for (int32_t row = -1; row <= side + 1; row++) {
+        for (int32_t column = -1; column <= side + 1; column++) {
+            int outside = (row < 0 || row > side) + (column < 0 || column > side);
+            if (outside < 2 && chunk->layers & (outside ? WG_LAYER_APRON : WG_LAYER_TERRAIN))
+                require(chunk->ground[row + 1][column + 1] == field_height(offsets, self->definition,
+                                                                           chunk->at.x * side + column,
+                                                                           chunk->at.z * side + row),
+                        "chunk %d, %d has the wrong height at %d, %d", chunk->at.x, chunk->at.z, column, row);
+        }
+    }
 }
 
 static void check_things(const replica *self, const held_chunk *chunk)
 {
     static wg_buffer snapshot;
     wg_buffer_clear(&snapshot);
-    model_snapshot(moment_at(self, chunk->rev), chunk->at, &snapshot);
+    model_snapshot(replica_moment(self, chunk->rev), chunk->at, &snapshot);
     const thing *expected = (const thing *)snapshot.data;
     size_t count = 0;
     for (size_t i = 0; i < snapshot.size / sizeof *expected; i++) {
@@ -271,15 +312,12 @@ void replica_check(const replica *self, const held_chunk *chunk)
 {
     const fresh_chunk *fresh = definition_chunk(self->definition, chunk->at);
     int64_t latest = chunk->rev > self->published ? chunk->rev : self->published;
-    int64_t rev = model_chunk_rev(moment_at(self, latest), chunk->at);
+    int64_t rev = model_chunk_rev(replica_moment(self, latest), chunk->at);
     require(chunk->rev == rev, "chunk %d, %d is at rev %" PRId64 ", and not %" PRId64, chunk->at.x,
             chunk->at.z, chunk->rev, rev);
-    require((!(chunk->layers & WG_LAYER_TERRAIN) || chunk->heights == fresh->heights) &&
-                (!(chunk->layers & WG_LAYER_BIOMES) || chunk->biomes == fresh->biomes),
-            "chunk %d, %d has the wrong ground", chunk->at.x, chunk->at.z);
-    require(!(chunk->layers & WG_LAYER_APRON) ||
-                chunk->apron == definition_apron(self->definition, chunk->at),
-            "chunk %d, %d has the wrong apron", chunk->at.x, chunk->at.z);
+    require(!(chunk->layers & WG_LAYER_BIOMES) || chunk->biomes == fresh->biomes,
+            "chunk %d, %d has the wrong biomes", chunk->at.x, chunk->at.z);
+    check_ground(self, chunk);
     if (chunk->layers & WG_LAYER_FEATURES)
         check_things(self, chunk);
 }
@@ -288,7 +326,7 @@ bool chunk_is_current(const replica *self, const held_chunk *chunk)
 {
     return chunk->standing == SURE ||
            (chunk->standing == CLAIMED && chunk->epoch == self->epoch &&
-            chunk->rev >= model_chunk_rev(moment_at(self, self->published), chunk->at));
+            chunk->rev >= model_chunk_rev(replica_moment(self, self->published), chunk->at));
 }
 
 void replica_confirm(replica *self, held_chunk *chunk)
@@ -310,7 +348,8 @@ void replica_learn(replica *self, int64_t rev)
     const touch *touches = self->model->touches;
     for (size_t i = self->model->touch_count; i-- > 0 && touches[i].rev > self->published;) {
         const held_chunk *chunk = replica_chunk(self, touches[i].at);
-        if (touches[i].rev <= rev && chunk && chunk->standing == SURE && (chunk->layers & WG_LAYER_FEATURES))
+        if (touches[i].rev <= rev && chunk && chunk->standing == SURE &&
+            (chunk->layers & WG_LAYER_FEATURES || touches[i].kind != OF_FEATURES))
             require(chunk->rev >= touches[i].rev, "chunk %d, %d has missed edit %" PRId64, chunk->at.x,
                     chunk->at.z, touches[i].rev);
     }
@@ -318,12 +357,51 @@ void replica_learn(replica *self, int64_t rev)
         self->published = rev;
 }
 
+static void lift_rows(held_chunk *chunk, wg_value rows)
+{
+    size_t size;
+    wg_read_bin(member(rows, "keys"), &size);
+    for (size_t row = 0; row < size / sizeof(uint32_t); row++) {
+        uint32_t key;
+        float y;
+        char id[WG_ID_SIZE];
+        read_row(rows, "keys", row, &key, sizeof key);
+        read_row(rows, "ys", row, &y, sizeof y);
+        snprintf(id, sizeof id, "%s%u", read_name(member(rows, "prefix")), key);
+        held_thing *held = chunk_thing(chunk, name_of(id));
+        if (held)
+            held->is.position[1] = y;
+        seen.decoration_lifted += held != NULL;
+    }
+}
+
+static void patch_ground(const replica *self, held_chunk *chunk, wg_value patch)
+{
+    require(self->takes_patches, "a delta has ground that was not asked for");
+    double first[2], size[2];
+    wg_read_numbers(member(patch, "first"), first, 2);
+    wg_read_numbers(member(patch, "size"), size, 2);
+    int32_t columns = (int32_t)size[0];
+    for (int32_t i = 0; i < columns * (int32_t)size[1]; i++)
+        read_row(patch, "heights", (size_t)i,
+                 sample_in(chunk, (int32_t)first[0] + i % columns, (int32_t)first[1] + i / columns),
+                 sizeof(float));
+    for (size_t i = 0; i < wg_read_array(member(patch, "lifted")); i++)
+        lift_rows(chunk, wg_item(member(patch, "lifted"), i));
+    seen.ground_patched++;
+    seen.ground_patched_bare += !(chunk->layers & WG_LAYER_FEATURES);
+    seen.apron_patched += chunk->layers & WG_LAYER_APRON && first[0] < 0;
+}
+
 static void apply_part(replica *self, held_chunk *chunk, wg_value part, int64_t rev)
 {
-    require(chunk->rev == model_chunk_rev(moment_at(self, rev - 1), chunk->at),
+    touch_kind told = chunk->layers & WG_LAYER_FEATURES ? OF_FEATURES : OF_GROUND;
+    require(chunk->rev < rev && !model_was_touched(self->model, chunk->at, told, chunk->rev, rev - 1),
             "chunk %d, %d is at rev %" PRId64 ", which edit %" PRId64 " does not follow", chunk->at.x,
             chunk->at.z, chunk->rev, rev);
     chunk->rev = rev;
+    if (wg_given(member(part, "ground")))
+        patch_ground(self, chunk, member(part, "ground"));
     wg_value removes = member(part, "remove"), upserts = member(part, "upsert");
     for (size_t i = 0; i < wg_read_array(removes); i++) {
         held_thing *gone = chunk_thing(chunk, read_name(wg_item(removes, i)));
@@ -346,7 +424,8 @@ static void apply_part(replica *self, held_chunk *chunk, wg_value part, int64_t 
         before->is = now;
         before->in_near = false;
     }
-    seen.delta_emptied += wg_read_array(removes) + wg_read_array(upserts) == 0;
+    seen.delta_emptied +=
+        !wg_given(member(part, "ground")) && wg_read_array(removes) + wg_read_array(upserts) == 0;
     replica_check(self, chunk);
 }
 
@@ -357,8 +436,8 @@ void replica_apply_delta(replica *self, wg_value delta)
     require(rev > self->published, "delta %" PRId64 " is late", rev);
     for (size_t i = 0; i < wg_read_array(parts); i++) {
         held_chunk *chunk = replica_chunk(self, read_place(wg_item(parts, i)));
-        require(chunk && (chunk->layers & WG_LAYER_FEATURES), "delta %" PRId64 " is for a chunk not held",
-                rev);
+        require(chunk && (chunk->layers & WG_LAYER_FEATURES || wg_given(member(wg_item(parts, i), "ground"))),
+                "delta %" PRId64 " is for a chunk not held", rev);
         replica_confirm(self, chunk);
         apply_part(self, chunk, wg_item(parts, i), rev);
     }

@@ -36,7 +36,8 @@ typedef struct held_chunk {
     int64_t rev; /* -1 once it has been claimed so */
     unsigned layers;
     const char *epoch;
-    uint64_t heights, biomes, apron;
+    uint64_t biomes;
+    float ground[MOST_QUADS + 3][MOST_QUADS + 3]; /* the heights within their apron, by row */
     held_thing *things;
     size_t count;
 
@@ -55,9 +56,10 @@ typedef struct replica {
     definition *definition;
     const char *epoch;
     wg_role role;
-    bool near_apart;   /* this connection has given a `near_radius` */
-    int64_t published; /* the stream has shown that the edits up to this one have been sent out */
-    bool few_lights;   /* the limit `lights` is low enough to leave some off */
+    bool near_apart;    /* this connection has given a `near_radius` */
+    int64_t published;  /* the stream has shown that the edits up to this one have been sent out */
+    bool takes_patches; /* it asks for `ground_deltas` */
+    bool few_lights;    /* the limit `lights` is low enough to leave some off */
     wg_player_area area;
     viewer viewers[VIEWER_COUNT];
     wg_table chunks;
@@ -80,6 +82,11 @@ void read_batch(held_chunk *chunk, wg_value batch, double chunk_size);
 /* A chunk's map, compressed or not. Free it with chunk_free, unless replica_keep takes it. */
 held_chunk *read_chunk(const replica *self, wg_value map);
 void chunk_free(held_chunk *chunk);
+
+moment replica_moment(const replica *self, int64_t rev);
+
+/* Whether an edit up to this rev has changed the chunk's ground in a way that no delta tells it of. */
+bool chunk_is_outdated(const replica *self, const held_chunk *chunk, int64_t rev);
 
 /* NULL if it is not there. */
 held_chunk *replica_chunk(const replica *self, wg_chunk_coord at);

@@ -14,7 +14,7 @@ held_chunk *receive_chunk(player *self, wg_value map, bool near_apart)
     held_chunk *chunk = read_chunk(&self->replica, map);
     chunk->near_apart = near_apart && (chunk->layers & WG_LAYER_FEATURES);
     seen.apron += (chunk->layers & WG_LAYER_APRON) != 0;
-    replica_learn(&self->replica, chunk->rev);
+    require(chunk->rev <= self->replica.model->rev, "a chunk shows an edit that is not on disk");
     replica_check(&self->replica, chunk);
     seen.chunk_compressed += self->compressed;
     seen.chunk_edited += chunk->rev > 0;
@@ -177,6 +177,7 @@ static int has_chunk_in_areas(const player *self, const request *sent)
 static void on_get_chunk(player *self, const request *sent, wg_value result)
 {
     held_chunk *chunk = receive_chunk(self, result, false);
+    replica_learn(&self->replica, chunk->rev);
     seen.whole_beside_near += self->replica.near_apart;
     require(wg_chunk_same(chunk->at, sent->at) && chunk->layers == sent->layers, "get_chunk got another");
     require(has_chunk_in_areas(self, sent) > 0, "get_chunk reached beyond the area");
@@ -198,7 +199,7 @@ static bool is_as_at(moment when, const char *id, wg_value features)
 
 static void on_get(player *self, const request *sent, wg_value result)
 {
-    moment when = {self->replica.model, self->replica.definition, sent->acknowledged};
+    moment when = replica_moment(&self->replica, sent->acknowledged);
     while (when.rev <= when.model->rev && !is_as_at(when, sent->id, member(result, "features")))
         when.rev++;
     require(when.rev <= when.model->rev, "get gave %s as it has not been since it was asked", sent->id);
@@ -217,20 +218,39 @@ static void on_edit(player *self, const request *sent, wg_value result)
     replica_learn(&self->replica, first->rev);
 }
 
+static bool tells_of_deed(wg_value conflict, const deed *other)
+{
+    return read_name(member(conflict, "op")) == other->op &&
+           read_name(member(conflict, "actor")) == other->by.actor &&
+           wg_read_number(member(conflict, "rev")) == (double)other->rev;
+}
+
+/* Several deeds may lie on top of a sculpt, and it may name any. */
+static bool tells_of_sculpt(wg_value conflict, const model *world, const deed *sculpt)
+{
+    for (const deed *later = sculpt + 1; later < world->deeds + world->deed_count; later++)
+        if (tells_of_deed(conflict, later))
+            return read_name(member(conflict, "id")) == sculpt->after.is.id;
+    return false;
+}
+
 static bool tells_of(const model *world, const undoing *plan, wg_value result)
 {
     wg_value ids = member(result, "ids"), conflicts = member(result, "conflicts");
-    bool same = wg_read_array(ids) == plan->count && wg_read_array(conflicts) == plan->conflict_count &&
+    size_t sculpts = plan->sculpt_count, staying = plan->staying_count;
+    bool same = wg_read_array(ids) == sculpts + plan->count &&
+                wg_read_array(conflicts) == staying + plan->conflict_count &&
                 wg_read_bool(member(result, "more")) == plan->more;
-    for (size_t i = 0; same && i < plan->count; i++)
-        same = read_name(wg_item(ids, i)) == world->deeds[plan->earliest[i]].after.is.id;
+    for (size_t i = 0; same && i < sculpts + plan->count; i++) {
+        size_t undone = i < sculpts ? plan->sculpts[sculpts - 1 - i] : plan->earliest[i - sculpts];
+        same = read_name(wg_item(ids, i)) == world->deeds[undone].after.is.id;
+    }
+    for (size_t i = 0; same && i < staying; i++)
+        same = tells_of_sculpt(wg_item(conflicts, i), world, &world->deeds[plan->staying[staying - 1 - i]]);
     for (size_t i = 0; same && i < plan->conflict_count; i++) {
         const deed *other = &world->deeds[plan->conflicts[i]];
-        wg_value told = wg_item(conflicts, i);
-        same = read_name(member(told, "id")) == other->after.is.id &&
-               read_name(member(told, "op")) == other->op &&
-               read_name(member(told, "actor")) == other->by.actor &&
-               wg_read_number(member(told, "rev")) == (double)other->rev;
+        wg_value told = wg_item(conflicts, staying + i);
+        same = read_name(member(told, "id")) == other->after.is.id && tells_of_deed(told, other);
     }
     return same;
 }
@@ -247,7 +267,7 @@ static void on_revert(player *self, const request *sent, wg_value result)
         require(pruned <= books->model.prunings, "a revert has the wrong result");
         plan = undoing_of(&books->model, &asked->revert, books->most_reverted, rev, pruned++);
     } while (!tells_of(&books->model, &plan, result));
-    require(plan.count == 0 || asked->rev || asked->revert.dry_run,
+    require(plan.count + plan.sculpt_count == 0 || asked->rev || asked->revert.dry_run,
             "a revert was acknowledged, and is not on disk");
     seen.revert_dry += asked->revert.dry_run && plan.count > 0;
     seen.revert_conflict += plan.conflict_count > 0;
@@ -314,7 +334,7 @@ void receive_reply(player *self, wg_value message)
     if (sent->method == VIEW)
         on_view(self, sent, status, result);
     else if (sent->edit && status != WG_OK)
-        ledger_refused(&self->host->ledger, sent->edit, self->replica.definition, status);
+        ledger_refused(&self->host->ledger, sent->edit, replica_moment(&self->replica, 0), status);
     else if (status != WG_OK)
         return;
     else if (sent->method == EDIT)

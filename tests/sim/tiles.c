@@ -56,9 +56,7 @@ static bool ground_is_as_at(moment when, const held_tile *tile)
     for (int32_t i = 0; i < (quads + 1) * (quads + 1); i++) {
         int32_t x = (tile->at.x * quads + i % (quads + 1)) * (1 << tile->at.level);
         int32_t z = (tile->at.z * quads + i / (quads + 1)) * (1 << tile->at.level);
-        wg_chunk_coord at = {wg_floor_div(x, quads), wg_floor_div(z, quads)};
-        const float *samples = definition_chunk(when.definition, at)->samples;
-        if (tile->heights[i] != samples[wg_floor_mod(z, quads) * (quads + 1) + wg_floor_mod(x, quads)])
+        if (tile->heights[i] != field_height(&model_earth(when)->offsets, when.definition, x, z))
             return false;
     }
     return true;
@@ -91,7 +89,7 @@ static bool things_are_as_at(moment when, const held_tile *tile)
 
 static bool is_as_at(const replica *self, const held_tile *tile, int64_t rev)
 {
-    moment when = {self->model, self->definition, rev};
+    moment when = replica_moment(self, rev);
     return (!(tile->layers & WG_LAYER_TERRAIN) || ground_is_as_at(when, tile)) &&
            things_are_as_at(when, tile);
 }

@@ -2,7 +2,7 @@
 #ifndef SIM_UNDOING_H
 #define SIM_UNDOING_H
 
-#include "tests/sim/model.h"
+#include "tests/sim/draft.h"
 
 enum { MOST_UNDONE = 256 };
 
@@ -12,10 +12,15 @@ typedef struct revert_ask {
     bool dry_run;
 } revert_ask;
 
-/* Both lists have the indices of deeds. */
+/* Each list has the indices of deeds. */
 typedef struct undoing {
+    size_t sculpts[MOST_UNDONE]; /* that are undone, newest first */
+    size_t sculpt_count;
+    size_t staying[MOST_UNDONE]; /* sculpts with something on top, likewise */
+    size_t staying_count;
     size_t earliest[MOST_UNDONE]; /* of each run that is undone */
     size_t count;
+    size_t prop_count; /* the first so many of those are of the sculpts' props */
     size_t conflicts[MOST_UNDONE];
     size_t conflict_count;
     bool more;

@@ -19,6 +19,16 @@ const char *name_of(const char *text)
     return wg_table_get(&names, key);
 }
 
+bool is_generated(const char *id)
+{
+    return id && wg_id_parse(id, &(wg_slot_id){0});
+}
+
+bool is_clearing(const char *id)
+{
+    return id && strstr(id, "clear:") == id;
+}
+
 bool same_pose(const thing *a, const thing *b)
 {
     bool same = a->scale == b->scale;
@@ -98,30 +108,18 @@ const fresh_chunk *definition_chunk(definition *self, wg_chunk_coord at)
     wg_arena_reset(&self->scene->arena);
     wg_chunk chunk = scene_chunk(self->scene, at.x, at.z);
     size_t size = chunk.ground.columns * chunk.ground.rows * 4;
-    fresh->heights = wg_hash_bytes(0, chunk.ground.heights, size);
-    fresh->samples = wg_arena_copy(&for_ever, chunk.ground.heights, size, 1);
+    fresh->heights = wg_arena_copy(&for_ever, chunk.ground.heights, size, 1);
     fresh->biomes =
         wg_hash_bytes(wg_hash_bytes(0, chunk.ground.biome_ids, size), chunk.ground.biome_weights, size);
     wg_chunk_each_feature(&chunk, self->chunk_size, add_thing, fresh);
     return fresh;
 }
 
-uint64_t definition_apron(definition *self, wg_chunk_coord at)
+float definition_sample(definition *self, int32_t x, int32_t z)
 {
-    enum { MOST_SIDE = 5 };
-    size_t side = (size_t)self->chunk_size / 4 + 1;
-    const float *back = definition_chunk(self, (wg_chunk_coord){at.x, at.z - 1})->samples;
-    const float *front = definition_chunk(self, (wg_chunk_coord){at.x, at.z + 1})->samples;
-    const float *left = definition_chunk(self, (wg_chunk_coord){at.x - 1, at.z})->samples;
-    const float *right = definition_chunk(self, (wg_chunk_coord){at.x + 1, at.z})->samples;
-    float apron[4 * MOST_SIDE];
-    for (size_t i = 0; i < side; i++) {
-        apron[i] = back[(side - 2) * side + i];
-        apron[side + i] = front[side + i];
-        apron[2 * side + i] = left[i * side + side - 2];
-        apron[3 * side + i] = right[i * side + 1];
-    }
-    return wg_hash_bytes(0, apron, 4 * side * sizeof *apron);
+    int32_t side = self->chunk_size / SAMPLE_M;
+    wg_chunk_coord at = chunk_under(self, (double[]){x * SAMPLE_M, 0, z * SAMPLE_M});
+    return definition_chunk(self, at)->heights[(z - at.z * side) * (side + 1) + x - at.x * side];
 }
 
 bool definition_is_near(const definition *self, const thing *one)

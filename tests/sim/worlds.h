@@ -5,6 +5,8 @@
 #include "proto/base/table.h"
 #include "tests/unit/support/scene.h"
 
+enum { SAMPLE_M = 4, MOST_QUADS = 4 };
+
 /* The one copy of a text, which lasts for ever. So names are compared by their addresses. */
 const char *name_of(const char *text);
 
@@ -17,12 +19,16 @@ typedef struct thing {
     int64_t rev;
 } thing;
 
+/* Each takes an id, or NULL. */
+bool is_generated(const char *id);
+bool is_clearing(const char *id);
+
 bool same_pose(const thing *a, const thing *b);
 bool same_thing(const thing *a, const thing *b);
 
 typedef struct fresh_chunk {
-    uint64_t heights, biomes; /* hashes of those layers' columns */
-    const float *samples;     /* the heights themselves */
+    uint64_t biomes; /* a hash of that layer's columns */
+    const float *heights;
     thing *things;
     size_t count;
 } fresh_chunk;
@@ -48,8 +54,8 @@ scene *definition_load(const definition *self);
 
 const fresh_chunk *definition_chunk(definition *self, wg_chunk_coord at);
 
-/* The hash of a chunk's apron, put together from its neighbours. */
-uint64_t definition_apron(definition *self, wg_chunk_coord at);
+/* The generated height of a sample, counted from the origin. */
+float definition_sample(definition *self, int32_t x, int32_t z);
 
 /* Whether it is a row of a near batch; whether it is only for editors. */
 bool definition_is_near(const definition *self, const thing *one);
