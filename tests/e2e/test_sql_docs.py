@@ -76,4 +76,6 @@ class SqlDocs(WorldTest):
             plan = "\n".join(map("|".join, self.shell("EXPLAIN QUERY PLAN " + query)))
             self.assertIn("INDEX", plan)
             # The first has one row, and the second is the view's own result.
-            self.assertLessEqual(set(re.findall(r"SCAN (\w+)", plan)), {"definition", "current_edition", "features"}, plan)
+            self.assertLessEqual(
+                set(re.findall(r"SCAN (\w+)", plan)), {"definition", "current_edition", "features"}, plan
+            )

@@ -4,7 +4,19 @@ import json
 import re
 import time
 
-from harness import TOKENS, DEMO, MEADOWS, WorldTest, add, disc, distance_to, eventually, remove, restore, update
+from harness import (
+    TOKENS,
+    DEMO,
+    MEADOWS,
+    WorldTest,
+    add,
+    disc,
+    distance_to,
+    eventually,
+    remove,
+    restore,
+    update,
+)
 from horizon import Gazer, chunks_of, dropped_in, far_features_of, heights_of, tiles_in
 from players import PlayerTest, sign
 
