@@ -1,6 +1,8 @@
 """`visibility: editors`: what the role viewer must never learn."""
 
-from harness import TOKENS, WorldTest, add, clear, dig, eventually, remove, update
+import msgpack
+
+from harness import TOKENS, WorldTest, add, clear, dig, eventually, features_of, remove, update
 
 VAULT = """\
 seed: 7
@@ -118,6 +120,12 @@ class EditorsOnly(WorldTest):
         client.events = []
         client.call("hello", token=TOKENS["admin"])
         self.assertEqual(client.events, [])
+
+    def test_a_chunk_that_was_asked_for_under_the_other_role_still_comes(self):
+        whole = self.editor.snapshot((0, 0))
+        asks = [0, 100, "get_chunk", [{"cx": 0, "cz": 0}]], [0, 101, "hello", [{"token": TOKENS["editor"]}]]
+        self.viewer.socket.sendall(b"".join(map(msgpack.packb, asks)))
+        self.assertEqual(features_of(self.viewer.wait(100)), whole)
 
     def test_a_viewer_claims_tiles_under_its_own_epoch(self):
         epoch = self.viewer.call("hello", token=TOKENS["viewer"])["epoch"]

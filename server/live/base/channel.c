@@ -202,7 +202,8 @@ void wg_channel_hold_replies(wg_channel *channel, bool held)
     channel->holds_replies = held;
     if (held)
         return;
-    wg_buffer_join(wg_channel_out(channel), &channel->held_replies);
+    if (!channel->dismissed)
+        wg_buffer_join(wg_channel_out(channel), &channel->held_replies);
     wg_buffer_free(&channel->held_replies);
 }
 
@@ -214,6 +215,8 @@ bool wg_channel_has_room(const wg_channel *channel)
 
 bool wg_channel_keeps_up(wg_channel *channel)
 {
+    if (channel->dismissed)
+        return false;
     /* One message may be larger than the limit, and that says nothing about its reader. */
     size_t unsent = wg_channel_unsent(channel);
     uint64_t written = channel->taken + unsent - channel->sending;
@@ -286,7 +289,7 @@ void wg_channel_sent(wg_channel *channel)
         wg_channel_wake(channel);
     channel->all->bytes_sent += channel->sending;
     channel->sending = 0;
-    if (!wg_channel_has_output(channel))
+    if (wg_channel_unsent(channel) == 0)
         channel->largest_write = 0;
     wg_channel_needs_io(channel);
 }

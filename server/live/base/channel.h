@@ -85,8 +85,8 @@ void wg_channel_hold_replies(wg_channel *channel, bool held);
 /* Whether a chunk may be sent now. Otherwise chunks wait, and cost no memory while they do. */
 bool wg_channel_has_room(const wg_channel *channel);
 
-/* Call it before writing what cannot wait. False, and the channel has failed, if the client is too far
- * behind. */
+/* Call this before writing a message that cannot wait, and write it only if the result is true. It is false
+ * once the channel has been dismissed or has failed, as it does here if the client is too far behind. */
 bool wg_channel_keeps_up(wg_channel *channel);
 
 /* wg_channel_promise notes that a reply of roughly `cost` bytes is owed, and wg_channel_fulfil takes that

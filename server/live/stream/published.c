@@ -50,7 +50,7 @@ void wg_stream_write_part(const wg_interest *interest, wg_published *edit, const
         wg_pack_array(wg_pack_key(out, "chunks"), stream->delta_parts);
     }
     stream->delta_begun = --stream->delta_parts > 0;
-    if (wg_channel_failure(stream->channel))
+    if (wg_channel_failure(stream->channel) || wg_channel_is_dismissed(stream->channel))
         return;
     bool bare = !(interest->held & WG_LAYER_FEATURES);
     bool censored = chunk->censored && wg_stream_is_censored(stream);

@@ -205,6 +205,8 @@ void wg_stream_catch_up(wg_stream *stream)
 void wg_stream_wake(wg_stream *stream)
 {
     wg_backlog_advance(stream);
+    /* A request may come to need other parts than it missed, as when the role changes. */
+    wg_waiters_answer_cached(stream);
     wg_stream_deliver(stream);
     if (!stream->backlog)
         wg_tiers_send(stream->tiers);
