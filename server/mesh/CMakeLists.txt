@@ -1,4 +1,3 @@
 wg_library(wg_mesh
   SOURCES bvh_build.c bvh_cast.c import.c measure.c mesh.c triangles.c
-  USES wg_proto
-  HIDES Threads::Threads)
+  USES wg_proto)

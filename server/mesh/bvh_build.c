@@ -2,11 +2,12 @@
  * several times quicker to build than a tree chosen by surface area, and nearly as quick to use. */
 #include "server/mesh/bvh.h"
 
+#include "proto/base/system.h"
+
 #define WG_LANES 4
 #include "proto/base/wide.h"
 
 #include <assert.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -197,15 +198,13 @@ typedef struct subtree {
     tree_builder tree_builder;
     span span;
     child *result;
-    pthread_t thread;
-    bool has_thread;
+    wg_thread thread;
 } subtree;
 
-static void *make_subtree(void *context)
+static void make_subtree(void *context)
 {
     subtree *self = context;
     *self->result = make_child(&self->tree_builder, self->span);
-    return NULL;
 }
 
 static void measure(wg_bvh *bvh, const wg_triangles *triangles)
@@ -244,7 +243,10 @@ static bool make_tree(wg_bvh *bvh, const wg_triangles *triangles, const uint64_t
     size_t count = divide(order, (span){0, (uint32_t)triangles->count}, parts);
     tree_builder counted = {bvh, triangles, order, .node_count = 1};
     for (size_t i = 0; i < count; i++) {
-        subtrees[i] = (subtree){counted, parts[i], &children[i], .has_thread = false};
+        subtrees[i] = (subtree){counted,
+                                parts[i],
+                                &children[i],
+                                {.name = "wg-mesh", .run = make_subtree, .argument = &subtrees[i]}};
         count_child(&counted, parts[i]);
     }
     bvh->nodes = allocate(counted.node_count, sizeof *bvh->nodes);
@@ -252,11 +254,11 @@ static bool make_tree(wg_bvh *bvh, const wg_triangles *triangles, const uint64_t
     if (!bvh->leaves)
         return false;
     for (subtree *one = subtrees; one < subtrees + count; one++)
-        one->has_thread = one->span.end - one->span.first >= WORTH_A_THREAD &&
-                          pthread_create(&one->thread, NULL, make_subtree, one) == 0;
+        if (one->span.end - one->span.first >= WORTH_A_THREAD)
+            wg_thread_start(&one->thread, &(wg_error){0});
     for (subtree *one = subtrees; one < subtrees + count; one++) {
-        if (one->has_thread)
-            pthread_join(one->thread, NULL);
+        if (one->thread.started)
+            wg_thread_join(&one->thread);
         else
             make_subtree(one);
     }

@@ -104,11 +104,16 @@ class Embedding(WorldTest):
             client.call("view", position=[0, 0, 0], radius=123456.5)
         return heard + [str(caught.exception)]
 
+    def assert_hears(self, client, expected):
+        """One by one, since a diff of the whole would take minutes."""
+        for heard, wanted in zip(self.transcript(client), expected, strict=True):
+            self.assertTrue(heard == wanted, f"{str(heard)[:200]}\n{str(wanted)[:200]}")
+
     def test_the_stream_through_a_pipe_equals_that_through_tcp(self):
         self.write(DEMO)
         expected = self.transcript(self.serve("--db", self.world / "daemon.db").client())
         self.assertGreater(len(expected), 80)
-        self.assertEqual(self.transcript(self.play().client), expected)
+        self.assert_hears(self.play().client, expected)
 
     def test_a_locale_with_decimal_commas_gives_the_same_bytes(self):
         subprocess.run(["localedef", "-i", "tr_TR", "-f", "ISO-8859-9", self.world / "commas"], check=True)
@@ -120,7 +125,7 @@ class Embedding(WorldTest):
             {"world": ".", "keep_history": 0.5}, environment={"LOCPATH": self.world, "LC_ALL": "commas"}
         )
         self.assertIn("a half is 0,5", game.greeting)
-        self.assertEqual(self.transcript(game.client), expected)
+        self.assert_hears(game.client, expected)
         game.quit()
         for query in "SELECT * FROM ground_settings", "SELECT * FROM rules", "SELECT id, state FROM edited":
             self.assertEqual(self.sql(query), self.sql(query, db=self.world / "daemon.db"))
@@ -186,7 +191,7 @@ class Embedding(WorldTest):
         expected = self.transcript(self.play({"world": ".", "db": "files.db"}).client)
         game = self.play({"bundle": bundle, "db": "save.db"}, environment=NO_IMPORTER)
         os.unlink(bundle)
-        self.assertEqual(self.transcript(game.client), expected)
+        self.assert_hears(game.client, expected)
 
     def test_the_importer_is_found_from_the_library_and_its_refusal_is_told(self):
         (self.world / "bad.obj").write_text("v 0 0 0\n")
