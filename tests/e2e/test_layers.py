@@ -1,4 +1,4 @@
-"""Includes point one way: between layers as docs/architecture.md draws them, and between folders and files."""
+"""Includes point one way: between layers as docs/architecture.md draws them, and between files."""
 
 import graphlib
 import pathlib
