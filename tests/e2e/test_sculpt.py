@@ -156,6 +156,21 @@ class Sculpting(Ground):
         self.write(WOODS + "sample_size: 2\n")
         self.assertIn("sample_size cannot change from 1", self.tool("apply", expect=1).stderr)
 
+    def test_a_sculpt_that_can_be_reverted_fixes_the_samples(self):
+        self.client.edit(dig(0, 0), sculpt("reset", 0, 0, 10))
+        self.daemon.stop()
+        self.write(WOODS + "sample_size: 2\n")
+        self.assertIn("sample_size cannot change from 1", self.tool("apply", expect=1).stderr)
+
+    def test_a_prop_from_elsewhere_that_was_dug_out_comes_back_on_the_ground(self):
+        tree = self.near(0, 0, 20)[0]["id"]
+        there = [200, round(self.heights([200, 200])[0] * 64) / 64, 200]
+        self.client.edit(update(tree, position=there), actor="gardener")
+        self.client.edit(dig(200, 200, props="remove"), actor="digger")
+        self.assertEqual(self.client.get(tree), [])
+        self.revert("digger")
+        self.assertEqual(self.client.get(tree)[0]["position"], there)
+
     def test_groups_that_overhang_their_chunk_follow(self):
         self.write(
             WOODS

@@ -75,8 +75,10 @@ wg_owners wg_groundwork_owners(wg_groundwork *work, const wg_rect *rect, wg_aren
     wg_chunk_block all = chunks_within(world, rect, world->chunk_size);
     size_t most = (size_t)(all.last.x - all.first.x + 1) * (size_t)(all.last.z - all.first.z + 1);
     wg_owners owners = {WG_ARRAY(arena, wg_chunk_coord, most), 0};
-    if (!owners.items)
+    if (!owners.items) {
         wg_fail_memory(work->error);
+        return owners;
+    }
     for (wg_chunk_coord at = all.first; at.z <= all.last.z; at.z++)
         for (at.x = all.first.x; at.x <= all.last.x && work->error->status == WG_OK; at.x++)
             if (block_holds(near, at) || has_other_rules(work, at))
