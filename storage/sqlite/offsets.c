@@ -62,6 +62,9 @@ static wg_status add_rows(wg_query query, int sign, wg_offsets *sum)
             part.steps = malloc(count_of(sum) * sizeof *part.steps);
         if (!part.steps || (!bytes && sqlite3_errcode(query.sql->db) == SQLITE_NOMEM))
             wg_fail_memory(query.error);
+        else if (wg_query_int(&query, 1) != sum->side) /* a reload to another grid has been overtaken */
+            wg_fail(query.error, WG_CONFLICT,
+                    "chunk_size and sample_size cannot change once the ground has been sculpted");
         else if (!wg_offsets_decode(bytes, (size_t)sqlite3_column_bytes(query.statement, 0), &part))
             wg_sql_damaged(query.error, "a chunk's sculpting cannot be read");
         else
@@ -75,8 +78,8 @@ static wg_status add_rows(wg_query query, int sign, wg_offsets *sum)
 static wg_query kept_row(wg_registry *registry, wg_chunk_coord at, wg_error *error)
 {
     return WG_QUERY(&registry->sql, error,
-                    "SELECT steps" FROM_KEPT "AND cx = ? AND cz = ? AND length(steps) > 0", SQL_INT(at.x),
-                    SQL_INT(at.z));
+                    "SELECT steps, side" FROM_KEPT "AND cx = ? AND cz = ? AND length(steps) > 0",
+                    SQL_INT(at.x), SQL_INT(at.z));
 }
 
 wg_status wg_registry_get_kept_offsets(wg_registry *registry, wg_offsets *offsets, wg_error *error)
@@ -88,7 +91,7 @@ wg_status wg_registry_get_kept_offsets(wg_registry *registry, wg_offsets *offset
 wg_status wg_registry_get_offsets(wg_registry *registry, wg_offsets *offsets, wg_error *error)
 {
     wg_registry_get_kept_offsets(registry, offsets, error);
-    return add_rows(WG_QUERY(&registry->sql, error, "SELECT steps" FROM_PLAYERS "AND cx = ? AND cz = ?",
+    return add_rows(WG_QUERY(&registry->sql, error, "SELECT steps, side" FROM_PLAYERS "AND cx = ? AND cz = ?",
                              SQL_INT(offsets->at.x), SQL_INT(offsets->at.z)),
                     1, offsets);
 }

@@ -171,6 +171,17 @@ class Sculpting(Ground):
         self.revert("digger")
         self.assertEqual(self.client.get(tree)[0]["position"], there)
 
+    def test_a_held_timer_goes_off_when_one_edit_digs_and_lifts_its_clearing(self):
+        tree = self.near(0, 0, 20)[0]
+        x, _, z = tree["position"]
+        plot = self.client.edit(remove(tree["id"], restore_after=0), clear(x, z, 2))["ids"][1]
+        other = next(f["id"] for f in self.near(100, 100, 40))
+        self.client.edit(remove(other, restore_after=0))
+        eventually(lambda: self.client.get(other), "a later timer")
+        self.assertEqual(self.client.get(tree["id"]), [])
+        self.client.edit(dig(x, z), remove(plot))
+        self.assert_on_the_ground(eventually(lambda: self.client.get(tree["id"]), "the tree"))
+
     def test_groups_that_overhang_their_chunk_follow(self):
         self.write(
             WOODS

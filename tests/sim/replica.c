@@ -421,6 +421,8 @@ static void apply_part(replica *self, held_chunk *chunk, wg_value part, int64_t 
             continue;
         }
         seen.near_row_edited += before->in_near;
+        if (now.kind != before->is.kind)
+            thing_keep_tiers(before, &(held_thing){0});
         before->is = now;
         before->in_near = false;
     }

@@ -103,8 +103,10 @@ export class Mirror {
       chunk.features?.push(...upsert);
       chunk.rev = delta.rev;
     }
-    const standing = new Set(delta.chunks.flatMap((part) => part.upsert.map((feature) => feature.id)));
-    this.#switchOff(delta.chunks.flatMap((part) => part.remove).filter((id) => !standing.has(id)));
+    const upserts = delta.chunks.flatMap((part) => part.upsert);
+    const lights = new Set(upserts.filter(({ kind }) => kind === "light").map(({ id }) => id));
+    const changed = new Set([...delta.chunks.flatMap((part) => part.remove), ...upserts.map(({ id }) => id)]);
+    this.#switchOff([...changed].filter((id) => !lights.has(id)));
     this.emit("delta", delta);
   }
 

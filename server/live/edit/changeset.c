@@ -254,6 +254,9 @@ static void write_features(wg_changeset *set)
         bool was_left = !change->changed && change->ground_moved && now->feature.rev > 0 && !now->removed;
         if (was_left)
             now->ground = wg_workspace_ground(set->writer, now->feature.position, set->error);
+        /* The registry has let such timers go, and this must not hold them again. */
+        if (now->restore_at_ms == WG_TIMER_HELD && set->ground.released_timers)
+            now->restore_at_ms = set->history.at.timer_ms;
         if (change->changed || was_left)
             wg_registry_put_edited(set->writer->registry, now, set->error);
     }
