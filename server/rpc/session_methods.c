@@ -129,7 +129,7 @@ static void read_have(wg_rpc *rpc, wg_value value, wg_view *view)
     wg_claim *claims = wg_given(chunks) || !wg_given(tiles)
                            ? wg_rpc_array(rpc, chunks, SIZE_MAX, sizeof *claims, &view->have.count)
                            : NULL;
-    for (size_t i = 0; i < view->have.count; i++) {
+    for (size_t i = 0; claims && i < view->have.count; i++) {
         wg_value item = wg_item(chunks, i);
         size_t size = wg_read_array(item);
         if (size != 3 && size != 4)
