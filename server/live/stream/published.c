@@ -53,7 +53,8 @@ void wg_stream_write_part(const wg_interest *interest, wg_published *edit, const
     if (wg_channel_failure(stream->channel) || wg_channel_is_dismissed(stream->channel))
         return;
     bool bare = !(interest->held & WG_LAYER_FEATURES);
-    bool censored = chunk->censored && wg_stream_is_censored(stream);
+    /* By the rules that the edit was made under: a reload may have replaced them while it was held back. */
+    bool censored = chunk->censored && wg_channel_role(stream->channel) < WG_ROLE_EDITOR;
     const uint8_t *bytes = bare ? chunk->bare : censored ? chunk->censored : chunk->bytes;
     size_t size = bare ? chunk->bare_size : censored ? chunk->censored_size : chunk->size;
     size_t head = chunk->patch != NULL;
