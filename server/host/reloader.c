@@ -29,7 +29,7 @@ typedef struct attempt {
     bool done;    /* the last job found nothing more to do in this phase */
     bool applied; /* the database has the new definition */
     wg_apply_report report;
-    wg_records records;
+    wg_preloaded preloaded;
 } attempt;
 
 struct wg_reloader {
@@ -84,7 +84,7 @@ static void end_attempt(wg_reloader *self)
     wg_problems_free(&self->attempt.problems);
     wg_applying_free(self->attempt.applying);
     wg_apply_report_free(&self->attempt.report);
-    wg_records_free(&self->attempt.records);
+    wg_preloaded_free(&self->attempt.preloaded);
     self->attempt = (attempt){0};
     self->phase = SERVING;
 }
@@ -139,7 +139,7 @@ static void log_report(const wg_live_context *context, const wg_apply_report *re
 
 static void commit(wg_reloader *self)
 {
-    wg_live_switch(self->live, self->next, &self->attempt.records, self->attempt.epoch);
+    wg_live_switch(self->live, self->next, &self->attempt.preloaded, self->attempt.epoch);
     log_report(wg_live_get_context(self->live), &self->attempt.report);
     wg_reload_requests_answer(wg_live_reload_requests(self->live), &self->attempt.report, NULL);
     resume(self);
@@ -171,7 +171,7 @@ static bool take_step(wg_reloader *self, wg_workspace *writer, wg_error *error)
         return wg_applying_tidy(it->applying, writer, it->applied, error);
     if (self->phase == SWITCHING) {
         wg_applying_finish(it->applying, writer, error);
-        wg_records_read(writer, &it->records, error);
+        wg_preloaded_read(writer, &it->preloaded, error);
         return true;
     }
     uint64_t writes = it->report.writes;
@@ -207,7 +207,7 @@ static void finish(wg_job *job)
         if (self->attempt.done || job->error.status != WG_OK)
             end_attempt(self);
     } else if (job->error.status != WG_OK) {
-        wg_problem_add(&self->attempt.problems, (wg_place){.file = self->source.file}, "%s",
+        wg_problem_add(&self->attempt.problems, (wg_file_position){.file = self->source.file}, "%s",
                        job->error.message);
         fail(self, job->error.status);
         self->phase = TIDYING;

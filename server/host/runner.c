@@ -75,7 +75,7 @@ static wg_world *load_world(void *context, char epoch[WG_EPOCH_SIZE], wg_problem
     wg_world *world = wg_setup_load_world(&self->options->origin, self->options->setup, problems);
     make_epoch(epoch, &error);
     if (world && error.status != WG_OK) {
-        wg_problem_add(problems, (wg_place){.file = self->options->origin.file}, "%s", error.message);
+        wg_problem_add(problems, (wg_file_position){.file = self->options->origin.file}, "%s", error.message);
         wg_world_free(world);
         world = NULL;
     }

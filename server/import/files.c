@@ -55,7 +55,7 @@ static void free_file(wg_file *file)
 static wg_file *read_file(wg_files *files, const char *name, wg_error *error)
 {
     wg_buffer path = {0};
-    wg_source_path(files->path, &(wg_source){0, name, (int)strlen(name)}, &path);
+    wg_source_path(files->path, &(wg_mesh_source){0, name, (int)strlen(name)}, &path);
     size_t room = (files->limit_mb << 20) - files->bytes_read;
     wg_file *file = calloc(1, sizeof *file);
     struct stat about;

@@ -15,7 +15,7 @@ enum { WINDING_DOWN_MS = 20 };
 
 struct wg_live {
     wg_live_context context;
-    wg_job_outbox jobs;
+    wg_job_scheduler jobs;
     wg_live_base base;
 
     wg_streams *streams;
@@ -31,24 +31,24 @@ struct wg_live {
     uint64_t workers, reloads, failed_reloads;
 };
 
-static void install(wg_live *live, const wg_setup *setup, wg_records *records, const char *epoch)
+static void install(wg_live *live, const wg_setup *setup, wg_preloaded *preloaded, const char *epoch)
 {
     assert(wg_live_idle(live));
     live->context.setup = setup;
     wg_visibilities_free(&live->context.visibilities);
-    live->context.visibilities = records->visibilities;
-    records->visibilities = (wg_visibilities){0};
+    live->context.visibilities = preloaded->visibilities;
+    preloaded->visibilities = (wg_visibilities){0};
     snprintf(live->context.epoch, sizeof live->context.epoch, "%s", epoch);
     snprintf(live->context.censored_epoch, sizeof live->context.censored_epoch, "%sv", live->context.epoch);
-    wg_streams_reset(live->streams, records->rev, &records->light_types);
-    wg_writes_set_next_restore(live->writes, records->next_restore_ms);
-    wg_greeting_set_rules(&live->greeting, &records->rules);
+    wg_streams_reset(live->streams, preloaded->rev, &preloaded->light_types);
+    wg_writes_set_next_restore(live->writes, preloaded->next_restore_ms);
+    wg_greeting_set_rules(&live->greeting, &preloaded->rules);
 }
 
 /* False if memory runs out. */
 static bool make_parts(wg_live *live, const wg_live_options *options)
 {
-    wg_job_outbox_init(&live->jobs, options->workers);
+    wg_job_scheduler_init(&live->jobs, options->workers);
     live->base = (wg_live_base){&live->context, &live->jobs, wg_channels_new(&live->context)};
     live->streams = wg_streams_open(&live->base, options->cache_bytes);
     live->clock = wg_world_clock_new(&live->base, options->timers);
@@ -73,17 +73,17 @@ wg_status wg_live_open(const wg_live_options *options, wg_live **live, wg_error 
                       .workers = options->workers};
     if (!make_parts(made, options))
         wg_fail_memory(error);
-    wg_records records = {0};
+    wg_preloaded preloaded = {0};
     wg_stored_definition_adopt(options->writer, error);
     wg_upkeep_start(made->upkeep, options->writer, error);
     wg_world_clock_start(made->clock, options->writer, error);
-    if (wg_records_read(options->writer, &records, error) == WG_OK) {
-        install(made, options->writer->setup, &records, options->epoch);
+    if (wg_preloaded_read(options->writer, &preloaded, error) == WG_OK) {
+        install(made, options->writer->setup, &preloaded, options->epoch);
         *live = made;
     } else {
         wg_live_close(made, error);
     }
-    wg_records_free(&records);
+    wg_preloaded_free(&preloaded);
     return error->status;
 }
 
@@ -138,7 +138,7 @@ int64_t wg_live_step(wg_live *live)
     wg_channels_visit_woken(live->base.channels, wg_session_wake);
     wg_streams_trim_cache(live->streams);
     if (!live->context.stopping)
-        wg_job_outbox_fill(&live->jobs);
+        wg_job_scheduler_fill(&live->jobs);
     int64_t wait_ms = wg_sooner(prune_ms, wg_streams_end_step(live->streams));
     if (live->context.stopping || live->context.paused)
         return WINDING_DOWN_MS;
@@ -187,12 +187,12 @@ wg_reload_requests *wg_live_reload_requests(wg_live *live)
 
 void wg_live_hold_long_jobs(wg_live *live, bool held)
 {
-    wg_job_outbox_hold(&live->jobs, WG_LANE_BULK, held);
+    wg_job_scheduler_hold(&live->jobs, WG_LANE_BULK, held);
 }
 
 bool wg_live_has_long_jobs(const wg_live *live)
 {
-    return wg_job_outbox_count(&live->jobs, WG_LANE_BULK) > 0;
+    return wg_job_scheduler_count(&live->jobs, WG_LANE_BULK) > 0;
 }
 
 void wg_live_set_paused(wg_live *live, bool paused)
@@ -240,11 +240,11 @@ static void reset_session(wg_live *live, wg_session *session)
     wg_stream_restart(session->stream);
 }
 
-void wg_live_switch(wg_live *live, const wg_setup *setup, wg_records *records, const char *epoch)
+void wg_live_switch(wg_live *live, const wg_setup *setup, wg_preloaded *preloaded, const char *epoch)
 {
     assert(live->context.paused);
     bool had_problems = wg_greeting_clear_problems(&live->greeting);
-    install(live, setup, records, epoch);
+    install(live, setup, preloaded, epoch);
     live->reloads++;
     size_t cursor = 0;
     for (wg_channel *channel; (channel = wg_channels_next(live->base.channels, &cursor));)

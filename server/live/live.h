@@ -9,7 +9,7 @@
 #include "server/live/edit/pruner.h"
 #include "server/live/edit/world_clock.h"
 #include "server/live/greeting.h"
-#include "server/live/records.h"
+#include "server/live/preloaded.h"
 #include "server/live/reload_requests.h"
 
 typedef struct wg_live wg_live;
@@ -80,7 +80,7 @@ void wg_live_set_paused(wg_live *live, bool paused);
 
 /* The live world must be paused and idle, and the registry must have the new definition. This takes over the
  * records, sends `reset`, and starts every view again. Afterwards nothing refers to the old setup. */
-void wg_live_switch(wg_live *live, const wg_setup *setup, wg_records *records, const char *epoch);
+void wg_live_switch(wg_live *live, const wg_setup *setup, wg_preloaded *preloaded, const char *epoch);
 
 /* Call it when a reload has failed. Each line of `text`, which is overwritten, is logged and sent out as a
  * problem. */

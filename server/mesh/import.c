@@ -133,7 +133,7 @@ wg_status wg_import(const char *path, const wg_limits *limits, wg_triangles *tri
                    WEXITSTATUS(status));
 }
 
-void wg_source_path(const char *path, const wg_source *source, wg_buffer *out)
+void wg_source_path(const char *path, const wg_mesh_source *source, wg_buffer *out)
 {
     const char *slash = strrchr(path, '/');
     wg_buffer_print(out, "%.*s%.*s", slash ? (int)(slash - path) + 1 : 0, path, source->name_size,
@@ -145,7 +145,7 @@ bool wg_import_is_current(const char *path, const wg_limits *limits, const wg_tr
     wg_buffer name = {0};
     wg_buffer bytes = {0};
     bool current = triangles->count <= limits->mesh_triangles;
-    wg_source source;
+    wg_mesh_source source;
     for (const char *cursor = triangles->sources; current && wg_source_next(&cursor, &source);) {
         wg_buffer_clear(&name);
         wg_buffer_clear(&bytes);

@@ -15,6 +15,6 @@ wg_status wg_import(const char *path, const wg_limits *limits, wg_triangles *tri
 bool wg_import_is_current(const char *path, const wg_limits *limits, const wg_triangles *triangles);
 
 /* Appends the path of one of the sources of the mesh at `path`. */
-void wg_source_path(const char *path, const wg_source *source, wg_buffer *out);
+void wg_source_path(const char *path, const wg_mesh_source *source, wg_buffer *out);
 
 #endif

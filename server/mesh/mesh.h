@@ -24,17 +24,17 @@ typedef struct wg_vertex_normal {
 } wg_vertex_normal;
 
 /* One file's triangles, which all the meshes that name the file share. It starts zeroed. */
-typedef struct wg_form {
+typedef struct wg_mesh_file {
     const char *file; /* as the world file first names it */
     const char *path;
     wg_triangles triangles;
     wg_bvh bvh;
     wg_vertex_normal *normals; /* NULL until they are asked for */
-} wg_form;
+} wg_mesh_file;
 
 /* False if memory runs out. */
-bool wg_form_find_normals(wg_form *form);
-void wg_form_free(wg_form *form);
+bool wg_form_find_normals(wg_mesh_file *form);
+void wg_form_free(wg_mesh_file *form);
 
 typedef enum wg_up { WG_Y_UP, WG_Z_UP } wg_up;
 extern const char *const wg_up_names[];
@@ -48,7 +48,7 @@ typedef struct wg_mesh {
     wg_up up;
     bool flip_normals;
 
-    wg_form *form;
+    wg_mesh_file *form;
     wg_quat turn;     /* `up`, then `rotation` */
     wg_vec3 axes[3];  /* the form's, in the world, at unit length */
     wg_volume bounds; /* in the world; larger than needed unless it is turned by right angles */

@@ -7,14 +7,14 @@
 
 enum { HASH_DIGITS = 16 };
 
-bool wg_source_next(const char **cursor, wg_source *source)
+bool wg_source_next(const char **cursor, wg_mesh_source *source)
 {
     const char *line = *cursor;
     const char *end = strchr(line, '\n');
     if (!end || strspn(line, "0123456789abcdef") != HASH_DIGITS || line[HASH_DIGITS] != ' ')
         return false;
     const char *name = line + HASH_DIGITS + 1;
-    *source = (wg_source){strtoull(line, NULL, 16), name, (int)(end - name)};
+    *source = (wg_mesh_source){strtoull(line, NULL, 16), name, (int)(end - name)};
     *cursor = end + 1;
     return true;
 }
@@ -29,7 +29,7 @@ static bool is_sound(const wg_triangles *triangles)
         for (size_t corner = 0; corner < 3; corner++)
             sound &= triangles->corners[i][corner] < triangles->vertex_count;
     const char *cursor = triangles->sources;
-    for (wg_source source; wg_source_next(&cursor, &source);)
+    for (wg_mesh_source source; wg_source_next(&cursor, &source);)
         continue;
     return sound && cursor > triangles->sources &&
            cursor == (const char *)triangles->bytes.data + triangles->bytes.size;

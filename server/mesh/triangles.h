@@ -35,14 +35,14 @@ typedef struct wg_triangles {
 wg_status wg_triangles_parse(wg_triangles *triangles, wg_error *error);
 
 /* One of the files that the triangles were imported from. */
-typedef struct wg_source {
+typedef struct wg_mesh_source {
     uint64_t hash;
     const char *name; /* with no NUL after it */
     int name_size;
-} wg_source;
+} wg_mesh_source;
 
 /* Reads the line at `*cursor`, which starts as `sources`, and moves on. False at the end. */
-bool wg_source_next(const char **cursor, wg_source *source);
+bool wg_source_next(const char **cursor, wg_mesh_source *source);
 
 static inline wg_vec3 wg_triangles_vertex(const wg_triangles *triangles, uint32_t vertex)
 {

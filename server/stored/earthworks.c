@@ -64,9 +64,9 @@ bool wg_earthworks_survey(wg_earthworks *earthworks, const wg_rect *rect)
                               earthworks->error);
     for (size_t i = 0; i < count; i++)
         enter(earthworks, chunks[i]);
-    for (wg_chunk_coord at = block.first; earthworks->draft && at.z <= block.last.z; at.z++)
+    for (wg_chunk_coord at = block.first; earthworks->next_offsets && at.z <= block.last.z; at.z++)
         for (at.x = block.first.x; at.x <= block.last.x; at.x++)
-            if (earthworks->draft->covers(earthworks->draft, at))
+            if (earthworks->next_offsets->covers(earthworks->next_offsets, at))
                 enter(earthworks, at);
     return earthworks->chunks.count > 0;
 }
@@ -85,8 +85,8 @@ static wg_offsets *with_steps(wg_earthworks *self, wg_offsets *offsets)
     }
     self->steps_held += count;
     wg_registry_get_offsets(self->registry, offsets, self->error);
-    if (self->draft && self->draft->covers(self->draft, offsets->at))
-        self->draft->amend(self->draft, offsets, self->error);
+    if (self->next_offsets && self->next_offsets->covers(self->next_offsets, offsets->at))
+        self->next_offsets->amend(self->next_offsets, offsets, self->error);
     return offsets;
 }
 

@@ -10,19 +10,19 @@
 #include "storage/earthworks.h"
 
 /* Offsets as they will be in the next edition, for whoever prepares that. */
-typedef struct wg_draft_offsets {
-    bool (*covers)(const struct wg_draft_offsets *self, wg_chunk_coord at);
-    /* Turns today's offsets of a chunk that the draft covers into the next edition's. */
-    void (*amend)(struct wg_draft_offsets *self, wg_offsets *offsets, wg_error *error);
-} wg_draft_offsets;
+typedef struct wg_next_offsets {
+    bool (*covers)(const struct wg_next_offsets *self, wg_chunk_coord at);
+    /* Turns today's offsets of a chunk that is covered into the next edition's. */
+    void (*amend)(struct wg_next_offsets *self, wg_offsets *offsets, wg_error *error);
+} wg_next_offsets;
 
 /* It lasts no longer than the registry's transaction. After a failure, which goes to `error`, offsets that
  * have not been read count as 0. */
 typedef struct wg_earthworks {
     wg_sculpting sculpting; /* for generation to call */
     const wg_world *world;
-    wg_registry *registry;   /* NULL for the world as generated */
-    wg_draft_offsets *draft; /* or NULL */
+    wg_registry *registry;         /* NULL for the world as generated */
+    wg_next_offsets *next_offsets; /* or NULL */
     wg_error *error;
     wg_table chunks; /* those known to have offsets: a wg_offsets, whose `steps` are NULL until needed */
     wg_arena arena;

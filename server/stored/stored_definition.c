@@ -219,7 +219,7 @@ static json_t *light_info(const wg_light *light)
 static bool add_lights(json_t *info, const wg_rule *rule)
 {
     bool whole = !rule->thing.light || json_object_set_new(info, "light", light_info(rule->thing.light)) == 0;
-    for (const wg_product *product = rule->products.items;
+    for (const wg_rule_asset *product = rule->products.items;
          product < rule->products.items + rule->products.count; product++) {
         if (!product->light || product->light == rule->thing.light)
             continue;
@@ -261,7 +261,7 @@ wg_status wg_stored_definition_record(wg_workspace *writer, wg_error *error)
     if (!rules.items || !meshes.items || !files.items)
         return wg_fail_memory(error);
     for (size_t i = 0; i < world->forms.count; i++) {
-        const wg_form *form = world->forms.items[i];
+        const wg_mesh_file *form = world->forms.items[i];
         meshes.items[meshes.count++] =
             (wg_named_bytes){form->file, form->triangles.bytes.data, form->triangles.bytes.size};
     }

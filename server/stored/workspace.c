@@ -34,7 +34,7 @@ void wg_workspace_close(wg_workspace *workspace)
 wg_earthworks wg_workspace_earthworks(const wg_workspace *workspace, wg_error *error)
 {
     wg_earthworks earthworks = wg_earthworks_open(workspace->setup->world, workspace->registry, error);
-    earthworks.draft = workspace->draft;
+    earthworks.next_offsets = workspace->next_offsets;
     return earthworks;
 }
 

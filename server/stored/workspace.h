@@ -34,7 +34,7 @@ typedef struct wg_workspace {
     wg_generator generator; /* over `arena`. It knows nothing of sculpting */
     wg_arena arena; /* reset by most functions below: what one returns lasts until the next is called */
     wg_ground_cache ground;
-    wg_draft_offsets *draft; /* NULL, except during a step that prepares the next edition */
+    wg_next_offsets *next_offsets; /* NULL, except during a step that prepares the next edition */
     wg_buffer scratch;
     wg_compressor *compressor;
 } wg_workspace;

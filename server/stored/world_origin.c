@@ -52,7 +52,7 @@ wg_world *wg_setup_load_world(const wg_world_origin *origin, const wg_setup *set
     }
     wg_world *world = NULL;
     if (error.status == WG_NO_MEMORY)
-        wg_problem_add(problems, (wg_place){.file = origin->file}, "out of memory");
+        wg_problem_add(problems, (wg_file_position){.file = origin->file}, "out of memory");
     else if (origin->bundle)
         world = wg_world_parse(origin->file, origin->bundle, origin->bundle_size, &setup->limits, &options,
                                problems);

@@ -240,7 +240,7 @@ static wg_world *parse_text(const char *file, const void *text, size_t size, con
             .world = world, .limits = limits, .file = file, .options = options, .problems = problems})) {
         /* A world that was read only in part gives false problems, so they are dropped. */
         wg_problems_free(problems);
-        wg_problem_add(problems, (wg_place){.file = file}, "out of memory");
+        wg_problem_add(problems, (wg_file_position){.file = file}, "out of memory");
     } else if (problems->count == earlier_problems) {
         return world;
     }
@@ -264,7 +264,7 @@ static wg_world *parse_bundle(const char *file, const void *bytes, size_t size, 
                        WG_WORLD_FILE_MAX_BYTES, &error) == WG_OK)
         world = parse_text(file, bundle.items[0].bytes, bundle.items[0].size, limits, &options, problems);
     else
-        wg_problem_add(problems, (wg_place){.file = file}, "%s", error.message);
+        wg_problem_add(problems, (wg_file_position){.file = file}, "%s", error.message);
     wg_arena_free(&arena);
     return world;
 }
@@ -292,7 +292,7 @@ wg_world *wg_world_load(const char *file, const wg_limits *limits, const wg_load
     if (error.status == WG_OK)
         world = wg_world_parse(file, bytes.data, bytes.size, limits, options, problems);
     else
-        wg_problem_add(problems, (wg_place){.file = file}, "%s", error.message);
+        wg_problem_add(problems, (wg_file_position){.file = file}, "%s", error.message);
     wg_buffer_free(&bytes);
     return world;
 }

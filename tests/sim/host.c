@@ -76,7 +76,7 @@ static wg_world *load_next(void *context, char epoch[WG_EPOCH_SIZE], wg_problems
 {
     host *self = context;
     if (!self->file) {
-        wg_problem_add(problems, (wg_place){.file = "world.yaml"}, "this is not YAML");
+        wg_problem_add(problems, (wg_file_position){.file = "world.yaml"}, "this is not YAML");
         return NULL;
     }
     self->next = &self->later[self->later[0].scene != NULL];

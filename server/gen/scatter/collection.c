@@ -8,7 +8,7 @@
 enum { DRAW_PICK, DRAW_CHANCE, DRAW_SCALE, DRAW_INNER };
 
 /* Appends a thing's items, with `position` and `rotation` still in the frame of the anchor's surface. */
-static size_t expand(const wg_thing *thing, wg_group_item frame, uint64_t seed, wg_group_item *items)
+static size_t expand(const wg_placeable *thing, wg_group_item frame, uint64_t seed, wg_group_item *items)
 {
     const wg_collection *collection = thing->collection;
     if (!collection) {

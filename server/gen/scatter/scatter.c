@@ -18,8 +18,8 @@ typedef struct placing {
     wg_growing_batch **batches; /* for each of the rule's products, once it is needed */
 } placing;
 
-static inline void add_row(const placing *p, const wg_product *product, const wg_candidate *c, uint32_t cell,
-                           uint32_t key, wg_vec3 position, wg_quat rotation, double scale)
+static inline void add_row(const placing *p, const wg_rule_asset *product, const wg_candidate *c,
+                           uint32_t cell, uint32_t key, wg_vec3 position, wg_quat rotation, double scale)
 {
     const wg_rule *rule = p->scatter->rule;
     wg_growing_batch **batch = &p->batches[product - rule->products.items];

@@ -3,11 +3,11 @@
 #define WG_BASE_H
 
 #include "server/live/base/channel.h"
-#include "server/live/base/job_outbox.h"
+#include "server/live/base/job_scheduler.h"
 
 typedef struct wg_live_base {
     const wg_live_context *context;
-    wg_job_outbox *jobs;
+    wg_job_scheduler *jobs;
     wg_channels *channels;
 } wg_live_base;
 

@@ -10,7 +10,7 @@ wg_changeset wg_changeset_begin(wg_workspace *writer, const char *actor, wg_cloc
                                 wg_error *error)
 {
     wg_changeset set = {.writer = writer,
-                        .finder.workspace = writer,
+                        .lookup.workspace = writer,
                         .arena = arena,
                         .error = error,
                         .ground = wg_groundwork_begin(writer, arena, error),
@@ -47,7 +47,7 @@ wg_change *wg_changeset_find(wg_changeset *set, const char *id)
     uint64_t key;
     wg_change *change = look_up(set, id, &key);
     wg_edited found;
-    if (change || wg_finder_find(&set->finder, id, set->arena, &found, set->error) != WG_OK)
+    if (change || wg_id_lookup_find(&set->lookup, id, set->arena, &found, set->error) != WG_OK)
         return change;
     return enter(set, key, found);
 }
@@ -100,7 +100,7 @@ void wg_changeset_enter(wg_changeset *set, wg_change *change, wg_history_entry e
     next.chunk = wg_chunk_at(position[0], position[2], set->writer->setup->world->chunk_size);
     next.ground = NAN;
     if (next.removed && !next.follows_generator)
-        next.follows_generator = wg_finder_lies_as_generated(&set->finder, &next.feature, set->error);
+        next.follows_generator = wg_id_lookup_lies_as_generated(&set->lookup, &next.feature, set->error);
     next.feature.rev = set->history.rev;
     entry.id = next.feature.id;
     entry.before = standing(set, &change->entered);
@@ -338,6 +338,6 @@ wg_delta wg_changeset_write(wg_changeset *set)
     }
     wg_groundwork_end(&set->ground);
     wg_table_free(&set->changes);
-    wg_finder_free(&set->finder);
+    wg_id_lookup_free(&set->lookup);
     return delta;
 }

@@ -6,7 +6,7 @@
 #include "proto/base/table.h"
 #include "server/live/base/delta.h"
 #include "server/live/edit/groundwork.h"
-#include "server/stored/finder.h"
+#include "server/stored/id_lookup.h"
 
 /* One feature that the edit has looked at. */
 typedef struct wg_change {
@@ -19,7 +19,7 @@ typedef struct wg_change {
 
 typedef struct wg_changeset {
     wg_workspace *writer;
-    wg_finder finder;
+    wg_id_lookup lookup;
     wg_arena *arena; /* holds all that is made here, the delta too */
     wg_error *error;
     wg_table changes; /* by the hash of their id */

@@ -102,7 +102,7 @@ static bool area_holds(const wg_player_area *area, const wg_outline *outline, do
  * token's area has moved since. */
 static wg_status check_area(wg_changeset *set, const wg_op *op)
 {
-    const wg_player_area *area = &set->finder.area;
+    const wg_player_area *area = &set->lookup.area;
     if (!area->bounded)
         return set->error->status;
     if (op->type == WG_OP_SCULPT || op->type == WG_OP_CLEAR) {
@@ -166,7 +166,7 @@ static void expect_features(wg_changeset *set, const wg_edit *edit)
     }
     for (size_t i = 0; i < edit->count; i++)
         ids[i] = edit->ops[i].values.id;
-    wg_finder_expect(&set->finder, ids, edit->count, set->error);
+    wg_id_lookup_expect(&set->lookup, ids, edit->count, set->error);
 }
 
 static void apply_ops(edit_request *self, wg_workspace *writer)
@@ -174,7 +174,7 @@ static void apply_ops(edit_request *self, wg_workspace *writer)
     wg_request *request = &self->write.request;
     wg_error *error = &request->job.error;
     wg_changeset set = wg_changeset_begin(writer, self->edit.actor, self->write.at, &request->arena, error);
-    set.finder.area = request->area;
+    set.lookup.area = request->area;
     expect_features(&set, &self->edit);
     wg_pack_map(&request->result, 2);
     wg_pack_int(wg_pack_key(&request->result, "rev"), set.history.rev);

@@ -78,7 +78,7 @@ static footings find_features(wg_changeset *set, const wg_rect *rect, size_t mos
     }
     if (arena->failed)
         wg_fail_memory(set->error);
-    wg_finder_expect(&set->finder, ids.items, ids.count, set->error);
+    wg_id_lookup_expect(&set->lookup, ids.items, ids.count, set->error);
     size_t known = set->changes.count;
     for (size_t i = 0; i < ids.count; i++)
         wg_changeset_find_if_any(set, ids.items[i]);

@@ -3,17 +3,17 @@
 #ifndef WG_HISTORY_TURNS_H
 #define WG_HISTORY_TURNS_H
 
-#include "server/live/base/job_outbox.h"
+#include "server/live/base/job_scheduler.h"
 
 #include <assert.h>
 
 typedef struct wg_history_turns {
-    wg_job_outbox *jobs;
+    wg_job_scheduler *jobs;
     wg_link waiting;
     const wg_job *holder; /* or NULL */
 } wg_history_turns;
 
-static inline void wg_history_turns_init(wg_history_turns *turns, wg_job_outbox *jobs)
+static inline void wg_history_turns_init(wg_history_turns *turns, wg_job_scheduler *jobs)
 {
     *turns = (wg_history_turns){.jobs = jobs};
     wg_list_init(&turns->waiting);

@@ -4,7 +4,7 @@ enum { RESTORED_AT_ONCE = 256, RETRY_MS = 1000 };
 
 static void restore(wg_changeset *set, wg_change *change)
 {
-    if (!wg_finder_is_kept_out(&set->finder, &change->now, set->error)) {
+    if (!wg_id_lookup_is_kept_out(&set->lookup, &change->now, set->error)) {
         wg_changeset_set(set, change, "restore", (wg_edited){.feature = change->now.feature});
         return;
     }

@@ -5,7 +5,7 @@
 #include "server/gen/structures/building.h"
 #include "server/gen/structures/pieces.h"
 #include "server/gen/terrain/sites.h"
-#include "server/stored/finder.h"
+#include "server/stored/id_lookup.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include "proto/json.h"
 #include "proto/pack.h"
 #include "server/stored/explain.h"
-#include "server/stored/finder.h"
+#include "server/stored/id_lookup.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -159,15 +159,15 @@ static void run_get(wg_job *job, wg_workspace *workspace)
     get_request *self = (get_request *)job;
     wg_buffer features = {0};
     wg_arena arena = {0};
-    wg_finder finder = {.workspace = workspace, .area = self->request.area};
+    wg_id_lookup lookup = {.workspace = workspace, .area = self->request.area};
     size_t count = 0;
     wg_registry_begin(workspace->registry, &job->error);
-    wg_finder_expect(&finder, self->query.ids, self->query.count, &job->error);
+    wg_id_lookup_expect(&lookup, self->query.ids, self->query.count, &job->error);
     for (size_t i = 0; i < self->query.count && job->error.status == WG_OK; i++) {
         wg_edited found;
         wg_arena_reset(&arena);
-        wg_status status = wg_finder_find(&finder, self->query.ids[i], &arena, &found, &job->error);
-        status = wg_check_id_in_area(&finder.area, workspace->setup->world->chunk_size, self->query.ids[i],
+        wg_status status = wg_id_lookup_find(&lookup, self->query.ids[i], &arena, &found, &job->error);
+        status = wg_check_id_in_area(&lookup.area, workspace->setup->world->chunk_size, self->query.ids[i],
                                      status == WG_OK ? &found.feature : NULL, &job->error);
         if (status == WG_NOT_FOUND)
             job->error.status = WG_OK;
@@ -182,7 +182,7 @@ static void run_get(wg_job *job, wg_workspace *workspace)
     wg_pack_array(wg_pack_key(&self->request.result, "features"), count);
     wg_buffer_join(&self->request.result, &features);
     wg_buffer_free(&features);
-    wg_finder_free(&finder);
+    wg_id_lookup_free(&lookup);
     wg_arena_free(&arena);
 }
 

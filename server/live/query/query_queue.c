@@ -95,5 +95,5 @@ void wg_query_queue_wake(wg_query_queue *queue)
         return;
     if (queue->last_was_slow)
         next->job.lane = WG_LANE_BULK;
-    wg_job_outbox_ask(queue->base->jobs, next->job.lane, &queue->source);
+    wg_job_scheduler_ask(queue->base->jobs, next->job.lane, &queue->source);
 }

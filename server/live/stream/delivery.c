@@ -2,7 +2,7 @@
 
 #include "proto/compress.h"
 #include "proto/pack.h"
-#include "server/live/stream/allowance.h"
+#include "server/live/stream/new_chunk_rate.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -307,7 +307,7 @@ static bool request_for_viewer(wg_stream *stream, wg_viewer *viewer)
     if (viewer->requested < viewer->sent)
         viewer->requested = viewer->sent;
     while (viewer->requested < viewer->count &&
-           viewer->requested < viewer->sent + wg_job_outbox_capacity(stream->all->base->jobs))
+           viewer->requested < viewer->sent + wg_job_scheduler_capacity(stream->all->base->jobs))
         if (request_queued(stream, viewer, viewer->requested++))
             return true;
     return false;

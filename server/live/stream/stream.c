@@ -1,8 +1,8 @@
 #include "server/live/stream/stream.h"
 
-#include "server/live/stream/allowance.h"
 #include "server/live/stream/backlog.h"
 #include "server/live/stream/delivery.h"
+#include "server/live/stream/new_chunk_rate.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -212,7 +212,7 @@ void wg_stream_wake(wg_stream *stream)
         wg_tiers_send(stream->tiers);
     wg_horizon_wake(stream->horizon);
     if (!wg_list_empty(&stream->waiters) || !wg_list_empty(&stream->busy_viewers))
-        wg_job_outbox_ask(stream->all->base->jobs, WG_LANE_WORKER, &stream->source);
+        wg_job_scheduler_ask(stream->all->base->jobs, WG_LANE_WORKER, &stream->source);
 }
 
 void wg_stream_restart(wg_stream *stream)

@@ -92,5 +92,5 @@ void wg_horizon_wake(wg_horizon *horizon)
 {
     wg_horizon_deliver(horizon);
     if (!wg_list_empty(&horizon->busy_viewers) || !wg_list_empty(&horizon->outdated))
-        wg_job_outbox_ask(horizon->all->base->jobs, WG_LANE_BULK, &horizon->source);
+        wg_job_scheduler_ask(horizon->all->base->jobs, WG_LANE_BULK, &horizon->source);
 }

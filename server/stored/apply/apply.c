@@ -1,7 +1,7 @@
 #include "server/stored/apply/apply.h"
 
-#include "server/stored/apply/edit_pass.h"
-#include "server/stored/apply/lookout.h"
+#include "server/stored/apply/played_chunks.h"
+#include "server/stored/apply/stranded_edits.h"
 #include "server/stored/old_world.h"
 #include "server/stored/stored_definition.h"
 
@@ -18,9 +18,9 @@ struct wg_applying {
     wg_world *loaded; /* the old definition, if it had to come from the database */
     wg_worklist worklist;
     wg_keeping keeping;
-    wg_lookout lookout;
+    wg_played_chunks played;
     wg_chunk_pass chunks;
-    wg_edit_pass edits;
+    wg_stranded_edits edits;
 };
 
 wg_applying *wg_applying_new(const wg_apply_options *options, wg_apply_report *report)
@@ -33,7 +33,7 @@ wg_applying *wg_applying_new(const wg_apply_options *options, wg_apply_report *r
         .report = report,
         .file = options->file,
         .keeping = {.report = report, .worklist = &self->worklist, .keeps_edited = options->keep_edited},
-        .lookout = {.keeping = &self->keeping, .worklist = &self->worklist, .is_served = options->served},
+        .played = {.keeping = &self->keeping, .worklist = &self->worklist, .is_served = options->served},
         .chunks = {.report = report,
                    .keeping = &self->keeping,
                    .worklist = &self->worklist,
@@ -49,8 +49,8 @@ void wg_applying_free(wg_applying *self)
     if (!self)
         return;
     wg_chunk_pass_free(&self->chunks);
-    wg_edit_pass_free(&self->edits);
-    wg_lookout_free(&self->lookout);
+    wg_stranded_edits_free(&self->edits);
+    wg_played_chunks_free(&self->played);
     wg_keeping_free(&self->keeping);
     wg_worklist_free(&self->worklist);
     wg_world_free(self->loaded);
@@ -91,11 +91,11 @@ bool wg_applying_prepare(wg_applying *self, wg_workspace *workspace, wg_error *e
     if (error->status != WG_OK)
         return true;
     wg_keeping_enter(&self->keeping, workspace);
-    bool done = wg_lookout_step(&self->lookout, workspace, error) &&
+    bool done = wg_played_chunks_step(&self->played, workspace, error) &&
                 wg_chunk_pass_step(&self->chunks, workspace, error) &&
                 (wg_chunk_pass_work_off(&self->chunks, workspace, error) ||
                  wg_worklist_has_settled(&self->worklist)) &&
-                wg_edit_pass_step(&self->edits, workspace, error);
+                wg_stranded_edits_step(&self->edits, workspace, error);
     wg_keeping_leave(&self->keeping, workspace);
     return done || error->status != WG_OK;
 }
@@ -108,7 +108,7 @@ wg_status wg_applying_finish(wg_applying *self, wg_workspace *workspace, wg_erro
         continue;
     /* The first edit may have come meanwhile. */
     wg_stored_definition_check_sizes(workspace, &self->stored, error);
-    wg_edit_pass_end(&self->edits, workspace, error);
+    wg_stranded_edits_end(&self->edits, workspace, error);
     if (report->arena.failed || report->difference.arena.failed || report->ground_changes.failed)
         wg_fail_memory(error);
     if (self->chunks.dry_run || error->status != WG_OK)
@@ -125,7 +125,7 @@ wg_status wg_applying_finish(wg_applying *self, wg_workspace *workspace, wg_erro
 bool wg_applying_tidy(wg_applying *self, wg_workspace *writer, bool applied, wg_error *error)
 {
     assert(!self->chunks.dry_run);
-    return (!applied || wg_edit_pass_note_ground(&self->edits, writer, error)) &&
+    return (!applied || wg_stranded_edits_note_ground(&self->edits, writer, error)) &&
            wg_registry_tidy_editions(writer->registry, TIDIED_AT_ONCE, error);
 }
 

@@ -40,9 +40,9 @@ static wg_easing easing_of(wg_keeping *self)
 
 /* ---- The offsets of the next edition ---- */
 
-static bool draft_covers(const wg_draft_offsets *draft, wg_chunk_coord at)
+static bool next_offsets_covers(const wg_next_offsets *next_offsets, wg_chunk_coord at)
 {
-    return find(WG_OWNER(draft, wg_keeping, draft), at) != NULL;
+    return find(WG_OWNER(next_offsets, wg_keeping, next_offsets), at) != NULL;
 }
 
 static void add_steps(wg_offsets *sum, const wg_offsets *part, int sign)
@@ -52,9 +52,9 @@ static void add_steps(wg_offsets *sum, const wg_offsets *part, int sign)
 }
 
 /* The players' part stays, and the kept part is replaced. */
-static void draft_amend(wg_draft_offsets *draft, wg_offsets *offsets, wg_error *error)
+static void next_offsets_amend(wg_next_offsets *next_offsets, wg_offsets *offsets, wg_error *error)
 {
-    wg_keeping *self = WG_OWNER(draft, wg_keeping, draft);
+    wg_keeping *self = WG_OWNER(next_offsets, wg_keeping, next_offsets);
     wg_arena_reset(&self->old.arena);
     wg_offsets part = {offsets->at, offsets->side,
                        WG_ARRAY(&self->old.arena, int32_t, (size_t)offsets->side * (size_t)offsets->side)};
@@ -347,7 +347,7 @@ void wg_keeping_begin(wg_keeping *keeping, wg_workspace *workspace, const wg_wor
     assert(old || !keeping->keeps_edited);
     keeping->ground_changed = ground_changed;
     keeping->world = workspace->setup->world;
-    keeping->draft = (wg_draft_offsets){draft_covers, draft_amend};
+    keeping->next_offsets = (wg_next_offsets){next_offsets_covers, next_offsets_amend};
     keeping->old_setup = *workspace->setup;
     keeping->old_setup.world = old;
     wg_workspace_set_setup(&keeping->old, &keeping->old_setup);
@@ -361,13 +361,13 @@ void wg_keeping_begin(wg_keeping *keeping, wg_workspace *workspace, const wg_wor
 void wg_keeping_enter(wg_keeping *keeping, wg_workspace *workspace)
 {
     keeping->old.registry = workspace->registry;
-    workspace->draft = keeping->ground_changed ? &keeping->draft : NULL;
+    workspace->next_offsets = keeping->ground_changed ? &keeping->next_offsets : NULL;
 }
 
 void wg_keeping_leave(wg_keeping *keeping, wg_workspace *workspace)
 {
     keeping->old.registry = NULL;
-    workspace->draft = NULL;
+    workspace->next_offsets = NULL;
 }
 
 void wg_keeping_free(wg_keeping *keeping)

@@ -19,7 +19,7 @@ typedef struct wg_keeping {
     const wg_world *world;
     wg_setup old_setup; /* its world may be NULL, unless `keeps_edited` */
     wg_workspace old;   /* with the registry that it was last lent */
-    wg_draft_offsets draft;
+    wg_next_offsets next_offsets;
     wg_table chunks;
     WG_LIST(wg_chunk_coord) inherited; /* kept by the last change of ground, and yet to be kept again */
     wg_arena arena;

@@ -3,7 +3,7 @@
 #define WG_APPLY_REPORT_H
 
 #include "proto/json.h"
-#include "server/stored/difference.h"
+#include "server/stored/chunk_difference.h"
 
 /* An added or edited feature that stays where it is, although its world has changed around it. */
 typedef struct wg_stranded {

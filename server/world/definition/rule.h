@@ -21,15 +21,15 @@ typedef struct wg_light {
 typedef struct wg_collection wg_collection;
 
 /* What a rule or a member places: one asset, or a collection. */
-typedef struct wg_thing {
+typedef struct wg_placeable {
     const char *asset;
     const wg_collection *collection;
     /* Makes the asset a light. On a collection, it applies to each member that has no light of its own. */
     const wg_light *light;
-} wg_thing;
+} wg_placeable;
 
 typedef struct wg_member {
-    wg_thing thing;
+    wg_placeable thing;
     double weight; /* in a pick */
     double chance; /* in a group */
     wg_vec3 offset;
@@ -49,16 +49,16 @@ struct wg_collection {
     int depth;    /* levels of nesting; 0 until `id_count` and `reach` have been worked out */
 };
 
-static inline uint32_t wg_thing_id_count(const wg_thing *thing)
+static inline uint32_t wg_thing_id_count(const wg_placeable *thing)
 {
     return thing->collection ? thing->collection->id_count : 1;
 }
 
 /* One asset that a rule can place. */
-typedef struct wg_product {
+typedef struct wg_rule_asset {
     const char *asset;
     const wg_light *light;
-} wg_product;
+} wg_rule_asset;
 
 typedef enum wg_rotation {
     WG_ROTATE_NONE,
@@ -107,7 +107,7 @@ typedef struct wg_sphere {
 
 typedef struct wg_rule {
     const char *name;
-    wg_thing thing;
+    wg_placeable thing;
     double chance;
     WG_LIST(wg_target) targets;
     wg_side side;
@@ -135,11 +135,11 @@ typedef struct wg_rule {
     wg_visibility visibility;
     const char *data; /* a JSON object, or NULL */
 
-    const struct wg_zone *zone;    /* the zone that it belongs to, or NULL */
-    WG_NAMED(wg_product) products; /* by asset */
-    double lowest_ground;          /* on terrain: the sea level, unless it gives an altitude */
-    double stray;                  /* how far from its cell a candidate may lie */
-    double reach;                  /* how far beyond a chunk the rule has to look */
+    const struct wg_zone *zone;       /* the zone that it belongs to, or NULL */
+    WG_NAMED(wg_rule_asset) products; /* by asset */
+    double lowest_ground;             /* on terrain: the sea level, unless it gives an altitude */
+    double stray;                     /* how far from its cell a candidate may lie */
+    double reach;                     /* how far beyond a chunk the rule has to look */
     uint64_t seed;
 } wg_rule;
 

@@ -6,7 +6,7 @@
 wg_kind wg_placer_kind(const wg_placer *placer, const char *asset)
 {
     if (placer->rule) {
-        const wg_product *product = WG_FIND(placer->rule->products, asset);
+        const wg_rule_asset *product = WG_FIND(placer->rule->products, asset);
         return (product ? product->light : placer->rule->thing.light) ? WG_LIGHT : WG_PROP;
     }
     const wg_kit *kit = wg_placer_kit(placer);

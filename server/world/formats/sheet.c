@@ -29,7 +29,7 @@ static const char *decode(const char *file, const uint8_t *bytes, size_t size, w
     if (!text || size == 0)
         return text;
     if (size >= 4 && (memcmp(bytes, "PK\3\4", 4) == 0 || memcmp(bytes, "\xd0\xcf\x11\xe0", 4) == 0)) {
-        wg_problem_add(problems, (wg_place){file, 1, 1}, "this is a workbook; save the sheet as CSV");
+        wg_problem_add(problems, (wg_file_position){file, 1, 1}, "this is a workbook; save the sheet as CSV");
         return NULL;
     }
     iconv_t converter = iconv_open("UTF-8", encoding);
@@ -43,7 +43,7 @@ static const char *decode(const char *file, const uint8_t *bytes, size_t size, w
         iconv_close(converter);
     if (converted)
         return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
-    wg_place at = {file, 1, 1};
+    wg_file_position at = {file, 1, 1};
     for (const char *c = text; *c; c++)
         at.line += *c == '\n';
     wg_problem_add(problems, at, "this row is neither UTF-8 nor %s text; save the sheet as CSV UTF-8",
@@ -201,13 +201,13 @@ bool wg_sheet_parse(const char *file, const uint8_t *bytes, size_t size, bool (*
     bool whole = most >= 2 && split(text, &best);
     if (most >= 2)
         *sheet = best.sheet;
-    wg_place end = {file, (uint32_t)sheet->rows.count + 1,
-                    (uint32_t)(best.row.count + best.blanks) + !best.too_wide};
+    wg_file_position end = {file, (uint32_t)sheet->rows.count + 1,
+                            (uint32_t)(best.row.count + best.blanks) + !best.too_wide};
     if (arena->failed)
         return false;
     if (most < 2)
         wg_problem_add(
-            problems, (wg_place){file, 1, 1},
+            problems, (wg_file_position){file, 1, 1},
             "no header row: expected \"name\", then a column for each rule key, such as asset and chance");
     else if (best.too_wide)
         wg_problem_add(problems, end, "this is beyond the limit of %d columns", WG_SHEET_MAX_COLUMNS);

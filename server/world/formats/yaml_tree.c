@@ -19,14 +19,14 @@ typedef struct yaml_parsing {
     wg_problems *problems;
 } yaml_parsing;
 
-static wg_place place_of(const yaml_parsing *p, yaml_mark_t mark)
+static wg_file_position place_of(const yaml_parsing *p, yaml_mark_t mark)
 {
-    return (wg_place){p->file, (uint32_t)mark.line + 1, (uint32_t)mark.column + 1};
+    return (wg_file_position){p->file, (uint32_t)mark.line + 1, (uint32_t)mark.column + 1};
 }
 
-static wg_place place_of_byte(const yaml_parsing *p, size_t offset)
+static wg_file_position place_of_byte(const yaml_parsing *p, size_t offset)
 {
-    wg_place at = {p->file, 1, 1};
+    wg_file_position at = {p->file, 1, 1};
     for (size_t i = 0; i < offset && i < p->size; i++) {
         at.line += p->text[i] == '\n';
         at.column = p->text[i] == '\n' ? 1 : at.column + ((p->text[i] & 0xc0) != 0x80);
@@ -47,7 +47,7 @@ static bool line_has(const yaml_parsing *p, uint32_t line, const char *part)
 static void report_syntax(yaml_parsing *p)
 {
     const yaml_parser_t *parser = &p->parser;
-    wg_place at = place_of(p, parser->problem_mark);
+    wg_file_position at = place_of(p, parser->problem_mark);
     if (parser->error == YAML_MEMORY_ERROR)
         p->arena->failed = true;
     else if (parser->error == YAML_READER_ERROR)
@@ -59,7 +59,7 @@ static void report_syntax(yaml_parsing *p)
             "%s; this line or the one above has a no-break space, which YAML does not take for a space",
             parser->problem);
     else if (parser->context && line_has(p, at.line - 1, "color: #"))
-        wg_problem_add(p->problems, (wg_place){p->file, at.line - 1, 1},
+        wg_problem_add(p->problems, (wg_file_position){p->file, at.line - 1, 1},
                        "a colour needs quotes around it, or # starts a comment");
     else if (line_has(p, at.line, "\t"))
         wg_problem_add(p->problems, at, "%s; this line has a tab, and YAML is indented with spaces",
@@ -274,7 +274,7 @@ static const wg_node *parse_stream(yaml_parsing *p)
     if (p->event.type != YAML_STREAM_END_EVENT)
         return NULL;
     if (!root)
-        wg_problem_add(p->problems, (wg_place){p->file, 1, 1},
+        wg_problem_add(p->problems, (wg_file_position){p->file, 1, 1},
                        "the file is empty; `worldgen init` writes one to start from");
     return root;
 }

@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* Replaces the form's triangles with those of an earlier import, if that was of the same files. */
-static bool take_earlier_import(const wg_reading *reading, wg_form *form)
+static bool take_earlier_import(const wg_reading *reading, wg_mesh_file *form)
 {
     wg_triangles earlier = {0};
     const char *given_sources = form->triangles.sources;
@@ -27,7 +27,7 @@ static bool take_earlier_import(const wg_reading *reading, wg_form *form)
     return taken;
 }
 
-static wg_status find_triangles(const wg_reading *reading, wg_form *form, wg_error *error)
+static wg_status find_triangles(const wg_reading *reading, wg_mesh_file *form, wg_error *error)
 {
     wg_triangles *triangles = &form->triangles;
     if (wg_source_fetch(&reading->options->source, WG_INPUT_TRIANGLES, form->file, &triangles->bytes)) {
@@ -45,10 +45,10 @@ static wg_status find_triangles(const wg_reading *reading, wg_form *form, wg_err
 }
 
 /* Adds to the world's `files` the others that a mesh's file refers to, such as a glTF's buffers. */
-static void use_sources(wg_reading *reading, const wg_form *form)
+static void use_sources(wg_reading *reading, const wg_mesh_file *form)
 {
     const char *cursor = form->triangles.sources;
-    wg_source source;
+    wg_mesh_source source;
     wg_source_next(&cursor, &source);
     while (wg_source_next(&cursor, &source)) {
         wg_buffer name = {0};
@@ -59,7 +59,7 @@ static void use_sources(wg_reading *reading, const wg_form *form)
     }
 }
 
-static void load_form(wg_reading *reading, const wg_node *node, wg_form *form)
+static void load_form(wg_reading *reading, const wg_node *node, wg_mesh_file *form)
 {
     wg_error error = {0};
     const wg_buffer *bytes = &form->triangles.bytes;
@@ -72,21 +72,22 @@ static void load_form(wg_reading *reading, const wg_node *node, wg_form *form)
 }
 
 /* The form of a file, which is loaded the first time that it is named. NULL if memory runs out. */
-static wg_form *find_form(wg_reading *reading, const wg_node *node, const char *file)
+static wg_mesh_file *find_form(wg_reading *reading, const wg_node *node, const char *file)
 {
     wg_world *world = reading->world;
     const char *path = wg_use_file(reading, file);
     for (size_t i = 0; path && i < world->forms.count; i++) {
-        wg_form *form = world->forms.items[i];
+        wg_mesh_file *form = world->forms.items[i];
         if (strcmp(form->path, path) == 0 ||
             (!reading->options->source_only && wg_same_file(form->path, path)))
             return form;
     }
-    wg_form *form = WG_ZEROED(&world->arena, wg_form, 1);
-    wg_form **forms = wg_arena_grow(&world->arena, world->forms.items, world->forms.count, sizeof(wg_form *));
+    wg_mesh_file *form = WG_ZEROED(&world->arena, wg_mesh_file, 1);
+    wg_mesh_file **forms =
+        wg_arena_grow(&world->arena, world->forms.items, world->forms.count, sizeof(wg_mesh_file *));
     if (!form || !forms || !path)
         return NULL;
-    *form = (wg_form){.file = file, .path = path};
+    *form = (wg_mesh_file){.file = file, .path = path};
     world->forms.items = forms;
     forms[world->forms.count++] = form;
     load_form(reading, node, form);
@@ -94,9 +95,9 @@ static wg_form *find_form(wg_reading *reading, const wg_node *node, const char *
 }
 
 /* NULL if the file cannot be loaded, which is reported the first time. */
-static wg_form *form_of(wg_reading *reading, const wg_node *node, const char *file)
+static wg_mesh_file *form_of(wg_reading *reading, const wg_node *node, const char *file)
 {
-    wg_form *form = find_form(reading, node, file);
+    wg_mesh_file *form = find_form(reading, node, file);
     if (!form || !form->bvh.leaves)
         return NULL;
     if (!wg_find_input(reading, WG_INPUT_TRIANGLES, file))

@@ -67,10 +67,10 @@ static bool same_light(const wg_light *a, const wg_light *b)
            a->low_distance == b->low_distance;
 }
 
-static void add_product(gathering *g, wg_product product)
+static void add_product(gathering *g, wg_rule_asset product)
 {
     wg_rule *rule = g->rule;
-    const wg_product *known = WG_FIND(rule->products, product.asset);
+    const wg_rule_asset *known = WG_FIND(rule->products, product.asset);
     /* Clients look up a light by its rule and its asset. */
     if (known && !same_light(known->light, product.light))
         wg_reject(g->reading, g->node,
@@ -81,9 +81,9 @@ static void add_product(gathering *g, wg_product product)
             !wg_reject(g->reading, g->node, "it has more assets than the limit of %d", MOST_PRODUCTS);
         return;
     }
-    wg_product *items = known ? NULL
-                              : wg_arena_grow(&g->reading->world->arena, rule->products.items,
-                                              rule->products.count, sizeof product);
+    wg_rule_asset *items = known ? NULL
+                                 : wg_arena_grow(&g->reading->world->arena, rule->products.items,
+                                                 rule->products.count, sizeof product);
     if (!items)
         return;
     size_t at = 0;
@@ -99,7 +99,7 @@ static void add_product(gathering *g, wg_product product)
     rule->products.items = items;
 }
 
-static void gather_products(gathering *g, const wg_thing *thing, const wg_light *inherited)
+static void gather_products(gathering *g, const wg_placeable *thing, const wg_light *inherited)
 {
     const wg_light *light = thing->light ? thing->light : inherited;
     const wg_collection *collection = thing->collection;
@@ -109,7 +109,7 @@ static void gather_products(gathering *g, const wg_thing *thing, const wg_light 
     if (g->stopped || g->reading->members_visited > MOST_MEMBERS_VISITED)
         return;
     if (thing->asset)
-        add_product(g, (wg_product){thing->asset, light});
+        add_product(g, (wg_rule_asset){thing->asset, light});
     uint64_t key = wg_hash_number((uintptr_t)collection, (uintptr_t)light);
     if (!collection || wg_table_get(&g->seen, key))
         return;

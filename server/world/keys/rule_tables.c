@@ -88,9 +88,9 @@ typedef struct rule_table {
     wg_problems *problems;
 } rule_table;
 
-static wg_place place_of(const rule_table *self, size_t row, size_t index)
+static wg_file_position place_of(const rule_table *self, size_t row, size_t index)
 {
-    return (wg_place){self->file, (uint32_t)row + 1, (uint32_t)index + 1};
+    return (wg_file_position){self->file, (uint32_t)row + 1, (uint32_t)index + 1};
 }
 
 static bool clash(const sheet_column *a, const sheet_column *b)
@@ -107,7 +107,7 @@ static void reject_heading(const rule_table *self, size_t index, const char *hea
     wg_suggestion_offer(&suggestion, "name");
     for (size_t i = 0; i < wg_rule_section.key_count; i++)
         wg_suggestion_offer(&suggestion, wg_rule_section.keys[i].name);
-    wg_place at = place_of(self, self->sheet.header, index);
+    wg_file_position at = place_of(self, self->sheet.header, index);
     if (suggestion.best)
         wg_problem_add(self->problems, at, "unknown column \"%.80s\"; did you mean \"%s\"?", heading,
                        suggestion.best);
@@ -142,7 +142,7 @@ static bool read_header(rule_table *self)
 
 /* The map or range under a key that several columns fill. */
 static wg_node *shared_value(const rule_table *self, wg_node *rule, const wg_key *key, wg_node_kind kind,
-                             wg_place at)
+                             wg_file_position at)
 {
     for (size_t i = 0; i < rule->count; i++)
         if (rule->entries[i].key->text == key->name)
@@ -178,7 +178,7 @@ static void read_row(const rule_table *self, size_t row, wg_node *features)
 {
     const wg_sheet_row *cells = &self->sheet.rows.items[row];
     const char *name = self->name_column < cells->count ? cells->items[self->name_column] : "";
-    wg_place at = place_of(self, row, self->name_column);
+    wg_file_position at = place_of(self, row, self->name_column);
     if (cells->count == 0 || name[0] == '#' || (cells->items[0][0] == '#' && name[0] == '\0'))
         return;
     wg_node *rule = wg_make_node(self->arena, WG_NODE_MAP, at, NULL);

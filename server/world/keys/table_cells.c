@@ -31,7 +31,7 @@ bool wg_words_match(const char *a, const char *b)
     return rest && *rest == '\0';
 }
 
-wg_node *wg_make_node(wg_arena *arena, wg_node_kind kind, wg_place at, const char *text)
+wg_node *wg_make_node(wg_arena *arena, wg_node_kind kind, wg_file_position at, const char *text)
 {
     wg_node node = {.kind = kind, .at = at, .text = text};
     return kind == WG_NODE_TEXT && !text ? NULL : wg_arena_copy(arena, &node, 1, sizeof node);
@@ -97,7 +97,7 @@ const wg_node *wg_sheet_cell_number(const wg_sheet_cell *cell, bool *failed)
     return text_node(cell, text);
 }
 
-static void move_to(wg_node *node, wg_place at)
+static void move_to(wg_node *node, wg_file_position at)
 {
     node->at = at;
     for (size_t i = 0; i < node->count; i++) {

@@ -6,7 +6,7 @@
 
 typedef struct wg_sheet_cell {
     const char *text;
-    wg_place at; /* the spreadsheet's row and column */
+    wg_file_position at; /* the spreadsheet's row and column */
     char separator;
     wg_arena *arena;
     wg_problems *problems;
@@ -31,7 +31,7 @@ const char *wg_skip_word(const char *text, const char *word);
 
 /* These return NULL, or leave the map as it was, if memory runs out. A map is sorted by wg_node_sort
  * afterwards. */
-wg_node *wg_make_node(wg_arena *arena, wg_node_kind kind, wg_place at, const char *text);
+wg_node *wg_make_node(wg_arena *arena, wg_node_kind kind, wg_file_position at, const char *text);
 void wg_append_entry(wg_arena *arena, wg_node *node, const wg_node *key, const wg_node *value);
 
 #endif

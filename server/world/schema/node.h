@@ -16,7 +16,7 @@ typedef struct wg_entry {
 /* Aliases share nodes, so nothing may change one once it is made. */
 struct wg_node {
     wg_node_kind kind;
-    wg_place at;
+    wg_file_position at;
     const char *text;
     bool quoted;       /* so it is text even if it looks like a number */
     wg_entry *entries; /* a map's are sorted by key, and distinct: the order in the file never matters */

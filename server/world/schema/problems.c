@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static int compare_places(wg_place a, wg_place b)
+static int compare_places(wg_file_position a, wg_file_position b)
 {
     int order = strcmp(a.file, b.file);
     if (order == 0)
@@ -14,7 +14,7 @@ static int compare_places(wg_place a, wg_place b)
     return order != 0 ? order : (a.column > b.column) - (a.column < b.column);
 }
 
-void wg_problem_add(wg_problems *problems, wg_place at, const char *format, ...)
+void wg_problem_add(wg_problems *problems, wg_file_position at, const char *format, ...)
 {
     problems->count++;
     if (problems->kept == WG_PROBLEMS_KEPT)

@@ -6,13 +6,13 @@
 #include "proto/base/buffer.h"
 
 /* Lines and columns count from 1. Line 0 means the file as a whole. */
-typedef struct wg_place {
+typedef struct wg_file_position {
     const char *file;
     uint32_t line, column;
-} wg_place;
+} wg_file_position;
 
 typedef struct wg_problem {
-    wg_place at;
+    wg_file_position at;
     const char *cause;
 } wg_problem;
 
@@ -28,7 +28,7 @@ typedef struct wg_problems {
     wg_arena arena;
 } wg_problems;
 
-void wg_problem_add(wg_problems *problems, wg_place at, const char *format, ...) WG_PRINTF(3);
+void wg_problem_add(wg_problems *problems, wg_file_position at, const char *format, ...) WG_PRINTF(3);
 
 /* Sets `files` to copies of these. */
 void wg_problems_set_files(wg_problems *problems, const char *const *files, size_t count);

@@ -59,7 +59,7 @@ json_t *probe_cave(const json_t *params)
 }
 
 typedef struct volley {
-    const wg_form *form;
+    const wg_mesh_file *form;
     wg_bvh_ray *rays;
     size_t count, hits;
     void *scene; /* Embree's */

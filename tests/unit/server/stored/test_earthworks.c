@@ -1,6 +1,6 @@
 #include "server/stored/earthworks.h"
 
-#include "server/stored/finder.h"
+#include "server/stored/id_lookup.h"
 #include "server/stored/sculpted_ground.h"
 #include "server/stored/stored_definition.h"
 #include "server/stored/verify.h"
@@ -141,10 +141,10 @@ static void a_clearing_hides_props_until_it_is_lifted(void **state)
         wg_workspace_view(&s->workspace, chunk.at, WG_MAKE_ALL, &chunk, &s->error);
         for (size_t i = 0; i < chunk.batch_count; i++)
             rows[lifted] += chunk.batches[i].count;
-        wg_finder finder = {.workspace = &s->workspace};
-        assert_int_equal(wg_finder_find(&finder, id, &s->scene->arena, &(wg_edited){0}, &(wg_error){0}),
+        wg_id_lookup finder = {.workspace = &s->workspace};
+        assert_int_equal(wg_id_lookup_find(&finder, id, &s->scene->arena, &(wg_edited){0}, &(wg_error){0}),
                          lifted ? WG_OK : WG_NOT_FOUND);
-        wg_finder_free(&finder);
+        wg_id_lookup_free(&finder);
     }
     assert_in_range(rows[0], 1, rows[1] - 10);
 }

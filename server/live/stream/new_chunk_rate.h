@@ -1,7 +1,7 @@
 /* How many unexplored chunks a stream may cause each second: the limits `new_chunks` and `editor_new_chunks`.
  */
-#ifndef WG_ALLOWANCE_H
-#define WG_ALLOWANCE_H
+#ifndef WG_NEW_CHUNK_RATE_H
+#define WG_NEW_CHUNK_RATE_H
 
 #include "server/live/stream/state.h"
 

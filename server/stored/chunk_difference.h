@@ -1,6 +1,6 @@
 /* How two versions of a chunk differ, rule by rule. */
-#ifndef WG_DIFFERENCE_H
-#define WG_DIFFERENCE_H
+#ifndef WG_CHUNK_DIFFERENCE_H
+#define WG_CHUNK_DIFFERENCE_H
 
 #include "server/stored/workspace.h"
 

@@ -1,4 +1,4 @@
-#include "server/stored/difference.h"
+#include "server/stored/chunk_difference.h"
 
 #include <string.h>
 

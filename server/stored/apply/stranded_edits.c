@@ -1,4 +1,4 @@
-#include "server/stored/apply/edit_pass.h"
+#include "server/stored/apply/stranded_edits.h"
 
 #include "server/stored/sculpted_ground.h"
 
@@ -10,7 +10,7 @@ enum { REVIEWED_AT_ONCE = 64, NOTED_AT_ONCE = 512 };
 /* In metres: the ground may move this much under a feature unnoticed. */
 static const double ground_tolerance = 0.01;
 
-static void review(wg_edit_pass *pass, wg_workspace *workspace, const wg_edited *edited, wg_error *error)
+static void review(wg_stranded_edits *pass, wg_workspace *workspace, const wg_edited *edited, wg_error *error)
 {
     const wg_feature *feature = &edited->feature;
     uint64_t key = wg_hash_text(0, feature->id);
@@ -43,7 +43,7 @@ static void review(wg_edit_pass *pass, wg_workspace *workspace, const wg_edited 
         wg_fail_memory(error);
 }
 
-bool wg_edit_pass_step(wg_edit_pass *pass, wg_workspace *workspace, wg_error *error)
+bool wg_stranded_edits_step(wg_stranded_edits *pass, wg_workspace *workspace, wg_error *error)
 {
     wg_edited_list page;
     wg_arena_reset(&pass->page);
@@ -58,7 +58,7 @@ static int compare_stranded(const void *a, const void *b)
     return strcmp(((const wg_stranded *)a)->id, ((const wg_stranded *)b)->id);
 }
 
-void wg_edit_pass_end(wg_edit_pass *pass, wg_workspace *workspace, wg_error *error)
+void wg_stranded_edits_end(wg_stranded_edits *pass, wg_workspace *workspace, wg_error *error)
 {
     wg_apply_report *report = pass->report;
     int64_t count;
@@ -74,7 +74,7 @@ void wg_edit_pass_end(wg_edit_pass *pass, wg_workspace *workspace, wg_error *err
     qsort(report->stranded, report->stranded_count, sizeof *report->stranded, compare_stranded);
 }
 
-bool wg_edit_pass_note_ground(wg_edit_pass *pass, wg_workspace *writer, wg_error *error)
+bool wg_stranded_edits_note_ground(wg_stranded_edits *pass, wg_workspace *writer, wg_error *error)
 {
     const wg_apply_report *report = pass->report;
     for (size_t i = 0; i < NOTED_AT_ONCE && pass->noted < report->stranded_count; i++) {
@@ -86,7 +86,7 @@ bool wg_edit_pass_note_ground(wg_edit_pass *pass, wg_workspace *writer, wg_error
     return pass->noted == report->stranded_count;
 }
 
-void wg_edit_pass_free(wg_edit_pass *pass)
+void wg_stranded_edits_free(wg_stranded_edits *pass)
 {
     wg_table_free(&pass->stranded);
     wg_arena_free(&pass->page);

@@ -1,12 +1,12 @@
 /* Finds where players have built and sculpted, before a definition was applied and while it is. It tells the
  * keeping of those chunks, and the worklist of the features that sculpting has moved. */
-#ifndef WG_LOOKOUT_H
-#define WG_LOOKOUT_H
+#ifndef WG_PLAYED_CHUNKS_H
+#define WG_PLAYED_CHUNKS_H
 
 #include "server/stored/apply/keeping.h"
 
 /* Starts zeroed, except for the first fields. */
-typedef struct wg_lookout {
+typedef struct wg_played_chunks {
     wg_keeping *keeping;
     wg_worklist *worklist;
     bool is_served;
@@ -14,11 +14,11 @@ typedef struct wg_lookout {
     int64_t edited_cursor, sculpted_cursor;
     WG_LIST(wg_chunk_coord) found; /* and not yet kept, since that takes longer than finding them */
     wg_arena page;
-} wg_lookout;
+} wg_played_chunks;
 
 /* Goes on for a little. Returns true if it has caught up, or on failure. */
-bool wg_lookout_step(wg_lookout *lookout, wg_workspace *workspace, wg_error *error);
+bool wg_played_chunks_step(wg_played_chunks *played, wg_workspace *workspace, wg_error *error);
 
-void wg_lookout_free(wg_lookout *lookout);
+void wg_played_chunks_free(wg_played_chunks *played);
 
 #endif

@@ -1,8 +1,8 @@
-#include "server/stored/apply/lookout.h"
+#include "server/stored/apply/played_chunks.h"
 
 enum { READ_AT_ONCE = 64 };
 
-static size_t read_sculpted(wg_lookout *self, wg_registry *registry, wg_error *error)
+static size_t read_sculpted(wg_played_chunks *self, wg_registry *registry, wg_error *error)
 {
     wg_sculpted_chunk chunks[READ_AT_ONCE];
     size_t count = wg_registry_sculpted_after(registry, &self->sculpted_cursor, chunks, READ_AT_ONCE, error);
@@ -15,7 +15,7 @@ static size_t read_sculpted(wg_lookout *self, wg_registry *registry, wg_error *e
     return count;
 }
 
-static size_t read_edited(wg_lookout *self, wg_registry *registry, wg_error *error)
+static size_t read_edited(wg_played_chunks *self, wg_registry *registry, wg_error *error)
 {
     wg_edited_list page;
     wg_registry_edited_after(registry, &self->edited_cursor, READ_AT_ONCE, &self->page, &page, error);
@@ -25,25 +25,25 @@ static size_t read_edited(wg_lookout *self, wg_registry *registry, wg_error *err
     return page.count;
 }
 
-bool wg_lookout_step(wg_lookout *lookout, wg_workspace *workspace, wg_error *error)
+bool wg_played_chunks_step(wg_played_chunks *played, wg_workspace *workspace, wg_error *error)
 {
-    bool keeps_edited = lookout->keeping->keeps_edited;
-    if ((!keeps_edited && !lookout->is_served) || error->status != WG_OK)
+    bool keeps_edited = played->keeping->keeps_edited;
+    if ((!keeps_edited && !played->is_served) || error->status != WG_OK)
         return true;
-    if (wg_keeping_inherit(lookout->keeping, error))
+    if (wg_keeping_inherit(played->keeping, error))
         return false;
-    while (lookout->found.count > 0)
-        if (wg_keeping_add(lookout->keeping, lookout->found.items[--lookout->found.count], error))
+    while (played->found.count > 0)
+        if (wg_keeping_add(played->keeping, played->found.items[--played->found.count], error))
             return false;
-    wg_arena_reset(&lookout->page);
-    if (!(lookout->found.items = WG_ARRAY(&lookout->page, wg_chunk_coord, (size_t)2 * READ_AT_ONCE)))
+    wg_arena_reset(&played->page);
+    if (!(played->found.items = WG_ARRAY(&played->page, wg_chunk_coord, (size_t)2 * READ_AT_ONCE)))
         return wg_fail_memory(error) != WG_OK;
-    size_t read = read_sculpted(lookout, workspace->registry, error);
-    read += keeps_edited ? read_edited(lookout, workspace->registry, error) : 0;
+    size_t read = read_sculpted(played, workspace->registry, error);
+    read += keeps_edited ? read_edited(played, workspace->registry, error) : 0;
     return read == 0;
 }
 
-void wg_lookout_free(wg_lookout *lookout)
+void wg_played_chunks_free(wg_played_chunks *played)
 {
-    wg_arena_free(&lookout->page);
+    wg_arena_free(&played->page);
 }

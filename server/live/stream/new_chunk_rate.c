@@ -1,4 +1,4 @@
-#include "server/live/stream/allowance.h"
+#include "server/live/stream/new_chunk_rate.h"
 
 static double chunks_per_second(const wg_stream *stream)
 {
