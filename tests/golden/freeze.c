@@ -49,7 +49,7 @@ static bool print_tree(const char *file)
 
 int main(int argc, char **argv)
 {
-    puts("#include \"server/world/yaml_tree.h\"\n"
+    puts("#include \"server/world/formats/yaml_tree.h\"\n"
          "#include <string.h>\n"
          "static const struct { const char *file; const wg_node *root; } trees[] = {");
     for (int i = 1; i < argc; i++)
