@@ -57,7 +57,9 @@ static void generate_expected(wg_id_lookup *lookup, expected_feature *features, 
         wg_slot_id slot;
         wg_id_parse(each->id, &slot);
         take_feature(lookup, &chunk, &slot, &lookup->arena, &each->feature, error);
-        if (!wg_table_put(&lookup->generated, wg_hash_text(0, each->id), each))
+        /* The caller's ids may not last as long as the lookup. */
+        each->id = wg_arena_string(&lookup->arena, each->id);
+        if (!each->id || !wg_table_put(&lookup->generated, wg_hash_text(0, each->id), each))
             wg_fail_memory(error);
     }
 }

@@ -69,6 +69,11 @@ class Ground(WorldTest):
 
 
 class Sculpting(Ground):
+    def test_one_edit_may_dig_and_then_clear_ground_that_nobody_has_seen(self):
+        self.assertGreater(len(self.near(5000, 5000, 20)), 1)
+        self.client.edit(dig(5000, 5000, 20), clear(5000, 5000, 20))
+        self.assertEqual(len(self.near(5000, 5000, 20)), 0)
+
     def test_a_pit_across_a_corner_has_no_crack_and_survives_a_kill(self):
         before = self.heights([0, 0], [4, 0], [6, 0], [8, 0])
         self.client.edit(dig(0, 0, falloff=4))

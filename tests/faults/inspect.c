@@ -45,8 +45,8 @@ static holdings read_database(const char *path, wg_access access, wg_error *erro
         "SELECT * FROM rules",
         "SELECT * FROM meshes",
         "SELECT * FROM files ORDER BY name",
-        "SELECT cx, cz, kept, steps, yards FROM kept_ground, current_edition WHERE edition = ground ORDER BY "
-        "1, 2",
+        ("SELECT cx, cz, kept, steps, yards FROM kept_ground, current_edition "
+         "WHERE edition = ground ORDER BY 1, 2"),
         "SELECT * FROM edited ORDER BY id",
         "SELECT rev, actor, op, id, cancelled, before, after FROM history",
         "SELECT * FROM states",
