@@ -3,6 +3,7 @@
 import argparse
 import json
 import math
+import multiprocessing
 import os
 import pathlib
 import signal
@@ -39,6 +40,18 @@ def line(row: str, figure: Figure) -> str:
     )
 
 
+def measure(name: str, arguments: argparse.Namespace) -> None:
+    # Not under /tmp, which may be in memory, where a commit costs nothing.
+    with tempfile.TemporaryDirectory(prefix="bench-", dir=BIN.parent) as scratch:
+        try:
+            for figure in all_rows()[name](Bench(pathlib.Path(scratch), arguments.quick)):
+                text = json.dumps({"row": name, **figure.as_json()}) if arguments.json else line(name, figure)
+                print(text, flush=True)
+        except (Failure, AssertionError, EOFError, RpcError) as failure:  # the rest are the harness's
+            print(f"{name}: {str(failure) or 'the daemon hung up'}", file=sys.stderr)
+            sys.exit(1)
+
+
 def main() -> int:
     rows = all_rows()
     listing = (f"  {name:<14} {(row.__doc__ or '').splitlines()[0]}" for name, row in rows.items())
@@ -63,19 +76,16 @@ def main() -> int:
         print(COLUMNS.format("-" * 27, "-" * 15 + ":", "-" * 18, "-" * 5 + ":", "-" * 16, "----"))
     status = 0
     for name in arguments.rows or rows:
-        # Not under /tmp, which may be in memory, where a commit costs nothing.
-        with tempfile.TemporaryDirectory(prefix="bench-", dir=BIN.parent) as scratch:
-            try:
-                for figure in rows[name](Bench(pathlib.Path(scratch), arguments.quick)):
-                    text = (
-                        json.dumps({"row": name, **figure.as_json()})
-                        if arguments.json
-                        else line(name, figure)
-                    )
-                    print(text, flush=True)
-            except (Failure, AssertionError, EOFError, RpcError) as failure:  # the rest are the harness's
-                print(f"{name}: {str(failure) or 'the daemon hung up'}", file=sys.stderr)
-                status = 1
+        # A program's peak memory starts at its parent's, so no row may leave this process larger.
+        child = multiprocessing.get_context("fork").Process(target=measure, args=(name, arguments))
+        sys.stdout.flush()
+        child.start()
+        try:
+            child.join()
+        finally:
+            child.terminate()
+            child.join()
+        status |= child.exitcode != 0
     return status
 
 
