@@ -81,6 +81,12 @@ static void ignore(const char *message)
     (void)message;
 }
 
+/* Its connection would now be closed, whatever it is still owed. */
+static bool has_ended(const wg_channel *channel)
+{
+    return wg_channel_failure(channel) || wg_channel_is_dismissed(channel);
+}
+
 static void converse(wg_live *live, wg_time *now, const uint8_t *data, size_t size)
 {
     wg_peer peer;
@@ -92,7 +98,7 @@ static void converse(wg_live *live, wg_time *now, const uint8_t *data, size_t si
     const size_t ends[] = {0, size / 2, size};
     for (size_t part = 0, turns = 0; part < 2; part++) {
         wg_buffer_append(&peer.in, data + ends[part], ends[part + 1] - ends[part]);
-        for (bool busy = true; busy && !wg_channel_failure(session->channel); turns++) {
+        for (bool busy = true; busy && !has_ended(session->channel); turns++) {
             fuzz_require(turns < MOST_TURNS);
             busy = wg_peer_process(&peer, zone, &(int64_t){0}) != WG_PEER_NEEDS_INPUT ||
                    wg_channel_owes(session->channel);
