@@ -7,7 +7,9 @@ endif()
 # All that the client library needs, on msgpack-c alone.
 wg_library(wg_wire
   SOURCES base/arena.c base/buffer.c base/error.c base/table.c base/text.c
-          address.c coords.c engine_poses.c frame.c geometry.c layer_names.c pack.c planes.c read.c water.c
+          address.c layer_names.c
+          encoding/frame.c encoding/pack.c encoding/planes.c encoding/read.c
+          space/coords.c space/engine_poses.c space/geometry.c space/water.c
           ${system}/clock.c ${system}/roots.c
   USES wg_msgpack m
   HIDES $<$<PLATFORM_ID:Windows>:crypt32>)
@@ -16,8 +18,10 @@ if(NOT WORLDGEN_SERVER)
 endif()
 
 wg_library(wg_proto
-  SOURCES base/file.c base/hash.c base/partial.c chunk.c compress.c feature.c iso_time.c json.c
-          json_parse.c limits.c player_area.c roles.c rule_set.c tile.c visibility.c
+  SOURCES base/file.c base/hash.c base/partial.c
+          chunk.c compress.c feature.c iso_time.c limits.c roles.c rule_set.c tile.c visibility.c
+          encoding/json.c encoding/json_parse.c
+          space/player_area.c
           ${system}/child.c ${system}/disk.c ${system}/sockets.c ${system}/system.c
   USES wg_wire PkgConfig::jansson Threads::Threads
   HIDES PkgConfig::xxhash PkgConfig::zstd ${CMAKE_DL_LIBS})

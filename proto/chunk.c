@@ -1,6 +1,6 @@
 #include "proto/chunk.h"
 
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 
 #include <assert.h>
 #include <stdlib.h>

@@ -4,11 +4,11 @@
 
 #include "proto/base/shared.h"
 #include "proto/feature.h"
-#include "proto/geometry.h"
 #include "proto/layer_names.h"
 #include "proto/rule_set.h"
+#include "proto/space/geometry.h"
+#include "proto/space/water.h"
 #include "proto/visibility.h"
-#include "proto/water.h"
 
 /* Generated features are quantised as they are made, so that a fresh chunk and a stored one agree to the bit.
  * These are the steps in a metre, in a quaternion's unit and in a scale of 1. */

@@ -1,8 +1,8 @@
 #include "proto/compress.h"
 
-#include "proto/frame.h"
-#include "proto/pack.h"
-#include "proto/planes.h"
+#include "proto/encoding/frame.h"
+#include "proto/encoding/pack.h"
+#include "proto/encoding/planes.h"
 
 #include <stdlib.h>
 #include <zstd.h>

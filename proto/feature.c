@@ -1,7 +1,7 @@
 #include "proto/feature.h"
 
-#include "proto/json.h"
-#include "proto/pack.h"
+#include "proto/encoding/json.h"
+#include "proto/encoding/pack.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -6,7 +6,7 @@
 #include "proto/base/arena.h"
 #include "proto/base/buffer.h"
 #include "proto/base/text.h"
-#include "proto/coords.h"
+#include "proto/space/coords.h"
 
 #define WG_KIND_LIST(X)              \
     X(WG_PROP, "prop")               \

@@ -1,6 +1,6 @@
 #include "proto/layer_names.h"
 
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 
 const char *const wg_layer_names[] = {"terrain", "biomes", "features", "apron", NULL};
 

@@ -3,8 +3,8 @@
 #define WG_LAYER_NAMES_H
 
 #include "proto/base/buffer.h"
+#include "proto/encoding/read.h"
 #include "proto/layers.h"
-#include "proto/read.h"
 
 enum { WG_LAYER_COUNT = 4, WG_KNOWN_LAYERS = (1 << WG_LAYER_COUNT) - 1 };
 

@@ -1,7 +1,7 @@
 #include "proto/limits.h"
 
 #include "proto/base/text.h"
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #ifndef WG_TILE_COORDS_H
 #define WG_TILE_COORDS_H
 
-#include "proto/coords.h"
-#include "proto/read.h"
+#include "proto/encoding/read.h"
+#include "proto/space/coords.h"
 
 /* A chunk is at least a metre wide, so no tile of the world has a larger |x| or |z| than the second. */
 enum { WG_MAX_TILE_LEVEL = 20, WG_MAX_TILE_COORD = 1 << 24 };

@@ -3,7 +3,7 @@
 #ifndef WG_STORAGE_EARTHWORKS_H
 #define WG_STORAGE_EARTHWORKS_H
 
-#include "proto/outline.h"
+#include "proto/space/outline.h"
 #include "storage/registry.h"
 
 /* A block of chunks. Both ends are included. */

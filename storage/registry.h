@@ -11,8 +11,8 @@
 #define WG_REGISTRY_H
 
 #include "proto/chunk.h"
-#include "proto/outline.h"
 #include "proto/setting.h"
+#include "proto/space/outline.h"
 
 typedef struct wg_registry wg_registry;
 

@@ -2,7 +2,7 @@
 set(public_header ${PROJECT_BINARY_DIR}/include/worldgen_client.h)
 file(READ worldgen_client.h header)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS worldgen_client.h)
-foreach(shared proto/base/status.h proto/engine.h proto/layers.h)
+foreach(shared proto/base/status.h proto/space/engine.h proto/layers.h)
   file(READ ${PROJECT_SOURCE_DIR}/${shared} text)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${shared})
   string(REPLACE "#include \"${shared}\"" "${text}" header "${header}")

@@ -1,7 +1,7 @@
 #include "client/c/call.h"
 
 #include "proto/base/clock.h"
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #define WG_CLIENT_CALL_H
 
 #include "client/c/state.h"
-#include "proto/read.h"
+#include "proto/encoding/read.h"
 
 /* What becomes of a call that has been sent when the connection breaks. */
 typedef enum wg_on_break { WG_FAIL_ON_BREAK, WG_REPEAT_ON_BREAK, WG_FORGET_ON_BREAK } wg_on_break;

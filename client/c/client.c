@@ -6,8 +6,8 @@
 #include "client/c/inflate.h"
 #include "client/c/views.h"
 #include "proto/base/clock.h"
-#include "proto/pack.h"
-#include "proto/planes.h"
+#include "proto/encoding/pack.h"
+#include "proto/encoding/planes.h"
 
 #include <stdlib.h>
 

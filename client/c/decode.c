@@ -1,7 +1,7 @@
 #include "client/c/decode.h"
 
 #include "client/c/inflate.h"
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 #include "proto/tile_coords.h"
 
 static void *make(wg_value value, wg_arena *arena, size_t count, size_t item_size)

@@ -5,7 +5,7 @@
 #define WG_DECODE_H
 
 #include "client/c/worldgen_client.h"
-#include "proto/read.h"
+#include "proto/encoding/read.h"
 
 wg_client_world *wg_decode_world(wg_value value, wg_arena *arena);
 wg_client_chunk *wg_decode_chunk(wg_value value, const wg_client_world *world, wg_arena *arena);

@@ -1,6 +1,6 @@
 #include "client/c/worldgen_client.h"
 
-#include "proto/engine_poses.h"
+#include "proto/space/engine_poses.h"
 
 void wg_to_engine(wg_engine engine, double position[3], double rotation[4])
 {

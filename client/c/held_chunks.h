@@ -4,8 +4,8 @@
 #define WG_HELD_CHUNKS_H
 
 #include "client/c/state.h"
-#include "proto/coords.h"
-#include "proto/read.h"
+#include "proto/encoding/read.h"
+#include "proto/space/coords.h"
 
 typedef struct wg_held_chunk {
     wg_chunk_coord at;

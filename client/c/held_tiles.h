@@ -4,7 +4,7 @@
 #define WG_HELD_TILES_H
 
 #include "client/c/state.h"
-#include "proto/read.h"
+#include "proto/encoding/read.h"
 #include "proto/tile_coords.h"
 
 typedef struct wg_held_tile {

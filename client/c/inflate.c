@@ -1,7 +1,7 @@
 #include "client/c/inflate.h"
 
-#include "proto/frame.h"
-#include "proto/planes.h"
+#include "proto/encoding/frame.h"
+#include "proto/encoding/planes.h"
 
 #include <zstd.h>
 

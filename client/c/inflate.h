@@ -2,7 +2,7 @@
 #ifndef WG_INFLATE_H
 #define WG_INFLATE_H
 
-#include "proto/read.h"
+#include "proto/encoding/read.h"
 
 /* Whether this build can decompress. */
 extern const bool wg_can_inflate;

@@ -1,7 +1,7 @@
 #include "client/c/lights.h"
 
 #include "client/c/text_hash.h"
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 
 #include <stdlib.h>
 

@@ -6,7 +6,7 @@
 #include "client/c/worldgen_client.h"
 #include "proto/base/list.h"
 #include "proto/base/table.h"
-#include "proto/read.h"
+#include "proto/encoding/read.h"
 
 typedef struct wg_lights {
     const wg_client_options *options;

@@ -2,8 +2,8 @@
 #include "client/c/call.h"
 
 #include "client/c/decode.h"
+#include "proto/encoding/pack.h"
 #include "proto/layer_names.h"
-#include "proto/pack.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -7,7 +7,7 @@
 #include "client/c/mirror.h"
 #include "client/c/transport.h"
 #include "proto/base/list.h"
-#include "proto/frame.h"
+#include "proto/encoding/frame.h"
 
 typedef enum wg_phase {
     WG_PHASE_WAITING,  /* not connected; it tries again at the deadline */

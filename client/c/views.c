@@ -3,8 +3,8 @@
 #include "client/c/call.h"
 #include "client/c/held_chunks.h"
 #include "client/c/held_tiles.h"
+#include "proto/encoding/pack.h"
 #include "proto/layer_names.h"
-#include "proto/pack.h"
 
 #include <stdlib.h>
 

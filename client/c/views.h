@@ -3,7 +3,7 @@
 #define WG_VIEWS_H
 
 #include "client/c/state.h"
-#include "proto/read.h"
+#include "proto/encoding/read.h"
 
 void wg_receive_ready(wg_client *client, wg_value params);
 

@@ -1,7 +1,7 @@
-#include "proto/water.h"
+#include "proto/space/water.h"
 #include "client/c/state.h"
-#include "proto/coords.h"
-#include "proto/geometry.h"
+#include "proto/space/coords.h"
+#include "proto/space/geometry.h"
 
 /* The quad that a coordinate lies in, given as a share of the ground's side, and where in it. */
 static size_t quad_at(double share, size_t samples, double *within)

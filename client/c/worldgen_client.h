@@ -21,8 +21,8 @@
 #include <string.h>
 
 #include "proto/base/status.h"
-#include "proto/engine.h"
 #include "proto/layers.h"
+#include "proto/space/engine.h"
 
 #if !defined(WG_BUILDING_CLIENT)
 #define WG_API extern

@@ -1,5 +1,5 @@
 #include "proto/base/command.h"
-#include "proto/json_parse.h"
+#include "proto/encoding/json_parse.h"
 #include "server/cli/shared/passwords.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "server/export/glb.h"
 
-#include "proto/json.h"
+#include "proto/encoding/json.h"
 #include "server/export/output.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "server/export/listing.h"
 
-#include "proto/json.h"
+#include "proto/encoding/json.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 
 #include "proto/chunk.h"
 #include "server/gen/base/generator.h"
-#include "server/gen/scatter/trace.h"
+#include "server/gen/scatter/base/trace.h"
 
 enum {
     WG_MAKE_GROUND = 1,

@@ -2,7 +2,7 @@
 #ifndef WG_LOCATE_H
 #define WG_LOCATE_H
 
-#include "proto/player_area.h"
+#include "proto/space/player_area.h"
 #include "server/gen/ground/sites.h"
 #include "server/gen/sought.h"
 

@@ -5,7 +5,7 @@
 
 #include "server/gen/base/generator.h"
 #include "server/gen/base/hit.h"
-#include "server/gen/scatter/surroundings.h"
+#include "server/gen/scatter/base/surroundings.h"
 
 /* `sculpting` is NULL for the generated ground. It resets the generator's arena as it goes. False if nothing
  * is hit, or if that arena has failed. */

@@ -2,7 +2,7 @@
 #ifndef WG_GLTF_PACKING_H
 #define WG_GLTF_PACKING_H
 
-#include "proto/json.h"
+#include "proto/encoding/json.h"
 
 typedef struct wg_gltf_bytes {
     const uint8_t *data;

@@ -2,8 +2,8 @@
 
 #include "proto/base/disk.h"
 #include "server/stored/apply/apply.h"
-#include "server/stored/old_world.h"
-#include "server/stored/stored_definition.h"
+#include "server/stored/origin/old_world.h"
+#include "server/stored/origin/stored_definition.h"
 #include "storage/claim.h"
 
 #include <assert.h>

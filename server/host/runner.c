@@ -6,8 +6,8 @@
 #include "server/host/reloader.h"
 #include "server/host/watch.h"
 #include "server/live/handles/watched_file.h"
-#include "server/stored/old_world.h"
-#include "server/stored/thread_pool.h"
+#include "server/stored/jobs/thread_pool.h"
+#include "server/stored/origin/old_world.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>

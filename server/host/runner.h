@@ -4,7 +4,7 @@
 #define WG_RUNNER_H
 
 #include "server/live/live.h"
-#include "server/stored/world_origin.h"
+#include "server/stored/origin/world_origin.h"
 
 typedef struct wg_runner wg_runner;
 struct uv_loop_s;

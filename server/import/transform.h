@@ -3,7 +3,7 @@
 #define WG_IMPORT_TRANSFORM_H
 
 #include "proto/base/buffer.h"
-#include "proto/geometry.h"
+#include "proto/space/geometry.h"
 
 #include <assimp/scene.h>
 

@@ -1,7 +1,7 @@
 #include "server/import/welder.h"
 
 #include "proto/base/hash.h"
-#include "proto/geometry.h"
+#include "proto/space/geometry.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "server/import/without_draco.h"
 
-#include "proto/geometry.h"
+#include "proto/space/geometry.h"
 #include "server/import/gltf_input.h"
 
 #include <string.h>

@@ -8,7 +8,7 @@
 #include "server/library/host_options.h"
 #include "server/net/pipes.h"
 #include "server/stored/apply/apply.h"
-#include "server/stored/stored_definition.h"
+#include "server/stored/origin/stored_definition.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 
 #include "proto/base/file.h"
 #include "proto/base/text.h"
-#include "proto/json.h"
+#include "proto/encoding/json.h"
 #include "server/gen/base/simd.h"
 #include "server/world/formats/bundle.h"
 #include "storage/location.h"

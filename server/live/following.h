@@ -4,7 +4,7 @@
 #define WG_FOLLOWING_H
 
 #include "server/live/edit/writes.h"
-#include "server/stored/follower.h"
+#include "server/stored/jobs/follower.h"
 
 typedef struct wg_following wg_following;
 

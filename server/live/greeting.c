@@ -1,7 +1,7 @@
 #include "server/live/greeting.h"
 
-#include "proto/pack.h"
-#include "proto/planes.h"
+#include "proto/encoding/pack.h"
+#include "proto/encoding/planes.h"
 #include "server/gen/terrain/named_fields.h"
 #include "server/live/model_urls.h"
 #include "server/live/query/mesh_query.h"

@@ -1,10 +1,10 @@
 #include "server/live/live.h"
 
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 #include "server/live/edit/timers.h"
 #include "server/live/rejoining.h"
 #include "server/live/upkeep.h"
-#include "server/stored/stored_definition.h"
+#include "server/stored/origin/stored_definition.h"
 
 #include <assert.h>
 #include <inttypes.h>

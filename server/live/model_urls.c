@@ -1,6 +1,6 @@
 #include "server/live/model_urls.h"
 
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 #include "server/world/definition/model_files.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 #include "server/live/preloaded.h"
 
-#include "proto/json.h"
-#include "proto/pack.h"
+#include "proto/encoding/json.h"
+#include "proto/encoding/pack.h"
 #include "server/gen/places/places.h"
 
 wg_status wg_preloaded_read(wg_workspace *writer, wg_preloaded *preloaded, wg_error *error)

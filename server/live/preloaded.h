@@ -4,7 +4,7 @@
 
 #include "server/live/base/visibilities.h"
 #include "server/live/lights/light_types.h"
-#include "server/stored/follower.h"
+#include "server/stored/jobs/follower.h"
 
 /* Starts zeroed. */
 typedef struct wg_preloaded {

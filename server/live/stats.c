@@ -1,6 +1,6 @@
 #include "server/live/stats.h"
 
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 #include "server/world/definition/memo.h"
 
 size_t wg_live_each_figure(const wg_live *live, void (*visit)(const wg_figure *figure, void *context),

@@ -9,7 +9,7 @@
 #define WG_OBJECTS_H
 
 #include "proto/base/buffer.h"
-#include "proto/geometry.h"
+#include "proto/space/geometry.h"
 
 #define WG_OBJECTS_MAGIC "WGO1\n"
 

@@ -12,7 +12,7 @@
 #define WG_TRIANGLES_H
 
 #include "proto/base/buffer.h"
-#include "proto/geometry.h"
+#include "proto/space/geometry.h"
 
 #define WG_TRIANGLES_MAGIC UINT32_C(0x31544757) /* "WGT1" */
 

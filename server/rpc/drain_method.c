@@ -1,6 +1,6 @@
 #include "server/rpc/methods.h"
 
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 
 enum { MOST_SECONDS = 3600 };
 

@@ -1,9 +1,9 @@
 /* Methods that change the world. All that can be checked without the registry is checked here. */
 #include "server/rpc/methods.h"
 
+#include "proto/encoding/json.h"
+#include "proto/encoding/pack.h"
 #include "proto/iso_time.h"
-#include "proto/json.h"
-#include "proto/pack.h"
 #include "server/live/edit/edits.h"
 
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef WG_IDENTITY_H
 #define WG_IDENTITY_H
 
-#include "proto/player_area.h"
 #include "proto/roles.h"
+#include "proto/space/player_area.h"
 
 enum { WG_ACTOR_MAX = 128 };
 

@@ -1,6 +1,6 @@
 #include "server/rpc/peer.h"
 
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 #include "server/rpc/methods.h"
 
 #include <stdlib.h>

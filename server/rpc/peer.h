@@ -2,7 +2,7 @@
 #ifndef WG_PEER_H
 #define WG_PEER_H
 
-#include "proto/frame.h"
+#include "proto/encoding/frame.h"
 #include "server/rpc/rpc.h"
 
 typedef struct wg_peer {

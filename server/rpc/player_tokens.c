@@ -2,7 +2,7 @@
 
 #include "proto/base/file.h"
 #include "proto/base/text.h"
-#include "proto/json_parse.h"
+#include "proto/encoding/json_parse.h"
 #include "server/rpc/signature.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Methods that read the world. */
 #include "server/rpc/methods.h"
 
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 #include "server/live/query/queries.h"
 
 enum { MOST_FILTER_NAMES = 256 };

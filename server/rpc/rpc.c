@@ -1,6 +1,6 @@
 #include "server/rpc/rpc.h"
 
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 
 #include <stdio.h>
 

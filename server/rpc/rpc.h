@@ -2,7 +2,7 @@
 #ifndef WG_RPC_H
 #define WG_RPC_H
 
-#include "proto/read.h"
+#include "proto/encoding/read.h"
 #include "server/rpc/caller.h"
 
 typedef struct wg_rpc {

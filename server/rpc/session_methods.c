@@ -1,8 +1,8 @@
 /* Methods about the connection itself and what it sees. */
 #include "server/rpc/methods.h"
 
-#include "proto/pack.h"
-#include "proto/planes.h"
+#include "proto/encoding/pack.h"
+#include "proto/encoding/planes.h"
 #include "server/live/stats.h"
 
 #include <stdio.h>

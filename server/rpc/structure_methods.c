@@ -1,7 +1,7 @@
 /* Methods about buildings, surfaces and rules. */
 #include "server/rpc/methods.h"
 
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 #include "server/live/query/mesh_query.h"
 #include "server/live/query/queries.h"
 

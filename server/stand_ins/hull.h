@@ -2,7 +2,7 @@
 #ifndef WG_HULL_H
 #define WG_HULL_H
 
-#include "proto/geometry.h"
+#include "proto/space/geometry.h"
 
 #include <stddef.h>
 

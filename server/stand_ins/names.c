@@ -1,7 +1,7 @@
 #include "server/stand_ins/names.h"
 
 #include "proto/base/text.h"
-#include "proto/geometry.h"
+#include "proto/space/geometry.h"
 
 #include <string.h>
 

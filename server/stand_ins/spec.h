@@ -3,7 +3,7 @@
 #define WG_STAND_IN_SPEC_H
 
 #include "proto/feature.h"
-#include "proto/geometry.h"
+#include "proto/space/geometry.h"
 
 typedef enum wg_mounting { WG_STANDS, WG_HANGS, WG_MOUNTED_ON_WALL } wg_mounting;
 

@@ -1,6 +1,6 @@
 #include "server/stored/explain.h"
 
-#include "proto/json.h"
+#include "proto/encoding/json.h"
 #include "server/gen/places/tally.h"
 #include "server/stored/explain_path.h"
 

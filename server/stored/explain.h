@@ -3,7 +3,7 @@
 #ifndef WG_EXPLAIN_H
 #define WG_EXPLAIN_H
 
-#include "server/stored/workspace.h"
+#include "server/stored/reading/workspace.h"
 
 #include <jansson.h>
 

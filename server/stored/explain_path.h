@@ -2,7 +2,7 @@
 #ifndef WG_EXPLAIN_PATH_H
 #define WG_EXPLAIN_PATH_H
 
-#include "proto/coords.h"
+#include "proto/space/coords.h"
 #include "server/gen/base/generator.h"
 
 #include <jansson.h>

@@ -1,9 +1,9 @@
 #include "server/stored/locating.h"
 
-#include "proto/json.h"
+#include "proto/encoding/json.h"
 #include "server/gen/structures/building.h"
 #include "server/gen/structures/pieces.h"
-#include "server/stored/region_work.h"
+#include "server/stored/reading/region_work.h"
 
 /* Any piece's id stands for its building. This takes the one nearest the middle, which a token's area holds
  * if it holds any. */

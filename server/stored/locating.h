@@ -3,7 +3,7 @@
 #define WG_LOCATING_H
 
 #include "server/gen/locate.h"
-#include "server/stored/workspace.h"
+#include "server/stored/reading/workspace.h"
 
 #include <jansson.h>
 

@@ -1,8 +1,8 @@
 #include "server/stored/pregen.h"
 
-#include "server/stored/store_job.h"
-#include "server/stored/stored_definition.h"
-#include "server/stored/thread_pool.h"
+#include "server/stored/jobs/store_job.h"
+#include "server/stored/jobs/thread_pool.h"
+#include "server/stored/origin/stored_definition.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef WG_PREGEN_H
 #define WG_PREGEN_H
 
-#include "server/stored/workspace.h"
+#include "server/stored/reading/workspace.h"
 
 typedef struct wg_pregen_progress {
     uint64_t total;

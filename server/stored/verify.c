@@ -1,8 +1,8 @@
 #include "server/stored/verify.h"
 
-#include "proto/json.h"
-#include "server/stored/earthworks.h"
-#include "server/stored/stored_definition.h"
+#include "proto/encoding/json.h"
+#include "server/stored/origin/stored_definition.h"
+#include "server/stored/reading/earthworks.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef WG_VERIFY_H
 #define WG_VERIFY_H
 
-#include "server/stored/chunk_difference.h"
+#include "server/stored/reading/chunk_difference.h"
 
 typedef struct wg_verify_report {
     uint64_t chunks;

@@ -2,7 +2,7 @@
 #ifndef WG_LOAD_H
 #define WG_LOAD_H
 
-#include "proto/json.h"
+#include "proto/encoding/json.h"
 #include "proto/limits.h"
 #include "server/world/definition/world.h"
 #include "server/world/schema/load_options.h"

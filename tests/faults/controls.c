@@ -1,6 +1,6 @@
 #include "tests/faults/scenarios.h"
 
-#include "server/stored/stored_definition.h"
+#include "server/stored/origin/stored_definition.h"
 #include "storage/sqlite/registry.h"
 #include "tests/faults/stage.h"
 

@@ -1,6 +1,6 @@
 #include "tests/faults/inspect.h"
 
-#include "server/stored/stored_definition.h"
+#include "server/stored/origin/stored_definition.h"
 #include "server/stored/verify.h"
 #include "storage/sqlite/registry.h"
 #include "tests/faults/disk.h"

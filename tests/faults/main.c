@@ -1,4 +1,4 @@
-#include "proto/json_parse.h"
+#include "proto/encoding/json_parse.h"
 #include "tests/faults/disk.h"
 #include "tests/faults/scenarios.h"
 #include "tests/faults/stage.h"

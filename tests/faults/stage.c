@@ -2,8 +2,8 @@
 
 #include "proto/base/file.h"
 #include "server/gen/base/simd.h"
-#include "server/stored/stored_definition.h"
-#include "server/stored/world_origin.h"
+#include "server/stored/origin/stored_definition.h"
+#include "server/stored/origin/world_origin.h"
 #include "server/world/load.h"
 
 #include <dirent.h>

@@ -2,7 +2,7 @@
 #ifndef STAGE_H
 #define STAGE_H
 
-#include "server/stored/workspace.h"
+#include "server/stored/reading/workspace.h"
 #include "server/world/schema/load_options.h"
 
 #define STAGE_DATABASE "world.db"

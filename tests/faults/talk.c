@@ -1,7 +1,7 @@
 #include "tests/faults/talk.h"
 
 #include "client/c/call.h"
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 #include "server/rpc/peer.h"
 #include "tests/faults/fault.h"
 #include "tests/faults/stage.h"

@@ -1,6 +1,6 @@
 #include "tests/faults/turns.h"
 
-#include "server/stored/writer.h"
+#include "server/stored/jobs/writer.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* The frame scanner: it says the same however the bytes arrive, and msgpack-c agrees with it. */
-#include "proto/frame.h"
-#include "proto/json.h"
+#include "proto/encoding/frame.h"
+#include "proto/encoding/json.h"
 #include "tests/fuzz/fuzz.h"
 
 /* What is let into a feature's state must come out of storage as it went in. */

@@ -1,8 +1,8 @@
 /* A layer of a compressed chunk. The input is what lies inside the frame, so that the fuzzer need not get it
  * past Zstandard; fuzz_client meets damaged frames. And whatever the filter splits, it must join again. */
 #include "client/c/decode.h"
-#include "proto/frame.h"
-#include "proto/planes.h"
+#include "proto/encoding/frame.h"
+#include "proto/encoding/planes.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { MOST_IN_BLOCK = 128 << 10 };

@@ -2,7 +2,7 @@
  * comes back is the protocol, the work ends, and storage never fails. */
 #include "client/c/call.h"
 #include "proto/base/file.h"
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 #include "server/gen/base/simd.h"
 #include "server/rpc/peer.h"
 #include "tests/faults/turns.h"

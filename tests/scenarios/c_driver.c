@@ -1,6 +1,6 @@
 /* Plays the scenarios with the C client. README.md describes the commands. */
 #include "client/c/worldgen_client.h"
-#include "proto/json.h"
+#include "proto/encoding/json.h"
 #include "proto/layer_names.h"
 #include "tests/scenarios/c_report.h"
 #include "worldgen_host.h"

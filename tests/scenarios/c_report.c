@@ -1,7 +1,7 @@
 #include "tests/scenarios/c_report.h"
 
-#include "proto/frame.h"
-#include "proto/json.h"
+#include "proto/encoding/frame.h"
+#include "proto/encoding/json.h"
 
 #include <assert.h>
 #include <inttypes.h>

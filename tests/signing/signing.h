@@ -2,7 +2,7 @@
 #ifndef WG_SIGNING_H
 #define WG_SIGNING_H
 
-#include "proto/player_area.h"
+#include "proto/space/player_area.h"
 
 #include <stddef.h>
 

@@ -1,6 +1,10 @@
 wg_library(wg_sim
-  SOURCES check.c draft.c earth.c host.c inbox.c ledger.c lights.c line.c model.c near.c player.c prunings.c
-          replica.c replies.c rest.c rows.c tiles.c undoing.c worlds.c
+  SOURCES rest.c
+          client/inbox.c client/lights.c client/near.c client/player.c client/replica.c client/replies.c
+          client/tiles.c
+          daemon/host.c daemon/line.c
+          model/check.c model/draft.c model/earth.c model/ledger.c model/model.c model/prunings.c model/rows.c
+          model/undoing.c model/worlds.c
   USES wg_test_support wg_faulty_disk PkgConfig::sqlite PkgConfig::uv)
 wg_program(sim SOURCES asks.c main.c play.c USES wg_sim)
 add_executable(test_live test_live.c)

@@ -2,7 +2,7 @@
 #ifndef SIM_ASKS_H
 #define SIM_ASKS_H
 
-#include "tests/sim/player.h"
+#include "tests/sim/client/player.h"
 
 static inline bool one_in(uint32_t count)
 {

@@ -2,8 +2,8 @@
  * number. */
 #include "proto/base/hash.h"
 #include "server/rpc/signature.h"
-#include "tests/sim/check.h"
-#include "tests/sim/host.h"
+#include "tests/sim/daemon/host.h"
+#include "tests/sim/model/check.h"
 #include "tests/sim/play.h"
 
 #include <signal.h>

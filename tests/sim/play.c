@@ -4,8 +4,8 @@
 #include "tests/faults/disk.h"
 #include "tests/signing/signing.h"
 #include "tests/sim/asks.h"
-#include "tests/sim/check.h"
-#include "tests/sim/inbox.h"
+#include "tests/sim/client/inbox.h"
+#include "tests/sim/model/check.h"
 #include "tests/sim/rest.h"
 
 enum { PLAYER_COUNT = 4, STEPS_IN_AN_ACT = 600 };

@@ -1,8 +1,8 @@
 #include "tests/sim/rest.h"
 
-#include "tests/sim/check.h"
-#include "tests/sim/inbox.h"
-#include "tests/sim/tiles.h"
+#include "tests/sim/client/inbox.h"
+#include "tests/sim/client/tiles.h"
+#include "tests/sim/model/check.h"
 
 /* After a failure each thing is tried again within a second, and may then wait for one other. */
 enum { RETRY_MS = 2100, STORED_MS = 1000, LIMITED_MS = 60000 };

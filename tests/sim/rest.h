@@ -2,7 +2,7 @@
 #ifndef SIM_REST_H
 #define SIM_REST_H
 
-#include "tests/sim/player.h"
+#include "tests/sim/client/player.h"
 
 /* Each party does once what it has to do, and the loop takes a turn only if the real one would. Returns
  * whether any had something. A reload finds the definition as it was. */

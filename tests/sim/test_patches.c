@@ -2,7 +2,7 @@
  * reloader's steps. The model knows no eased ground, so the judge is a twin: a second database that gets the
  * same edits first, and is then applied at once with no daemon. Both must show the very same chunks. */
 #include "client/c/call.h"
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 #include "server/rpc/peer.h"
 #include "server/stored/apply/apply.h"
 #include "server/stored/verify.h"

@@ -1,6 +1,6 @@
 #include "client/c/tool/tool.h"
 
-#include "proto/json.h"
+#include "proto/encoding/json.h"
 
 static const wg_option timeout_option = {"--timeout", "S",
                                          .help = "how long to wait for the reply (default 60)"};

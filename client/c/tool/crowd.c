@@ -5,7 +5,7 @@
 #include "proto/base/hash.h"
 #include "proto/base/sockets.h"
 #include "proto/base/system.h"
-#include "proto/geometry.h"
+#include "proto/space/geometry.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -3,8 +3,8 @@
 #include "client/c/daemons.h"
 #include "proto/address.h"
 #include "proto/base/system.h"
-#include "proto/frame.h"
-#include "proto/json.h"
+#include "proto/encoding/frame.h"
+#include "proto/encoding/json.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 #include "server/cli/shared/project.h"
 
-#include "proto/json.h"
+#include "proto/encoding/json.h"
 #include "server/cli/shared/mesh_report.h"
 #include "server/gen/places/places.h"
 #include "server/gen/settlements/settlements.h"
-#include "server/stored/stored_definition.h"
+#include "server/stored/origin/stored_definition.h"
 
 #include <stdio.h>
 

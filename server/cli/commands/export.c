@@ -2,14 +2,14 @@
 
 #include "proto/base/file.h"
 #include "proto/base/text.h"
-#include "proto/json.h"
+#include "proto/encoding/json.h"
 #include "server/cli/writers/appearance.h"
 #include "server/cli/writers/feature_file.h"
 #include "server/cli/writers/heightmap.h"
 #include "server/cli/writers/mesh_scene.h"
 #include "server/cli/writers/place_file.h"
 #include "server/cli/writers/splat_maps.h"
-#include "server/stored/region_work.h"
+#include "server/stored/reading/region_work.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "server/cli/shared/project.h"
 
 #include "proto/base/file.h"
-#include "proto/json.h"
+#include "proto/encoding/json.h"
 #include "server/cli/writers/appearance.h"
 #include "server/cli/writers/map_land.h"
 #include "server/cli/writers/map_places.h"

@@ -1,7 +1,7 @@
 #include "server/cli/populate/mesh_world.h"
 
 #include "proto/base/file.h"
-#include "proto/json.h"
+#include "proto/encoding/json.h"
 #include "server/world/keys/rules/targets.h"
 #include "server/world/schema/inputs.h"
 

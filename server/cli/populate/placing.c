@@ -1,6 +1,6 @@
 #include "server/cli/populate/placing.h"
 
-#include "server/stored/thread_pool.h"
+#include "server/stored/jobs/thread_pool.h"
 
 #include <assert.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef WG_PLACING_H
 #define WG_PLACING_H
 
-#include "server/stored/workspace.h"
+#include "server/stored/reading/workspace.h"
 
 typedef struct wg_placed_feature {
     wg_feature feature;

@@ -2,7 +2,7 @@
 
 #include "proto/base/partial.h"
 #include "proto/base/process.h"
-#include "proto/json.h"
+#include "proto/encoding/json.h"
 #include "server/gen/base/simd.h"
 #include "server/host/runner.h"
 

@@ -3,7 +3,7 @@
 #define WG_OPTIONS_H
 
 #include "proto/base/command.h"
-#include "server/stored/workspace.h"
+#include "server/stored/reading/workspace.h"
 
 #include <jansson.h>
 

@@ -1,10 +1,10 @@
 #include "server/cli/shared/project.h"
 
 #include "proto/base/file.h"
-#include "proto/json.h"
+#include "proto/encoding/json.h"
 #include "server/cli/shared/passwords.h"
 #include "server/gen/places/places.h"
-#include "server/stored/stored_definition.h"
+#include "server/stored/origin/stored_definition.h"
 #include "storage/location.h"
 
 #include <stdio.h>

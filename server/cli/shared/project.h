@@ -3,7 +3,7 @@
 #define WG_PROJECT_H
 
 #include "server/cli/shared/options.h"
-#include "server/stored/world_origin.h"
+#include "server/stored/origin/world_origin.h"
 
 /* Made from the WORLD operand, --db, --seed and --limit. */
 typedef struct wg_project {

@@ -4,7 +4,7 @@
 #define WG_APPEARANCE_H
 
 #include "server/export/scenery.h"
-#include "server/stored/stand_in_specs.h"
+#include "server/stored/reading/stand_in_specs.h"
 
 wg_scenery wg_scenery_of(const wg_world *world);
 

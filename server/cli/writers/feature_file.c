@@ -1,7 +1,7 @@
 #include "server/cli/writers/feature_file.h"
 
 #include "proto/base/file.h"
-#include "proto/engine_poses.h"
+#include "proto/space/engine_poses.h"
 #include "server/cli/shared/options.h"
 #include "server/cli/writers/appearance.h"
 

@@ -3,10 +3,10 @@
 #define WG_FEATURE_FILE_H
 
 #include "proto/base/command.h"
-#include "proto/engine.h"
+#include "proto/space/engine.h"
 #include "server/cli/writers/scene_models.h"
 #include "server/export/listing.h"
-#include "server/stored/workspace.h"
+#include "server/stored/reading/workspace.h"
 
 extern const wg_option wg_engine_option, wg_stand_ins_option;
 

@@ -4,7 +4,7 @@
 #include "server/export/relief.h"
 #include "server/gen/regions/rivers.h"
 #include "server/gen/terrain/named_fields.h"
-#include "server/stored/sculpted_ground.h"
+#include "server/stored/reading/sculpted_ground.h"
 
 #include <stdio.h>
 #include <string.h>

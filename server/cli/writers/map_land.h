@@ -3,7 +3,7 @@
 #define WG_MAP_LAND_H
 
 #include "server/export/map.h"
-#include "server/stored/workspace.h"
+#include "server/stored/reading/workspace.h"
 
 /* Widens `heights` to hold those of the terrain on the map. */
 wg_status wg_map_paint_land(wg_map *map, wg_workspace *workspace, wg_range *heights, wg_error *error);

@@ -1,6 +1,6 @@
 #include "server/cli/writers/map_places.h"
 
-#include "proto/json.h"
+#include "proto/encoding/json.h"
 #include "server/export/legend.h"
 #include "server/gen/places/places.h"
 #include "server/gen/settlements/settlements.h"

@@ -1,6 +1,6 @@
 #include "server/cli/writers/map_rooms.h"
 
-#include "server/gen/scatter/surroundings.h"
+#include "server/gen/scatter/base/surroundings.h"
 #include "server/gen/structures/room.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "server/cli/writers/map_view.h"
 
-#include "server/gen/scatter/slot.h"
+#include "server/gen/scatter/base/slot.h"
 #include "server/gen/structures/pieces.h"
 
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "server/cli/writers/place_file.h"
 
-#include "proto/engine_poses.h"
-#include "proto/json.h"
+#include "proto/encoding/json.h"
+#include "proto/space/engine_poses.h"
 #include "server/gen/places/places.h"
-#include "server/stored/path_lines.h"
+#include "server/stored/reading/path_lines.h"
 
 typedef struct writer {
     wg_feature_file *file;

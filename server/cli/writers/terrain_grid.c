@@ -1,6 +1,6 @@
 #include "server/cli/writers/terrain_grid.h"
 
-#include "server/stored/sculpted_ground.h"
+#include "server/stored/reading/sculpted_ground.h"
 
 enum { MOST_SIDE = 8193, MOST_UNITY_SIDE = 4097 };
 

@@ -2,8 +2,8 @@
 #ifndef WG_TERRAIN_GRID_H
 #define WG_TERRAIN_GRID_H
 
-#include "proto/engine.h"
-#include "server/stored/workspace.h"
+#include "proto/space/engine.h"
+#include "server/stored/reading/workspace.h"
 
 typedef struct wg_terrain_grid {
     wg_engine engine;

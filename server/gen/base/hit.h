@@ -2,7 +2,7 @@
 #ifndef WG_HIT_H
 #define WG_HIT_H
 
-#include "proto/geometry.h"
+#include "proto/space/geometry.h"
 #include "server/mesh/mesh.h"
 #include "server/world/definition/structure.h"
 

@@ -2,7 +2,7 @@
 #ifndef WG_SLOPE_H
 #define WG_SLOPE_H
 
-#include "proto/geometry.h"
+#include "proto/space/geometry.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "server/gen/furnish/arrange.h"
 
-#include "server/gen/scatter/filters.h"
-#include "server/gen/scatter/mask.h"
-#include "server/gen/scatter/pose.h"
+#include "server/gen/scatter/candidates/filters.h"
+#include "server/gen/scatter/candidates/mask.h"
+#include "server/gen/scatter/placing/pose.h"
 
 /* In metres. */
 static const double finest_step = 0.1;

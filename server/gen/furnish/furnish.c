@@ -1,8 +1,8 @@
 #include "server/gen/furnish/furnish.h"
 
 #include "server/gen/furnish/rows.h"
-#include "server/gen/scatter/grid_candidates.h"
-#include "server/gen/scatter/search.h"
+#include "server/gen/scatter/candidates/grid_candidates.h"
+#include "server/gen/scatter/candidates/search.h"
 #include "server/gen/terrain/land.h"
 
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #ifndef WG_FURNISH_H
 #define WG_FURNISH_H
 
-#include "server/gen/scatter/chunk_work.h"
+#include "server/gen/scatter/base/chunk_work.h"
 
 /* Starts zeroed, but for `work`. */
 typedef struct wg_furnisher {

@@ -4,7 +4,7 @@
 #define WG_FURNISH_ROWS_H
 
 #include "server/gen/furnish/arrange.h"
-#include "server/gen/scatter/chunk_work.h"
+#include "server/gen/scatter/base/chunk_work.h"
 
 /* Starts zeroed, but for `work`. */
 typedef struct wg_furniture_rows {

@@ -3,7 +3,7 @@
 #define WG_THING_H
 
 #include "server/gen/base/solid.h"
-#include "server/gen/scatter/collection.h"
+#include "server/gen/scatter/placing/collection.h"
 
 /* One feature. Its pose and its box are about the thing's anchor, or in the plan's frame once it is placed.
  */

@@ -1,6 +1,7 @@
 /* The generated ground, on which rules choose: every stage of stages.h, sampled on the world's
- * grid and joined into triangles. Heights that the product reports come from server/stored/sculpted_ground.h,
- * which adds what players have done to it. Each function that samples returns false if memory runs out. */
+ * grid and joined into triangles. Heights that the product reports come from
+ * server/stored/reading/sculpted_ground.h, which adds what players have done to it. Each function that
+ * samples returns false if memory runs out. */
 #ifndef WG_GROUND_H
 #define WG_GROUND_H
 

@@ -1,6 +1,6 @@
 #include "server/gen/places/judge.h"
 
-#include "proto/water.h"
+#include "proto/space/water.h"
 #include "server/gen/base/slope.h"
 #include "server/gen/regions/natural_ground.h"
 #include "server/gen/regions/rivers.h"

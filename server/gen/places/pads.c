@@ -1,6 +1,6 @@
 #include "server/gen/places/pads.h"
 
-#include "proto/water.h"
+#include "proto/space/water.h"
 #include "server/gen/base/xz.h"
 #include "server/gen/places/chosen.h"
 #include "server/gen/places/places.h"

@@ -1,6 +1,6 @@
 /* Beds and banks, sample by sample. The ground takes its shape from the distance to the nearest water, of
  * whatever kind, so no bank stands in a lake or across another river. */
-#include "proto/water.h"
+#include "proto/space/water.h"
 #include "server/gen/base/float_rows.h"
 #include "server/gen/regions/banks.h"
 #include "server/gen/regions/courses.h"

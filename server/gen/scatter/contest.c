@@ -1,12 +1,12 @@
 #include "server/gen/scatter/contest.h"
 
-#include "server/gen/scatter/grid_candidates.h"
-#include "server/gen/scatter/landmark_filter.h"
+#include "server/gen/scatter/candidates/grid_candidates.h"
+#include "server/gen/scatter/candidates/landmark_filter.h"
+#include "server/gen/scatter/candidates/search.h"
+#include "server/gen/scatter/candidates/spacing.h"
 #include "server/gen/scatter/obstacles.h"
-#include "server/gen/scatter/place_prefabs.h"
-#include "server/gen/scatter/search.h"
+#include "server/gen/scatter/placing/place_prefabs.h"
 #include "server/gen/scatter/solid_map.h"
-#include "server/gen/scatter/spacing.h"
 
 #include <assert.h>
 

@@ -11,8 +11,8 @@
 #ifndef WG_CONTEST_H
 #define WG_CONTEST_H
 
-#include "server/gen/scatter/body.h"
-#include "server/gen/scatter/chunk_work.h"
+#include "server/gen/scatter/base/chunk_work.h"
+#include "server/gen/scatter/placing/body.h"
 
 /* One rule, with its candidates. It lives in the generator's arena. */
 typedef struct wg_entrant wg_entrant;

@@ -3,7 +3,7 @@
 #ifndef WG_OBSTACLES_H
 #define WG_OBSTACLES_H
 
-#include "server/gen/scatter/body.h"
+#include "server/gen/scatter/placing/body.h"
 
 /* False if there is surely none within `reach` of the candidate's point, on the map. */
 bool wg_obstacles_are_near(const wg_scatter *scatter, const wg_candidate *candidate, double reach);

@@ -1,11 +1,11 @@
 #include "server/gen/scatter/scatter.h"
 
-#include "server/gen/scatter/collection.h"
+#include "server/gen/scatter/candidates/search.h"
+#include "server/gen/scatter/candidates/spacing.h"
 #include "server/gen/scatter/contest.h"
-#include "server/gen/scatter/place_prefabs.h"
-#include "server/gen/scatter/pose.h"
-#include "server/gen/scatter/search.h"
-#include "server/gen/scatter/spacing.h"
+#include "server/gen/scatter/placing/collection.h"
+#include "server/gen/scatter/placing/place_prefabs.h"
+#include "server/gen/scatter/placing/pose.h"
 
 #include <stdlib.h>
 

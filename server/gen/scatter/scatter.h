@@ -3,7 +3,7 @@
 #ifndef WG_SCATTER_H
 #define WG_SCATTER_H
 
-#include "server/gen/scatter/chunk_work.h"
+#include "server/gen/scatter/base/chunk_work.h"
 
 /* Once the zones are known: fills in `claims`, `rules` and `rings`, for the stages that will run. */
 void wg_list_rules(wg_chunk_work *work, bool storing, bool decorating);

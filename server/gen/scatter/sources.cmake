@@ -1,25 +1,25 @@
 wg_sources(wg_gen
-  body.c
-  buckets.c
-  candidate.c
-  chunk_builder.c
-  collection.c
   contest.c
-  grid_candidates.c
-  landmark_filter.c
-  mask.c
-  mesh_candidates.c
-  mesh_samples.c
   obstacles.c
-  place_prefabs.c
-  pose.c
-  post_candidates.c
   scatter.c
-  search.c
   solid_map.c
-  spacing.c
-  stance.c
-  surroundings.c
-  trace.c
-  zones.c
+  base/chunk_builder.c
+  base/surroundings.c
+  base/trace.c
+  base/zones.c
+  candidates/buckets.c
+  candidates/candidate.c
+  candidates/grid_candidates.c
+  candidates/landmark_filter.c
+  candidates/mask.c
+  candidates/mesh_candidates.c
+  candidates/mesh_samples.c
+  candidates/post_candidates.c
+  candidates/search.c
+  candidates/spacing.c
+  placing/body.c
+  placing/collection.c
+  placing/place_prefabs.c
+  placing/pose.c
+  placing/stance.c
 )

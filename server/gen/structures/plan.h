@@ -9,7 +9,7 @@
 #define WG_PLAN_H
 
 #include "proto/base/arena.h"
-#include "proto/geometry.h"
+#include "proto/space/geometry.h"
 #include "server/gen/settlements/turned_rect.h"
 #include "server/world/definition/structure.h"
 

@@ -1,6 +1,6 @@
 #include "server/gen/structures/windows.h"
 
-#include "proto/geometry.h"
+#include "proto/space/geometry.h"
 
 #include <assert.h>
 #include <string.h>

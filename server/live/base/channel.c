@@ -2,7 +2,7 @@
 
 #include "proto/base/list.h"
 #include "proto/base/table.h"
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 
 #include <assert.h>
 #include <stdlib.h>

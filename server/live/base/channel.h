@@ -2,8 +2,8 @@
 #ifndef WG_CHANNEL_H
 #define WG_CHANNEL_H
 
-#include "proto/player_area.h"
 #include "proto/roles.h"
+#include "proto/space/player_area.h"
 #include "server/live/base/context.h"
 #include "server/live/base/output.h"
 

@@ -4,7 +4,7 @@
 
 #include "proto/roles.h"
 #include "server/live/base/visibilities.h"
-#include "server/stored/workspace.h"
+#include "server/stored/reading/workspace.h"
 
 enum { WG_EPOCH_SIZE = 17 };
 

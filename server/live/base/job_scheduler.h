@@ -4,7 +4,7 @@
 #define WG_JOB_SCHEDULER_H
 
 #include "server/live/base/turns.h"
-#include "server/stored/job.h"
+#include "server/stored/jobs/job.h"
 
 /* Part of whoever has jobs for the workers. Starts zeroed, except for `start`. */
 typedef struct wg_job_source {

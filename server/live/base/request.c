@@ -1,6 +1,6 @@
 #include "server/live/base/request.h"
 
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "server/live/base/visibilities.h"
 
-#include "proto/json.h"
+#include "proto/encoding/json.h"
 
 /* Release 1 recorded no visibility, so a rule that was deleted then has its default. */
 static wg_visibility recorded_in(const json_t *info)

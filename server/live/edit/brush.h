@@ -3,8 +3,8 @@
 #define WG_BRUSH_H
 
 #include "server/live/edit/sample_block.h"
-#include "server/stored/earthworks.h"
-#include "server/stored/workspace.h"
+#include "server/stored/reading/earthworks.h"
+#include "server/stored/reading/workspace.h"
 
 typedef enum wg_sculpt_mode { WG_RAISE, WG_FLATTEN, WG_SMOOTH, WG_RESET } wg_sculpt_mode;
 

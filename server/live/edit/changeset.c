@@ -1,6 +1,6 @@
 #include "server/live/edit/changeset.h"
 
-#include "server/stored/sculpted_ground.h"
+#include "server/stored/reading/sculpted_ground.h"
 
 #include <assert.h>
 #include <stdlib.h>

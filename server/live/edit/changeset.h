@@ -6,7 +6,7 @@
 #include "proto/base/table.h"
 #include "server/live/base/delta.h"
 #include "server/live/edit/groundwork.h"
-#include "server/stored/id_lookup.h"
+#include "server/stored/reading/id_lookup.h"
 
 /* One feature that the edit has looked at. */
 typedef struct wg_change {

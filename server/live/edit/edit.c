@@ -1,9 +1,9 @@
 /* `edit`: ops that all take effect or none, at most once for each key. */
 #include "server/live/edit/edits.h"
 
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 #include "server/live/edit/ground_ops.h"
-#include "server/stored/region_work.h"
+#include "server/stored/reading/region_work.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "server/live/edit/ground_ops.h"
 
-#include "proto/json.h"
+#include "proto/encoding/json.h"
 #include "storage/offset_coding.h"
 
 #include <inttypes.h>

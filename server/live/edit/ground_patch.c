@@ -1,7 +1,7 @@
 #include "server/live/edit/ground_patch.h"
 
-#include "proto/pack.h"
-#include "server/stored/sculpted_ground.h"
+#include "proto/encoding/pack.h"
+#include "server/stored/reading/sculpted_ground.h"
 
 /* A patch goes to every role. */
 static bool fits_a_patch(const wg_world *world, const wg_batch *batch)

@@ -2,7 +2,7 @@
  * the history. The writer reads only what has been added since, and sees nothing of a dry run. */
 #include "server/live/edit/edits.h"
 
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 #include "server/live/edit/ground_ops.h"
 #include "server/live/edit/revert_plan.h"
 #include "storage/journal.h"

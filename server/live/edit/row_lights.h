@@ -4,7 +4,7 @@
 #define WG_ROW_LIGHTS_H
 
 #include "server/live/base/delta.h"
-#include "server/stored/workspace.h"
+#include "server/stored/reading/workspace.h"
 
 /* Starts zeroed. */
 typedef struct wg_row_lights {

@@ -1,6 +1,6 @@
 #include "server/live/edit/writes.h"
 
-#include "server/stored/follower.h"
+#include "server/stored/jobs/follower.h"
 
 #include <assert.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "server/live/handles/handles.h"
 
 #include "proto/base/text.h"
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 #include "server/live/handles/shapes.h"
 #include "server/live/handles/watched_file.h"
 #include "server/world/formats/yaml_numbers.h"

@@ -2,7 +2,7 @@
 #ifndef WG_WATCHED_FILE_H
 #define WG_WATCHED_FILE_H
 
-#include "server/stored/world_origin.h"
+#include "server/stored/origin/world_origin.h"
 
 #include <stdatomic.h>
 

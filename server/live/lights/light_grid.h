@@ -5,7 +5,7 @@
 
 #include "proto/base/list.h"
 #include "proto/base/table.h"
-#include "proto/coords.h"
+#include "proto/space/coords.h"
 
 /* Starts zeroed. */
 typedef struct wg_light_grid {

@@ -1,7 +1,7 @@
 #include "server/live/lights/light_types.h"
 
-#include "proto/geometry.h"
-#include "proto/json.h"
+#include "proto/encoding/json.h"
+#include "proto/space/geometry.h"
 
 /* For a stored light whose rule no longer gives one. */
 static const wg_light_distances forgotten = {15, 60};

@@ -1,6 +1,6 @@
 #include "server/live/lights/viewer_lights.h"
 
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 
 #include <assert.h>
 #include <stdlib.h>

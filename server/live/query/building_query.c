@@ -1,12 +1,12 @@
 /* `building`: a whole layout, as it was generated. */
 #include "server/live/query/queries.h"
 
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 #include "server/gen/ground/sites.h"
 #include "server/gen/structures/building.h"
 #include "server/gen/structures/pieces.h"
 #include "server/live/query/room_query.h"
-#include "server/stored/id_lookup.h"
+#include "server/stored/reading/id_lookup.h"
 
 #include <stdio.h>
 #include <string.h>

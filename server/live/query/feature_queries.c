@@ -1,11 +1,11 @@
 /* `find`, `get` and `explain`. `find` and `get` each see one snapshot of the world. */
 #include "server/live/query/queries.h"
 
-#include "proto/json.h"
-#include "proto/pack.h"
+#include "proto/encoding/json.h"
+#include "proto/encoding/pack.h"
 #include "server/stored/explain.h"
-#include "server/stored/id_lookup.h"
-#include "server/stored/region_work.h"
+#include "server/stored/reading/id_lookup.h"
+#include "server/stored/reading/region_work.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,10 +2,10 @@
 #include "server/live/query/queries.h"
 
 #include "proto/base/text.h"
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 #include "server/gen/terrain/named_fields.h"
-#include "server/stored/region_work.h"
-#include "server/stored/sculpted_ground.h"
+#include "server/stored/reading/region_work.h"
+#include "server/stored/reading/sculpted_ground.h"
 
 typedef struct map_request {
     wg_request request;

@@ -1,7 +1,7 @@
 /* `locate`: the nearest places, buildings or biomes. */
 #include "server/live/query/queries.h"
 
-#include "proto/json.h"
+#include "proto/encoding/json.h"
 #include "server/stored/locating.h"
 
 typedef struct locate_request {

@@ -1,6 +1,6 @@
 #include "server/live/query/mesh_query.h"
 
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 
 #include <inttypes.h>
 #include <stdio.h>

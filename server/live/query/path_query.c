@@ -1,8 +1,8 @@
 /* `paths`: the lines of rivers, roads, streets and paths. */
 #include "server/live/query/queries.h"
 
-#include "proto/pack.h"
-#include "server/stored/region_work.h"
+#include "proto/encoding/pack.h"
+#include "server/stored/reading/region_work.h"
 
 typedef struct paths_request {
     wg_request request;

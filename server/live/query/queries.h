@@ -6,7 +6,7 @@
 #include "server/gen/base/hit.h"
 #include "server/gen/locate.h"
 #include "server/live/query/query_queue.h"
-#include "server/stored/path_lines.h"
+#include "server/stored/reading/path_lines.h"
 
 typedef struct wg_map_query {
     double origin[2];

@@ -1,8 +1,8 @@
 /* `rooms`: the rooms of buildings and endless rooms around a point, as they were generated. */
 #include "server/live/query/room_query.h"
 
-#include "proto/pack.h"
-#include "server/gen/scatter/surroundings.h"
+#include "proto/encoding/pack.h"
+#include "server/gen/scatter/base/surroundings.h"
 #include "server/live/query/queries.h"
 
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 /* `stand_in`: what to draw for an asset that has no model. */
 #include "server/live/query/queries.h"
 
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 #include "server/stand_ins/stand_in.h"
-#include "server/stored/stand_in_specs.h"
+#include "server/stored/reading/stand_in_specs.h"
 
 #include <string.h>
 

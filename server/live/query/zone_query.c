@@ -1,8 +1,8 @@
 /* `zones`: where the zones lie, for an overlay. */
 #include "server/live/query/queries.h"
 
-#include "proto/pack.h"
-#include "server/gen/scatter/zones.h"
+#include "proto/encoding/pack.h"
+#include "server/gen/scatter/base/zones.h"
 
 typedef struct zones_request {
     wg_request request;

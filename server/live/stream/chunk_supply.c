@@ -1,6 +1,6 @@
 #include "server/live/stream/chunk_supply.h"
 
-#include "server/stored/follower.h"
+#include "server/stored/jobs/follower.h"
 
 #include <assert.h>
 #include <stdatomic.h>

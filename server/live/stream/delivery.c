@@ -1,7 +1,7 @@
 #include "server/live/stream/delivery.h"
 
 #include "proto/compress.h"
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 #include "server/live/stream/new_chunk_rate.h"
 
 #include <assert.h>

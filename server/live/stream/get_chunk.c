@@ -1,6 +1,6 @@
 #include "server/live/stream/get_chunk.h"
 
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 #include "server/live/stream/delivery.h"
 
 #include <stdlib.h>

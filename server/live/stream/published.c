@@ -1,6 +1,6 @@
 #include "server/live/stream/published.h"
 
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 
 static void destroy(wg_shared *shared)
 {

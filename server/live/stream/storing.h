@@ -8,7 +8,7 @@
 
 #include "server/live/base/base.h"
 #include "server/live/stream/cache.h"
-#include "server/stored/store_job.h"
+#include "server/stored/jobs/store_job.h"
 
 typedef struct wg_storing wg_storing;
 

@@ -1,6 +1,6 @@
 #include "server/live/stream/view.h"
 
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 #include "server/live/stream/move.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* A horizon's viewers: the tiles that they want, claim and let go. */
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 #include "server/live/tiles/horizon.h"
 #include "server/live/tiles/state.h"
 

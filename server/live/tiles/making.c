@@ -1,6 +1,6 @@
 #include "server/live/tiles/making.h"
 
-#include "server/stored/sculpted_ground.h"
+#include "server/stored/reading/sculpted_ground.h"
 
 typedef struct maker {
     wg_workspace *workspace;

@@ -3,7 +3,7 @@
 #ifndef WG_TILE_PLAN_H
 #define WG_TILE_PLAN_H
 
-#include "proto/player_area.h"
+#include "proto/space/player_area.h"
 #include "proto/tile.h"
 #include "server/world/definition/world.h"
 

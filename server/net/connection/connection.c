@@ -2,7 +2,7 @@
 
 #include "proto/base/clock.h"
 #include "proto/base/sockets.h"
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 
 #include <assert.h>
 #include <stdio.h>

@@ -3,8 +3,8 @@
 #include "proto/base/clock.h"
 #include "server/stored/apply/played_chunks.h"
 #include "server/stored/apply/stranded_edits.h"
-#include "server/stored/old_world.h"
-#include "server/stored/stored_definition.h"
+#include "server/stored/origin/old_world.h"
+#include "server/stored/origin/stored_definition.h"
 #include "storage/claim.h"
 #include "storage/journal.h"
 

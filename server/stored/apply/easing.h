@@ -2,7 +2,7 @@
 #ifndef WG_EASING_H
 #define WG_EASING_H
 
-#include "server/stored/workspace.h"
+#include "server/stored/reading/workspace.h"
 
 /* A kept chunk's hold on the ground: whole within `level`, and gone at `distance` from that. */
 typedef struct wg_hold {

@@ -1,7 +1,7 @@
 #include "server/stored/apply/keeping.h"
 
 #include "server/gen/structures/bridges.h"
-#include "server/stored/stored_definition.h"
+#include "server/stored/origin/stored_definition.h"
 
 #include <assert.h>
 #include <string.h>

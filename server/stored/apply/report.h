@@ -2,8 +2,8 @@
 #ifndef WG_APPLY_REPORT_H
 #define WG_APPLY_REPORT_H
 
-#include "proto/json.h"
-#include "server/stored/chunk_difference.h"
+#include "proto/encoding/json.h"
+#include "server/stored/reading/chunk_difference.h"
 
 /* An added or edited feature that stays where it is, although its world has changed around it. */
 typedef struct wg_stranded {

@@ -1,6 +1,6 @@
 #include "server/stored/apply/stranded_edits.h"
 
-#include "server/stored/sculpted_ground.h"
+#include "server/stored/reading/sculpted_ground.h"
 
 #include <stdlib.h>
 #include <string.h>

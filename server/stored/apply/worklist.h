@@ -4,7 +4,7 @@
 #define WG_WORKLIST_H
 
 #include "proto/base/list.h"
-#include "server/stored/workspace.h"
+#include "server/stored/reading/workspace.h"
 
 /* What is out of date, as bits. */
 enum { WG_OUTDATED_FEATURES = 1, WG_OUTDATED_GROUND = 2 };

@@ -2,7 +2,7 @@
 #ifndef WG_PREFAB_H
 #define WG_PREFAB_H
 
-#include "proto/geometry.h"
+#include "proto/space/geometry.h"
 #include "server/world/definition/lists.h"
 
 enum { WG_MAX_PREFAB_MEMBERS = 10000 };

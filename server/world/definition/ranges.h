@@ -2,7 +2,7 @@
 #ifndef WG_RANGES_H
 #define WG_RANGES_H
 
-#include "proto/geometry.h"
+#include "proto/space/geometry.h"
 
 #include <stdbool.h>
 

@@ -2,7 +2,7 @@
 #ifndef WG_RULE_H
 #define WG_RULE_H
 
-#include "proto/geometry.h"
+#include "proto/space/geometry.h"
 #include "server/mesh/mesh.h"
 #include "server/world/definition/asset.h"
 #include "server/world/definition/formula.h"

@@ -2,7 +2,7 @@
 #ifndef WG_STEP_H
 #define WG_STEP_H
 
-#include "proto/geometry.h"
+#include "proto/space/geometry.h"
 #include "server/world/definition/landscape.h"
 
 #include <math.h>

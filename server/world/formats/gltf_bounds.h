@@ -3,9 +3,9 @@
 #ifndef WG_GLTF_BOUNDS_H
 #define WG_GLTF_BOUNDS_H
 
-#include "proto/geometry.h"
-#include "proto/json.h"
+#include "proto/encoding/json.h"
 #include "proto/limits.h"
+#include "proto/space/geometry.h"
 
 /* Whether the JSON is enough. It is not with skins, instances, morph weights or hidden nodes. */
 bool wg_gltf_states_bounds(const json_t *gltf);

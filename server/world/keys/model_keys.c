@@ -3,7 +3,7 @@
 #include "proto/base/file.h"
 #include "proto/base/text.h"
 #include "proto/chunk.h"
-#include "proto/json.h"
+#include "proto/encoding/json.h"
 #include "server/world/definition/model_files.h"
 #include "server/world/formats/gltf_bounds.h"
 #include "server/world/schema/inputs.h"

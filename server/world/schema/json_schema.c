@@ -1,6 +1,6 @@
 #include "server/world/schema/json_schema.h"
 
-#include "proto/json.h"
+#include "proto/encoding/json.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "server/world/schema/values.h"
 
-#include "proto/geometry.h"
-#include "proto/json.h"
-#include "proto/pack.h"
+#include "proto/encoding/json.h"
+#include "proto/encoding/pack.h"
+#include "proto/space/geometry.h"
 #include "server/world/schema/words.h"
 
 #include <math.h>

@@ -5,8 +5,8 @@
 
 #include "proto/base/clock.h"
 #include "proto/base/hash.h"
-#include "proto/frame.h"
-#include "proto/pack.h"
+#include "proto/encoding/frame.h"
+#include "proto/encoding/pack.h"
 
 #include <arpa/inet.h>
 #include <errno.h>

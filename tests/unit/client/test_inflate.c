@@ -1,8 +1,8 @@
 /* A chunk that the daemon compresses is the same chunk once the client has read it. */
 #include "client/c/decode.h"
 #include "proto/compress.h"
-#include "proto/pack.h"
-#include "proto/planes.h"
+#include "proto/encoding/pack.h"
+#include "proto/encoding/planes.h"
 #include "tests/unit/support/wire.h"
 
 #include <stdlib.h>

@@ -2,9 +2,9 @@
 #ifndef WG_WIRE_H
 #define WG_WIRE_H
 
-#include "proto/frame.h"
-#include "proto/json.h"
-#include "proto/pack.h"
+#include "proto/encoding/frame.h"
+#include "proto/encoding/json.h"
+#include "proto/encoding/pack.h"
 #include "tests/unit/support/scene.h"
 
 /* Each starts the numbers below. The second prints its seed: WORLDGEN_TEST_SEED, or else 1. */

@@ -1,7 +1,7 @@
 #include "server/world/keys/land/height_pixels.h"
 
 #include "proto/base/text.h"
-#include "proto/geometry.h"
+#include "proto/space/geometry.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Pipes, through the shared library, and the C client over them. */
 #include "client/c/worldgen_client.h"
 #include "proto/base/clock.h"
-#include "proto/pack.h"
+#include "proto/encoding/pack.h"
 #include "server/library/worldgen_host.h"
 #include "server/net/pipes.h"
 

@@ -1,7 +1,7 @@
 /* With WORLDGEN_THOROUGH=1 in the environment, the survey takes 1,000 seeds. */
 #include "tests/unit/support/scene.h"
 
-#include "proto/water.h"
+#include "proto/space/water.h"
 #include "server/gen/ground/ground.h"
 #include "server/gen/places/founding.h"
 #include "server/gen/places/pads.h"

@@ -1,6 +1,6 @@
 /* Rivers are judged from outside, by what a client gets: their lines, and the samples of the ground.
  * WORLDGEN_THOROUGH=1 surveys five seeds of 1,000 km² of each land. */
-#include "proto/water.h"
+#include "proto/space/water.h"
 #include "server/gen/ground/ground.h"
 #include "server/gen/regions/rivers.h"
 #include "server/world/definition/memo.h"

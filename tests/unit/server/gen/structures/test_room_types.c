@@ -1,7 +1,7 @@
 #include "tests/unit/support/kit.h"
 
 #include "server/gen/ground/ground.h"
-#include "server/gen/scatter/surroundings.h"
+#include "server/gen/scatter/base/surroundings.h"
 #include "server/gen/structures/room.h"
 
 #define PIECES "pieces: {wall: w, door: d, floor: f, stairs: s, pillar: p}"

@@ -1,6 +1,6 @@
 #include "server/live/edit/edits.h"
 #include "server/live/live.h"
-#include "server/stored/writer.h"
+#include "server/stored/jobs/writer.h"
 #include "tests/unit/support/daemon.h"
 
 #include <stdio.h>
