@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(worldgen VERSION 0.1.0 DESCRIPTION "A world-generation daemon for games" LANGUAGES C)
+project(worldgen VERSION 0.2.0 DESCRIPTION "A world-generation daemon for games" LANGUAGES C)
 
 include(CMakeDependentOption)
 
