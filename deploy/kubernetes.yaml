@@ -31,7 +31,7 @@ spec:
             matchLabels: {app: worldgen}
       containers:
         - name: worldgen
-          image: registry.example.com/worldgen:2 # built from Containerfile
+          image: registry.example.com/worldgen:0.2.0 # built from Containerfile
           # Without --workers it would start one for each of the node's cores.
           args: [serve, /world/world.wgb, --db, $(DATABASE_URL), --tokens, /secrets/tokens, --workers, "2",
                  --listen, "0.0.0.0:7460", --http, "0.0.0.0:7461"]
