@@ -45,9 +45,15 @@ Row = Callable[[Bench], Figures]
 _rows: dict[str, Row] = {}
 
 
+def add_row(name: str, summary: str, measure: Row) -> None:
+    """The name and the summary appear in --help."""
+    measure.__doc__ = summary
+    _rows[name] = measure
+
+
 def row(measure: Row) -> Row:
-    """Makes a function in rows/ a row. Its name and the first line of its docstring appear in --help."""
-    _rows[measure.__name__] = measure
+    """Makes a function in rows/ a row. The first line of its docstring is the summary."""
+    add_row(measure.__name__, (measure.__doc__ or "").splitlines()[0], measure)
     return measure
 
 

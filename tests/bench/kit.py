@@ -89,8 +89,8 @@ def background(*command: object, **popen: Any) -> Iterator["subprocess.Popen[str
 
 
 @contextlib.contextmanager
-def serving(world: pathlib.Path, *options: object) -> Iterator[Daemon]:
-    daemon = Daemon(world, *options)
+def serving(world: pathlib.Path, *options: object, programs: pathlib.Path = BIN) -> Iterator[Daemon]:
+    daemon = Daemon(world, *options, program=programs / "worldgen")
     try:
         yield daemon
         daemon.stop()

@@ -1,6 +1,7 @@
 """Measures worldgen beside its peers. A missed target is reported; only a row that cannot run fails."""
 
 import argparse
+import fnmatch
 import json
 import math
 import multiprocessing
@@ -54,19 +55,24 @@ def measure(name: str, arguments: argparse.Namespace) -> None:
 
 def main() -> int:
     rows = all_rows()
-    listing = (f"  {name:<14} {(row.__doc__ or '').splitlines()[0]}" for name, row in rows.items())
+    listing = (f"  {name:<14} {row.__doc__}" for name, row in rows.items())
     parser = argparse.ArgumentParser(
         "./dev bench",
         description=__doc__,
         epilog="\n".join(["rows:", *listing]),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("rows", nargs="*", metavar="ROW", help="all of them by default")
+    parser.add_argument(
+        "rows", nargs="*", metavar="ROW", help="names, or patterns such as 'r1_*'; all by default"
+    )
     parser.add_argument("--json", action="store_true", help="print a line of JSON for each figure")
     parser.add_argument("--quick", action="store_true", help="only show that the rows work, at tiny sizes")
     arguments = parser.parse_args()
-    for name in set(arguments.rows) - set(rows):
-        parser.error(f"no row is named {name}; there are: {' '.join(rows)}")
+    chosen = []
+    for pattern in arguments.rows or ["*"]:
+        if not fnmatch.filter(rows, pattern):
+            parser.error(f"no row is named {pattern}; there are: {' '.join(rows)}")
+        chosen += fnmatch.filter(rows, pattern)
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that what was started is stopped
     if os.getloadavg()[0] > (os.cpu_count() or 1) and not arguments.quick:
@@ -75,7 +81,7 @@ def main() -> int:
         print(COLUMNS.format("row", "measured", "peer", "ratio", "target", "work"))
         print(COLUMNS.format("-" * 27, "-" * 15 + ":", "-" * 18, "-" * 5 + ":", "-" * 16, "----"))
     status = 0
-    for name in arguments.rows or rows:
+    for name in chosen:
         # A program's peak memory starts at its parent's, so no row may leave this process larger.
         child = multiprocessing.get_context("fork").Process(target=measure, args=(name, arguments))
         sys.stdout.flush()

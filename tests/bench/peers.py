@@ -4,10 +4,9 @@ import pathlib
 import shutil
 import socket
 import subprocess
-import tempfile
 from typing import Optional
 
-from kit import BIN, ROOT, Finished, background, require, run
+from kit import BIN, Finished, background, require, run
 
 # Where `./dev bench` unpacks it, and where Debian installs it. The `minetestserver` on the PATH is a wrapper,
 # whose settings listen on every address.
@@ -38,27 +37,6 @@ minetest.after(0, function()
   end)
 end)
 """
-
-RELEASE_1_COMMIT = "b402325"
-RELEASE_1 = BIN.parent / "peers" / "release-1"
-
-
-def release_1(build: bool) -> Optional[str]:
-    """Puts release 1, from this repository's history, in RELEASE_1 with its probe built. Or says why not."""
-    if (RELEASE_1 / "build" / "bin" / "worldgen-probe").exists():
-        return None
-    if not build:
-        return "a quick run does not build release 1"
-    RELEASE_1.mkdir(parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile() as archive:
-        command = ["git", "-C", str(ROOT), "archive", "--output", archive.name, RELEASE_1_COMMIT]
-        if not shutil.which("git") or subprocess.run(command, capture_output=True).returncode != 0:
-            return f"release 1 is built from commit {RELEASE_1_COMMIT}, which git cannot find here"
-        run("tar", "-xf", archive.name, "-C", RELEASE_1)
-    run("cmake", "-S", RELEASE_1, "-B", RELEASE_1 / "build", "-DCMAKE_BUILD_TYPE=Release")
-    for target in "worldgen-import", "worldgen-probe":  # its demo has a mesh
-        run("cmake", "--build", RELEASE_1 / "build", "--target", target, "--parallel", 2)
-    return None
 
 
 def free_port(kind: int) -> int:

@@ -23,8 +23,8 @@ class Bench(unittest.TestCase):
         figures = [json.loads(line) for line in done.stdout.splitlines()]
         self.assertEqual({figure["row"] for figure in figures}, set(all_rows()))
         for figure in figures:
-            # A quick run skips the one, and the others may well be 0.
-            if figure["row"] != "godot" and figure["unit"] not in ("statements", "us/s"):
+            # A quick run skips Godot, a checkout without history release 1, and the others may well be 0.
+            if figure["row"] != "godot" and figure["unit"] not in ("", "statements", "us/s"):
                 self.assertGreater(figure["value"], 0, figure)
 
     def test_one_row_can_be_run_and_a_wrong_name_lists_the_others(self):

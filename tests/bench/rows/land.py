@@ -4,14 +4,14 @@ import json
 import re
 from typing import Any
 
-import peers
+import release_1
 from figure import Figure, Figures, row
 from kit import DEMO, Bench, in_turns, require, run
 
 
 def on_release_1(**tour: object) -> Any:
-    params = json.dumps({"world": peers.RELEASE_1 / "examples" / "demo" / "world.yaml", **tour}, default=str)
-    return run(peers.RELEASE_1 / "build" / "bin" / "worldgen-probe", "chunks", params).json()
+    params = json.dumps({"world": release_1.DEMO / "world.yaml", **tour}, default=str)
+    return run(release_1.BIN / "worldgen-probe", "chunks", params).json()
 
 
 def content(tour: Any) -> str:
@@ -22,7 +22,7 @@ def content(tour: Any) -> str:
 def land(bench: Bench) -> Figures:
     """The demo beside release 1's demo on release 1; a first chunk anywhere; and distant ground."""
     world = DEMO / "world.yaml"
-    missing = peers.release_1(build=not bench.quick)
+    missing = release_1.missing(bench)
     # Every chunk on land once, so that each region is built within the time.
     tour = {"side": bench.size(192, 6), "seconds": 0}
     ours, theirs = in_turns(
