@@ -14,6 +14,8 @@
  * These are the steps in a metre, in a quaternion's unit and in a scale of 1. */
 enum { WG_POSITION_STEPS = 1024, WG_ROTATION_STEPS = 32768, WG_SCALE_STEPS = 10000 };
 
+#define WG_LARGEST_SCALE 1e5
+
 enum { WG_BIOMES_PER_SAMPLE = 4, WG_NO_BIOME = 255 };
 
 /* One generated feature. x and z count from the corner of the chunk that generated it. */
@@ -107,7 +109,7 @@ static inline wg_placement wg_placement_make(uint32_t key, wg_vec3 position, wg_
                      wg_steps_in(position.z, WG_POSITION_STEPS)},
         .rotation = {wg_steps_in(rotation.x, WG_ROTATION_STEPS), wg_steps_in(rotation.y, WG_ROTATION_STEPS),
                      wg_steps_in(rotation.z, WG_ROTATION_STEPS), wg_steps_in(rotation.w, WG_ROTATION_STEPS)},
-        .scale = wg_steps_in(wg_clamp(scale, 1.0 / WG_SCALE_STEPS, 1e5), WG_SCALE_STEPS),
+        .scale = wg_steps_in(wg_clamp(scale, 1.0 / WG_SCALE_STEPS, WG_LARGEST_SCALE), WG_SCALE_STEPS),
     };
 }
 

@@ -1,4 +1,4 @@
-/* The inner loops of terrain: one set of sources, compiled once for each instruction set. */
+/* The inner loops of generation: one set of sources, compiled once for each instruction set. */
 #ifndef WG_KERNELS_H
 #define WG_KERNELS_H
 
@@ -90,6 +90,12 @@ typedef struct wg_blend_task {
     const float *cover;
 } wg_blend_task;
 
+/* These belong to scatter/, as do the sources of the kernels that take them. */
+struct wg_cells;
+struct wg_pose_task;
+struct wg_scatter;
+struct wg_sweep;
+
 typedef struct wg_kernels {
     const char *name;
 
@@ -133,6 +139,16 @@ typedef struct wg_kernels {
      * have room for WG_MAX_LANES more. */
     void (*weave)(const wg_spline_axis *x, const wg_spline_axis *z, const float *values, float *lines,
                   float *out);
+
+    /* Adds those of some cells whose slots win their roll. There are some cells. */
+    void (*roll)(struct wg_sweep *sweep, const struct wg_cells *cells);
+
+    /* Adds a candidate on the terrain for each that has won, unless its biomes, cluster, altitude or slope
+     * fail it. There is room for them all and one more. Those that are not the chunk's own are left
+     * WG_UNTRIED. So is any that rounding puts off the chunk's patch, and then the result is false. */
+    bool (*land)(struct wg_scatter *scatter, struct wg_sweep *sweep);
+
+    void (*pose)(const struct wg_pose_task *task);
 } wg_kernels;
 
 /* The kernels that have files of their own. The build sets WG_KERNELS and WG_LANES for those files. */
@@ -151,6 +167,9 @@ wg_bounds WG_KERNEL(narrow)(const double *values, size_t count, wg_bounds limits
 void WG_KERNEL(gullies)(const wg_gully_task *task);
 void WG_KERNEL(weave)(const wg_spline_axis *x, const wg_spline_axis *z, const float *values, float *lines,
                       float *out);
+void WG_KERNEL(roll)(struct wg_sweep *sweep, const struct wg_cells *cells);
+bool WG_KERNEL(land)(struct wg_scatter *scatter, struct wg_sweep *sweep);
+void WG_KERNEL(pose)(const struct wg_pose_task *task);
 #endif
 
 #endif

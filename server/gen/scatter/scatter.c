@@ -6,6 +6,7 @@
 #include "server/gen/scatter/placing/collection.h"
 #include "server/gen/scatter/placing/place_prefabs.h"
 #include "server/gen/scatter/placing/pose.h"
+#include "server/gen/scatter/placing/pose_task.h"
 
 #include <stdlib.h>
 
@@ -101,24 +102,28 @@ static void place_each(placing *p, wg_candidate *first, const wg_candidate *end)
     }
 }
 
-static void pose_rows(const placing *p, const wg_candidate *const *placed, size_t count,
-                      wg_placement *restrict rows)
+static void pose_rows(const placing *p, const wg_candidate **placed, size_t count, wg_placement *rows)
 {
     const wg_scatter *s = p->scatter;
     const wg_rule *rule = s->rule;
-    const wg_vec3 corner = {p->work->square.min_x, 0, p->work->square.min_z};
-    /* A point on the terrain has its x and z on the grid of stored positions, and the row will round its y.
-     */
-    const bool is_at_point = wg_is_terrain(p->target) && rule->offsets.min == 0 && rule->offsets.max == 0;
-    const bool turns_alone = !p->target->kit && !wg_turns_with_landmark(rule->rotation) &&
-                             rule->rotation.kind != WG_ROTATE_TOWARD_ORIGIN;
-    for (size_t i = 0; i < count; i++) {
-        const wg_candidate *c = placed[i];
-        wg_quat turn = turns_alone ? wg_rule_turn(s->world, rule, c->slot) : wg_throw_turn(s, c);
-        wg_vec3 position = is_at_point ? c->point : wg_candidate_position(rule, c);
-        rows[i] = wg_placement_make(c->key, wg_vec3_sub(position, corner), wg_pose(rule, c->normal, turn),
-                                    wg_throw_scale(rule, c->slot));
+    bool on_floor = rule->surface == WG_ON_FLOOR;
+    bool turns_alone = !p->target->kit && (on_floor || (rule->surface == WG_ON_CEILING && rule->align == 0));
+    wg_pose_task task = {s->world,
+                         rule,
+                         placed,
+                         count,
+                         p->work->square.min_x,
+                         p->work->square.min_z,
+                         .yaws = turns_alone ? wg_yaw_count(rule->rotation) : 0,
+                         .aligns = on_floor,
+                         .rows = rows};
+    if (task.yaws == 0 && !(task.turns = WG_ARRAY(p->work->builder.arena, wg_quat, count + WG_MAX_LANES)))
+        return;
+    for (size_t i = 0; task.yaws == 0 && i < count; i++) {
+        wg_quat turn = wg_throw_turn(s, placed[i]);
+        task.turns[i] = on_floor ? turn : wg_pose(rule, placed[i]->normal, turn);
     }
+    s->around->generator->kernels->pose(&task);
 }
 
 /* As place_each, for a plain rule that nothing traces or observes. A rule's own rows are never in its way, so
@@ -126,7 +131,8 @@ static void pose_rows(const placing *p, const wg_candidate *const *placed, size_
 static void place_plain(const placing *p, wg_candidate *first, const wg_candidate *end)
 {
     wg_chunk_builder *builder = &p->work->builder;
-    const wg_candidate **placed = WG_ARRAY(builder->arena, const wg_candidate *, (size_t)(end - first));
+    const wg_candidate **placed =
+        WG_ARRAY(builder->arena, const wg_candidate *, (size_t)(end - first) + WG_MAX_LANES);
     uint32_t *cells = WG_ARRAY(builder->arena, uint32_t, (size_t)(end - first));
     if (!placed || !cells)
         return;
@@ -141,7 +147,8 @@ static void place_plain(const placing *p, wg_candidate *first, const wg_candidat
         count += wg_chunk_builder_claim(builder, &p->owner, cell, c->key);
     }
     wg_batch_type type = type_of(p, p->scatter->rule->products.items);
-    wg_growing_batch *batch = count > 0 ? wg_chunk_builder_add_batch(builder, type, p->owner, count) : NULL;
+    wg_growing_batch *batch =
+        count > 0 ? wg_chunk_builder_add_batch(builder, type, p->owner, count + WG_MAX_LANES) : NULL;
     wg_placement *rows = batch ? wg_chunk_builder_add_all(builder, batch, cells, count) : NULL;
     if (rows)
         pose_rows(p, placed, count, rows);

@@ -73,16 +73,20 @@ typedef struct wg_candidate {
     uint32_t post; /* its index, if the rule `has_posts` */
 } wg_candidate;
 
+/* The width of the edge of a cluster's patch, in its noise. */
+#define WG_CLUSTER_FRINGE 0.1
+
 /* One rule at work on one chunk. */
 typedef struct wg_scatter {
     const wg_world *world;
     const wg_rule *rule;
     wg_surroundings *around;
     wg_cells chunk;
-    wg_cells region;            /* the chunk, and the ring from which rivals come */
-    const wg_plans *plans;      /* for each target */
-    bool whole_chunk_in_biomes; /* so the chunk's own candidates need no check of their biomes */
-    bool chunk_lacks_biomes;    /* so only the ring need be searched */
+    wg_cells region;                  /* the chunk, and the ring from which rivals come */
+    const wg_plans *plans;            /* for each target */
+    const wg_biome_set *chunk_biomes; /* those that it has; only for a rule on the terrain */
+    bool whole_chunk_in_biomes;       /* so the chunk's own candidates need no check of their biomes */
+    bool chunk_lacks_biomes;          /* so only the ring need be searched */
     bool needs_normal;
     bool is_watched;            /* so those around the chunk need the level in their key too */
     const float *cluster_noise; /* for `cluster`: noise at each cell of the region */

@@ -58,10 +58,9 @@ static inline wg_filter wg_filter_place(const wg_scatter *s, const wg_candidate 
  * between. */
 static inline double wg_cluster_share(const wg_scatter *s, wg_cell_coord cell)
 {
-    const double fringe = 0.1;
     int32_t columns = s->region.last.x - s->region.first.x + 1;
     double noise = s->cluster_noise[(cell.z - s->region.first.z) * columns + (cell.x - s->region.first.x)];
-    return wg_clamp((s->rule->cluster->cover * (1 + fringe) - noise) / fringe, 0, 1);
+    return wg_clamp((s->rule->cluster->cover * (1 + WG_CLUSTER_FRINGE) - noise) / WG_CLUSTER_FRINGE, 0, 1);
 }
 
 /* Holds the roll against the rule's chance, thinned by its cluster and by the `share` that its biomes have of

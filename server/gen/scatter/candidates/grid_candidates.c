@@ -2,6 +2,7 @@
 
 #include "server/gen/scatter/candidates/filters.h"
 #include "server/gen/scatter/candidates/mask.h"
+#include "server/gen/scatter/candidates/sweep.h"
 #include "server/gen/structures/plan_surfaces.h"
 
 /* Lifts what floats to the surface. The sea is kept from the other rules by their `lowest_ground`. */
@@ -22,15 +23,21 @@ static inline bool suits_water(const wg_scatter *s, wg_candidate *c, const wg_sp
     return true;
 }
 
-static inline wg_filter rest_on_terrain(const wg_scatter *s, wg_candidate *c, const wg_spot *spot)
+/* For a candidate that has its height and its normal. */
+static inline wg_filter filter_on_terrain(const wg_scatter *s, wg_candidate *c, const wg_spot *spot)
 {
     if (s->around->sites.count > 0 && wg_surroundings_built_on(s->around, c->point.x, c->point.z) &&
         !wg_is_on_plot(s, c->point))
         return WG_BY_BUILDING;
+    return suits_water(s, c, spot) ? wg_filter_place(s, c) : WG_BY_WATER;
+}
+
+static inline wg_filter rest_on_terrain(const wg_scatter *s, wg_candidate *c, const wg_spot *spot)
+{
     wg_slant slant = wg_spot_slant(spot);
     c->point.y = slant.y;
     c->normal = s->needs_normal ? wg_slant_normal(slant, s->world->sample_size) : WG_UP;
-    return suits_water(s, c, spot) ? wg_filter_place(s, c) : WG_BY_WATER;
+    return filter_on_terrain(s, c, spot);
 }
 
 wg_filter wg_try_terrain(const wg_scatter *s, wg_candidate *c)
@@ -177,215 +184,43 @@ bool wg_meets_target(const wg_scatter *scatter, const wg_candidate *candidate, w
     return false;
 }
 
-/* The slots of one target, level, face and try: one for each cell. */
-typedef struct sweep {
-    uint16_t target;
-    uint32_t key; /* without the cell's number */
-    uint64_t seed;
-    wg_cells cells;
-} sweep;
+/* ---- Sweeping over the cells ---- */
 
-typedef struct rolled {
-    uint64_t slot;
-    wg_cell_coord cell;
-} rolled;
-
-/* Every rule rolls in every cell, and mostly loses, so this loop is kept free of all else. It branches only
- * if a win is `rare`, which is a constant wherever this is inlined. */
-static inline size_t roll_cells(const sweep *over, int32_t every, uint64_t highest, bool rare, rolled *passed)
+static void roll(const wg_scatter *s, wg_sweep *sweep, wg_cells cells)
 {
-    const wg_cells cells = over->cells;
-    rolled *next = passed;
-    for (int32_t z = cells.first.z; z <= cells.last.z; z += every) {
-        uint64_t row = wg_hash_number(over->seed, (uint32_t)z);
-#pragma GCC unroll 4
-        for (int32_t x = cells.first.x; x <= cells.last.x; x += every) {
-            uint64_t slot = (row ^ (uint32_t)x) * 0xbf58476d1ce4e5b9U;
-            slot = (slot ^ slot >> 32) * 0x94d049bb133111ebU;
-            if (rare && __builtin_expect(slot > highest, true))
-                continue;
-            *next = (rolled){slot, {x, z}};
-            next += slot <= highest;
-        }
-    }
-    return (size_t)(next - passed);
+    cells = sweep->every > 1 ? wg_cells_every(cells, sweep->every) : cells;
+    if (wg_has_cells(cells))
+        s->around->generator->kernels->roll(sweep, &cells);
 }
 
-static size_t roll(const wg_scatter *s, const sweep *over, rolled *passed)
-{
-    double chance = s->trace ? 1 : s->rule->chance;
-    uint64_t highest = chance < 1 ? (uint64_t)(chance * 0x1p53) << 11 | 0x7ff : UINT64_MAX;
-    int32_t every = s->rule->every;
-    return every > 1       ? roll_cells(over, every, highest, false, passed)
-           : chance < 0.06 ? roll_cells(over, 1, highest, true, passed)
-                           : roll_cells(over, 1, highest, false, passed);
-}
-
-static size_t roll_around_chunk(const wg_scatter *s, const sweep *over, rolled *passed)
+static void roll_around_chunk(const wg_scatter *s, wg_sweep *sweep, wg_cells cells)
 {
     wg_cells all = s->region, own = s->chunk;
     const wg_cells strips[] = {{all.first, {all.last.x, own.first.z - 1}},
                                {{all.first.x, own.first.z}, {own.first.x - 1, own.last.z}},
                                {{own.last.x + 1, own.first.z}, {all.last.x, own.last.z}},
                                {{all.first.x, own.last.z + 1}, all.last}};
-    size_t count = 0;
-    sweep part = *over;
-    for (size_t i = 0; i < WG_COUNT(strips); i++) {
-        part.cells = wg_cells_in_both(strips[i], over->cells);
-        if (s->rule->every > 1)
-            part.cells = wg_cells_every(part.cells, s->rule->every);
-        count += roll(s, &part, passed + count);
-    }
-    return count;
+    for (size_t i = 0; i < WG_COUNT(strips); i++)
+        roll(s, sweep, wg_cells_in_both(strips[i], cells));
 }
 
-/* An x and a z, which one instruction can work on together. */
-typedef double pair __attribute__((vector_size(16)));
-typedef int64_t pair_bits __attribute__((vector_size(16)));
-
-static inline pair nearest_pair(pair value)
+/* The plain way, which can tell a trace why each fails. */
+static void try_each(wg_scatter *s, const wg_sweep *sweep)
 {
-    return value + 0x1.8p52 - 0x1.8p52;
-}
-
-/* As wg_jittered, for both axes. */
-static inline pair point_of(const rolled *one, double jitter, double cell_size)
-{
-    /* Each half of the hash becomes the fraction of a number from 1 to 2. */
-    uint64_t hash = wg_hash_number(one->slot, WG_DRAW_JITTER);
-    pair_bits draws = {(int64_t)(hash & UINT32_MAX), (int64_t)(hash >> 32)};
-    pair from_middle = (pair)(draws << 20 | (pair_bits)(pair){1, 1}) - 1.5;
-    pair cell = {one->cell.x, one->cell.z};
-    pair place = (cell + 0.5 + from_middle * jitter) * cell_size - 0.4999 / WG_POSITION_STEPS;
-    return nearest_pair(place * (double)WG_POSITION_STEPS) / (double)WG_POSITION_STEPS;
-}
-
-/* A slot that has won its roll, and where it falls on the chunk's ground. */
-typedef struct landing {
-    pair point;
-    pair within; /* its quad */
-    const rolled *from;
-    int32_t sample; /* at the low corner of that quad, or -1 if the chunk lacks the quad */
-    uint32_t share; /* that the rule's biomes have there, from 0 to 255 */
-} landing;
-
-/* `masks` has 255 for each of the rule's biomes, and 0 for the others. */
-static inline uint32_t share_of(const wg_ground *ground, size_t sample, const uint8_t *masks)
-{
-    uint32_t share = 0;
-    for (size_t i = 0; i < WG_BIOMES_PER_SAMPLE; i++)
-        share += masks[ground->biome_ids[sample * WG_BIOMES_PER_SAMPLE + i]] &
-                 ground->biome_weights[sample * WG_BIOMES_PER_SAMPLE + i];
-    return share;
-}
-
-/* Finds what wg_patch_find would, and leaves out those that fail by their biomes. That cannot be foreseen, so
- * it is done with no branch. */
-static size_t land(const wg_scatter *s, const rolled *passed, size_t count, landing *restrict landings)
-{
-    const bool is_mixed = !s->whole_chunk_in_biomes;
-    uint8_t masks[WG_NO_BIOME + 1];
-    for (size_t id = 0; is_mixed && id < s->world->biomes.count; id++)
-        masks[id] = wg_biome_set_has(&s->rule->biomes, (uint8_t)id) ? 255 : 0;
-    masks[WG_NO_BIOME] = 0;
-
-    const wg_patch patch = s->around->patch;
-    const uint32_t columns = (uint32_t)patch.ground.columns, rows = (uint32_t)patch.ground.rows;
-    const double jitter = s->rule->jitter, cell_size = s->world->cell_size, chance = s->rule->chance;
-    landing *next = landings;
-    for (const rolled *one = passed; one < passed + count; one++) {
-        pair point = point_of(one, jitter, cell_size);
-        pair samples = point * patch.per_metre, whole = nearest_pair(samples);
-        whole -= (pair)((pair_bits)(whole > samples) & (pair_bits)(pair){1, 1});
-        pair within = samples - whole;
-        uint32_t column = (uint32_t)((int32_t)whole[0] - patch.first_x);
-        uint32_t row = (uint32_t)((int32_t)whole[1] - patch.first_z);
-        *next = (landing){point, within, one, (int32_t)(row * columns + column), 255};
-        if (column >= columns - 1 || row >= rows - 1) {
-            next++->sample = -1;
-        } else if (is_mixed) {
-            uint32_t nearest = (row + (within[1] >= 0.5)) * columns + column + (within[0] >= 0.5);
-            next->share = share_of(&patch.ground, nearest, masks);
-            next += wg_hash_unit(one->slot) * 255 < chance * next->share;
-        } else {
-            next++;
-        }
-    }
-    return (size_t)(next - landings);
-}
-
-static inline void begin_candidate(const sweep *over, wg_cell_coord corner, uint32_t side, const rolled *one,
-                                   pair point, wg_candidate *c)
-{
-    uint32_t column = (uint32_t)(one->cell.x - corner.x), row = (uint32_t)(one->cell.z - corner.z);
-    bool own = column < side && row < side;
-    c->slot = one->slot;
-    c->point = (wg_vec3){point[0], 0, point[1]};
-    c->cell = one->cell;
-    c->target = over->target;
-    c->own = own;
-    c->key = over->key + (own ? row * side + column : 0);
-}
-
-/* Whether only altitude and slope can keep the rule from a place on the chunk's terrain. */
-static bool is_open_ground(const wg_scatter *s)
-{
-    const wg_surroundings *around = s->around;
-    const wg_patch *patch = &around->patch;
-    double size = patch->sample_size, side = (double)(patch->ground.columns - 1) * size;
-    wg_rect square = {patch->first_x * size, patch->first_z * size, patch->first_x * size + side,
-                      patch->first_z * size + side};
-    for (size_t i = 0; i < around->sites.count; i++) {
-        wg_rect yard = wg_rect_grown(wg_site_yard(&around->sites.items[i], size), size);
-        if (wg_rects_meet(&yard, &square))
-            return false;
-    }
-    return around->zones.areas.count == 0 && !patch->ground.water && s->rule->water == WG_AVOID_WATER &&
-           !s->rule->zone && s->rule->within.count == 0 && !s->minds_landmarks;
-}
-
-/* What rest_on_terrain comes to there. */
-static inline bool rests_on_open_ground(const wg_scatter *s, wg_candidate *c, const wg_spot *spot)
-{
-    const wg_rule *rule = s->rule;
-    wg_slant slant = wg_spot_slant(spot);
-    c->point.y = slant.y;
-    c->normal = s->needs_normal ? wg_slant_normal(slant, s->world->sample_size) : WG_UP;
-    c->on_bank = false;
-    return wg_range_holds(rule->altitude, slant.y) && slant.y >= rule->lowest_ground &&
-           wg_range_holds(rule->slope, fabs(c->normal.y));
-}
-
-/* Most of a world's candidates come this way. It keeps those that try_each would, but not why others fail. */
-static void try_landings(wg_scatter *scatter, const sweep *over, const landing *landings, size_t count)
-{
-    const wg_scatter s = *scatter;
-    const bool is_open = is_open_ground(scatter);
-    const uint32_t side = (uint32_t)s.world->cells_per_side;
-    wg_candidate *c = s.candidates.items + s.candidates.count;
-    for (const landing *one = landings; one < landings + count; one++) {
-        begin_candidate(over, s.chunk.first, side, one->from, one->point, c);
-        wg_spot spot = {&s.around->patch, (size_t)one->sample, one->within[0], one->within[1]};
-        bool is_kept = true;
-        if (c->own && one->sample < 0)
-            is_kept = wg_try_terrain(scatter, c) == WG_PASSED;
-        else if (c->own)
-            is_kept = wg_filter_share(&s, c, wg_hash_unit(c->slot), one->share) == WG_PASSED &&
-                      (is_open ? rests_on_open_ground(&s, c, &spot)
-                               : rest_on_terrain(scatter, c, &spot) == WG_PASSED);
-        c->fate = c->own ? WG_PASSED : WG_UNTRIED;
-        c += is_kept;
-    }
-    scatter->candidates.count = (size_t)(c - s.candidates.items);
-}
-
-static void try_each(wg_scatter *s, const sweep *over, const rolled *passed, size_t count)
-{
-    bool on_terrain = !s->rule->targets.items[over->target].kit;
-    for (const rolled *one = passed; one < passed + count; one++) {
+    bool on_terrain = !s->rule->targets.items[sweep->target].kit;
+    uint32_t side = (uint32_t)s->world->cells_per_side;
+    for (size_t i = 0; i < sweep->count; i++) {
         wg_candidate *c = &s->candidates.items[s->candidates.count];
-        begin_candidate(over, s->chunk.first, (uint32_t)s->world->cells_per_side, one,
-                        point_of(one, s->rule->jitter, s->world->cell_size), c);
+        wg_cell_coord cell = sweep->cells[i];
+        uint32_t column = (uint32_t)(cell.x - s->chunk.first.x), row = (uint32_t)(cell.z - s->chunk.first.z);
+        uint64_t draws = wg_hash_number(sweep->slots[i], WG_DRAW_JITTER);
+        c->slot = sweep->slots[i];
+        c->point = (wg_vec3){wg_jittered(s, cell.x, (uint32_t)draws), 0,
+                             wg_jittered(s, cell.z, (uint32_t)(draws >> 32))};
+        c->cell = cell;
+        c->target = sweep->target;
+        c->own = column < side && row < side;
+        c->key = sweep->key + (c->own ? row * side + column : 0);
         /* A plan's surface may lie anywhere along the ray, and costs little to find. */
         c->fate = (uint8_t)(!on_terrain ? try_plan(s, c) : c->own ? wg_try_terrain(s, c) : WG_UNTRIED);
         if (s->trace && c->own && c->fate < WG_PASSED)
@@ -394,21 +229,65 @@ static void try_each(wg_scatter *s, const sweep *over, const rolled *passed, siz
     }
 }
 
-/* `landings` is NULL unless the sweep is over the terrain, and is not traced. */
-static void run_sweep(wg_scatter *s, const sweep *over, rolled *passed, landing *landings)
+static const wg_rect everywhere = {-INFINITY, -INFINITY, INFINITY, INFINITY};
+
+/* Outside this, nothing but altitude and slope can keep the rule from a place on the chunk's terrain. */
+static wg_rect doubtful_ground(const wg_scatter *s)
 {
-    size_t count = s->chunk_lacks_biomes ? roll_around_chunk(s, over, passed) : roll(s, over, passed);
-    bool is_common = landings && !s->chunk_lacks_biomes && count > 0;
-    if (is_common)
-        count = land(s, passed, count, landings);
-    /* The first of several tries makes room for the second too, which saves moving its candidates. */
-    bool is_first_of_several = s->capacity == 0 && s->rule->per_cell > 1;
-    if (count == 0 || !wg_candidates_make_room(s, is_first_of_several ? 2 * count + count / 4 : count))
+    const wg_surroundings *around = s->around;
+    if (around->patch.ground.water || s->rule->water != WG_AVOID_WATER || s->rule->zone ||
+        s->rule->within.count > 0 || s->minds_landmarks)
+        return everywhere;
+    double size = around->patch.sample_size;
+    wg_rect square = wg_cells_rect(s->chunk, s->world->cell_size);
+    wg_rect all = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    for (size_t i = 0; i < around->sites.count + around->zones.areas.count; i++) {
+        wg_rect one = wg_rect_grown(i < around->sites.count
+                                        ? wg_site_yard(&around->sites.items[i], size)
+                                        : around->zones.areas.items[i - around->sites.count]->bounds,
+                                    0.01);
+        if (wg_rects_meet(&one, &square))
+            all = wg_rect_union(&all, &one);
+    }
+    return all;
+}
+
+/* Applies the filters that the kernel leaves out, from the candidate `first` on. */
+static void finish_landing(wg_scatter *s, size_t first, bool all_landed)
+{
+    wg_rect doubtful = doubtful_ground(s);
+    if (all_landed && doubtful.min_x > doubtful.max_x)
         return;
-    if (is_common)
-        try_landings(s, over, landings, count);
+    wg_candidate *next = s->candidates.items + first, *end = s->candidates.items + s->candidates.count;
+    for (wg_candidate *c = next; c < end; c++) {
+        wg_spot spot;
+        if (c->own && c->fate == WG_UNTRIED)
+            c->fate = (uint8_t)wg_try_terrain(s, c);
+        else if (c->own && wg_rect_holds(&doubtful, c->point.x, c->point.z) &&
+                 wg_patch_find(&s->around->patch, c->point.x, c->point.z, &spot))
+            c->fate = (uint8_t)filter_on_terrain(s, c, &spot);
+        if (c->fate != WG_PASSED && c->own)
+            continue;
+        if (next != c)
+            *next = *c;
+        next++;
+    }
+    s->candidates.count = (size_t)(next - s->candidates.items);
+}
+
+static void run_sweep(wg_scatter *s, wg_sweep *sweep, wg_cells cells)
+{
+    sweep->count = 0;
+    (s->chunk_lacks_biomes ? roll_around_chunk : roll)(s, sweep, cells);
+    /* The first of several tries makes room for the second too, which saves moving its candidates. */
+    size_t count = sweep->count, first = s->candidates.count;
+    bool is_first_of_several = s->capacity == 0 && s->rule->per_cell > 1;
+    if (count == 0 || !wg_candidates_make_room(s, (is_first_of_several ? 2 * count + count / 4 : count) + 1))
+        return;
+    if (s->trace || s->rule->targets.items[sweep->target].kit)
+        try_each(s, sweep);
     else
-        try_each(s, over, passed, count);
+        finish_landing(s, first, s->around->generator->kernels->land(s, sweep));
 }
 
 /* Narrows `cells` to those near the target's plans, and returns how many levels they have. */
@@ -434,19 +313,24 @@ void wg_find_grid_candidates(wg_scatter *scatter, uint16_t target, wg_cells cell
     const wg_kit *kit = rule->targets.items[target].kit;
     uint32_t levels = kit ? (uint32_t)narrow_to_plans(scatter, &scatter->plans[target], &cells) : 1;
     wg_arena *arena = scatter->around->generator->arena;
-    rolled *passed = levels > 0 ? WG_ARRAY(arena, rolled, cell_count + 1) : NULL;
-    landing *landings = kit || scatter->trace ? NULL : WG_ARRAY(arena, landing, cell_count);
+    if (levels == 0)
+        return;
+    double chance = scatter->trace ? 1 : rule->chance;
+    wg_sweep sweep = {.target = target,
+                      .every = rule->every,
+                      .highest = chance < 1 ? (uint64_t)(chance * 0x1p53) << 11 | 0x7ff : UINT64_MAX,
+                      .slots = WG_ARRAY(arena, uint64_t, cell_count + WG_MAX_LANES),
+                      .cells = WG_ARRAY(arena, wg_cell_coord, cell_count + WG_MAX_LANES)};
     uint32_t per_try = (uint32_t)(scatter->world->cells_per_side * scatter->world->cells_per_side);
     uint32_t last_face = rule->surface == WG_ON_WALL ? WG_FACE_COUNT - 1 : rule->surface;
     size_t first = scatter->candidates.count;
-    sweep over = {.target = target, .cells = wg_cells_every(cells, rule->every)};
-    for (uint32_t level = 0; passed && level < levels; level++) {
+    for (uint32_t level = 0; sweep.slots && sweep.cells && level < levels; level++) {
         for (uint32_t face = rule->surface; face <= last_face; face++) {
             for (uint32_t try = 0; try < (uint32_t)rule->per_cell; try++) {
                 uint32_t layer = level << WG_LEVEL_SHIFT | face << WG_FACE_SHIFT;
-                over.key = layer + try * per_try;
-                over.seed = wg_hash_number(rule->seed + (kit ? kit->seed : 0), layer | try);
-                run_sweep(scatter, &over, passed, landings);
+                sweep.key = layer + try * per_try;
+                sweep.seed = wg_hash_number(rule->seed + (kit ? kit->seed : 0), layer | try);
+                run_sweep(scatter, &sweep, cells);
             }
         }
     }

@@ -100,6 +100,7 @@ void wg_find_candidates(wg_chunk_work *work, const wg_rule *rule, const wg_rings
         .chunk = {corner, {corner.x + side - 1, corner.z + side - 1}},
         .region = {{corner.x - ring, corner.z - ring},
                    {corner.x + side - 1 + ring, corner.z + side - 1 + ring}},
+        .chunk_biomes = &work->biomes,
         .whole_chunk_in_biomes = covers(&rule->biomes, &work->biomes),
         .chunk_lacks_biomes = lacks_biomes(work, rule),
         .needs_normal = rule->align > 0 || rule->offset != 0 || rule->slope.min > -1 ||

@@ -17,24 +17,24 @@ static inline wg_quat wg_one_of_yaws(const wg_world *world, uint64_t draw, uint3
     return (wg_quat){0, yaw[0], 0, yaw[1]};
 }
 
+/* How many yaws it chooses among, or 0 if it is another kind of rotation. */
+static inline uint32_t wg_yaw_count(wg_turning turning)
+{
+    return turning.kind == WG_ROTATE_RANDOM_YAW ? WG_YAW_STEPS
+           : turning.kind == WG_ROTATE_YAW4     ? 4
+           : turning.kind == WG_ROTATE_YAW8     ? 8
+                                                : 0;
+}
+
 /* What the rule's `rotation` gives, in the frame of the surface. */
 static inline wg_quat wg_rule_turn(const wg_world *world, const wg_rule *rule, uint64_t slot)
 {
     uint64_t draw = wg_hash_number(slot, WG_DRAW_ROTATION);
-    switch (rule->rotation.kind) {
-    case WG_ROTATE_RANDOM:
-        return wg_any_orientation(draw);
-    case WG_ROTATE_RANDOM_YAW:
-        return wg_one_of_yaws(world, draw, WG_YAW_STEPS);
-    case WG_ROTATE_YAW4:
-        return wg_one_of_yaws(world, draw, 4);
-    case WG_ROTATE_YAW8:
-        return wg_one_of_yaws(world, draw, 8);
-    case WG_ROTATE_FIXED:
-        return rule->rotation.fixed;
-    default:
-        return WG_NO_ROTATION;
-    }
+    uint32_t yaws = wg_yaw_count(rule->rotation);
+    return yaws > 0                                  ? wg_one_of_yaws(world, draw, yaws)
+           : rule->rotation.kind == WG_ROTATE_RANDOM ? wg_any_orientation(draw)
+           : rule->rotation.kind == WG_ROTATE_FIXED  ? rule->rotation.fixed
+                                                     : WG_NO_ROTATION;
 }
 
 /* The same for a candidate, which can also turn toward the origin of its ray, or with a landmark. What
