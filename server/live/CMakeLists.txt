@@ -13,8 +13,8 @@ wg_library(wg_live
           query/mesh_query.c query/path_query.c query/query_queue.c query/room_query.c
           query/stand_in_query.c query/zone_query.c
           stream/backlog.c stream/cache.c stream/chunk_supply.c stream/delivery.c stream/deltas.c
-          stream/get_chunk.c stream/move.c stream/new_chunk_rate.c stream/published.c stream/storing.c
-          stream/stream.c stream/view.c
+          stream/get_chunk.c stream/interests.c stream/move.c stream/new_chunk_rate.c stream/published.c
+          stream/storing.c stream/stream.c stream/view.c
           tiles/far_viewers.c tiles/horizon.c tiles/making.c tiles/plan.c tiles/tile_cache.c
           tiles/tile_delivery.c
   USES wg_stored)

@@ -158,14 +158,14 @@ static void refresh(wg_interest *interest, wg_encoded_chunk *chunk)
 static void seek(wg_interest *interest, bool give_up)
 {
     wg_stream *stream = interest->stream;
-    wg_cache_entry *entry = interest->entry;
+    const wg_cache_entry *entry = wg_interest_entry(interest);
     unsigned parts = wg_stream_view_parts(stream, interest->held);
-    if (give_up || wg_stream_context(stream)->now.steady_ms < entry->retry_ms)
+    if (give_up || wg_stream_must_pass_by(stream, entry))
         wg_interest_drop(interest);
     else if (has_room(stream) && wg_cache_has(entry, stream->encoding, parts))
         refresh(interest, entry->encoded[stream->encoding]);
     else if (has_room(stream))
-        wg_stream_request_chunk(stream, entry, parts);
+        wg_stream_request_chunk(stream, interest->at, parts);
 }
 
 void wg_backlog_advance(wg_stream *stream)
@@ -198,11 +198,11 @@ static void index_outdated_lights(wg_stream *stream, const wg_chunk_arrival *arr
     wg_chunk_lights *lights = *arrival->lights;
     *arrival->lights = NULL;
     if (!wg_light_index_put(stream->all->lights, arrival->entry->at, lights))
-        wg_entry_fail_interested(arrival->entry);
+        wg_streams_fail_interested(stream->all, arrival->entry->at);
     for (size_t i = backlog->sent; i < count_edits(backlog); i++) {
         const wg_delta_chunk *chunk = wg_delta_find(&edit_at(backlog, i)->delta, arrival->entry->at);
         if (chunk)
-            wg_streams_index_lights(stream->all, arrival->entry, chunk);
+            wg_streams_index_lights(stream->all, chunk);
     }
 }
 

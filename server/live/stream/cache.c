@@ -3,9 +3,10 @@
 #include <assert.h>
 #include <stdlib.h>
 
-void wg_cache_init(wg_cache *cache, size_t max_bytes, wg_light_index *lights)
+void wg_cache_init(wg_cache *cache, size_t max_bytes, wg_light_index *lights,
+                   const wg_interest_index *interests)
 {
-    *cache = (wg_cache){.max_bytes = max_bytes, .lights = lights};
+    *cache = (wg_cache){.max_bytes = max_bytes, .lights = lights, .interests = interests};
     wg_list_init(&cache->recency);
 }
 
@@ -46,21 +47,22 @@ wg_cache_entry *wg_cache_enter(wg_cache *cache, wg_chunk_coord at)
     wg_cache_entry *entry = wg_cache_find(cache, at);
     if (entry)
         return entry;
-    entry = calloc(1, sizeof *entry);
+    entry = malloc(sizeof *entry);
     if (!entry || !wg_table_put(&cache->entries, wg_chunk_key(at), entry)) {
         free(entry);
         return NULL;
     }
-    entry->at = at;
-    wg_list_init(&entry->interests);
+    *entry = (wg_cache_entry){.at = at};
     wg_list_init(&entry->waiters);
     return entry;
 }
 
 void wg_cache_release(wg_cache *cache, wg_cache_entry *entry)
 {
-    if (size_of(entry) > 0 || entry->loading || entry->pins || !wg_list_empty(&entry->interests) ||
-        !wg_list_empty(&entry->waiters))
+    if (size_of(entry) > 0 || entry->loading || entry->pins || !wg_list_empty(&entry->waiters))
+        return;
+    bool is_notable = entry->rev > 0 || entry->retry_ms > 0 || wg_light_index_find(cache->lights, entry->at);
+    if (is_notable && wg_interest_index_has(cache->interests, entry->at))
         return;
     wg_light_index_put(cache->lights, entry->at, NULL);
     wg_table_remove(&cache->entries, wg_chunk_key(entry->at));

@@ -1,10 +1,12 @@
-/* An entry for every chunk that is cached, being made, or of interest to a client. */
+/* An entry for every chunk that is cached, being made or waited for. A chunk that a client merely keeps has
+ * one only if there is something to remember of it: an edit, a failure or its lights. */
 #ifndef WG_CACHE_H
 #define WG_CACHE_H
 
 #include "proto/base/list.h"
 #include "proto/base/table.h"
 #include "server/live/lights/light_index.h"
+#include "server/live/stream/interests.h"
 
 /* A chunk is kept in those encodings that have been asked for. */
 typedef enum wg_encoding { WG_PLAIN, WG_COMPRESSED, WG_ENCODING_COUNT } wg_encoding;
@@ -13,14 +15,14 @@ typedef struct wg_cache_entry {
     wg_chunk_coord at;
     wg_encoded_chunk *encoded[WG_ENCODING_COUNT]; /* or NULL; up to date with the edits published */
     wg_link recency;                              /* in the cache's list while `encoded` may be evicted */
-    wg_link interests, waiters; /* for the cache's users: the entry stays while either has anything */
-    bool loading;               /* the entry also stays while this is set */
-    int64_t rev;                /* of the last edit to touch it since this entry was made */
-    int64_t ground_rev;         /* likewise, of the last to change its ground */
-    int64_t unpatched_rev;      /* and of the last to do so without a patch */
-    int64_t retry_ms;           /* its last job failed, and views pass it by until then */
-    uint32_t pins;              /* writes that are pending: it stays until they are done */
-    bool unstored;              /* its write was given up, so it must be generated again to be stored */
+    wg_link waiters;       /* for the cache's users: the entry stays while it has any */
+    bool loading;          /* the entry also stays while this is set */
+    int64_t rev;           /* of the last edit to touch it since this entry was made */
+    int64_t ground_rev;    /* likewise, of the last to change its ground */
+    int64_t unpatched_rev; /* and of the last to do so without a patch */
+    int64_t retry_ms;      /* its last job failed, and views pass it by until then */
+    uint32_t pins;         /* writes that are pending: it stays until they are done */
+    bool unstored;         /* its write was given up, so it must be generated again to be stored */
 } wg_cache_entry;
 
 typedef struct wg_cache {
@@ -29,17 +31,21 @@ typedef struct wg_cache {
     size_t max_bytes;
     size_t bytes, pinned_bytes, chunks;
     wg_light_index *lights; /* which keeps a chunk's lights as long as its entry lasts */
+    const wg_interest_index *interests;
 } wg_cache;
 
-void wg_cache_init(wg_cache *cache, size_t max_bytes, wg_light_index *lights);
+void wg_cache_init(wg_cache *cache, size_t max_bytes, wg_light_index *lights,
+                   const wg_interest_index *interests);
 void wg_cache_free(wg_cache *cache);
 
+/* NULL if the chunk has no entry. */
 wg_cache_entry *wg_cache_find(const wg_cache *cache, wg_chunk_coord at);
 
 /* Finds the entry or makes it. NULL if memory runs out. */
 wg_cache_entry *wg_cache_enter(wg_cache *cache, wg_chunk_coord at);
 
-/* Frees the entry if nothing is left in it. Whoever takes something out of one calls this. */
+/* Frees the entry if nothing is left in it. Call it after taking something out of one, and when an interest
+ * in its chunk has ended. */
 void wg_cache_release(wg_cache *cache, wg_cache_entry *entry);
 
 /* Forgets the entry's bytes, in all encodings. */
@@ -48,9 +54,10 @@ void wg_cache_drop(wg_cache *cache, wg_cache_entry *entry);
 /* Replaces the entry's bytes in one encoding, and takes ownership of them. */
 void wg_cache_fill(wg_cache *cache, wg_cache_entry *entry, wg_encoding encoding, wg_encoded_chunk *encoded);
 
+/* Takes NULL. */
 static inline bool wg_cache_has(const wg_cache_entry *entry, wg_encoding encoding, unsigned parts)
 {
-    return entry->encoded[encoding] && (parts & ~entry->encoded[encoding]->parts) == 0;
+    return entry && entry->encoded[encoding] && (parts & ~entry->encoded[encoding]->parts) == 0;
 }
 
 void wg_cache_touch(wg_cache *cache, wg_cache_entry *entry);

@@ -189,7 +189,8 @@ bool wg_chunk_supply_request(wg_chunk_supply *supply, wg_cache_entry *entry, wg_
 
 void wg_chunk_supply_abandon(wg_chunk_supply *supply, wg_cache_entry *entry)
 {
-    if (entry->loading && wg_list_empty(&entry->interests) && wg_list_empty(&entry->waiters)) {
+    if (entry->loading && wg_list_empty(&entry->waiters) &&
+        !wg_interest_index_has(supply->options.cache->interests, entry->at)) {
         chunk_job *job = wg_table_get(&supply->jobs, wg_chunk_key(entry->at));
         atomic_store_explicit(&job->abandoned, true, memory_order_relaxed);
     }

@@ -56,7 +56,7 @@ static void send_parts(wg_stream *stream, const char *method, wg_encoded_chunk *
 static void settle(wg_interest *interest, wg_encoded_chunk *chunk)
 {
     wg_stream *stream = interest->stream;
-    wg_chunk_coord at = interest->entry->at;
+    wg_chunk_coord at = interest->at;
     unsigned wanted = wg_interest_wanted(interest);
     unsigned layers = wanted & WG_KNOWN_LAYERS;
     /* Near batches that are only kept must follow their chunk too, since they may be as old as that was. */
@@ -120,7 +120,7 @@ static void queue_first(wg_stream *stream, wg_viewer *viewer, wg_chunk_coord at)
 void wg_interest_drop(wg_interest *interest)
 {
     wg_stream *stream = interest->stream;
-    wg_chunk_coord at = interest->entry->at;
+    wg_chunk_coord at = interest->at;
     double chunk_size = wg_stream_context(stream)->setup->world->chunk_size;
     wg_stream_send_drop(stream, "drop", &at, 1);
     wg_tiers_release(stream->tiers, at);
@@ -151,7 +151,7 @@ static void send_ready(wg_stream *stream, wg_viewer *viewer)
 static bool is_passed_by(const wg_interest *interest)
 {
     return wg_interest_needs(interest) &&
-           wg_stream_context(interest->stream)->now.steady_ms < interest->entry->retry_ms;
+           wg_stream_must_pass_by(interest->stream, wg_interest_entry(interest));
 }
 
 /* A chunk that cannot be loaded must not hold up those behind it. This brings the first chunk that has not
@@ -183,8 +183,9 @@ static bool advance(wg_stream *stream, wg_viewer *viewer)
         unsigned needed = wg_interest_needs(interest);
         if (!needed)
             continue;
-        wg_encoded_chunk *chunk =
-            wg_channel_has_room(stream->channel) ? wg_stream_cached(stream, interest->entry, needed) : NULL;
+        wg_encoded_chunk *chunk = wg_channel_has_room(stream->channel)
+                                      ? wg_stream_cached(stream, wg_interest_entry(interest), needed)
+                                      : NULL;
         if (chunk)
             settle(interest, chunk);
         return chunk != NULL;
@@ -218,8 +219,7 @@ bool wg_interest_is_next(const wg_interest *interest)
         return false;
     WG_LIST_EACH (link, &interest->stream->busy_viewers) {
         const wg_viewer *viewer = WG_OWNER(link, wg_viewer, in_busy);
-        if (viewer->sent < viewer->count &&
-            wg_chunk_same(viewer->queue[viewer->sent].at, interest->entry->at))
+        if (viewer->sent < viewer->count && wg_chunk_same(viewer->queue[viewer->sent].at, interest->at))
             return true;
     }
     return false;
@@ -240,10 +240,9 @@ static void look_ahead_again(wg_stream *stream)
         WG_OWNER(link, wg_viewer, in_busy)->requested = 0;
 }
 
-void wg_deliver_arrival(const wg_chunk_arrival *arrival)
+void wg_deliver_arrival(const wg_streams *streams, const wg_chunk_arrival *arrival)
 {
-    WG_LIST_EACH (link, &arrival->entry->interests) {
-        wg_interest *interest = WG_OWNER(link, wg_interest, in_entry);
+    WG_EACH_INTEREST (interest, &streams->interests, arrival->entry->at) {
         wg_stream *stream = interest->stream;
         if (!wg_interest_needs(interest))
             continue;
@@ -272,14 +271,18 @@ static unsigned parts_for_waiters(const wg_cache_entry *entry, wg_encoding encod
     return parts;
 }
 
-bool wg_stream_request_chunk(wg_stream *stream, wg_cache_entry *entry, unsigned parts)
+bool wg_stream_request_chunk(wg_stream *stream, wg_chunk_coord at, unsigned parts)
 {
+    wg_cache_entry *entry = wg_cache_enter(&stream->all->cache, at);
+    if (!entry) {
+        wg_channel_fail(stream->channel, "out of memory");
+        return true;
+    }
     if (entry->loading || wg_cache_has(entry, stream->encoding, parts))
         return false;
     /* One job brings what all who wait now need. */
     parts |= parts_for_waiters(entry, stream->encoding);
-    WG_LIST_EACH (link, &entry->interests) {
-        const wg_interest *interest = WG_OWNER(link, wg_interest, in_entry);
+    WG_EACH_INTEREST (interest, &stream->all->interests, at) {
         if (interest->stream->encoding == stream->encoding)
             parts |=
                 wg_interest_needs(interest) |
@@ -295,7 +298,7 @@ static bool request_queued(wg_stream *stream, const wg_viewer *viewer, size_t in
 {
     wg_interest *interest = index < viewer->count ? wg_interest_find(stream, viewer->queue[index].at) : NULL;
     unsigned needed = wg_interest_needs(interest);
-    return needed && !is_passed_by(interest) && wg_stream_request_chunk(stream, interest->entry, needed);
+    return needed && !is_passed_by(interest) && wg_stream_request_chunk(stream, interest->at, needed);
 }
 
 /* A viewer looks only so far ahead, so that its chunks are still cached when their turn comes. */

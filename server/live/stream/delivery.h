@@ -13,12 +13,12 @@ bool wg_stream_request_for_viewers(wg_stream *stream);
 /* The parts of the chunk that the waiter's reply needs. */
 unsigned wg_waiter_parts(const wg_waiter *waiter);
 
-/* Starts a job for the entry, unless it is loading or has these parts. Returns whether it did. */
-bool wg_stream_request_chunk(wg_stream *stream, wg_cache_entry *entry, unsigned parts);
+/* Starts a job for the chunk, unless it is loading or has these parts. Returns whether it did. */
+bool wg_stream_request_chunk(wg_stream *stream, wg_chunk_coord at, unsigned parts);
 
 /* Sends a chunk at once to the viewers that wait for it, since the next edit or eviction could take its bytes
  * away. */
-void wg_deliver_arrival(const wg_chunk_arrival *arrival);
+void wg_deliver_arrival(const wg_streams *streams, const wg_chunk_arrival *arrival);
 
 /* Whether the chunk is the next that one of the stream's viewers needs. */
 bool wg_interest_is_next(const wg_interest *interest);
@@ -37,7 +37,7 @@ void wg_interest_drop(wg_interest *interest);
 void wg_stream_pack_chunk(wg_stream *stream, wg_encoded_chunk *chunk, unsigned parts);
 
 /* The entry's bytes in the stream's encoding, if they are cached with these parts and may be sent now. They
- * count as used. */
+ * count as used. `entry` may be NULL. */
 wg_encoded_chunk *wg_stream_cached(wg_stream *stream, wg_cache_entry *entry, unsigned parts);
 
 /* Tells the client to forget these chunks, by `drop`; or their near batches, by `drop_near`. */

@@ -17,11 +17,7 @@ static void send_to_all(wg_streams *streams, wg_published *edit)
     const wg_delta *delta = &edit->delta;
     for (int pass = 0; pass < PASS_COUNT; pass++) {
         for (const wg_delta_chunk *chunk = delta->chunks; chunk < delta->chunks + delta->count; chunk++) {
-            wg_cache_entry *entry = wg_cache_find(&streams->cache, chunk->at);
-            if (!entry)
-                continue;
-            WG_LIST_EACH (link, &entry->interests) {
-                wg_interest *interest = WG_OWNER(link, wg_interest, in_entry);
+            WG_EACH_INTEREST (interest, &streams->interests, chunk->at) {
                 if (pass == COUNTING)
                     interest->stream->delta_parts += gets_it_now(interest, edit, chunk);
                 else if (pass == WRITING && gets_it_now(interest, edit, chunk))
@@ -35,11 +31,10 @@ static void send_to_all(wg_streams *streams, wg_published *edit)
     }
 }
 
-static void overtake(wg_cache_entry *entry)
+static void overtake(const wg_streams *streams, wg_cache_entry *entry)
 {
     wg_waiters_overtake(entry, wg_backlog_await);
-    WG_LIST_EACH (link, &entry->interests) {
-        const wg_interest *interest = WG_OWNER(link, wg_interest, in_entry);
+    WG_EACH_INTEREST (interest, &streams->interests, entry->at) {
         if (wg_channel_has_room(interest->stream->channel) && wg_interest_is_next(interest))
             wg_backlog_await(interest->stream, entry);
     }
@@ -48,11 +43,9 @@ static void overtake(wg_cache_entry *entry)
 static void hold_back_stale(wg_streams *streams, const wg_delta *delta)
 {
     for (const wg_delta_chunk *chunk = delta->chunks; chunk < delta->chunks + delta->count; chunk++) {
-        wg_cache_entry *entry = chunk->ground_changed ? wg_cache_find(&streams->cache, chunk->at) : NULL;
-        if (!entry)
+        if (!chunk->ground_changed)
             continue;
-        WG_LIST_EACH (link, &entry->interests) {
-            const wg_interest *interest = WG_OWNER(link, wg_interest, in_entry);
+        WG_EACH_INTEREST (interest, &streams->interests, chunk->at) {
             if (wg_interest_is_stale(interest))
                 wg_backlog_begin(interest->stream);
         }
@@ -62,21 +55,29 @@ static void hold_back_stale(wg_streams *streams, const wg_delta *delta)
 /* Fails every client that has an interest in the chunks of an edit that cannot be published. */
 static void fail_all_concerned(wg_streams *streams, const wg_delta *delta)
 {
-    for (size_t i = 0; i < delta->count; i++) {
-        const wg_cache_entry *entry = wg_cache_find(&streams->cache, delta->chunks[i].at);
-        if (entry)
-            wg_entry_fail_interested(entry);
-    }
+    for (size_t i = 0; i < delta->count; i++)
+        wg_streams_fail_interested(streams, delta->chunks[i].at);
+}
+
+/* The entry that will remember an edit to the chunk, or NULL if nobody needs to know of it. */
+static wg_cache_entry *entry_to_edit(wg_streams *streams, wg_chunk_coord at)
+{
+    if (!wg_interest_index_has(&streams->interests, at))
+        return wg_cache_find(&streams->cache, at);
+    wg_cache_entry *entry = wg_cache_enter(&streams->cache, at);
+    if (!entry)
+        wg_streams_fail_interested(streams, at);
+    return entry;
 }
 
 void wg_streams_publish(wg_streams *streams, const wg_delta *delta, wg_arena *memory)
 {
     for (const wg_delta_chunk *chunk = delta->chunks; chunk < delta->chunks + delta->count; chunk++) {
-        wg_cache_entry *entry = wg_cache_find(&streams->cache, chunk->at);
+        wg_cache_entry *entry = entry_to_edit(streams, chunk->at);
         if (entry)
-            wg_streams_index_lights(streams, entry, chunk);
+            wg_streams_index_lights(streams, chunk);
         if (entry && wg_chunk_supply_is_current(streams->supply, entry))
-            overtake(entry);
+            overtake(streams, entry);
     }
     wg_chunk_supply_invalidate(streams->supply, delta);
     wg_horizons_note(streams->horizons, delta);

@@ -55,7 +55,7 @@ bool wg_waiters_request(wg_stream *stream)
 {
     WG_LIST_EACH (link, &stream->waiters) {
         wg_waiter *waiter = WG_OWNER(link, wg_waiter, in_stream);
-        if (wg_stream_request_chunk(stream, waiter->entry, wg_waiter_parts(waiter)))
+        if (wg_stream_request_chunk(stream, waiter->entry->at, wg_waiter_parts(waiter)))
             return true;
     }
     return false;

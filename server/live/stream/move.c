@@ -68,35 +68,18 @@ wg_status wg_move_check(const wg_stream *stream, const wg_viewer *from, const wg
     return wg_stream_check_chunk_count(stream, (double)count - (double)spare, error);
 }
 
-static wg_interest *add_interest(wg_stream *stream, wg_chunk_coord at)
+static void abandon_chunk(wg_stream *stream, wg_chunk_coord at)
 {
-    wg_cache *cache = &stream->all->cache;
-    wg_cache_entry *entry = wg_cache_enter(cache, at);
-    wg_interest *interest = entry ? calloc(1, sizeof *interest) : NULL;
-    if (!interest || !wg_table_put(&stream->interests, wg_chunk_key(at), interest)) {
-        free(interest);
-        if (entry)
-            wg_cache_release(cache, entry);
-        return NULL;
-    }
-    interest->stream = stream;
-    interest->entry = entry;
-    wg_list_push(&entry->interests, &interest->in_entry);
-    return interest;
-}
-
-static void free_interest(wg_interest *interest)
-{
-    wg_link_remove(&interest->in_entry);
-    wg_chunk_supply_abandon(interest->stream->all->supply, interest->entry);
-    free(interest);
+    wg_cache_entry *entry = wg_cache_find(&stream->all->cache, at);
+    if (entry)
+        wg_chunk_supply_abandon(stream->all->supply, entry);
 }
 
 static bool keep_new_chunks(const move *m)
 {
     for (wg_disc_walk w = walk(m->stream, m->to, m->from, true); wg_disc_walk_next(&w);) {
-        wg_interest *interest = wg_interest_find(m->stream, w.at);
-        if (!interest && !(interest = add_interest(m->stream, w.at)))
+        wg_interest *interest = wg_interests_enter(&m->stream->interests, w.at);
+        if (!interest)
             return false;
         interest->keeps++;
     }
@@ -114,8 +97,8 @@ static void release_old_chunks(move *m)
         wg_tiers_release(m->stream->tiers, w.at);
         if (interest->held || interest->claimed)
             wg_buffer_append(&m->dropped, &w.at, sizeof w.at);
-        wg_table_remove(&m->stream->interests, wg_chunk_key(w.at));
-        free_interest(interest);
+        wg_interests_remove(&m->stream->interests, interest);
+        abandon_chunk(m->stream, w.at);
     }
 }
 
@@ -161,8 +144,8 @@ static void release_near(move *m, wg_interest *interest)
         return;
     interest->held &= (uint8_t)~WG_LAYER_NEAR;
     interest->claimed &= (uint8_t)~WG_LAYER_NEAR;
-    wg_tiers_release_near(m->stream->tiers, interest->entry->at);
-    wg_buffer_append(&m->dropped_near, &interest->entry->at, sizeof(wg_chunk_coord));
+    wg_tiers_release_near(m->stream->tiers, interest->at);
+    wg_buffer_append(&m->dropped_near, &interest->at, sizeof(wg_chunk_coord));
 }
 
 /* Near batches that are dropped along with their chunk need no message of their own. */
@@ -287,21 +270,18 @@ void wg_move_make(wg_stream *stream, const wg_viewer *from, wg_viewer *to, const
     send_drops(stream, "drop", &m.dropped);
 }
 
-void wg_interests_drop(wg_stream *stream)
+void wg_stream_drop_all(wg_stream *stream)
 {
     wg_buffer held = {0};
     size_t cursor = 0;
-    for (const wg_interest *interest; (interest = wg_table_next(&stream->interests, &cursor));)
+    for (const wg_interest *interest; (interest = wg_interests_next(&stream->interests, &cursor));)
         if (interest->held || interest->claimed)
-            wg_buffer_append(&held, &interest->entry->at, sizeof(wg_chunk_coord));
+            wg_buffer_append(&held, &interest->at, sizeof(wg_chunk_coord));
     send_drops(stream, "drop", &held);
 }
 
-void wg_interests_clear(wg_stream *stream)
+void wg_stream_forget_all(wg_stream *stream)
 {
-    size_t cursor = 0;
-    for (wg_interest *interest; (interest = wg_table_next(&stream->interests, &cursor));)
-        free_interest(interest);
-    wg_table_free(&stream->interests);
+    wg_interests_free(&stream->interests, abandon_chunk);
     wg_tiers_clear(stream->tiers);
 }

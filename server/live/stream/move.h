@@ -18,10 +18,10 @@ wg_status wg_move_check(const wg_stream *stream, const wg_viewer *from, const wg
  * Running out of memory half-way leaves the counts wrong, so it fails the channel. */
 void wg_move_make(wg_stream *stream, const wg_viewer *from, wg_viewer *to, const wg_view *view);
 
-/* Tells the client to forget every chunk that it holds or has claimed. Clear the interests next. */
-void wg_interests_drop(wg_stream *stream);
+/* Tells the client to forget every chunk that it holds or has claimed. Call wg_stream_forget_all next. */
+void wg_stream_drop_all(wg_stream *stream);
 
 /* Frees all of the stream's interests, with no message. */
-void wg_interests_clear(wg_stream *stream);
+void wg_stream_forget_all(wg_stream *stream);
 
 #endif

@@ -69,14 +69,14 @@ void wg_interest_follow_lights(const wg_interest *interest, const wg_delta_chunk
         wg_tiers_follow(interest->stream->tiers, chunk, wg_interest_holds_near(interest));
 }
 
-void wg_entry_fail_interested(const wg_cache_entry *entry)
+void wg_streams_fail_interested(const wg_streams *streams, wg_chunk_coord at)
 {
-    WG_LIST_EACH (link, &entry->interests)
-        wg_channel_fail(WG_OWNER(link, wg_interest, in_entry)->stream->channel, "out of memory");
+    WG_EACH_INTEREST (interest, &streams->interests, at)
+        wg_channel_fail(interest->stream->channel, "out of memory");
 }
 
-void wg_streams_index_lights(wg_streams *streams, const wg_cache_entry *entry, const wg_delta_chunk *chunk)
+void wg_streams_index_lights(wg_streams *streams, const wg_delta_chunk *chunk)
 {
     if (wg_delta_chunk_has_lights(chunk) && !wg_light_index_edit(streams->lights, chunk))
-        wg_entry_fail_interested(entry);
+        wg_streams_fail_interested(streams, chunk->at);
 }

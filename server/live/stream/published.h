@@ -37,10 +37,10 @@ void wg_stream_write_part(const wg_interest *interest, wg_published *edit, const
 /* Call wg_interest_follow_lights once the client has been told of the edit, and wg_streams_index_lights as
  * soon as the edit is published. */
 void wg_interest_follow_lights(const wg_interest *interest, const wg_delta_chunk *chunk);
-void wg_streams_index_lights(wg_streams *streams, const wg_cache_entry *entry, const wg_delta_chunk *chunk);
+void wg_streams_index_lights(wg_streams *streams, const wg_delta_chunk *chunk);
 
-/* Fails the channel of every stream with an interest in the entry. Call it when memory has run out for
+/* Fails the channel of every stream with an interest in the chunk. Call it when memory has run out for
  * something that they cannot go on without. */
-void wg_entry_fail_interested(const wg_cache_entry *entry);
+void wg_streams_fail_interested(const wg_streams *streams, wg_chunk_coord at);
 
 #endif

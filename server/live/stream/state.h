@@ -10,6 +10,7 @@
 typedef struct wg_streams {
     const wg_live_base *base;
     wg_light_index *lights;
+    wg_interest_index interests;
     wg_cache cache;
     wg_storing *storing;
     wg_chunk_supply *supply;
@@ -31,7 +32,8 @@ typedef struct wg_stream {
     wg_encoding encoding; /* of the chunks that it gets */
     bool splits_near;     /* it has given a `near_radius`, so near batches travel apart from their chunks */
     bool takes_patches;   /* it has asked for `ground` in deltas, in place of whole chunks */
-    wg_table viewers, interests;
+    wg_table viewers;
+    wg_interests interests;
     wg_link busy_viewers; /* from a view until its `ready` */
     int64_t last_seq;
     wg_link waiters; /* get_chunk requests that missed the cache */
@@ -47,25 +49,6 @@ typedef struct wg_stream {
     size_t delta_parts;
     bool delta_begun;
 } wg_stream;
-
-/* To a view, a chunk's near batches are one more layer, which is only ever wanted and held with its features.
- */
-enum { WG_LAYER_NEAR = WG_PART_NEAR, WG_VIEW_LAYER_COUNT = WG_LAYER_COUNT + 1 };
-
-/* What a stream wants of one chunk. It exists while the chunk is within the keep margin of one of its
- * viewers. */
-typedef struct wg_interest {
-    wg_link in_entry;
-    wg_stream *stream;
-    wg_cache_entry *entry;
-    int64_t claimed_rev; /* what the client says that it has; -1 if that is from another epoch */
-    int64_t sent_rev;    /* of the chunk that it was last sent whole, or whose claim was confirmed */
-    uint16_t keeps;      /* viewers that keep it */
-    uint16_t near_keeps; /* viewers that keep its near batches */
-    uint16_t wants[WG_VIEW_LAYER_COUNT]; /* viewers that want each layer */
-    uint8_t held;                        /* layers that the client is known to have */
-    uint8_t claimed;                     /* layers that it says that it has, until that has been checked */
-} wg_interest;
 
 /* A get_chunk that missed the cache. */
 typedef struct wg_waiter {
@@ -112,16 +95,19 @@ static inline bool wg_stream_is_censored(const wg_stream *stream)
 
 static inline wg_interest *wg_interest_find(const wg_stream *stream, wg_chunk_coord at)
 {
-    return wg_table_get(&stream->interests, wg_chunk_key(at));
+    return wg_interests_find(&stream->interests, at);
 }
 
-/* The union of the layers that its viewers want. */
-static inline unsigned wg_interest_wanted(const wg_interest *interest)
+/* The cache's entry for its chunk, or NULL. */
+static inline wg_cache_entry *wg_interest_entry(const wg_interest *interest)
 {
-    unsigned layers = 0;
-    for (unsigned i = 0; i < WG_VIEW_LAYER_COUNT; i++)
-        layers |= (unsigned)(interest->wants[i] > 0) << i;
-    return layers;
+    return wg_cache_find(&interest->stream->all->cache, interest->at);
+}
+
+/* Whether the chunk failed to load a moment ago. `entry` may be NULL. */
+static inline bool wg_stream_must_pass_by(const wg_stream *stream, const wg_cache_entry *entry)
+{
+    return entry && wg_stream_context(stream)->now.steady_ms < entry->retry_ms;
 }
 
 /* Whether a client that holds the chunk's features also holds its near batches. */
@@ -143,8 +129,8 @@ static inline unsigned wg_stream_parts(const wg_stream *stream, unsigned layers,
 /* Whether the ground that the client holds has changed, and no delta can tell it how. */
 static inline bool wg_interest_is_stale(const wg_interest *interest)
 {
-    const wg_cache_entry *entry = interest->entry;
-    return interest->held &&
+    const wg_cache_entry *entry = interest->held ? wg_interest_entry(interest) : NULL;
+    return entry &&
            interest->sent_rev < (interest->stream->takes_patches ? entry->unpatched_rev : entry->ground_rev);
 }
 

@@ -22,7 +22,7 @@ static void on_arrival(void *context, const wg_chunk_arrival *arrival)
         arrival->error->status == WG_OK ? 0 : streams->base->context->now.steady_ms + RETRY_MS;
     wg_backlogs_take_arrival(streams, arrival);
     wg_waiters_answer(arrival);
-    wg_deliver_arrival(arrival);
+    wg_deliver_arrival(streams, arrival);
 }
 
 wg_streams *wg_streams_open(const wg_live_base *base, size_t cache_bytes)
@@ -35,7 +35,7 @@ wg_streams *wg_streams_open(const wg_live_base *base, size_t cache_bytes)
     wg_list_init(&streams->held_back);
     wg_list_init(&streams->throttled);
     wg_list_init(&streams->behind_writer);
-    wg_cache_init(&streams->cache, cache_bytes, streams->lights);
+    wg_cache_init(&streams->cache, cache_bytes, streams->lights, &streams->interests);
     streams->storing = wg_storing_open(base, &streams->cache);
     streams->supply = wg_chunk_supply_new(&(wg_chunk_supply_options){base, &streams->cache, streams->storing,
                                                                      streams->lights, on_arrival, streams});
@@ -54,6 +54,7 @@ wg_status wg_streams_close(wg_streams *streams, wg_error *error)
     wg_chunk_supply_free(streams->supply);
     wg_storing_close(streams->storing, error);
     wg_cache_free(&streams->cache);
+    wg_interest_index_free(&streams->interests);
     wg_light_index_free(streams->lights);
     wg_table_free(&streams->by_channel);
     free(streams);
@@ -136,6 +137,7 @@ wg_stream *wg_stream_open(wg_streams *streams, wg_channel *channel)
     *stream = (wg_stream){.source.start = start_job,
                           .all = streams,
                           .channel = channel,
+                          .interests = {.stream = stream, .index = &streams->interests},
                           .tiers = wg_tiers_open(context, streams->lights, channel),
                           .horizon = wg_horizon_open(streams->horizons, channel),
                           .allowance = INFINITY,
@@ -184,9 +186,11 @@ void wg_stream_set_patches(wg_stream *stream, bool takes_patches)
 {
     assert(!stream->backlog);
     size_t cursor = 0;
-    for (wg_interest *interest;
-         takes_patches != stream->takes_patches && (interest = wg_table_next(&stream->interests, &cursor));)
-        interest->sent_rev = interest->entry->rev;
+    for (wg_interest *interest; takes_patches != stream->takes_patches &&
+                                (interest = wg_interests_next(&stream->interests, &cursor));) {
+        const wg_cache_entry *entry = wg_interest_entry(interest);
+        interest->sent_rev = entry ? entry->rev : 0;
+    }
     stream->takes_patches = takes_patches;
 }
 

@@ -79,7 +79,7 @@ static void restart(wg_stream *stream, wg_viewer *viewer, wg_error *error)
 
 static void restart_viewers(wg_stream *stream, const char *cause)
 {
-    wg_interests_clear(stream);
+    wg_stream_forget_all(stream);
     wg_error error = {0};
     size_t cursor = 0;
     for (wg_viewer *viewer; error.status == WG_OK && (viewer = wg_table_next(&stream->viewers, &cursor));)
@@ -95,7 +95,7 @@ static void restart_viewers(wg_stream *stream, const char *cause)
  * that ends the stream. */
 static bool start_splitting_near(wg_stream *stream)
 {
-    wg_interests_drop(stream);
+    wg_stream_drop_all(stream);
     stream->splits_near = true;
     restart_viewers(stream, "");
     return !wg_channel_is_dismissed(stream->channel) && !wg_channel_failure(stream->channel);
@@ -232,5 +232,5 @@ void wg_viewers_clear(wg_stream *stream)
     for (wg_viewer *viewer; (viewer = wg_table_next(&stream->viewers, &cursor));)
         free_viewer(stream, viewer);
     wg_table_free(&stream->viewers);
-    wg_interests_clear(stream);
+    wg_stream_forget_all(stream);
 }
