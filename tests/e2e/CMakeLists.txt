@@ -35,3 +35,6 @@ endforeach()
 
 wg_program(game SOURCES game.c USES worldgen_host PkgConfig::jansson Threads::Threads m)
 set_target_properties(game PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
+# Its test builds it against release 1. It must compile against today's header too.
+wg_library(old_game SOURCES old_game.c USES wg_client)

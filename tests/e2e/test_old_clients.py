@@ -35,7 +35,7 @@ def setUpModule():
 
 
 def build_c():
-    """Its CMake files would build its daemon too, for two of the tests' helpers. The linker drops the rest."""
+    """Its CMake files would build its daemon too, for helpers that these tests never call."""
     libraries = run("pkg-config", "--libs", "msgpack-c" if has_package("msgpack-c") else "msgpack").split()
     libraries += ["-lssl", "-lcrypto", "-lzstd", "-ljansson", "-lxxhash", "-lcmocka", "-lm"]
     cc = "cc", "-w", "-std=c11", "-D_GNU_SOURCE", "-I.", "-fPIC", "-fvisibility=hidden", "-ffunction-sections"
