@@ -88,7 +88,7 @@ static void pack_hello(const wg_client *client, const char *token, wg_buffer *ou
     wg_pack_text(wg_pack_key(out, "token"), token);
     wg_pack_text(wg_pack_key(out, "name"), client->options.name);
     if (client->edited_rev > 0)
-        wg_pack_int(wg_pack_key(out, "rev"), client->edited_rev);
+        wg_pack_int(wg_pack_key(out, "min_rev"), client->edited_rev);
     if (client->options.ground_deltas)
         wg_pack_bool(wg_pack_key(out, "ground_deltas"), true);
     if (compress) {

@@ -467,8 +467,6 @@ void wg_decode_lists(wg_value value, wg_arena *arena, wg_result *result)
     result->found = list(wg_field(&fields, "found"), decode_located, arena, &result->found_count);
     result->searched = number_or_zero(&fields, "searched");
     result->rev = wg_given(wg_field(&fields, "rev")) ? rev(&fields) : 0;
-    wg_value dropped = wg_field(&fields, "dropped");
-    result->dropped = wg_given(dropped) ? wg_read_int(dropped, 0, WG_INTEGER_MAX) : 0;
     result->more = flag(&fields, "more");
 }
 

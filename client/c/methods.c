@@ -221,19 +221,21 @@ wg_call *wg_client_find(wg_client *client, const wg_client_search *search)
     return wg_call_send(call);
 }
 
-wg_call *wg_client_locate(wg_client *client, const char *what, const char *name, double x, double z,
-                          double max_distance, size_t count)
+wg_call *wg_client_locate(wg_client *client, const wg_client_locate_query *query)
 {
     wg_call *call = wg_call_begin(client, "locate", WG_REPEAT_ON_BREAK, read_lists);
     if (!call)
         return NULL;
+    wg_client_locate_query own = wg_client_locate_query_default();
+    wg_copy_sized_struct(&own, sizeof own, query, "wg_client_locate_query", &call->error);
     small_map params = start_map(&call->request);
-    if (what)
-        optional_text(params, what, name);
-    wg_pack_doubles(entry(params, "from"), (double[]){x, z}, 2);
-    if (max_distance != 0)
-        wg_pack_double(entry(params, "max_distance"), max_distance);
-    wg_pack_number(entry(params, "count"), (double)count);
+    optional_text(params, "place", own.place);
+    optional_text(params, "structure", own.structure);
+    optional_text(params, "biome", own.biome);
+    wg_pack_doubles(entry(params, "from"), own.from, 2);
+    if (own.max_distance != 0)
+        wg_pack_double(entry(params, "max_distance"), own.max_distance);
+    wg_pack_number(entry(params, "count"), (double)own.count);
     return wg_call_send(call);
 }
 
@@ -317,14 +319,5 @@ wg_call *wg_client_revert(wg_client *client, const char *actor, int64_t since_re
     optional_text(params, "actor", actor);
     wg_pack_int(entry(params, "since"), since_rev);
     wg_pack_bool(entry(params, "dry_run"), dry_run);
-    return wg_call_send(call);
-}
-
-wg_call *wg_client_prune(wg_client *client, const char *before)
-{
-    wg_call *call = wg_call_begin(client, "prune", WG_FAIL_ON_BREAK, read_lists);
-    if (!call)
-        return NULL;
-    optional_text(start_map(&call->request), "before", before);
     return wg_call_send(call);
 }

@@ -448,7 +448,6 @@ typedef struct wg_result {
     size_t conflict_count;
     bool more;
     const wg_client_hit *hit;
-    int64_t dropped;
     const wg_client_path *const *paths;
     size_t path_count;
     const float *values;
@@ -526,10 +525,25 @@ static inline wg_client_search wg_client_search_default(void)
 /* `features`, nearest first, and `more`. */
 WG_API wg_call *wg_client_find(wg_client *client, const wg_client_search *search);
 
-/* `found`, nearest first, and `searched`: how many metres out it has looked. `what` is "place", "structure"
- * or "biome". A `max_distance` of 0 is the daemon's limit. */
-WG_API wg_call *wg_client_locate(wg_client *client, const char *what, const char *name, double x, double z,
-                                 double max_distance, size_t count);
+typedef struct wg_client_locate_query {
+    size_t size;
+    const char *place, *structure, *biome; /* name one, and leave the others NULL */
+    double from[2];                        /* x and z */
+    double max_distance;                   /* 0 for the daemon's limit */
+    size_t count;                          /* how many to find; 1 by default */
+} wg_client_locate_query;
+
+static inline wg_client_locate_query wg_client_locate_query_default(void)
+{
+    wg_client_locate_query query;
+    memset(&query, 0, sizeof query);
+    query.size = sizeof query;
+    query.count = 1;
+    return query;
+}
+
+/* `found`, nearest first, and `searched`: how many metres out it has looked. */
+WG_API wg_call *wg_client_locate(wg_client *client, const wg_client_locate_query *query);
 
 typedef enum wg_client_op_type {
     WG_ADD,
@@ -584,9 +598,6 @@ WG_API wg_call *wg_client_edit(wg_client *client, const wg_client_op *ops, size_
 
 /* `rev`, `ids`, `conflicts` and `more`. It is not repeated after a break: it fails. */
 WG_API wg_call *wg_client_revert(wg_client *client, const char *actor, int64_t since_rev, bool dry_run);
-
-/* `rev` and `dropped`. `before` is a time in ISO 8601. It is not repeated after a break: it fails. */
-WG_API wg_call *wg_client_prune(wg_client *client, const char *before);
 
 #ifdef __cplusplus
 }

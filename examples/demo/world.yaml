@@ -316,7 +316,7 @@ features:
   picket: {asset: picket_fence, along: hamlet.garden, step: 2, join: true}
   fence: {asset: fence, along: [hamlet.wheat, hamlet.pasture], step: 2, join: true}
   orchard_wall: {asset: drystone, along: hamlet.orchard, step: 2, join: true}
-  apple_tree: {asset: apple_tree, target: hamlet.orchard, step: 6, rows: 6, visibility: far, rotation: random_yaw}
+  apple_tree: {asset: apple_tree, target: hamlet.orchard, step: 6, row_step: 6, visibility: far, rotation: random_yaw}
   haystack: {asset: haystack, target: hamlet.pasture, chance: 1.5%, spacing: 6, visibility: far, rotation: random_yaw}
   cart: {asset: cart, target: hamlet.pasture, chance: 0.5%, spacing: 30, rotation: random_yaw, align: 1}
   scarecrow: {asset: scarecrow, target: hamlet.wheat, placement: center, rotation: random_yaw}
@@ -346,12 +346,12 @@ features:
     placement: wall
     order: -1
     light: {color: "#ff9040", intensity: 200, range: 5, high_distance: 8, low_distance: 25, flicker: 0.5}
-  chair: {asset: chair, target: *homes, per_room: [2, 4], placement: beside, near: {table: 1.2}, room: [kitchen, parlour]}
+  chair: {asset: chair, target: *homes, per_room: [2, 4], placement: facing, near: {table: 1.2}, room: [kitchen, parlour]}
   nightstand: {asset: nightstand, target: *homes, room: bedroom, per_room: 1, placement: wall, near: {bed: 1.5}}
   candle:
     asset: candle
     target: *homes
-    "on": nightstand
+    on_top_of: nightstand
     placement: center
     light: {color: "#ffc070", intensity: 15, range: 3, high_distance: 4, low_distance: 12, flicker: 0.3}
   stalactite:
@@ -386,8 +386,8 @@ features:
     rotation: random_yaw
     scale: [0.7, 1.3]
     persist: false
-  wheat: {asset: wheat, target: hamlet.wheat, step: 1, rows: 1, rotation: along, persist: false}
-  cabbage: {asset: cabbage, target: hamlet.garden, step: 1, rows: 1.2, rotation: along, persist: false}
+  wheat: {asset: wheat, target: hamlet.wheat, step: 1, row_step: 1, rotation: along, persist: false}
+  cabbage: {asset: cabbage, target: hamlet.garden, step: 1, row_step: 1.2, rotation: along, persist: false}
   toadstool: {asset: mushroom, chance: 8%, biomes: [forest], near: {oak: [0.8, 2]}, avoid: {boulder: 3}, persist: false}
   flower: {asset: flower, target: *open_ground, chance: 18%, biomes: [plains, heath, riverbank], rotation: random_yaw, persist: false}
   fern: {asset: fern, chance: 20%, biomes: [forest, taiga], rotation: toward_origin, persist: false}

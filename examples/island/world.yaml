@@ -16,7 +16,7 @@ terrain:
   sea_level: 20
   base: curve(inland, -0.4, 0, 0, 0.04, 0.3, 0.08, 1, 0.2) + 0.12 * hills * smoothstep(0, 0.5, inland) + 0.7 * mountain * ridges
   erosion: {size: 220}
-  rivers: {spacing: 70, width: [2, 10], bank: 8, biome: riverbank}
+  rivers: {spacing: 70, width: [2, 10], bank_width: 8, biome: riverbank}
 
 climate:
   elevation: {source: "curve(terrain, 0.042, 0, 0.047, 0.5, 0.4, 0.5, 0.75, 1)"}

@@ -150,7 +150,7 @@ features:
   whiteboard: {asset: whiteboard, target: offices, room: meeting, surface: wall, per_room: 1, height: 1.5}
   sofa: {asset: sofa, target: offices, room: lounge, per_room: 2, placement: wall}
   table: {asset: table, target: offices, room: lounge, per_room: 1, placement: center}
-  chair: {asset: chair, target: offices, per_room: 4, placement: beside, near: {table: 1.2}, room: lounge}
+  chair: {asset: chair, target: offices, per_room: 4, placement: facing, near: {table: 1.2}, room: lounge}
   wc: {asset: toilet, target: offices, room: toilet, per_room: 2, placement: wall, step: 1.2}
   sink: {asset: sink, target: offices, room: toilet, per_room: 1, placement: wall, avoid: {wc: 1.2}}
   mirror: {asset: mirror, target: offices, room: toilet, surface: wall, per_room: 1, near: {sink: 1.7}, height: 1.5}
@@ -188,7 +188,7 @@ features:
     jitter: 0
     order: 2
   extinguisher: {asset: extinguisher, target: [offices, cellars], room: corridor, surface: wall, per_room: 1, height: 1.1, order: 2}
-  mug: {asset: mug, target: offices, "on": [desk, table, meeting_table], chance: 50%, rotation: random_yaw, persist: false}
+  mug: {asset: mug, target: offices, on_top_of: [desk, table, meeting_table], chance: 50%, rotation: random_yaw, persist: false}
 
   lounger: {asset: lounger, target: pools, room: hall, placement: wall, chance: 30%}
   locker: {asset: locker, target: pools, room: changing, placement: wall, step: 0.9, chance: 70%}

@@ -143,7 +143,7 @@ static const host_option host_options[] = {
     {"timers", read_timers, FIELD(server.world.timers)},
     {"workers", read_workers, FIELD(server.world.workers)},
     {"cache_mb", read_cache, FIELD(server.world.cache_bytes)},
-    {"keep_history", read_days, FIELD(server.world.keep_history_ms)},
+    {"history_days", read_days, FIELD(server.world.keep_history_ms)},
     {"watch", read_flag, FIELD(server.world.watch)},
     {"limits", read_limits, FIELD(setup.limits)},
     {"listen", read_text, FIELD(server.listen)},

@@ -45,7 +45,7 @@ void wg_method_hello(wg_rpc *rpc)
     bool compressed = offers_compression(rpc);
     wg_value ground_deltas = wg_param(rpc, "ground_deltas");
     bool patches = wg_given(ground_deltas) && wg_read_bool(ground_deltas);
-    wg_value seen = wg_param(rpc, "rev");
+    wg_value seen = wg_param(rpc, "min_rev");
     int64_t rev = wg_given(seen) ? wg_read_int(seen, 0, WG_INTEGER_MAX) : 0;
     wg_role role_before = wg_channel_role(rpc->caller->session->channel);
     if (rpc->error.status == WG_OK && !rpc->caller->trusted)

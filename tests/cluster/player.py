@@ -99,7 +99,7 @@ class Player:
         self.socket = socket.create_connection(("127.0.0.1", self.ports[self.daemon]), PATIENCE_S)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.unpacker = msgpack.Unpacker()
-        epoch = self.need("hello", **self.greeting, rev=self.rev)["epoch"]
+        epoch = self.need("hello", **self.greeting, min_rev=self.rev)["epoch"]
         if epoch != self.epoch:
             self.hear("reset", {"epoch": epoch})
         claims = [[*at, rev] for at, rev in self.held.items()]
@@ -151,7 +151,7 @@ class Player:
         def catch_up():
             if self.daemon != self.home:
                 return self.move(self.home)
-            self.need("hello", **self.greeting, rev=rev)
+            self.need("hello", **self.greeting, min_rev=rev)
             self.view()
             self.record.add("settled", self.name, rev)
             return [self.need("get_chunk", cx=cx, cz=cz, layers=VIEW["layers"]) for cx, cz in CHUNKS]

@@ -144,9 +144,9 @@ namespace Worldgen.Tests
             Vector3 middle = solid.Aggregate(Vector3.Add) / solid.Length;
             for (int i = 0; i < solid.Length / 3; i++)
                 Check.That(Vector3.Dot(Facing(solid, i), solid[3 * i] - middle) > 0, "a solid faces outwards");
-            var expected = original.Details[0].Positions.ToArray().Select(Mirrored)
-                .Zip(original.Details[0].Colors.ToArray(), ValueTuple.Create);
-            var actual = twin.Details[0].Positions.ToArray().Zip(twin.Details[0].Colors.ToArray(), ValueTuple.Create)
+            var expected = original.Lods[0].Positions.ToArray().Select(Mirrored)
+                .Zip(original.Lods[0].Colors.ToArray(), ValueTuple.Create);
+            var actual = twin.Lods[0].Positions.ToArray().Zip(twin.Lods[0].Colors.ToArray(), ValueTuple.Create)
                 .ToHashSet();
             Check.That(actual.Count > 20 && actual.SetEquals(expected), "each corner has its colour");
         }

@@ -166,7 +166,7 @@ class Room:
             return
         self.fixed.append(box(module + 2 * face, face))
         if kind == "window":
-            self.windows.append(box(module, face + 0.3, kit["sill"]))
+            self.windows.append(box(module, face + 0.3, kit["sill_height"]))
         if kind in DOORS:
             self.doorways.append(box(module, face + kit["walkway"], 0, HEADROOM))
         for inward in front, [-v for v in front]:
@@ -258,7 +258,14 @@ class Room:
         """What the manual promises to keep free, beyond what `faults` insists on."""
         module = self.kit["module"]
         kept = [
-            Shape(None, rectangle(module, -0.55, 0.55), self.kit["sill"], 3, w.position, w.what["rotation"])
+            Shape(
+                None,
+                rectangle(module, -0.55, 0.55),
+                self.kit["sill_height"],
+                3,
+                w.position,
+                w.what["rotation"],
+            )
             for w in self.windows
         ]
         for stairs in (s for s in self.fixed if s.what["kind"] == "stairs"):
@@ -277,7 +284,7 @@ def inspect(folder, answers, features):
     """The rooms, each with what is in it. `answers` come from the method `rooms`."""
     world = yaml.safe_load((folder / "world.yaml").read_text())
     defaults = {"module": 2, "storey_height": 3, "wall_thickness": 0, "floor_thickness": 0}
-    defaults.update(walkway=0.8, sill=0.99, pillar_width=0.5)
+    defaults.update(walkway=0.8, sill_height=0.99, pillar_width=0.5)
     kits = {**world.get("buildings", {}), **world.get("rooms", {})}
     rooms = [Room(answer, {**defaults, **kits[answer["structure"]]}) for answer in answers]
     near = collections.defaultdict(set)

@@ -18,7 +18,7 @@ RULES = """\
 features:
   lamp: {asset: lamp, along: [lane, holy], step: 7.5, beside: 2.5, side: left, rotation: across}
   rail: {asset: rail, along: lane, step: 2, join: true}
-  leek: {asset: leek, target: altar, step: 1, rows: 1.5, rotation: along}
+  leek: {asset: leek, target: altar, step: 1, row_step: 1.5, rotation: along}
   weed: {asset: weed, chance: 50%, near: {lane: [2, 6]}, avoid: {altar: 9}}
 """
 

@@ -101,7 +101,7 @@ class Clock(WorldTest):
         self.assertEqual(self.client.get(week), [])
 
     def test_no_jump_ages_the_history(self):
-        options = "--keep-history", 1
+        options = "--history-days", 1
         self.start(*options)
         self.client.edit(add())
         self.set_clock(3)
@@ -112,9 +112,9 @@ class Clock(WorldTest):
         self.assertEqual(self.count("edits"), 2)
 
     def test_no_jump_keeps_the_history_young(self):
-        self.start("--keep-history", 1 / DAY)
+        self.start("--history-days", 1 / DAY)
         for days in 400, 0:
             self.set_clock(days)
             self.client.edit(add())
-        self.restart(-3, "--keep-history", 1 / DAY)
+        self.restart(-3, "--history-days", 1 / DAY)
         eventually(lambda: self.count("edits") == 0, "the history to age")

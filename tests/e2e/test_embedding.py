@@ -122,7 +122,7 @@ class Embedding(WorldTest):
         self.write(text)
         expected = self.transcript(self.serve("--db", self.world / "daemon.db").client())
         game = self.play(
-            {"world": ".", "keep_history": 0.5}, environment={"LOCPATH": self.world, "LC_ALL": "commas"}
+            {"world": ".", "history_days": 0.5}, environment={"LOCPATH": self.world, "LC_ALL": "commas"}
         )
         self.assertIn("a half is 0,5", game.greeting)
         self.assert_hears(game.client, expected)

@@ -34,14 +34,14 @@ class Carved(Keeping):
     def test_the_cache_keeps_to_its_limit_and_shows_in_stats(self):
         client = self.serve("--limit", "region_cache_mb=4").client()
         first = self.ground(client, [[0, 0]])
-        self.assertGreater(client.stat("regions"), 0)
+        self.assertGreater(client.stat("cache_regions"), 0)
         self.assertEqual(client.stat("regions_dropped"), 0)
         for i in range(1, 12):
             client.edit(add(x=i * 100_000, z=0))
         stats = client.call("stats")
-        self.assertLessEqual(stats["region_bytes"], 4 << 20)
+        self.assertLessEqual(stats["region_cache_bytes"], 4 << 20)
         self.assertGreater(stats["regions_dropped"], 0)
-        self.assertEqual(stats["regions_built"] - stats["regions_dropped"], stats["regions"])
+        self.assertEqual(stats["regions_generated"] - stats["regions_dropped"], stats["cache_regions"])
         self.assertEqual(self.ground(client, [[0, 0]]), first)
 
     def test_a_base_keeps_its_ground_as_erosion_comes_and_changes(self):

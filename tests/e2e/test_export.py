@@ -369,10 +369,10 @@ class Export(WorldTest):
             f"  cellar: {{floor_y: -9, room_types: {{crypt: {{}}}}, {pieces}}}\n"
         )
         rooms = self.serve().client().call("rooms", center=[16, 16], radius=24)["rooms"]
-        views = {("upper", 0): (), ("upper", 1): ("--storey", 1), ("cellar", 0): ("--level", "cellar")}
+        views = {("upper", 0): (), ("upper", 1): ("--storey", 1), ("cellar", 0): ("--rooms", "cellar")}
         for view, options in views.items():
             report, color_at = self.map_of(*options)
-            self.assertEqual("--level cellar shows" in self.last.stderr, view[0] == "upper")
+            self.assertEqual("--rooms cellar shows" in self.last.stderr, view[0] == "upper")
             seen = set()
             for room in rooms:
                 x, _, z = (c + 0.7 for c in room["boxes"][0]["min"])
@@ -383,7 +383,7 @@ class Export(WorldTest):
             self.assertEqual(seen - {"corridor"}, {"office", "store"} if view[0] == "upper" else {"crypt"})
             self.assertEqual(color_at(0.8, 0.8), min(report["room_types"].items())[1])
         area = ("--center", "0,0", "--radius", 9, "-o", self.world / "m.png")
-        self.assertIn('no "attic"', self.tool("map", *area, "--level", "attic", expect=1).stderr)
+        self.assertIn('no "attic"', self.tool("map", *area, "--rooms", "attic", expect=1).stderr)
 
     def test_a_close_map_shows_what_a_solid_covers(self):
         self.write("terrain: {height: 0}\nassets: {slab: {size: [8, 1, 2]}, drum: {radius: 2, height: 1}}\n")

@@ -38,8 +38,8 @@ features:
   bed: {asset: bed, target: it, room: bedroom, per_room: 2, placement: wall, order: 1}
   table: {asset: table, target: it, per_room: 2, order: 2}
   wardrobe: {asset: wardrobe, target: it, per_room: 3, placement: wall, order: 3}
-  chair: {asset: chair, target: it, placement: beside, near: {table: 2}, per_cell: 2, order: 4}
-  cup: {asset: cup, target: it, on: table, per_cell: 3, order: 4, persist: false}
+  chair: {asset: chair, target: it, placement: facing, near: {table: 2}, per_cell: 2, order: 4}
+  cup: {asset: cup, target: it, on_top_of: table, per_cell: 3, order: 4, persist: false}
   picture: {asset: picture, target: it, surface: wall, chance: 40%, height: [1, 2.9], order: 5}
   pair: {collection: pair, target: it, chance: 30%, rotation: random_yaw, avoid: {bed: 2}, order: 6}
   plank: {asset: plank, target: it, chance: 30%, rotation: random_yaw, tilt: 40, order: 7}
@@ -362,7 +362,7 @@ class Furnishing(WorldTest):
             "asset: globe": {"globe": {0.85}},
             "asset: candle, tilt: [30, 30]": {"candle": {0.77}},
         }.items():
-            found = self.heights(["a: {asset: table, per_room: 1}", "b: {%s, on: a}" % rule])
+            found = self.heights(["a: {asset: table, per_room: 1}", "b: {%s, on_top_of: a}" % rule])
             self.assertEqual(found, {"table": {0}, **expected}, rule)
 
     def test_mistakes_are_named(self):
@@ -372,11 +372,11 @@ class Furnishing(WorldTest):
             "per_room: 1": 'per_room is for the inside of buildings and rooms, but its target is "terrain"',
             "target: it, side: outside, placement: wall": 'its target is the outside of "it"',
             "target: it, placement: corner, step: 2": "step is for",
-            "target: it, placement: beside": "needs `near`",
+            "target: it, placement: facing": "needs `near`",
             "target: it, per_room: 0": "per_room 0 would place nothing",
             "target: it, per_room: 1, every: 2": "every is for rules that try each cell",
-            "target: it, on: tabel": "tabel",
-            "on: a": 'on is for the inside of buildings and rooms, but its target is "terrain"',
+            "target: it, on_top_of: tabel": "tabel",
+            "on_top_of: a": 'on_top_of is for the inside of buildings and rooms, but its target is "terrain"',
             "target: it, per_room: 1.5": "expected whole numbers",
             "target: it, per_room: 1, rotation: toward_origin": "toward_origin is for rules that try",
             "chance: 1%, rotation: 90deg": "expected a yaw in degrees",

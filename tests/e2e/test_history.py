@@ -159,7 +159,7 @@ class History(WorldTest):
         self.assertGreater(self.fill(chest), 0.95 * first)
 
     def test_the_daemon_prunes_by_age(self):
-        self.start("--keep-history", 1 / 86400)
+        self.start("--history-days", 1 / 86400)
         start = time.monotonic()
         (crate,) = self.client.edit(add())["ids"]
         eventually(lambda: self.count("edits") == 0, "the edit to age")
@@ -171,7 +171,7 @@ class History(WorldTest):
         self.assertFalse((self.world / "world.db").exists())
         self.assertIn("--before", self.tool("prune", expect=2).stderr)
         self.assertIn("a time such as", self.tool("prune", "--before", "2031", expect=2).stderr)
-        self.assertIn("--keep-history", self.tool("serve", "--keep-history", 0, expect=2).stderr)
+        self.assertIn("--history-days", self.tool("serve", "--history-days", 0, expect=2).stderr)
         self.start()
         self.client.edit(add())
         if not self.on_postgres:

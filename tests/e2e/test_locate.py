@@ -151,9 +151,9 @@ class Limits(WorldTest):
         client = self.serve().client()
         x, _, z = locate(client, structure="chapel")["found"][0]["position"]
         x, z = round(x), round(z)
-        before = client.stat("regions_built")
+        before = client.stat("regions_generated")
         sparse = client.call("biome_map", origin=[x - 1e5, z - 1e5], size=[3, 3], step=1e5)
-        self.assertLess(client.stat("regions_built") - before, 1000)
+        self.assertLess(client.stat("regions_generated") - before, 1000)
         alone = client.call("biome_map", origin=[x, z], size=[1, 1], step=1)
         self.assertEqual(sparse["heights"][16:20], alone["heights"])
 

@@ -104,7 +104,7 @@ class Migration(WorldTest):
         self.assertEqual(self.tool_json("prune", "--before", "2999-01-01"), {"rev": 6, "dropped": count})
         self.start_again()
         self.alter("UPDATE history SET at_ms = (strftime('%s') - 86400 * iif(rev = 6, 29, 31)) * 1000")
-        self.serve("--tokens", self.world / "tokens.txt", "--keep-history", 30)
+        self.serve("--tokens", self.world / "tokens.txt", "--history-days", 30)
         eventually(lambda: self.sql("SELECT DISTINCT rev FROM edits") == [(6,)], "the history to be pruned")
 
     def test_what_an_admin_has_added_stays(self):

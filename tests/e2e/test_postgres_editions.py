@@ -97,7 +97,7 @@ class Editions(WorldTest):
         epoch, rev = fresh.call("hello")["epoch"], fresh.stat("rev")
         self.assertEqual(fresh.stat("files_differ"), 0)
         for client in clients:
-            client.call("hello", rev=rev)
+            client.call("hello", min_rev=rev)
             client.wait_ready(client.call("view")["seq"])
             self.assertEqual((client.hello["epoch"], resets(client)), (epoch, count))
             self.assertGreater(len(client.chunks), 3)

@@ -49,7 +49,7 @@ class Cluster(WorldTest):
     def settle(self, client, rev, token=None):
         """Waits until the client has all up to a rev. A second `hello` must repeat the first's choices."""
         patches = client.hello.get("ground_deltas", False)
-        client.call("hello", rev=rev, ground_deltas=patches, **({"token": token} if token else {}))
+        client.call("hello", min_rev=rev, ground_deltas=patches, **({"token": token} if token else {}))
         client.wait_ready(client.call("view")["seq"])
 
     def assert_fresh(self, client, fresh):
@@ -96,7 +96,7 @@ class Sharing(Cluster):
         while not holder.holds(crate):
             holder.pump()
         self.assertEqual(holder.holds(crate), editor.holds(crate))
-        self.assertEqual((holder.stat("edits"), holder.stat("edits_followed")), (0, 1))
+        self.assertEqual((holder.stat("edits"), holder.stat("edits_relayed")), (0, 1))
 
     def test_everyone_ends_with_a_fresh_snapshot_after_edits_on_three_daemons(self):
         rng = self.random()
@@ -268,9 +268,9 @@ class Sharing(Cluster):
 
         made = client.edit(add())
         resumed = two.client()
-        resumed.call("hello", rev=made["rev"])
+        resumed.call("hello", min_rev=made["rev"])
         self.assertIn(made["ids"][0], resumed.snapshot((0, 0)))
-        self.assertEqual(resumed.call("hello", rev=1 << 50)["epoch"], client.hello["epoch"])
+        self.assertEqual(resumed.call("hello", min_rev=1 << 50)["epoch"], client.hello["epoch"])
 
     def test_the_epoch_outlasts_every_daemon(self):
         epochs = []
@@ -306,7 +306,7 @@ class Sharing(Cluster):
         self.assertEqual((holder.hello["epoch"], holder.holds(ids[0])["scale"]), (epoch, 13))
         self.assertIn("fell too far behind", two.log())
         self.assertEqual(holder.edit(remove(ids[0]))["rev"], 14)
-        editor.call("hello", rev=14)
+        editor.call("hello", min_rev=14)
         self.assert_fresh(holder, editor)
 
     def test_cached_ground_is_streamed_while_every_table_is_locked(self):

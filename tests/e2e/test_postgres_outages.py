@@ -102,7 +102,7 @@ class Outages(Cluster):
         request, _ = self.commit_that_waits(client)
         self.server.kill()
         try:
-            resuming = late.send("hello", rev=1000)
+            resuming = late.send("hello", min_rev=1000)
             self.fails("in_doubt", "may or may not have been stored", client.wait, request)
             self.fails("busy", "cannot catch up to rev 1000", late.wait, resuming)
         finally:

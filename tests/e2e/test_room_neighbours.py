@@ -1,4 +1,4 @@
-"""A `near`, `avoid` or `on` that could only leave the rooms empty is refused."""
+"""A `near`, `avoid` or `on_top_of` that could only leave the rooms empty is refused."""
 
 from harness import WorldTest
 
@@ -19,11 +19,11 @@ features:
 class RoomNeighbours(WorldTest):
     def test_what_is_never_in_its_rooms_is_refused(self):
         for keys, words in {
-            "target: inn, on: rugs": 'on names "rugs", which has no top to stand on',
-            "target: inn, on: rug": 'on names "rug", which has no top to stand on',
-            "target: inn, on: oaks": 'on names "oaks", but no other rule puts that in its rooms',
-            "target: inn, on: desk": 'on names "desk", but no other rule',
-            "target: hut, on: table": 'on names "table", but no other rule',
+            "target: inn, on_top_of: rugs": 'on_top_of names "rugs", which has no top to stand on',
+            "target: inn, on_top_of: rug": 'on_top_of names "rug", which has no top to stand on',
+            "target: inn, on_top_of: oaks": 'on_top_of names "oaks", but no other rule puts that in its rooms',
+            "target: inn, on_top_of: desk": 'on_top_of names "desk", but no other rule',
+            "target: hut, on_top_of: table": 'on_top_of names "table", but no other rule',
             "target: inn, near: {oaks: 5}": 'near names "oaks", which places nothing in its rooms',
             "target: hut, avoid: {tables: 1}": 'avoid names "tables", which places nothing in its rooms',
         }.items():
@@ -31,7 +31,10 @@ class RoomNeighbours(WorldTest):
             self.assertIn(words, self.tool("check", expect=1).stderr)
 
     def test_one_support_in_one_target_is_enough(self):
-        for keys in "target: inn, on: [desk, table]", "target: [hut, inn], on: tables, near: {rugs: 50}":
+        for keys in (
+            "target: inn, on_top_of: [desk, table]",
+            "target: [hut, inn], on_top_of: tables, near: {rugs: 50}",
+        ):
             self.write(WORLD % keys)
             told = self.tool_json("explain", "--rule", "cup", "--center", "0,0", "--radius", 150)
             self.assertGreater(told["placed"], 0, keys)

@@ -33,7 +33,7 @@ features:
     def test_it_has_three_details_of_four_columns(self):
         oak = self.serve().client().call("stand_in", asset="oak")
         counts = []
-        for detail in oak.pop("details"):
+        for detail in oak.pop("lods"):
             widths = {"positions": 3, "colors": 3, "finishes": 2, "patterns": 4}
             (count,) = {len(rows(data, 3 * widths[name])) for name, data in detail.items()}
             counts.append(count)
@@ -49,7 +49,7 @@ features:
             self.assertEqual(extent(solid), size)
         for rule, hangs, color in ("lamp", True, (1, 0, 0)), ("gone", False, (1, 1, 1)):
             lamp = client.call("stand_in", asset="lamp", kind="light", rule=rule)
-            fine = lamp["details"][0]
+            fine = lamp["lods"][0]
             corners = zip(rows(fine["colors"], 3), rows(fine["finishes"], 2))
             self.assertEqual({rgb for rgb, (glow, _) in corners if glow}, {color})
             self.assertEqual((lamp["bulb"][1] < 0, lamp["solids"] == []), (hangs, hangs))
@@ -57,7 +57,7 @@ features:
     def test_a_solid_asset_has_its_size_and_a_roof_its_pitch(self):
         client = self.serve().client()
         for asset, rule, size, top in ("desk", None, [2, 0.8, 1], 0.8), ("vent", "vent", [1, 0.5, 1], 0):
-            positions = client.call("stand_in", asset=asset, rule=rule)["details"][0]["positions"]
+            positions = client.call("stand_in", asset=asset, rule=rule)["lods"][0]["positions"]
             self.assertEqual(extent(positions), size)
             self.assertAlmostEqual(max(y for _, y, _ in rows(positions, 3)), top, 5)
         (gable,) = client.call("stand_in", asset="wall_gable", kind="gable", rule="barn")["solids"]

@@ -284,12 +284,12 @@ class Changes(TileTest):
 
     def test_a_busy_place_is_made_again_only_now_and_then(self):
         client = self.gaze()
-        tree, made = self.far_tree(client)["id"], client.stat("tiles_made")
+        tree, made = self.far_tree(client)["id"], client.stat("tiles_generated")
         start = time.monotonic()
         for turn in range(200):
             client.edit(update(tree, state={"turn": turn}), add(-200, -200))
         client.wait_until(lambda: client.seen()[tree]["state"] == {"turn": 199})
-        self.assertLessEqual(client.stat("tiles_made") - made, (time.monotonic() - start) / 2 + 1)
+        self.assertLessEqual(client.stat("tiles_generated") - made, (time.monotonic() - start) / 2 + 1)
 
     def test_resuming_sends_only_what_has_changed(self):
         client = self.gaze()

@@ -119,7 +119,7 @@ class Games(WineTest):
         return game
 
     def test_a_game_with_decimal_commas_gets_what_the_daemon_gives_on_linux(self):
-        game = self.play(world=windows_path(self.world), db="сейв.db", log="журнал.txt", keep_history=1.5)
+        game = self.play(world=windows_path(self.world), db="сейв.db", log="журнал.txt", history_days=1.5)
         client = self.serve().client()
         for cx, cz in sorted(disc(0, 0, 40)):
             self.assertEqual(game.call("get_chunk", cx=cx, cz=cz), client.call("get_chunk", cx=cx, cz=cz))

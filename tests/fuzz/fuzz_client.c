@@ -175,7 +175,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     calls[7] = wg_client_revert(client, "actor", 0, false);
     calls[8] = wg_client_field(client, "ramp", 0, 0, 2, 2, 1);
     calls[9] = wg_client_paths(client, 0, 0, 16, "river");
-    calls[10] = wg_client_locate(client, "structure", "hut", 0, 0, 99, 2);
+    wg_client_locate_query hut = wg_client_locate_query_default();
+    hut.structure = "hut";
+    calls[10] = wg_client_locate(client, &hut);
     wg_client_view view = wg_client_view_default();
     view.near_radius = 1;
     wg_client_set_view(client, &view);

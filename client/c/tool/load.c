@@ -19,8 +19,7 @@ static const wg_option edits_option = {
     "--edits", "N", .help = "edits a second for each player (default 0.5); a viewer's token makes none"};
 static const wg_option dig_option = {"--dig", "M",
                                      .help = "each edit digs a pit of this radius, where its player stands"};
-static const wg_option whole_option = {"--whole-chunks",
-                                       .help = "take dug chunks whole, and not as ground_deltas"};
+static const wg_option whole_option = {"--no-ground-deltas", .help = "take dug chunks whole"};
 static const wg_option share_option = {"--per-connection", "N",
                                        .help = "players on each connection (default 1)"};
 static const wg_option seed_option = {"--seed", "N", .help = "where they start and walk (default 1)"};

@@ -135,13 +135,13 @@ namespace Worldgen
     {
         internal StandIn(Value reply, Axes axes)
         {
-            Details = reply["details"].Select(mesh => new Shape(mesh["positions"].Bytes, mesh["colors"].Bytes, axes));
+            Lods = reply["lods"].Select(mesh => new Shape(mesh["positions"].Bytes, mesh["colors"].Bytes, axes));
             Solids = reply["solids"].Select(solid => new Shape(solid.Bytes, Array.Empty<byte>(), axes));
             Bulb = axes.ReadDirection(reply["bulb"]);
         }
 
         /// <summary>Fine, coarse, and an outline for very far away.</summary>
-        public IReadOnlyList<Shape> Details { get; }
+        public IReadOnlyList<Shape> Lods { get; }
 
         /// <summary>What a body bumps into. Each is closed and convex.</summary>
         public IReadOnlyList<Shape> Solids { get; }

@@ -276,7 +276,7 @@ export class Client extends Emitter<Events> {
       name,
       compression: compress ? [compression] : undefined,
       ground_deltas: groundDeltas,
-      rev: this.#editedRev,
+      min_rev: this.#editedRev,
     };
   }
 

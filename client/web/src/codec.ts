@@ -58,7 +58,7 @@ export function typeColumns(body: unknown): void {
     const value = map[key];
     if (value !== undefined) map[key] = Array.isArray(value) ? value.map(typed) : typed(value);
   }
-  for (const inner of [map.batches, map.chunks, map.details, map.lifted])
+  for (const inner of [map.batches, map.chunks, map.lods, map.lifted])
     if (Array.isArray(inner)) inner.forEach(typeColumns);
   typeColumns(map.ground);
 }

@@ -228,10 +228,10 @@ export interface Path {
   next: string | null;
   /** What a river runs into. */
   end: "river" | "lake" | "sea" | null;
-  /** The first and last point of each bridge. A river has neither this nor `tube`. */
-  bridges?: [first: number, last: number][];
+  /** The first and last point of each bridge. */
+  bridges: [first: number, last: number][];
   /** Whether it is a lane through the air, as in a cave, which moves no ground. */
-  tube?: boolean;
+  tube: boolean;
 }
 
 /** What `locate` has found. A biome has only the first three. */
@@ -298,7 +298,7 @@ export interface StandInMesh {
 
 /** What to draw for an asset that has no model. */
 export interface StandIn {
-  details: [fine: StandInMesh, coarse: StandInMesh, outline: StandInMesh];
+  lods: [fine: StandInMesh, coarse: StandInMesh, outline: StandInMesh];
   /** The triangles of each closed, convex solid that a body bumps into. */
   solids: Float32Array[];
   /** Where a light shines from, and whether a glow is drawn around that. */
@@ -311,7 +311,7 @@ export interface StandIn {
 }
 
 /** The result of `undo` and `revert`. */
-export interface Undone {
+export interface RevertResult {
   rev: number;
   ids: string[];
   conflicts: { id: string; actor: string; op: string; rev: number }[];
@@ -385,8 +385,8 @@ export interface Methods {
   ): { found: Located[]; searched: number };
   get(params: { ids: string[] }): Found;
   edit(params: { ops: Op[]; key?: string; actor?: string }): { rev: number; ids: string[] };
-  undo(params: { revs: number[]; dry_run?: boolean }): Undone;
-  revert(params: { actor: string; since?: number | string; dry_run?: boolean }): Undone;
+  undo(params: { revs: number[]; dry_run?: boolean }): RevertResult;
+  revert(params: { actor: string; since?: number | string; dry_run?: boolean }): RevertResult;
   prune(params: { before: string }): { rev: number; dropped: number };
   explain(params: { rule: string; center: Vec2; radius: number }): {
     rule: string;

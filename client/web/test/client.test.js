@@ -101,8 +101,8 @@ test("results have typed columns", async (t) => {
   assert.ok(map.packed instanceof Float32Array && chunk.batches[0].keys instanceof Uint32Array);
   const { areas } = await client.call("zones", { center: [500, 0], radius: 20 });
   assert.deepEqual(areas, [{ zone: "glade", circle: { center: [500, 0], radius: 9 } }]);
-  const { details, solids } = await client.call("stand_in", { asset: "oak" });
-  const columns = [...details.flatMap(Object.values), ...solids];
+  const { lods, solids } = await client.call("stand_in", { asset: "oak" });
+  const columns = [...lods.flatMap(Object.values), ...solids];
   assert.deepEqual(
     columns.map((column) => column.constructor),
     new Array(13).fill(Float32Array),

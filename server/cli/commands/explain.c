@@ -48,7 +48,8 @@ static void print_rule(const wg_world *world, const json_t *report)
     }
     printf("%10" PRIu64 "  placed\n", count_in(report, "placed"));
     if (candidates == 0 && !wg_rule_is_scattered(placer->rule))
-        printf("No room here has a place for it. Is its target in this area, and is anything that `on` or "
+        printf("No room here has a place for it. Is its target in this area, and is anything that "
+               "`on_top_of` or "
                "`near` names placed there?\n");
     else if (candidates == 0)
         printf("No ray met its surface here. Is its target in this area, and do `every`, `height` and "

@@ -17,8 +17,8 @@ static const wg_option size_option = {"--size", "PIXELS", .help = "the picture's
 static const wg_option storey_option = {
     "--storey", "N", .help = "of buildings and rooms, for their floor plans (default 0, the ground floor)"};
 
-static const wg_option level_option = {
-    "--level", "NAME", .help = "show only this entry of `rooms`, and those that have its floor_y"};
+static const wg_option rooms_option = {
+    "--rooms", "NAME", .help = "show only this entry of `rooms`, and those that have its floor_y"};
 
 static const wg_option underground_option = {
     "--underground", .help = "show the rooms and caves beneath the terrain, in place of what is on it"};
@@ -179,7 +179,7 @@ static void name_covered_levels(const wg_map_view *view)
     for (size_t i = 0; i < view->world->joined_rooms.count; i++) {
         const wg_joined_rooms *level = &view->world->joined_rooms.items[i];
         if (wg_map_view_covers(view, level))
-            fprintf(stderr, "worldgen: other rooms cover those at floor_y %g, which --level %s shows\n",
+            fprintf(stderr, "worldgen: other rooms cover those at floor_y %g, which --rooms %s shows\n",
                     level->members.items[0]->floor_y, level->members.items[0]->kit.name);
     }
 }
@@ -269,7 +269,7 @@ static int run(wg_arguments *arguments)
     mapping self = {
         .area = wg_argument_disc(arguments),
         .side = wg_argument_count(arguments, &size_option, 1024, 16, 8192),
-        .level = wg_argument(arguments, &level_option),
+        .level = wg_argument(arguments, &rooms_option),
         .field = wg_argument(arguments, &field_option),
         .view = {.storey = (int)wg_argument_count(arguments, &storey_option, 0, 0, WG_MAX_STOREYS),
                  .underground = wg_argument(arguments, &underground_option),
@@ -281,7 +281,7 @@ static int run(wg_arguments *arguments)
         wg_fail(&arguments->error, WG_INVALID, "a map is a PNG, so -o must end in .png");
     if (self.field && (self.level || self.view.underground || wg_argument(arguments, &storey_option)))
         wg_fail(&arguments->error, WG_INVALID,
-                "--field shows no rooms, so it takes no --storey, --level or --underground");
+                "--field shows no rooms, so it takes no --storey, --rooms or --underground");
     if (self.area.radius < 0.1)
         wg_fail(&arguments->error, WG_INVALID, "--radius must be at least 0.1");
     return wg_project_run(arguments, draw, &self);
@@ -294,7 +294,7 @@ const wg_command wg_map_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = {&wg_center_option, &wg_radius_option, &wg_output_option, &size_option, &storey_option,
-                &level_option, &underground_option, &field_option, &wg_db_option, &wg_seed_option,
+                &rooms_option, &underground_option, &field_option, &wg_db_option, &wg_seed_option,
                 &wg_limit_option, &wg_json_option},
     .run = run,
 };

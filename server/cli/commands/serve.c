@@ -17,7 +17,7 @@ static const wg_option host_option = {"--allow-host", "NAME", .repeatable = true
                                       .help = "a name by which browsers reach --http"};
 static const wg_option cache_option = {"--cache-mb", "N",
                                        .help = "MiB of encoded chunks to keep (default 256)"};
-static const wg_option keep_option = {"--keep-history", "DAYS",
+static const wg_option keep_option = {"--history-days", "DAYS",
                                       .help = "prune edits that are older (default: keep all)"};
 static const wg_option timers_option = {
     "--timers", "MODE", .help = "when restore_after counts: always (default), or only while running"};

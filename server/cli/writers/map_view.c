@@ -23,7 +23,7 @@ wg_status wg_map_view_choose_level(wg_map_view *view, const char *name, wg_error
     const wg_rooms *rooms = WG_FIND(view->world->rooms, name);
     if (!rooms)
         return wg_fail(error, WG_INVALID,
-                       "--level takes the name of an entry of `rooms`, and there is no \"%s\"", name);
+                       "--rooms takes the name of an entry of `rooms`, and there is no \"%s\"", name);
     view->level = level_of(view->world, &rooms->kit);
     return WG_OK;
 }

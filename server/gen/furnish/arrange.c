@@ -183,7 +183,7 @@ static wg_filter attempt_with(wg_arranger *a, const wg_part *part, wg_quat frame
                               wg_fitting *fitting)
 {
     *fitting = (wg_fitting){.anchor.at = wg_vec3_add(part->item.position, wg_quat_rotate(frame, at))};
-    if (a->scatter.rule->on.count == 0)
+    if (a->scatter.rule->on_top_of.count == 0)
         fitting->anchor.at.y = height_of_anchor(a, EXACTLY);
     return attempt(a, fitting);
 }
@@ -257,7 +257,7 @@ static wg_filter try_station(wg_arranger *a, const wg_station *station, effort l
 {
     if (station->kind == WG_ON_A_PART)
         return stand_on_top(a, station, fitting);
-    if (station->kind == WG_BESIDE_A_PART)
+    if (station->kind == WG_FACING_A_PART)
         return stand_beside(a, station, fitting);
     wg_filter fate = stand_at(a, station, level, fitting);
     const wg_rule *rule = a->scatter.rule;
@@ -289,7 +289,7 @@ static bool search_stations(wg_arranger *a, size_t *next, wg_fitting *fitting)
         for (size_t i = 0; i < count && !wg_space_is_full(a->space); i++) {
             size_t index = i < preferred ? i : preferred + (*next + i - preferred) % (count - preferred);
             const wg_station *station = &a->stations.list.items[index];
-            if ((level == EXACTLY || station->kind < WG_BESIDE_A_PART) &&
+            if ((level == EXACTLY || station->kind < WG_FACING_A_PART) &&
                 try_station(a, station, level, fitting) == WG_PASSED) {
                 *next = i < preferred ? *next : index - preferred + 1;
                 return true;
@@ -306,7 +306,7 @@ static wg_filter place_somewhere(wg_arranger *a, uint64_t slot, size_t *next, wg
     if (fate != WG_PASSED)
         return fate;
     wg_thing_turn(&a->thing, own_turn(a));
-    if (rule->placement == WG_ANYWHERE && rule->on.count == 0)
+    if (rule->placement == WG_ANYWHERE && rule->on_top_of.count == 0)
         *next = wg_hash_below(slot, 1 << 20);
     return search_stations(a, next, fitting) ? WG_PASSED
            : wg_space_is_full(a->space)      ? WG_BY_CROWD

@@ -81,9 +81,10 @@ static void add_openings(wg_space *space)
     for (size_t i = 0; i < interior->walls.count; i++) {
         const wg_wall_slot *slot = &interior->walls.items[i];
         if (slot->fill == WG_FILL_WINDOW)
-            add_obstacle(space,
-                         box_before(space, slot, (wg_range){slot->sill + margin, INFINITY}, window_depth),
-                         STOPS_ALL, WG_BY_WINDOW);
+            add_obstacle(
+                space,
+                box_before(space, slot, (wg_range){slot->sill + margin, INFINITY}, window_depth),
+                STOPS_ALL, WG_BY_WINDOW);
         else if (slot->fill != WG_FILL_WALL)
             add_way_in(space, slot);
     }
@@ -260,7 +261,7 @@ static bool leaves_walkways(wg_space *space, const wg_thing *thing, wg_anchor an
 {
     size_t before = space->walkways.obstacles.count;
     /* What stands on something else is no more in the way than that. */
-    for (size_t i = 0; i < thing->count && thing->rule->on.count == 0; i++) {
+    for (size_t i = 0; i < thing->count && thing->rule->on_top_of.count == 0; i++) {
         wg_volume box = box_at(thing->parts[i].box, anchor);
         if (!thing->parts[i].product->solid || box.min.y >= space->interior.floor_y + headroom ||
             is_over_the_last(thing, i))

@@ -42,9 +42,9 @@ static bool is_name_of(const wg_rule *rule, const char *name, const wg_rule *fro
 /* A rule's name stands for the first member of its group, as the table among its chairs. */
 static bool is_support(const wg_rule *rule, const wg_part *part)
 {
-    for (size_t i = 0; part->product->solid && part->rule != rule && i < rule->on.count; i++)
-        if (strcmp(rule->on.items[i], part->product->asset) == 0 ||
-            (part->leads && is_name_of(part->rule, rule->on.items[i], rule)))
+    for (size_t i = 0; part->product->solid && part->rule != rule && i < rule->on_top_of.count; i++)
+        if (strcmp(rule->on_top_of.items[i], part->product->asset) == 0 ||
+            (part->leads && is_name_of(part->rule, rule->on_top_of.items[i], rule)))
             return wg_quat_rotate(part->item.rotation, WG_UP).y > 1 - 1e-9;
     return false;
 }
@@ -65,7 +65,7 @@ static void list_sides_of_partners(const listing *l)
     for (int turn = 0; turn < 4 && (l->wanted > 0 || turn < l->rule->per_cell); turn++)
         for (size_t i = 0; i < l->space->parts.count; i++)
             if (is_partner(l->rule, &l->space->parts.items[i]))
-                add(l, (wg_station){.kind = WG_BESIDE_A_PART, .heading = headings[turn], .part = i});
+                add(l, (wg_station){.kind = WG_FACING_A_PART, .heading = headings[turn], .part = i});
     l->stations->preferred = l->stations->list.count;
 }
 
@@ -219,9 +219,9 @@ void wg_find_stations(const wg_space *space, const wg_rule *rule, int wanted, wg
     listing l = {space, rule, wanted, stations};
     stations->list.count = stations->preferred = 0;
     bool partnered = wanted > 0 && rule->near.count > 0;
-    if (rule->on.count > 0) {
+    if (rule->on_top_of.count > 0) {
         list_supports(&l);
-    } else if (rule->placement == WG_BESIDE) {
+    } else if (rule->placement == WG_FACING) {
         list_sides_of_partners(&l);
     } else if (rule->placement == WG_IN_CORNER) {
         list_corners(&l);

@@ -1,5 +1,5 @@
-/* The places in a room at which a rule's `placement`, `near` or `on` would put a thing. They do not depend on
- * the thing's size, or on whether there is room. */
+/* The places in a room at which a rule's `placement`, `near` or `on_top_of` would put a thing. They do not
+ * depend on the thing's size, or on whether there is room. */
 #ifndef WG_STATIONS_H
 #define WG_STATIONS_H
 
@@ -8,7 +8,7 @@
 typedef enum wg_station_kind {
     WG_IN_THE_OPEN,
     WG_AGAINST_A_WALL,
-    WG_BESIDE_A_PART,
+    WG_FACING_A_PART,
     WG_ON_A_PART
 } wg_station_kind;
 

@@ -28,7 +28,7 @@ bool wg_thing_draw(wg_thing *thing, uint64_t slot)
 static wg_volume box_without_size(const wg_rule *rule)
 {
     const double thin = 0.005;
-    double half = rule->on.count > 0 ? 0.05 : wg_rule_is_scattered(rule) ? thin : 0.25;
+    double half = rule->on_top_of.count > 0 ? 0.05 : wg_rule_is_scattered(rule) ? thin : 0.25;
     switch (rule->surface) {
     case WG_ON_WALL:
         return (wg_volume){{-half, -half, 0}, {half, half, thin}};
@@ -107,7 +107,7 @@ void wg_thing_turn(wg_thing *thing, wg_quat turn)
         }
     }
     double up = rule->surface == WG_ON_CEILING ? -1 : 1, offset = wg_throw_offset(rule, thing->slot);
-    if (rule->settle && rule->on.count == 0)
+    if (rule->settle && rule->on_top_of.count == 0)
         offset -= depth_to_settle(thing, up);
     wg_vec3 lift = rule->surface == WG_ON_WALL ? (wg_vec3){0, 0, offset} : (wg_vec3){0, offset * up, 0};
     thing->bounds = WG_NO_VOLUME;

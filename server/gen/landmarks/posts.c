@@ -334,7 +334,7 @@ static void fill_ground(search *s, const wg_claim *ground)
     const wg_turned_rect *frame = &ground->frame;
     wg_xz half = {(rect->max_x - rect->min_x) / 2, (rect->max_z - rect->min_z) / 2};
     wg_xz wanted = wg_turned_rect_from_world(frame, (wg_xz){rect->min_x + half.x, rect->min_z + half.z});
-    file rows = file_across(frame->half_width, s->rule->rows, wanted.x, wg_xz_length(half));
+    file rows = file_across(frame->half_width, s->rule->row_step, wanted.x, wg_xz_length(half));
     file steps = file_across(frame->half_depth, s->rule->step, wanted.z, wg_xz_length(half));
     uint64_t seed = wg_hash_number(s->rule->seed, ground->id);
     for (int32_t row = rows.first; row <= rows.last; row++) {

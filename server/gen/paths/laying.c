@@ -42,7 +42,7 @@ wg_terminus wg_terminus_of(const wg_world *world, const wg_path *path, const wg_
     wg_terminus terminus = {.middle = {place->x, place->z}, .y = place->y};
     double shared = 0;
     if (kind->settlement) {
-        shared = terminus.stop = wg_max(kind->settlement->square / 2 - 1, 0);
+        shared = terminus.stop = wg_max(kind->settlement->square_size / 2 - 1, 0);
     } else if (kind->prefab || kind->building || kind->mesh) {
         terminus.front = (wg_xz){place->direction_x, place->direction_z};
         terminus.stop = place->radius + path->width / 2;

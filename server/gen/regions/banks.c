@@ -54,12 +54,12 @@ bool wg_paint_banks(const wg_generator *generator, const wg_grid *grid, const fl
                     wg_ground *ground)
 {
     const wg_rivers *rivers = generator->world->terrain.rivers;
-    wg_noise ragged = {.wavelength = 5 * rivers->bank, .octaves = 3, .gain = 0.6, .seed = rivers->seed};
+    wg_noise ragged = {.wavelength = 5 * rivers->bank_width, .octaves = 3, .gain = 0.6, .seed = rivers->seed};
     const float *noise = wg_even_noise(generator, &ragged, grid);
     for (size_t i = 0; noise && i < grid->columns * grid->rows; i++) {
-        if (outside[i] >= (float)rivers->bank)
+        if (outside[i] >= (float)rivers->bank_width)
             continue;
-        double width = rivers->bank * (0.3 + 0.7 * noise[i]);
+        double width = rivers->bank_width * (0.3 + 0.7 * noise[i]);
         unsigned share = (unsigned)(255 * (1 - wg_ease_between(width / 2, width, outside[i])));
         if (share > 0)
             wg_paint_sample(ground, i, rivers->biome_id, share);

@@ -257,7 +257,7 @@ bool wg_carve_water(const wg_generator *generator, const wg_grid *grid, wg_groun
     carving self = {.generator = generator, .grid = grid, .extent = wg_grid_extent(grid), .ground = ground};
     self.margin = (float)(2 * world->sample_size);
     self.reach = 1.5F * self.margin + 8;
-    self.sight = (float)wg_max(self.reach, rivers->biome ? rivers->bank : 0);
+    self.sight = (float)wg_max(self.reach, rivers->biome ? rivers->bank_width : 0);
     if (!wg_visit_courses(generator, self.extent, grid, self.sight, carve_rivers, &self) ||
         !wg_visit_lakes(generator, grid, self.sight, carve_lake, &self) || generator->arena->failed)
         return false;

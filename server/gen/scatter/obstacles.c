@@ -93,7 +93,7 @@ static bool meets_outer_wall(const approach *a, int column, int row, int heading
         wg_kind kind = wg_edge_kind(*wg_plan_edge(plan, storey, across, column, row));
         double floor = storey * kit->storey_height;
         if ((kind == WG_DOOR || (kind == WG_WINDOW && a->on_wall)) &&
-            meets_box(a, wg_rect_union(&line, &far), floor + (kind == WG_WINDOW ? kit->sill : 0),
+            meets_box(a, wg_rect_union(&line, &far), floor + (kind == WG_WINDOW ? kit->sill_height : 0),
                       floor + kit->storey_height))
             return true;
     }

@@ -336,7 +336,7 @@ void wg_lay_main_streets(wg_draft *draft, const wg_ways *roads)
         if (!roads->items[i].is_tube)
             take_in_road(draft, &roads->items[i]);
     arms taken = arms_of_roads(draft);
-    double half = draft->settlement->square / 2, y = draft->place->y;
+    double half = draft->settlement->square_size / 2, y = draft->place->y;
     wg_xz front =
         taken.count ? taken.items[0] : (wg_xz){draft->place->direction_x, draft->place->direction_z};
     draft->square = (wg_turned_rect){draft->middle, front, half, half};

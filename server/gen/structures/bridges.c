@@ -137,7 +137,7 @@ static void add_bridge(assembly *a)
     /* One that goes on from another begins in the air. */
     if (is_in_chunk(a, point_at(a, 0, 0)) && bed_under(a, 0) < a->plan->origin.y - least_drop)
         add_pier(a, 0);
-    int spans = (count + deck->bridge->pier_spacing - 1) / deck->bridge->pier_spacing;
+    int spans = (count + deck->bridge->pier_every - 1) / deck->bridge->pier_every;
     for (int i = 1; i < spans; i++)
         add_pier(a, deck->length * i / spans);
 }

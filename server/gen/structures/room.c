@@ -164,7 +164,7 @@ static void list_walls(const wg_room *room, wg_squares s, wg_interior *interior)
             continue;
         wg_wall_slot slot = {fill_of(r.kind), (r.column + r.out_column + 1) * module / 2,
                              (r.row + r.out_row + 1) * module / 2, r.heading,
-                             r.kind == WG_WINDOW ? room->kit->sill : 0};
+                             r.kind == WG_WINDOW ? room->kit->sill_height : 0};
         interior->walls.items[interior->walls.count++] = slot;
         if (slot.fill == WG_FILL_DOOR || slot.fill == WG_FILL_OPEN)
             interior->doors.items[interior->doors.count++] = slot;

@@ -132,8 +132,7 @@ static void build_pillars(const construction *c, const wg_rooms *rooms, wg_squar
         wanted = !wg_squares_hold(s, plan->stairwells.items[i].column, plan->stairwells.items[i].row);
     if (!wanted)
         return;
-    int bays_x = (s.columns - 1) / rooms->pillar_spacing + 1,
-        bays_z = (s.rows - 1) / rooms->pillar_spacing + 1;
+    int bays_x = (s.columns - 1) / rooms->pillar_every + 1, bays_z = (s.rows - 1) / rooms->pillar_every + 1;
     for (int z = 1; z < bays_z; z++) {
         for (int x = 1; x < bays_x; x++) {
             wg_pillar *all = wg_arena_grow(c->arena, plan->pillars.items, plan->pillars.count, sizeof *all);

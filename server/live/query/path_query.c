@@ -33,7 +33,7 @@ static void pack_line(void *context, const wg_path_line *line)
             return;
     wg_buffer *out = &self->packed;
     self->count++;
-    wg_pack_map(out, line->kind == WG_LINE_RIVER ? 7 : 9);
+    wg_pack_map(out, 9);
     wg_pack_text(wg_pack_key(out, "id"), line->id);
     wg_pack_text(wg_pack_key(out, "name"), line->name);
     wg_pack_text(wg_pack_key(out, "kind"), wg_line_kind_names[line->kind]);
@@ -45,8 +45,6 @@ static void pack_line(void *context, const wg_path_line *line)
         wg_pack_double(out, line->points[i].width);
     wg_pack_text(wg_pack_key(out, "next"), *line->next ? line->next : NULL);
     wg_pack_text(wg_pack_key(out, "end"), line->end);
-    if (line->kind == WG_LINE_RIVER)
-        return;
     pack_bridges(wg_pack_key(out, "bridges"), line);
     wg_pack_bool(wg_pack_key(out, "tube"), line->is_tube);
 }

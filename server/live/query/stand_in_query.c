@@ -40,7 +40,7 @@ static void pack_stand_in(wg_buffer *out, const wg_stand_in *stand_in)
 {
     const wg_traits *traits = &stand_in->traits;
     wg_pack_map(out, 6);
-    wg_pack_array(wg_pack_key(out, "details"), WG_DETAIL_COUNT);
+    wg_pack_array(wg_pack_key(out, "lods"), WG_DETAIL_COUNT);
     for (size_t i = 0; i < WG_DETAIL_COUNT; i++)
         pack_detail(out, &stand_in->details[i]);
     wg_pack_array(wg_pack_key(out, "solids"), traits->solid_count);

@@ -52,8 +52,8 @@ static const char *key_in_structure(const char *path)
 static bool is_about_furnishing(const char *path)
 {
     const char *key = key_in_structure(path);
-    return key &&
-           (starts_with(key, ".room_types.") || strcmp(key, ".walkway") == 0 || strcmp(key, ".sill") == 0);
+    return key && (starts_with(key, ".room_types.") || strcmp(key, ".walkway") == 0 ||
+                   strcmp(key, ".sill_height") == 0);
 }
 
 /* "[1].asset" for "rooms.cellar.pieces.wall[1].asset". NULL if it is not about one variant of a piece. */

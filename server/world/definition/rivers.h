@@ -11,7 +11,7 @@ typedef struct wg_rivers {
     double cut;        /* the most that a river sinks beneath the land */
     double lakes;      /* the share of hollows that hold a lake, rather than silt */
     const char *biome; /* of the banks, or NULL */
-    double bank;       /* how far that reaches from the water */
+    double bank_width; /* how far that reaches from the water */
 
     uint8_t biome_id;
     uint64_t seed;

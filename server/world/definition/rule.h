@@ -114,7 +114,7 @@ typedef enum wg_arrangement {
     WG_IN_CORNER,
     WG_AT_CENTER,
     WG_ON_GRID,
-    WG_BESIDE
+    WG_FACING
 } wg_arrangement;
 
 typedef enum wg_on_occupied { WG_ABORT, WG_OVERRIDE, WG_ALONGSIDE } wg_on_occupied;
@@ -201,11 +201,11 @@ typedef struct wg_rule {
     wg_range per_room; /* both 0 if it is not given */
     wg_arrangement placement;
     double step;
-    wg_names on; /* the rules or assets on whose features it stands */
+    wg_names on_top_of; /* the rules or assets on whose features it stands */
     wg_names along;
     double beside; /* NAN if it is not given */
     bool join;
-    double rows;
+    double row_step;
     bool persist;
     wg_visibility visibility;
     const char *data; /* a JSON object, or NULL */
@@ -260,7 +260,7 @@ static inline double wg_rule_tries_per_area(const wg_rule *rule, double cell_siz
     /* Lines are seldom closer together than this, nor the middles of plots. */
     const double apart = 8;
     if (rule->has_posts)
-        return 1 / ((rule->step > 0 ? rule->step : apart) * (rule->rows > 0 ? rule->rows : apart));
+        return 1 / ((rule->step > 0 ? rule->step : apart) * (rule->row_step > 0 ? rule->row_step : apart));
     return rule->sampling == WG_SAMPLE_AREA ? rule->density : rule->per_cell / (cell_size * cell_size);
 }
 
@@ -280,7 +280,7 @@ static inline bool wg_rule_follows_zone(const wg_rule *rule, const struct wg_zon
 /* Of a rule for rooms: whether it tries each cell. */
 static inline bool wg_rule_is_scattered(const wg_rule *rule)
 {
-    return rule->per_room.max == 0 && rule->placement == WG_ANYWHERE && rule->on.count == 0;
+    return rule->per_room.max == 0 && rule->placement == WG_ANYWHERE && rule->on_top_of.count == 0;
 }
 
 /* How far apart two candidates can be, on their surfaces, and still be too close once they are offset. */

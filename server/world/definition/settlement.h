@@ -44,7 +44,7 @@ typedef struct wg_settlement {
     int biome;      /* that its streets and square are painted in, or -1 */
     WG_NAMED(wg_settlement_building) buildings;
     WG_NAMED(wg_plot_kind) plots;
-    double square;            /* the length of the square's side */
+    double square_size;       /* the length of the square's side */
     wg_plot_kind square_plot; /* "hamlet.square" */
 
     double level_radius; /* its place levels this far, which takes in the square */

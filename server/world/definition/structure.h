@@ -54,7 +54,7 @@ typedef struct wg_kit {
     double storey_height;
     double wall_thickness;  /* centred on the grid's line */
     double floor_thickness; /* from a floor down to the ceiling beneath it */
-    double sill;            /* of its windows, above the floor */
+    double sill_height;     /* of its windows, above the floor */
     double walkway;         /* the width of the body that furniture leaves room for */
     double pillar_width;
     wg_roof roof;
@@ -114,7 +114,7 @@ int wg_style_door_slots(const wg_style *style, int width, int depth, int storeys
 typedef struct wg_bridge_kit {
     wg_kit kit;
     double width;
-    int pier_spacing; /* in modules */
+    int pier_every; /* in modules */
     wg_visibility visibility;
 } wg_bridge_kit;
 
@@ -125,8 +125,8 @@ typedef struct wg_rooms {
     double corridors;
     double loops;
     int storeys;
-    int stairwells;     /* in each block */
-    int pillar_spacing; /* in modules: the widest span without one */
+    int stairwells;   /* in each block */
+    int pillar_every; /* in modules: the widest span without one */
     bool stagger;
 } wg_rooms;
 

@@ -17,7 +17,7 @@ def digging(bench: Bench) -> Figures:
     }
     for name, patches in ("p99", True), ("p99, whole chunks", False):
         with serving(bench.world()) as daemon:
-            with crowd(daemon, edits=5, dig=2, speed=1.5, whole_chunks=not patches, **place) as diggers:
+            with crowd(daemon, edits=5, dig=2, speed=1.5, no_ground_deltas=not patches, **place) as diggers:
                 report = diggers.report()
         made = report["edit"]["count"]
         # Whole chunks stand in for several digs at a time, and players also walk into new ones.

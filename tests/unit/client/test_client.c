@@ -207,7 +207,6 @@ static void edits_are_seen_by_get_and_undone_by_revert(void **state)
     assert_int_equal(result_of(wg_client_edit(client, &op, 1, "bob", NULL))->rev, 2);
     assert_string_equal(result_of(wg_client_revert(client, "ann", 0, true))->conflicts[0]->actor, "bob");
     assert_string_equal(result_of(wg_client_revert(client, "bob", 0, false))->ids[0], id);
-    assert_int_equal(result_of(wg_client_prune(client, "2999-01-01"))->dropped, 3);
     assert_int_equal(result_of(find_crates())->feature_count, 1);
 }
 

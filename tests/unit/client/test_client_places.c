@@ -16,22 +16,26 @@ static wg_client *connect_to(test_daemon *daemon)
     return client;
 }
 
+#define LOCATE(...)          \
+    wg_client_locate(client, \
+                     &(wg_client_locate_query){sizeof(wg_client_locate_query), .from = {5, 7}, __VA_ARGS__})
+
 static void the_keep_is_located_from_the_spawn(void **state)
 {
     wg_client *client = connect_to(*state);
     const wg_client_world *world = wg_client_get_world(client);
     assert_true(world->has_spawn && world->spawn[0] == 5 && world->spawn[1] == 8 && world->spawn[2] == 7);
     assert_int_equal(world->place_count, 2);
-    const wg_result *result = result_of(wg_client_locate(client, "place", "keep", 5, 7, 0, 3));
+    const wg_result *result = result_of(LOCATE(.place = "keep", .count = 3));
     assert_true(result->found_count == 1 && result->searched == 20000);
     const wg_client_located *keep = result->found[0];
     assert_string_equal(keep->name, "keep");
     assert_true(keep->position[2] == 207 && keep->distance == 200 && keep->radius > 0 && !keep->id);
     assert_true(keep->direction[0] == 1 && keep->direction[1] == 0);
-    assert_non_null(result_of(wg_client_locate(client, "structure", "tower", 5, 7, 0, 1))->found[0]->id);
-    assert_int_equal(result_of(wg_client_locate(client, "place", "keep", 5, 7, 199, 1))->found_count, 0);
-    assert_int_equal(status_of(wg_client_locate(client, "place", "moon", 0, 0, 0, 1)), WG_NOT_FOUND);
-    assert_int_equal(status_of(wg_client_locate(client, NULL, NULL, 0, 0, 0, 1)), WG_INVALID);
+    assert_non_null(result_of(LOCATE(.structure = "tower", .count = 1))->found[0]->id);
+    assert_int_equal(result_of(LOCATE(.place = "keep", .max_distance = 199, .count = 1))->found_count, 0);
+    assert_int_equal(status_of(LOCATE(.place = "moon", .count = 1)), WG_NOT_FOUND);
+    assert_int_equal(status_of(LOCATE(.count = 1)), WG_INVALID);
     wg_client_destroy(client);
 }
 

@@ -184,7 +184,7 @@ namespace Worldgen
         Value Hello(string? withToken) =>
             Value.Map(
                 ("protocol", 1), ("token", withToken), ("name", options.Name), ("ground_deltas", options.GroundDeltas),
-                ("rev", editedRev));
+                ("min_rev", editedRev));
 
         void Transmit(Request request)
         {

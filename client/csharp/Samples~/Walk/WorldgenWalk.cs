@@ -119,7 +119,7 @@ namespace Worldgen.Samples
 
         async Task<Mesh> MakeStandIn(Feature feature)
         {
-            Shape shape = (await client.StandInAsync(feature.Asset, feature.Kind, feature.Rule)).Details[0];
+            Shape shape = (await client.StandInAsync(feature.Asset, feature.Kind, feature.Rule)).Lods[0];
             var mesh = new Mesh
             {
                 vertices = MemoryMarshal.Cast<PlainVector, Vector3>(shape.Positions).ToArray(),

@@ -4,7 +4,7 @@ import {
   type Client,
   type Feature,
   type Op,
-  type Undone,
+  type RevertResult,
   type Vec2,
 } from "../../src/index.js";
 import { messageOf } from "../tasks.js";
@@ -47,7 +47,7 @@ function inPlainWords(error: unknown): Error {
   );
 }
 
-function culpritsOf({ conflicts }: Undone): string {
+function culpritsOf({ conflicts }: RevertResult): string {
   return `Someone else (${[...new Set(conflicts.map(({ actor }) => actor))].join(", ")})`;
 }
 

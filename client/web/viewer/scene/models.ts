@@ -163,7 +163,7 @@ export class Models {
 
   #partOf(sort: Sort, standIn: StandIn, landmark: boolean): Part {
     const geometry = (mesh: StandInMesh): BufferGeometry => geometryOf(mesh, standIn.ground_color);
-    const [fine, coarse, outline] = standIn.details;
+    const [fine, coarse, outline] = standIn.lods;
     const far = geometry(coarse);
     const distant = landmark && sort.kind === "prop" ? geometry(outline) : far;
     return { near: geometry(fine), far, distant, material: materials.standIn };

@@ -14,7 +14,7 @@ const none = new Float32Array();
 const blank = { positions: none, colors: none, finishes: none, patterns: none };
 /** For one that the daemon refuses, so that nothing waits for it. */
 const nothing: StandIn = {
-  details: [blank, blank, blank],
+  lods: [blank, blank, blank],
   solids: [],
   bulb: [0, 0, 0],
   halo: true,

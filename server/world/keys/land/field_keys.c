@@ -11,7 +11,7 @@
 /* What noise and cells have in common: their seed, and how they lie on the ground. */
 typedef struct layout {
     uint64_t seed; /* 0 for the field's name */
-    double warp, warp_size, stretch, angle;
+    double warp, warp_size, stretch, yaw;
 } layout;
 
 typedef enum spread { SPREAD_BELL, SPREAD_EVEN } spread;
@@ -44,7 +44,7 @@ typedef struct field_keys {
          .max = 1e7},                                                                                       \
         {LAYOUT_KEY(owner, stretch, number), "how many times longer than wide its shapes are", .min = 0.01, \
          .max = 100},                                                                                       \
-        {LAYOUT_KEY(owner, angle, number),                                                                  \
+        {LAYOUT_KEY(owner, yaw, number),                                                                    \
          "degrees by which it is turned: at 0 it stretches along z, at 90 along x", .min = -360,            \
          .max = 360},                                                                                       \
     {                                                                                                       \
@@ -120,7 +120,7 @@ static uint64_t lay_out(wg_formula_builder *builder, const wg_world *world, cons
                                    wg_term_with(builder, WG_STEP_MULTIPLY, push, 2 * how->warp));
     }
     double sine, cosine;
-    wg_sincos(how->angle / 360, &sine, &cosine);
+    wg_sincos(how->yaw / 360, &sine, &cosine);
     place[0] = weighted_sum(builder, warped, cosine, -sine);
     place[1] = weighted_sum(builder, warped, sine / how->stretch, cosine / how->stretch);
     return seed;

@@ -24,8 +24,8 @@ static void finish_rivers(wg_reading *reading, const wg_node *node, void *item)
         wg_reject(reading, wg_node_get_or_map(node, "spacing"),
                   "spacing %g is under the limit of %g, which is %d times sample_size", rivers->spacing,
                   LEAST_SAMPLES_PER_SPACING * world->sample_size, LEAST_SAMPLES_PER_SPACING);
-    if (wg_node_get(node, "bank") && !wg_node_get(node, "biome"))
-        wg_reject(reading, wg_node_get(node, "bank"),
+    if (wg_node_get(node, "bank_width") && !wg_node_get(node, "biome"))
+        wg_reject(reading, wg_node_get(node, "bank_width"),
                   "bank is how far a biome is painted, and there is no \"biome\"");
 }
 
@@ -39,13 +39,13 @@ static const wg_key river_keys[] = {
     {WG_KEY(wg_rivers, lakes, chance),
      "the share of hollows that hold a lake; the others silt up into plains"},
     {WG_KEY(wg_rivers, biome, asset), "a biome to paint along rivers and lakes"},
-    {WG_KEY(wg_rivers, bank, number), "how far from the water that biome reaches, in metres", .min = 1,
+    {WG_KEY(wg_rivers, bank_width, number), "how far from the water that biome reaches, in metres", .min = 1,
      .max = 200},
     {WG_KEY(wg_rivers, spacing, number),
      "metres between the points that water is routed through: the scale of it all", .min = 40, .max = 1000},
 };
 static const wg_rivers river_defaults = {
-    .spacing = 160, .density = 1, .width = {3, 36}, .cut = 40, .lakes = 0.4, .bank = 20};
+    .spacing = 160, .density = 1, .width = {3, 36}, .cut = 40, .lakes = 0.4, .bank_width = 20};
 const wg_section wg_rivers_section = WG_SECTION(wg_rivers, river_keys, river_defaults, finish_rivers);
 
 void wg_finish_rivers(wg_reading *reading, const wg_node *root)

@@ -109,7 +109,7 @@ static void measure_core(wg_reading *reading, const wg_node *node, wg_settlement
         required += building->count.max;
     }
     area *= 2 + wg_max(required - 8, 0) / 12;
-    double level = settlement->level_radius = settlement->square * 0.75;
+    double level = settlement->level_radius = settlement->square_size * 0.75;
     settlement->core_radius = wg_max(sqrt(level * level + area / pi), level + longest) + clearance;
     double least = ceil(settlement->core_radius + WG_SETTLEMENT_RIM);
     if (required > WG_MAX_REQUIRED_BUILDINGS)
@@ -136,11 +136,12 @@ static void finish_settlement(wg_reading *reading, const wg_node *node, void *it
     const wg_world *world = reading->world;
     settlement->seed = wg_hash_text(wg_hash_text(world->seed, "settlement"), settlement->name);
     settlement->walk_name = part_name(reading, settlement, "walk");
-    if (!wg_node_get(node, "square"))
-        settlement->square = wg_max(settlement->square, 3 * settlement->street_width);
-    else if (settlement->square < 2 * settlement->street_width)
-        wg_reject(reading, wg_node_get(node, "square"), "square %g is under %g, which is twice street_width",
-                  settlement->square, 2 * settlement->street_width);
+    if (!wg_node_get(node, "square_size"))
+        settlement->square_size = wg_max(settlement->square_size, 3 * settlement->street_width);
+    else if (settlement->square_size < 2 * settlement->street_width)
+        wg_reject(reading, wg_node_get(node, "square_size"),
+                  "square_size %g is under %g, which is twice street_width", settlement->square_size,
+                  2 * settlement->street_width);
     if (!world->terrain.exists)
         wg_reject(reading, node, "there is no terrain to build on; `terrain: {height: 0}` gives flat ground");
     if (world->sample_size > WIDEST_SAMPLE)
@@ -163,7 +164,7 @@ static const wg_key settlement_keys[] = {
      .min = 2, .max = 16},
     {WG_KEY(wg_settlement, grade, chance), "the steepest that a street may be, as 15% or 0.15"},
     {WG_KEY(wg_settlement, density, chance), "from a few scattered houses at 0% to packed lanes at 100%"},
-    {WG_KEY(wg_settlement, square, number), "the side of its square, in metres", .min = 4, .max = 100},
+    {WG_KEY(wg_settlement, square_size, number), "the side of its square, in metres", .min = 4, .max = 100},
     {"biome", &biome_type, offsetof(wg_settlement, biome), "a biome to paint its streets and square in",
      .flags = 0},
     {WG_KEY(wg_settlement, buildings, named), "styles of building, each with a count or a weight",
@@ -172,6 +173,6 @@ static const wg_key settlement_keys[] = {
      .max = WG_MAX_PLOT_KINDS, .section = &plot_section},
 };
 static const wg_settlement settlement_defaults = {
-    .radius = {80, 140}, .street_width = 4, .grade = 0.15, .density = 0.6, .square = 20, .biome = -1};
+    .radius = {80, 140}, .street_width = 4, .grade = 0.15, .density = 0.6, .square_size = 20, .biome = -1};
 const wg_section wg_settlement_section =
     WG_SECTION(wg_settlement, settlement_keys, settlement_defaults, finish_settlement);

@@ -39,15 +39,15 @@ static void check_placement(wg_reading *reading, const wg_node *node, const wg_r
 {
     const wg_node *placement = wg_node_get_or_map(node, "placement");
     if (rule->step > 0 &&
-        (rule->on.count > 0 || (rule->placement != WG_ON_GRID && rule->placement != WG_AT_WALL)))
+        (rule->on_top_of.count > 0 || (rule->placement != WG_ON_GRID && rule->placement != WG_AT_WALL)))
         wg_reject(reading, wg_node_get(node, "step"), "step is for `placement: grid` and `placement: wall`");
-    if (rule->placement == WG_BESIDE && (rule->near.count == 0 || rule->surface == WG_ON_WALL))
+    if (rule->placement == WG_FACING && (rule->near.count == 0 || rule->surface == WG_ON_WALL))
         wg_reject(reading, placement,
-                  "`placement: beside` is for floors and ceilings, and needs `near` to say beside what");
-    if (rule->on.count > 0 && rule->surface != WG_ON_FLOOR)
+                  "`placement: facing` is for floors and ceilings, and needs `near` to say what it faces");
+    if (rule->on_top_of.count > 0 && rule->surface != WG_ON_FLOOR)
         wg_reject(reading, wg_node_get_or_map(node, "surface"),
-                  "with `on` it stands on top of something, so it takes no other surface");
-    if (rule->on.count > 0 && (rule->placement == WG_ON_GRID || rule->placement == WG_BESIDE))
+                  "with `on_top_of` it stands on top of something, so it takes no other surface");
+    if (rule->on_top_of.count > 0 && (rule->placement == WG_ON_GRID || rule->placement == WG_FACING))
         wg_reject(reading, placement, "on top of something, placement is anywhere, wall, corner or center");
     if (rule->rotation.kind == WG_ROTATE_TOWARD_ORIGIN && !wg_rule_is_scattered(rule))
         wg_reject(reading, wg_node_get_or_map(node, "rotation"),
@@ -55,7 +55,7 @@ static void check_placement(wg_reading *reading, const wg_node *node, const wg_r
 
     static const char *const for_cells[] = {"cluster", "every", NULL};
     const char *unused = first_given(node, for_cells);
-    if (!unused && rule->per_cell > 1 && rule->on.count == 0 && rule->placement != WG_BESIDE)
+    if (!unused && rule->per_cell > 1 && rule->on_top_of.count == 0 && rule->placement != WG_FACING)
         unused = "per_cell";
     if (unused && !wg_rule_is_scattered(rule))
         wg_reject(reading, wg_node_get(node, unused),
@@ -84,7 +84,7 @@ static void check_amount(wg_reading *reading, const wg_node *node, const wg_rule
 
 void wg_finish_furnishing(wg_reading *reading, const wg_node *node, wg_rule *rule)
 {
-    static const char *const keys[] = {"room", "per_room", "placement", "step", "on", NULL};
+    static const char *const keys[] = {"room", "per_room", "placement", "step", "on_top_of", NULL};
     const char *given = first_given(node, keys);
     for (wg_target *target = rule->targets.items; target < rule->targets.items + rule->targets.count;
          target++) {
@@ -97,7 +97,7 @@ void wg_finish_furnishing(wg_reading *reading, const wg_node *node, wg_rule *rul
             return;
         }
     }
-    if (rule->step > 0 && !wg_node_get(node, "placement") && rule->on.count == 0)
+    if (rule->step > 0 && !wg_node_get(node, "placement") && rule->on_top_of.count == 0)
         rule->placement = WG_ON_GRID;
     const wg_node *room = wg_node_get(node, "room");
     for (size_t i = 0; i < rule->room.count; i++)
@@ -157,7 +157,7 @@ static void check_neighbours(wg_reading *reading, const wg_node *root, const wg_
                 n->name);
 }
 
-/* Whether a name of `on` stands for something solid that may be in one of the rule's rooms. */
+/* Whether a name of `on_top_of` stands for something solid that may be in one of the rule's rooms. */
 static bool may_carry(const wg_world *world, const wg_rule *rule, const char *name)
 {
     const wg_rule *named = wg_rule_named(world, rule, name);
@@ -175,18 +175,19 @@ static bool may_carry(const wg_world *world, const wg_rule *rule, const char *na
 static void check_supports(wg_reading *reading, const wg_node *root, const wg_rule *rule)
 {
     const wg_world *world = reading->world;
-    for (size_t i = 0; i < rule->on.count; i++)
-        if (may_carry(world, rule, rule->on.items[i]))
+    for (size_t i = 0; i < rule->on_top_of.count; i++)
+        if (may_carry(world, rule, rule->on_top_of.items[i]))
             return;
-    const char *name = rule->on.items[0];
+    const char *name = rule->on_top_of.items[0];
     const wg_rule *named = wg_rule_named(world, rule, name);
     if (named ? !named->is_solid : !WG_FIND(world->assets, name))
-        wg_reject_rule(reading, root, rule, "on",
-                       "on names \"%.96s\", which has no top to stand on; give its asset a size under assets",
-                       name);
+        wg_reject_rule(
+            reading, root, rule, "on_top_of",
+            "on_top_of names \"%.96s\", which has no top to stand on; give its asset a size under assets",
+            name);
     else
-        wg_reject_rule(reading, root, rule, "on",
-                       "on names \"%.96s\", but no other rule puts that in its rooms", name);
+        wg_reject_rule(reading, root, rule, "on_top_of",
+                       "on_top_of names \"%.96s\", but no other rule puts that in its rooms", name);
 }
 
 void wg_check_furnishing(wg_reading *reading, const wg_node *root, wg_rule_list rules)
@@ -198,7 +199,7 @@ void wg_check_furnishing(wg_reading *reading, const wg_node *root, wg_rule_list 
         const wg_rule *rule = rules.items[i];
         check_neighbours(reading, root, rule, "near", &rule->near);
         check_neighbours(reading, root, rule, "avoid", &rule->avoid);
-        if (rule->on.count > 0)
+        if (rule->on_top_of.count > 0)
             check_supports(reading, root, rule);
     }
 }

@@ -103,7 +103,7 @@ static void finish_joining(wg_reading *reading, const wg_node *node, wg_rule *ru
 
 static void finish_along(wg_reading *reading, const wg_node *node, wg_rule *rule)
 {
-    refuse(reading, node, (const char *const[]){"placement", "rows", NULL}, "does not go with `along`");
+    refuse(reading, node, (const char *const[]){"placement", "row_step", NULL}, "does not go with `along`");
     if (!wg_node_get(node, "step"))
         wg_reject(reading, wg_node_get_or_map(node, "along"),
                   "along needs a step: how many metres apart they stand");
@@ -129,12 +129,12 @@ static void finish_rows(wg_reading *reading, const wg_node *node, wg_rule *rule)
     if (rule->placement != WG_ANYWHERE && rule->placement != WG_AT_CENTER && rule->placement != WG_ON_GRID)
         wg_reject(reading, placement, "on a place or a plot, placement is anywhere, center or grid");
     else if (rule->placement != WG_ON_GRID)
-        refuse(reading, node, (const char *const[]){"rows", "step", NULL},
+        refuse(reading, node, (const char *const[]){"row_step", "step", NULL},
                "is for a grid, which has a `step` and no other placement");
     else if (!wg_node_get(node, "step"))
         wg_reject(reading, placement, "a grid needs a step: how many metres apart they stand in a row");
-    if (rule->rows == 0)
-        rule->rows = rule->step;
+    if (rule->row_step == 0)
+        rule->row_step = rule->step;
 }
 
 /* The key of a feature's id numbers those of one cell. */
@@ -143,9 +143,9 @@ static void check_crowding(wg_reading *reading, const wg_node *node, const wg_ru
     const wg_world *world = reading->world;
     double across = world->chunk_size / world->cell_size, diagonal = 1.5 * world->cell_size;
     double most = floor(WG_MAX_TRIES_PER_CHUNK / (across * across));
-    double count = rule->along.count > 0
-                       ? 2 * floor(diagonal / rule->step + 1)
-                       : floor(world->cell_size / rule->step + 2) * floor(world->cell_size / rule->rows + 2);
+    double count = rule->along.count > 0 ? 2 * floor(diagonal / rule->step + 1)
+                                         : floor(world->cell_size / rule->step + 2) *
+                                               floor(world->cell_size / rule->row_step + 2);
     if (count > most)
         wg_reject(reading, wg_node_get_or_map(node, "step"),
                   "step %g may put %.0f of them in one cell, over the limit of %.0f", rule->step, count,
@@ -166,7 +166,7 @@ void wg_finish_landmarks(wg_reading *reading, const wg_node *node, wg_rule *rule
         if (rule->keeps_to_grounds)
             finish_rows(reading, node, rule);
         else
-            refuse(reading, node, (const char *const[]){"rows", NULL},
+            refuse(reading, node, (const char *const[]){"row_step", NULL},
                    "is for rules whose targets are all places or plots");
     }
     if (wg_turns_with_landmark(rule->rotation) &&
@@ -175,7 +175,7 @@ void wg_finish_landmarks(wg_reading *reading, const wg_node *node, wg_rule *rule
                   "this rotation is for what stands or hangs `along` something, or on a place or a plot");
     if (!is_along && !rule->keeps_to_grounds)
         return;
-    refuse(reading, node, (const char *const[]){"on", "per_room", "room", NULL},
+    refuse(reading, node, (const char *const[]){"on_top_of", "per_room", "room", NULL},
            "is for the inside of buildings and rooms");
     rule->has_posts = is_along || rule->placement != WG_ANYWHERE;
     if (!rule->has_posts)

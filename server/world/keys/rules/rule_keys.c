@@ -238,8 +238,9 @@ static const wg_key sphere_keys[] = {
 static const wg_sphere sphere_defaults = {{0, 0, 0}, 0};
 static const wg_section sphere_section = WG_SECTION(wg_sphere, sphere_keys, sphere_defaults, NULL);
 
-static const char *const arrangements[] = {"anywhere", "wall", "corner", "center", "grid", "beside", NULL};
-static const char *const other_amounts[] = {"density", "per_room", "placement", "step", "on", "along", NULL};
+static const char *const arrangements[] = {"anywhere", "wall", "corner", "center", "grid", "facing", NULL};
+static const char *const other_amounts[] = {"density",   "per_room", "placement", "step",
+                                            "on_top_of", "along",    NULL};
 static const char *const policies[] = {"abort", "override", "alongside", NULL};
 const char *const wg_sampling_names[] = {"rays", "area", "vertices", NULL};
 static const char *const water_uses[] = {"avoid", "allow", "bed", "surface", NULL};
@@ -295,14 +296,15 @@ static const wg_key rule_keys[] = {
     {WG_KEY(wg_rule, placement, choice), "where in a room, or on a place or a plot", .choices = arrangements},
     {WG_KEY(wg_rule, step, number), "how many metres apart: along something, on a grid or along walls",
      .min = 0.1, .max = 1024},
-    {WG_KEY(wg_rule, on, names), "in a room, the rules or assets on whose features it stands", .max = 64},
+    {WG_KEY(wg_rule, on_top_of, names), "in a room, the rules or assets on whose features it stands",
+     .max = 64},
     {WG_KEY(wg_rule, along, names), "the paths, settlements, plots, places, zones or rivers that it follows",
      .max = 64},
     {WG_KEY(wg_rule, beside, number), "metres from the middle of a way, or outward from a bank or an edge",
      .min = -64, .max = 64},
     {WG_KEY(wg_rule, join, flag), "true: its pieces are `step` long, and meet end to end"},
-    {WG_KEY(wg_rule, rows, number), "on a place or a plot, metres between the rows of its grid", .min = 0.1,
-     .max = 1024},
+    {WG_KEY(wg_rule, row_step, number), "on a place or a plot, metres between the rows of its grid",
+     .min = 0.1, .max = 1024},
     {WG_KEY(wg_rule, persist, flag), "true: stored and editable; false: decoration"},
     {WG_KEY(wg_rule, visibility, choice), "how far, and to whom, its features are sent", WG_COSMETIC,
      .choices = wg_visibility_names},

@@ -20,7 +20,7 @@ typedef struct ordering {
     const wg_node *root;
     waiting *all; /* in the plain order, which each rule's `turn` holds meanwhile */
     size_t count;
-    size_t searched; /* rules, for the assets that `on` names */
+    size_t searched; /* rules, for the assets that `on_top_of` names */
 } ordering;
 
 static void follow(ordering *o, waiting *self, int depth);
@@ -97,19 +97,19 @@ static void follow_asset(ordering *o, waiting *self, const char *asset, int dept
         return;
     if ((o->searched += o->count) > MOST_SEARCHED)
         wg_reject_rule(
-            o->reading, o->root, self->rule, "on",
+            o->reading, o->root, self->rule, "on_top_of",
             "the assets that rules stand on, times the rules, are over the limit of %d; name rules instead",
             MOST_SEARCHED);
     for (const waiting *other = o->all; other < o->all + o->count; other++) {
         if (!WG_FIND(other->rule->products, asset))
             continue;
         any = true;
-        if (!WG_FIND(other->rule->on, asset) && (other->rule->persist || !self->rule->persist))
-            wait_for(o, self, "on", other->rule, depth);
+        if (!WG_FIND(other->rule->on_top_of, asset) && (other->rule->persist || !self->rule->persist))
+            wait_for(o, self, "on_top_of", other->rule, depth);
     }
     if (!any && !WG_FIND(o->reading->world->assets, asset))
-        wg_reject_rule(o->reading, o->root, self->rule, "on",
-                       "on names \"%.96s\", which is neither a feature rule nor a solid asset", asset);
+        wg_reject_rule(o->reading, o->root, self->rule, "on_top_of",
+                       "on_top_of names \"%.96s\", which is neither a feature rule nor a solid asset", asset);
 }
 
 static void follow(ordering *o, waiting *self, int depth)
@@ -121,12 +121,12 @@ static void follow(ordering *o, waiting *self, int depth)
     self->is_being_followed = true;
     follow_neighbours(o, self, "near", rule->near, depth);
     follow_neighbours(o, self, "avoid", rule->avoid, depth);
-    for (size_t i = 0; i < rule->on.count; i++) {
-        const wg_rule *named = wg_rule_named(o->reading->world, rule, rule->on.items[i]);
+    for (size_t i = 0; i < rule->on_top_of.count; i++) {
+        const wg_rule *named = wg_rule_named(o->reading->world, rule, rule->on_top_of.items[i]);
         if (named && named != rule)
-            wait_for(o, self, "on", named, depth);
+            wait_for(o, self, "on_top_of", named, depth);
         else
-            follow_asset(o, self, rule->on.items[i], depth);
+            follow_asset(o, self, rule->on_top_of.items[i], depth);
     }
     self->is_being_followed = false;
 }

@@ -16,7 +16,7 @@ static const wg_key bridge_keys[] = {
     {"thickness", &wg_number_type, offsetof(wg_kit, floor_thickness), "of the deck, in metres", .max = 10},
     {"pier_height", &wg_number_type, offsetof(wg_kit, storey_height), "of one piece of pier, in metres",
      .min = 0.5, .max = 100},
-    {WG_KEY(wg_bridge_kit, pier_spacing, whole), "in modules: the longest span between two piers", .min = 1,
+    {WG_KEY(wg_bridge_kit, pier_every, whole), "in modules: the longest span between two piers", .min = 1,
      .max = 160},
     {WG_KEY(wg_bridge_kit, visibility, choice), "far: it is seen from afar", WG_COSMETIC,
      .choices = wg_structure_visibilities},

@@ -4,9 +4,9 @@
 
 #include "server/world/schema/schema.h"
 
-#define WG_BRIDGE_DEFAULTS                                                                   \
-    {                                                                                        \
-        .kit = {.module = 4, .storey_height = 3, .floor_thickness = 0.3}, .pier_spacing = 2, \
+#define WG_BRIDGE_DEFAULTS                                                                 \
+    {                                                                                      \
+        .kit = {.module = 4, .storey_height = 3, .floor_thickness = 0.3}, .pier_every = 2, \
     }
 
 /* It fills a wg_bridge_kit. */

@@ -68,10 +68,10 @@ static const wg_section room_pieces = {piece_keys, 6, sizeof no_pieces, no_piece
         WG_KEY(wg_kit, data, data), "a free map handed to every client", WG_COSMETIC                         \
     }
 
-#define KIT_DEFAULTS                                                                          \
-    {                                                                                         \
-        .module = 2, .storey_height = 3, .sill = -1, .walkway = -1, .roof = WG_ROOF_DEFAULTS, \
-        .biomes = WG_EVERY_BIOME                                                              \
+#define KIT_DEFAULTS                                                                                 \
+    {                                                                                                \
+        .module = 2, .storey_height = 3, .sill_height = -1, .walkway = -1, .roof = WG_ROOF_DEFAULTS, \
+        .biomes = WG_EVERY_BIOME                                                                     \
     }
 
 static void need_piece(wg_reading *reading, const wg_node *node, wg_kind kind, const char *why)
@@ -101,11 +101,11 @@ static void finish_kit(wg_reading *reading, const wg_node *node, wg_kit *kit)
         wg_reject(reading, wg_node_get_or_map(node, "walkway"),
                   "walkway %g is wider than the %g m between two walls that are a module apart", kit->walkway,
                   clear);
-    if (kit->sill < 0)
-        kit->sill = kit->storey_height * 0.33;
-    else if (kit->sill >= kit->storey_height)
-        wg_reject(reading, wg_node_get_or_map(node, "sill"), "sill %g is not under the storey_height",
-                  kit->sill);
+    if (kit->sill_height < 0)
+        kit->sill_height = kit->storey_height * 0.33;
+    else if (kit->sill_height >= kit->storey_height)
+        wg_reject(reading, wg_node_get_or_map(node, "sill_height"),
+                  "sill_height %g is not under the storey_height", kit->sill_height);
     need_piece(reading, node, WG_WALL, "which it cannot do without");
     need_piece(reading, node, WG_FLOOR, "which it cannot do without");
 }
@@ -210,8 +210,8 @@ static const wg_key style_keys[] = {
     {WG_KEY(wg_style, footprints, choices), "the shapes to choose from", .choices = footprints},
     {WG_KEY(wg_style, windows, section), "how windows are placed", .section = &window_section},
     {WG_KEY(wg_kit, roof, section), "its shape and pitch", .section = &wg_roof_section},
-    {WG_KEY(wg_kit, sill, number), "the height of the windows' lower edge, which furniture stays under",
-     .max = 100},
+    {WG_KEY(wg_kit, sill_height, number),
+     "the height of the windows' lower edge, which furniture stays under", .max = 100},
     {WG_KEY(wg_style, visibility, choice), "far: its outside is seen from afar", WG_COSMETIC,
      .choices = wg_structure_visibilities},
 };
@@ -268,7 +268,7 @@ static void finish_rooms(wg_reading *reading, const wg_node *node, void *item)
     if (rooms->floor_y + rooms->storeys * kit->storey_height > WG_WORLD_HEIGHT)
         wg_reject(reading, wg_node_get_or_map(node, "storeys"),
                   "the top storey ends above y = %g, the world's top", (double)WG_WORLD_HEIGHT);
-    if (wg_node_get(node, "pillar_width") || wg_node_get(node, "pillar_spacing"))
+    if (wg_node_get(node, "pillar_width") || wg_node_get(node, "pillar_every"))
         need_piece(reading, node, WG_PILLAR, "so there would be no pillars");
     if (kit->pillar_width == 0)
         kit->pillar_width = kit->module / 4;
@@ -288,7 +288,7 @@ static const wg_key rooms_keys[] = {
      .max = WG_MAX_STOREYS},
     {WG_KEY(wg_rooms, stairwells, whole), "how many each block has, with several storeys", .min = 1,
      .max = WG_MAX_STAIRWELLS},
-    {WG_KEY(wg_rooms, pillar_spacing, whole), "in modules: a room that is wider both ways has pillars",
+    {WG_KEY(wg_rooms, pillar_every, whole), "in modules: a room that is wider both ways has pillars",
      .min = 2, .max = 32},
     {WG_KEY(wg_kit, pillar_width, number), "of the kit's pillars, in metres", .min = 0.01, .max = 50},
     {WG_KEY(wg_rooms, stagger, flag), "sets the blocks out of line, so that no wall crosses the world"},
@@ -300,7 +300,7 @@ static const wg_rooms rooms_defaults = {
     .loops = 0.25,
     .storeys = 1,
     .stairwells = 1,
-    .pillar_spacing = 4,
+    .pillar_every = 4,
 };
 const wg_section wg_rooms_section = WG_SECTION(wg_rooms, rooms_keys, rooms_defaults, finish_rooms);
 

@@ -263,7 +263,7 @@ static void things_float_down_a_river_and_line_its_banks(void **state)
             "  well: {asset: well, target: hamlet.square, placement: center},"                           \
             "  lamp: {asset: lamp, along: hamlet, step: 12},"                                            \
             "  leek: {asset: leek, target: hamlet.garden, chance: 50%%, rotation: along},"               \
-            "  wheat: {asset: wheat, target: hamlet.field, step: 1, rows: 2, rotation: along}}"
+            "  wheat: {asset: wheat, target: hamlet.field, step: 1, row_step: 2, rotation: along}}"
 
 static size_t count_in_plot(feature_list list, const wg_plot *plot, bool in_rows)
 {

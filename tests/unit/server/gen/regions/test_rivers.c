@@ -370,8 +370,8 @@ static wg_river_point inlet_in(scene *s, double x, double z)
     return all.items[i].points[all.items[i].count / 2];
 }
 
-#define BANKED                                                              \
-    "terrain: {" HILLS ", erosion: {}, rivers: {biome: reeds, bank: 30}}\n" \
+#define BANKED                                                                    \
+    "terrain: {" HILLS ", erosion: {}, rivers: {biome: reeds, bank_width: 30}}\n" \
     "biomes: {land: {curve: [[0, 0], [1, 1]]}, reeds: {climate: painted}}"
 
 static void expect_same_sample(const wg_ground *a, size_t i, const wg_ground *b, size_t j)
@@ -468,7 +468,7 @@ static void mistakes_in_the_keys_are_named(void **state)
                     "60 is over the limit of 40");
     assert_contains(problems_of("sample_size: 16\nterrain: {height: 9, rivers: {}}"),
                     "160 is under the limit of 256");
-    assert_contains(problems_of("terrain: {height: 9, rivers: {bank: 5}}"), "there is no \"biome\"");
+    assert_contains(problems_of("terrain: {height: 9, rivers: {bank_width: 5}}"), "there is no \"biome\"");
     assert_contains(problems_of("terrain: {height: 9, rivers: {biome: lend}}\n" SLOPE), "\"land\"");
 }
 

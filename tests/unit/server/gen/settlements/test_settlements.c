@@ -112,7 +112,7 @@ static void it_holds_at_the_limits_of_its_keys(void **state)
 {
     (void)state;
     const char *const cases[][2] = {
-        {"", "    radius: 70\n    density: 100%\n    street_width: 2\n    square: 4\n"},
+        {"", "    radius: 70\n    density: 100%\n    street_width: 2\n    square_size: 4\n"},
         {"", "    radius: 110\n    street_width: 10\n    grade: 5%\n"},
         {"sample_size: 2\n", "    radius: 90\n    grade: 30%\n"},
         {"sample_size: 4\n", "    radius: 110\n"},
@@ -232,7 +232,7 @@ static void mistakes_are_named(void **state)
         {"buildings: {barn: {}}, radius: 900", "400"},
         {"buildings: {barn: {}}, biome: dirty", "unknown biome \"dirty\"; did you mean \"dirt\"?"},
         {"buildings: {barn: {}}, grade: 90%", "grade must be from 2% to 40%"},
-        {"buildings: {barn: {}}, square: 6", "square 6 is under 8, which is twice street_width"},
+        {"buildings: {barn: {}}, square_size: 6", "square_size 6 is under 8, which is twice street_width"},
         {"buildings: {barn: {count: 40}, inn: {count: 40}}", "add up to 80, over the limit of 64"},
         {"buildings: {inn: {count: 30}}, radius: 50", "the buildings that have a count need a radius of"},
         {"buildings: {barn: {}}, plots: {yard: {behind: inn}}",

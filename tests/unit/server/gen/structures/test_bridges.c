@@ -171,7 +171,7 @@ static void check_pieces(const crossing *c)
 static void pieces_fill_the_run_and_piers_reach_the_bed(void **state)
 {
     (void)state;
-    for_each_bridge("deck: d, rail: r, module: 3, pier_height: 0.5, pier_spacing: 1", "", check_pieces);
+    for_each_bridge("deck: d, rail: r, module: 3, pier_height: 0.5, pier_every: 1", "", check_pieces);
 }
 
 static void a_deck_that_climbs_is_pitched_and_its_pieces_still_meet(void **state)
@@ -228,7 +228,7 @@ static void a_row_of_bridges_has_a_pier_at_its_joint(void **state)
 {
     (void)state;
     scene *s = scene_of("terrain: {height: 10, sea_level: 8, base: 'abs(x - 16) > 100'}\n"
-                        "paths: {road: {through: [[-200, 16], [232, 16]], bridge: {pier_spacing: 64}}}\n");
+                        "paths: {road: {through: [[-200, 16], [232, 16]], bridge: {pier_every: 64}}}\n");
     feature_list features = scene_features(s, -4, 0, 9, NULL);
     int piers = 0;
     for (const wg_feature *f = features.items; f < features.items + features.count; f++) {

@@ -263,7 +263,7 @@ static void pillars_stand_symmetrically_in_large_halls_and_stop_rays_and_rules(v
 {
     (void)state;
     scene *s =
-        scene_of("rooms: {a: {storeys: 2, size: [2, 8], pillar_spacing: 3, pillar_width: 1, " PIECES "}}");
+        scene_of("rooms: {a: {storeys: 2, size: [2, 8], pillar_every: 3, pillar_width: 1, " PIECES "}}");
     maze m = maze_of(s, 0);
     wg_surroundings around = wg_surroundings_of(&s->generator, &m.judged);
     int count = 0;
@@ -310,7 +310,7 @@ static void mistakes_are_named(void **state)
     (void)state;
     const char *const cases[][2] = {
         {"rooms: {a: {storeys: 2, pieces: {wall: w, door: d, floor: f}}}", "no \"stairs\""},
-        {"rooms: {a: {pillar_spacing: 3, pieces: {wall: w, door: d, floor: f}}}", "no \"pillar\""},
+        {"rooms: {a: {pillar_every: 3, pieces: {wall: w, door: d, floor: f}}}", "no \"pillar\""},
         {"rooms: {a: {storeys: 2, size: 1, " PIECES "}}", "2 by 2"},
         {"rooms: {a: {storeys: 31, " PIECES "}}", "30"},
         {"rooms: {a: {pillar_width: 1.1, " PIECES "}}", "half the module"},

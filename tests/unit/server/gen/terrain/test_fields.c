@@ -6,15 +6,15 @@
 
 #include <string.h>
 
-#define PATTERNS                                                                           \
-    "fields:\n"                                                                            \
-    "  hills: {noise: {wavelength: 300, octaves: 9}}\n"                                    \
-    "  even: {noise: {wavelength: 70, octaves: 2, spread: even, stretch: 3, angle: 20}}\n" \
-    "  peaks: {noise: {wavelength: 90, style: ridged}}\n"                                  \
-    "  bent: {noise: {wavelength: 90, style: ridged, warp: 30}}\n"                         \
-    "  puffs: {noise: {wavelength: 50, style: billowed, octaves: 3}}\n"                    \
-    "  pits: {cells: {size: 40}}\n"                                                        \
-    "  cracks: {cells: {size: 40, value: edge, warp: 9}}\n"                                \
+#define PATTERNS                                                                         \
+    "fields:\n"                                                                          \
+    "  hills: {noise: {wavelength: 300, octaves: 9}}\n"                                  \
+    "  even: {noise: {wavelength: 70, octaves: 2, spread: even, stretch: 3, yaw: 20}}\n" \
+    "  peaks: {noise: {wavelength: 90, style: ridged}}\n"                                \
+    "  bent: {noise: {wavelength: 90, style: ridged, warp: 30}}\n"                       \
+    "  puffs: {noise: {wavelength: 50, style: billowed, octaves: 3}}\n"                  \
+    "  pits: {cells: {size: 40}}\n"                                                      \
+    "  cracks: {cells: {size: 40, value: edge, warp: 9}}\n"                              \
     "  plots: {cells: {size: 40, value: random}}\n"
 
 static const wg_formula *field_named(const scene *s, const char *name)
@@ -235,7 +235,7 @@ static void stretch_runs_along_z_until_it_is_turned(void **state)
 {
     (void)state;
     scene *s = scene_of(
-        "fields: {a: {noise: {wavelength: 50, stretch: 4}}, b: {cells: {size: 50, stretch: 4, angle: 90}}}");
+        "fields: {a: {noise: {wavelength: 50, stretch: 4}}, b: {cells: {size: 50, stretch: 4, yaw: 90}}}");
     for (size_t n = 0; n < 2; n++) {
         const float *values = on_grid(s, n ? "b" : "a", square(s, 0, 0, 2, 500));
         double along[2] = {0, 0};

@@ -123,7 +123,7 @@ func _on_replied(request: Request, reply: WorldgenReply) -> void:
 		_settle_later(request, reply)
 		return
 	if _is_edit(request) and reply.ok:
-		_hello["rev"] = max(_hello.get("rev", 0), reply.result.get("rev", 0))
+		_hello["min_rev"] = max(_hello.get("min_rev", 0), reply.result.get("rev", 0))
 	if request.viewer() >= 0:
 		_viewers.answered(request, reply)
 	elif request.method == "hello" and request.is_own:

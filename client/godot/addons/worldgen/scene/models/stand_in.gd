@@ -29,7 +29,7 @@ func _work() -> Array[Callable]:
 	var finishes: PackedVector2Array = []
 	var patterns: PackedFloat32Array = []
 	var orders: Array[PackedInt32Array] = []
-	for detail: Dictionary in _answer["details"]:
+	for detail: Dictionary in _answer["lods"]:
 		var first: int = corners.size()
 		corners.append_array(_bytes(detail, "positions").to_vector3_array())
 		finishes.append_array(_bytes(detail, "finishes").to_vector2_array())
