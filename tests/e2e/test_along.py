@@ -23,7 +23,7 @@ features:
 """
 
 TABLE = """\
-Name;Asset;Along;Step;Beside;Side;Rotation;Join;Target;Rows;Chance;Near lane;Avoid
+Name;Asset;Along;Step;Beside;Side;Rotation;Join;Target;Row step;Chance;Near lane;Avoid
 lamp;lamp;lane, holy;7,5;2,5;Left;Across;;;;;;
 rail;rail;lane;2;;;;WAHR;;;;;
 leek;leek;;1;;;Along;;altar;1,5;;;
