@@ -17,8 +17,8 @@ wg_library(wg_storage
           sql/chunks.c sql/definition.c sql/earthworks.c sql/edited.c sql/editions.c sql/expectations.c sql/history.c
           sql/history_walks.c sql/journal.c sql/lineage.c sql/names.c sql/offsets.c sql/prune.c sql/query.c
           sql/receipts.c sql/registry.c
-          sqlite/backup.c sqlite/cap.c sqlite/file_check.c sqlite/format.c sqlite/lock.c sqlite/open_files.c
-          sqlite/placements.c sqlite/registry.c sqlite/rescue.c sqlite/sql.c sqlite/upkeep.c
+          sqlite/backup.c sqlite/batch_table.c sqlite/cap.c sqlite/file_check.c sqlite/format.c sqlite/lock.c
+          sqlite/open_files.c sqlite/placements.c sqlite/registry.c sqlite/rescue.c sqlite/sql.c sqlite/upkeep.c
           ${CMAKE_CURRENT_BINARY_DIR}/scripts.c
           postgres/absent.c
   USES wg_proto

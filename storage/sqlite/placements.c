@@ -1,16 +1,18 @@
 /* Generated features, a row for each. */
 #include "storage/sqlite/registry.h"
 
-#include <math.h>
-#include <string.h>
+#include "storage/sqlite/batch_table.h"
 
-static wg_placement read_placement(const wg_query *query)
+#include <math.h>
+
+static wg_placement read_placement(sqlite3_stmt *statement)
 {
-    wg_placement row = {.key = (uint32_t)wg_query_int(query, 1), .scale = (int32_t)wg_query_int(query, 9)};
+    wg_placement row = {.key = (uint32_t)sqlite3_column_int64(statement, 1),
+                        .scale = sqlite3_column_int(statement, 9)};
     for (int i = 0; i < 3; i++)
-        row.position[i] = (int32_t)wg_query_int(query, 2 + i);
+        row.position[i] = sqlite3_column_int(statement, 2 + i);
     for (int i = 0; i < 4; i++)
-        row.rotation[i] = (int32_t)wg_query_int(query, 5 + i);
+        row.rotation[i] = sqlite3_column_int(statement, 5 + i);
     return row;
 }
 
@@ -31,7 +33,7 @@ static void read_batches(wg_registry *registry, int64_t number, wg_arena *arena,
         }
         batch->rows = wg_query_grow(&query, arena, batch->rows, batch->count, sizeof *batch->rows);
         if (batch->rows)
-            batch->rows[batch->count++] = read_placement(&query);
+            batch->rows[batch->count++] = read_placement(query.statement);
     }
 }
 
@@ -47,69 +49,48 @@ static int64_t read_slot(wg_registry *registry, const wg_slot_id *slot, wg_place
                  SQL_INT(slot->home.x), SQL_INT(slot->home.z), SQL_TEXT(slot->source), SQL_INT(slot->key));
     while (wg_query_row(&query)) {
         type = wg_query_int(&query, 0);
-        *row = read_placement(&query);
+        *row = read_placement(query.statement);
     }
     return type;
 }
 
-/* Rows wait here to be inserted many to a statement, which is far cheaper than one by one. */
-enum { COLUMNS = 10, MOST_ROWS = 16 };
-
-typedef struct insertion {
-    wg_registry *registry;
-    wg_error *error;
-    int64_t chunk;
-    int64_t values[MOST_ROWS][COLUMNS];
-    size_t count;
-} insertion;
-
 /* OR FAIL spares SQLite a journal for undoing half a statement: after any failure the transaction is rolled
  * back. */
-#define ROW "(?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-#define FOUR(rows) rows ", " rows ", " rows ", " rows
-
-static void flush(insertion *rows)
+static void insert_numbered(wg_sql *sql, int64_t number, wg_numbered_batch *batches, size_t count,
+                            wg_error *error)
 {
-    static const struct {
-        size_t rows;
-        const char *sql;
-    } sizes[] = {
-        {16, "INSERT OR FAIL INTO placements VALUES " FOUR(FOUR(ROW))},
-        {4, "INSERT OR FAIL INTO placements VALUES " FOUR(ROW)},
-        {1, "INSERT OR FAIL INTO placements VALUES " ROW},
-    };
-    size_t done = 0;
-    for (size_t i = 0; i < WG_COUNT(sizes); i++) {
-        for (; rows->count - done >= sizes[i].rows; done += sizes[i].rows) {
-            wg_query query = WG_QUERY(&rows->registry->sql, rows->error, sizes[i].sql, SQL_INT(rows->chunk));
-            for (size_t at = 0; query.statement && at < sizes[i].rows * COLUMNS; at++)
-                sqlite3_bind_int64(query.statement, (int)at + 2,
-                                   rows->values[done + at / COLUMNS][at % COLUMNS]);
-            wg_query_run(query);
-        }
-    }
-    rows->count = 0;
+    batches[count].count = 0;
+    wg_query query = WG_QUERY(sql, error, "INSERT OR FAIL INTO placements SELECT ?, * FROM worldgen_batch_rows(?)",
+                              SQL_INT(number));
+    if (query.statement && wg_batch_table_bind(query.statement, 2, batches) != SQLITE_OK)
+        wg_sql_fail(sql->db, error);
+    wg_query_run(query);
 }
 
+/* The batches go in the table's order, since SQLite need not search for the place of a row that comes last. */
 static void insert_batches(wg_registry *registry, int64_t number, const wg_chunk *chunk,
                            const char *except_rules, wg_error *error)
 {
-    insertion rows = {.registry = registry, .error = error, .chunk = number};
+    enum { MOST_AT_ONCE = 128 };
+    wg_numbered_batch sorted[MOST_AT_ONCE + 1];
+    size_t count = 0;
     for (const wg_batch *batch = chunk->batches; batch < chunk->batches + chunk->batch_count; batch++) {
         if (batch->origin != WG_BATCH_NEW || wg_rule_set_has(except_rules, batch->type.rule))
             continue;
         int64_t type = wg_number_of_type(&registry->names, &batch->type, error);
-        for (const wg_placement *row = batch->rows; row < batch->rows + batch->count; row++) {
-            const int32_t *p = row->position;
-            const int32_t *q = row->rotation;
-            const int64_t values[COLUMNS] = {type, row->key, p[0], p[1], p[2],
-                                             q[0], q[1],     q[2], q[3], row->scale};
-            memcpy(rows.values[rows.count++], values, sizeof values);
-            if (rows.count == MOST_ROWS)
-                flush(&rows);
+        if (batch->count == 0)
+            continue;
+        size_t at = count++;
+        for (; at > 0 && sorted[at - 1].type > type; at--)
+            sorted[at] = sorted[at - 1];
+        sorted[at] = (wg_numbered_batch){type, batch->rows, batch->count};
+        if (count == MOST_AT_ONCE) {
+            insert_numbered(&registry->sql, number, sorted, count, error);
+            count = 0;
         }
     }
-    flush(&rows);
+    if (count > 0)
+        insert_numbered(&registry->sql, number, sorted, count, error);
 }
 
 static void lift_rows(wg_registry *registry, wg_chunk_coord at, const wg_outline *within, wg_row_lifter *lift,

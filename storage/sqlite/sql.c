@@ -1,6 +1,7 @@
 #include "storage/sqlite/sql.h"
 
 #include "proto/base/disk.h"
+#include "storage/sqlite/batch_table.h"
 
 #include <assert.h>
 #include <stdarg.h>
@@ -22,7 +23,7 @@ wg_status wg_sql_connect(wg_sql *sql, const char *name, int flags, wg_error *err
         return wg_fail_memory(error);
     int result = sqlite3_open_v2(plain, &sql->db, flags | SQLITE_OPEN_NOMUTEX, NULL);
     sqlite3_free(plain);
-    if (result != SQLITE_OK)
+    if (result != SQLITE_OK || (sql->writes && wg_batch_table_define(sql->db) != SQLITE_OK))
         return wg_sql_fail(sql->db, error);
     sqlite3_busy_timeout(sql->db, sql->writes ? WRITER_PATIENCE_MS : READER_PATIENCE_MS);
     /* A file that is refused stays untouched, its log included. */
