@@ -12,13 +12,22 @@ static bool starts_with(const char *text, const char *word)
     return !*word;
 }
 
+/* As in user:password@host, with the scheme forgotten. A path may begin with a drive. */
+static bool starts_with_password(const char *name)
+{
+    name += starts_with(name, "//") ? 2 : 0;
+    const char *colon = name + strcspn(name, ":/\\");
+    bool is_drive = colon == name + 1 && (starts_with(colon, ":/") || starts_with(colon, ":\\"));
+    return *colon == ':' && !is_drive && strchr(colon, '@');
+}
+
 bool wg_database_is_url(const char *name)
 {
     for (const char *at = name; *at; at++)
         if ((starts_with(at, "://") && at > name + 1) || starts_with(at, "password=") ||
             starts_with(at, "password ="))
             return true;
-    return starts_with(name, "postgres:") || starts_with(name, "postgresql:") ||
+    return starts_with(name, "postgres:") || starts_with(name, "postgresql:") || starts_with_password(name) ||
            (starts_with(name, "postgres") && strchr(name, ':') && strchr(name, '@'));
 }
 
@@ -44,6 +53,10 @@ static bool has_numbers_for_ports(const char *hosts)
 wg_status wg_database_check_url(const char *url, wg_error *error)
 {
     const char *rest = after_scheme(url);
+    if (!rest && !starts_with(url, "postgres") && !strstr(url, "://") && starts_with_password(url))
+        return wg_fail(
+            error, WG_INVALID,
+            "that looks like user:password@host; start a URL with postgresql://, or a file's name with ./");
     if (!rest)
         return wg_fail(error, WG_INVALID,
                        "a database is a file's path, or a URL such as postgresql://user@host:5432/name");

@@ -217,6 +217,7 @@ class OnPostgres(Tools):
             (1, "copy", "--db", url, "--to", url),
             (0, "copy", "--db", url, "--to", empty, "--json"),
             (2, "backup", "-o", url),
+            (1, "verify", "--db", "me:sesame@127.0.0.1"),
             (2, "verify", url),
             (2, "verify", url.replace("postgresql:", "POSTGRES:")),
             (2, "verify", "host=127.0.0.1 password=sesame"),

@@ -9,6 +9,10 @@ static void a_label_has_no_password_and_no_parameters(void **state)
     (void)state;
     static const char *const cases[][2] = {
         {"worlds/a@b:c.db", "worlds/a@b:c.db"},
+        {"./a:b@c.db", "./a:b@c.db"},
+        {"C:\\saves\\me@home.db", "C:\\saves\\me@home.db"},
+        {"c:/saves/me@home.db", "c:/saves/me@home.db"},
+        {"me@home:1.db", "me@home:1.db"},
         {"postgres.db", "postgres.db"},
         {"postgresql://", "postgresql://"},
         {"postgresql://me:secret@one:5432,[::1]:5433/name", "postgresql://me@one:5432,[::1]:5433/name"},
@@ -33,6 +37,10 @@ static void what_is_mistyped_is_neither_a_file_nor_quoted(void **state)
         "POSTGRESQL://me:secret@one",
         "jdbc:postgresql://me:secret@one",
         " postgresql://me:secret@one",
+        "me:secret@one",
+        "m:secret@one:5432/name",
+        "me:x/secret@one",
+        "//me:secret@one/name",
         "host=one password=secret",
     };
     for (size_t i = 0; i < WG_COUNT(names); i++) {
