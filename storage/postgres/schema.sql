@@ -191,6 +191,17 @@ CREATE TABLE receipts (
     UNIQUE (owner, key)
 );
 
+-- A database may publish all its tables, for logical replication. PostgreSQL then refuses to change a row that has
+-- neither a primary key nor this.
+ALTER TABLE worldgen_format REPLICA IDENTITY FULL;
+ALTER TABLE counters REPLICA IDENTITY FULL;
+ALTER TABLE lineage REPLICA IDENTITY FULL;
+ALTER TABLE definition REPLICA IDENTITY FULL;
+ALTER TABLE own_seed REPLICA IDENTITY FULL;
+ALTER TABLE ground_settings REPLICA IDENTITY FULL;
+ALTER TABLE current_edition REPLICA IDENTITY FULL;
+ALTER TABLE strokes REPLICA IDENTITY FULL;
+
 CREATE VIEW features (id, rule, asset, kind, cx, cz, x, y, z, qx, qy, qz, qw, scale, state, private, rev) AS
 SELECT f.id, t.rule, t.asset, t.kind, c.cx, c.cz, f.x, p.y / 1024::float8, f.z,
        p.qx / 32768::float8, p.qy / 32768::float8, p.qz / 32768::float8, p.qw / 32768::float8,
@@ -204,6 +215,7 @@ CROSS JOIN LATERAL (
            c.cx * (SELECT chunk_size FROM definition) + p.x / 1024::float8 AS x,
            c.cz * (SELECT chunk_size FROM definition) + p.z / 1024::float8 AS z) f
 WHERE +c.edition IN (0, (SELECT number FROM current_edition))
+  AND abs(f.x) <= 1e7 AND abs(f.z) <= 1e7
   AND (c.rev = 0 OR NOT EXISTS (SELECT 1 FROM edited e WHERE e.id = f.id))
   AND ((SELECT max(cx) FROM cleared_chunks) IS NULL OR t.kind NOT IN ('prop', 'light') OR NOT EXISTS (
        SELECT 1

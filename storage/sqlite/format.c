@@ -99,13 +99,31 @@ static wg_status make_missing_views(wg_sql *sql, wg_error *error)
     return error->status;
 }
 
+/* Format 1's table of chunks is made anew. This is a script for the indexes that an admin has given it, or
+ * NULL. */
+static const char *added_indexes(wg_sql *sql, wg_arena *arena, wg_error *error)
+{
+    const char *script = NULL;
+    wg_query query = WG_QUERY_PLAIN(sql, error,
+                                    "SELECT group_concat(sql, char(10) || ';') FROM sqlite_schema "
+                                    "WHERE tbl_name = 'stored_chunks' AND sql LIKE 'CREATE INDEX %'");
+    while (wg_query_row(&query))
+        script = wg_query_text(&query, 0, arena);
+    return script;
+}
+
 static void migrate(wg_sql *sql, int format, wg_error *error)
 {
+    wg_arena arena = {0};
+    const char *indexes = format == 1 ? added_indexes(sql, &arena, error) : NULL;
     drop_views(sql, error);
     /* Otherwise renaming a table would rewrite an admin's own views, or fail on them. */
     wg_sql_script(sql, error, "PRAGMA legacy_alter_table = ON");
     for (int from = format; from < WG_DATABASE_FORMAT; from++)
         wg_sql_script(sql, error, wg_scripts_of_format[from].migrate);
+    if (indexes)
+        wg_sql_script(sql, error, indexes);
+    wg_arena_free(&arena);
     make_missing_views(sql, error);
     wg_format_check_schema(sql, WG_DATABASE_FORMAT, error);
 }

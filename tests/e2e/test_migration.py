@@ -110,12 +110,13 @@ class Migration(WorldTest):
     def test_what_an_admin_has_added_stays(self):
         self.alter(
             """CREATE TABLE notes (text); INSERT INTO notes VALUES ('mine');
-            CREATE INDEX history_by_op ON history (op);
+            CREATE INDEX history_by_op ON history (op); CREATE INDEX chunks_by_rev ON stored_chunks (rev);
             CREATE VIEW removals AS SELECT id FROM edits WHERE op = 'remove'; DROP VIEW generated"""
         )
         removals = self.count("removals")
         self.admin()
         self.assertEqual((self.count("notes"), self.count("removals")), (1, removals))
+        self.assertEqual(self.count("sqlite_schema WHERE name IN ('history_by_op', 'chunks_by_rev')"), 2)
         self.assertGreater(min(removals, self.count("generated")), 0)
 
     def test_a_migration_that_fails_changes_nothing(self):

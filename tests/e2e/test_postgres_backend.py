@@ -65,6 +65,20 @@ class SameWorld(PostgresTest):
             self.assertEqual([(column.name,) for column in columns], wanted)
         self.tool("verify")
 
+    def test_the_views_end_at_the_edge_of_the_world(self):
+        file = self.world / "world.db"
+        for database in self.db, file:
+            done = self.tool_json("pregen", "--center", "1e7,-1e7", "--radius", 40, "--db", database)
+        ids = "SELECT id FROM features ORDER BY id"
+        self.assertEqual(self.sql(ids), self.sql(ids, db=file))
+        self.assertTrue(0 < self.count("features") < done["features"])
+
+    def test_every_table_can_be_changed_while_it_is_published(self):
+        self.pregen()
+        tables = "FROM pg_class c WHERE relkind = 'r' AND relnamespace = to_regnamespace(current_schema())"
+        has_key = "EXISTS (SELECT 1 FROM pg_index WHERE indrelid = c.oid AND indisprimary)"
+        self.assertEqual(self.sql(f"SELECT DISTINCT relreplident = 'f' OR {has_key} {tables}"), [(True,)])
+
     def test_edits_in_one_commit_see_each_other(self):
         client = self.serve().client()
         (crate,) = client.edit(add())["ids"]

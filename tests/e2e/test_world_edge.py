@@ -46,8 +46,16 @@ features:
         rooms = client.call("rooms", center=[EDGE, 5], radius=20)["rooms"]
         self.assertLess(max(room["boxes"][0]["min"][0] for room in rooms), EDGE)
 
-    def test_a_stored_row_beyond_it_has_no_id_and_still_verifies(self):
-        self.tool("pregen", "--center", f"{EDGE},0", "--radius", 10)
+    def test_a_stored_row_beyond_it_is_in_no_view_has_no_id_and_still_verifies(self):
+        stored = self.tool_json("pregen", "--center", f"{EDGE},{-EDGE}", "--radius", 10)["features"]
         self.tool("verify")
-        ((beyond,),) = self.sql("SELECT id FROM features WHERE x > ? AND rule = 'tree' LIMIT 1", EDGE)
-        self.fails("not_found", beyond, self.serve().client().edit, remove(beyond))
+        positions = self.sql("SELECT x, y, z FROM features")
+        self.assertLess(len(positions), stored)
+        self.assert_up_to_the_edge(positions)
+        client = self.serve().client()
+        client.view(EDGE, -EDGE, 10)
+        streamed = [f for chunk in client.chunks.values() for f in features_of(chunk).values()]
+        self.assertEqual(len(positions), sum(f["rule"] != "grass" for f in streamed))
+        for key in range(20):
+            beyond = f"tree:{EDGE // 32}:{-EDGE // 32}:{key}"
+            self.fails("not_found", beyond, client.edit, remove(beyond))
