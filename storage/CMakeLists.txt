@@ -33,10 +33,11 @@ if(WORLDGEN_POSTGRES)
 const char wg_postgres_schema[] = @schema@;
 ]])
   add_library(wg_postgres_objects OBJECT
-    postgres/link.c postgres/driver.c postgres/format.c postgres/gathering.c postgres/pipeline.c postgres/placements.c
-    postgres/read_ahead.c postgres/registry.c ${CMAKE_CURRENT_BINARY_DIR}/postgres_schema.c)
+    postgres/libpq.c postgres/link.c postgres/driver.c postgres/format.c postgres/gathering.c postgres/pipeline.c
+    postgres/placements.c postgres/read_ahead.c postgres/registry.c ${CMAKE_CURRENT_BINARY_DIR}/postgres_schema.c)
   target_compile_options(wg_postgres_objects PRIVATE ${wg_conversion_warnings})
-  target_link_libraries(wg_postgres_objects PRIVATE wg_storage PkgConfig::pq)
+  target_link_libraries(wg_postgres_objects PRIVATE wg_storage)
+  target_include_directories(wg_postgres_objects SYSTEM PRIVATE ${pq_INCLUDE_DIRS})
   target_sources(wg_postgres INTERFACE $<TARGET_OBJECTS:wg_postgres_objects>)
-  target_link_libraries(wg_postgres INTERFACE wg_storage PkgConfig::pq)
+  target_link_libraries(wg_postgres INTERFACE wg_storage ${CMAKE_DL_LIBS})
 endif()

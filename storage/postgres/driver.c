@@ -103,7 +103,7 @@ static void bind_value(wg_parameters *parameters, const wg_sql_value *value, wg_
 
 static void forget_answer(wg_statement *statement)
 {
-    PQclear(statement->own.result);
+    wg_pq.PQclear(statement->own.result);
     statement->own = (wg_answer){0};
     statement->answer = &statement->own;
     statement->question = 0;
@@ -161,7 +161,7 @@ static bool step(const wg_query *query)
     wg_statement *statement = query->statement;
     if (await_answer(query) &&
         (statement->question ? wg_read_ahead_step(statement)
-                             : ++statement->row < PQntuples(statement->answer->result)))
+                             : ++statement->row < wg_pq.PQntuples(statement->answer->result)))
         return true;
     stop(query);
     return false;
@@ -177,7 +177,7 @@ static void run(const wg_query *query)
 static int64_t changes(const wg_query *query)
 {
     const wg_statement *statement = query->statement;
-    int64_t count = await_answer(query) ? strtoll(PQcmdTuples(statement->answer->result), NULL, 10) : 0;
+    int64_t count = await_answer(query) ? strtoll(wg_pq.PQcmdTuples(statement->answer->result), NULL, 10) : 0;
     stop(query);
     return count;
 }
@@ -197,19 +197,19 @@ static void script(wg_sql *sql, const char *text, wg_error *error)
 static bool is_null(const wg_query *query, int column)
 {
     const wg_statement *statement = query->statement;
-    return PQgetisnull(statement->answer->result, statement->row, column);
+    return wg_pq.PQgetisnull(statement->answer->result, statement->row, column);
 }
 
 static const char *read_text(const wg_query *query, int column)
 {
     const wg_statement *statement = query->statement;
-    return PQgetvalue(statement->answer->result, statement->row, column);
+    return wg_pq.PQgetvalue(statement->answer->result, statement->row, column);
 }
 
 static const void *read_blob(const wg_query *query, int column, size_t *size)
 {
     const wg_statement *statement = query->statement;
-    *size = (size_t)PQgetlength(statement->answer->result, statement->row, column);
+    *size = (size_t)wg_pq.PQgetlength(statement->answer->result, statement->row, column);
     return *size > 0 ? read_text(query, column) : NULL;
 }
 
@@ -258,7 +258,7 @@ void wg_postgres_disconnect(wg_sql *sql)
     wg_pipeline_close(sql);
     size_t cursor = 0;
     for (wg_statement *statement; (statement = wg_table_next(&sql->statements, &cursor)); free(statement))
-        PQclear(statement->own.result);
+        wg_pq.PQclear(statement->own.result);
     wg_table_free(&sql->statements);
     free(sql->postgres->url);
 }

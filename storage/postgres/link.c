@@ -40,10 +40,10 @@ wg_status wg_pq_fail(const PGconn *link, const PGresult *result, wg_error *error
         {"25P03", WG_STORAGE, lost},
         {"", WG_STORAGE, "PostgreSQL: "},
     };
-    const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
-    const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+    const char *state = wg_pq.PQresultErrorField(result, PG_DIAG_SQLSTATE);
+    const char *message = wg_pq.PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
     if (!state || !message)
-        return fail_with(error, WG_STORAGE, lost, PQerrorMessage(link));
+        return fail_with(error, WG_STORAGE, lost, wg_pq.PQerrorMessage(link));
     if (strcmp(state, "55P03") == 0)
         return wg_fail(error, WG_BUSY, "the database is locked by another program");
     size_t i = 0;
@@ -71,23 +71,23 @@ static PGconn *dial(const char *url, const char *name)
                                        "client_encoding",
                                        NULL};
     const char *values[] = {"5", "5", "2", "3", "15000", name, url, "primary", "UTF8", NULL};
-    PGconn *link = PQconnectdbParams(keys, values, true);
+    PGconn *link = wg_pq.PQconnectdbParams(keys, values, true);
     if (link)
-        PQsetNoticeReceiver(link, ignore_notice, NULL);
+        wg_pq.PQsetNoticeReceiver(link, ignore_notice, NULL);
     return link;
 }
 
 /* libpq's own message would quote the URL. */
 static wg_status check_url(const char *url, wg_error *error)
 {
-    if (wg_database_check_url(url, error) != WG_OK)
+    if (wg_database_check_url(url, error) != WG_OK || wg_libpq_load(error) != WG_OK)
         return error->status;
-    PQconninfoOption *options = PQconninfoParse(url, NULL);
+    PQconninfoOption *options = wg_pq.PQconninfoParse(url, NULL);
     if (!options)
         wg_fail(error, WG_INVALID,
                 "the URL cannot be read: it has a parameter that libpq does not know, or a %%, &, = or "
                 "bracket that should be percent-encoded");
-    PQconninfoFree(options);
+    wg_pq.PQconninfoFree(options);
     return error->status;
 }
 
@@ -96,28 +96,28 @@ PGconn *wg_pq_connect(const char *url, bool writes, wg_error *error)
     if (check_url(url, error) != WG_OK)
         return NULL;
     PGconn *link = dial(url, writes ? "worldgen writer" : "worldgen reader");
-    const char *encoding = PQparameterStatus(link, "server_encoding");
+    const char *encoding = wg_pq.PQparameterStatus(link, "server_encoding");
     if (!link)
         wg_fail_memory(error);
-    else if (PQstatus(link) != CONNECTION_OK)
-        fail_with(error, WG_STORAGE, "cannot connect to PostgreSQL: ", PQerrorMessage(link));
-    else if (PQserverVersion(link) < OLDEST_SERVER)
+    else if (wg_pq.PQstatus(link) != CONNECTION_OK)
+        fail_with(error, WG_STORAGE, "cannot connect to PostgreSQL: ", wg_pq.PQerrorMessage(link));
+    else if (wg_pq.PQserverVersion(link) < OLDEST_SERVER)
         wg_fail(error, WG_STORAGE, "the server is PostgreSQL %d, and worldgen needs %d or later",
-                PQserverVersion(link) / 10000, OLDEST_SERVER / 10000);
+                wg_pq.PQserverVersion(link) / 10000, OLDEST_SERVER / 10000);
     else if (encoding && strcmp(encoding, "UTF8") != 0 && strcmp(encoding, "SQL_ASCII") != 0)
         wg_fail(error, WG_STORAGE, "the database's encoding is %s, and worldgen needs UTF8", encoding);
-    else if (PQsetnonblocking(link, true) != 0)
+    else if (wg_pq.PQsetnonblocking(link, true) != 0)
         wg_pq_fail(link, NULL, error);
     else
         return link;
-    PQfinish(link);
+    wg_pq.PQfinish(link);
     return NULL;
 }
 
 /* False if nothing happened in that time. */
 static bool poll_link(const PGconn *link, short events, int timeout_ms)
 {
-    struct pollfd socket = {.fd = PQsocket(link), .events = events};
+    struct pollfd socket = {.fd = wg_pq.PQsocket(link), .events = events};
     int count;
     while ((count = poll(&socket, 1, timeout_ms)) < 0 && errno == EINTR)
         continue;
@@ -126,16 +126,16 @@ static bool poll_link(const PGconn *link, short events, int timeout_ms)
 
 bool wg_pq_is_open(PGconn *link)
 {
-    while (PQstatus(link) == CONNECTION_OK && poll_link(link, POLLIN, 0))
-        if (!PQconsumeInput(link))
+    while (wg_pq.PQstatus(link) == CONNECTION_OK && poll_link(link, POLLIN, 0))
+        if (!wg_pq.PQconsumeInput(link))
             return false;
-    return PQstatus(link) == CONNECTION_OK;
+    return wg_pq.PQstatus(link) == CONNECTION_OK;
 }
 
 static bool take_notifications(PGconn *link)
 {
     bool any = false;
-    for (PGnotify *one; (one = PQnotifies(link)); PQfreemem(one))
+    for (PGnotify *one; (one = wg_pq.PQnotifies(link)); wg_pq.PQfreemem(one))
         any = true;
     return any;
 }
@@ -144,9 +144,9 @@ bool wg_pq_await_notification(PGconn *link, int wake, int timeout_ms)
 {
     if (take_notifications(link))
         return true;
-    struct pollfd both[] = {{.fd = PQsocket(link), .events = POLLIN}, {.fd = wake, .events = POLLIN}};
+    struct pollfd both[] = {{.fd = wg_pq.PQsocket(link), .events = POLLIN}, {.fd = wake, .events = POLLIN}};
     if (poll(both, WG_COUNT(both), timeout_ms) > 0 && both[0].revents)
-        PQconsumeInput(link);
+        wg_pq.PQconsumeInput(link);
     return take_notifications(link);
 }
 
@@ -157,31 +157,31 @@ static wg_status check_on_server(const PGconn *link, const char *url, wg_error *
     snprintf(text, sizeof text,
              "SELECT wait_event FROM pg_stat_activity WHERE pid = %d AND usename = session_user "
              "AND (wait_event_type = 'Client') IS NOT TRUE",
-             PQbackendPID(link));
+             wg_pq.PQbackendPID(link));
     PGconn *probe = dial(url, "worldgen probe");
     PGresult *found = NULL;
-    if (PQstatus(probe) == CONNECTION_OK && PQsendQuery(probe, text)) {
-        while (PQisBusy(probe) && poll_link(probe, POLLIN, SILENCE_MS) && PQconsumeInput(probe))
+    if (wg_pq.PQstatus(probe) == CONNECTION_OK && wg_pq.PQsendQuery(probe, text)) {
+        while (wg_pq.PQisBusy(probe) && poll_link(probe, POLLIN, SILENCE_MS) && wg_pq.PQconsumeInput(probe))
             continue;
-        found = PQisBusy(probe) ? NULL : PQgetResult(probe);
+        found = wg_pq.PQisBusy(probe) ? NULL : wg_pq.PQgetResult(probe);
     }
-    if (PQntuples(found) == 0)
+    if (wg_pq.PQntuples(found) == 0)
         wg_fail(error, WG_STORAGE, "PostgreSQL has not answered for %d s", SILENCE_MS / 1000);
-    else if (strcmp(PQgetvalue(found, 0, 0), "SyncRep") == 0)
+    else if (strcmp(wg_pq.PQgetvalue(found, 0, 0), "SyncRep") == 0)
         wg_fail(error, WG_STORAGE, "PostgreSQL's synchronous standby has not answered for %d s",
                 SILENCE_MS / 1000);
-    PQclear(found);
-    PQfinish(probe);
+    wg_pq.PQclear(found);
+    wg_pq.PQfinish(probe);
     return error->status;
 }
 
 wg_status wg_pq_wait(PGconn *link, const char *url, wg_error *error)
 {
-    int unsent = PQflush(link);
+    int unsent = wg_pq.PQflush(link);
     if (unsent < 0)
         return wg_pq_fail(link, NULL, error);
     /* Flushing reads too. */
-    if (!PQisBusy(link))
+    if (!wg_pq.PQisBusy(link))
         return WG_OK;
     short events = unsent ? POLLIN | POLLOUT : POLLIN;
     while (!poll_link(link, events, SILENCE_MS)) {
@@ -189,5 +189,5 @@ wg_status wg_pq_wait(PGconn *link, const char *url, wg_error *error)
         if (check_on_server(link, url, &silence) != WG_OK && !poll_link(link, events, 0))
             return wg_fail(error, silence.status, "%s", silence.message);
     }
-    return PQconsumeInput(link) ? WG_OK : wg_pq_fail(link, NULL, error);
+    return wg_pq.PQconsumeInput(link) ? WG_OK : wg_pq_fail(link, NULL, error);
 }

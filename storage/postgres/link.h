@@ -2,9 +2,8 @@
 #ifndef WG_POSTGRES_LINK_H
 #define WG_POSTGRES_LINK_H
 
-#include "proto/base/error.h"
+#include "storage/postgres/libpq.h"
 
-#include <libpq-fe.h>
 #include <stdbool.h>
 
 /* Connects to the primary among the URL's hosts. NULL after a failure. */

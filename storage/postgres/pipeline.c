@@ -24,7 +24,8 @@ static wg_status pass_on(const wg_error *failure, wg_error *error)
 /* The server rolls back whatever was open. */
 static void hang_up(wg_postgres *self)
 {
-    PQfinish(self->link);
+    if (self->link)
+        wg_pq.PQfinish(self->link);
     self->link = NULL;
     wg_buffer_clear(&self->awaited);
     self->awaited_bytes = 0;
@@ -38,7 +39,7 @@ void wg_pipeline_close(wg_sql *sql)
 
 static void note_warning(void *context, const PGresult *notice)
 {
-    const char *severity = PQresultErrorField(notice, PG_DIAG_SEVERITY_NONLOCALIZED);
+    const char *severity = wg_pq.PQresultErrorField(notice, PG_DIAG_SEVERITY_NONLOCALIZED);
     ((wg_postgres *)context)->was_warned |= severity && strcmp(severity, "WARNING") == 0;
 }
 
@@ -53,8 +54,8 @@ static wg_status connect_again(wg_sql *sql, wg_error *error)
     self->link = wg_pq_connect(self->url, sql->writes, error);
     if (self->link) {
         sql->session++;
-        PQsetNoticeReceiver(self->link, note_warning, self);
-        PQenterPipelineMode(self->link);
+        wg_pq.PQsetNoticeReceiver(self->link, note_warning, self);
+        wg_pq.PQenterPipelineMode(self->link);
         self->is_greeting = true;
         self->greet(sql, error);
         self->is_greeting = false;
@@ -95,22 +96,22 @@ static bool expect(wg_postgres *self, int is_sent, awaited answer)
 static PGresult *next_result(wg_postgres *self)
 {
     wg_error broken = {0};
-    while (self->link && PQisBusy(self->link))
+    while (self->link && wg_pq.PQisBusy(self->link))
         if (wg_pq_wait(self->link, self->url, &broken) != WG_OK) {
             pass_on(&broken, &self->failure);
             hang_up(self);
         }
-    return self->link ? PQgetResult(self->link) : NULL;
+    return self->link ? wg_pq.PQgetResult(self->link) : NULL;
 }
 
 static bool has_succeeded(wg_postgres *self, const PGresult *result)
 {
-    ExecStatusType status = PQresultStatus(result);
+    ExecStatusType status = wg_pq.PQresultStatus(result);
     if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK || status == PGRES_PIPELINE_SYNC)
         return true;
     wg_pq_fail(self->link, result, &self->failure);
     /* Unless the server has spoken, there is no telling which answer comes next. */
-    if (status != PGRES_PIPELINE_ABORTED && !PQresultErrorField(result, PG_DIAG_SQLSTATE))
+    if (status != PGRES_PIPELINE_ABORTED && !wg_pq.PQresultErrorField(result, PG_DIAG_SQLSTATE))
         hang_up(self);
     return false;
 }
@@ -124,9 +125,9 @@ static void receive(wg_postgres *self, awaited next)
     if (next.kind == RUN && is_good && next.answer && next.answer->run == next.run)
         next.answer->result = result;
     else
-        PQclear(result);
+        wg_pq.PQclear(result);
     while (next.kind != SYNC && (result = next_result(self)))
-        PQclear(result);
+        wg_pq.PQclear(result);
 }
 
 static size_t count_awaited(const wg_postgres *self)
@@ -146,7 +147,7 @@ static void receive_up_to(wg_postgres *self, size_t first, size_t end)
 
 static bool send_sync(wg_postgres *self)
 {
-    return self->link && expect(self, PQpipelineSync(self->link), (awaited){.kind = SYNC});
+    return self->link && expect(self, wg_pq.PQpipelineSync(self->link), (awaited){.kind = SYNC});
 }
 
 wg_status wg_pipeline_settle(wg_sql *sql, wg_error *error)
@@ -167,8 +168,8 @@ wg_status wg_pipeline_send(wg_sql *sql, wg_statement *statement, const wg_parame
         return error->status;
     if (statement->prepared_in != sql->session) {
         if (!expect(self,
-                    PQsendPrepare(self->link, statement->name, statement->text, parameters->count,
-                                  parameters->types),
+                    wg_pq.PQsendPrepare(self->link, statement->name, statement->text, parameters->count,
+                                        parameters->types),
                     (awaited){.kind = PREPARATION, .statement = statement}))
             return pass_on(&self->failure, error);
         statement->prepared_in = sql->session;
@@ -179,8 +180,8 @@ wg_status wg_pipeline_send(wg_sql *sql, wg_statement *statement, const wg_parame
     }
     answer->run = ++self->runs;
     expect(self,
-           PQsendQueryPrepared(self->link, statement->name, parameters->count, parameters->bytes,
-                               parameters->sizes, parameters->formats, 1),
+           wg_pq.PQsendQueryPrepared(self->link, statement->name, parameters->count, parameters->bytes,
+                                     parameters->sizes, parameters->formats, 1),
            (awaited){RUN, statement, answer, answer->run});
     return pass_on(&self->failure, error);
 }
@@ -191,18 +192,18 @@ wg_status wg_pipeline_script(wg_sql *sql, const char *text, wg_error *error)
     wg_postgres *self = sql->postgres;
     if (wg_pipeline_ready(sql, error) != WG_OK || wg_pipeline_settle(sql, error) != WG_OK)
         return error->status;
-    if (!PQexitPipelineMode(self->link) || !PQsendQuery(self->link, text))
+    if (!wg_pq.PQexitPipelineMode(self->link) || !wg_pq.PQsendQuery(self->link, text))
         has_succeeded(self, NULL);
-    for (PGresult *result; (result = next_result(self)); PQclear(result))
+    for (PGresult *result; (result = next_result(self)); wg_pq.PQclear(result))
         has_succeeded(self, result);
-    if (self->link && !PQenterPipelineMode(self->link))
+    if (self->link && !wg_pq.PQenterPipelineMode(self->link))
         has_succeeded(self, NULL);
     return pass_on(&self->failure, error);
 }
 
 static bool send_word(wg_postgres *self, const char *text)
 {
-    return self->link && expect(self, PQsendQueryParams(self->link, text, 0, NULL, NULL, NULL, NULL, 1),
+    return self->link && expect(self, wg_pq.PQsendQueryParams(self->link, text, 0, NULL, NULL, NULL, NULL, 1),
                                 (awaited){.kind = RUN});
 }
 
@@ -252,7 +253,7 @@ wg_status wg_pipeline_end(wg_sql *sql, wg_error *error)
         wg_pipeline_settle(sql, error);
         send_word(self, "ROLLBACK");
         wg_pipeline_settle(sql, error);
-        if (self->link && PQtransactionStatus(self->link) != PQTRANS_IDLE)
+        if (self->link && wg_pq.PQtransactionStatus(self->link) != PQTRANS_IDLE)
             hang_up(self);
     } else if (!sql->writes && send_word(self, "COMMIT")) {
         send_sync(self); /* a reader has all that it came for, and need not wait */

@@ -99,14 +99,14 @@ void wg_read_ahead_send(wg_sql *sql, wg_error *error)
 
 static int64_t question_of(const PGresult *result, int row)
 {
-    const char *bytes = PQgetvalue(result, row, PQnfields(result) - 1);
+    const char *bytes = wg_pq.PQgetvalue(result, row, wg_pq.PQnfields(result) - 1);
     return (int64_t)wg_get_big_endian((const uint8_t *)bytes, sizeof(int64_t));
 }
 
 static int first_row_from(const PGresult *result, int64_t question)
 {
     int low = 0;
-    for (int high = PQntuples(result); low < high;) {
+    for (int high = wg_pq.PQntuples(result); low < high;) {
         int middle = low + (high - low) / 2;
         if (question_of(result, middle) < question)
             low = middle + 1;
@@ -120,7 +120,8 @@ bool wg_read_ahead_step(wg_statement *statement)
 {
     const PGresult *result = statement->answer->result;
     statement->row = statement->row < 0 ? first_row_from(result, statement->question) : statement->row + 1;
-    return statement->row < PQntuples(result) && question_of(result, statement->row) == statement->question;
+    return statement->row < wg_pq.PQntuples(result) &&
+           question_of(result, statement->row) == statement->question;
 }
 
 void wg_read_ahead_forget(wg_read_ahead *self, uint64_t topic)
@@ -135,7 +136,7 @@ void wg_read_ahead_free(wg_read_ahead *self)
 {
     for (question_batch *batch = self->newest; batch; batch = batch->older) {
         wg_gathered_rows_drop(&batch->unsent);
-        PQclear(batch->answer.result);
+        wg_pq.PQclear(batch->answer.result);
     }
     wg_table_free(&self->by_topic);
     wg_arena_free(&self->arena);

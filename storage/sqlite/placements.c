@@ -60,14 +60,16 @@ static void insert_numbered(wg_sql *sql, int64_t number, wg_numbered_batch *batc
                             wg_error *error)
 {
     batches[count].count = 0;
-    wg_query query = WG_QUERY(sql, error, "INSERT OR FAIL INTO placements SELECT ?, * FROM worldgen_batch_rows(?)",
-                              SQL_INT(number));
+    wg_query query =
+        WG_QUERY(sql, error, "INSERT OR FAIL INTO placements SELECT ?, * FROM worldgen_batch_rows(?)",
+                 SQL_INT(number));
     if (query.statement && wg_batch_table_bind(query.statement, 2, batches) != SQLITE_OK)
         wg_sql_fail(sql->db, error);
     wg_query_run(query);
 }
 
-/* The batches go in the table's order, since SQLite need not search for the place of a row that comes last. */
+/* The batches go in the table's order, since SQLite need not search for the place of a row that comes last.
+ */
 static void insert_batches(wg_registry *registry, int64_t number, const wg_chunk *chunk,
                            const char *except_rules, wg_error *error)
 {
