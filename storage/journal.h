@@ -14,7 +14,7 @@ typedef struct wg_lineage {
     int64_t epoch;      /* likewise random; 0 until the first has begun */
     int64_t definition; /* the definition's number, which is the epoch with which it came */
     bool has_moved;     /* the epoch began on another server or in other tables, so revs may have been lost */
-    int64_t cuts;       /* how often entries have been taken out of the history */
+    int64_t history_removals; /* how often entries have been taken out of the history */
 } wg_lineage;
 
 /* All zeros unless the registry is shared. */
@@ -32,7 +32,7 @@ wg_status wg_registry_begin_epoch(wg_registry *writer, wg_epoch_cause cause, wg_
 void wg_registry_expect_epoch(wg_registry *registry, int64_t epoch);
 
 /* Call it in each transaction that reverts or prunes. It does nothing unless the registry is shared. */
-wg_status wg_registry_count_cut(wg_registry *writer, wg_error *error);
+wg_status wg_registry_note_history_removal(wg_registry *writer, wg_error *error);
 
 /* ---- The journal ---- */
 
@@ -66,7 +66,7 @@ int64_t wg_registry_random(wg_registry *registry, wg_error *error);
 /* ---- Who is there ---- */
 
 /* If any daemon is listening, how long ago the clocks were recorded, by the database's own; otherwise -1. */
-wg_status wg_registry_attended_ms(wg_registry *registry, int64_t *since_ms, wg_error *error);
+wg_status wg_registry_running_ms(wg_registry *registry, int64_t *since_ms, wg_error *error);
 
 /* Listens, outside a transaction, until a hint comes that the journal has grown, the descriptor `wake` can be
  * read or the time is up. Returns whether there was a hint. A new connection counts as one. */

@@ -60,6 +60,10 @@ typedef struct wg_lost_edits {
     int64_t old_rev, rev;       /* they differ if revs were skipped */
 } wg_lost_edits;
 
+/* Revs stay under 2^52, since clients hold them as doubles, and a tile's version is twice its rev. As a time
+ * in microseconds, this is in the year 2103. */
+#define WG_HIGHEST_SKIPPED_REV (INT64_C(15) << 48)
+
 /* A rev above any that a world has given since it stood at `rev`. */
 int64_t wg_rev_beyond(int64_t rev, int64_t unix_us);
 

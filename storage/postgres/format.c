@@ -1,9 +1,9 @@
 #include "storage/postgres/format.h"
 
+#include "storage/sql/registry.h"
+
 #include <stdio.h>
 #include <string.h>
-
-enum { FORMAT = 2 };
 
 #define IN_SCHEMA "relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema())"
 
@@ -55,10 +55,10 @@ static wg_status check_relations(wg_sql *sql, const char *names, wg_error *error
                        "or a schema of its own with ?options=-csearch_path%%3DNAME",
                        (int)strcspn(names + 1, " "), names + 1);
     int64_t format = wg_query_number(WG_QUERY_PLAIN(sql, error, "SELECT number FROM worldgen_format"));
-    if (format > FORMAT)
+    if (format > WG_DATABASE_FORMAT)
         wg_fail(error, WG_STORAGE, "database format %lld is newer than this worldgen, which reads format %d",
-                (long long)format, FORMAT);
-    else if (format < FORMAT)
+                (long long)format, WG_DATABASE_FORMAT);
+    else if (format < WG_DATABASE_FORMAT)
         wg_sql_damaged(error, "its format is not recorded");
     for (creation at = {0}; next_creation(&at);)
         if (strcmp(at.kind, "VIEW") != 0 && !is_listed(names, at.name))

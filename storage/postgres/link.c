@@ -1,5 +1,6 @@
 #include "storage/postgres/link.h"
 
+#include "proto/base/clock.h"
 #include "storage/location.h"
 
 #include <errno.h>
@@ -7,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { OLDEST_SERVER = 150000, SILENCE_MS = 5000 };
+enum { OLDEST_SERVER = 150000, SILENCE_MS = 5000, MOST_UNEXPLAINED_MS = 60000 };
 
 /* libpq's messages have several lines, of which those with a tab only give advice. */
 static wg_status fail_with(wg_error *error, wg_status status, const char *context, const char *message)
@@ -57,21 +58,26 @@ static void ignore_notice(void *context, const PGresult *notice)
     (void)context, (void)notice;
 }
 
+/* The URL overrides what comes before it. A standby would show a world that is out of date. */
+static const char *const keys[] = {"connect_timeout",
+                                   "keepalives_idle",
+                                   "keepalives_interval",
+                                   "keepalives_count",
+                                   "tcp_user_timeout",
+                                   "fallback_application_name",
+                                   "dbname",
+                                   "target_session_attrs",
+                                   "client_encoding",
+                                   NULL};
+#define VALUES(url, name)                                               \
+    (const char *[])                                                    \
+    {                                                                   \
+        "5", "5", "2", "3", "15000", name, url, "primary", "UTF8", NULL \
+    }
+
 static PGconn *dial(const char *url, const char *name)
 {
-    /* The URL overrides what comes before it. A standby would show a world that is out of date. */
-    static const char *const keys[] = {"connect_timeout",
-                                       "keepalives_idle",
-                                       "keepalives_interval",
-                                       "keepalives_count",
-                                       "tcp_user_timeout",
-                                       "fallback_application_name",
-                                       "dbname",
-                                       "target_session_attrs",
-                                       "client_encoding",
-                                       NULL};
-    const char *values[] = {"5", "5", "2", "3", "15000", name, url, "primary", "UTF8", NULL};
-    PGconn *link = wg_pq.PQconnectdbParams(keys, values, true);
+    PGconn *link = wg_pq.PQconnectdbParams(keys, VALUES(url, name), true);
     if (link)
         wg_pq.PQsetNoticeReceiver(link, ignore_notice, NULL);
     return link;
@@ -150,27 +156,47 @@ bool wg_pq_await_notification(PGconn *link, int wake, int timeout_ms)
     return take_notifications(link);
 }
 
-/* No timeout could tell a long statement from a frozen server or a cut line. A second connection can ask. */
-static wg_status check_on_server(const PGconn *link, const char *url, wg_error *error)
+static wg_status fail_silent(wg_error *error)
+{
+    return wg_fail(error, WG_STORAGE, "PostgreSQL has not answered for %d s", SILENCE_MS / 1000);
+}
+
+/* Fails unless the server is at work on the link's statement. */
+static void ask_about(const PGconn *link, PGconn *probe, wg_error *error)
 {
     char text[256];
     snprintf(text, sizeof text,
              "SELECT wait_event FROM pg_stat_activity WHERE pid = %d AND usename = session_user "
              "AND (wait_event_type = 'Client') IS NOT TRUE",
              wg_pq.PQbackendPID(link));
-    PGconn *probe = dial(url, "worldgen probe");
     PGresult *found = NULL;
-    if (wg_pq.PQstatus(probe) == CONNECTION_OK && wg_pq.PQsendQuery(probe, text)) {
+    if (wg_pq.PQsendQuery(probe, text)) {
         while (wg_pq.PQisBusy(probe) && poll_link(probe, POLLIN, SILENCE_MS) && wg_pq.PQconsumeInput(probe))
             continue;
         found = wg_pq.PQisBusy(probe) ? NULL : wg_pq.PQgetResult(probe);
     }
     if (wg_pq.PQntuples(found) == 0)
-        wg_fail(error, WG_STORAGE, "PostgreSQL has not answered for %d s", SILENCE_MS / 1000);
+        fail_silent(error);
     else if (strcmp(wg_pq.PQgetvalue(found, 0, 0), "SyncRep") == 0)
         wg_fail(error, WG_STORAGE, "PostgreSQL's synchronous standby has not answered for %d s",
                 SILENCE_MS / 1000);
     wg_pq.PQclear(found);
+}
+
+/* No timeout could tell a long statement from a frozen server or a cut line. A second connection can ask. A
+ * server that turns it away, as at max_connections, is alive, and is given longer. */
+static wg_status check_on_server(const PGconn *link, const char *url, int silent_ms, wg_error *error)
+{
+    int64_t start_ms = wg_steady_ms();
+    PGconn *probe = dial(url, "worldgen probe");
+    bool has_timed_out = wg_steady_ms() - start_ms > SILENCE_MS / 2;
+    if (wg_pq.PQstatus(probe) == CONNECTION_OK)
+        ask_about(link, probe, error);
+    else if (has_timed_out || wg_pq.PQpingParams(keys, VALUES(url, "worldgen probe"), true) != PQPING_OK)
+        fail_silent(error);
+    else if (silent_ms >= MOST_UNEXPLAINED_MS)
+        fail_with(error, WG_STORAGE, "PostgreSQL has not answered for a minute, and cannot be asked why: ",
+                  wg_pq.PQerrorMessage(probe));
     wg_pq.PQfinish(probe);
     return error->status;
 }
@@ -184,9 +210,9 @@ wg_status wg_pq_wait(PGconn *link, const char *url, wg_error *error)
     if (!wg_pq.PQisBusy(link))
         return WG_OK;
     short events = unsent ? POLLIN | POLLOUT : POLLIN;
-    while (!poll_link(link, events, SILENCE_MS)) {
+    for (int silent_ms = SILENCE_MS; !poll_link(link, events, SILENCE_MS); silent_ms += SILENCE_MS) {
         wg_error silence = {0};
-        if (check_on_server(link, url, &silence) != WG_OK && !poll_link(link, events, 0))
+        if (check_on_server(link, url, silent_ms, &silence) != WG_OK && !poll_link(link, events, 0))
             return wg_fail(error, silence.status, "%s", silence.message);
     }
     return wg_pq.PQconsumeInput(link) ? WG_OK : wg_pq_fail(link, NULL, error);

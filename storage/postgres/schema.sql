@@ -20,7 +20,7 @@ INSERT INTO counters VALUES (0, 0, 0, 0);
 CREATE TABLE lineage (
     epoch bigint NOT NULL,
     definition bigint NOT NULL,
-    cuts bigint NOT NULL,
+    history_removals bigint NOT NULL,
     server text COLLATE "C" NOT NULL,
     relation oid NOT NULL,
     world bigint NOT NULL

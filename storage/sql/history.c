@@ -19,6 +19,16 @@ wg_status wg_registry_get_rev(wg_registry *registry, int64_t *rev, wg_error *err
     return error->status;
 }
 
+/* No world takes a million edits a second, so the time in microseconds is beyond every rev given before it,
+ * however often a backup is restored. Where the clock is plainly wrong, a long stride has to do. */
+int64_t wg_rev_beyond(int64_t rev, int64_t unix_us)
+{
+    const int64_t stride = INT64_C(1) << 32;
+    if (unix_us > rev && unix_us < WG_HIGHEST_SKIPPED_REV)
+        return unix_us;
+    return rev + stride + (unix_us & (stride - 1));
+}
+
 wg_status wg_registry_get_clocks(wg_registry *registry, wg_clocks *clocks, wg_error *error)
 {
     *clocks = registry->counters.clocks;

@@ -10,8 +10,8 @@
 enum { ROW_BYTES = 96 };
 
 /* The first number spells "WGat". */
-#define ATTENDANCE_CLASS "1464295796"
-#define ATTENDANCE_KEY "(hashtext(current_schema()) & 2147483647)"
+#define RUNNING_CLASS "1464295796"
+#define RUNNING_KEY "(hashtext(current_schema()) & 2147483647)"
 
 int64_t wg_registry_random(wg_registry *registry, wg_error *error)
 {
@@ -19,14 +19,13 @@ int64_t wg_registry_random(wg_registry *registry, wg_error *error)
         &registry->sql, error, "SELECT ('x' || left(md5(gen_random_uuid()::text), 15))::bit(60)::bigint"));
 }
 
-/* Clients may hold the lost revs, and ids that were made from them. No world takes a million edits a second,
- * so the time in microseconds is beyond them all. */
+/* Clients may hold the lost revs, and ids that were made from them. */
 static void skip_revs(wg_registry *writer, wg_error *error)
 {
     int64_t unix_us = wg_query_number(WG_QUERY_PLAIN(
         &writer->sql, error, "SELECT CAST(extract(epoch FROM clock_timestamp()) * 1000000 AS bigint)"));
     wg_held_counters *held = &writer->counters;
-    held->rev = unix_us > held->rev ? unix_us : held->rev + (INT64_C(1) << 32);
+    held->rev = wg_rev_beyond(held->rev, unix_us);
     held->has_changed = true;
 }
 
@@ -50,11 +49,12 @@ wg_status wg_registry_begin_epoch(wg_registry *writer, wg_epoch_cause cause, wg_
     return wg_registry_add_to_journal(writer, &first, INT64_MAX, error);
 }
 
-wg_status wg_registry_count_cut(wg_registry *writer, wg_error *error)
+wg_status wg_registry_note_history_removal(wg_registry *writer, wg_error *error)
 {
     if (!wg_registry_is_shared(writer))
         return error->status;
-    return wg_query_run(WG_QUERY_PLAIN(&writer->sql, error, "UPDATE lineage SET cuts = cuts + 1"));
+    return wg_query_run(
+        WG_QUERY_PLAIN(&writer->sql, error, "UPDATE lineage SET history_removals = history_removals + 1"));
 }
 
 wg_status wg_registry_read_journal(wg_registry *registry, int64_t end, wg_arena *arena,
@@ -96,21 +96,21 @@ wg_status wg_registry_add_to_journal(wg_registry *writer, wg_journal_entry *entr
 }
 
 /* The lock lasts as long as the connection. */
-static wg_status attend(wg_registry *registry, wg_error *error)
+static wg_status mark_running(wg_registry *registry, wg_error *error)
 {
-    return wg_query_run(WG_QUERY_PLAIN(
-        &registry->sql, error, "SELECT pg_advisory_lock_shared(" ATTENDANCE_CLASS ", " ATTENDANCE_KEY ")"));
+    return wg_query_run(WG_QUERY_PLAIN(&registry->sql, error,
+                                       "SELECT pg_advisory_lock_shared(" RUNNING_CLASS ", " RUNNING_KEY ")"));
 }
 
-wg_status wg_registry_attended_ms(wg_registry *registry, int64_t *since_ms, wg_error *error)
+wg_status wg_registry_running_ms(wg_registry *registry, int64_t *since_ms, wg_error *error)
 {
     *since_ms = -1;
     wg_query query = WG_QUERY_PLAIN(
         &registry->sql, error,
         "SELECT CAST(greatest(extract(epoch FROM clock_timestamp() - written) * 1000, 0) AS bigint) "
         "FROM counters WHERE EXISTS (SELECT 1 FROM pg_locks JOIN pg_database d ON d.oid = database "
-        "WHERE locktype = 'advisory' AND datname = current_database() AND classid = " ATTENDANCE_CLASS
-        " AND objid = CAST(" ATTENDANCE_KEY " AS oid))");
+        "WHERE locktype = 'advisory' AND datname = current_database() AND classid = " RUNNING_CLASS
+        " AND objid = CAST(" RUNNING_KEY " AS oid))");
     while (wg_query_row(&query))
         *since_ms = wg_query_int(&query, 0);
     return error->status;
@@ -119,7 +119,7 @@ wg_status wg_registry_attended_ms(wg_registry *registry, int64_t *since_ms, wg_e
 bool wg_registry_await_journal(wg_registry *reader, int wake, int timeout_ms, wg_error *error)
 {
     bool has_hint = wg_registry_await(reader, wake, timeout_ms, error);
-    if (has_hint && reader->fence.attends_in != reader->sql.session && attend(reader, error) == WG_OK)
-        reader->fence.attends_in = reader->sql.session;
+    if (has_hint && reader->fence.running_in != reader->sql.session && mark_running(reader, error) == WG_OK)
+        reader->fence.running_in = reader->sql.session;
     return has_hint;
 }

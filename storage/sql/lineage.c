@@ -23,8 +23,9 @@ const char *wg_lineage_server(wg_registry *registry, wg_error *error)
 
 wg_query wg_lineage_ask(wg_registry *registry, wg_error *error)
 {
-    return WG_QUERY_PLAIN(&registry->sql, error,
-                          "SELECT epoch, definition, cuts, server, relation <> tableoid, world FROM lineage");
+    return WG_QUERY_PLAIN(
+        &registry->sql, error,
+        "SELECT epoch, definition, history_removals, server, relation <> tableoid, world FROM lineage");
 }
 
 wg_status wg_lineage_take(wg_registry *registry, const wg_query *query, wg_lineage *lineage)
@@ -34,7 +35,7 @@ wg_status wg_lineage_take(wg_registry *registry, const wg_query *query, wg_linea
     for (; wg_query_row(query); rows++) {
         *lineage = (wg_lineage){.epoch = wg_query_int(query, 0),
                                 .definition = wg_query_int(query, 1),
-                                .cuts = wg_query_int(query, 2),
+                                .history_removals = wg_query_int(query, 2),
                                 .has_moved = wg_query_int(query, 4),
                                 .world = wg_query_int(query, 5)};
         snprintf(server, sizeof server, "%s", wg_query_borrow(query, 3));

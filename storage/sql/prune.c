@@ -94,7 +94,7 @@ wg_status wg_registry_prune(wg_registry *writer, wg_pruning *pruning, wg_error *
         wg_registry_get_rev(writer, &next.rev, error);
     next.done = !drop_entries(&writer->sql, &next, error);
     if (next.dropped > pruning->dropped)
-        wg_registry_count_cut(writer, error);
+        wg_registry_note_history_removal(writer, error);
     next.done &= !drop_receipts(&writer->sql, &next, error);
     if (wg_registry_end(writer, error) == WG_OK)
         *pruning = next;

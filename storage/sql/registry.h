@@ -7,6 +7,9 @@
 #include "storage/sql/names.h"
 #include "storage/upkeep.h"
 
+/* What this release writes, with either back end. Each schema.sql has its tables. */
+enum { WG_DATABASE_FORMAT = 2 };
+
 typedef struct wg_backend wg_backend;
 
 /* The one row of `counters`. A back end that locks it for a transaction holds it here meanwhile, and writes
@@ -22,7 +25,7 @@ typedef struct wg_fence {
     int64_t epoch;   /* that transactions expect, or 0 */
     char server[64]; /* what tells this server from its standbys and copies, as read in `session` */
     int64_t session;
-    int64_t attends_in; /* the session that holds a listener's lock, or 0 */
+    int64_t running_in; /* the session that holds a listener's lock, or 0 */
 } wg_fence;
 
 /* Fails unless the epoch is the one that is expected. */

@@ -2,9 +2,10 @@
 #ifndef WG_FORMAT_H
 #define WG_FORMAT_H
 
+#include "storage/sql/registry.h"
 #include "storage/sqlite/sql.h"
 
-enum { WG_APPLICATION_ID = 0x5747656e /* "WGen" */, WG_DATABASE_FORMAT = 2 };
+enum { WG_APPLICATION_ID = 0x5747656e /* "WGen" */ };
 
 /* From 1 to WG_DATABASE_FORMAT, or 0 if the database is empty. If it is foreign or newer, this fails with 0.
  */

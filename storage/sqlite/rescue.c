@@ -12,9 +12,6 @@
 /* A rescued copy has the database's name, then this, then its rev. */
 static const char before_rev[] = ".rescued-at-rev-";
 
-/* Revs must stay under 2^53, for clients that hold them as doubles. As a time, this is in the year 2219. */
-static const int64_t latest_us = INT64_C(7) << 50;
-
 /* The folder of an absolute path, or the nearest above it that exists, with a slash at its end. Making the
  * folder again would get in the way of whoever is moving another to its place. */
 static void find_folder(const char *path, char folder[WG_PATH_SIZE])
@@ -64,7 +61,7 @@ static int64_t rev_in_name(const char *name, const char *database)
         return -1;
     char *rest;
     int64_t rev = strtoll(name + size + strlen(before_rev), &rest, 10);
-    return strchr(rest, '.') || rev >= latest_us ? -1 : rev;
+    return strchr(rest, '.') || rev >= WG_HIGHEST_SKIPPED_REV ? -1 : rev;
 }
 
 typedef struct search {
@@ -89,16 +86,6 @@ static int64_t find_rescued(const char *database, char path[WG_PATH_SIZE])
     search self = {wg_path_name(database), folder, path, -1};
     wg_folder_list(folder, consider, &self);
     return self.highest;
-}
-
-/* No world takes a million edits a second, so the time in microseconds is beyond every rev given before it,
- * however often a backup is restored. Where the clock is plainly wrong, a long stride has to do. */
-int64_t wg_rev_beyond(int64_t rev, int64_t unix_us)
-{
-    const int64_t stride = INT64_C(1) << 32;
-    if (unix_us > rev && unix_us < latest_us)
-        return unix_us;
-    return rev + stride + (unix_us & (stride - 1));
 }
 
 wg_status wg_registry_skip_lost_revs(wg_registry *writer, int64_t unix_us, wg_lost_edits *lost,

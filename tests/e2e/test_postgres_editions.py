@@ -113,7 +113,7 @@ class Editions(WorldTest):
     def await_tidiness(self):
         eventually(lambda: self.count("stored_chunks WHERE edition > 0") == 0, "the old chunks to go")
 
-    def await_attendance(self, daemons):
+    def await_running(self, daemons):
         listeners = "pg_locks WHERE locktype = 'advisory' AND mode = 'ShareLock' AND objid = "
         listeners += "(hashtext(current_schema()) & 2147483647)::oid"
         eventually(lambda: self.count(listeners) == daemons, "the daemons to listen")
@@ -296,7 +296,7 @@ class Changing(Editions):
     def test_apply_beside_daemons_lets_them_carry_on_and_then_takes_them_along(self):
         daemons = [self.machine(OLD), self.machine(OLD)]
         clients = [self.viewer(daemon) for daemon in daemons]
-        self.await_attendance(2)
+        self.await_running(2)
         self.write(HIGHER)
         apply = self.freeze_half_way(lambda: self.start_program("worldgen", "apply", self.world))
         crate, _, _ = self.play(clients[1], daemons[1])

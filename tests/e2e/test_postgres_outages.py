@@ -182,6 +182,20 @@ class Outages(Cluster):
         standby.promote()
         self.assert_starts_afresh(clients, kept, lost)
 
+    @slow
+    def test_a_long_statement_is_awaited_while_the_server_takes_no_more_connections(self):
+        role = f"{self.schema}_owner"
+        self.server.sql(f"CREATE ROLE {role} LOGIN PASSWORD 'pw'; ALTER SCHEMA {self.schema} OWNER TO {role}")
+        url = postgres.url_of(self.server, schema=self.schema, user=f"{role}:pw")
+        client = self.quiet_viewer(self.serve("--db", url))
+        self.sql(
+            "CREATE FUNCTION doze() RETURNS trigger LANGUAGE plpgsql AS "
+            "'BEGIN PERFORM pg_sleep(6); RETURN NULL; END';"
+            "CREATE TRIGGER slowly AFTER INSERT ON history EXECUTE FUNCTION doze();"
+            f"ALTER ROLE {role} CONNECTION LIMIT 0"
+        )
+        self.assertEqual(client.edit(add())["rev"], 1)
+
     def test_a_role_without_special_rights_will_do(self):
         role = f"{self.schema}_owner"
         self.server.sql(f"CREATE ROLE {role} LOGIN PASSWORD 'pw'; ALTER SCHEMA {self.schema} OWNER TO {role}")

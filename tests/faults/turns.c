@@ -41,7 +41,7 @@ bool take_turn(wg_live *live, wg_reloader *reloader, wg_workspace *reader, wg_wo
     bool writes = !wg_list_empty(&lanes->jobs[WG_LANE_EDIT]) || !wg_list_empty(&lanes->jobs[WG_LANE_STORE]) ||
                   !wg_reloader_idle(reloader);
     if (wg_lanes_take_batch(lanes, SIZE_MAX, &batch))
-        wg_writer_run(writer, &batch, &done);
+        wg_writer_run(writer, &batch, NULL, &done);
     wg_jobs_finish(&done);
     return writes;
 }

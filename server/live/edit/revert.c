@@ -201,7 +201,7 @@ static void run_on_writer(wg_job *job, wg_workspace *writer)
             roll_back(&set, verdict, plan->culprit.rev_count > 0);
     }
     enter_shifted(&set);
-    wg_registry_count_cut(writer->registry, &job->error);
+    wg_registry_note_history_removal(writer->registry, &job->error);
     pack_result(self, set.history.count > 0 ? set.history.rev : plan->rev);
     wg_write_changes(&self->write, &set);
 }

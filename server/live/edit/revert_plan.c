@@ -151,7 +151,7 @@ wg_status wg_revert_plan_update(wg_revert_plan *plan, wg_registry *registry, wg_
     planning self = {.plan = plan, .registry = registry, .error = error};
     wg_lineage now;
     wg_registry_get_lineage(registry, &now, error);
-    if (plan->is_made && (now.cuts != plan->cuts || now.epoch != plan->epoch ||
+    if (plan->is_made && (now.history_removals != plan->history_removals || now.epoch != plan->epoch ||
                           wg_stroke_plan_is_outdated(&plan->sculpts, plan->newest, registry, error))) {
         wg_revert_plan_free(plan);
         *plan = (wg_revert_plan){.culprit = plan->culprit,
@@ -160,7 +160,7 @@ wg_status wg_revert_plan_update(wg_revert_plan *plan, wg_registry *registry, wg_
                                  .world = plan->world,
                                  .limits = plan->limits};
     }
-    plan->cuts = now.cuts;
+    plan->history_removals = now.history_removals;
     plan->epoch = now.epoch;
     if (plan->is_made) {
         wg_registry_walk_history(registry, plan->newest, judge_again, &self, error);

@@ -40,10 +40,10 @@ typedef struct wg_revert_plan {
     wg_verdict **verdicts; /* by `first`. Any after the last that may be undone show that there are more */
     size_t count;
     size_t run_count;
-    int64_t rev;         /* the world's */
-    int64_t newest;      /* entry of the history */
-    int64_t cursor;      /* the actor's entries up to this one have verdicts */
-    int64_t epoch, cuts; /* of a shared registry, when it was made */
+    int64_t rev;                     /* the world's */
+    int64_t newest;                  /* entry of the history */
+    int64_t cursor;                  /* the actor's entries up to this one have verdicts */
+    int64_t epoch, history_removals; /* of a shared registry, when it was made */
     wg_table by_id;
     wg_arena arena;
 } wg_revert_plan;

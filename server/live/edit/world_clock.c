@@ -68,7 +68,7 @@ static wg_status join_others(wg_world_clock *clock, wg_registry *registry, wg_er
     wg_registry_begin(registry, error);
     wg_registry_lift_cap(registry, error);
     wg_registry_get_clocks(registry, &last, error);
-    wg_registry_attended_ms(registry, &since_ms, error);
+    wg_registry_running_ms(registry, &since_ms, error);
     if (since_ms >= 0 && last.unix_ms != 0) {
         clock->served_less_steady = last.served_ms + since_ms - steady_ms;
         clock->timer_less_steady = last.timer_ms + since_ms - steady_ms;

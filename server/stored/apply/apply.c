@@ -221,7 +221,7 @@ static wg_world *load_served(wg_workspace *writer, const char *file, wg_error *e
 {
     int64_t since_ms = -1;
     if (wg_registry_is_shared(writer->registry))
-        wg_registry_attended_ms(writer->registry, &since_ms, error);
+        wg_registry_running_ms(writer->registry, &since_ms, error);
     if (since_ms < 0 || error->status != WG_OK)
         return NULL;
     wg_setup setup = *writer->setup;

@@ -239,7 +239,8 @@ static void settle(wg_registry *registry, const wg_journal_entry *entry, wg_erro
 
 static int64_t bytes_to_keep(const wg_limits *limits)
 {
-    int64_t share = (int64_t)limits->database_mb << 20 >> 5;
+    int64_t cap_bytes = (int64_t)limits->database_mb << 20;
+    int64_t share = cap_bytes / 32;
     return share < KEPT_BYTES ? share : KEPT_BYTES;
 }
 

@@ -47,9 +47,10 @@ bool wg_is_storage_failure(wg_status status)
 void wg_check_room_for_chunks(wg_workspace *writer, wg_error *transaction, wg_error *refusal)
 {
     size_t cap_mb = writer->setup->limits.database_mb;
+    int64_t cap_bytes = (int64_t)cap_mb << 20;
     wg_registry_size size;
     if (wg_registry_measure(writer->registry, &size, transaction) == WG_OK &&
-        size.database_bytes >= (int64_t)cap_mb * (15 << 16))
+        size.database_bytes >= cap_bytes / 16 * 15)
         wg_fail(refusal, WG_LIMIT,
                 "the database has %.1f MiB, too near its limit of %zu (database_mb) for more chunks",
                 (double)size.database_bytes / (1 << 20), cap_mb);

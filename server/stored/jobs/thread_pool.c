@@ -93,7 +93,7 @@ static void write_batches(void *argument)
             continue;
         }
         pthread_mutex_unlock(&pool->mutex);
-        wg_writer_run_with(pool->options.writer, &batch, &(wg_edit_source){take_more_edits, pool}, &done);
+        wg_writer_run(pool->options.writer, &batch, &(wg_edit_source){take_more_edits, pool}, &done);
         hand_back(pool, &done);
     }
     pthread_mutex_unlock(&pool->mutex);

@@ -87,7 +87,7 @@ static void hand_back(wg_workspace *writer, wg_link *jobs, wg_link *done)
     wg_list_splice(done, jobs);
 }
 
-void wg_writer_run_with(wg_workspace *writer, wg_lanes *batch, const wg_edit_source *source, wg_link *done)
+void wg_writer_run(wg_workspace *writer, wg_lanes *batch, const wg_edit_source *source, wg_link *done)
 {
     wg_link *edits = &batch->jobs[WG_LANE_EDIT];
     wg_link *stores = &batch->jobs[WG_LANE_STORE];
@@ -102,9 +102,4 @@ void wg_writer_run_with(wg_workspace *writer, wg_lanes *batch, const wg_edit_sou
         job->run(job, writer);
     }
     hand_back(writer, &batch->jobs[WG_LANE_BETWEEN], done);
-}
-
-void wg_writer_run(wg_workspace *writer, wg_lanes *batch, wg_link *done)
-{
-    wg_writer_run_with(writer, batch, NULL, done);
 }

@@ -297,7 +297,7 @@ bool host_run_writer(host *self, size_t most_stores)
     wg_lanes_init(&between);
     wg_list_splice(&between.jobs[WG_LANE_BETWEEN], &batch.jobs[WG_LANE_BETWEEN]);
     for (wg_lanes *part = &batch; part; part = part == &batch ? &between : NULL) {
-        wg_writer_run(&self->writer, part, &self->written);
+        wg_writer_run(&self->writer, part, NULL, &self->written);
         ledger_follow(&self->ledger, self->now.unix_ms);
     }
     self->troubled |= disk_fault.struck != struck || ledger_is_locked(&self->ledger);

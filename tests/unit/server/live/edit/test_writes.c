@@ -24,7 +24,7 @@ static void run_writer(wg_live *live, wg_workspace *writer)
     wg_link done;
     wg_list_init(&done);
     for (wg_lanes batch; wg_lanes_take_batch(wg_live_jobs(live), 1, &batch);)
-        wg_writer_run(writer, &batch, &done);
+        wg_writer_run(writer, &batch, NULL, &done);
     wg_jobs_finish(&done);
 }
 
