@@ -117,29 +117,35 @@ void wg_pack_biomes(wg_buffer *out, const wg_ground *ground)
     wg_pack_bin(wg_pack_key(out, "biome_weights"), ground->biome_weights, size);
 }
 
-/* One f32 column, from `width` integers at `offset` in each row. */
-static inline void pack_column(wg_buffer *out, const wg_batch *batch, size_t offset, size_t width,
-                               float steps)
+/* Starts a column of `width` bytes for each row. Returns where it lies in the buffer, which may yet move. */
+static inline size_t start_column(wg_buffer *out, const char *key, size_t count, size_t width)
 {
-    const wg_placement *rows = batch->rows;
-    size_t count = batch->count;
-    uint8_t *room = wg_pack_bin_room(out, count * width * sizeof(float));
-    if (!room)
-        return;
-    for (size_t i = 0; i < count; i++) {
-        const int32_t *steps_of_row = (const void *)((const char *)&rows[i] + offset);
-        float values[4];
-        for (size_t j = 0; j < width; j++)
-            values[j] = (float)steps_of_row[j] / steps;
-        memcpy(room + i * width * sizeof(float), values, width * sizeof(float));
-    }
+    wg_pack_bin_room(wg_pack_key(out, key), count * width);
+    return out->size - count * width;
 }
 
-static void pack_keys(wg_buffer *out, const wg_placement *rows, size_t count)
+typedef int32_t four_steps __attribute__((vector_size(16)));
+typedef float four_floats __attribute__((vector_size(16)));
+
+static void pack_columns(wg_buffer *out, const wg_placement *rows, size_t count)
 {
-    uint8_t *room = wg_pack_bin_room(out, count * sizeof(uint32_t));
-    for (size_t i = 0; room && i < count; i++)
-        memcpy(room + i * sizeof(uint32_t), &rows[i].key, sizeof(uint32_t));
+    size_t keys = start_column(out, "keys", count, 4), positions = start_column(out, "positions", count, 12);
+    size_t rotations = start_column(out, "rotations", count, 16),
+           scales = start_column(out, "scales", count, 4);
+    uint8_t *data = out->data;
+    for (size_t i = 0, end = out->failed ? 0 : count; i < end; i++) {
+        /* The position is converted along with the number after it, to fill a vector. */
+        four_steps first, second;
+        memcpy(&first, (const char *)&rows[i] + offsetof(wg_placement, position), sizeof first);
+        memcpy(&second, rows[i].rotation, sizeof second);
+        four_floats position = __builtin_convertvector(first, four_floats) / (float)WG_POSITION_STEPS;
+        four_floats rotation = __builtin_convertvector(second, four_floats) / (float)WG_ROTATION_STEPS;
+        float scale = (float)rows[i].scale / WG_SCALE_STEPS;
+        memcpy(data + keys + i * 4, &rows[i].key, 4);
+        memcpy(data + positions + i * 12, &position, 12);
+        memcpy(data + rotations + i * 16, &rotation, 16);
+        memcpy(data + scales + i * 4, &scale, 4);
+    }
 }
 
 void wg_pack_batch(wg_buffer *out, const wg_batch *batch, wg_chunk_coord home, size_t more_entries)
@@ -150,10 +156,7 @@ void wg_pack_batch(wg_buffer *out, const wg_batch *batch, wg_chunk_coord home, s
     wg_pack_text(wg_pack_key(out, "asset"), batch->type.asset);
     wg_pack_text(wg_pack_key(out, "kind"), wg_kind_names[batch->type.kind]);
     wg_pack_text(wg_pack_key(out, "prefix"), wg_id_prefix(batch->type.source, home, prefix));
-    pack_keys(wg_pack_key(out, "keys"), batch->rows, batch->count);
-    pack_column(wg_pack_key(out, "positions"), batch, offsetof(wg_placement, position), 3, WG_POSITION_STEPS);
-    pack_column(wg_pack_key(out, "rotations"), batch, offsetof(wg_placement, rotation), 4, WG_ROTATION_STEPS);
-    pack_column(wg_pack_key(out, "scales"), batch, offsetof(wg_placement, scale), 1, WG_SCALE_STEPS);
+    pack_columns(out, batch->rows, batch->count);
 }
 
 /* A set of visibilities has a bit for each. */

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ALIGNMENT = 16, FIRST_BLOCK = 1024, LARGEST_KEPT_BLOCK = 4 << 20, FIRST_CAPACITY = 8 };
+/* With its header, the first block is just small enough for glibc to keep some in each thread. */
+enum { ALIGNMENT = 16, FIRST_BLOCK = 1008, LARGEST_KEPT_BLOCK = 4 << 20, FIRST_CAPACITY = 8 };
 
 typedef struct wg_arena_block {
     struct wg_arena_block *older;

@@ -27,14 +27,6 @@ uint8_t *wg_buffer_reserve(wg_buffer *buffer, size_t size)
     return buffer->data + buffer->size;
 }
 
-uint8_t *wg_buffer_extend(wg_buffer *buffer, size_t size)
-{
-    uint8_t *room = wg_buffer_reserve(buffer, size);
-    if (room)
-        buffer->size += size;
-    return room;
-}
-
 void wg_buffer_append(wg_buffer *buffer, const void *bytes, size_t size)
 {
     uint8_t *room = size ? wg_buffer_extend(buffer, size) : NULL;

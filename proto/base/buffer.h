@@ -21,7 +21,14 @@ typedef struct wg_buffer {
 uint8_t *wg_buffer_reserve(wg_buffer *buffer, size_t size);
 
 /* The same, and counts the bytes as written. */
-uint8_t *wg_buffer_extend(wg_buffer *buffer, size_t size);
+static inline uint8_t *wg_buffer_extend(wg_buffer *buffer, size_t size)
+{
+    bool fits = !buffer->failed && size < buffer->capacity - buffer->size;
+    uint8_t *room = fits ? buffer->data + buffer->size : wg_buffer_reserve(buffer, size);
+    if (fits || room)
+        buffer->size += size;
+    return room;
+}
 
 void wg_buffer_append(wg_buffer *buffer, const void *bytes, size_t size);
 

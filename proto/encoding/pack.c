@@ -3,9 +3,12 @@
 #include <math.h>
 #include <string.h>
 
-static int append(void *out, const char *bytes, size_t size)
+/* msgpack writes a few bytes at a time, and knows how many. Inlined, that is one store. */
+static inline int append(void *out, const char *bytes, size_t size)
 {
-    wg_buffer_append(out, bytes, size);
+    uint8_t *room = size ? wg_buffer_extend(out, size) : NULL;
+    if (room)
+        memcpy(room, bytes, size);
     return 0;
 }
 
@@ -61,15 +64,18 @@ void wg_pack_map(wg_buffer *out, size_t count)
     msgpack_pack_map(PACKER(out), count);
 }
 
+void wg_pack_sized_text(wg_buffer *out, const char *text, size_t size)
+{
+    msgpack_pack_str(PACKER(out), size);
+    append(out, text, size);
+}
+
 void wg_pack_text(wg_buffer *out, const char *text)
 {
-    if (!text) {
+    if (text)
+        wg_pack_sized_text(out, text, strlen(text));
+    else
         wg_pack_nil(out);
-        return;
-    }
-    size_t size = strlen(text);
-    msgpack_pack_str(PACKER(out), size);
-    wg_buffer_append(out, text, size);
 }
 
 void wg_pack_bin(wg_buffer *out, const void *bytes, size_t size)
@@ -87,12 +93,6 @@ uint8_t *wg_pack_bin_room(wg_buffer *out, size_t size)
 void wg_pack_object(wg_buffer *out, const msgpack_object *object)
 {
     msgpack_pack_object(PACKER(out), *object);
-}
-
-wg_buffer *wg_pack_key(wg_buffer *out, const char *key)
-{
-    wg_pack_text(out, key);
-    return out;
 }
 
 static void start_with_id(wg_buffer *out, int type, int64_t id)

@@ -7,6 +7,7 @@
 #include "proto/space/geometry.h"
 
 #include <msgpack.h>
+#include <string.h>
 
 /* Columns are copied to and from the wire as they lie in memory. */
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "worldgen needs a little-endian machine");
@@ -34,6 +35,7 @@ void wg_pack_number(wg_buffer *out, double value);
 
 /* NULL is written as nil. */
 void wg_pack_text(wg_buffer *out, const char *text);
+void wg_pack_sized_text(wg_buffer *out, const char *text, size_t size);
 
 void wg_pack_bin(wg_buffer *out, const void *bytes, size_t size);
 
@@ -43,8 +45,13 @@ uint8_t *wg_pack_bin_room(wg_buffer *out, size_t size);
 /* Writes an unpacked value again. */
 void wg_pack_object(wg_buffer *out, const msgpack_object *object);
 
-/* Writes a map's key and returns `out`, for the value: wg_pack_int(wg_pack_key(out, "rev"), rev). */
-wg_buffer *wg_pack_key(wg_buffer *out, const char *key);
+/* Writes a map's key and returns `out`, for the value: wg_pack_int(wg_pack_key(out, "rev"), rev). It is
+ * inline so that the compiler measures a literal. */
+static inline wg_buffer *wg_pack_key(wg_buffer *out, const char *key)
+{
+    wg_pack_sized_text(out, key, strlen(key));
+    return out;
+}
 
 /* Each of these three is followed by one map: the params, or the result. */
 void wg_pack_request(wg_buffer *out, int64_t id, const char *method);

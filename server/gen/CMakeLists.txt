@@ -6,7 +6,7 @@ endforeach()
 # The kernels, once for each instruction set. simd.c chooses among them at run time.
 function(wg_kernels name lanes)
   add_library(wg_kernels_${name} OBJECT
-    base/arithmetic.c base/cells.c base/grid_noise.c base/gullies.c base/kernels.c base/point_noise.c base/weave.c
+    base/arithmetic.c base/blend.c base/cells.c base/grid_noise.c base/gullies.c base/kernels.c base/point_noise.c base/weave.c
     scatter/candidates/sweep_kernels.c scatter/placing/pose_kernel.c)
   target_link_libraries(wg_kernels_${name} PRIVATE wg_world)
   target_compile_definitions(wg_kernels_${name} PRIVATE WG_KERNELS=${name} WG_LANES=${lanes})

@@ -164,6 +164,7 @@ void WG_KERNEL(calculate)(const wg_step *step, wg_values a, wg_values b, size_t 
 void WG_KERNEL(spline)(const wg_spline *spline, const double *values, size_t count, double *results);
 void WG_KERNEL(widen)(const wg_step *step, const float *values, size_t count, double *results);
 wg_bounds WG_KERNEL(narrow)(const double *values, size_t count, wg_bounds limits, float *results);
+void WG_KERNEL(blend)(const wg_blend_task *task);
 void WG_KERNEL(gullies)(const wg_gully_task *task);
 void WG_KERNEL(weave)(const wg_spline_axis *x, const wg_spline_axis *z, const float *values, float *lines,
                       float *out);

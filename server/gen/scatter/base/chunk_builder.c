@@ -21,17 +21,33 @@ static void *enlarged(wg_arena *arena, const void *items, size_t count, size_t *
     return larger ? memcpy(larger, items, count * item_size) : NULL;
 }
 
-static inline void occupy(wg_chunk_builder *builder, wg_growing_batch *batch, uint32_t cell, size_t row)
+static inline bool has_room_for_occupants(wg_chunk_builder *builder, size_t more)
 {
-    if (builder->occupant_count == builder->occupant_capacity) {
-        wg_occupant *larger = enlarged(builder->arena, builder->occupants, builder->occupant_count,
-                                       &builder->occupant_capacity, sizeof *larger);
-        if (!larger)
-            return;
-        builder->occupants = larger;
+    size_t count = builder->occupant_count;
+    if (count + more <= builder->occupant_capacity)
+        return true;
+    wg_occupant *larger = WG_ARRAY(builder->arena, wg_occupant, 2 * count + more);
+    if (!larger)
+        return false;
+    builder->occupants = memcpy(larger, builder->occupants, count * sizeof *larger);
+    builder->occupant_capacity = 2 * count + more;
+    return true;
+}
+
+/* The rows from `first_row` on fill one of `cells` each. */
+static inline void occupy(wg_chunk_builder *builder, wg_growing_batch *batch, const uint32_t *cells,
+                          size_t count, size_t first_row)
+{
+    if (!has_room_for_occupants(builder, count))
+        return;
+    uint32_t *newest = builder->cells, next = (uint32_t)builder->occupant_count;
+    wg_occupant *occupants = builder->occupants + next;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t cell = cells[i];
+        occupants[i] = (wg_occupant){batch, (uint32_t)first_row + i, newest[cell]};
+        newest[cell] = next + i + 1;
     }
-    builder->occupants[builder->occupant_count++] = (wg_occupant){batch, (uint32_t)row, builder->cells[cell]};
-    builder->cells[cell] = (uint32_t)builder->occupant_count;
+    builder->occupant_count += count;
 }
 
 bool wg_chunk_builder_begin(wg_chunk_builder *builder, const wg_generator *generator, const wg_chunk *chunk)
@@ -47,7 +63,8 @@ bool wg_chunk_builder_begin(wg_chunk_builder *builder, const wg_generator *gener
             return false;
         batch->batch = *stored;
         for (size_t i = 0; i < stored->count && !wg_is_piece(stored->type.kind); i++)
-            occupy(builder, batch, stored->rows[i].key % WG_MAX_TRIES_PER_CHUNK % cell_count, i);
+            occupy(builder, batch, &(uint32_t){stored->rows[i].key % WG_MAX_TRIES_PER_CHUNK % cell_count}, 1,
+                   i);
     }
     return !builder->arena->failed;
 }
@@ -123,7 +140,7 @@ wg_placement *wg_chunk_builder_add(wg_chunk_builder *builder, wg_growing_batch *
 {
     wg_placement *added = append(builder, batch);
     if (added)
-        occupy(builder, batch, cell, batch->batch.count - 1);
+        occupy(builder, batch, &cell, 1, batch->batch.count - 1);
     return added;
 }
 
@@ -131,8 +148,7 @@ wg_placement *wg_chunk_builder_add_all(wg_chunk_builder *builder, wg_growing_bat
                                        const uint32_t *cells, size_t count)
 {
     assert(batch->batch.count == 0 && count <= batch->capacity);
-    for (size_t i = 0; i < count; i++)
-        occupy(builder, batch, cells[i], i);
+    occupy(builder, batch, cells, count, 0);
     batch->batch.count = builder->arena->failed ? 0 : count;
     return builder->arena->failed ? NULL : batch->batch.rows;
 }
