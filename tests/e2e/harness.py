@@ -320,7 +320,7 @@ class Client:
 
 class Daemon:
     def __init__(self, world, *options, port=0, program=BIN / "worldgen", **popen):
-        self.log_path = world / "daemon.log"
+        self.log_path = (world if world.is_dir() else world.parent) / "daemon.log"
         command = [program, "serve", world, "--listen", f"127.0.0.1:{port}", *map(str, options)]
         with open(self.log_path, "a") as log:
             self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True, **popen)

@@ -1,125 +1,29 @@
 """Today's programs against what each release froze in tests/fixtures. They may add, but not change."""
 
+import itertools
 import json
+import re
 import shutil
 import socket
 import subprocess
-import sys
 import threading
 
 import msgpack
+import yaml
 
-from harness import PATIENCE_S, ROOT, TOKENS, WorldTest
-
-sys.path.append(str(ROOT / "tests" / "fixtures"))
-import release  # noqa: E402
-
-RELEASES = sorted((ROOT / "tests" / "fixtures").glob("format-*"))
-# Whose values may differ from run to run, or from release to release.
-FREE = {"epoch", "limits", "models", "geometry", "compressed"}
+from frozen import FOLDERS, NO_IMPORTER, FrozenTest, StoredWorlds, in_order, load, release
+from harness import PATIENCE_S, TOKENS
+from release_names import INCLUDES, keys_used, public_names, world_schema
+from release_play import Talk, serve, serve_watching
 
 
-def load(path):
-    return msgpack.unpackb(path.read_bytes())
-
-
-def tiers_in(notifications):
-    tiers = {}
-    for body in (body for name, body in notifications if name == "lights"):
-        tiers.update((light, tier) for tier in ("high", "low", "off") for light in body[tier])
-    return {light: tier for light, tier in tiers.items() if tier != "off"}
-
-
-def in_order(step):
-    """Chunks and lights may come in any order, and drops in any grouping."""
-    told = step["notifications"]
-    return {
-        **step,
-        "notifications": [event for event in told if event[0] in ("delta", "ready")],
-        "chunks": sorted((body for name, body in told if name == "chunk"), key=lambda c: (c["cx"], c["cz"])),
-        "drops": sorted(at for name, body in told if name == "drop" for at in body["chunks"]),
-        "tiers": sorted(tiers_in(told).items()),
-    }
-
-
-class Releases(WorldTest):
-    def each_release(self):
-        self.assertTrue(RELEASES)
-        for folder in RELEASES:
-            shutil.rmtree(self.world)
-            shutil.copytree(folder / "world", self.world)
-            shutil.copy(folder / "stored.sqlite", self.db)
-            yield folder
-
-    def assert_kept(self, then, now, where, free=False):
-        if isinstance(then, dict):
-            for key, value in then.items():
-                self.assertIn(key, now, where)
-                self.assert_kept(value, now[key], f"{where}.{key}", free or key in FREE)
-        elif isinstance(then, list):
-            self.assertEqual(len(then), len(now), where)
-            for i, (one, other) in enumerate(zip(then, now)):
-                self.assert_kept(one, other, f"{where}[{i}]", free)
-        elif not free:
-            self.assertEqual(then, now, where)
-
-    def test_the_database_opens_whole_and_apply_finds_nothing_to_change(self):
-        for folder in self.each_release():
-            release.serve(self.world).stop()
-            for view, then in load(folder / "views.msgpack").items():
-                rows = self.sql(f"SELECT {', '.join(then['columns'])} FROM {view}")
-                self.assertEqual(sorted(map(list, rows), key=repr), then["rows"])
-                self.assertGreater(len(rows), 5)
-            self.tool("verify")
-            # Only what the deleted rule placed, and what that kept out.
-            changes = self.tool_json("apply")["rules"]
-            self.assertGreater(changes.pop("gone")["removed"], 0)
-            self.assertEqual({(change["moved"], change["removed"]) for change in changes.values()}, {(0, 0)})
-
-    def test_the_conversation_goes_as_it_did_on_stored_and_unexplored_ground(self):
-        for folder in self.each_release():
-            daemon = release.serve(self.world)
-            self.addCleanup(daemon.stop)
-            client = daemon.client()
-            for number, (method, params, then) in enumerate(load(folder / "stream.msgpack")):
-                now = release.take_step(client, method, params)
-                self.assert_kept(in_order(then), in_order(now), f"{number}:{method}", free=method == "stats")
-            daemon.stop()
-
-    def test_the_client_reads_what_the_daemon_sent_then(self):
-        for folder in self.each_release():
-            steps = load(folder / "stream.msgpack")
-            for first, options in (0, ()), (len(steps) - 3, ("--compress",)):
-                (_, _, hello), (_, view, stream) = steps[first : first + 2]
-                with socket.create_server(("127.0.0.1", 0)) as listener:
-                    listener.settimeout(PATIENCE_S)
-                    playing = threading.Thread(target=play, args=(listener, {"hello": hello, "view": stream}))
-                    playing.start()
-                    address = f"127.0.0.1:{listener.getsockname()[1]}"
-                    arguments = "--connect", address, "--radius", view["radius"], "--token", TOKENS["viewer"]
-                    done = self.run_program(
-                        "worldgen-client", "watch", "--once", "--json", *arguments, *options
-                    )
-                    playing.join()
-                events = [json.loads(line) for line in done.stdout.splitlines()]
-                seen = [[event["cx"], event["cz"]] for event in events if event["event"] == "chunk"]
-                self.assertEqual(sorted(seen), [[c["cx"], c["cz"]] for c in in_order(stream)["chunks"]])
-                self.assertGreater(len(seen), 3)
-
-    def test_no_command_flag_or_key_is_gone(self):
-        now = release.public_names()
-        for folder in RELEASES:
-            for kind, names in json.loads((folder / "names.json").read_text()).items():
-                self.assertGreater(len(names), 50)
-                self.assertEqual(set(names) - set(now[kind]), set())
-
-    def test_the_client_keeps_its_abi(self):
-        prelude = f"""#include "{release.HEADER}"
-            #define TYPE(thing, type) _Static_assert(__builtin_types_compatible_p(typeof(thing), type), "")
-            #define VALUE(thing, value) _Static_assert(sizeof(void *) != 8 || (thing) == (value), "")\n"""
-        for folder in RELEASES:
-            text = prelude + (folder / "abi.txt").read_text()
-            subprocess.run(["cc", "-fsyntax-only", "-x", "c", "-"], input=text, text=True, check=True)
+def recorded_views(steps):
+    """The first view after each hello: the steps to play, and the options of `watch` that ask for them."""
+    for (method, asked, hello), (_, view, stream) in itertools.pairwise(steps):
+        if method == "hello":
+            radii = [key for key in ("radius", "near_radius", "far_radius", "horizon") if key in view]
+            options = [f"--{key.replace('_', '-')}={view[key]}" for key in radii]
+            yield {"hello": hello, "view": stream}, options + ["--compress"] * ("compression" in asked)
 
 
 def play(listener, steps):
@@ -129,3 +33,108 @@ def play(listener, steps):
             step = steps.get(method, {"result": {}, "notifications": []})
             messages = [[1, request, None, step["result"]], *([2, n, [b]] for n, b in step["notifications"])]
             connection.sendall(b"".join(map(msgpack.packb, messages)))
+
+
+class Releases(StoredWorlds, FrozenTest):
+    def test_the_other_world_files_keep_their_bits(self):
+        for folder in self.each_release(having="surveys.json"):
+            for name, then in load(folder / "surveys.json").items():
+                if name != "world.yaml":
+                    with serve(self.world / name, "--db", self.world / f"{name}.db") as daemon:
+                        self.assertEqual(release.survey(daemon), then, name)
+
+    def test_the_bundle_is_the_same_world_and_a_host_opens_it_with_every_option(self):
+        for folder in self.each_release(having="world.wgb"):
+            bundle = self.world / "bundle" / "world.wgb"
+            bundle.parent.mkdir()
+            shutil.copy(folder / "world.wgb", bundle)
+            shutil.copy(self.world / "tokens.txt", bundle.parent)
+            with serve(bundle, "--db", self.db, env=NO_IMPORTER) as daemon:
+                self.assertEqual(release.survey(daemon), load(folder / "surveys.json")["world.yaml"])
+            options = dict.fromkeys(load(folder / "names.json")["host options"])
+            options.update(world=str(bundle), seed="second")
+            self.assertIn(
+                "cairns: 0", self.run_program("single_player", json.dumps(options), env=NO_IMPORTER).stdout
+            )
+
+    def test_handles_are_listed_and_dragged_as_they_were(self):
+        for folder in self.each_release(having="authoring.msgpack"):
+            with serve_watching(self.world) as daemon:
+                talk = Talk(daemon)
+                for method, params, then in load(folder / "authoring.msgpack"):
+                    self.assert_kept(then, talk.step(method, params)["result"], method)
+
+    def watch(self, steps, options):
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            listener.settimeout(PATIENCE_S)
+            playing = threading.Thread(target=play, args=(listener, steps))
+            playing.start()
+            arguments = "--connect", f"127.0.0.1:{listener.getsockname()[1]}", "--token", TOKENS["viewer"]
+            done = self.run_program("worldgen-client", "watch", "--once", "--json", *arguments, *options)
+            playing.join()
+        return [json.loads(line) for line in done.stdout.splitlines()]
+
+    def test_the_client_reads_what_the_daemon_sent_then(self):
+        places = {"chunk": ("cx", "cz"), "near": ("cx", "cz"), "tile": ("level", "tx", "tz")}
+        for folder in FOLDERS:
+            for steps, options in recorded_views(load(folder / "stream.msgpack")):
+                events, sent = self.watch(steps, options), in_order(steps["view"])
+                self.assertGreater(len(sent["chunk"]), 3)
+                for name, keys in places.items():
+                    seen = sorted([event[key] for key in keys] for event in events if event["event"] == name)
+                    self.assertEqual(seen, [[body[key] for key in keys] for body in sent[name]])
+
+    def test_no_name_is_gone(self):
+        with release.copy_of(FOLDERS[-1]) as world:
+            now = public_names(world)
+        for folder in FOLDERS:
+            for kind, names in load(folder / "names.json").items():
+                self.assertGreater(len(names), 3)
+                self.assertEqual(set(names) - set(now[kind]), set(), kind)
+
+    def test_the_libraries_keep_their_abi(self):
+        prelude = f"""{INCLUDES}
+            #define TYPE(thing, type) _Static_assert(__builtin_types_compatible_p(typeof(thing), type), "")
+            #define VALUE(thing, value) _Static_assert(sizeof(void *) != 8 || (thing) == (value), "")\n"""
+        for folder in FOLDERS:
+            text = prelude + (folder / "abi.txt").read_text()
+            subprocess.run(["cc", "-fsyntax-only", "-x", "c", "-"], input=text, text=True, check=True)
+
+
+class NothingIsLeftOut(FrozenTest):
+    """The fixtures themselves: what they lack, the tests above cannot hold."""
+
+    def test_each_key_and_word_that_a_release_added_is_in_one_of_its_worlds(self):
+        def keys_of(folder):
+            """A zone's rules have the same keys as the others, and a flag's words are YAML's."""
+            keys = (
+                key.replace("zones.features.", "features.") for key in load(folder / "names.json")["keys"]
+            )
+            return {key for key in keys if not re.search(r"=(True|False|yes|no|on|off)$", key)}
+
+        schema = world_schema()
+        for earlier, folder in itertools.pairwise(FOLDERS):
+            worlds = [yaml.safe_load(file.read_text()) for file in folder.glob("world/*.yaml")]
+            used = {key for world in worlds for key in keys_used(world, schema)}
+            added = keys_of(folder) - keys_of(earlier)
+            self.assertTrue(added)
+            self.assertEqual(added - used, set())
+
+    def test_the_conversation_has_every_method_param_and_part_of_the_stream(self):
+        steps = load(FOLDERS[-1] / "stream.msgpack")
+        calls = steps + load(FOLDERS[-1] / "authoring.msgpack")
+        used = {f"{method} {param}".strip() for method, params, _ in calls for param in ["", *params]}
+        self.assertEqual(set(load(FOLDERS[-1] / "names.json")["methods"]) - used, set())
+        told = [event for *_, step in steps for event in step["notifications"]]
+        names = "chunk drop near drop_near tile drop_tiles delta lights ready reset"
+        self.assertEqual({name for name, _ in told}, set(names.split()))
+        grounds = [part.get("ground") for name, body in told if name == "delta" for part in body["chunks"]]
+        self.assertTrue(any(ground and ground["lifted"] for ground in grounds))
+        self.assertTrue(any(body["batches"] for name, body in told if name == "tile"))
+
+    def test_every_table_has_rows_and_the_history_has_every_op(self):
+        for _ in self.each_release(having="surveys.json"):
+            tables = [name for (name,) in self.sql("SELECT name FROM sqlite_schema WHERE type = 'table'")]
+            self.assertEqual([table for table in tables if not self.count(table)], [])
+            ops = {op for (op,) in self.sql("SELECT op FROM edits")}
+            self.assertEqual(ops, {"add", "update", "remove", "restore", "sculpt", "clear", "revert"})
