@@ -4,11 +4,13 @@
 #include "proto/encoding/pack.h"
 #include "proto/encoding/planes.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <zstd.h>
 
-/* After the filter, level 3 takes a third longer and saves under 1%. */
-enum { LEVEL = 1 };
+/* After the filter a chunk is runs and noise, so coding its bytes by their frequencies, which begins at level
+ * 1, takes two thirds longer and saves 5%. A tile takes so long to make that this is worth it. */
+enum { CHUNK_LEVEL = -3, TILE_LEVEL = 1 };
 
 struct wg_compressor {
     ZSTD_CCtx *zstd;
@@ -41,7 +43,7 @@ static wg_compressor *make_compressor(void)
 }
 
 /* Appends a bin to `frames`, for so many entries of a map. */
-static void compress_layer(wg_compressor *self, size_t entries, const uint8_t *bytes, size_t size,
+static void compress_layer(wg_compressor *self, size_t entries, const uint8_t *bytes, size_t size, int level,
                            wg_error *error)
 {
     wg_buffer *layer = &self->layer;
@@ -60,7 +62,7 @@ static void compress_layer(wg_compressor *self, size_t entries, const uint8_t *b
     size_t room = ZSTD_compressBound(layer->size);
     uint8_t *frame = wg_buffer_reserve(&self->scratch, room);
     size_t frame_size =
-        frame ? ZSTD_compressCCtx(self->zstd, frame, room, layer->data, layer->size, LEVEL) : 0;
+        frame ? ZSTD_compressCCtx(self->zstd, frame, room, layer->data, layer->size, level) : 0;
     if (!frame || ZSTD_isError(frame_size))
         wg_fail_memory(error);
     else
@@ -76,12 +78,12 @@ void wg_compress_tail(wg_compressor **compressor, wg_buffer *buffer, size_t star
         return;
     }
     wg_buffer_clear(&self->frames);
-    compress_layer(self, entries, buffer->data + start, buffer->size - start, error);
+    compress_layer(self, entries, buffer->data + start, buffer->size - start, TILE_LEVEL, error);
     buffer->size = start;
     wg_buffer_join(buffer, &self->frames);
 }
 
-wg_encoded_chunk *wg_chunk_compress(wg_compressor **compressor, const wg_encoded_chunk *plain,
+wg_encoded_chunk *wg_chunk_compress(wg_compressor **compressor, const wg_encoded_chunk *plain, unsigned parts,
                                     wg_error *error)
 {
     wg_compressor *self = *compressor ? *compressor : (*compressor = make_compressor());
@@ -89,20 +91,23 @@ wg_encoded_chunk *wg_chunk_compress(wg_compressor **compressor, const wg_encoded
         wg_fail_memory(error);
         return NULL;
     }
-    wg_encoded_chunk header = {.at = plain->at, .rev = plain->rev, .parts = plain->parts};
+    assert((parts & ~plain->parts) == 0);
+    wg_encoded_chunk header = {.at = plain->at, .rev = plain->rev};
     wg_buffer_clear(&self->frames);
     for (size_t i = 0; i < WG_PART_COUNT; i++) {
         const wg_encoded_part *part = &plain->part[i];
-        if (part->entries == 0)
+        if (!((parts & ~header.parts) >> i & 1))
             continue;
-        size_t same = 0;
-        while (plain->part[same].start != part->start || plain->part[same].entries == 0)
-            same++;
         size_t start = self->frames.size;
-        if (same == i)
-            compress_layer(self, part->entries, plain->bytes + part->start, part->size, error);
-        header.part[i] = same == i ? (wg_encoded_part){start, self->frames.size - start, part->entries}
-                                   : header.part[same];
+        if (part->entries > 0)
+            compress_layer(self, part->entries, plain->bytes + part->start, part->size, CHUNK_LEVEL, error);
+        for (size_t same = 0; same < WG_PART_COUNT; same++) {
+            const wg_encoded_part *other = &plain->part[same];
+            if (!(plain->parts >> same & 1) || other->start != part->start || other->size != part->size)
+                continue;
+            header.parts |= 1U << same;
+            header.part[same] = (wg_encoded_part){start, self->frames.size - start, part->entries};
+        }
     }
     wg_encoded_chunk *made = error->status == WG_OK ? wg_encoded_chunk_make(&header, &self->frames) : NULL;
     if (!made)

@@ -9,8 +9,9 @@
 typedef struct wg_compressor wg_compressor;
 void wg_compressor_free(wg_compressor *compressor);
 
-/* Returns memory for free(), or NULL with a failure. Only wg_pack_compressed_chunk_start can write it. */
-wg_encoded_chunk *wg_chunk_compress(wg_compressor **compressor, const wg_encoded_chunk *plain,
+/* Returns memory for free(), or NULL with a failure. It has `parts`, which `plain` must have, and any others
+ * that are the same as one of them. Only wg_pack_compressed_chunk_start can write it. */
+wg_encoded_chunk *wg_chunk_compress(wg_compressor **compressor, const wg_encoded_chunk *plain, unsigned parts,
                                     wg_error *error);
 
 /* `buffer` has so many entries of a map from `start` on. This puts the bin of their frame in their place. */

@@ -1,5 +1,6 @@
 #include "proto/encoding/planes.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -26,10 +27,18 @@ typedef struct filter {
     wg_error *error;
 } filter;
 
-static void subtract(uint32_t *words, size_t count, size_t distance)
+/* The words in a row of a square grid. */
+static size_t side_of(size_t count)
 {
-    for (size_t i = count; i > distance; i--)
-        words[i - 1] -= words[i - 1 - distance];
+    return (size_t)sqrt((double)count);
+}
+
+static void subtract(uint32_t *restrict differences, const uint32_t *restrict words, size_t count,
+                     size_t distance)
+{
+    memcpy(differences, words, distance * sizeof *words);
+    for (size_t i = distance; i < count; i++)
+        differences[i] = words[i] - words[i - distance];
 }
 
 static void add(uint32_t *words, size_t count, size_t distance)
@@ -38,18 +47,10 @@ static void add(uint32_t *words, size_t count, size_t distance)
         words[i] += words[i - distance];
 }
 
-static void take_differences(const column_format *kind, uint32_t *words, size_t count,
-                             void (*step)(uint32_t *, size_t, size_t))
-{
-    for (int i = 0; i < kind->along; i++)
-        step(words, count, 1);
-    for (int i = 0; i < kind->across; i++)
-        step(words, count, (size_t)sqrt((double)count));
-}
-
-/* Each word of a row has four planes. Written a word at a time, these loops become vector shuffles. The sign
- * goes to the lowest bit, so that a small number either way has zeros above. */
-static void to_planes(uint8_t *restrict planes, const uint32_t *restrict words, size_t rows, size_t width)
+/* Each word of a row has four planes. The sign goes to the lowest bit, so that a small number either way has
+ * zeros above. */
+static inline void to_planes_of_width(uint8_t *restrict planes, const uint32_t *restrict words, size_t rows,
+                                      size_t width)
 {
     for (size_t at = 0; at < width; at++, planes += 4 * rows) {
         for (size_t row = 0; row < rows; row++) {
@@ -59,6 +60,18 @@ static void to_planes(uint8_t *restrict planes, const uint32_t *restrict words, 
                 planes[byte * rows + row] = (uint8_t)(word >> 8 * byte);
         }
     }
+}
+
+/* With a width that the compiler knows, those loops become vector shuffles. */
+static void to_planes(uint8_t *planes, const uint32_t *words, size_t rows, size_t width)
+{
+    assert(width == 1 || width == 3 || width == 4);
+    if (width == 1)
+        to_planes_of_width(planes, words, rows, 1);
+    else if (width == 3)
+        to_planes_of_width(planes, words, rows, 3);
+    else
+        to_planes_of_width(planes, words, rows, 4);
 }
 
 static void from_planes(uint32_t *restrict words, const uint8_t *restrict planes, size_t rows, size_t width)
@@ -71,6 +84,13 @@ static void from_planes(uint32_t *restrict words, const uint8_t *restrict planes
             words[row * width + at] = word >> 1 ^ (0U - (word & 1));
         }
     }
+}
+
+static float float_of(uint32_t bits)
+{
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
 }
 
 static uint32_t bits_of_fraction(uint32_t numerator, int steps)
@@ -86,9 +106,7 @@ static bool count_steps(uint32_t *words, size_t count, int steps)
 {
     bool exact = true;
     for (size_t i = 0; i < count; i++) {
-        float value;
-        memcpy(&value, &words[i], sizeof value);
-        double product = (double)value * steps;
+        double product = (double)float_of(words[i]) * steps;
         /* The nearest whole number that a float holds, rounded only once. */
         double whole = fabs(product) < 0x1p24 ? product + copysign(0.5, product) : (float)product;
         uint32_t numerator = fabs(whole) < 0x1p31 ? (uint32_t)(int32_t)whole : 0;
@@ -98,20 +116,50 @@ static bool count_steps(uint32_t *words, size_t count, int steps)
     return exact;
 }
 
+/* The same for small numbers, which are nearly all, in a loop that becomes vectors. False if one is not
+ * small, too. */
+static bool count_few_steps(uint32_t *restrict numerators, const uint8_t *restrict floats, size_t count,
+                            int steps)
+{
+    const uint32_t sign = 1U << 31, half = bits_of_fraction(1, 2),
+                   too_large = bits_of_fraction(1 << 21, steps);
+    uint32_t wrong = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bits;
+        memcpy(&bits, floats + i * sizeof bits, sizeof bits);
+        uint32_t small = bits & (0U - ((int32_t)(bits & ~sign) < (int32_t)too_large));
+        numerators[i] = (uint32_t)(int32_t)(float_of(small) * (float)steps + float_of(half | (bits & sign)));
+        wrong |= bits_of_fraction(numerators[i], steps) ^ bits;
+    }
+    return wrong == 0;
+}
+
+/* `words` has room for twice the count. */
 static void split(const filter *self, const column_format *kind, uint8_t *bytes, uint32_t *words,
                   size_t count)
 {
-    memcpy(words, bytes, count * sizeof *words);
-    if (kind->steps && !count_steps(words, count, kind->steps))
-        wg_fail(self->error, WG_INVALID, "%s cannot be compressed without loss", kind->name);
-    take_differences(kind, words, count, subtract);
+    if (!kind->steps || !count_few_steps(words, bytes, count, kind->steps)) {
+        memcpy(words, bytes, count * sizeof *words);
+        if (kind->steps && !count_steps(words, count, kind->steps))
+            wg_fail(self->error, WG_INVALID, "%s cannot be compressed without loss", kind->name);
+    }
+    uint32_t *spare = words + count;
+    for (int step = 0; step < kind->along + kind->across; step++) {
+        uint32_t *differences = spare;
+        subtract(differences, words, count, step < kind->along ? 1 : side_of(count));
+        spare = words;
+        words = differences;
+    }
     to_planes(bytes, words, count / kind->width, kind->width);
 }
 
 static void join(const column_format *kind, uint8_t *bytes, uint32_t *words, size_t count)
 {
     from_planes(words, bytes, count / kind->width, kind->width);
-    take_differences(kind, words, count, add);
+    for (int step = 0; step < kind->along; step++)
+        add(words, count, 1);
+    for (int step = 0; step < kind->across; step++)
+        add(words, count, side_of(count));
     for (size_t i = 0; kind->steps && i < count; i++)
         words[i] = bits_of_fraction(words[i], kind->steps);
     memcpy(bytes, words, count * sizeof *words);
@@ -128,7 +176,7 @@ static void filter_column(const filter *self, const column_format *kind, msgpack
     if (bin.size == 0)
         return;
     wg_buffer_clear(self->scratch);
-    uint32_t *words = (void *)wg_buffer_reserve(self->scratch, bin.size);
+    uint32_t *words = (void *)wg_buffer_reserve(self->scratch, (self->joining ? 1 : 2) * (size_t)bin.size);
     if (!words)
         wg_fail_memory(self->error);
     else if (bin.size % (kind->width * sizeof *words) != 0)

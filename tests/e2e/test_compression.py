@@ -79,6 +79,14 @@ class Compression(WorldTest):
             self.assertEqual(after[name], before[name])
         self.assertEqual(self.count("chunks"), len(first.chunks))
 
+    def test_a_chunk_that_is_cached_plain_is_not_made_again(self):
+        daemon = self.serve()
+        small, plain = Inflater(daemon), daemon.client()
+        plain.view(0, 0, 60)
+        small.view(0, 0, 60)
+        self.assertEqual(small.chunks, plain.chunks)
+        self.assertEqual(plain.stat("chunks_generated") + plain.stat("chunks_loaded"), len(plain.chunks))
+
     def test_those_who_do_not_ask_see_no_change(self):
         client = self.serve().client()
         self.assertNotIn("compression", client.call("hello", compression=["later"]))

@@ -20,7 +20,8 @@ typedef struct chunk_job {
     uint64_t requester;
     wg_chunk_coord at;
     unsigned parts;
-    bool with_features;
+    bool with_features;      /* it loads them */
+    wg_encoded_chunk *plain; /* cached bytes that it only has to compress; or NULL */
     wg_encoding encoding;
     const wg_light_types *light_types;
     const wg_visibilities *visibilities;
@@ -32,11 +33,10 @@ typedef struct chunk_job {
     wg_store_job *store;
 } chunk_job;
 
-static void run(wg_job *job, wg_workspace *workspace)
+/* Returns the chunk's plain bytes, or NULL with a failure. */
+static wg_encoded_chunk *load(chunk_job *self, wg_workspace *workspace)
 {
-    chunk_job *self = (chunk_job *)job;
-    if (atomic_load_explicit(&self->abandoned, memory_order_relaxed))
-        return;
+    wg_job *job = &self->job;
     wg_chunk chunk;
     wg_registry_begin(workspace->registry, &job->error);
     wg_workspace_load(workspace, self->at,
@@ -54,15 +54,26 @@ static void run(wg_job *job, wg_workspace *workspace)
     }
     wg_registry_end(workspace->registry, &job->error);
     if (job->error.status != WG_OK)
-        return;
-    self->encoded = wg_chunk_encode(&chunk, self->parts, &workspace->scratch);
-    if (!self->encoded)
+        return NULL;
+    wg_encoded_chunk *plain = wg_chunk_encode(&chunk, self->parts, &workspace->scratch);
+    if (!plain)
         wg_fail_memory(&job->error);
-    if (self->encoded && self->encoding == WG_COMPRESSED) {
-        wg_encoded_chunk *plain = self->encoded;
-        self->encoded = wg_chunk_compress(&workspace->compressor, plain, &job->error);
-        free(plain);
+    return plain;
+}
+
+static void run(wg_job *job, wg_workspace *workspace)
+{
+    chunk_job *self = (chunk_job *)job;
+    if (atomic_load_explicit(&self->abandoned, memory_order_relaxed))
+        return;
+    wg_encoded_chunk *plain = self->plain ? self->plain : load(self, workspace);
+    if (!plain || self->encoding == WG_PLAIN) {
+        self->encoded = plain;
+        return;
     }
+    self->encoded = wg_chunk_compress(&workspace->compressor, plain, self->parts, &job->error);
+    if (plain != self->plain)
+        free(plain);
 }
 
 static void discard_result(chunk_job *self)
@@ -152,6 +163,7 @@ static void finish(wg_job *job)
         log_failure(self);
     supply->options.on_arrival(supply->options.context, &arrival);
     discard_result(self);
+    wg_shared_release((wg_shared *)self->plain);
     wg_table_remove(&supply->jobs, wg_chunk_key(self->at));
     self->entry->loading = false;
     wg_cache_release(supply->options.cache, self->entry);
@@ -169,6 +181,9 @@ bool wg_chunk_supply_request(wg_chunk_supply *supply, wg_cache_entry *entry, wg_
         free(self);
         return false;
     }
+    bool only_compresses = encoding == WG_COMPRESSED && wg_cache_has(entry, WG_PLAIN, parts);
+    if (only_compresses)
+        wg_shared_retain(&entry->encoded[WG_PLAIN]->shared);
     *self = (chunk_job){
         .job = {.lane = WG_LANE_WORKER, .run = run, .finish = finish},
         .supply = supply,
@@ -180,7 +195,8 @@ bool wg_chunk_supply_request(wg_chunk_supply *supply, wg_cache_entry *entry, wg_
         .encoding = encoding,
         .visibilities = &supply->options.base->context->visibilities,
         .parts = parts,
-        .with_features = parts & WG_PARTS_WITH_FEATURES,
+        .with_features = !only_compresses && parts & WG_PARTS_WITH_FEATURES,
+        .plain = only_compresses ? entry->encoded[WG_PLAIN] : NULL,
     };
     entry->loading = true;
     wg_job_start(supply->options.base->jobs, &self->job);

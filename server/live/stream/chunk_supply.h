@@ -48,7 +48,7 @@ void wg_chunk_supply_free(wg_chunk_supply *supply);
 wg_supply_figures wg_chunk_supply_figures(const wg_chunk_supply *supply);
 
 /* Starts a job for an entry, which must not be loading. The job brings `parts`, the ground, and the parts
- * that are cached now. False if memory runs out. */
+ * that are cached now. If they are all cached plain, it compresses those bytes. False if memory runs out. */
 bool wg_chunk_supply_request(wg_chunk_supply *supply, wg_cache_entry *entry, wg_encoding encoding,
                              unsigned parts, uint64_t requester);
 

@@ -40,7 +40,7 @@ static void pack_both(wg_buffer *plain, wg_buffer *compressed)
     wg_buffer scratch = {0};
     wg_compressor *compressor = NULL;
     wg_encoded_chunk *encoded = wg_chunk_encode(&chunk, WG_ALL_LAYERS, &scratch);
-    wg_encoded_chunk *small = wg_chunk_compress(&compressor, encoded, &(wg_error){0});
+    wg_encoded_chunk *small = wg_chunk_compress(&compressor, encoded, encoded->parts, &(wg_error){0});
     wg_pack_chunk(plain, encoded, WG_ALL_LAYERS);
     wg_pack_compressed_chunk_start(compressed, small, WG_ALL_LAYERS);
     wg_pack_chunk_layers(compressed, small, WG_ALL_LAYERS);
@@ -88,6 +88,37 @@ static void any_bits_come_back(void **state)
     wg_arena_free(&arena);
 }
 
+/* Small numbers are counted by a quicker loop than large ones. */
+static void every_count_of_steps_comes_back(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *name;
+        float steps;
+    } columns[] = {
+        {"positions", WG_POSITION_STEPS}, {"rotations", WG_ROTATION_STEPS}, {"scales", WG_SCALE_STEPS}};
+    enum { RUN = 1200 };
+    wg_buffer layer = {0}, scratch = {0};
+    for (size_t i = 0; i < WG_COUNT(columns); i++) {
+        for (int bits = 0; bits <= 26; bits++) {
+            float values[RUN];
+            for (int at = 0; at < RUN; at++)
+                values[at] = (float)((at % 2 ? 1 : -1) * ((1 << bits) - at / 2)) / columns[i].steps;
+            wg_error error = {0};
+            msgpack_object map;
+            wg_buffer_clear(&layer);
+            wg_pack_map(&layer, 1);
+            wg_pack_bin(wg_pack_key(&layer, columns[i].name), values, sizeof values);
+            unpack_first(layer.data, layer.size, &map);
+            assert_int_equal(wg_planes_split(&map, &scratch, &error), WG_OK);
+            assert_int_equal(wg_planes_join(&map, &scratch, &error), WG_OK);
+            assert_memory_equal(map.via.map.ptr[0].val.via.bin.ptr, values, sizeof values);
+        }
+    }
+    wg_buffer_free(&layer);
+    wg_buffer_free(&scratch);
+}
+
 static void a_damaged_byte_gives_a_whole_chunk_or_an_error(void **state)
 {
     (void)state;
@@ -132,6 +163,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_bits_come_back),
+        cmocka_unit_test(every_count_of_steps_comes_back),
         cmocka_unit_test(a_damaged_byte_gives_a_whole_chunk_or_an_error),
         cmocka_unit_test(broken_rows_and_floats_off_the_grid_are_refused),
     };
