@@ -63,6 +63,7 @@ static wg_status start_pool(wg_runner *self, wg_error *error)
         .workers = self->options->workers,
         .bulk_workers = self->options->workers,
         .stores_per_commit = 128, /* an edit may have to wait behind one such commit */
+        .most_gathered = self->options->workers * WG_JOBS_PER_WORKER / 2,
         .on_done = on_job_done,
         .context = self,
         .niceness = 5, /* every client waits while the loop waits for a core */
@@ -214,6 +215,7 @@ int64_t wg_runner_end_turn(wg_runner *runner)
     if (wg_reloader_step(runner->reloader))
         start_loading(runner);
     wg_thread_pool_submit(runner->pool, wg_live_setup(runner->live), wg_live_jobs(runner->live));
+    wait_ms = wg_sooner(wait_ms, wg_thread_pool_wait_ms(runner->pool));
     return wg_reloader_idle(runner->reloader) ? wait_ms : wg_sooner(wait_ms, RELOADING_MS);
 }
 

@@ -2,17 +2,13 @@
 
 #include <assert.h>
 
-/* Enough that a worker is never idle while the loop is busy, and few enough that the jobs are still the most
- * urgent when they run. A bulk worker gets one job at a time, so that nobody waits behind two long ones. */
-enum { JOBS_PER_WORKER = 16 };
-
 /* What starting a job counts for, before its real cost is known. */
 enum { START_US = 50 };
 
 void wg_job_scheduler_init(wg_job_scheduler *scheduler, size_t workers)
 {
     *scheduler = (wg_job_scheduler){
-        .most_in = {[WG_LANE_WORKER] = workers * JOBS_PER_WORKER, [WG_LANE_BULK] = workers}};
+        .most_in = {[WG_LANE_WORKER] = workers * WG_JOBS_PER_WORKER, [WG_LANE_BULK] = workers}};
     wg_lanes_init(&scheduler->lanes);
     for (size_t lane = 0; lane < WG_READING_LANES; lane++)
         wg_turns_init(&scheduler->turns[lane]);

@@ -6,6 +6,10 @@
 #include "server/live/base/turns.h"
 #include "server/stored/jobs/job.h"
 
+/* Enough that a worker is never idle while the loop is busy, and few enough that the jobs are still the most
+ * urgent when they run. A bulk worker gets one job at a time, so that nobody waits behind two long ones. */
+enum { WG_JOBS_PER_WORKER = 16 };
+
 /* Part of whoever has jobs for the workers. Starts zeroed, except for `start`. */
 typedef struct wg_job_source {
     wg_turn turn; /* add each job's `spent_us` to it */

@@ -19,24 +19,34 @@ typedef struct pool_thread {
 
 struct wg_thread_pool {
     wg_thread_pool_options options;
-    pthread_mutex_t mutex; /* guards the four fields below */
+    pthread_mutex_t mutex; /* guards the six fields below */
     const wg_setup *setup; /* for the workers' jobs */
     wg_lanes waiting;
     wg_link done;
+    size_t gathered;  /* jobs of `done` that have not woken the owner */
+    bool owner_woken; /* since it last collected */
     bool stopping;
+    bool may_gather; /* the owner's: several jobs waited for workers when it last looked */
     pthread_cond_t reader_needed[WG_READING_LANES], writer_needed, job_done;
     size_t thread_count;
     pool_thread threads[]; /* the workers, the bulk workers, then the writer */
 };
 
+static bool has_several(const wg_link *list)
+{
+    return list->next != list->previous;
+}
+
 /* Entered without the mutex, and left with it. */
-static void hand_back(wg_thread_pool *pool, wg_link *jobs)
+static void hand_back(wg_thread_pool *pool, wg_lane lane, wg_link *jobs)
 {
     pthread_mutex_lock(&pool->mutex);
-    bool first = wg_list_empty(&pool->done);
     wg_list_splice(&pool->done, jobs);
-    if (!first)
+    bool can_gather = lane == WG_LANE_WORKER && has_several(&pool->waiting.jobs[lane]) &&
+                      ++pool->gathered < pool->options.most_gathered;
+    if (pool->owner_woken || can_gather)
         return;
+    pool->owner_woken = true;
     /* Waking the owner may cost this thread its core, so it is done without the mutex. */
     pthread_mutex_unlock(&pool->mutex);
     pthread_cond_signal(&pool->job_done);
@@ -67,7 +77,7 @@ static void work(void *argument)
         job->run(job, &self->workspace);
         job->spent_us = wg_steady_us() - start_us;
         wg_list_push(&done, link);
-        hand_back(pool, &done);
+        hand_back(pool, self->lane, &done);
     }
     pthread_mutex_unlock(&pool->mutex);
 }
@@ -94,7 +104,7 @@ static void write_batches(void *argument)
         }
         pthread_mutex_unlock(&pool->mutex);
         wg_writer_run(pool->options.writer, &batch, &(wg_edit_source){take_more_edits, pool}, &done);
-        hand_back(pool, &done);
+        hand_back(pool, WG_LANE_EDIT, &done);
     }
     pthread_mutex_unlock(&pool->mutex);
 }
@@ -182,7 +192,7 @@ void wg_thread_pool_submit(wg_thread_pool *pool, const wg_setup *setup, wg_lanes
     bool any[WG_LANE_COUNT], several[WG_LANE_COUNT], for_readers = false, for_writer = false;
     for (size_t lane = 0; lane < WG_LANE_COUNT; lane++) {
         any[lane] = !wg_list_empty(&lanes->jobs[lane]);
-        several[lane] = lanes->jobs[lane].next != lanes->jobs[lane].previous;
+        several[lane] = has_several(&lanes->jobs[lane]);
         *(lane < WG_READING_LANES ? &for_readers : &for_writer) |= any[lane];
     }
     assert(!any[WG_LANE_BULK] || pool->options.bulk_workers > 0);
@@ -192,6 +202,7 @@ void wg_thread_pool_submit(wg_thread_pool *pool, const wg_setup *setup, wg_lanes
     pool->setup = setup;
     for (size_t lane = 0; lane < WG_LANE_COUNT; lane++)
         wg_list_splice(&pool->waiting.jobs[lane], &lanes->jobs[lane]);
+    pool->may_gather = has_several(&pool->waiting.jobs[WG_LANE_WORKER]);
     pthread_mutex_unlock(&pool->mutex);
     for (size_t lane = 0; lane < WG_READING_LANES; lane++)
         if (any[lane])
@@ -208,6 +219,15 @@ void wg_thread_pool_collect(wg_thread_pool *pool, bool wait)
     while (wait && wg_list_empty(&pool->done))
         pthread_cond_wait(&pool->job_done, &pool->mutex);
     wg_list_splice(&done, &pool->done);
+    pool->gathered = 0;
+    pool->owner_woken = false;
+    pool->may_gather = has_several(&pool->waiting.jobs[WG_LANE_WORKER]);
     pthread_mutex_unlock(&pool->mutex);
     wg_jobs_finish(&done);
+}
+
+int64_t wg_thread_pool_wait_ms(const wg_thread_pool *pool)
+{
+    enum { GATHER_MS = 2 };
+    return pool->may_gather && pool->options.most_gathered > 1 ? GATHER_MS : INT64_MAX;
 }

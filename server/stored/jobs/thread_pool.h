@@ -10,6 +10,9 @@ typedef struct wg_thread_pool_options {
     wg_workspace *writer; /* open, and left alone by its owner until the thread pool has stopped */
     size_t workers, bulk_workers;
     size_t stores_per_commit;
+    /* While more jobs wait for the workers, they finish up to so many before they wake the owner. With more
+     * than 1, the owner must mind wg_thread_pool_wait_ms. */
+    size_t most_gathered;
     void (*on_done)(void *context); /* from any thread, when there is something to collect; may be NULL */
     void *context;
     int niceness; /* added to that of each thread, which then gives way to the owner */
@@ -26,5 +29,9 @@ void wg_thread_pool_submit(wg_thread_pool *pool, const wg_setup *setup, wg_lanes
 
 /* Finishes the jobs that have been run. With `wait`, it first waits for one. */
 void wg_thread_pool_collect(wg_thread_pool *pool, bool wait);
+
+/* The milliseconds within which to collect again, woken or not, so that a long job holds back no finished
+ * one. */
+int64_t wg_thread_pool_wait_ms(const wg_thread_pool *pool);
 
 #endif
