@@ -67,6 +67,7 @@ static wg_status start_pool(wg_runner *self, wg_error *error)
         .on_done = on_job_done,
         .context = self,
         .niceness = 5, /* every client waits while the loop waits for a core */
+        .writer_niceness = 5,
     };
     return wg_thread_pool_start(&options, &self->pool, error);
 }

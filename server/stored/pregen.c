@@ -103,7 +103,11 @@ wg_status wg_pregen(const wg_pregen_options *options, wg_pregen_progress *progre
 {
     *progress = (wg_pregen_progress){.total = wg_disc_count(&options->disc)};
     wg_thread_pool_options pool_options = {
-        .writer = options->writer, .workers = options->workers, .stores_per_commit = STORES_PER_COMMIT};
+        .writer = options->writer,
+        .workers = options->workers,
+        .stores_per_commit = STORES_PER_COMMIT,
+        .niceness = 5, /* the writer is the limit, so it must not wait for a core */
+    };
     wg_thread_pool *pool;
     wg_stored_definition_pin(options->writer, error);
     if (wg_thread_pool_start(&pool_options, &pool, error) != WG_OK)

@@ -111,13 +111,15 @@ static void write_batches(void *argument)
 
 static void start_thread(pool_thread *one, void (*run)(void *), wg_error *error)
 {
-    bool bulk = one->lane == WG_LANE_BULK;
-    one->thread = (wg_thread){.name = run == write_batches ? "wg-writer"
-                                      : bulk               ? "wg-bulk"
-                                                           : "wg-worker",
-                              .niceness = (bulk ? 2 : 1) * one->pool->options.niceness,
-                              .run = run,
-                              .argument = one};
+    const wg_thread_pool_options *options = &one->pool->options;
+    bool writes = run == write_batches, bulk = one->lane == WG_LANE_BULK;
+    one->thread =
+        (wg_thread){.name = writes ? "wg-writer"
+                            : bulk ? "wg-bulk"
+                                   : "wg-worker",
+                    .niceness = writes ? options->writer_niceness : (bulk ? 2 : 1) * options->niceness,
+                    .run = run,
+                    .argument = one};
     wg_thread_start(&one->thread, error);
 }
 

@@ -15,7 +15,8 @@ typedef struct wg_thread_pool_options {
     size_t most_gathered;
     void (*on_done)(void *context); /* from any thread, when there is something to collect; may be NULL */
     void *context;
-    int niceness; /* added to that of each thread, which then gives way to the owner */
+    int niceness; /* added to that of each worker, which then gives way to the owner */
+    int writer_niceness;
 } wg_thread_pool_options;
 
 wg_status wg_thread_pool_start(const wg_thread_pool_options *options, wg_thread_pool **pool, wg_error *error);
