@@ -68,6 +68,17 @@ class Commands(WineTest):
         for mesh in *meshes.split(), "glTF2/BoxTextured-glTF/BoxTextured.gltf":
             self.same_file_as_on_linux("normals.glb", "populate", MODELS / mesh, "--show-normals")
 
+    def test_it_unpacks_draco_and_meshopt(self):
+        for name in "draco-32-bit.glb", "meshopt.glb":
+            mesh = pathlib.Path(shutil.copy(FIXTURES / "meshes" / name, self.world))
+            self.same_file_as_on_linux("normals.glb", "populate", mesh, "--show-normals")
+
+    def test_it_reads_tiff_and_exr(self):
+        for name in "hill.tif", "hill-float.tif", "hill-tiled.tif", "hill.exr", "hill-half-rgba.exr":
+            shutil.copy(FIXTURES / "pictures" / name, self.world / f"холм {name}")
+            self.write(f"terrain: {{height: 50, heightmap: {{file: холм {name}, size: 64}}}}")
+            self.same_file_as_on_linux("a.wgb", "bundle", self.world)
+
     def test_an_import_that_fails_says_why(self):
         def refusal(mesh, *limit, **options):
             return self.exe(
@@ -132,8 +143,8 @@ class Serving(WineTest, PlayerTest):
         daemon = self.serve_exe(*HTTP)
         viewer = self.installed / "share" / "worldgen" / "viewer"
         self.assertEqual(fetch(daemon, "/").body, (viewer / "index.html").read_bytes())
-        for file in viewer.iterdir():
-            self.assertEqual(fetch(daemon, f"/{file.name}").body, file.read_bytes(), file.name)
+        for file in filter(pathlib.Path.is_file, viewer.rglob("*")):
+            self.assertEqual(fetch(daemon, f"/{file.relative_to(viewer)}").body, file.read_bytes(), file.name)
         for path in "/..%5Cworld.schema.json", "/index.html::$DATA", "/nul", "/missing.js":
             self.assertEqual(fetch(daemon, path).status, 404, path)
         self.assertEqual(fetch(daemon, "/healthz").body, b"ok\n")
@@ -208,6 +219,10 @@ class Serving(WineTest, PlayerTest):
         for report in self.tool_json("verify"), json.loads(self.exe("verify", ".", "--json").stdout):
             self.assertEqual(report["differing"], 0)
         self.assertGreater(self.count("features"), 100)
+
+    def test_postgresql_is_refused_by_name(self):
+        said = self.exe("serve", ".", "--db", "postgresql://127.0.0.1/world", expect=1).stderr
+        self.assertIn("WORLDGEN_POSTGRES", said)
 
     def test_a_second_daemon_is_refused(self):
         self.serve_exe()

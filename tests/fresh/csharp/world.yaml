@@ -1,0 +1,3 @@
+terrain: {height: 60}
+features:
+  pine: {asset: pine, chance: 5%}
