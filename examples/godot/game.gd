@@ -21,7 +21,7 @@ func _ready() -> void:
 	hands.changed.connect(func() -> void: screen.show_tools(Hands.Tool.keys(), hands.tool, hands.wood))
 	hands.refused.connect(screen.say)
 	world.failed.connect(_on_failed)
-	world.settled.connect(_save_player)
+	world.loaded.connect(_save_player)
 	world.opened.connect(screen.say.bind(""))
 	world.connection_changed.connect(_on_connection_changed)
 

@@ -61,7 +61,7 @@ namespace Worldgen.Tests
                 chunk.GetTriangles(indices);
                 Vector3[] corners = Array.ConvertAll(indices, i => vertices[i]);
                 Point[] middles = Enumerable.Range(0, corners.Length / 3)
-                    .Select(i => chunk.Origin + (corners[3 * i] + corners[3 * i + 1] + corners[3 * i + 2]) / 3)
+                    .Select(i => chunk.Corner + (corners[3 * i] + corners[3 * i + 1] + corners[3 * i + 2]) / 3)
                     .ToArray();
                 var samples = client.Wait(client.SampleAsync(middles));
                 Check.Equal(2048, middles.Distinct().Count());
@@ -93,7 +93,7 @@ namespace Worldgen.Tests
             WorldgenClient client = InUnity(stage.Serve());
             Check.Equal(client.World.Spawn, (Point?)new Point(-5, 0, 7));
             Check.That(client.World.Places.Contains("keep"), "it has the names");
-            Located keep = client.Wait(client.LocateAsync(Sought.Place, "keep", new Point(-100, 0, 7))).Single();
+            Located keep = client.Wait(client.LocateAsync(LocateKind.Place, "keep", new Point(-100, 0, 7))).Single();
             Check.Equal((keep.Position, keep.Distance, keep.Direction), (new Point(-400, 0, 7), 300.0, -Vector3.UnitX));
         }
 
@@ -113,8 +113,8 @@ namespace Worldgen.Tests
             Check.That(count > 0, "it is wet");
             for (int i = 0; i < count; i += 3)
                 Check.That(Vector3.Cross(corners[i + 1] - corners[i], corners[i + 2] - corners[i]).Y > 0, "faces up");
-            Vector3 nearest = corners.Take(count).OrderBy(corner => (chunk.Origin + corner - at).Length()).First();
-            Sample there = client.Wait(client.SampleAsync(new[] { chunk.Origin + nearest }))[0];
+            Vector3 nearest = corners.Take(count).OrderBy(corner => (chunk.Corner + corner - at).Length()).First();
+            Sample there = client.Wait(client.SampleAsync(new[] { chunk.Corner + nearest }))[0];
             Check.Near(there.Water!.Value, nearest.Y);
             int sample = Array.FindIndex(Vertices(chunk), vertex => (vertex.X, vertex.Z) == (nearest.X, nearest.Z));
             Vector3 downstream = Vector3.Normalize(Axes.Unity.ReadPoint(line[2]) - at);
@@ -127,9 +127,9 @@ namespace Worldgen.Tests
             client.Wait(client.ViewAsync(new View { Position = default(Point), Radius = 16, Horizon = 600 }));
             var (cx, cz) = client.World.ChunkAt(new Point(400, 0, -300));
             Tile tile = client.TileOver(cx, cz)!;
-            Check.That(tile.Level > 0 && tile.Origin.X >= 400
-                && tile.Origin.X - tile.Side <= 400, "the tile lies over the point");
-            Point vertex = tile.Origin + Vertices(tile)[100];
+            Check.That(tile.Level > 0 && tile.Corner.X >= 400
+                && tile.Corner.X - tile.Side <= 400, "the tile lies over the point");
+            Point vertex = tile.Corner + Vertices(tile)[100];
             Check.Near(client.HeightAt(vertex), vertex.Y);
             Check.That(Normals(tile).All(normal => normal.Y > 0.3), "its normals point up, without an apron");
             Check.Equal(null, client.TileOver(1 << 22, 0));

@@ -100,7 +100,6 @@ namespace Worldgen.Tests
                 Token = Text(command["token"]),
                 Name = Text(command["name"]),
                 TrustedCertificates = Text(command["ca_file"]) is string file ? File.ReadAllText(file) : null,
-                GroundDeltas = !command["ground_deltas"].IsNil && command["ground_deltas"].AsBool(),
                 Axes = axes,
             });
             client = connecting.GetAwaiter().GetResult();

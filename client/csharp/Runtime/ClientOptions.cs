@@ -34,9 +34,6 @@ namespace Worldgen
         /// </summary>
         public bool Reconnect { get; set; } = true;
 
-        /// <summary>Have a sculpt bring only what it changed, and not whole chunks.</summary>
-        public bool GroundDeltas { get; set; } = true;
-
         /// <summary>For connecting, and for the silence that counts as a break. A quiet connection is pinged.</summary>
         public TimeSpan Timeout { get; set; } = TimeSpan.FromSeconds(30);
 

@@ -20,8 +20,8 @@ namespace Worldgen
 
         public static Op Restore(string id) => Named("restore").With("id", id);
 
-        /// <summary>A negative amount digs.</summary>
-        public static Op Raise(Area area, double metres) => Sculpt("raise", area).With("amount", metres);
+        /// <summary>By so many metres. A negative amount digs.</summary>
+        public static Op Raise(Area area, double amount) => Sculpt("raise", area).With("amount", amount);
 
         public static Op Flatten(Area area, double height) => Sculpt("flatten", area).With("height", height);
 

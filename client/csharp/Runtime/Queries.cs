@@ -42,7 +42,7 @@ namespace Worldgen
 
         /// <summary>The nearest places, buildings or points in a biome that have this name, nearest first.</summary>
         public Task<IReadOnlyList<Located>> LocateAsync(
-            Sought what, string name, Point from, int count = 1, double? maxDistance = null,
+            LocateKind what, string name, Point from, int count = 1, double? maxDistance = null,
             CancellationToken cancellation = default) =>
             Call<IReadOnlyList<Located>>(
                 "locate",
@@ -66,8 +66,8 @@ namespace Worldgen
         /// <summary>
         /// All of one of the world's meshes, in its own space. <see cref="WorldInfo.Hello"/> says where it stands.
         /// </summary>
-        public Task<Shape> MeshAsync(string name, CancellationToken cancellation = default) =>
-            Start<Shape>(promise => new MeshDownload(session, name, promise).Next(), cancellation);
+        public Task<TriangleMesh> MeshAsync(string name, CancellationToken cancellation = default) =>
+            Start<TriangleMesh>(promise => new MeshDownload(session, name, promise).Next(), cancellation);
 
         Feature[] ReadFeatures(Value reply) => reply["features"].Select(map => new Feature(map, axes));
     }

@@ -26,7 +26,7 @@ namespace Worldgen
     }
 
     /// <summary>What <see cref="WorldgenClient.LocateAsync"/> looks for.</summary>
-    public enum Sought { Place, Structure, Biome }
+    public enum LocateKind { Place, Structure, Biome }
 
     /// <summary>A place, a building or a point in a biome.</summary>
     public sealed class Located
@@ -111,12 +111,12 @@ namespace Worldgen
     }
 
     /// <summary>Triangles that face outwards in the client's axes, with three corners each and no indices.</summary>
-    public sealed class Shape
+    public sealed class TriangleMesh
     {
         readonly byte[] positions, colors;
 
         /// <summary>It takes the columns for its own.</summary>
-        internal Shape(byte[] positions, byte[] colors, Axes axes)
+        internal TriangleMesh(byte[] positions, byte[] colors, Axes axes)
         {
             (this.positions, this.colors) = (positions, colors);
             axes.Mirror(Bin.Of<Vector3>(positions));
@@ -135,16 +135,16 @@ namespace Worldgen
     {
         internal StandIn(Value reply, Axes axes)
         {
-            Lods = reply["lods"].Select(mesh => new Shape(mesh["positions"].Bytes, mesh["colors"].Bytes, axes));
-            Solids = reply["solids"].Select(solid => new Shape(solid.Bytes, Array.Empty<byte>(), axes));
+            Lods = reply["lods"].Select(mesh => new TriangleMesh(mesh["positions"].Bytes, mesh["colors"].Bytes, axes));
+            Solids = reply["solids"].Select(solid => new TriangleMesh(solid.Bytes, Array.Empty<byte>(), axes));
             Bulb = axes.ReadDirection(reply["bulb"]);
         }
 
         /// <summary>Fine, coarse, and an outline for very far away.</summary>
-        public IReadOnlyList<Shape> Lods { get; }
+        public IReadOnlyList<TriangleMesh> Lods { get; }
 
         /// <summary>What a body bumps into. Each is closed and convex.</summary>
-        public IReadOnlyList<Shape> Solids { get; }
+        public IReadOnlyList<TriangleMesh> Solids { get; }
 
         /// <summary>Where a light shines from.</summary>
         public Vector3 Bulb { get; }

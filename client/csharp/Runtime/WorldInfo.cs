@@ -25,14 +25,14 @@ namespace Worldgen
             SeaLevel = hello["sea_level"].AsDoubleOrNull();
             Spawn = hello["spawn"].IsNil ? (Point?)null : axes.ReadPoint(hello["spawn"]);
             Places = hello["places"].IsNil ? Array.Empty<string>() : hello["places"].Select(name => name.AsString());
-            Samples = checked((int)Math.Round(ChunkSize / hello["sample_size"].AsDouble()) + 1);
+            SamplesPerSide = checked((int)Math.Round(ChunkSize / hello["sample_size"].AsDouble()) + 1);
             Biomes = hello["biomes"].Select(biome => new Biome(biome));
             Problems = hello["problems"].Select(line => line.AsString());
             RadiusLimit = hello["limits"]["radius"].AsDouble();
             RequestBytes = hello["limits"]["request_bytes"].AsLong();
             RequestDepth = hello["limits"]["request_depth"].AsLong();
             rules = hello["rules"].Entries.ToDictionary(rule => rule.Key, rule => rule.Value);
-            if (Samples < 2)
+            if (SamplesPerSide < 2)
                 throw new InvalidDataException("its chunks have no samples");
         }
 
@@ -69,7 +69,7 @@ namespace Worldgen
 
         internal double KeepMargin { get; }
 
-        internal int Samples { get; }
+        internal int SamplesPerSide { get; }
 
         internal string[] Problems { get; }
 

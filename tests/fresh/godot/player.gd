@@ -6,7 +6,7 @@ func _ready():
 	await get_tree().process_frame
 	var world = get_tree().get_first_node_in_group("worldgen_worlds")
 	var walker = get_tree().current_scene.get_node("Walker")
-	if await world.settle():
+	if await world.wait_until_loaded():
 		while not walker.is_on_floor():
 			await get_tree().physics_frame
 		var props = 0

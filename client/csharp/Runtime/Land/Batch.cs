@@ -44,7 +44,7 @@ namespace Worldgen
 
         public int Count => keys.Length / 4;
 
-        /// <summary>From the <see cref="Land.Origin"/> of its chunk or tile.</summary>
+        /// <summary>From the <see cref="Land.Corner"/> of its chunk or tile.</summary>
         public ReadOnlySpan<Vector3> Positions => Bin.Of<Vector3>(positions);
 
         public ReadOnlySpan<Quaternion> Rotations => Bin.Of<Quaternion>(rotations);

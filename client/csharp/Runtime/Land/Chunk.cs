@@ -11,7 +11,7 @@ namespace Worldgen
             : base(message, world, message["cx"].AsInt(), message["cz"].AsInt(), world.ChunkSize)
         {
             (Cx, Cz) = (message["cx"].AsInt(), message["cz"].AsInt());
-            Batches = message["batches"].Select(map => new Batch(map, Cx, Cz, Origin, world.Axes));
+            Batches = message["batches"].Select(map => new Batch(map, Cx, Cz, Corner, world.Axes));
             NearFollows = message["near_follows"].IsTrue;
         }
 
@@ -52,7 +52,7 @@ namespace Worldgen
         {
             var copy = (Chunk)MemberwiseClone();
             copy.Rev = delta.Rev;
-            copy.Columns = delta.Ground?.Apply(Columns, Samples) ?? Columns;
+            copy.Columns = delta.Ground?.Apply(Columns, SamplesPerSide) ?? Columns;
             copy.Batches = Edited(Batches, delta);
             copy.Near = Near == null ? null : Edited(Near, delta);
             if (HasFeatureLayer

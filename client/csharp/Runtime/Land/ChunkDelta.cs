@@ -15,7 +15,7 @@ namespace Worldgen
             Upserts = part["upsert"].Select(map => new Feature(map, world.Axes));
             Ids = new HashSet<string>(part["remove"].Select(id => id.AsString()));
             Ids.UnionWith(Upserts.Select(feature => feature.Id));
-            Ground = part["ground"].IsNil ? null : new GroundPatch(part["ground"], world.Samples);
+            Ground = part["ground"].IsNil ? null : new GroundPatch(part["ground"], world.SamplesPerSide);
         }
 
         public long Rev { get; }

@@ -19,32 +19,32 @@ namespace Worldgen
         private protected Land(Value message, WorldInfo world, int x, int z, double side)
         {
             axes = world.Axes;
-            Origin = new Point(axes.MirrorX(x * side), 0, z * side);
+            Corner = new Point(axes.MirrorX(x * side), 0, z * side);
             Side = side;
-            Samples = world.Samples;
+            SamplesPerSide = world.SamplesPerSide;
             Rev = message["rev"].AsLong();
             HasFeatureLayer = !message["batches"].IsNil;
             Features = message["features"].Select(map => new Feature(map, world.Axes));
             Columns = message.Entries.Where(entry => entry.Value.Kind == ValueKind.Bytes)
                 .ToDictionary(entry => entry.Key, entry => entry.Value.Bytes);
-            CheckLength("heights", 4L * Samples * Samples);
-            CheckLength("water", 4L * Samples * Samples);
-            CheckLength("flow", 2L * Samples * Samples);
-            CheckLength("biome_ids", 4L * Samples * Samples);
-            CheckLength("biome_weights", 4L * Samples * Samples);
-            CheckLength("apron", 16L * Samples);
+            CheckLength("heights", 4L * SamplesPerSide * SamplesPerSide);
+            CheckLength("water", 4L * SamplesPerSide * SamplesPerSide);
+            CheckLength("flow", 2L * SamplesPerSide * SamplesPerSide);
+            CheckLength("biome_ids", 4L * SamplesPerSide * SamplesPerSide);
+            CheckLength("biome_weights", 4L * SamplesPerSide * SamplesPerSide);
+            CheckLength("apron", 16L * SamplesPerSide);
         }
 
         /// <summary>
         /// Where its first sample is, at height 0. In Unity's axes the square lies towards -X from there.
         /// </summary>
-        public Point Origin { get; }
+        public Point Corner { get; }
 
         /// <summary>In metres.</summary>
         public double Side { get; }
 
-        /// <summary>Along each side. Neighbours share their edge samples.</summary>
-        public int Samples { get; }
+        /// <summary>Neighbours share their edge samples.</summary>
+        public int SamplesPerSide { get; }
 
         /// <summary>For a chunk, that of the last edit to touch it, or 0. A tile's is no edit's.</summary>
         public long Rev { get; private protected set; }
@@ -73,7 +73,7 @@ namespace Worldgen
         public IReadOnlyList<Feature> Features { get; private protected set; }
 
         /// <summary>How many indices <see cref="GetTriangles"/> writes.</summary>
-        public int IndexCount => 6 * (Samples - 1) * (Samples - 1);
+        public int IndexCount => 6 * (SamplesPerSide - 1) * (SamplesPerSide - 1);
 
         internal bool HasFeatureLayer { get; }
 
@@ -81,7 +81,7 @@ namespace Worldgen
 
         internal virtual IEnumerable<Batch> AllBatches => Batches;
 
-        float Spacing => (float)(Side / (Samples - 1));
+        float Spacing => (float)(Side / (SamplesPerSide - 1));
 
         /// <summary>
         /// Any column by the protocol's name, even one that is newer than this client, as it was sent.
@@ -102,14 +102,15 @@ namespace Worldgen
             return Features.FirstOrDefault(feature => feature.Id == id);
         }
 
-        /// <summary>Writes a vertex for each of <see cref="Heights"/>, counted from <see cref="Origin"/>.</summary>
+        /// <summary>Writes a vertex for each of <see cref="Heights"/>, counted from <see cref="Corner"/>.</summary>
         public void GetVertices(Span<Vector3> vertices)
         {
             Span<float> heights = Floats("heights");
             CheckRoom(vertices.Length, heights.Length, nameof(vertices));
             float spacing = Spacing;
+            int n = SamplesPerSide;
             for (int i = 0; i < heights.Length; i++)
-                vertices[i] = new Vector3(axes.XSign * (i % Samples) * spacing, heights[i], i / Samples * spacing);
+                vertices[i] = new Vector3(axes.XSign * (i % n) * spacing, heights[i], i / n * spacing);
         }
 
         /// <summary>
@@ -119,8 +120,9 @@ namespace Worldgen
         {
             Span<float> heights = Floats("heights"), apron = Floats("apron");
             CheckRoom(normals.Length, heights.Length, nameof(normals));
-            int n = Samples;
+            int n = SamplesPerSide;
             float spacing = Spacing;
+            int n = SamplesPerSide;
             for (int i = 0; i < heights.Length; i++)
             {
                 int column = i % n, row = i / n;
@@ -138,7 +140,7 @@ namespace Worldgen
         public void GetTriangles(Span<int> indices)
         {
             CheckRoom(indices.Length, IndexCount, nameof(indices));
-            int n = Samples;
+            int n = SamplesPerSide;
             for (int quad = 0, i = 0; i < IndexCount; quad++, i += 6)
             {
                 int first = quad + quad / (n - 1);
@@ -149,13 +151,13 @@ namespace Worldgen
         }
 
         /// <summary>
-        /// Writes three corners for each triangle of the rivers' and lakes' surface, counted from <see cref="Origin"/>,
+        /// Writes three corners for each triangle of the rivers' and lakes' surface, counted from <see cref="Corner"/>,
         /// and returns how many corners. It needs room for <see cref="IndexCount"/>.
         /// </summary>
         public int GetWater(Span<Vector3> corners)
         {
             CheckRoom(corners.Length, IndexCount, nameof(corners));
-            int n = Samples, count = 0;
+            int n = SamplesPerSide, count = 0;
             Span<int> triangle = stackalloc int[3];
             for (int quad = 0; !Water.IsEmpty && quad < (n - 1) * (n - 1); quad++)
             {
@@ -182,11 +184,12 @@ namespace Worldgen
             Span<float> water = Floats("water"), heights = Floats("heights");
             float highest = Math.Max(water[samples[0]], Math.Max(water[samples[1]], water[samples[2]]));
             bool isWet = false;
+            int n = SamplesPerSide;
             for (int k = 0; k < 3; k++)
             {
                 int i = samples[k];
                 float level = water[i] > NoWater ? water[i] : Math.Min(heights[i], highest);
-                corners[k] = new Vector3(axes.XSign * (i % Samples) * Spacing, level, i / Samples * Spacing);
+                corners[k] = new Vector3(axes.XSign * (i % n) * Spacing, level, i / n * Spacing);
                 isWet |= level > heights[i];
             }
             return isWet ? 3 : 0;

@@ -19,7 +19,7 @@ namespace Worldgen
         {
             (Level, Tx, Tz) = (level, tx, tz);
             Batches = message["batches"].Select(
-                map => new Batch(map, map["cx"].AsInt(), map["cz"].AsInt(), Origin, world.Axes));
+                map => new Batch(map, map["cx"].AsInt(), map["cz"].AsInt(), Corner, world.Axes));
         }
 
         public int Level { get; }

@@ -11,11 +11,11 @@ namespace Worldgen
 
         readonly Session session;
         readonly string name;
-        readonly Promise<Shape> promise;
+        readonly Promise<TriangleMesh> promise;
         readonly List<byte> corners = new();
         string? geometry; // of what has come so far
 
-        public MeshDownload(Session session, string name, Promise<Shape> promise) =>
+        public MeshDownload(Session session, string name, Promise<TriangleMesh> promise) =>
             (this.session, this.name, this.promise) = (session, name, promise);
 
         public Request Next() =>
@@ -39,7 +39,7 @@ namespace Worldgen
             if (corners.Count / TriangleBytes < mesh["triangles"].AsLong())
                 session.Send(Next());
             else
-                promise.Resolve(new Shape(corners.ToArray(), Array.Empty<byte>(), world.Axes));
+                promise.Resolve(new TriangleMesh(corners.ToArray(), Array.Empty<byte>(), world.Axes));
         }
     }
 }

@@ -183,7 +183,7 @@ namespace Worldgen
 
         Value Hello(string? withToken) =>
             Value.Map(
-                ("protocol", 1), ("token", withToken), ("name", options.Name), ("ground_deltas", options.GroundDeltas),
+                ("protocol", 1), ("token", withToken), ("name", options.Name), ("ground_deltas", true),
                 ("min_rev", editedRev));
 
         void Transmit(Request request)

@@ -103,7 +103,7 @@ namespace Worldgen.Samples
             chunk.GetTriangles(triangles);
             var mesh = new Mesh { vertices = vertices, normals = normals, triangles = triangles };
             var ground = new GameObject($"Chunk {chunk.Cx}, {chunk.Cz}");
-            ground.transform.position = ToVector(chunk.Origin);
+            ground.transform.position = ToVector(chunk.Corner);
             ground.AddComponent<MeshFilter>().sharedMesh = mesh;
             ground.AddComponent<MeshRenderer>().sharedMaterial = material;
             var collider = ground.AddComponent<MeshCollider>();
@@ -119,7 +119,7 @@ namespace Worldgen.Samples
 
         async Task<Mesh> MakeStandIn(Feature feature)
         {
-            Shape shape = (await client.StandInAsync(feature.Asset, feature.Kind, feature.Rule)).Lods[0];
+            TriangleMesh shape = (await client.StandInAsync(feature.Asset, feature.Kind, feature.Rule)).Lods[0];
             var mesh = new Mesh
             {
                 vertices = MemoryMarshal.Cast<PlainVector, Vector3>(shape.Positions).ToArray(),

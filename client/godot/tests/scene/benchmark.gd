@@ -51,12 +51,12 @@ func seconds_to(done):
 func test_walk_and_teleport():
 	Engine.max_fps = 60
 	begin("", FAR_VIEW.merged({"navigation": NavigationMesh.new()}).merged(args.settings, true))
-	var settles = [0]
-	world.settled.connect(func(): settles[0] += 1)
+	var loads = [0]
+	world.loaded.connect(func(): loads[0] += 1)
 	await get_tree().process_frame
 	await get_tree().process_frame
 	var to_move = await seconds_to(walker.can_process)
-	report("start", {"to_move": to_move, "to_settle": to_move + await seconds_to(func(): return settles[0])})
+	report("start", {"to_move": to_move, "to_settle": to_move + await seconds_to(func(): return loads[0])})
 
 	press(KEY_W)
 	press(KEY_SHIFT)
@@ -78,7 +78,7 @@ func test_walk_and_teleport():
 		await get_tree().process_frame
 		await get_tree().process_frame
 		waits.append(await seconds_to(walker.can_process))
-		await settle()
+		await wait_until_loaded()
 		if jump % 3 == 2:
 			memory.append(resident_mb())
 	report("teleport", {"to_move": waits.max(), "memory": memory})

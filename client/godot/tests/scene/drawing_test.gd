@@ -51,7 +51,7 @@ func test_ground_is_drawn_once_and_no_hole_opens_as_the_viewer_moves():
 		world.teleport(walker, x, 0)
 		await get_tree().process_frame
 		var waiting = [true]
-		world.settled.connect(waiting.clear, CONNECT_ONE_SHOT)
+		world.loaded.connect(waiting.clear, CONNECT_ONE_SHOT)
 		while waiting:
 			var layers = layers_over(points)
 			if not check(0 not in layers, "a hole has opened"):
@@ -80,11 +80,11 @@ func test_grass_comes_and_goes_with_the_near_radius():
 	var few = rows_held("grass")
 	check_equal(copies_drawn(), few + rows_held("pine"))
 	viewer.near_radius = 64
-	await settle()
+	await wait_until_loaded()
 	check(rows_held("grass") > few and few > 0)
 	check_equal(copies_drawn(), rows_held("grass") + rows_held("pine"))
 	world.teleport(walker, 500, 0)
-	await settle()
+	await wait_until_loaded()
 	check_equal(copies_drawn(), rows_held("grass") + rows_held("pine"))
 
 
@@ -108,7 +108,7 @@ func test_a_river_is_drawn_at_its_own_level_and_flows_downstream():
 	var line = falling[0].points.map(func(point): return Vector3(point[0], point[1], point[2]))
 	var at = line[line.size() >> 1]
 	world.teleport(walker, at.x, at.z)
-	await settle()
+	await wait_until_loaded()
 	var points = points_within(30, 300).map(func(point): return point + Vector2(at.x, at.z))
 	var truth = (await world.client.request("sample", {"points": points})).result
 	var layers = layers_over(points, WATER)
@@ -195,26 +195,26 @@ func test_an_interactive_scene_lasts_through_edits_and_hears_of_its_own():
 	world.feature_changed.connect(func(feature): heard.append(feature.id))
 	world.feature_removed.connect(heard.append)
 	var rock = (await world.add_feature("rock", at + Vector3(0, 40, 0))).result.ids[0]
-	await settle()
+	await wait_until_loaded()
 	await world.update_feature(chest.id, {"state": {"open": true}, "position": at + Vector3.UP})
-	await settle()
+	await wait_until_loaded()
 	check_equal(node.heard, [{}, {"open": true}])
 	check_equal(node.global_position, at + Vector3.UP)
 	check_equal(heard, [rock, chest.id])
 
 	node.rotation.y = 1
 	await world.update_feature(chest.id, {"state": {}})
-	await settle()
+	await wait_until_loaded()
 	check_near(node.rotation.y, 1, 0.001)
 	for lap in 10:
 		for step in 3:
 			await world.update_feature(chest.id, {"position": at + Vector3.UP * (3 * lap + step)})
-		await settle()
+		await wait_until_loaded()
 		check_near(node.global_position.y, at.y + 3 * lap + 2, 0.001)
 
 	heard.clear()
 	await world.remove_feature(chest.id)
-	await settle()
+	await wait_until_loaded()
 	check(not is_instance_valid(node))
 	check_equal(heard, [chest.id])
 

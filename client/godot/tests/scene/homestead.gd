@@ -27,13 +27,13 @@ func start(address = ""):
 		add_child(game)
 	game.screen.address.text = address
 	game.screen.get_node("Menu/Rows/Join" if address else "Menu/Rows/Alone").pressed.emit()
-	await settle()
+	await wait_until_loaded()
 
 
 func stand(at):
 	var absolute = world.to_absolute(at)
 	world.teleport(walker, absolute[0], absolute[2])
-	await settle()
+	await wait_until_loaded()
 
 
 func look(at):
@@ -54,7 +54,7 @@ func use(key, at):
 	take(key)
 	await look(at)
 	await game.hands.use()
-	await settle()
+	await wait_until_loaded()
 
 
 func picture(named):
@@ -131,7 +131,7 @@ func test_a_day_and_the_next():
 	var doorway = Transform3D(Basis(door.rotation), world.position_of(door))
 	await stand(doorway * Vector3(0, 0, 2))
 	check(await walk_to(doorway * Vector3(0, 0, -0.6), 3), "it cannot get in")
-	await settle()
+	await wait_until_loaded()
 	check(nodes("OmniLight3D").any(func(light): return light.shadow_enabled))
 	await look(doorway * Vector3(-0.6, 1.1, -4))
 	await picture("godot-cottage")

@@ -39,9 +39,9 @@ func test_walk_fell_and_sculpt():
 
 	var tree = (await world.find_features(walker.global_position, 1000, {"asset": ["oak", "pine"], "limit": 1}))[0]
 	world.teleport(walker, tree.x + 3, tree.z)
-	await settle()
+	await wait_until_loaded()
 	check((await world.remove_feature(feature_seen_at(tree).id)).ok)
-	await settle()
+	await wait_until_loaded()
 	check_equal(feature_seen_at(tree), null)
 	var pit = await world.ground_at(walker.global_position + Vector3(6, 0, 0))
 	check((await world.sculpt("raise", pit, 2, {"amount": -3, "props": "remove"})).ok)
@@ -59,12 +59,12 @@ func test_find_both_kept():
 	tree.z = record.tree[3]
 	await arrive()
 	world.teleport(walker, tree.x + 3, tree.z)
-	await settle()
+	await wait_until_loaded()
 	check_equal(feature_seen_at(tree), null)
 	var pit = world.from_absolute(record.pit[0], record.pit[1], record.pit[2])
 	check_near(ray(pit + Vector3.UP, pit + Vector3.DOWN).position.y, pit.y, 0.01)
 	check((await world.edit([{"op": "restore", "id": record.tree[0]}])).ok)
-	await settle()
+	await wait_until_loaded()
 	check_equal(feature_seen_at(tree).id, record.tree[0])
 	check((await world.remove_feature(record.tree[0])).ok)
 
@@ -78,7 +78,7 @@ func test_outlast_the_daemon():
 	await until(func(): return changes, "a break")
 	check(copies_drawn() > 0 and ray_down(walker.global_position), "the world has gone")
 	var reply = await world.add_feature("crate", walker.global_position + Vector3(3, 5, 0))
-	await settle()
+	await wait_until_loaded()
 	check_equal(changes, [false, true])
 	var hit = ray_down(walker.global_position + Vector3(3, 0, 0))
 	check_equal(world.feature_of(hit.collider, hit.shape).id, reply.result.ids[0])

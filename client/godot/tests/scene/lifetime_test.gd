@@ -10,7 +10,7 @@ func test_it_answers_before_the_first_frame_and_while_paused():
 	get_tree().paused = true
 	var ops = [{"op": "add", "asset": "crate", "position": Vector3.ONE}]
 	check((await world.edit(ops)).ok)
-	check(await world.settle())
+	check(await world.wait_until_loaded())
 	get_tree().paused = false
 	world.close()
 	check_equal(changes, [])
@@ -28,7 +28,7 @@ func test_edits_that_were_not_awaited_are_in_the_save():
 func test_a_player_outlives_the_world_and_who_waits_is_told():
 	begin(HILLS)
 	var answers = []
-	(func(): answers.append(await world.settle())).call()
+	(func(): answers.append(await world.wait_until_loaded())).call()
 	await until(func(): return not walker.can_process(), "the hold")
 	world.free()
 	check(walker.can_process())
@@ -46,14 +46,14 @@ func test_settling_waits_for_a_teleport_that_follows_an_answer():
 	await open(HILLS)
 	await world.ground_at(Vector3.ZERO)
 	world.teleport(walker, 900, 900)
-	check(await world.settle())
+	check(await world.wait_until_loaded())
 	check(world.client.chunks.has(Vector2i(28, 28)))
 
 
-func test_it_settles_without_a_viewer():
+func test_it_loads_without_a_viewer():
 	begin(HILLS)
 	walker.free()
-	check(await world.settle())
+	check(await world.wait_until_loaded())
 
 
 func test_the_origin_shifts_once_wherever_the_player_is_in_the_tree():
@@ -66,6 +66,6 @@ func test_the_origin_shifts_once_wherever_the_player_is_in_the_tree():
 		walker.reparent(holders[i])
 		walker.top_level = i == 1
 		walker.global_position = Vector3(200, 100, 0)
-		await settle()
+		await wait_until_loaded()
 		check_equal(shifts.size(), i + 1)
 		check_near(world.to_absolute(walker.global_position)[0], 200 * (i + 1), 0.01)

@@ -31,7 +31,7 @@ func test_the_ray_chops_and_digs():
 	for action in [tool.chop, tool.dig]:
 		tool.force_raycast_update()
 		await action.call()
-		await settle()
+		await wait_until_loaded()
 	check_equal(world.client.feature(tree.id), null)
 	check_near((await world.ground_at(foot)).y, foot.y - 0.5, 0.01)
 

@@ -4,7 +4,7 @@ extends "scene_case.gd"
 func failure_of(text, settings = {}):
 	begin(text, settings)
 	var message = await world.failed
-	check(not await world.settle())
+	check(not await world.wait_until_loaded())
 	quit()
 	return message
 
@@ -20,9 +20,9 @@ func test_a_refused_viewer_is_told_of_once():
 	begin(HILLS, {"radius": 5000})
 	var told = []
 	world.failed.connect(told.append)
-	check(not await world.settle())
+	check(not await world.wait_until_loaded())
 	viewer.radius = 40
-	await settle()
+	await wait_until_loaded()
 	check(told.size() == 1 and "over the limit" in told[0], str(told))
 
 
@@ -41,10 +41,10 @@ func test_a_reload_never_shows_an_empty_world_and_leaves_the_walker_on_the_new_g
 	var before = walker.global_position.y
 	var nodes_before = nodes("Node").size()
 	var waiting = [true]
-	world.opened.connect(func(): world.settled.connect(waiting.clear))
+	world.opened.connect(func(): world.loaded.connect(waiting.clear))
 	write("world.yaml", HILLS.replace("60", "120"))
 	await until(func(): return check(copies_drawn() > 0, "it has blinked") and not waiting)
-	await settle()
+	await wait_until_loaded()
 	check(walker.global_position.y > 1.5 * before)
 	check_near(walker.global_position.y, (await world.ground_at(walker.global_position)).y, 0.5)
 	check_near(nodes("Node").size(), nodes_before, nodes_before / 10.0)

@@ -29,9 +29,9 @@ func test_collision_is_within_a_centimetre_of_sample():
 		await open(HILLS + sizes, {"save": "", "shift_distance": 500})
 		for x in [0, -9_000_000.25]:
 			world.teleport(walker, x, 77)
-			await settle()
+			await wait_until_loaded()
 			await world.sculpt("raise", walker.global_position + Vector3(6, 0, 0), 4, {"amount": 2, "falloff": 3})
-			await settle()
+			await wait_until_loaded()
 			var error = await worst_error_of_collision()
 			print("collision is within %.2f mm" % (1000 * error))
 			check(error < 0.01)
@@ -49,7 +49,7 @@ func test_a_body_is_held_until_there_is_ground_and_starts_on_it():
 	await get_tree().process_frame
 	await get_tree().process_frame
 	check(not walker.can_process())
-	await settle()
+	await wait_until_loaded()
 	await until(walker.is_on_floor, "a landing")
 	check_near(walker.global_position.y, (await world.ground_at(walker.global_position)).y, 0.1)
 
@@ -60,13 +60,13 @@ func test_ground_that_rises_lifts_what_stands_on_it():
 	var solid = CollisionShape3D.new()
 	solid.shape = BoxShape3D.new()
 	crate.add_child(solid)
-	crate.add_to_group(WorldgenWorld.BODIES)
+	crate.add_to_group(WorldgenWorld.BODY_GROUP)
 	add_child(crate)
 	world.teleport(crate, 55, 0)  # beyond the walker's collision
-	await settle()
+	await wait_until_loaded()
 	for body in [walker, crate]:
 		await world.sculpt("flatten", body.global_position + Vector3.UP * 7, 6, {"props": "remove"})
-		await settle()
+		await wait_until_loaded()
 		for frame in 40:
 			await get_tree().physics_frame
 		var ground = await world.ground_at(body.global_position)
@@ -106,7 +106,7 @@ func test_a_walker_is_stopped_by_a_wall_and_goes_in_by_the_door_and_up_the_stair
 	for piece in [wall, pose_of(door)]:
 		var outside = piece * Vector3(0, 0, 1.5)
 		world.teleport(walker, outside.x, outside.z)
-		await settle()
+		await wait_until_loaded()
 		check_equal(await walk_to(piece * Vector3(0, 0, -0.8), 2), piece != wall)
 	walker.global_position = stairs * Vector3(-0.5, 0.1, 1.5)
 	for step in [Vector3(-0.5, 0, -0.55), Vector3(0.5, 0, -0.55), Vector3(0.5, 0, 1.5)]:
@@ -118,7 +118,7 @@ func test_a_mesh_of_the_world_is_drawn_and_solid():
 	write("ramp.obj", "v -40 0 -40\nv -40 0 40\nv 40 8 40\nv 40 8 -40\nf 1 2 3 4\n")
 	begin("meshes: {ramp: {file: ramp.obj, position: [10, 1, 0], scale: 2}}")
 	walker.position.y = 9
-	await settle()
+	await wait_until_loaded()
 	await until(walker.is_on_floor, "a landing")
 	check_near(walker.global_position.y, 8, 0.05)
 	check_near(ray_down(Vector3(-20, 0, 20)).position.y, 6, 0.001)

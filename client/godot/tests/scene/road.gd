@@ -50,7 +50,7 @@ func test_from_one_village_to_the_next_over_a_bridge():
 
 	var line = await route()
 	world.teleport(walker, line.sample_baked(10).x, line.sample_baked(10).z)
-	await settle()
+	await wait_until_loaded()
 	var strayed = 0.0
 	var frames_on_a_deck = 0
 	var reached = 10.0

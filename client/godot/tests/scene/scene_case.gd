@@ -38,7 +38,7 @@ func begin(text, settings = {}):
 
 func open(text, settings = {}):
 	begin(text, settings)
-	await settle()
+	await wait_until_loaded()
 
 
 func quit():
@@ -47,8 +47,8 @@ func quit():
 
 
 ## Until the physics knows of it too.
-func settle():
-	check(await world.settle(), "the world has closed")
+func wait_until_loaded():
+	check(await world.wait_until_loaded(), "the world has closed")
 	await get_tree().physics_frame
 	await get_tree().physics_frame
 

@@ -9,7 +9,7 @@ extends Node3D
 ## The world is open and streaming, for the first time or after a reload.
 signal opened
 ## All that the viewers asked for is there, and built. It comes again each time the world has caught up.
-signal settled
+signal loaded
 ## The world could not be opened, or has closed itself, or has refused a viewer.
 signal failed(message: String)
 ## The daemon is out of reach, or back. In between, the world stays as it is and edits wait.
@@ -20,19 +20,19 @@ signal feature_removed(id: String)
 ## The scene has been moved by [param offset], to keep its numbers small.
 signal origin_shifted(offset: Vector3)
 
-const Context := preload("../scene/context.gd")
-const Preview := preload("../editor/preview.gd")
-const Samples := preload("../scene/base/samples.gd")
-const Scenes := preload("../scene/drawing/scenes.gd")
-const Session := preload("../scene/session.gd")
-const Shift := preload("../scene/base/shift.gd")
-const SolidBody := preload("../scene/physics/solid_body.gd")
-const Origin := preload("../scene/base/origin.gd")
-const WorldFiles := preload("world_files.gd")
+const _Context := preload("../scene/context.gd")
+const _Preview := preload("../editor/preview.gd")
+const _Samples := preload("../scene/base/samples.gd")
+const _Scenes := preload("../scene/drawing/scenes.gd")
+const _Session := preload("../scene/session.gd")
+const _Shift := preload("../scene/base/shift.gd")
+const _SolidBody := preload("../scene/physics/solid_body.gd")
+const _Origin := preload("../scene/base/origin.gd")
+const _WorldFiles := preload("world_files.gd")
 
 const GROUP := &"worldgen_worlds"
 ## Any Node3D in this group gets collision around it, as a viewer's body does.
-const BODIES := &"worldgen_bodies"
+const BODY_GROUP := &"worldgen_bodies"
 
 ## A world's folder. The path of a world file or of a bundle can be typed.
 @export_dir var world := "":
@@ -96,9 +96,9 @@ const BODIES := &"worldgen_bodies"
 ## For all that has no method here. Set its options before the world opens.
 var client := WorldgenClient.new()
 
-var _origin := Origin.new()
-var _session: Session
-var _preview: Preview
+var _origin := _Origin.new()
+var _session: _Session
+var _preview: _Preview
 var _scratch: DirAccess
 var _is_due_to_open := false
 var _status := WorldgenClient.Status.CLOSED
@@ -107,9 +107,9 @@ var _is_out_of_reach := false
 
 func _init() -> void:
 	add_to_group(GROUP)
-	_session = Session.new(self, client, _origin, _begin_frame)
+	_session = _Session.new(self, client, _origin, _begin_frame)
 	_session.opened.connect(opened.emit)
-	_session.settled.connect(settled.emit)
+	_session.loaded.connect(loaded.emit)
 	_session.spawned.connect(teleport)
 	client.failed.connect(func(reply: WorldgenReply) -> void: _fail(reply.message))
 	client.status_changed.connect(_on_status_changed)
@@ -121,7 +121,7 @@ func _enter_tree() -> void:
 	_is_due_to_open = opens_at_start and not Engine.is_editor_hint()
 	get_tree().process_frame.connect(_session.advance)
 	if Engine.is_editor_hint():
-		_preview = Preview.new(self)
+		_preview = _Preview.new(self)
 		_restart_preview()
 
 
@@ -137,7 +137,7 @@ func _exit_tree() -> void:
 func _get_configuration_warnings() -> PackedStringArray:
 	if world.is_empty() and address.is_empty():
 		return ["Give it a World or an Address, or press Create a World."]
-	if not world.is_empty() and not WorldFiles.is_exported(world):
+	if not world.is_empty() and not _WorldFiles.is_exported(world):
 		return ["An exported game gets only world files that are named world.yaml, and bundles."]
 	return _preview.problems if _preview else PackedStringArray()
 
@@ -167,15 +167,15 @@ func close() -> void:
 
 ## Waits until all that the viewers ask for is there and built, and returns true; or false if the world is closed, or
 ## has refused a viewer.
-func settle() -> bool:
-	return await _session.settle()
+func wait_until_loaded() -> bool:
+	return await _session.wait_until_loaded()
 
 
 ## The feature that a physics hit is part of, or null for the ground and for all that is not the world's.
 func feature_of(collider: Object, shape: int) -> WorldgenFeature:
-	var body := collider as SolidBody
+	var body := collider as _SolidBody
 	if not body:
-		return Scenes.feature_of(collider as Node)
+		return _Scenes.feature_of(collider as Node)
 	return client.feature(body.id_of(shape), body.chunk) if body.id_of(shape) else null
 
 
@@ -186,7 +186,7 @@ func water_depth(at: Vector3) -> float:
 	var size: float = client.info.get("chunk_size", 1.0)
 	var chunk: WorldgenChunk = client.chunks.get(_origin.chunk_under(local, size))
 	if chunk and chunk.ground.water:
-		var samples := Samples.new(chunk.ground, size)
+		var samples := _Samples.new(chunk.ground, size)
 		var within: Vector3 = (local - _origin.corner_of(chunk.at, size)) / samples.step
 		if local.y > samples.height(within.x, within.z) - 1.0:  # a cave under a lake is dry
 			level = maxf(level, samples.water_level(within.x, within.z))
@@ -296,7 +296,7 @@ func position_of(feature: WorldgenFeature) -> Vector3:
 func shift_origin(x: float, z: float) -> void:
 	var offset: Vector3 = global_basis * _origin.to_local(roundf(x), 0.0, roundf(z)) * -1.0
 	_origin.move_to(roundf(x), roundf(z))
-	for node: Node3D in Shift.nodes_to_move(self, _viewers()):
+	for node: Node3D in _Shift.nodes_to_move(self, _viewers()):
 		node.global_position += offset
 		node.reset_physics_interpolation()
 	reset_physics_interpolation()
@@ -314,12 +314,12 @@ func teleport(body: Node3D, x: float, z: float) -> void:
 #endregion
 
 
-func _begin_frame() -> Session.Frame:
+func _begin_frame() -> _Session.Frame:
 	if _is_due_to_open:
 		open()
-	if _preview and _preview.is_due(WorldFiles.file_of(world)):
+	if _preview and _preview.is_due(_WorldFiles.file_of(world)):
 		_open_preview()
-	var frame := Session.Frame.new()
+	var frame := _Session.Frame.new()
 	frame.viewers = _viewers()
 	if not frame.viewers.is_empty() and not _preview:
 		var at := to_absolute(frame.viewers[0].global_position)
@@ -358,10 +358,10 @@ func _open_host(save_path: String, more: Dictionary) -> void:
 	if save_path.is_empty():
 		_scratch = DirAccess.create_temp("worldgen-%d" % get_instance_id())
 		save_path = _scratch.get_current_dir().path_join("world.db")
-	var options: Dictionary = {"db": WorldFiles.save_at(save_path), "apply": "keep_edited", "timers": "running"}
+	var options: Dictionary = {"db": _WorldFiles.save_at(save_path), "apply": "keep_edited", "timers": "running"}
 	if new_seed and not FileAccess.file_exists(save_path):
 		options["seed"] = new_seed
-	options["world"] = WorldFiles.bundle_of(world) if WorldFiles.is_packed(world) else WorldFiles.file_of(world)
+	options["world"] = _WorldFiles.bundle_of(world) if _WorldFiles.is_packed(world) else _WorldFiles.file_of(world)
 	client.open_host(options.merged(more, true))
 
 
@@ -379,13 +379,13 @@ func _restart_preview() -> void:
 
 
 func _create_world() -> void:
-	var folder: String = Preview.create_world()
+	var folder: String = _Preview.create_world()
 	if folder:
 		world = folder
 
 
-func _new_context() -> Context:
-	var context := Context.new()
+func _new_context() -> _Context:
+	var context := _Context.new()
 	context.terrain_material = terrain_material if terrain_material else preload("../scene/shaders/terrain.tres")
 	context.water_material = water_material if water_material else preload("../scene/shaders/water.tres")
 	context.mesh_material = mesh_material if mesh_material else preload("../scene/shaders/rock.tres")
@@ -413,7 +413,7 @@ func _bodies(viewers: Array[WorldgenViewer]) -> Array[Node3D]:
 	for viewer: WorldgenViewer in viewers:
 		if viewer.get_body():
 			bodies.push_back(viewer.get_body())
-	for node: Node in get_tree().get_nodes_in_group(BODIES):
+	for node: Node in get_tree().get_nodes_in_group(BODY_GROUP):
 		if node is Node3D and (node as Node3D).get_world_3d() == get_world_3d():
 			bodies.push_back(node as Node3D)
 	return bodies

@@ -3,7 +3,7 @@ extends RefCounted
 ## What a world node does in each frame: it feeds a client's stream to a stage, and follows viewers and bodies.
 
 signal opened
-signal settled
+signal loaded
 ## This body is to be teleported there, at once.
 signal spawned(body: Node3D, x: float, z: float)
 ## A frame's work is done, or there will be no more.
@@ -42,7 +42,7 @@ var _old_root: Node3D
 var _changed_at_msec: int
 var _started_bodies: Dictionary[int, bool] = {}
 var _awaits_spawn := false
-var _was_settled := false
+var _was_loaded := false
 var _frames_begun := 0
 var _is_in_tree := false
 
@@ -80,17 +80,17 @@ func leave() -> void:
 	_advanced.emit()
 
 
-func is_settled() -> bool:
+func is_loaded() -> bool:
 	return _stage and not _awaits_spawn and _viewers.are_ready() and _stage.is_idle()
 
 
 ## A caller that this frame's messages have woken may have moved a viewer, which only the next frame sees.
-func settle() -> bool:
+func wait_until_loaded() -> bool:
 	var asked_in: int = _frames_begun
 	await _advanced
-	while _is_in_tree and (_frames_begun == asked_in or _may_yet_settle()):
+	while _is_in_tree and (_frames_begun == asked_in or _may_yet_load()):
 		await _advanced
-	return is_settled()
+	return is_loaded()
 
 
 func land(body: Node3D) -> void:
@@ -113,18 +113,18 @@ func advance() -> void:
 		_stage.advance(deadline)
 	if not deadline.has_passed():
 		_client.poll(int(deadline.usec_left()))
-	var is_now_settled: bool = is_settled()
-	if _old_root and (is_now_settled or Time.get_ticks_msec() > _changed_at_msec + LONGEST_CHANGE_MSEC):
+	var is_now_loaded: bool = is_loaded()
+	if _old_root and (is_now_loaded or Time.get_ticks_msec() > _changed_at_msec + LONGEST_CHANGE_MSEC):
 		_free_old_root()
-	if is_now_settled != _was_settled:
-		_was_settled = is_now_settled
-		if is_now_settled:
-			settled.emit()
+	if is_now_loaded != _was_loaded:
+		_was_loaded = is_now_loaded
+		if is_now_loaded:
+			loaded.emit()
 	_advanced.emit()
 
 
-func _may_yet_settle() -> bool:
-	return _client.status != WorldgenClient.Status.CLOSED and not is_settled() and not _viewers.any_is_refused()
+func _may_yet_load() -> bool:
+	return _client.status != WorldgenClient.Status.CLOSED and not is_loaded() and not _viewers.any_is_refused()
 
 
 func _follow(viewers: Array[WorldgenViewer]) -> void:
