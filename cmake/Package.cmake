@@ -17,6 +17,9 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION misc)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libwebsockets-evlib-uv) # a plugin, which no program's header names
+if(WORLDGEN_POSTGRES)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libpq5 (>= 14)") # loaded when it is first needed
+endif()
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ca-certificates, sqlite3")
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")

@@ -1,4 +1,4 @@
-# The Godot addon's extension. No target here is built by default, since it needs Godot for its header.
+# The Godot addon's extension. Neither target is built by default, since they need Godot for its header.
 set(WORLDGEN_GODOT ${CMAKE_CURRENT_SOURCE_DIR}/../godot CACHE FILEPATH "Runs Godot 4.6, on the building machine")
 set(WORLDGEN_GODOT_BIN ${CMAKE_CURRENT_SOURCE_DIR}/../addons/worldgen/bin CACHE PATH "Where godot_addon puts its files")
 
@@ -17,20 +17,12 @@ else()
   set(library_name $<TARGET_SONAME_FILE_NAME:worldgen_host>)
 endif()
 
-# The editor's worldgen does without libpq, which would bring twenty more libraries into the addon.
-get_target_property(libraries worldgen LINK_LIBRARIES)
-list(REMOVE_ITEM libraries wg_postgres)
-add_executable(worldgen_for_godot EXCLUDE_FROM_ALL $<TARGET_OBJECTS:worldgen>)
-target_link_libraries(worldgen_for_godot PRIVATE ${libraries})
-set_target_properties(worldgen_for_godot PROPERTIES OUTPUT_NAME worldgen LINKER_LANGUAGE C
-                      RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-
 # Fills the addon's bin folder. libworldgen finds the importer beside itself, and the editor runs worldgen.
 set(copy ${CMAKE_COMMAND} -E copy_if_different)
 add_custom_target(godot_addon
   COMMAND ${CMAKE_COMMAND} -E make_directory ${WORLDGEN_GODOT_BIN}$<$<PLATFORM_ID:Linux>:/worldgen-libraries>
   COMMAND ${copy} $<TARGET_FILE:worldgen_host> ${WORLDGEN_GODOT_BIN}/${library_name}
-  COMMAND ${copy} $<TARGET_FILE:worldgen_godot> $<TARGET_FILE:worldgen-import> $<TARGET_FILE:worldgen_for_godot>
+  COMMAND ${copy} $<TARGET_FILE:worldgen_godot> $<TARGET_FILE:worldgen-import> $<TARGET_FILE:worldgen>
           ${CMAKE_CURRENT_SOURCE_DIR}/worldgen.gdextension ${WORLDGEN_GODOT_BIN}
   VERBATIM)
-add_dependencies(godot_addon worldgen_godot worldgen-import worldgen worldgen_for_godot)
+add_dependencies(godot_addon worldgen_godot worldgen-import worldgen)

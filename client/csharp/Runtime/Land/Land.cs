@@ -122,7 +122,6 @@ namespace Worldgen
             CheckRoom(normals.Length, heights.Length, nameof(normals));
             int n = SamplesPerSide;
             float spacing = Spacing;
-            int n = SamplesPerSide;
             for (int i = 0; i < heights.Length; i++)
             {
                 int column = i % n, row = i / n;
