@@ -6,8 +6,8 @@ endforeach()
 # The kernels, once for each instruction set. simd.c chooses among them at run time.
 function(wg_kernels name lanes)
   add_library(wg_kernels_${name} OBJECT
-    base/arithmetic.c base/blend.c base/cells.c base/grid_noise.c base/gullies.c base/kernels.c base/point_noise.c base/weave.c
-    scatter/candidates/sweep_kernels.c scatter/placing/pose_kernel.c)
+    base/arithmetic.c base/blend.c base/cells.c base/grid_noise.c base/gullies.c base/kernels.c base/point_noise.c
+    base/swaths.c base/weave.c scatter/candidates/sweep_kernels.c scatter/placing/pose_kernel.c)
   target_link_libraries(wg_kernels_${name} PRIVATE wg_world)
   target_compile_definitions(wg_kernels_${name} PRIVATE WG_KERNELS=${name} WG_LANES=${lanes})
   target_compile_options(wg_kernels_${name} PRIVATE ${wg_conversion_warnings} ${ARGN})
@@ -24,4 +24,4 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
 endif()
 
 # Nothing reads the floating-point flags. Told so, the compiler can turn loops that choose into vectors.
-set_source_files_properties(base/arithmetic.c paths/grading.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+set_source_files_properties(base/arithmetic.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

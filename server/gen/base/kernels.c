@@ -33,6 +33,7 @@ static void pack(const uint8_t *ids, const uint8_t *weights, size_t count, float
                                           WG_KERNEL(weave),           \
                                           WG_KERNEL(roll),            \
                                           WG_KERNEL(land),            \
-                                          WG_KERNEL(pose)}
+                                          WG_KERNEL(pose),            \
+                                          &WG_KERNEL(swaths)}
 #define WG_DEFINE_KERNELS(name) WG_DEFINE_KERNELS_NAMED(name)
 WG_DEFINE_KERNELS(WG_KERNELS);

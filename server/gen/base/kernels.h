@@ -149,6 +149,8 @@ typedef struct wg_kernels {
     bool (*land)(struct wg_scatter *scatter, struct wg_sweep *sweep);
 
     void (*pose)(const struct wg_pose_task *task);
+
+    const struct wg_swath_kernels *swaths; /* see swaths.h */
 } wg_kernels;
 
 /* The kernels that have files of their own. The build sets WG_KERNELS and WG_LANES for those files. */
@@ -171,6 +173,7 @@ void WG_KERNEL(weave)(const wg_spline_axis *x, const wg_spline_axis *z, const fl
 void WG_KERNEL(roll)(struct wg_sweep *sweep, const struct wg_cells *cells);
 bool WG_KERNEL(land)(struct wg_scatter *scatter, struct wg_sweep *sweep);
 void WG_KERNEL(pose)(const struct wg_pose_task *task);
+extern const struct wg_swath_kernels WG_KERNEL(swaths);
 #endif
 
 #endif

@@ -8,22 +8,11 @@
 #include "server/gen/regions/shores.h"
 #include "server/gen/terrain/land.h"
 
-/* In metres: the least height of a bank above its water, and the most that it bulges into it. */
+/* In metres: the least height of a bank above its water. */
 static const float lip = 0.3F;
-static const float bulge = 2.5F;
 
 /* In metres a second: the most that `flow` can say. */
 static const double fastest = 127.0 / WG_FLOW_STEPS;
-
-/* What the waters near a sample add up to, for each sample. */
-typedef struct waters {
-    float *restrict outside;                  /* from the nearest one's edge; negative in it */
-    float *restrict level;                    /* of the nearest */
-    float *restrict flow_x, *restrict flow_z; /* of the nearest, in the steps of `flow` */
-    float *restrict bed;                      /* the lowest of those that it is in */
-    /* Their mean height above the ground, by nearness, so that a bank runs smoothly past a fall. */
-    float *restrict weight, *restrict weighted_rise;
-} waters;
 
 typedef struct carving {
     const wg_generator *generator;
@@ -34,37 +23,29 @@ typedef struct carving {
     float reach;  /* how far it moves the ground */
     float sight;  /* how far distances are needed */
     /* These are made when the first water is found. */
-    const float *ragged; /* a noise */
-    waters near;
+    wg_waters near;
     float *to_water; /* roughly, as far as `sight` */
 } carving;
 
 static bool prepare(carving *self)
 {
     wg_arena *arena = self->generator->arena;
-    if (self->ragged || arena->failed)
+    if (self->near.ragged || arena->failed)
         return !arena->failed;
     size_t count = self->grid->columns * self->grid->rows;
     wg_noise ragged = {.wavelength = 56, .octaves = 4, .gain = 0.55};
     ragged.seed = self->generator->world->terrain.rivers->seed + 1;
-    self->ragged = wg_even_noise(self->generator, &ragged, self->grid);
     self->to_water = wg_filled(arena, count, self->sight);
-    self->near = (waters){wg_filled(arena, count, self->reach),
-                          wg_filled(arena, count, 0),
-                          wg_filled(arena, count, 0),
-                          wg_filled(arena, count, 0),
-                          wg_filled(arena, count, INFINITY),
-                          wg_filled(arena, count, 0),
-                          wg_filled(arena, count, 0)};
+    self->near = (wg_waters){self->ground->heights,
+                             wg_even_noise(self->generator, &ragged, self->grid),
+                             wg_filled(arena, count, self->reach),
+                             wg_filled(arena, count, 0),
+                             wg_filled(arena, count, 0),
+                             wg_filled(arena, count, 0),
+                             wg_filled(arena, count, INFINITY),
+                             wg_filled(arena, count, 0),
+                             wg_filled(arena, count, 0)};
     return !arena->failed;
-}
-
-/* 0 beyond `reach`. */
-static inline float weight_at(float outside, float reach)
-{
-    float left = reach - outside;
-    float nearness = (left + fabsf(left)) / (outside + fabsf(outside) + 0.6F);
-    return (nearness * nearness) * (nearness * nearness);
 }
 
 /* Water is quick on a slope, and also just above and below one. */
@@ -79,52 +60,16 @@ static double speed_along(const wg_stretch *stretch, size_t index)
     return wg_min(0.4 + 9 * sqrt(steepest), fastest);
 }
 
-typedef struct channel {
-    wg_segment line;
-    float level, fall, width, widening, depth;
-    float flow_x, flow_z; /* in the middle */
-    float narrowest, reach;
-} channel;
-
-/* For `count` samples of a row, from `first`. It has no branches, so that it can use vectors. */
-static void add_to_row(channel river, const double *xs, double z, size_t first, size_t count,
-                       const float *restrict heights, const float *restrict ragged, waters near)
-{
-    for (size_t column = 0, i = first; column < count; column++, i++) {
-        float along;
-        float distance = wg_segment_distance(&river.line, xs[column], z, &along);
-        float width = river.width + river.widening * along;
-        float half_width = width / 2 - ragged[i] * bulge * wg_unit_clamp((width - river.narrowest) * 0.08F);
-        float outside = distance - half_width;
-        float level = river.level - river.fall * along;
-        float inward = 1 - distance * distance / (half_width * half_width);
-        float pace = 0.5F + 0.25F * (inward + fabsf(inward));
-        float bed = level - river.depth * inward;
-        float weight = weight_at(outside, river.reach);
-        bool is_nearest = outside < near.outside[i];
-        near.weight[i] += weight;
-        near.weighted_rise[i] += weight * (level - heights[i]);
-        near.bed[i] = wg_choose((outside < 0) & (bed < near.bed[i]), bed, near.bed[i]);
-        near.outside[i] = wg_choose(is_nearest, outside, near.outside[i]);
-        near.level[i] = wg_choose(is_nearest, level, near.level[i]);
-        near.flow_x[i] = wg_choose(is_nearest, river.flow_x * pace, near.flow_x[i]);
-        near.flow_z[i] = wg_choose(is_nearest, river.flow_z * pace, near.flow_z[i]);
-    }
-}
-
 static void carve_segment(carving *self, const wg_stretch *stretch, size_t index)
 {
     const wg_river_point *from = &stretch->points[index], *to = from + 1;
     wg_segment line = wg_segment_from(from->x, from->z, to->x, to->z);
     wg_rect bounds = wg_segment_bounds(&line, wg_higher(from->width, to->width) / 2 + self->reach + 0.1);
-    if (!wg_rects_meet(&bounds, &self->extent))
-        return;
-    const wg_grid *grid = self->grid;
-    wg_grid_window window = wg_window_on(grid, bounds);
-    if (wg_window_is_empty(window) || !prepare(self))
+    wg_swath swath;
+    if (!wg_rects_meet(&bounds, &self->extent) || !wg_swath_on(self->grid, bounds, &swath) || !prepare(self))
         return;
     float to_flow = (float)(WG_FLOW_STEPS * speed_along(stretch, index)) * sqrtf(line.per_length_squared);
-    channel river = {
+    wg_channel river = {
         .line = line,
         .level = from->level,
         .fall = from->level - to->level,
@@ -136,10 +81,7 @@ static void carve_segment(carving *self, const wg_stretch *stretch, size_t index
         .narrowest = (float)(WG_NARROWEST_RIVER * self->generator->world->sample_size),
         .reach = self->reach,
     };
-    for (size_t row = window.first_row; row < window.end_row; row++)
-        add_to_row(river, grid->xs + window.first_column, grid->zs[row],
-                   row * grid->columns + window.first_column, window.end_column - window.first_column,
-                   self->ground->heights, self->ragged, self->near);
+    self->generator->kernels->swaths->add_channel(&swath, river, self->near);
 }
 
 /* The banks' biome reaches farther than the carving, but a rougher line will do for it. */
@@ -147,10 +89,10 @@ static void sight_segment(carving *self, const wg_river_point *from, const wg_ri
 {
     wg_segment line = wg_segment_from(from->x, from->z, to->x, to->z);
     float half_width = (from->width + to->width) / 4;
-    wg_grid_window window =
-        wg_window_on(self->grid, wg_segment_bounds(&line, half_width + self->sight + 0.1));
-    if (!wg_window_is_empty(window) && prepare(self))
-        wg_lower_to_distance(self->grid, window, line, half_width, self->to_water);
+    wg_swath swath;
+    if (wg_swath_on(self->grid, wg_segment_bounds(&line, half_width + self->sight + 0.1), &swath) &&
+        prepare(self))
+        self->generator->kernels->swaths->lower_to_distance(&swath, line, half_width, self->to_water);
 }
 
 static void carve_rivers(void *context, const wg_courses *courses)
@@ -174,13 +116,14 @@ static void carve_lake(void *context, float level, const wg_grid_window *window,
     carving *self = context;
     if (!prepare(self))
         return;
-    waters near = self->near;
+    wg_waters near = self->near;
     for (size_t row = window->first_row; row < window->end_row; row++) {
         for (size_t column = window->first_column; column < window->end_column; column++) {
             size_t i = row * self->grid->columns + column;
-            float outside = *outsides++ + bulge * self->ragged[i];
+            float outside = *outsides++ + WG_BANK_BULGE * self->near.ragged[i];
             self->to_water[i] = wg_lower(outside, self->to_water[i]);
-            float weight = weight_at(outside, self->reach);
+            float nearness = WG_NEARNESS(outside, self->reach, fabsf);
+            float weight = (nearness * nearness) * (nearness * nearness);
             near.weight[i] += weight;
             near.weighted_rise[i] += weight * (level - self->ground->heights[i]);
             if (outside < 0)
@@ -212,7 +155,7 @@ static float carved_height(const carving *self, size_t i, float sea_level)
     /* At the very edge, the nearest water must be held in whatever others are near. */
     level += wg_higher(self->near.level[i] - level, 0) * wg_unit_clamp(3 * (1 - outside / self->margin));
     /* Where the bank bulges it shelves, and elsewhere it is steep. */
-    float steepness = (1 - self->ragged[i]) * (1 - self->ragged[i]);
+    float steepness = (1 - self->near.ragged[i]) * (1 - self->near.ragged[i]);
     float rise = outside * (0.07F + 0.9F * steepness + 0.015F * outside);
     /* The top of the bank is rounded. */
     float bank = height - (float)wg_soft_positive(height - level - rise, 0.6F * rise + 1e-3F);
@@ -223,7 +166,7 @@ static float carved_height(const carving *self, size_t i, float sea_level)
 static bool settle(const carving *self)
 {
     wg_ground *ground = self->ground;
-    waters near = self->near;
+    wg_waters near = self->near;
     size_t count = ground->columns * ground->rows;
     float sea_level = (float)self->generator->world->terrain.sea_level;
     float *water = wg_filled(self->generator->arena, count, WG_NO_WATER);
@@ -261,7 +204,7 @@ bool wg_carve_water(const wg_generator *generator, const wg_grid *grid, wg_groun
     if (!wg_visit_courses(generator, self.extent, grid, self.sight, carve_rivers, &self) ||
         !wg_visit_lakes(generator, grid, self.sight, carve_lake, &self) || generator->arena->failed)
         return false;
-    if (!self.ragged)
+    if (!self.near.ragged)
         return true;
     return settle(&self) && (!rivers->biome || wg_paint_banks(generator, grid, self.to_water, ground));
 }

@@ -5,14 +5,6 @@
 #include "server/gen/regions/grid_window.h"
 #include "server/gen/regions/rivers.h"
 
-/* A straight piece of a valley's floor, or of a plain of silt. */
-typedef struct wg_floor_piece {
-    wg_segment line;
-    float height, rise; /* at its start, and from there to its end */
-    float flat, reach;  /* how far from the line it has its full effect, and any */
-    float strength;     /* up to 1 */
-} wg_floor_piece;
-
 typedef struct wg_courses {
     WG_LIST(wg_stretch) stretches;
     WG_LIST(wg_floor_piece) valleys, plains;

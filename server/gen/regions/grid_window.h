@@ -3,6 +3,7 @@
 #define WG_GRID_WINDOW_H
 
 #include "server/gen/base/kernels.h"
+#include "server/gen/base/swaths.h"
 
 /* The ends are just past the last column and row. */
 typedef struct wg_grid_window {
@@ -40,11 +41,18 @@ static inline wg_rect wg_grid_extent(const wg_grid *grid)
     return (wg_rect){grid->xs[0], grid->zs[0], grid->xs[grid->columns - 1], grid->zs[grid->rows - 1]};
 }
 
-/* A piece of a line, made ready for measuring distances. */
-typedef struct wg_segment {
-    double x, z; /* of its start */
-    float dx, dz, per_length_squared;
-} wg_segment;
+/* The same points as wg_window_on, for a kernel. False if there are none. */
+static inline bool wg_swath_on(const wg_grid *grid, wg_rect rect, wg_swath *swath)
+{
+    wg_grid_window window = wg_window_on(grid, rect);
+    *swath = (wg_swath){grid->xs + window.first_column,
+                        grid->zs + window.first_row,
+                        window.end_column - window.first_column,
+                        window.end_row - window.first_row,
+                        window.first_row * grid->columns + window.first_column,
+                        grid->columns};
+    return !wg_window_is_empty(window);
+}
 
 static inline wg_segment wg_segment_from(double x, double z, double to_x, double to_z)
 {
@@ -75,21 +83,6 @@ static inline float wg_segment_distance(const wg_segment *segment, double x, dou
     from_x -= *along * segment->dx;
     from_z -= *along * segment->dz;
     return sqrtf(from_x * from_x + from_z * from_z);
-}
-
-/* Lowers each of the window's `distances`, which are for the whole grid, to that from a thick segment. */
-static inline void wg_lower_to_distance(const wg_grid *grid, wg_grid_window window, wg_segment segment,
-                                        float half_width, float *distances)
-{
-    for (size_t row = window.first_row; row < window.end_row; row++) {
-        float *line = distances + row * grid->columns;
-        for (size_t column = window.first_column; column < window.end_column; column++) {
-            float along;
-            float distance =
-                wg_segment_distance(&segment, grid->xs[column], grid->zs[row], &along) - half_width;
-            line[column] = distance < line[column] ? distance : line[column];
-        }
-    }
 }
 
 #endif

@@ -1,5 +1,6 @@
 #include "server/gen/regions/shores.h"
 
+#include "server/gen/base/float_rows.h"
 #include "server/gen/regions/drainage.h"
 #include "server/gen/regions/rivers.h"
 #include "server/gen/terrain/land.h"
@@ -29,6 +30,7 @@ double wg_shore_reach(const wg_rivers *rivers)
 
 /* A tile and all around it that is within reach. */
 typedef struct survey {
+    const wg_swath_kernels *kernels;
     const wg_rivers *rivers;
     wg_node_reader drains;
     wg_node_box box; /* the nodes that bear on it */
@@ -57,7 +59,9 @@ static void lower_to_distance(const survey *self, wg_segment segment, float *dis
         return;
     bounds = (wg_rect){wg_max(bounds.min_x, known->min_x), wg_max(bounds.min_z, known->min_z),
                        wg_min(bounds.max_x, known->max_x), wg_min(bounds.max_z, known->max_z)};
-    wg_lower_to_distance(&self->grid, wg_window_on(&self->grid, bounds), segment, 0, distances);
+    wg_swath swath;
+    if (wg_swath_on(&self->grid, bounds, &swath))
+        self->kernels->lower_to_distance(&swath, segment, 0, distances);
 }
 
 static bool is_in_lake(survey *self, wg_lattice_node node, float level)
@@ -167,22 +171,38 @@ static void measure_from_cell(const survey *self, size_t column, size_t row, flo
     for (const wg_xz *at = crossings; at + 1 < crossings + count; at += 2) {
         wg_segment piece = wg_segment_from(at->x, at->z, at[1].x, at[1].z);
         wg_rect bounds = wg_segment_bounds(&piece, wg_shore_reach(self->rivers));
-        wg_lower_to_distance(&self->own, wg_window_on(&self->own, bounds), piece, 0, outside);
+        wg_swath swath;
+        if (wg_swath_on(&self->own, bounds, &swath))
+            self->kernels->lower_to_distance(&swath, piece, 0, outside);
     }
 }
 
-static void measure_lake(survey *self, lake *out)
+static bool has_shore_in_cell(const survey *self, size_t column, size_t row)
+{
+    const float *near = self->above + row * self->grid.columns + column, *far = near + self->grid.columns;
+    return ((near[0] < 0) + (near[1] < 0) + (far[0] < 0) + (far[1] < 0)) % 4 != 0;
+}
+
+/* False if the lake is out of reach of the whole tile. */
+static bool measure_lake(survey *self, lake *out)
 {
     wg_grid_window window = find_water(self, out->level);
-    for (size_t i = 0; i < WG_COUNT(out->outside); i++)
-        out->outside[i] = (float)wg_shore_reach(self->rivers);
+    float reach = (float)wg_shore_reach(self->rivers), outside[SIDE * SIDE + WG_MAX_LANES];
+    for (size_t i = 0; i < WG_COUNT(outside); i++)
+        outside[i] = reach;
     for (size_t row = window.first_row; row + 1 < window.end_row; row++)
         for (size_t column = window.first_column; column + 1 < window.end_column; column++)
-            measure_from_cell(self, column, row, out->outside);
-    for (size_t row = 0; row < SIDE; row++)
-        for (size_t column = 0; column < SIDE; column++)
-            if (self->above[(row + self->margin) * self->grid.columns + column + self->margin] < 0)
-                out->outside[row * SIDE + column] *= -1;
+            if (has_shore_in_cell(self, column, row))
+                measure_from_cell(self, column, row, outside);
+    bool is_near = false;
+    for (size_t row = 0, i = 0; row < SIDE; row++) {
+        const float *above = self->above + (row + self->margin) * self->grid.columns + self->margin;
+        for (size_t column = 0; column < SIDE; column++, i++) {
+            out->outside[i] = above[column] < 0 ? -outside[i] : outside[i];
+            is_near |= out->outside[i] < reach;
+        }
+    }
+    return is_near;
 }
 
 /* The lowest level of a lake in the box that is above `floor`, or infinity. */
@@ -199,6 +219,23 @@ static float next_level(survey *self, wg_node_box box, float floor)
     return level;
 }
 
+static bool sample_land(const wg_generator *generator, survey *self)
+{
+    size_t count = self->grid.columns * self->grid.rows;
+    wg_noise bays = {
+        .wavelength = 1.6 * self->rivers->spacing, .octaves = 3, .gain = 0.5, .seed = self->rivers->seed + 3};
+    self->bays = wg_even_noise(generator, &bays, &self->grid);
+    self->to_wet = wg_filled(generator->arena, count, 0);
+    self->to_dry = wg_filled(generator->arena, count, 0);
+    self->to_other = wg_filled(generator->arena, count, 0);
+    self->above = WG_ARRAY(generator->arena, float, count);
+    wg_ground land;
+    if (!wg_land_sample(generator, &self->grid, &land))
+        return false;
+    self->land = land.heights;
+    return !generator->arena->failed;
+}
+
 static const void *build_tile(const wg_region_work *work)
 {
     const wg_generator *generator = work->generator;
@@ -206,7 +243,10 @@ static const void *build_tile(const wg_region_work *work)
     double size = cell_size(rivers);
     int32_t margin = wg_floor(wg_shore_reach(rivers) / size) + 3;
     size_t side = SIDE + 2 * (size_t)margin;
-    survey self = {.rivers = rivers, .drains = wg_drain_reader(generator), .margin = (size_t)margin};
+    survey self = {.kernels = generator->kernels->swaths,
+                   .rivers = rivers,
+                   .drains = wg_drain_reader(generator),
+                   .margin = (size_t)margin};
     self.grid =
         (wg_grid){wg_grid_positions(generator->arena, size / 2, work->at.x * CELLS - 1 - margin, size, side),
                   wg_grid_positions(generator->arena, size / 2, work->at.z * CELLS - 1 - margin, size, side),
@@ -221,25 +261,14 @@ static const void *build_tile(const wg_region_work *work)
     size_t count = 0;
     for (float level = -INFINITY; (level = next_level(&self, near, level)) < INFINITY;)
         count++;
-    wg_shore_tile *tile = wg_region_alloc(work, 1, sizeof *tile + count * sizeof(lake));
-    if (!tile || count == 0)
-        return tile;
-    wg_ground land;
-    wg_noise bays = {
-        .wavelength = 1.6 * rivers->spacing, .octaves = 3, .gain = 0.5, .seed = rivers->seed + 3};
-    self.bays = wg_even_noise(generator, &bays, &self.grid);
-    self.to_wet = WG_ARRAY(generator->arena, float, side *side);
-    self.to_dry = WG_ARRAY(generator->arena, float, side *side);
-    self.to_other = WG_ARRAY(generator->arena, float, side *side);
-    self.above = WG_ARRAY(generator->arena, float, side *side);
-    if (!wg_land_sample(generator, &self.grid, &land) || generator->arena->failed)
+    wg_shore_tile *tile = wg_arena_zeroed(generator->arena, 1, sizeof *tile + count * sizeof(lake));
+    if (!tile || (count > 0 && !sample_land(generator, &self)))
         return NULL;
-    self.land = land.heights;
-    for (float level = -INFINITY; tile->count < count; tile->count++) {
+    for (float level = -INFINITY; count > 0; count--) {
         tile->lakes[tile->count].level = level = next_level(&self, near, level);
-        measure_lake(&self, &tile->lakes[tile->count]);
+        tile->count += measure_lake(&self, &tile->lakes[tile->count]);
     }
-    return tile;
+    return wg_region_copy(work, tile, 1, sizeof *tile + tile->count * sizeof(lake));
 }
 
 static const wg_shore_tile *tile_at(const wg_generator *generator, int32_t x, int32_t z)

@@ -1,67 +1,36 @@
 /* The broad shapes that water gives the land: plains of silt, then valleys, then the basins of lakes. */
+#include "server/gen/base/float_rows.h"
 #include "server/gen/regions/courses.h"
 #include "server/gen/regions/lattice.h"
 #include "server/gen/regions/shores.h"
 #include "server/gen/terrain/land.h"
 
-/* What the pieces of one kind add up to at each point. */
-typedef struct floors {
-    float *weight, *weighted_height;
-    float *hold; /* from 0, where the land is left as it is, to 1 on the floor */
-} floors;
-
 typedef struct shaping {
+    const wg_swath_kernels *kernels;
     const wg_grid *grid;
     wg_rect extent;
     double spacing;
-    floors valleys, plains;
+    wg_floors valleys, plains;
     const float *land;
     const float *swells; /* a noise, so that no floor is dead flat */
     float *heights, *upland;
 } shaping;
 
-/* `blur` is the distance within which all pieces count about alike. */
-static void add_to_row(wg_floor_piece piece, float blur, const double *xs, double z, size_t count,
-                       float *restrict weight, float *restrict weighted_height, float *restrict hold)
+static void add_pieces(const shaping *self, const wg_floor_piece *pieces, size_t count, const wg_floors *to)
 {
-    float per_slope = 1 / (piece.reach - piece.flat);
-    for (size_t i = 0; i < count; i++) {
-        float along;
-        float distance = wg_segment_distance(&piece.line, xs[i], z, &along);
-        float left = (piece.reach - distance) * per_slope;
-        left = wg_unit_clamp(0.5F * (left + fabsf(left)));
-        float spread = distance * distance + blur * blur;
-        float own_weight = left * left / (spread * spread);
-        float own_hold = piece.strength * left * left * (2 - left);
-        weight[i] += own_weight;
-        weighted_height[i] += own_weight * (piece.height + piece.rise * along);
-        hold[i] = own_hold > hold[i] ? own_hold : hold[i];
-    }
-}
-
-static void add_pieces(const shaping *self, const wg_floor_piece *pieces, size_t count, double blur,
-                       floors *to)
-{
-    const wg_grid *grid = self->grid;
     for (const wg_floor_piece *piece = pieces; piece < pieces + count; piece++) {
         wg_rect bounds = wg_segment_bounds(&piece->line, piece->reach);
-        if (!wg_rects_meet(&bounds, &self->extent))
-            continue;
-        wg_grid_window window = wg_window_on(grid, bounds);
-        for (size_t row = window.first_row; row < window.end_row; row++) {
-            size_t first = row * grid->columns + window.first_column;
-            add_to_row(*piece, (float)blur, grid->xs + window.first_column, grid->zs[row],
-                       window.end_column - window.first_column, to->weight + first,
-                       to->weighted_height + first, to->hold + first);
-        }
+        wg_swath swath;
+        if (wg_rects_meet(&bounds, &self->extent) && wg_swath_on(self->grid, bounds, &swath))
+            self->kernels->add_floor(&swath, *piece, *to);
     }
 }
 
 static void add_courses(void *context, const wg_courses *courses)
 {
     shaping *self = context;
-    add_pieces(self, courses->valleys.items, courses->valleys.count, self->spacing / 16, &self->valleys);
-    add_pieces(self, courses->plains.items, courses->plains.count, self->spacing, &self->plains);
+    add_pieces(self, courses->valleys.items, courses->valleys.count, &self->valleys);
+    add_pieces(self, courses->plains.items, courses->plains.count, &self->plains);
 }
 
 static void shape_point(shaping *self, size_t i, double sea_level)
@@ -110,10 +79,10 @@ static void shape_basin(void *context, float level, const wg_grid_window *window
     }
 }
 
-static floors make_floors(wg_arena *arena, size_t count)
+static wg_floors make_floors(wg_arena *arena, size_t count, double blur)
 {
-    float *all = WG_ZEROED(arena, float, 3 * count);
-    return all ? (floors){all, all + count, all + 2 * count} : (floors){0};
+    return (wg_floors){(float)blur, wg_filled(arena, count, 0), wg_filled(arena, count, 0),
+                       wg_filled(arena, count, 0)};
 }
 
 bool wg_shape_valleys(const wg_generator *generator, const wg_grid *grid, float *heights, float *upland)
@@ -124,13 +93,16 @@ bool wg_shape_valleys(const wg_generator *generator, const wg_grid *grid, float 
         upland[i] = 1;
     if (!terrain->rivers || count == 0)
         return true;
-    shaping self = {
-        .grid = grid, .extent = wg_grid_extent(grid), .spacing = terrain->rivers->spacing, .upland = upland};
+    shaping self = {.kernels = generator->kernels->swaths,
+                    .grid = grid,
+                    .extent = wg_grid_extent(grid),
+                    .spacing = terrain->rivers->spacing,
+                    .upland = upland};
     self.heights = heights;
     wg_noise swells = {.wavelength = 130, .octaves = 4, .gain = 0.55, .seed = terrain->rivers->seed + 2};
     self.swells = wg_even_noise(generator, &swells, grid);
-    self.valleys = make_floors(generator->arena, count);
-    self.plains = make_floors(generator->arena, count);
+    self.valleys = make_floors(generator->arena, count, self.spacing / 16);
+    self.plains = make_floors(generator->arena, count, self.spacing);
     self.land = wg_arena_copy(generator->arena, heights, count, sizeof *heights);
     if (generator->arena->failed ||
         !wg_visit_courses(generator, self.extent, grid, WG_VALLEY_REACH * self.spacing, add_courses, &self))

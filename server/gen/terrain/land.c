@@ -193,15 +193,20 @@ bool wg_land_at_points(const wg_generator *generator, const wg_points *points, w
 
 const float *wg_even_noise(const wg_generator *generator, const wg_noise *noise, const wg_grid *grid)
 {
-    float *values = WG_ARRAY(generator->arena, float, grid->columns * grid->rows);
+    size_t count = grid->columns * grid->rows;
+    float *values = WG_ARRAY(generator->arena, float, count + WG_MAX_LANES);
+    if (!values)
+        return NULL;
+    memset(values + count, 0, WG_MAX_LANES * sizeof *values);
+    bool is_one_tile = grid->columns <= WG_TILE_SIDE && grid->rows <= WG_TILE_SIDE;
     float part[WG_TILE_SIDE * WG_TILE_SIDE + WG_MAX_LANES];
-    for (size_t row = 0; values && row < grid->rows; row += WG_TILE_SIDE) {
+    for (size_t row = 0; row < grid->rows; row += WG_TILE_SIDE) {
         for (size_t column = 0; column < grid->columns; column += WG_TILE_SIDE) {
             wg_grid tile = {grid->xs + column, grid->zs + row, tile_side(grid->columns - column),
                             tile_side(grid->rows - row)};
             generator->kernels->noise(&(wg_styled_noise){*noise, WG_NOISE_SMOOTH, WG_EVEN_REACH}, &tile,
-                                      part);
-            for (size_t i = 0; i < tile.rows; i++)
+                                      is_one_tile ? values : part);
+            for (size_t i = 0; !is_one_tile && i < tile.rows; i++)
                 memcpy(values + (row + i) * grid->columns + column, part + i * tile.columns,
                        tile.columns * sizeof *part);
         }

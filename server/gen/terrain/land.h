@@ -11,7 +11,8 @@ bool wg_land_sample(const wg_generator *generator, const wg_grid *grid, wg_groun
 /* The same at scattered points, as a ground of one row. */
 bool wg_land_at_points(const wg_generator *generator, const wg_points *points, wg_ground *ground);
 
-/* A noise spread evenly over 0..1, as a climate field is. NULL if memory runs out. */
+/* A noise spread evenly over 0..1, as a climate field is, and then WG_MAX_LANES more values. NULL if memory
+ * runs out. */
 const float *wg_even_noise(const wg_generator *generator, const wg_noise *noise, const wg_grid *grid);
 
 /* origin + (first + i) * step, for each i: one side of a grid. NULL if memory runs out. */
