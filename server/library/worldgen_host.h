@@ -35,8 +35,9 @@ typedef struct wg_pipe wg_pipe;
 WG_HOST_API wg_host *wg_host_open(const char *options_json, const void *bundle, size_t bundle_size,
                                   char *error, size_t error_size);
 
-/* Answers the edits under way, ends every connection, and returns once the database is closed. Each of its
- * pipes must still be closed, before or after. Call it once. It takes NULL. */
+/* Carries out the edits that have been written to its pipes, ends every connection, and returns once the
+ * database is closed. Only the option `log` shows a failure in that. Each of its pipes must still be closed,
+ * before or after. Call it once. It takes NULL. */
 WG_HOST_API void wg_host_close(wg_host *host);
 
 /* A new connection, which is an admin's and needs no token. NULL if memory runs out, or if the host has been

@@ -14,6 +14,7 @@ size_t wg_live_each_figure(const wg_live *live, void (*visit)(const wg_figure *f
         {"rev", (uint64_t)streams->supply.rev, false, "The rev of the last edit"},
         {"workers", all.workers, false, "Worker threads"},
         {"connections", all.channels.open, false, "Open connections"},
+        {"connections_refused", all.channels.refused, true, "Connections turned away by the limit"},
         {"viewers", streams->viewers, false, "Viewers on all connections"},
         {"jobs", all.jobs, false, "Jobs under way"},
         {"cache_bytes", streams->cache_bytes, false, "Bytes in the cache"},

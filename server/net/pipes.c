@@ -72,6 +72,11 @@ static void note_change(wg_pipe *pipe)
     uv_async_send(&pipe->owner->wake);
 }
 
+static bool takes_input(const wg_pipe *pipe)
+{
+    return !pipe->hung_up && !pipe->shut && !pipe->owner->stopping;
+}
+
 static void end_output(wg_pipe *pipe)
 {
     pipe->shut = true;
@@ -117,7 +122,7 @@ static void receive_some(pipe_connection *self)
     }
     if (self->reading && queue_size(&pipe->in) > 0) {
         note_change(pipe);
-    } else if ((pipe->hung_up || pipe->shut) && queue_size(&pipe->in) == 0 && !self->input_ended) {
+    } else if (!takes_input(pipe) && queue_size(&pipe->in) == 0 && !self->input_ended) {
         self->input_ended = true;
         wg_connection_input_ended(&self->connection);
     }
@@ -193,7 +198,7 @@ static void on_wake(uv_async_t *wake)
     wg_list_init(&due);
     uv_mutex_lock(&pipes->mutex);
     if (pipes->stopping)
-        wg_server_stop(pipes->server);
+        wg_server_stop_after_pipes(pipes->server);
     wg_list_splice(&due, &pipes->changed);
     for (wg_link *link; (link = wg_list_pop(&due));)
         look_at(WG_OWNER(link, wg_pipe, in_changed), pipes->server);
@@ -289,7 +294,7 @@ int64_t wg_pipe_put(wg_pipe *pipe, const void *bytes, size_t size)
 {
     int64_t taken = -1;
     uv_mutex_lock(&pipe->owner->mutex);
-    if (!pipe->hung_up && !pipe->shut) {
+    if (takes_input(pipe)) {
         size = queue_add(&pipe->in, bytes, size, WG_PIPE_BYTES);
         taken = pipe->in.buffer.failed ? -1 : (int64_t)size;
         if (taken != 0)

@@ -6,6 +6,11 @@
 
 #include <stdio.h>
 
+enum { PIPE_PATIENCE_MS = 30000 };
+
+/* Descriptors that connections may not take: those of the loop and the log, and each thread's database. */
+enum { OWN_FILES = 40, FILES_PER_WORKER = 8 };
+
 static void on_alarm(uv_timer_t *timer)
 {
     (void)timer;
@@ -25,12 +30,18 @@ static void on_connection(uv_stream_t *listener, int status)
     take_client(self);
 }
 
+static bool has_emptied_pipes(const wg_server *self)
+{
+    return self->stop_by_ms != 0 &&
+           (!wg_connections_have_piped_input(&self->connections) || uv_now(&self->loop) >= self->stop_by_ms);
+}
+
 /* Callbacks only note what has happened. All the work is done here, once for each turn of the loop. */
 static void take_turn(uv_prepare_t *handle)
 {
     wg_server *self = handle->loop->data;
     wg_runner_begin_turn(self->runner);
-    if (wg_runner_must_stop(self->runner))
+    if (wg_runner_must_stop(self->runner) || has_emptied_pipes(self))
         wg_server_stop(self);
     if (!self->stopping) {
         take_client(self);
@@ -86,7 +97,7 @@ wg_status wg_server_init(wg_server *self, const wg_server_options *options, wg_e
 static size_t most_connections(const wg_server_options *options)
 {
     size_t wanted = options->world.setup->limits.connections;
-    size_t reserved = 40 + 8 * options->world.workers + options->more_files;
+    size_t reserved = OWN_FILES + FILES_PER_WORKER * options->world.workers + options->more_files;
     size_t files = wg_most_open_files(wanted + reserved, options->owns_process);
     if (files >= wanted + reserved || !options->listen)
         return wanted;
@@ -141,6 +152,12 @@ void wg_server_stop(wg_server *self)
     self->service.log("stopping");
     wg_server_stop_listening(self);
     wg_runner_stop(self->runner);
+}
+
+void wg_server_stop_after_pipes(wg_server *self)
+{
+    if (self->stop_by_ms == 0)
+        self->stop_by_ms = uv_now(&self->loop) + PIPE_PATIENCE_MS;
 }
 
 void wg_server_reload_credentials(wg_server *self)

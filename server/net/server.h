@@ -30,6 +30,7 @@ typedef struct wg_server {
     char address[WG_ENDPOINT_TEXT_SIZE];
     uv_tcp_t listener;
     bool client_waiting; /* the listener holds one that has yet to be taken */
+    uint64_t stop_by_ms; /* by the loop's clock; 0 unless it is waiting for pipes to empty */
     uv_prepare_t before_waiting;
     uv_timer_t alarm; /* it only wakes the loop */
 } wg_server;
@@ -48,6 +49,9 @@ wg_status wg_server_open(wg_server *self, wg_error *error);
 void wg_server_run(wg_server *self);
 void wg_server_stop(wg_server *self);
 void wg_server_stop_listening(wg_server *self);
+
+/* Stops once every pipe's input has ended and all its requests have been taken, or after half a minute. */
+void wg_server_stop_after_pipes(wg_server *self);
 
 /* Reads the credentials again, and ends the connections that they do not admit. */
 void wg_server_reload_credentials(wg_server *self);

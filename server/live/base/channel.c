@@ -17,7 +17,7 @@ struct wg_channels {
     wg_table by_id;
     uint64_t last_id;
     wg_link needing_io, woken;
-    uint64_t bytes_sent, slow_readers;
+    uint64_t bytes_sent, slow_readers, refused;
 };
 
 struct wg_channel {
@@ -62,7 +62,8 @@ void wg_channels_free(wg_channels *channels)
 
 wg_channel_figures wg_channels_figures(const wg_channels *channels)
 {
-    return (wg_channel_figures){channels->by_id.count, channels->bytes_sent, channels->slow_readers};
+    return (wg_channel_figures){channels->by_id.count, channels->bytes_sent, channels->slow_readers,
+                                channels->refused};
 }
 
 wg_channel *wg_channels_find(const wg_channels *channels, uint64_t id)
@@ -235,6 +236,11 @@ bool wg_channel_keeps_up(wg_channel *channel)
         wg_channel_fail(channel, "it reads too slowly, and is over the limit unsent_bytes");
     }
     return !wg_channel_failure(channel);
+}
+
+void wg_channel_count_as_refused(wg_channel *channel)
+{
+    channel->all->refused++;
 }
 
 void wg_channel_promise(wg_channel *channel, size_t cost)

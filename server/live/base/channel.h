@@ -14,7 +14,7 @@ typedef struct wg_channel wg_channel;
 typedef struct wg_channels wg_channels;
 
 typedef struct wg_channel_figures {
-    uint64_t open, bytes_sent, slow_readers;
+    uint64_t open, bytes_sent, slow_readers, refused;
 } wg_channel_figures;
 
 /* NULL if memory runs out. Close every channel before freeing this. */
@@ -120,6 +120,9 @@ size_t wg_channel_unsent(const wg_channel *channel);
 
 /* Marks the connection to be dropped at once. `reason` is a literal, for the log. */
 void wg_channel_fail(wg_channel *channel, const char *reason);
+
+/* Notes for the figures that it was one connection too many. */
+void wg_channel_count_as_refused(wg_channel *channel);
 
 /* Why the channel has failed, or NULL. */
 const char *wg_channel_failure(const wg_channel *channel);

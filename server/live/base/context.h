@@ -45,4 +45,8 @@ static inline const char *wg_epoch_for(const wg_live_context *context, wg_role r
 
 void wg_live_log(const wg_live_context *context, const char *format, ...) WG_PRINTF(2);
 
+/* For what may happen in floods: it logs once in ten seconds. `quiet_until_ms` starts at 0. */
+void wg_live_log_seldom(const wg_live_context *context, int64_t *quiet_until_ms, const char *format, ...)
+    WG_PRINTF(3);
+
 #endif

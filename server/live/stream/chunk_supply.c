@@ -120,13 +120,8 @@ static void await_edit(wg_job *job, wg_workspace *writer)
 /* While a shared database is away, every chunk that anyone wants fails each second. */
 static void log_failure(const chunk_job *self)
 {
-    enum { QUIET_MS = 10000 };
-    const wg_live_context *context = self->supply->options.base->context;
-    if (context->now.steady_ms < self->supply->quiet_until_ms)
-        return;
-    wg_live_log(context, "cannot load chunk %d, %d: %s", self->at.x, self->at.z, self->job.error.message);
-    if (self->job.epoch != 0)
-        self->supply->quiet_until_ms = context->now.steady_ms + QUIET_MS;
+    wg_live_log_seldom(self->supply->options.base->context, &self->supply->quiet_until_ms,
+                       "cannot load chunk %d, %d: %s", self->at.x, self->at.z, self->job.error.message);
 }
 
 static void finish(wg_job *job)

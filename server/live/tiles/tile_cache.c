@@ -16,6 +16,7 @@ struct wg_tile_cache {
     wg_link recency; /* entries with bytes, least recently used first */
     wg_link reviews; /* soonest first */
     wg_tile_cache_figures figures;
+    int64_t quiet_until_ms; /* of the log */
     int64_t rev, first_rev; /* now, and when the definition came */
 
     /* When each tile last changed, whether or not it has an entry, so that a claim is checked without making
@@ -244,8 +245,9 @@ static void finish(wg_job *job)
     wg_job_end(cache->options.base->jobs, job);
     entry->failed = job->error.status != WG_OK;
     if (entry->failed)
-        wg_live_log(cache->options.base->context, "cannot make tile %d, %d of level %d: %s", entry->at.x,
-                    entry->at.z, entry->at.level, job->error.message);
+        wg_live_log_seldom(cache->options.base->context, &cache->quiet_until_ms,
+                           "cannot make tile %d, %d of level %d: %s", entry->at.x, entry->at.z,
+                           entry->at.level, job->error.message);
     if (made) {
         cache->figures.made++;
         set_bytes(cache, entry, self->compressed, self->encoded);

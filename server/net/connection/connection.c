@@ -277,6 +277,17 @@ bool wg_connections_flush(wg_connections *connections)
     return connections->active.waiting > 0 || !wg_list_empty(&connections->unfinished);
 }
 
+bool wg_connections_have_piped_input(const wg_connections *connections)
+{
+    WG_LIST_EACH (link, &connections->all) {
+        const wg_connection *self = WG_OWNER(link, wg_connection, in_all);
+        if (self->transport && self->transport->in_process && !self->leaving &&
+            (!self->input_ended || self->turn.waiting_in || self->state != WG_PEER_NEEDS_INPUT))
+            return true;
+    }
+    return false;
+}
+
 void wg_connections_check_tokens(wg_connections *connections)
 {
     WG_LIST_EACH (link, &connections->all) {
@@ -322,6 +333,17 @@ static void prepare_socket(wg_connection *self, intptr_t socket)
     wg_socket_tune(socket, (int)limits_of(self)->dead_seconds);
 }
 
+static void turn_away(wg_connection *self, const wg_error *error)
+{
+    wg_connections *owner = self->owner;
+    wg_connection_refuse(self, error);
+    wg_channel_count_as_refused(self->peer.caller.session->channel);
+    self->turned_away = true;
+    owner->turned_away++;
+    wg_live_log_seldom(wg_live_get_context(owner->service->live), &owner->quiet_until_ms,
+                       "turning connections away: %zu are open, which is the limit connections", owner->most);
+}
+
 void wg_connection_open(wg_connection *self, wg_connections *owner, const wg_connection_transport *transport,
                         intptr_t socket)
 {
@@ -343,9 +365,7 @@ void wg_connection_open(wg_connection *self, wg_connections *owner, const wg_con
         wg_connection_refuse(self, &draining);
     } else if (wg_check_limit("the count of connections", (double)(owner->count - owner->turned_away),
                               owner->most, &error) != WG_OK) {
-        wg_connection_refuse(self, &error);
-        self->turned_away = true;
-        owner->turned_away++;
+        turn_away(self, &error);
     } else if (transport->in_process) {
         wg_caller_trust(&self->peer.caller);
     } else {

@@ -25,8 +25,9 @@ typedef struct wg_connections {
     wg_certificate *certificate; /* NULL without TLS */
     size_t most;
 
-    size_t count;       /* until their descriptors are closed */
-    size_t turned_away; /* how many of `count` were over the limit */
+    size_t count;           /* until their descriptors are closed */
+    size_t turned_away;     /* how many of `count` were over the limit */
+    int64_t quiet_until_ms; /* of the log, about those */
     wg_link all;
     wg_turns active;    /* with input to process */
     wg_link unfinished; /* that have had their turn to send, and have more */
@@ -73,6 +74,9 @@ void wg_connections_process(wg_connections *connections);
 
 /* Sends what the live world has for them. Returns whether any has input left, or more to send at once. */
 bool wg_connections_flush(wg_connections *connections);
+
+/* Whether any in this process may yet send a request, or has sent one that has not been taken. */
+bool wg_connections_have_piped_input(const wg_connections *connections);
 
 /* Ends the connections whose tokens have been revoked or changed. */
 void wg_connections_check_tokens(wg_connections *connections);

@@ -159,6 +159,47 @@ static wg_call *add_crate(wg_client *client)
 }
 
 /* Returns NULL if anything fails. Each client goes while chunks are still on their way to it. */
+static int64_t add_one_crate(void)
+{
+    wg_host *host = open_host();
+    wg_client *client = client_of(host);
+    assert_int_equal(wg_client_connect(client), WG_OK);
+    wg_call *call = add_crate(client);
+    assert_int_equal(wg_call_wait(call), WG_OK);
+    int64_t rev = wg_call_result(call)->rev;
+    wg_call_free(call);
+    wg_client_destroy(client);
+    wg_host_close(host);
+    return rev;
+}
+
+static void edits_that_are_written_just_before_closing_are_kept(void **state)
+{
+    (void)state;
+    enum { EDITS = 300 };
+    wg_buffer edits = {0};
+    for (size_t i = 0; i < EDITS; i++) {
+        wg_pack_request(&edits, 1, "edit");
+        wg_pack_map(&edits, 1);
+        wg_pack_array(wg_pack_key(&edits, "ops"), 1);
+        wg_pack_map(&edits, 3);
+        wg_pack_text(wg_pack_key(&edits, "op"), "add");
+        wg_pack_text(wg_pack_key(&edits, "asset"), "crate");
+        wg_pack_doubles(wg_pack_key(&edits, "position"), (double[]){1, 0, 1}, 3);
+    }
+    for (int pipe_first = 0; pipe_first < 2; pipe_first++) {
+        int64_t before = add_one_crate();
+        wg_host *host = open_host();
+        wg_pipe *pipe = wg_host_connect(host);
+        assert_int_equal(wg_pipe_write(pipe, edits.data, edits.size), edits.size);
+        wg_pipe_close(pipe_first ? pipe : NULL);
+        wg_host_close(host);
+        wg_pipe_close(pipe_first ? NULL : pipe);
+        assert_int_equal(add_one_crate(), before + EDITS + 1);
+    }
+    wg_buffer_free(&edits);
+}
+
 static void *come_and_go(void *host)
 {
     bool sound = true;
@@ -245,6 +286,7 @@ int main(void)
         cmocka_unit_test(closing_either_end_wakes_readers_and_fails_cleanly),
         cmocka_unit_test(bytes_that_are_not_the_protocol_end_only_their_pipe),
         cmocka_unit_test(many_threads_share_a_host_and_it_leaves_nothing_behind),
+        cmocka_unit_test(edits_that_are_written_just_before_closing_are_kept),
         cmocka_unit_test(a_client_outlives_its_host),
         cmocka_unit_test(a_reason_is_cut_to_fit_and_nothing_needs_to_be_given),
     };
