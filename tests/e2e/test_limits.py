@@ -3,7 +3,7 @@
 import signal
 import time
 
-from harness import TOKENS, WorldTest, add, disc, eventually, remove, restore, update
+from harness import TOKENS, WorldTest, add, clear, disc, eventually, remove, restore, update
 
 
 class Limits(WorldTest):
@@ -24,6 +24,8 @@ class Limits(WorldTest):
         first, second = daemon.client(), daemon.client()
         second.call("ping")
         self.fails("limit", "limit of 2", daemon.client().wait, None)
+        self.assertEqual(first.stat("connections_refused"), 1)
+        self.assertIn("turning connections away: 2 are open", daemon.log())
         second.close()
         eventually(lambda: first.stat("connections") == 1, "the connection to close")
         self.assertEqual(daemon.client().call("ping"), {})
@@ -65,6 +67,13 @@ class Limits(WorldTest):
         self.fails("limit", "4 is over the limit of 3", client.edit, restore(first))
         client.edit(update(second, position=[2, 0, 2]), update(tree, scale=2))
         self.assertEqual(self.sql("SELECT count(*) FROM features WHERE asset = 'crate'"), [(4,)])
+
+    def test_undo_is_no_way_round_those_limits(self):
+        client = self.serve("--limit", "chunk_features=1", "--limit", "chunk_clearings=1").client()
+        for op in add(), clear(500, 500, 1):
+            removals = [client.edit(remove(*client.edit(op)["ids"]))["rev"] for _ in range(2)]
+            self.fails("limit", "2 is over the limit of 1", client.call, "undo", revs=removals)
+            self.assertEqual(len(client.call("undo", revs=removals[1:])["ids"]), 1)
 
     def test_new_chunks_wait_for_their_allowance(self):
         limits = "--limit", "new_chunks=100", "--limit", "editor_new_chunks=120"

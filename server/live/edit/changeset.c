@@ -1,5 +1,6 @@
 #include "server/live/edit/changeset.h"
 
+#include "server/stored/jobs/job.h"
 #include "server/stored/reading/sculpted_ground.h"
 
 #include <assert.h>
@@ -335,6 +336,9 @@ wg_delta wg_changeset_write(wg_changeset *set)
             write_chunk(set, chunk->at);
             encode_chunk(set, chunk);
         }
+        /* The writer rolls back only after a failure of storage, and half an edit must not stay. */
+        if (set->error->status != WG_OK && !wg_is_storage_failure(set->error->status))
+            set->error->status = WG_STORAGE;
     }
     wg_groundwork_end(&set->ground);
     wg_table_free(&set->changes);

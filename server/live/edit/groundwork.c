@@ -260,13 +260,18 @@ static void check_room_for_clearing(wg_groundwork *work, wg_chunk_coord at)
                    writer->setup->limits.chunk_clearings, work->error);
 }
 
-wg_clearing_change *wg_groundwork_create_clearing(wg_groundwork *work, const char *id,
-                                                  const wg_outline *outline)
+void wg_groundwork_check_room(wg_groundwork *work, const wg_outline *outline)
 {
     wg_chunk_block owners = possible_owners(work, outline);
     for (wg_chunk_coord at = owners.first; at.z <= owners.last.z; at.z++)
         for (at.x = owners.first.x; at.x <= owners.last.x && work->error->status == WG_OK; at.x++)
             check_room_for_clearing(work, at);
+}
+
+wg_clearing_change *wg_groundwork_create_clearing(wg_groundwork *work, const char *id,
+                                                  const wg_outline *outline)
+{
+    wg_groundwork_check_room(work, outline);
     return work->error->status == WG_OK ? enter_clearing(work, (wg_clearing){id, *outline, 0, true}) : NULL;
 }
 

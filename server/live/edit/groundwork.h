@@ -41,6 +41,9 @@ void wg_groundwork_move(wg_groundwork *work, const wg_sample_block *block, const
 /* The clearing as the edit so far has left it. NULL, and WG_NOT_FOUND, if it never existed. */
 wg_clearing_change *wg_groundwork_find_clearing(wg_groundwork *work, const char *id);
 
+/* WG_LIMIT if there is no room for one more clearing there. */
+void wg_groundwork_check_room(wg_groundwork *work, const wg_outline *outline);
+
 /* Adds a clearing that does not exist yet: it counts as lifted. WG_LIMIT if there is no room for it. */
 wg_clearing_change *wg_groundwork_create_clearing(wg_groundwork *work, const char *id,
                                                   const wg_outline *outline);

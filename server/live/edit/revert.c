@@ -102,18 +102,20 @@ static void undo_sculpt(wg_changeset *set, const wg_sculpt_verdict *sculpt)
                  .op = "revert", .id = sculpt->id, .undoes = sculpt->number, .stroke = &sculpt->stroke});
 }
 
-static void roll_back_clearing(wg_changeset *set, const wg_verdict *verdict)
+static void roll_back_clearing(wg_changeset *set, const wg_verdict *verdict, bool is_undo)
 {
     wg_clearing_change *change = wg_groundwork_find_clearing(&set->ground, verdict->id);
     if (!change)
         return;
     check_area(set, &change->now.outline);
+    if (is_undo && verdict->existed && change->now.lifted)
+        wg_groundwork_check_room(&set->ground, &change->now.outline);
     wg_set_clearing(set, change, (wg_history_entry){.op = "revert", .undoes = verdict->earliest},
                     !verdict->existed);
 }
 
-/* With `frees`, a feature that ends up as it was generated follows the generator again. */
-static void roll_back(wg_changeset *set, const wg_verdict *verdict, bool frees)
+/* After an undo, a feature that ends up as it was generated follows the generator again. */
+static void roll_back(wg_changeset *set, const wg_verdict *verdict, bool is_undo)
 {
     /* `apply` may have taken away a prop that had only followed the ground. */
     wg_change *change = wg_changeset_find_if_any(set, verdict->id);
@@ -131,7 +133,7 @@ static void roll_back(wg_changeset *set, const wg_verdict *verdict, bool frees)
                                    set->error);
     else if (verdict->of_sculpt && !now->feature.state && !now->feature.private_state)
         next.follows_generator = now->follows_generator || now->feature.rev == 0;
-    if (frees && !verdict->of_sculpt && !next.feature.state && !next.feature.private_state)
+    if (is_undo && !verdict->of_sculpt && !next.feature.state && !next.feature.private_state)
         next.follows_generator = wg_id_lookup_lies_as_generated(&set->lookup, &next.feature, set->error);
     check_position(set, now->feature.position);
     check_position(set, next.feature.position);
@@ -193,14 +195,18 @@ static void run_on_writer(wg_job *job, wg_workspace *writer)
         if (!plan->sculpts.verdicts.items[i].conflict.actor)
             undo_sculpt(&set, &plan->sculpts.verdicts.items[i]);
     size_t count = count_within_limit(plan);
+    bool is_undo = plan->culprit.rev_count > 0;
     for (size_t i = 0; i < count; i++) {
         const wg_verdict *verdict = plan->verdicts[i];
         if (verdict->earliest != 0 && wg_is_clearing_id(verdict->id))
-            roll_back_clearing(&set, verdict);
+            roll_back_clearing(&set, verdict, is_undo);
         else if (verdict->earliest != 0)
-            roll_back(&set, verdict, plan->culprit.rev_count > 0);
+            roll_back(&set, verdict, is_undo);
     }
     enter_shifted(&set);
+    /* Any editor may undo. An admin's revert puts back what was lost, even where there is no room. */
+    if (is_undo)
+        wg_changeset_check_room(&set);
     wg_registry_note_history_removal(writer->registry, &job->error);
     pack_result(self, set.history.count > 0 ? set.history.rev : plan->rev);
     wg_write_changes(&self->write, &set);

@@ -107,8 +107,11 @@ static void ask_about(planning *self, const char *id, int64_t first, bool of_scu
 static bool add_verdict(void *context, const wg_history_row *row)
 {
     planning *self = context;
+    const wg_culprit *culprit = &self->plan->culprit;
+    if (culprit->rev_count > 0 && row->rev > culprit->revs[culprit->rev_count - 1])
+        return false;
     self->plan->cursor = row->number;
-    if (!row->cause && strcmp(row->op, "sculpt") != 0 && wg_culprit_made(&self->plan->culprit, row))
+    if (!row->cause && strcmp(row->op, "sculpt") != 0 && wg_culprit_made(culprit, row))
         ask_about(self, row->id, row->number, false);
     return self->error->status == WG_OK && !is_full(self->plan);
 }
