@@ -184,6 +184,10 @@ class KeepEdited(Keeping):
         new = [f["position"] for s in after if s not in old for f in after[s]]
         self.assertTrue(new)
         self.assertFalse({(x // 32, z // 32) for x, _, z in new} & touched)
+        x, _, z = door["position"]
+        nearest = client.call("locate", structure="hut", count=20, **{"from": [x, z]})
+        asked = "--structure", "hut", "--count", 20, f"--from={x},{z}"
+        self.assertEqual(self.tool_json("locate", *asked), nearest)
         floors = [f["position"] for f in after[site] if f["kind"] == "floor"]
         points = [[x, z] for x, _, z in floors]
         self.assert_close(self.ground(client, points), self.ground(whole, points))

@@ -113,12 +113,10 @@ static void print_path(const wg_world *world, const json_t *report)
 static wg_status explain(const wg_project *project, void *context, wg_error *error)
 {
     explaining *self = context;
-    wg_setup setup = project->setup;
-    setup.database = NULL;
     wg_project_finish_disc(project, &self->area, error);
     wg_workspace workspace;
     wg_check_limit("the count of chunks", (double)wg_disc_count(&self->area), MOST_CHUNKS, error);
-    json_t *report = wg_workspace_open(&workspace, &setup, WG_READ, error) == WG_OK
+    json_t *report = wg_project_open_view(project, NULL, &workspace, error) == WG_OK
                          ? wg_explain_named(&workspace, self->name, &self->area, error)
                          : NULL;
     if (report && self->json)
@@ -126,9 +124,9 @@ static wg_status explain(const wg_project *project, void *context, wg_error *err
     else if (report && text_in(report, "place"))
         print_place(report);
     else if (report && text_in(report, "path"))
-        print_path(setup.world, report);
+        print_path(project->setup.world, report);
     else if (report)
-        print_rule(setup.world, report);
+        print_rule(project->setup.world, report);
     json_decref(report);
     wg_workspace_close(&workspace);
     return error->status;

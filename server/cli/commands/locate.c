@@ -44,11 +44,9 @@ static void print_findings(const wg_quest *quest, const json_t *result)
 static wg_status locate(const wg_project *project, void *context, wg_error *error)
 {
     locating *self = context;
-    wg_setup setup = project->setup;
-    setup.database = NULL;
     wg_workspace workspace;
     json_t *result = NULL;
-    if (wg_workspace_open(&workspace, &setup, WG_READ, error) == WG_OK &&
+    if (wg_project_open_view(project, NULL, &workspace, error) == WG_OK &&
         wg_project_default_center(project, &self->quest.x, &self->quest.z, error) == WG_OK)
         result = wg_workspace_locate(&workspace, &self->quest, error);
     if (result && self->json)

@@ -122,7 +122,8 @@ wg_status wg_project_check_output(const wg_project *project, const char *output,
 wg_status wg_project_open_view(const wg_project *project, const char *output, wg_workspace *workspace,
                                wg_error *error)
 {
-    wg_project_check_output(project, output, error);
+    if (output)
+        wg_project_check_output(project, output, error);
     if (wg_workspace_open(workspace, &project->setup, WG_READ, error) != WG_OK)
         return error->status;
     if (workspace->registry)

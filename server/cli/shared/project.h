@@ -10,7 +10,6 @@ typedef struct wg_project {
     wg_setup setup;
     wg_world_origin origin;
     bool database_named; /* by --db */
-    bool whole;          /* it is loaded to be bundled */
     wg_arena arena;
 } wg_project;
 
@@ -38,9 +37,9 @@ wg_status wg_project_finish_disc(const wg_project *project, wg_disc *disc, wg_er
 wg_status wg_project_check_output(const wg_project *project, const char *output, wg_error *error);
 
 /* Opens a workspace that reads the stored world as it is at this moment, for a command that writes to
- * `output`. It fails if `output` is one of the world's own files. If the stored world has other ground
- * than the world file, it warns and shows the definition alone, which is what someone who is tuning it
- * wants to see. */
+ * `output`, or with NULL only prints. It fails if `output` is one of the world's own files. If the stored
+ * world has other ground than the world file, it warns and shows the definition alone, which is what someone
+ * who is tuning it wants to see. */
 wg_status wg_project_open_view(const wg_project *project, const char *output, wg_workspace *workspace,
                                wg_error *error);
 
