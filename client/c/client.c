@@ -491,7 +491,8 @@ const wg_client_light *wg_client_light_of(const wg_client *client, const char *r
 {
     const wg_client_light *found = NULL;
     for (const wg_named_light *type = client->light_types; type && rule; type = type->next)
-        if (strcmp(type->rule, rule) == 0 && (type->asset ? strcmp(type->asset, asset) == 0 : !found))
+        if (strcmp(type->rule, rule) == 0 &&
+            (type->asset ? asset && strcmp(type->asset, asset) == 0 : !found))
             found = &type->light;
     return found;
 }

@@ -390,7 +390,8 @@ typedef struct wg_client_sample {
     double water; /* its level, or 0 */
 } wg_client_sample;
 
-/* One stretch of a river, which runs downstream at the water's level. An id always has the same points. */
+/* One stretch of a river, road, street or path. A river's runs downstream at the water's level. An id always
+ * has the same points. */
 typedef struct wg_client_path {
     const char *id;
     const char *name; /* NULL for a river */
@@ -529,7 +530,7 @@ typedef struct wg_client_locate_query {
     size_t size;
     const char *place, *structure, *biome; /* name one, and leave the others NULL */
     double from[2];                        /* x and z */
-    double max_distance;                   /* 0 for the daemon's limit */
+    double max_distance;                   /* metres; 0 for 20,000 */
     size_t count;                          /* how many to find; 1 by default */
 } wg_client_locate_query;
 

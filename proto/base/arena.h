@@ -36,7 +36,8 @@ char *wg_arena_format(wg_arena *arena, const char *format, ...) WG_PRINTF(2);
  * memory does. False, with no call to come, if memory runs out. */
 bool wg_arena_defer(wg_arena *arena, void (*release)(void *thing), void *thing);
 
-/* Forgets every allocation, and keeps the newest block for the next round. */
+/* Forgets every allocation, and keeps the newest block for the next round. It clears `failed` too, so pass
+ * that on first. */
 void wg_arena_reset(wg_arena *arena);
 void wg_arena_free(wg_arena *arena);
 

@@ -1,4 +1,5 @@
-/* UTF-8, names and numbers as text. Numbers need the "C" locale, which the programs never leave. */
+/* UTF-8, names and numbers as text. Numbers need the "C" locale, which the programs and every wg_thread have.
+ */
 #ifndef WG_TEXT_H
 #define WG_TEXT_H
 

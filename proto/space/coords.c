@@ -11,8 +11,8 @@ wg_chunk_coord wg_chunk_at(double x, double z, double chunk_size)
 
 bool wg_chunk_in_world(wg_chunk_coord at, double chunk_size)
 {
-    wg_chunk_coord ends = wg_chunk_at(-WG_WORLD_EXTENT, WG_WORLD_EXTENT, chunk_size);
-    return at.x >= ends.x && at.x <= ends.z && at.z >= ends.x && at.z <= ends.z;
+    int32_t least = wg_floor(-WG_WORLD_EXTENT / chunk_size), most = wg_floor(WG_WORLD_EXTENT / chunk_size);
+    return at.x >= least && at.x <= most && at.z >= least && at.z <= most;
 }
 
 wg_status wg_check_in_world(const char *what, double x, double z, wg_error *error)

@@ -478,6 +478,16 @@ void wg_reloader_loaded(wg_reloader *self)
     }
 }
 
+void wg_reloader_cannot_load(wg_reloader *self, const wg_error *cause)
+{
+    attempt *it = &self->attempt;
+    if (it->follows)
+        wg_fail(&it->not_loaded, WG_BUSY, "%s", cause->message);
+    else
+        wg_problem_add(&it->problems, (wg_file_position){.file = self->source.file}, "%s", cause->message);
+    wg_reloader_loaded(self);
+}
+
 void wg_reloader_stop(wg_reloader *self)
 {
     self->stopping = true;

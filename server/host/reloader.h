@@ -37,6 +37,9 @@ bool wg_reloader_step(wg_reloader *self);
 void wg_reloader_load(wg_reloader *self);
 void wg_reloader_loaded(wg_reloader *self);
 
+/* In place of those two, if there is no thread to load on. The reload fails. */
+void wg_reloader_cannot_load(wg_reloader *self, const wg_error *cause);
+
 /* Abandons a reload, and begins no other. */
 void wg_reloader_stop(wg_reloader *self);
 bool wg_reloader_idle(const wg_reloader *self);

@@ -109,12 +109,13 @@ static void load(void *context)
     uv_async_send(&self->job_done);
 }
 
-/* libuv's own threads belong to the whole process, and have its locale. Without a thread, the loop waits. */
+/* libuv's own threads belong to the whole process, and have its locale. */
 static void start_loading(wg_runner *self)
 {
     self->loader = (wg_thread){.name = "wg-loader", .run = load, .argument = self};
-    if (wg_thread_start(&self->loader, &(wg_error){0}) != WG_OK)
-        load(self);
+    wg_error error = {0};
+    if (wg_thread_start(&self->loader, &error) != WG_OK)
+        wg_reloader_cannot_load(self->reloader, &error);
 }
 
 static void finish_loading(wg_runner *self)

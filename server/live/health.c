@@ -65,8 +65,9 @@ static void note_room(wg_health *health, const wg_checkup *checkup)
     wg_error warning = {0};
     if (used >= cap / 100 * WORRYING_PERCENT)
         wg_fail(&warning, WG_LIMIT,
-                "the database has %.1f of its %zu MiB; run `prune`, or raise the limit database_mb",
-                (double)used / MIB, limits->database_mb);
+                "the database has %.1f of its %zu MiB; run `prune`%s, or raise the limit database_mb",
+                (double)used / MIB, limits->database_mb,
+                *health->context->world_id ? " and then VACUUM FULL" : "");
     else if (checkup->free_disk_bytes < WORRYING_FREE_BYTES && checkup->free_disk_bytes < cap - used)
         wg_fail(&warning, WG_LIMIT, "the disk has %" PRId64 " MiB left", checkup->free_disk_bytes / MIB);
     if (message_of(&warning) && !message_of(&health->nearly_full))

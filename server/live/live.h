@@ -79,8 +79,9 @@ bool wg_live_has_long_jobs(const wg_live *live);
 /* While it is paused, requests stay unread, and neither queries nor chunks are started. */
 void wg_live_set_paused(wg_live *live, bool paused);
 
-/* The live world must be paused and idle, and the registry must have the new definition. This takes over the
- * records, sends `reset`, and starts every view again. Afterwards nothing refers to the old setup. */
+/* The live world must be paused and idle, and the registry must have the new definition. This takes over what
+ * `preloaded` holds, sends `reset`, and starts every view again. Afterwards nothing refers to the old setup.
+ */
 void wg_live_switch(wg_live *live, const wg_setup *setup, wg_preloaded *preloaded, const char *epoch,
                     const wg_apply_report *report);
 

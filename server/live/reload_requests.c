@@ -40,9 +40,9 @@ void wg_reload_requests_put_back(wg_reload_requests *requests, bool keep_edited)
 void wg_reload_requests_answer(wg_reload_requests *requests, const wg_apply_report *report,
                                const wg_error *failure)
 {
+    json_t *result = report && !wg_list_empty(&requests->begun) ? wg_apply_report_json(report) : NULL;
     for (wg_link *link; (link = wg_list_pop(&requests->begun));) {
         wg_request *request = WG_OWNER(link, wg_request, job.link);
-        json_t *result = report ? wg_apply_report_json(report) : NULL;
         if (result)
             wg_pack_json(&request->result, result);
         if (!report)
@@ -51,9 +51,9 @@ void wg_reload_requests_answer(wg_reload_requests *requests, const wg_apply_repo
         wg_channel *channel = wg_request_channel(request);
         if (channel && report && (!result || request->result.failed))
             wg_channel_fail(channel, "out of memory");
-        json_decref(result);
         wg_request_answer(request);
     }
+    json_decref(result);
 }
 
 void wg_reload_requests_cancel(wg_reload_requests *requests)

@@ -3,7 +3,7 @@
 
 wg_status wg_signatures_check_support(wg_error *error)
 {
-    return wg_fail(error, WG_INVALID, "--token-key needs libjwt, and this build has WORLDGEN_JWT=OFF");
+    return wg_fail(error, WG_INVALID, "players' tokens need libjwt, and this build has WORLDGEN_JWT=OFF");
 }
 
 const char *wg_signed_claims(const char *token, const wg_buffer *key, wg_arena *arena, wg_error *error)

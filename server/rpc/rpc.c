@@ -59,7 +59,7 @@ double wg_read_distance(wg_value value)
     return wg_max(distance, 0);
 }
 
-void wg_read_ground_point(wg_value value, double *x, double *z)
+static void read_ground_point(wg_value value, double *x, double *z)
 {
     double numbers[3];
     size_t size = wg_read_array(value) == 3 ? 3 : 2;
@@ -77,7 +77,7 @@ void wg_rpc_check_point(wg_rpc *rpc, const char *what, double x, double z)
 
 void wg_rpc_ground_point(wg_rpc *rpc, wg_value value, double *x, double *z)
 {
-    wg_read_ground_point(value, x, z);
+    read_ground_point(value, x, z);
     wg_rpc_check_point(rpc, value.name, *x, *z);
 }
 

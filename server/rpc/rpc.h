@@ -63,9 +63,8 @@ void wg_rpc_ground_point(wg_rpc *rpc, wg_value value, double *x, double *z);
 /* Reads [x, y, z], and checks it likewise. */
 void wg_rpc_position(wg_rpc *rpc, wg_value value, double position[3]);
 
-/* Like the two above, but these check only that the point is inside the world. They are for ops, whose area
- * the writer checks. */
-void wg_read_ground_point(wg_value value, double *x, double *z);
+/* Like that, but it checks only that the point is inside the world. It is for ops, whose area the writer
+ * checks. */
 void wg_read_position(wg_value value, double position[3]);
 
 #endif

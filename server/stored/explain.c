@@ -77,6 +77,7 @@ json_t *wg_explain_named(wg_workspace *workspace, const char *name, const wg_dis
     const wg_path *path = WG_FIND(world->paths, name);
     const wg_place_kind *place = WG_FIND(world->places, name);
     json_t *json = NULL;
+    wg_arena_reset(&workspace->arena);
     if (place) {
         json = explain_place(&workspace->generator, place, area);
     } else if (path) {

@@ -281,7 +281,7 @@ static wg_world *parse_text(const char *file, const void *text, size_t size, con
             .world = world, .limits = limits, .file = file, .options = options, .problems = problems})) {
         /* A world that was read only in part gives false problems, so they are dropped. */
         wg_problems_free(problems);
-        wg_problem_add(problems, (wg_file_position){.file = file}, "out of memory");
+        wg_problem_add_out_of_memory(problems, file);
     } else if (problems->count == earlier_problems) {
         return world;
     }

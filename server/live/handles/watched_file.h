@@ -25,8 +25,8 @@ wg_status wg_check_file_version(const wg_buffer *text, const char *version, wg_e
 /* Fails with the first of the problems, or if there is none for want of memory. */
 wg_status wg_fail_with_problems(const wg_problems *problems, const char *preface, wg_error *error);
 
-/* Puts `text` in its place, if that loads and the file still has `version`. It is then on disk, and otherwise
- * the file is as it was. */
+/* Puts `text` in its place, if that loads and the file still has `version`. Its bytes are then on disk, and
+ * otherwise the file is as it was. */
 wg_status wg_watched_file_replace(wg_watched_file *file, const char *version, const wg_buffer *text,
                                   const wg_setup *setup, wg_error *error);
 

@@ -174,8 +174,3 @@ bool wg_light_index_edit(wg_light_index *index, const wg_delta_chunk *chunk)
         forget_chunk(index, lights);
     return whole;
 }
-
-bool wg_delta_chunk_has_lights(const wg_delta_chunk *chunk)
-{
-    return chunk->moves_lights;
-}

@@ -43,7 +43,4 @@ bool wg_light_index_put(wg_light_index *index, wg_chunk_coord at, wg_chunk_light
  * again, in order, changes nothing. False if memory runs out. */
 bool wg_light_index_edit(wg_light_index *index, const wg_delta_chunk *chunk);
 
-/* Whether the edit can change the tier of any light in the chunk. */
-bool wg_delta_chunk_has_lights(const wg_delta_chunk *chunk);
-
 #endif

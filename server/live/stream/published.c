@@ -65,7 +65,7 @@ void wg_stream_write_part(const wg_interest *interest, wg_published *edit, const
 
 void wg_interest_follow_lights(const wg_interest *interest, const wg_delta_chunk *chunk)
 {
-    if (interest->held & WG_LAYER_FEATURES && wg_delta_chunk_has_lights(chunk))
+    if (interest->held & WG_LAYER_FEATURES && chunk->moves_lights)
         wg_tiers_follow(interest->stream->tiers, chunk, wg_interest_holds_near(interest));
 }
 
@@ -77,6 +77,6 @@ void wg_streams_fail_interested(const wg_streams *streams, wg_chunk_coord at)
 
 void wg_streams_index_lights(wg_streams *streams, const wg_delta_chunk *chunk)
 {
-    if (wg_delta_chunk_has_lights(chunk) && !wg_light_index_edit(streams->lights, chunk))
+    if (chunk->moves_lights && !wg_light_index_edit(streams->lights, chunk))
         wg_streams_fail_interested(streams, chunk->at);
 }

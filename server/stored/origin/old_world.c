@@ -13,7 +13,7 @@ enum { CHANGES_NAMED = 5 };
 typedef struct fetching {
     wg_registry *registry;
     wg_error *error;
-    bool lacks_table;
+    bool lacks_table, lacks_picture;
 } fetching;
 
 static bool fetch(void *context, wg_input_kind kind, const char *name, wg_buffer *bytes)
@@ -27,40 +27,31 @@ static bool fetch(void *context, wg_input_kind kind, const char *name, wg_buffer
     else
         wg_registry_get_file(self->registry, name, bytes, &error);
     self->lacks_table |= kind == WG_INPUT_TABLE && error.status == WG_NOT_FOUND;
+    self->lacks_picture |= kind == WG_INPUT_PICTURE && error.status == WG_NOT_FOUND;
     if (error.status != WG_NOT_FOUND)
         *self->error = error;
     return error.status == WG_OK;
 }
 
-static void refuse(const char *cause, wg_error *error)
+static void refuse(const char *causes, bool lacks_picture, wg_error *error)
 {
-    wg_fail(
-        error, WG_CONFLICT,
-        "edited chunks cannot be kept, because the old ground cannot be made again:\n%s"
-        "A database of format 1 holds no pictures. Put the old files back and serve it once, which stores "
-        "them; then change them",
-        cause);
-}
-
-static bool ran_out_of_memory(const wg_problems *problems)
-{
-    bool found = problems->kept == 0;
-    for (size_t i = 0; i < problems->kept; i++)
-        found |= strstr(problems->items[i].cause, "out of memory") != NULL;
-    return found;
+    wg_fail(error, WG_CONFLICT,
+            "edited chunks cannot be kept, because the old ground cannot be made again:\n%s%s", causes,
+            lacks_picture ? "A database of format 1 holds no pictures. Put the old files back and serve it "
+                            "once, which stores them; then change them"
+                          : "Put the old files back, or apply without keeping them");
 }
 
 static wg_world *parse(wg_workspace *workspace, const char *file, const char *seed, const wg_buffer *text,
-                       wg_error *error)
+                       fetching *files, wg_error *error)
 {
     const wg_limits *limits = &workspace->setup->limits;
-    fetching files = {workspace->registry, error, false};
     wg_load_options options = {
-        .source = {fetch, &files}, .seed = seed, .ignored_keys = (const char *[]){"models", NULL}};
+        .source = {fetch, files}, .seed = seed, .ignored_keys = (const char *[]){"models", NULL}};
     wg_problems problems = {0};
     wg_world *world = wg_world_parse(file, text->data, text->size, limits, &options, &problems);
     /* The rules are needed only for chunks that were never stored, so a lost table is no reason to refuse. */
-    if (!world && files.lacks_table && !ran_out_of_memory(&problems)) {
+    if (!world && files->lacks_table && !problems.out_of_memory) {
         static const char *const all_but_ground[] = {"models",   "tables", "collections",
                                                      "features", "zones",  NULL};
         options.ignored_keys = all_but_ground;
@@ -68,13 +59,13 @@ static wg_world *parse(wg_workspace *workspace, const char *file, const char *se
         world = wg_world_parse(file, text->data, text->size, limits, &options, &problems);
     }
     world = wg_with_places(world, file, workspace->setup->kernels, &problems);
-    if (!world && ran_out_of_memory(&problems))
+    if (!world && problems.out_of_memory)
         wg_fail_memory(error);
     wg_buffer lines = {0};
     for (size_t i = 0; i < problems.kept && i < CHANGES_NAMED; i++)
         wg_buffer_print(&lines, "  %s\n", problems.items[i].cause);
     if (!world)
-        refuse(wg_buffer_text(&lines), error);
+        refuse(wg_buffer_text(&lines), files->lacks_picture, error);
     wg_buffer_free(&lines);
     wg_problems_free(&problems);
     return world;
@@ -84,11 +75,12 @@ wg_world *wg_old_world_load(wg_workspace *workspace, const wg_definition *stored
                             wg_error *error)
 {
     wg_buffer text = {0}, changes = {0};
+    fetching files = {.registry = workspace->registry, .error = error};
     wg_world *world = wg_registry_get_source(workspace->registry, &text, error) == WG_OK
-                          ? parse(workspace, file, stored->own_seed, &text, error)
+                          ? parse(workspace, file, stored->own_seed, &text, &files, error)
                           : NULL;
     if (world && wg_stored_definition_compare(world, stored, CHANGES_NAMED, &changes) > 0)
-        refuse(wg_buffer_text(&changes), error);
+        refuse(wg_buffer_text(&changes), files.lacks_picture, error);
     if (world)
         wg_stored_definition_complete(world, workspace->registry, error);
     wg_buffer_free(&changes);
@@ -107,7 +99,7 @@ static wg_world *parse_whole(const wg_workspace *reader, const char *file, const
 {
     wg_setup setup = *reader->setup;
     wg_buffer text = {0};
-    fetching files = {reader->registry, error, false};
+    fetching files = {.registry = reader->registry, .error = error};
     wg_load_options options = {.source = {fetch, &files},
                                .source_only = !with_models,
                                .seed = seed,
@@ -117,7 +109,7 @@ static wg_world *parse_whole(const wg_workspace *reader, const char *file, const
         world = wg_world_parse(file, text.data, text.size, &setup.limits, &options, problems);
     wg_buffer_free(&text);
     setup.world = world = wg_with_places(world, file, setup.kernels, problems);
-    if (!world && ran_out_of_memory(problems))
+    if (!world && problems->out_of_memory)
         wg_fail_memory(error);
     wg_workspace trial = {.setup = &setup, .registry = reader->registry};
     bool differs = world && wg_stored_definition_is_outdated(&trial, error);

@@ -44,7 +44,7 @@ wg_world *wg_with_places(wg_world *world, const char *file, const wg_kernels *ke
     if (!world || wg_found_places(world, kernels ? kernels : wg_kernels_at(0), &kind, &error) == WG_OK)
         return world;
     if (error.status == WG_NO_MEMORY)
-        wg_problem_add(problems, (wg_file_position){.file = file}, "out of memory");
+        wg_problem_add_out_of_memory(problems, file);
     else
         wg_problem_add(problems, (wg_file_position){file, kind->line, kind->column}, "places.%s: %s",
                        kind->name, error.message);
@@ -67,7 +67,7 @@ wg_world *wg_setup_load_world(const wg_world_origin *origin, const wg_setup *set
     }
     wg_world *world = NULL;
     if (error.status == WG_NO_MEMORY)
-        wg_problem_add(problems, (wg_file_position){.file = origin->file}, "out of memory");
+        wg_problem_add_out_of_memory(problems, origin->file);
     else if (origin->bundle)
         world = wg_world_parse(origin->file, origin->bundle, origin->bundle_size, &setup->limits, &options,
                                problems);

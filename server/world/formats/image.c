@@ -193,7 +193,7 @@ wg_status wg_image_parse(const char *name, const wg_buffer *file, wg_raw_layout 
         wg_fail(error, WG_INVALID, "is empty");
     else if (STARTS_WITH(file, "version https://git-lfs"))
         wg_fail(error, WG_INVALID, "is only a pointer of Git LFS; run `git lfs pull`");
-    /* Without libpng, which the golden hashes' cross build lacks. */
+    /* The signature is compared here, because the cross build for the golden hashes has no libpng. */
     else if (STARTS_WITH(file, "\x89PNG\r\n\x1a\n"))
         read_png(file, image, error);
     else if (raw)

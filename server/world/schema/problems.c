@@ -32,12 +32,20 @@ void wg_problem_add(wg_problems *problems, wg_file_position at, const char *form
 
     at.file = wg_arena_string(&problems->arena, at.file);
     wg_problem problem = {at, wg_arena_string(&problems->arena, cause)};
-    if (!at.file || !problem.cause)
+    if (!at.file || !problem.cause) {
         problem = (wg_problem){{.file = "worldgen"}, "out of memory"};
+        problems->out_of_memory = true;
+    }
     size_t i = problems->kept++;
     for (; i > 0 && compare_places(problems->items[i - 1].at, problem.at) > 0; i--)
         problems->items[i] = problems->items[i - 1];
     problems->items[i] = problem;
+}
+
+void wg_problem_add_out_of_memory(wg_problems *problems, const char *file)
+{
+    wg_problem_add(problems, (wg_file_position){.file = file}, "out of memory");
+    problems->out_of_memory = true;
 }
 
 void wg_problems_set_files(wg_problems *problems, const char *const *files, size_t count)

@@ -23,12 +23,15 @@ typedef struct wg_problems {
     wg_problem items[WG_PROBLEMS_KEPT];
     size_t kept;        /* how many are in `items` */
     size_t count;       /* of all the problems, kept or not */
+    bool out_of_memory; /* that is one of them */
     const char **files; /* the files that the world file names, as far as it could be read */
     size_t file_count;
     wg_arena arena;
 } wg_problems;
 
 void wg_problem_add(wg_problems *problems, wg_file_position at, const char *format, ...) WG_PRINTF(3);
+
+void wg_problem_add_out_of_memory(wg_problems *problems, const char *file);
 
 /* Sets `files` to copies of these. */
 void wg_problems_set_files(wg_problems *problems, const char *const *files, size_t count);
