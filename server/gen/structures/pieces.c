@@ -10,19 +10,25 @@ typedef struct assembly {
     int storey;
 } assembly;
 
-/* `piece` lacks its asset, and is still in the plan's frame. A class that the kit lacks is left out. */
-static void finish_piece(const assembly *a, wg_piece piece, uint64_t slot)
+/* `at` is in the plan's frame. A class that the kit lacks is left out. */
+static inline __attribute__((always_inline)) void finish_piece(const assembly *a, const wg_kit *kit,
+                                                               wg_kind kind, wg_vec3 at, int heading,
+                                                               int course, uint64_t slot)
 {
     const wg_plan *plan = a->plan;
-    const wg_variants *variants = &piece.kit->pieces[piece.kind];
+    const wg_variants *variants = &kit->pieces[kind];
     if (variants->count == 0)
         return;
     size_t variant = variants->count > 1 ? WG_BY_WEIGHT(*variants, wg_hash_number(plan->seed, slot)) : 0;
-    wg_vec3 point = wg_plan_to_world(plan, piece.position);
-    piece.asset = variants->items[variant].asset;
-    piece.position = (wg_vec3){wg_snap(point.x), wg_snap(point.y), wg_snap(point.z)};
-    piece.heading = (piece.heading + plan->heading) & 3;
-    a->visit(a->context, &piece);
+    wg_vec3 point = wg_plan_to_world(plan, at);
+    a->visit(a->context, &(wg_piece){kit,
+                                     kind,
+                                     variants->items[variant].asset,
+                                     {wg_snap(point.x), wg_snap(point.y), wg_snap(point.z)},
+                                     (heading + plan->heading) & 3,
+                                     a->storey,
+                                     course,
+                                     plan});
 }
 
 /* `x` and `z` count half modules, and `rise` is metres above the storey's floor. */
@@ -30,8 +36,7 @@ static void emit(const assembly *a, uint8_t square, wg_kind kind, int x, int z, 
 {
     const wg_kit *kit = a->plan->kits[square - 1];
     wg_vec3 at = {x * kit->module / 2, a->storey * kit->storey_height + rise, z * kit->module / 2};
-    finish_piece(a, (wg_piece){kit, kind, NULL, at, heading, a->storey, 0, a->plan},
-                 wg_pair(x | a->storey << 16, z | (int32_t)kind << 16));
+    finish_piece(a, kit, kind, at, heading, 0, wg_pair(x | a->storey << 16, z | (int32_t)kind << 16));
 }
 
 static void emit_roof_piece(void *context, wg_roof_piece piece)
@@ -40,14 +45,13 @@ static void emit_roof_piece(void *context, wg_roof_piece piece)
     const wg_kit *kit = a->plan->kits[0];
     wg_vec3 at = {piece.x * kit->module / 4, a->storey * kit->storey_height + piece.course * kit->roof.rise,
                   piece.z * kit->module / 4};
-    finish_piece(a, (wg_piece){kit, piece.kind, NULL, at, piece.heading, a->storey, piece.course, a->plan},
+    finish_piece(a, kit, piece.kind, at, piece.heading, piece.course,
                  wg_pair(piece.x | piece.course << 16, piece.z | (int32_t)piece.kind << 16));
 }
 
-static void emit_square(const assembly *a, int column, int row)
+static inline void emit_square(const assembly *a, uint8_t square, int column, int row)
 {
     const wg_plan *plan = a->plan;
-    uint8_t square = wg_plan_square(plan, a->storey, column, row);
     if (!square)
         return;
     int x = 2 * column + 1;
@@ -69,13 +73,11 @@ static void emit_square(const assembly *a, int column, int row)
         emit(a, square, WG_CEILING, x, z, kit->storey_height - kit->floor_thickness, 0);
 }
 
-/* A building's outer wall faces out. Any other faces into the room whose kit it comes from. */
-static void emit_edge(const assembly *a, int across, int column, int row)
+/* A building's outer wall faces out. Any other faces into the room whose kit it comes from. `low` and `high`
+ * are the squares on either side. */
+static inline void emit_edge(const assembly *a, int across, uint8_t low, uint8_t high, int column, int row)
 {
     const wg_plan *plan = a->plan;
-    uint8_t high = wg_plan_square(plan, a->storey, column, row);
-    uint8_t low =
-        wg_plan_square(plan, a->storey, column - (across == WG_ACROSS_X), row - (across == WG_ACROSS_Z));
     bool outer = !high != !low;
     uint8_t edge = a->storey < plan->storeys        ? *wg_plan_edge(plan, a->storey, across, column, row)
                    : outer && plan->roof.count == 0 ? WG_PARAPET
@@ -88,35 +90,41 @@ static void emit_edge(const assembly *a, int across, int column, int row)
          2 * row + (across == WG_ACROSS_X), 0, heading);
 }
 
-/* The outside lies toward a corner's +X +Z, whether the walls turn out there or in. */
-static void emit_corner(const assembly *a, int column, int row)
+/* The outside lies toward a corner's +X +Z, whether the walls turn out there or in. `around` has the four
+ * squares around the point, in the order in which quarter turns carry +X +Z. */
+static inline void emit_corner(const assembly *a, const uint8_t around[4], int column, int row)
 {
-    /* The four squares around the point, in the order in which quarter turns carry +X +Z. */
-    static const int around[4][2] = {{0, 0}, {0, -1}, {-1, -1}, {-1, 0}};
-    bool filled[4];
-    int count = 0;
+    if (!(!around[0] ^ !around[1] ^ !around[2] ^ !around[3]))
+        return;
     for (int i = 0; i < 4; i++)
-        count += filled[i] =
-            wg_plan_square(a->plan, a->storey, column + around[i][0], row + around[i][1]) != 0;
-    for (int i = 0; i < 4 && count % 2 == 1; i++)
-        if (!filled[i] && filled[(i + 2) & 3])
+        if (!around[i] && around[(i + 2) & 3])
             emit(a, 1, WG_CORNER, 2 * column, 2 * row, 0, i);
+}
+
+/* All that starts on one line of the grid. */
+static void emit_row(const assembly *a, int row)
+{
+    const wg_plan *plan = a->plan;
+    bool corners = plan->is_building && wg_kit_has(plan->kits[0], WG_CORNER) && a->storey < plan->storeys;
+    uint8_t left = 0, behind_left = 0;
+    for (int column = 0; column <= plan->columns; column++) {
+        uint8_t own = wg_plan_square(plan, a->storey, column, row);
+        uint8_t behind = wg_plan_square(plan, a->storey, column, row - 1);
+        emit_square(a, own, column, row);
+        emit_edge(a, WG_ACROSS_X, left, own, column, row);
+        emit_edge(a, WG_ACROSS_Z, behind, own, column, row);
+        if (corners)
+            emit_corner(a, (uint8_t[]){own, behind, behind_left, left}, column, row);
+        left = own;
+        behind_left = behind;
+    }
 }
 
 void wg_plan_pieces(const wg_plan *plan, wg_piece_visitor *visit, void *context)
 {
-    bool corners = plan->is_building && wg_kit_has(plan->kits[0], WG_CORNER);
-    for (assembly a = {plan, visit, context, 0}; a.storey < plan->storeys + plan->is_building; a.storey++) {
-        for (int row = 0; row <= plan->rows; row++) {
-            for (int column = 0; column <= plan->columns; column++) {
-                emit_square(&a, column, row);
-                emit_edge(&a, WG_ACROSS_X, column, row);
-                emit_edge(&a, WG_ACROSS_Z, column, row);
-                if (corners && a.storey < plan->storeys)
-                    emit_corner(&a, column, row);
-            }
-        }
-    }
+    for (assembly a = {plan, visit, context, 0}; a.storey < plan->storeys + plan->is_building; a.storey++)
+        for (int row = 0; row <= plan->rows; row++)
+            emit_row(&a, row);
     for (const wg_pillar *p = plan->pillars.items; p < plan->pillars.items + plan->pillars.count; p++)
         emit(&(assembly){plan, visit, context, p->storey}, wg_pillar_square(plan, p), WG_PILLAR, p->x, p->z,
              0, 0);
@@ -175,11 +183,11 @@ wg_placement wg_piece_row(const wg_piece *piece, double chunk_size, wg_chunk_coo
     double step = piece->kit->module / 4;
     uint32_t side = places_per_side(piece->kit, chunk_size);
     uint32_t layer = (uint32_t)layer_of(piece);
-    wg_quat rotation = wg_quarter_turns(piece->heading);
+    uint32_t key = (layer * side + (uint32_t)(local.z / step)) * side + (uint32_t)(local.x / step);
+    wg_quat turn = wg_quarter_turns(piece->heading);
     if (piece->plan->is_askew)
-        rotation = wg_quat_mul(wg_plan_skew(piece->plan), rotation);
-    return wg_placement_make((layer * side + (uint32_t)(local.z / step)) * side + (uint32_t)(local.x / step),
-                             local, rotation, 1);
+        return wg_placement_make(key, local, wg_quat_mul(wg_plan_skew(piece->plan), turn), 1);
+    return wg_placement_make(key, local, (wg_quat){0, turn.y, 0, turn.w}, 1);
 }
 
 void wg_piece_locate(const wg_kit *kit, double chunk_size, wg_chunk_coord home, uint32_t key, double *x,

@@ -4,7 +4,6 @@
 #include "server/gen/terrain/land.h"
 
 #include <assert.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { DRAW_CUTS, DRAW_JUNCTIONS };
@@ -226,27 +225,49 @@ static int group_of(wg_block_room *rooms, int index)
     return index;
 }
 
-static int compare_draws(const void *a, const void *b)
+/* Draws are spread evenly, so once they are dealt out by their highest bits, few are left out of order. */
+static void sort_junctions(wg_storey *storey, wg_arena *arena)
 {
-    return (((const wg_junction *)a)->draw > ((const wg_junction *)b)->draw) -
-           (((const wg_junction *)a)->draw < ((const wg_junction *)b)->draw);
+    enum { BITS = 8, PILES = 1 << BITS };
+    size_t count = storey->junctions.count;
+    const wg_junction *all = storey->junctions.items;
+    wg_junction *sorted = WG_ARRAY(arena, wg_junction, count);
+    if (!sorted)
+        return;
+    uint32_t starts[PILES + 1] = {0};
+    for (size_t i = 0; i < count; i++)
+        starts[(all[i].draw >> (64 - BITS)) + 1]++;
+    for (size_t pile = 1; pile < PILES; pile++)
+        starts[pile] += starts[pile - 1];
+    for (size_t i = 0; i < count; i++)
+        sorted[starts[all[i].draw >> (64 - BITS)]++] = all[i];
+    for (size_t i = 1; i < count; i++) {
+        if (sorted[i - 1].draw <= sorted[i].draw)
+            continue;
+        wg_junction moved = sorted[i];
+        size_t at = i;
+        for (; at > 0 && sorted[at - 1].draw > moved.draw; at--)
+            sorted[at] = sorted[at - 1];
+        sorted[at] = moved;
+    }
+    storey->junctions.items = sorted;
 }
 
 /* Adds just the doors that are still needed, as Kruskal's algorithm does, and to corridors first. */
 static void join_rooms(wg_storey *storey)
 {
     wg_block_room *rooms = storey->rooms.items;
-    if (storey->junctions.count > 0)
-        qsort(storey->junctions.items, storey->junctions.count, sizeof(wg_junction), compare_draws);
     for (int pass = 0; pass < 3; pass++) {
         for (wg_junction *junction = storey->junctions.items;
              junction < storey->junctions.items + storey->junctions.count; junction++) {
             bool its_turn =
                 pass == 2 || (pass == 1 ? rooms[junction->low].corridor || rooms[junction->high].corridor
                                         : junction->open);
+            if (!its_turn)
+                continue;
             int low = group_of(rooms, junction->low);
             int high = group_of(rooms, junction->high);
-            if (!its_turn || low == high)
+            if (low == high)
                 continue;
             rooms[high].group = low;
             junction->joins = true;
@@ -266,6 +287,7 @@ void wg_storey_join(wg_storey *storey, wg_stairwells stairwells, wg_arena *arena
         find_junctions(storey, stairwells, i, WG_ACROSS_X, arena);
         find_junctions(storey, stairwells, i, WG_ACROSS_Z, arena);
     }
+    sort_junctions(storey, arena);
     if (!arena->failed)
         join_rooms(storey);
 }
