@@ -1,4 +1,4 @@
-/* A bounding volume hierarchy: a tree of boxes over triangles, four to a branch, for rays and box searches
+/* A bounding volume hierarchy: a tree of boxes over triangles, eight to a node, for rays and box searches
  * from any thread.
  *
  * No ray slips between triangles that share their vertices. A result depends on the triangles and the ray
@@ -7,11 +7,6 @@
 #define WG_BVH_H
 
 #include "server/mesh/triangles.h"
-
-enum { WG_BVH_WIDTH = 4 };
-
-/* In a child's number, marks one of the leaves. */
-#define WG_BVH_LEAF (UINT32_C(1) << 31)
 
 /* A box along the axes. */
 typedef struct wg_volume {
@@ -26,22 +21,11 @@ static inline wg_volume wg_volume_with(wg_volume box, wg_vec3 p)
                        {wg_max(box.max.x, p.x), wg_max(box.max.y, p.y), wg_max(box.max.z, p.z)}};
 }
 
-/* The boxes of up to four children. An unused lane has a box with its low above its high, which nothing
- * meets. */
-typedef struct wg_bvh_node {
-    _Alignas(64) float planes[2][3][WG_BVH_WIDTH]; /* low and high, by axis */
-    uint32_t children[WG_BVH_WIDTH];
-} wg_bvh_node;
-
-/* Up to four triangles. The unused lanes repeat the last. */
-typedef struct wg_bvh_leaf {
-    float corners[3][3][WG_BVH_WIDTH]; /* by corner, then axis */
-    uint32_t triangles[WG_BVH_WIDTH];
-} wg_bvh_leaf;
-
 typedef struct wg_bvh {
-    wg_bvh_node *nodes; /* the first is the root */
-    wg_bvh_leaf *leaves;
+    struct wg_bvh_leaf *leaves;
+    struct wg_bvh_node *nodes;    /* first the twigs, which hold leaves */
+    struct wg_bvh_node *branches; /* the rest of `nodes`, which hold other nodes */
+    const struct wg_bvh_node *root;
     wg_volume bounds;
     /* Nodes, leaves, rays, hits and searches are all relative to this point; only `bounds` is not. It is
      * the origin, but on an axis where the triangles are far from the origin it is their low side, so that

@@ -1,40 +1,15 @@
-/* Triangles are sorted along a Morton curve, and a branch splits them where the curve leaves a cube. That is
- * several times quicker to build than a tree chosen by surface area, and nearly as quick to use. */
-#include "server/mesh/bvh.h"
+/* Triangles are sorted along a Morton curve, and cut into twigs where the curve leaves a cube. That is
+ * several times quicker than choosing by surface, which is left for the few branches above the twigs. */
+#include "server/mesh/bvh_build.h"
 
 #include "proto/base/system.h"
 
-#define WG_LANES 4
-#include "proto/base/wide.h"
-
 #include <assert.h>
-#include <stdlib.h>
 
-enum { AXIS_BITS = 10, CODE_SHIFT = 32 };
-
-typedef struct tree_builder {
-    wg_bvh *bvh;
-    const wg_triangles *triangles;
-    const uint64_t *order; /* each triangle's code, above its number */
-    uint32_t node_count, leaf_count;
-} tree_builder;
-
-typedef struct span {
-    uint32_t first, end;
-} span;
-
-/* Three lanes of each are used. */
-typedef struct bounds {
-    wf low, high;
-} bounds;
-
-typedef struct child {
-    bounds box;
-    uint32_t number;
-} child;
+enum { AXIS_BITS = 10, DIGITS = 1 << AXIS_BITS, CODE_SHIFT = 32 };
 
 /* Puts two zeros between each of the ten low bits. */
-static uint32_t spread(uint32_t bits)
+static wu spread(wu bits)
 {
     bits = (bits | bits << 16) & 0x030000ff;
     bits = (bits | bits << 8) & 0x0300f00f;
@@ -42,175 +17,117 @@ static uint32_t spread(uint32_t bits)
     return (bits | bits << 2) & 0x09249249;
 }
 
-/* Loads four floats and zeroes the fourth. That is safe for the last vertex too, since the corners follow
- * it. */
-static wf vertex_at(const wg_triangles *triangles, uint32_t vertex)
-{
-    return (wf)((wi)wf_load(triangles->vertices + vertex) & (wi){-1, -1, -1, 0});
-}
-
+/* Gives each triangle its code, above its number. */
 static void encode(const wg_triangles *triangles, const wg_volume *all, uint64_t *order)
 {
     wg_vec3 size = wg_vec3_sub(all->max, all->min);
     const float last = (1 << AXIS_BITS) - 1;
     wf low = {(float)all->min.x, (float)all->min.y, (float)all->min.z};
-    float scale = (float)(last / 3 / wg_max(wg_max(size.x, size.y), wg_max(size.z, 1e-30)));
+    float scale = (float)(last / 2 / wg_max(wg_max(size.x, size.y), wg_max(size.z, 1e-30)));
     for (uint32_t i = 0; i < triangles->count; i++) {
-        wf sum = {0};
+        wf corners[3];
         for (size_t corner = 0; corner < 3; corner++)
-            sum += vertex_at(triangles, triangles->corners[i][corner]) - low;
-        wu at = (wu)wi_from(wf_clamp(sum * scale, 0, last));
-        order[i] = (uint64_t)(spread(at[0]) << 2 | spread(at[2]) << 1 | spread(at[1])) << CODE_SHIFT | i;
+            corners[corner] = wg_bvh_vertex(triangles, triangles->corners[i][corner]) - low;
+        wu at = spread((wu)wi_from(wf_clamp(wg_bvh_middle(corners) * scale, 0, last)));
+        order[i] = (uint64_t)(at[0] << 2 | at[2] << 1 | at[1]) << CODE_SHIFT | i;
     }
+}
+
+static size_t digit_of(uint64_t entry, int pass)
+{
+    return (entry >> (CODE_SHIFT + pass * AXIS_BITS)) % DIGITS;
 }
 
 /* A radix sort in three passes, from `from` into `to`. */
 static void sort_by_code(uint64_t *from, uint64_t *to, size_t count)
 {
-    enum { DIGITS = 1 << AXIS_BITS };
-    for (int shift = CODE_SHIFT; shift < CODE_SHIFT + 3 * AXIS_BITS; shift += AXIS_BITS) {
-        uint32_t starts[DIGITS + 1] = {0};
-        for (size_t i = 0; i < count; i++)
-            starts[(from[i] >> shift) % DIGITS + 1]++;
+    uint32_t starts[3][DIGITS + 1] = {0};
+    for (size_t i = 0; i < count; i++)
+        for (int pass = 0; pass < 3; pass++)
+            starts[pass][digit_of(from[i], pass) + 1]++;
+    for (int pass = 0; pass < 3; pass++) {
         for (size_t digit = 1; digit < DIGITS; digit++)
-            starts[digit] += starts[digit - 1];
+            starts[pass][digit] += starts[pass][digit - 1];
         for (size_t i = 0; i < count; i++)
-            to[starts[(from[i] >> shift) % DIGITS]++] = from[i];
+            to[starts[pass][digit_of(from[i], pass)]++] = from[i];
         uint64_t *sorted = to;
         to = from;
         from = sorted;
     }
 }
 
-/* Splits where the highest bit that differs among the codes turns to 1, or in the middle if none differs.
- * A span that fits in one branch is split evenly, since full leaves are worth more there than the best
- * place. */
-static uint32_t split_point(const uint64_t *order, span s)
+/* Where the highest bit that differs among the codes turns to 1, or the middle if none differs. */
+static uint32_t split_point(const uint64_t *order, uint32_t count)
 {
-    uint32_t size = s.end - s.first;
-    uint32_t leaves = (size + WG_BVH_WIDTH - 1) / WG_BVH_WIDTH;
-    if (leaves <= WG_BVH_WIDTH)
-        return s.first + size * (leaves / 2) / leaves;
-    uint64_t differing = (order[s.first] ^ order[s.end - 1]) >> CODE_SHIFT;
+    uint64_t differing = (order[0] ^ order[count - 1]) >> CODE_SHIFT;
     if (differing == 0)
-        return s.first + size / 2;
+        return count / 2;
     int bit = 63 - __builtin_clzll(differing) + CODE_SHIFT;
-    uint32_t low = s.first;
-    for (; size > 1; size -= size / 2)
-        low += order[low + size / 2] >> bit & 1 ? 0 : size / 2;
+    uint32_t low = 0;
+    for (; count > 1; count -= count / 2)
+        low += order[low + count / 2] >> bit & 1 ? 0 : count / 2;
     return low + 1;
 }
 
-static bool is_leaf(span s)
-{
-    return s.end - s.first <= WG_BVH_WIDTH;
-}
+typedef struct twig_list {
+    wg_buffer bytes;
+    uint32_t count, leaf_count;
+} twig_list;
 
-/* Splits the largest part until there is one for each lane, and returns how many there are. */
-static size_t divide(const uint64_t *order, span whole, span parts[WG_BVH_WIDTH])
+static void cut_into_twigs(const uint64_t *order, uint32_t count, twig_list *twigs)
 {
-    size_t count = 1;
-    for (parts[0] = whole; count < WG_BVH_WIDTH; count++) {
-        span *largest = parts;
-        for (span *part = parts + 1; part < parts + count; part++)
-            largest = part->end - part->first > largest->end - largest->first ? part : largest;
-        if (is_leaf(*largest))
-            break;
-        parts[count] = (span){split_point(order, *largest), largest->end};
-        largest->end = parts[count].first;
-    }
-    return count;
-}
-
-static void count_child(tree_builder *b, span whole)
-{
-    if (is_leaf(whole)) {
-        b->leaf_count++;
+    if (count > WG_TWIG_TRIANGLES) {
+        uint32_t front = split_point(order, count);
+        cut_into_twigs(order, front, twigs);
+        cut_into_twigs(order + front, count - front, twigs);
         return;
     }
-    span parts[WG_BVH_WIDTH];
-    b->node_count++;
-    for (size_t i = 0, count = divide(b->order, whole, parts); i < count; i++)
-        count_child(b, parts[i]);
+    wg_bvh_twig twig = {order, count, .node = twigs->count++, .first_leaf = twigs->leaf_count};
+    wg_buffer_append(&twigs->bytes, &twig, sizeof twig);
+    twigs->leaf_count += wg_bvh_leaves_for(count);
 }
 
-static bounds empty_bounds(void)
-{
-    return (bounds){wf_all(INFINITY), wf_all(-INFINITY)};
-}
-
-static bounds joined(bounds a, bounds b)
-{
-    return (bounds){wf_min(a.low, b.low), wf_max(a.high, b.high)};
-}
-
-static child make_leaf(tree_builder *b, span s)
-{
-    uint32_t number = b->leaf_count++;
-    wg_bvh_leaf *leaf = &b->bvh->leaves[number];
-    wf anchor = {(float)b->bvh->anchor.x, (float)b->bvh->anchor.y, (float)b->bvh->anchor.z};
-    bounds all = empty_bounds();
-    for (uint32_t lane = 0; lane < WG_BVH_WIDTH; lane++) {
-        uint32_t triangle = (uint32_t)b->order[s.first + lane < s.end ? s.first + lane : s.end - 1];
-        leaf->triangles[lane] = triangle;
-        for (size_t corner = 0; corner < 3; corner++) {
-            wf at = vertex_at(b->triangles, b->triangles->corners[triangle][corner]) - anchor;
-            all = joined(all, (bounds){at, at});
-            for (size_t axis = 0; axis < 3; axis++)
-                leaf->corners[corner][axis][lane] = at[axis];
-        }
-    }
-    return (child){all, number | WG_BVH_LEAF};
-}
-
-static child fill_node(wg_bvh *bvh, uint32_t number, const child *children, size_t count)
-{
-    wg_bvh_node *node = &bvh->nodes[number];
-    bounds all = empty_bounds();
-    for (size_t lane = 0; lane < WG_BVH_WIDTH; lane++) {
-        child own = lane < count ? children[lane] : (child){empty_bounds(), 0};
-        node->children[lane] = own.number;
-        for (size_t axis = 0; axis < 3; axis++) {
-            node->planes[0][axis][lane] = own.box.low[axis];
-            node->planes[1][axis][lane] = own.box.high[axis];
-        }
-        all = joined(all, own.box);
-    }
-    return (child){all, number};
-}
-
-static child make_child(tree_builder *b, span whole)
-{
-    if (is_leaf(whole))
-        return make_leaf(b, whole);
-    uint32_t number = b->node_count++;
-    span parts[WG_BVH_WIDTH];
-    child children[WG_BVH_WIDTH];
-    size_t count = divide(b->order, whole, parts);
-    for (size_t i = 0; i < count; i++)
-        children[i] = make_child(b, parts[i]);
-    return fill_node(b->bvh, number, children, count);
-}
-
-/* One child of the root. Its place in the arrays is counted out beforehand, so it can have a thread. */
-typedef struct subtree {
-    tree_builder tree_builder;
-    span span;
-    child *result;
+/* The twigs that one thread fills. */
+typedef struct share {
+    const wg_bvh *bvh;
+    const wg_triangles *triangles;
+    wg_bvh_twig *first, *end;
     wg_thread thread;
-} subtree;
+} share;
 
-static void make_subtree(void *context)
+static void fill_share(void *context)
 {
-    subtree *self = context;
-    *self->result = make_child(&self->tree_builder, self->span);
+    const share *self = context;
+    for (wg_bvh_twig *twig = self->first; twig < self->end; twig++)
+        wg_bvh_fill_twig(self->bvh, self->triangles, twig);
+}
+
+static void fill_twigs(const wg_bvh *bvh, const wg_triangles *triangles, wg_bvh_twig *twigs, size_t count)
+{
+    enum { SHARES = 4, WORTH_A_THREAD = 50000 };
+    share shares[SHARES];
+    for (size_t i = 0; i < SHARES; i++) {
+        shares[i] = (share){bvh,
+                            triangles,
+                            twigs + count * i / SHARES,
+                            twigs + count * (i + 1) / SHARES,
+                            {.name = "wg-mesh", .run = fill_share, .argument = &shares[i]}};
+        if (triangles->count / SHARES >= WORTH_A_THREAD)
+            wg_thread_start(&shares[i].thread, &(wg_error){0});
+    }
+    for (share *one = shares; one < shares + SHARES; one++) {
+        if (one->thread.started)
+            wg_thread_join(&one->thread);
+        else
+            fill_share(one);
+    }
 }
 
 static void measure(wg_bvh *bvh, const wg_triangles *triangles)
 {
-    bounds all = empty_bounds();
+    wg_bvh_box all = wg_bvh_no_box();
     for (uint32_t i = 0; i < triangles->vertex_count; i++)
-        all = joined(all, (bounds){vertex_at(triangles, i), vertex_at(triangles, i)});
+        all = wg_bvh_box_with(all, wg_bvh_vertex(triangles, i));
     bvh->bounds = (wg_volume){{all.low[0], all.low[1], all.low[2]}, {all.high[0], all.high[1], all.high[2]}};
     /* The difference of two floats is exact where neither is more than twice the other. */
     wi distant = (all.high <= 2 * all.low) | (all.low >= 2 * all.high);
@@ -228,34 +145,19 @@ static void *allocate(size_t count, size_t item_size)
 
 static bool make_tree(wg_bvh *bvh, const wg_triangles *triangles, const uint64_t *order)
 {
-    enum { WORTH_A_THREAD = 50000 };
-    span parts[WG_BVH_WIDTH];
-    subtree subtrees[WG_BVH_WIDTH];
-    child children[WG_BVH_WIDTH];
-    size_t count = divide(order, (span){0, (uint32_t)triangles->count}, parts);
-    tree_builder counted = {bvh, triangles, order, .node_count = 1};
-    for (size_t i = 0; i < count; i++) {
-        subtrees[i] = (subtree){counted,
-                                parts[i],
-                                &children[i],
-                                {.name = "wg-mesh", .run = make_subtree, .argument = &subtrees[i]}};
-        count_child(&counted, parts[i]);
+    twig_list list = {0};
+    cut_into_twigs(order, (uint32_t)triangles->count, &list);
+    /* Most of the room for branches is never touched, and so takes no memory. */
+    bvh->nodes = list.bytes.failed ? NULL : allocate(2 * (size_t)list.count, sizeof *bvh->nodes);
+    bvh->leaves = bvh->nodes ? allocate(list.leaf_count, sizeof *bvh->leaves) : NULL;
+    if (bvh->leaves) {
+        wg_bvh_twig *twigs = (wg_bvh_twig *)list.bytes.data;
+        bvh->branches = bvh->nodes + list.count;
+        fill_twigs(bvh, triangles, twigs, list.count);
+        wg_bvh_join_twigs(bvh, twigs, list.count);
     }
-    bvh->nodes = allocate(counted.node_count, sizeof *bvh->nodes);
-    bvh->leaves = bvh->nodes ? allocate(counted.leaf_count, sizeof *bvh->leaves) : NULL;
-    if (!bvh->leaves)
-        return false;
-    for (subtree *one = subtrees; one < subtrees + count; one++)
-        if (one->span.end - one->span.first >= WORTH_A_THREAD)
-            wg_thread_start(&one->thread, &(wg_error){0});
-    for (subtree *one = subtrees; one < subtrees + count; one++) {
-        if (one->thread.started)
-            wg_thread_join(&one->thread);
-        else
-            make_subtree(one);
-    }
-    fill_node(bvh, 0, children, count);
-    return true;
+    wg_buffer_free(&list.bytes);
+    return bvh->leaves != NULL;
 }
 
 bool wg_bvh_build(wg_bvh *bvh, const wg_triangles *triangles)

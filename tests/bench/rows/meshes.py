@@ -31,7 +31,7 @@ def rays(bench: Bench) -> Figures:
         require(hits > 0.3 and (not theirs or abs(hits - theirs[kind]["hits"]) < 0.01), "the hits differ")
         peer = theirs and theirs[kind]["rate"] / 1e6
         note = f"{count:,} triangles; {hits:.0%} hit"
-        yield Figure(kind, ours[kind]["rate"] / 1e6, "M rays/s", "Embree", peer, at_least=0.5, note=note)
+        yield Figure(kind, ours[kind]["rate"] / 1e6, "M rays/s", "Embree", peer, at_least=0.9, note=note)
     yield Figure(
         "build", ours["build"] * 1e3, "ms", "Embree", theirs and theirs["build"] * 1e3, note="processor time"
     )

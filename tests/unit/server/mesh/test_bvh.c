@@ -1,13 +1,14 @@
-#include "server/mesh/bvh.h"
+#define WG_LANES 4
+#include "server/mesh/bvh_nodes.h"
 #include "tests/unit/support/wire.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #ifdef __SANITIZE_ADDRESS__
-enum { MANY_RAYS = 300000 };
+enum { MANY_RAYS = 300000, MANY_TRIES = 1000000 };
 #else
-enum { MANY_RAYS = 10000000 };
+enum { MANY_RAYS = 10000000, MANY_TRIES = 4000000 };
 #endif
 
 /* Enough to be built by threads. */
@@ -187,6 +188,164 @@ static void the_hit_is_the_nearest_that_faces_the_ray(void **state)
     assert_true(hits > 1000 && misses > 1000);
 }
 
+/* The test of one triangle, as it has been since stored worlds began to depend on its bits. */
+static bool hit_on(const solid *s, uint32_t triangle, const wg_bvh_ray *ray, wg_bvh_hit *hit)
+{
+    const float *o = ray->origin, *d = ray->direction;
+    int z = fabsf(d[1]) > fabsf(d[0]);
+    z = fabsf(d[2]) > fabsf(d[z]) ? 2 : z;
+    int mirrored = (d[z] < 0) != ray->from_behind, x = (z + 1 + mirrored) % 3, y = (z + 2 - mirrored) % 3;
+    wg_vec3 corners[3], at[3];
+    for (size_t i = 0; i < 3; i++) {
+        corners[i] =
+            wg_vec3_sub(wg_triangles_vertex(&s->triangles, s->triangles.corners[triangle][i]), s->bvh.anchor);
+        float p[] = {(float)corners[i].x - o[0], (float)corners[i].y - o[1], (float)corners[i].z - o[2]};
+        at[i] = (wg_vec3){p[x] - d[x] / d[z] * p[z], p[y] - d[y] / d[z] * p[z], p[z]};
+    }
+    double u = at[2].x * at[1].y - at[2].y * at[1].x;
+    double v = at[0].x * at[2].y - at[0].y * at[2].x;
+    double w = at[1].x * at[0].y - at[1].y * at[0].x;
+    if (u < 0 || v < 0 || w < 0 || u + v + w == 0)
+        return false;
+    double share = 1 / (u + v + w), t = (u * at[0].z + v * at[1].z + w * at[2].z) * share / d[z];
+    wg_vec3 ab = wg_vec3_sub(corners[1], corners[0]), ac = wg_vec3_sub(corners[2], corners[0]);
+    wg_vec3 within = wg_vec3_add(wg_vec3_scale(ab, v * share), wg_vec3_scale(ac, w * share));
+    *hit = (wg_bvh_hit){t, wg_vec3_add(corners[0], within), wg_vec3_cross(ab, ac), triangle};
+    return t > ray->from && t <= ray->to && wg_vec3_dot(hit->cross, hit->cross) > 0;
+}
+
+typedef struct outcomes {
+    size_t hits, misses, ties;
+} outcomes;
+
+/* Returns the t of the hit, or else infinity. */
+static double assert_as_by_force(const solid *s, const wg_bvh_ray *ray, outcomes *seen)
+{
+    wg_bvh_hit best = {.t = INFINITY}, hit;
+    bool is_tied = false;
+    for (uint32_t i = 0; i < s->triangles.count; i++) {
+        if (hit_on(s, i, ray, &hit) && hit.t <= best.t) {
+            is_tied = hit.t == best.t;
+            best = is_tied ? best : hit;
+        }
+    }
+    /* The second takes eight lanes where the processor has them. */
+    bool (*const casts[])(const wg_bvh *, const wg_bvh_ray *, wg_bvh_hit *) = {wg_bvh_cast_4, wg_bvh_cast};
+    for (size_t i = 0; i < WG_COUNT(casts); i++) {
+        assert_int_equal(casts[i](&s->bvh, ray, &hit), best.t < INFINITY);
+        if (best.t < INFINITY)
+            assert_memory_equal(&hit, &best, offsetof(wg_bvh_hit, triangle) + sizeof hit.triangle);
+    }
+    seen->hits += best.t < INFINITY;
+    seen->misses += best.t == INFINITY;
+    seen->ties += is_tied;
+    return best.t;
+}
+
+/* At a vertex, the middle of an edge or a face; along an axis, a diagonal or anyhow. */
+static wg_bvh_ray ray_at(const solid *s)
+{
+    const uint32_t *corners = s->triangles.corners[dice_below((uint32_t)s->triangles.count)];
+    uint32_t used = 1 + dice_below(3), first = dice_below(3), way = dice_below(3);
+    wg_vec3 to = {0};
+    for (uint32_t i = 0; i < used; i++)
+        to = wg_vec3_add(to, wg_triangles_vertex(&s->triangles, corners[(first + i) % 3]));
+    to = wg_vec3_sub(wg_vec3_scale(to, 1.0 / used), s->bvh.anchor);
+    double back[3] = {0};
+    for (uint32_t i = 0; i <= way; i++)
+        back[(first + i) % 3] = way == 2 ? between(-2, 2) : dice_below(2) ? 2 : -2;
+    wg_bvh_ray ray = ray_between(wg_vec3_add(to, (wg_vec3){back[0], back[1], back[2]}), to);
+    for (size_t axis = 0; axis < 3; axis++)
+        ray.direction[axis] = back[axis] == 0 ? 0 : ray.direction[axis];
+    ray.from = dice_below(3) ? 0 : -INFINITY;
+    ray.to = dice_below(3) ? INFINITY : 1;
+    ray.from_behind = dice_below(2);
+    return ray;
+}
+
+/* Squares of a lattice, many of them twice, so that rays run within faces and tie all the time. */
+static solid lattice(void)
+{
+    enum { SQUARES = 1000 };
+    static float vertices[4 * SQUARES][3];
+    static uint32_t corners[2 * SQUARES][3];
+    for (uint32_t i = 0; i < SQUARES; i++) {
+        float at[] = {dice_below(7), dice_below(7), dice_below(7)};
+        uint32_t u = dice_below(3), v = (u + 1 + dice_below(2)) % 3;
+        for (uint32_t corner = 0; corner < 4; corner++) {
+            memcpy(vertices[4 * i + corner], at, sizeof at);
+            vertices[4 * i + corner][u] += corner & 1;
+            vertices[4 * i + corner][v] += corner >> 1;
+        }
+        memcpy(corners[i], (uint32_t[]){4 * i, 4 * i + 1, 4 * i + 2}, 12);
+        memcpy(corners[SQUARES + i], (uint32_t[]){4 * i + 3, 4 * i + 2, 4 * i + 1}, 12);
+    }
+    return solid_of(vertices, 4 * SQUARES, corners, 2 * SQUARES);
+}
+
+/* Triangles that shrink toward the origin, which gives the deepest of trees. */
+static solid funnel(void)
+{
+    enum { COUNT = 1 << 14 };
+    static float vertices[3 * COUNT][3];
+    static uint32_t corners[3 * COUNT];
+    for (uint32_t i = 0; i < 3 * COUNT; i++) {
+        double size = exp2(10 - 100.0 * i / (3 * COUNT));
+        wg_vec3 at = near((wg_vec3){size, 0, 0}, size / 4);
+        memcpy(vertices[i], (float[]){(float)at.x, (float)at.y, (float)at.z}, 12);
+        corners[i] = i;
+    }
+    return solid_of(vertices, 3 * COUNT, corners, COUNT);
+}
+
+static int depth_of(const wg_bvh *bvh, const wg_bvh_node *node)
+{
+    int deepest = 0;
+    for (size_t i = 0; i < WG_BVH_WIDTH && !wg_bvh_is_twig(bvh, node) && node->planes[0][0][i] < INFINITY;
+         i++)
+        deepest = (int)wg_max(deepest, 1 + depth_of(bvh, node->children[i]));
+    return deepest;
+}
+
+static void every_hit_has_the_bits_that_trying_all_triangles_gives(void **state)
+{
+    (void)state;
+    dice_start();
+    solid solids[] = {lattice(),
+                      soup(1),
+                      soup(9),
+                      soup(65),
+                      soup(600),
+                      ball((wg_vec3){0}, 1),
+                      ball((wg_vec3){900, -40, 2500}, 30),
+                      funnel()};
+    outcomes seen = {0};
+    for (solid *s = solids; s < solids + WG_COUNT(solids); s++) {
+        for (size_t i = 0; i < MANY_TRIES / (s->triangles.count + 1000); i++) {
+            wg_bvh_ray ray = ray_at(s);
+            double t = assert_as_by_force(s, &ray, &seen);
+            if (t == INFINITY)
+                continue;
+            /* The hit lies just on the end of the one, and just before the start of the other. */
+            wg_bvh_ray before = ray, after = ray;
+            before.to = after.from = t;
+            assert_true(assert_as_by_force(s, &before, &seen) == t);
+            assert_as_by_force(s, &after, &seen);
+        }
+        solid_free(s);
+    }
+    assert_true(seen.hits > 1000 && seen.misses > 1000 && seen.ties > 100);
+}
+
+static void no_mesh_makes_the_tree_much_deeper_than_it_is_free_to_be(void **state)
+{
+    (void)state;
+    dice_start();
+    solid s = funnel();
+    assert_in_range(depth_of(&s.bvh, s.bvh.root), WG_BVH_FREE_DEPTH + 1, WG_BVH_FREE_DEPTH + 9);
+    solid_free(&s);
+}
+
 static void of_identical_triangles_the_first_is_hit(void **state)
 {
     (void)state;
@@ -247,6 +406,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_ray_escapes_a_closed_mesh),
         cmocka_unit_test(the_hit_is_the_nearest_that_faces_the_ray),
+        cmocka_unit_test(every_hit_has_the_bits_that_trying_all_triangles_gives),
+        cmocka_unit_test(no_mesh_makes_the_tree_much_deeper_than_it_is_free_to_be),
         cmocka_unit_test(of_identical_triangles_the_first_is_hit),
         cmocka_unit_test(a_search_visits_each_triangle_in_the_box_once),
         cmocka_unit_test(damaged_triangles_are_refused),
