@@ -119,6 +119,19 @@ class Tables(WorldTest):
             sheet(cells),
         )
 
+    def test_data_that_looks_like_a_number_with_spaces_gets_a_warning(self):
+        for cell, warnings in (
+            ("1\u00a0200", 1),
+            ("-45\u202f000,5", 1),
+            ("1200", 0),
+            ("1 2", 0),
+            ("1 200 m", 0),
+        ):
+            self.save(sheet({"2.5": cell}, delimiter=";"))
+            found = self.tool_json("check")["warnings"]
+            self.assertEqual(len(found), warnings, cell)
+            self.assertTrue(all("props.csv:3:10" in text and "kept as text" in text for text in found))
+
     def test_what_is_ambiguous_or_wrong_gets_its_row_and_column(self):
         for table, place, words in [
             (sheet({"8%": "8"}), "2:3", "8%"),
@@ -129,6 +142,7 @@ class Tables(WorldTest):
             (sheet({"2.5": "1,000"}), "3:10", "ambiguous"),
             (sheet({"0.5..2": "1...5"}), "2:5", "ambiguous"),
             (sheet(rows=[TABLE[1], TABLE[0], *TABLE[2:]]), "1:1", "the header is below it, in row 2"),
+            (sheet({"0.5..2": "0.5-"}), "2:5", 'got "0.5-"'),
             (sheet({"0.5..2": "02-Jan"}), "2:5", "scale"),
             (sheet({"0.5..2": "01.02.2024"}, delimiter=";"), "2:5", "scale"),
             ("Props\n\n" + sheet({"yaw4": "yaw5"}), "5:4", "yaw5"),

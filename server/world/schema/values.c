@@ -363,15 +363,30 @@ static json_t *json_of_text(const wg_node *node)
     return fabs(number) < WG_INTEGER_MAX ? json_integer((json_int_t)number) : json_string(node->text);
 }
 
-static json_t *json_of(const wg_node *node)
+/* Such as 1 200 or -45 000.5, as spreadsheets write numbers in much of Europe. */
+static bool has_spaced_thousands(const char *text)
+{
+    static const char digits[] = "0123456789";
+    text += *text == '-';
+    size_t first = strspn(text, digits);
+    const char *end = text + first;
+    while (*end == ' ' && strspn(end + 1, digits) == 3)
+        end += 4;
+    return first >= 1 && first <= 3 && end > text + first &&
+           (!*end || (strchr(".,", *end) && !end[1 + strspn(end + 1, digits)]));
+}
+
+static json_t *json_of(wg_reading *reading, const wg_node *node)
 {
     if (node->kind == WG_NODE_EMPTY)
         return json_null();
+    if (node->kind == WG_NODE_TEXT && !node->quoted && has_spaced_thousands(node->text))
+        wg_warn(reading, node, "\"%.80s\" is kept as text; for a number, leave out its spaces", node->text);
     if (node->kind == WG_NODE_TEXT)
         return json_of_text(node);
     json_t *json = node->kind == WG_NODE_MAP ? json_object() : json_array();
     for (const wg_entry *entry = node->entries; json && entry < node->entries + node->count; entry++) {
-        json_t *item = json_of(entry->value);
+        json_t *item = json_of(reading, entry->value);
         if ((entry->key ? json_object_set_new(json, entry->key->text, item)
                         : json_array_append_new(json, item)) != 0) {
             json_decref(json);
@@ -386,7 +401,7 @@ static bool read_data(wg_reading *reading, const wg_key *key, const wg_node *nod
     (void)key;
     if (node->kind != WG_NODE_MAP)
         return wg_reject_kind(reading, node, "a map");
-    const char *text = wg_json_finish(json_of(node), &reading->world->arena);
+    const char *text = wg_json_finish(json_of(reading, node), &reading->world->arena);
     reading->world->arena.failed |= !text;
     return (*(const char **)field = text) != NULL;
 }

@@ -155,7 +155,7 @@ static const char *find_range_mark(const char *text, size_t *size)
     }
     *size = 1;
     for (const char *at = text + 1; *at; at++)
-        if (*at == '-' && strchr(digits, at[-1]))
+        if (*at == '-' && at[1] && strchr(digits, at[-1]))
             return at;
     const char *comma = strchr(text, ',');
     bool bracketed = text[0] == '[' || text[0] == '(';
