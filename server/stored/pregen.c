@@ -34,7 +34,10 @@ static void run_strip(wg_job *job, wg_workspace *workspace)
         if (wg_workspace_load(workspace, self->chunks[i], 0, &chunk, &job->error) != WG_OK ||
             !wg_chunk_needs_storing(world, &chunk))
             continue;
-        wg_workspace_load(workspace, self->chunks[i], WG_MAKE_STORED, &chunk, &job->error);
+        if (chunk.stored)
+            wg_workspace_load(workspace, self->chunks[i], WG_MAKE_STORED, &chunk, &job->error);
+        else
+            wg_workspace_generate(workspace, WG_MAKE_STORED, &workspace->arena, &chunk, &job->error);
         self->stores[i] = wg_store_job_make(world, &chunk, &job->error);
     }
     wg_registry_end(workspace->registry, &job->error);

@@ -52,6 +52,8 @@ wg_status wg_registry_clearings_near(wg_registry *registry, wg_chunk_coord at, w
                                      wg_outlines *outlines, wg_error *error)
 {
     *outlines = (wg_outlines){0};
+    if (wg_registry_absences(registry, error).no_clearings)
+        return error->status;
     wg_query query = WG_QUERY(&registry->sql, error,
                               "SELECT min_x, min_z, max_x, max_z, radius FROM cleared_chunks "
                               "CROSS JOIN clearings WHERE number = clearing AND cx = ? AND cz = ?",

@@ -28,6 +28,8 @@ wg_status wg_registry_list_sculpted(wg_registry *registry, wg_chunk_block block,
 {
     *chunks = NULL;
     *count = 0;
+    if (wg_registry_absences(registry, error).no_offsets)
+        return error->status;
     /* Column by column, or the index would be read from one end of the world to the other. */
     for (int32_t x = block.first.x; seek_column(registry, &x, block.last.x, error); x++) {
         wg_query query = WG_QUERY(&registry->sql, error,

@@ -56,6 +56,11 @@ wg_status wg_registry_end(wg_registry *registry, wg_error *error)
     return error->status;
 }
 
+wg_absences wg_registry_absences(wg_registry *registry, wg_error *error)
+{
+    return registry->backend->absences ? registry->backend->absences(registry, error) : (wg_absences){0};
+}
+
 wg_status wg_registry_announce(wg_registry *writer, wg_error *error)
 {
     return writer->backend->announce ? writer->backend->announce(writer, error) : error->status;

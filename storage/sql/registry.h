@@ -64,6 +64,13 @@ typedef struct wg_placement_store {
                  void *context, wg_error *error);
 } wg_placement_store;
 
+/* What a registry is known to have none of, so that no chunk need be asked about it. */
+typedef struct wg_absences {
+    bool no_offsets, no_clearings;
+} wg_absences;
+
+wg_absences wg_registry_absences(wg_registry *registry, wg_error *error);
+
 /* Each does what its namesake in storage/registry.h or storage/upkeep.h promises. */
 struct wg_backend {
     size_t size; /* of its struct, which `open` is given zeroed. `close` follows even if that fails */
@@ -77,6 +84,7 @@ struct wg_backend {
     void (*set_cap)(wg_registry *writer, int64_t bytes);
     wg_status (*lift_cap)(wg_registry *writer, wg_error *error);
     wg_status (*check)(wg_registry *registry, wg_error *error);
+    wg_absences (*absences)(wg_registry *registry, wg_error *error); /* optional */
 
     /* Only a shared back end has these, of storage/sql/signals.h. */
     wg_status (*announce)(wg_registry *writer, wg_error *error);

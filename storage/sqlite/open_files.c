@@ -35,18 +35,11 @@ static void look_for(const wg_open_files *files, int which, place *found)
     look_at(wg_sql_path(files->sql), suffixes[which], &files->open[which], found);
 }
 
-static unsigned version_of(wg_sql *sql)
-{
-    unsigned version = 0;
-    sqlite3_file_control(sql->db, "main", SQLITE_FCNTL_DATA_VERSION, &version);
-    return version;
-}
-
 wg_status wg_open_files_note(wg_open_files *files, wg_sql *sql, const char *name, wg_error *error)
 {
     if (error->status != WG_OK)
         return error->status;
-    *files = (wg_open_files){.sql = sql, .version = version_of(sql)};
+    *files = (wg_open_files){.sql = sql, .version = wg_sql_version(sql)};
     /* A deploy may point the links that led to the folder elsewhere. */
     if (!wg_path_absolute(name, true, files->name))
         wg_fail(error, errno == ENOMEM ? WG_NO_MEMORY : WG_STORAGE, "%s", strerror(errno));
@@ -100,7 +93,7 @@ static bool was_cut_short(wg_open_files *files, int which, const place *found, w
         return false;
     int64_t bytes = wg_query_number(WG_QUERY_PLAIN(files->sql, error, "PRAGMA page_count")) *
                     wg_query_number(WG_QUERY_PLAIN(files->sql, error, "PRAGMA page_size"));
-    return error->status == WG_OK && version_of(files->sql) == files->version &&
+    return error->status == WG_OK && wg_sql_version(files->sql) == files->version &&
            (which == WG_LOG_FILE || found->file.size < bytes);
 }
 
@@ -132,7 +125,7 @@ wg_status wg_open_files_check_commit(wg_open_files *files, wg_error *error)
 
 void wg_open_files_note_sizes(wg_open_files *files)
 {
-    files->version = version_of(files->sql);
+    files->version = wg_sql_version(files->sql);
     for (int i = WG_MAIN_FILE; i <= WG_LOG_FILE; i++) {
         place found;
         look_for(files, i, &found);

@@ -139,6 +139,28 @@ static wg_status check(wg_registry *registry, wg_error *error)
     return wg_sql_check(&registry->sql, true, error);
 }
 
+/* A reader asks once after each commit. The version is current only while it holds a snapshot, and would not
+ * show a writer its own changes. */
+static wg_absences absences(wg_registry *registry, wg_error *error)
+{
+    wg_sqlite_registry *self = wg_sqlite_of(registry);
+    wg_sql *sql = &registry->sql;
+    if (sql->writes || sqlite3_txn_state(sql->db, "main") != SQLITE_TXN_READ)
+        return (wg_absences){0};
+    if (self->knows_absences && self->absences_version == wg_sql_version(sql))
+        return self->absences;
+    self->absences = (wg_absences){0};
+    wg_query query = WG_QUERY_PLAIN(
+        sql, error,
+        "SELECT NOT EXISTS (SELECT 1 FROM offsets) AND NOT EXISTS (SELECT 1 FROM kept_ground), "
+        "NOT EXISTS (SELECT 1 FROM cleared_chunks)");
+    while (wg_query_row(&query))
+        self->absences = (wg_absences){wg_query_int(&query, 0) != 0, wg_query_int(&query, 1) != 0};
+    self->knows_absences = error->status == WG_OK;
+    self->absences_version = wg_sql_version(sql);
+    return self->absences;
+}
+
 const wg_backend wg_sqlite_backend = {
     .size = sizeof(wg_sqlite_registry),
     .open = open_registry,
@@ -150,4 +172,5 @@ const wg_backend wg_sqlite_backend = {
     .set_cap = set_cap,
     .lift_cap = lift_cap,
     .check = check,
+    .absences = absences,
 };

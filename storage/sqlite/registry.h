@@ -14,6 +14,11 @@ typedef struct wg_sqlite_registry {
     wg_registry registry;
     int format; /* the file's, which for a reader may be an older one */
 
+    /* Only a reader uses these. */
+    bool knows_absences;
+    unsigned absences_version; /* of the database, when they were read */
+    wg_absences absences;
+
     /* Only a writer uses these. */
     bool is_open;
     wg_lock lock;

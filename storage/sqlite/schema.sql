@@ -106,6 +106,7 @@ CREATE TABLE kept_ground (
 );
 
 -- Areas in which no generated prop shows: all within `radius` of a rectangle.
+-- `lifted` is 1 once it is no longer in force.
 CREATE TABLE clearings (
     number INTEGER PRIMARY KEY,
     id TEXT NOT NULL UNIQUE,
@@ -120,6 +121,7 @@ CREATE TABLE cleared_chunks (cx INTEGER, cz INTEGER, clearing INTEGER, PRIMARY K
 -- Added and ever-edited features, removed ones included. Each hides the placement with its id.
 -- One that was removed as it was generated has `follows_generator`: its placement, if any, says how it lies.
 -- So has one that stands, and has only followed the ground.
+-- `ground` is the height beneath it when it was last placed.
 CREATE TABLE edited (
     id TEXT NOT NULL UNIQUE,
     rule TEXT,
@@ -146,7 +148,7 @@ CREATE INDEX edited_moved_and_removed ON edited (cx, cz)
 WHERE removed AND NOT follows_generator AND home_cx IS NOT NULL;
 
 -- `before` and `after` are feature maps as JSON, in which char(1) and char(2) stand for a `state` and a `private`
--- that are in `states`. The last four columns have their numbers, or 0.
+-- that are in `states`. The columns `..._state` and `..._private` have their numbers, or 0.
 -- In rows from format 1 all columns after `after` are NULL, and only those rows can be `cancelled`: that marks
 -- a revert, or an entry that one undid.
 -- `cause` is the entry of the sculpt that has moved or removed a prop.

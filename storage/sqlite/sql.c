@@ -45,6 +45,13 @@ const char *wg_sql_path(const wg_sql *sql)
     return sqlite3_db_filename(sql->db, "main");
 }
 
+unsigned wg_sql_version(wg_sql *sql)
+{
+    unsigned version = 0;
+    sqlite3_file_control(sql->db, "main", SQLITE_FCNTL_DATA_VERSION, &version);
+    return version;
+}
+
 /* Through SQLite: closing a descriptor of our own would drop this process's locks on the file. */
 wg_header wg_sql_read_header(wg_sql *sql, wg_error *error)
 {

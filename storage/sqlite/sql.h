@@ -14,6 +14,9 @@ void wg_sql_disconnect(wg_sql *sql);
 /* The database's absolute path, with links followed. */
 const char *wg_sql_path(const wg_sql *sql);
 
+/* Changes with each commit that the connection has seen, its own or another's. */
+unsigned wg_sql_version(wg_sql *sql);
+
 /* What the main file starts with at this moment, whatever the log or the cache hold. */
 wg_header wg_sql_read_header(wg_sql *sql, wg_error *error);
 
