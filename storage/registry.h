@@ -35,9 +35,11 @@ wg_status wg_registry_begin(wg_registry *registry, wg_error *error);
 wg_status wg_registry_end(wg_registry *registry, wg_error *error);
 
 /* Hints of what the writer's next transaction will read: a feature and its history, a chunk and whether it is
- * sculpted, a receipt. A server is then asked for all of it at once. They change no result. */
+ * sculpted, its count of edited features, a receipt. A server is then asked for all of it at once. They
+ * change no result. */
 void wg_registry_expect_feature(wg_registry *writer, const char *id);
 void wg_registry_expect_chunk(wg_registry *writer, wg_chunk_coord at);
+void wg_registry_expect_count(wg_registry *writer, wg_chunk_coord at);
 void wg_registry_expect_receipt(wg_registry *writer, const char *owner, const char *key);
 
 /* Asks for what has been hinted at, and waits for nothing. wg_registry_begin does so too. */
@@ -184,7 +186,8 @@ wg_status wg_registry_edited_within(wg_registry *registry, wg_chunk_coord at, co
 /* Lets the features that have only followed the ground be unedited again. */
 wg_status wg_registry_forget_followers(wg_registry *registry, wg_error *error);
 
-/* How many edited features stand in the chunk, apart from those that have only followed the ground. */
+/* How many edited features stand in the chunk, apart from those that have only followed the ground. What
+ * this transaction has written there is sure to count only once it has set the chunk's rev. */
 wg_status wg_registry_count_edited(wg_registry *registry, wg_chunk_coord at, int64_t *count, wg_error *error);
 
 /* The next `most` edited features, in the order in which they were last written. `cursor` starts at 0, and is

@@ -88,7 +88,7 @@ wg_status wg_registry_forget_followers(wg_registry *registry, wg_error *error)
 
 wg_status wg_registry_count_edited(wg_registry *registry, wg_chunk_coord at, int64_t *count, wg_error *error)
 {
-    *count = wg_query_number(WG_QUERY(&registry->sql, error,
+    *count = wg_query_number(WG_QUERY(wg_about_chunk(&registry->sql, at), error,
                                       "SELECT count(*) FROM edited WHERE cx = ? AND cz = ? AND NOT removed "
                                       "AND NOT follows_generator",
                                       SQL_INT(at.x), SQL_INT(at.z)));

@@ -3,7 +3,7 @@
 
 typedef struct wg_expectation {
     struct wg_expectation *next;
-    enum { FEATURE, CHUNK, RECEIPT } kind;
+    enum { FEATURE, CHUNK, COUNT, RECEIPT } kind;
     const char *name, *owner;
     wg_chunk_coord at;
 } expectation;
@@ -32,6 +32,11 @@ void wg_registry_expect_chunk(wg_registry *writer, wg_chunk_coord at)
     expect(writer, (expectation){.kind = CHUNK, .at = at});
 }
 
+void wg_registry_expect_count(wg_registry *writer, wg_chunk_coord at)
+{
+    expect(writer, (expectation){.kind = COUNT, .at = at});
+}
+
 void wg_registry_expect_receipt(wg_registry *writer, const char *owner, const char *key)
 {
     expect(writer, (expectation){.kind = RECEIPT, .name = key, .owner = owner});
@@ -46,6 +51,8 @@ static void ask(wg_registry *writer, const expectation *wanted, wg_arena *arena,
         wg_registry_get_chunk(writer, false, arena, &(wg_chunk){.at = wanted->at}, error);
         wg_registry_list_sculpted(writer, (wg_chunk_block){wanted->at, wanted->at}, arena,
                                   &(wg_chunk_coord *){0}, &(size_t){0}, error);
+    } else if (wanted->kind == COUNT) {
+        wg_registry_count_edited(writer, wanted->at, &(int64_t){0}, error);
     } else {
         wg_registry_get_receipt(writer, arena, &(wg_receipt){.owner = wanted->owner, .key = wanted->name},
                                 error);

@@ -97,6 +97,19 @@ class SameWorld(PostgresTest):
         self.assertEqual([row[0] for row in story[1:]], [row[1] for row in story[:-1]])
         self.assertEqual(json.loads(story[-1][1])["state"], {"n": 1})
 
+    def test_adds_in_one_commit_fill_a_chunk_only_to_its_limit(self):
+        client = self.serve("--limit", "chunk_features=3").client()
+        (crate,) = client.edit(add(1, 1))["ids"]
+        other = self.hold_lock()
+        client.send("edit", ops=[add(100, 100)])
+        self.await_waiter()
+        ops = add(2, 1), add(3, 1), add(4, 1), update(crate, position=[50, 0, 1]), add(5, 1), add(6, 1)
+        sent = [client.send("edit", ops=[op]) for op in ops]
+        client.call("stats")
+        other.execute("ROLLBACK")
+        for request, fits in zip(sent, (True, True, False, True, True, False)):
+            client.wait(request) if fits else self.fails("limit", "limit of 3", client.wait, request)
+
     def test_each_edit_in_one_commit_reads_its_own_feature(self):
         client = self.serve().client()
         crates = client.edit(*(add(40 * i, 0, state={"n": i}) for i in range(5)))["ids"]

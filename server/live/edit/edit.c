@@ -282,6 +282,8 @@ static void warm(wg_job *job, wg_workspace *writer)
             wg_player_area_holds_point(&self->write.request.area, x, z)) {
             wg_workspace_warm(writer, x, z);
             wg_registry_expect_chunk(writer->registry, wg_chunk_at(x, z, chunk_size));
+            if (self->edit.ops[i].type == WG_OP_ADD)
+                wg_registry_expect_count(writer->registry, wg_chunk_at(x, z, chunk_size));
         }
     }
 }
