@@ -62,7 +62,7 @@ static wg_status start_pool(wg_runner *self, wg_error *error)
         .writer = &self->writer,
         .workers = self->options->workers,
         .bulk_workers = self->options->workers,
-        .stores_per_commit = 128, /* an edit may have to wait behind one such commit */
+        .stores_per_commit = 256, /* an edit may have to wait behind one such commit */
         .most_gathered = self->options->workers * WG_JOBS_PER_WORKER / 2,
         .on_done = on_job_done,
         .context = self,

@@ -22,7 +22,7 @@ static wg_status turn_log_on(wg_sql *sql, wg_error *error)
     }
     return wg_sql_script(
         sql, error,
-        "PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16777216; PRAGMA cache_size = -8192");
+        "PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16777216; PRAGMA cache_size = -4096");
 }
 
 static wg_status open_to_write(wg_registry *registry, const char *path, wg_error *error)

@@ -8,7 +8,7 @@ enum { MOST_PENDING = 1024, MOST_PARKED = 4096, RETRY_MS = 1000, RETRIED_AT_ONCE
 
 /* A commit costs as much as storing several chunks, and makes every reader read its pages again. So new
  * chunks are gathered for a moment, to share one. */
-enum { GATHER_MS = 100, MOST_GATHERED = 64 };
+enum { GATHER_MS = 100, MOST_GATHERED = 256 };
 
 struct wg_storing {
     const wg_live_base *base;
