@@ -26,12 +26,15 @@ static void require(const wg_client *client, wg_status status)
     exit(1);
 }
 
-/* A reply comes after all that the edits before it have caused. */
-static void catch_up(wg_client *client)
+/* A reply comes after all that the edits before it have caused. That may be a drop, if this client is slow,
+ * and then only the `ready` of a new view says that the chunk is back. */
+static void catch_up(wg_client *client, wg_client_view *view)
 {
     wg_call *call = wg_client_sample_points(client, (double[]){0, 0}, 1);
     require(client, wg_call_wait(call));
     wg_call_free(call);
+    view->position[1]++;
+    require(client, wg_client_set_view(client, view));
     require(client, wg_client_wait_ready(client, 0));
 }
 
@@ -82,7 +85,7 @@ int main(int argc, char **argv)
             require(client, wg_client_poll(client, 0));
         if (!fgets(line, sizeof line, stdin))
             break;
-        catch_up(client);
+        catch_up(client, &view);
         print_held(client);
     }
     wg_client_destroy(client);

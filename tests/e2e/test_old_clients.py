@@ -82,10 +82,11 @@ class TheCLibrary(WorldTest):
         self.addCleanup(self.game.__exit__, None, None, None)
         self.addCleanup(self.game.kill)
 
-    def check_game(self, witness, connections=1):
+    def check_game(self, witness, resumed=False):
         """It must hold what a newcomer would. Returns that."""
         print(file=self.game.stdin, flush=True)
-        held, fresh = json.loads(self.game.stdout.readline()), {"connections": connections}
+        held, fresh = json.loads(self.game.stdout.readline()), {}
+        self.assertEqual(held.pop("connections") > 1, resumed)
         for cx, cz in disc(0, 0, 40):
             chunk = witness.call("get_chunk", cx=cx, cz=cz)
             ys = {name: feature["position"][1] for name, feature in features_of(chunk).items()}
@@ -121,7 +122,7 @@ class TheCLibrary(WorldTest):
         self.assertEqual(daemon.process.wait(PATIENCE_S), 0)
         other = self.serve(port=daemon.port).client()
         other.edit(dig(9, 9), add())
-        self.assertEqual(self.check_game(other, connections=2)["0 0"]["rev"], 2)
+        self.assertEqual(self.check_game(other, resumed=True)["0 0"]["rev"], 2)
 
 
 @unittest.skipUnless(NODE_MODULES.exists(), "./dev test installs the packages of client/web")

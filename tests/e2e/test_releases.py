@@ -132,6 +132,10 @@ class NothingIsLeftOut(FrozenTest):
         self.assertTrue(any(ground and ground["lifted"] for ground in grounds))
         self.assertTrue(any(body["batches"] for name, body in told if name == "tile"))
 
+    def test_the_surveys_meet_water_and_every_kind_of_path(self):
+        met = {name for survey in load(FOLDERS[-1] / "surveys.json").values() for name in survey}
+        self.assertLess({"water", "flow", "paths river", "paths road", "paths street", "paths path"}, met)
+
     def test_every_table_has_rows_and_the_history_has_every_op(self):
         for _ in self.each_release(having="surveys.json"):
             tables = [name for (name,) in self.sql("SELECT name FROM sqlite_schema WHERE type = 'table'")]
