@@ -122,9 +122,11 @@ static int64_t give_way(native_host *self, arrays arguments)
 #ifdef _WIN32
     return SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_BELOW_NORMAL) ? 0 : -1;
 #else
-    /* On Linux each thread has its own policy and niceness. A batch thread interrupts none as it wakes. */
+    /* On Linux each thread has its own policy and niceness, which a host's threads inherit from its opener. A
+     * batch thread interrupts none as it wakes, but gets its share in slices of milliseconds, also in the
+     * midst of a frame. So the share must be small. Beyond 14, the workers could not be 5 lower still. */
     sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
-    return setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 10);
+    return setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 14);
 #endif
 }
 
