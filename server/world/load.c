@@ -19,6 +19,7 @@
 #include "server/world/keys/prefabs/prefab_keys.h"
 #include "server/world/keys/rules/collection_keys.h"
 #include "server/world/keys/rules/furnishing_keys.h"
+#include "server/world/keys/rules/furniture_limit.h"
 #include "server/world/keys/rules/rule_keys.h"
 #include "server/world/keys/rules/rule_reach.h"
 #include "server/world/keys/rules/rule_tables.h"
@@ -128,6 +129,7 @@ static void finish_world(wg_reading *reading, const wg_node *root, void *item)
     wg_rule_list rules = wg_order_rules(reading, root);
     wg_plan_furnishing(world);
     wg_check_furnishing(reading, root, rules);
+    wg_check_furniture_limit(reading, root, rules);
     wg_measure_reach(reading, root, rules);
     for (int step = 0; step < WG_YAW_STEPS; step++) {
         wg_quat yaw = wg_quat_yaw((double)step / WG_YAW_STEPS);

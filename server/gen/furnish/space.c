@@ -2,7 +2,7 @@
 
 #include "server/gen/furnish/growing.h"
 
-enum { MOST_PARTS = 16384, MOST_COMPARISONS = 50000000 };
+enum { MOST_COMPARISONS = 50000000 };
 
 /* In metres. */
 static const double headroom = 2.1;     /* what hangs higher is in nobody's way */
@@ -81,10 +81,9 @@ static void add_openings(wg_space *space)
     for (size_t i = 0; i < interior->walls.count; i++) {
         const wg_wall_slot *slot = &interior->walls.items[i];
         if (slot->fill == WG_FILL_WINDOW)
-            add_obstacle(
-                space,
-                box_before(space, slot, (wg_range){slot->sill + margin, INFINITY}, window_depth),
-                STOPS_ALL, WG_BY_WINDOW);
+            add_obstacle(space,
+                         box_before(space, slot, (wg_range){slot->sill + margin, INFINITY}, window_depth),
+                         STOPS_ALL, WG_BY_WINDOW);
         else if (slot->fill != WG_FILL_WALL)
             add_way_in(space, slot);
     }
@@ -153,7 +152,8 @@ bool wg_space_begin(wg_space *space, const wg_room *room, wg_arena *arena)
 
 bool wg_space_is_full(const wg_space *space)
 {
-    return space->parts.count >= MOST_PARTS || space->comparisons >= MOST_COMPARISONS || space->arena->failed;
+    return space->parts.count >= WG_MAX_ROOM_FEATURES || space->comparisons >= MOST_COMPARISONS ||
+           space->arena->failed;
 }
 
 static inline wg_volume box_at(wg_volume box, wg_anchor anchor)

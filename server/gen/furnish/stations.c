@@ -2,9 +2,6 @@
 
 #include "server/gen/furnish/growing.h"
 
-/* Along one side of a room. */
-enum { MOST_ROWS = 128 };
-
 typedef struct listing {
     const wg_space *space;
     const wg_rule *rule;
@@ -21,7 +18,7 @@ static void add(const listing *l, wg_station station)
 
 static int rows_in(double length, double step)
 {
-    return wg_round(wg_clamp(length / step, 1, MOST_ROWS));
+    return wg_round(wg_clamp(length / step, 1, WG_MAX_ROOM_ROWS));
 }
 
 static bool is_partner(const wg_rule *rule, const wg_part *part)

@@ -15,6 +15,9 @@
  * features from one try. */
 enum { WG_MAX_TRIES_PER_CHUNK = 1 << 18, WG_MAX_MEMBERS = 64 };
 
+/* A room takes this much furniture, and has this many places for one rule along a side. */
+enum { WG_MAX_ROOM_FEATURES = 16384, WG_MAX_ROOM_ROWS = 128 };
+
 typedef struct wg_light {
     uint32_t color;
     double intensity;

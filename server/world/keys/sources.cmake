@@ -20,6 +20,7 @@ wg_sources(wg_world
   prefabs/prefab_tables.c
   rules/collection_keys.c
   rules/furnishing_keys.c
+  rules/furniture_limit.c
   rules/landmark_keys.c
   rules/neighbour_keys.c
   rules/pose_keys.c
