@@ -1,5 +1,6 @@
 #include "server/live/edit/changeset.h"
 
+#include "server/live/edit/id_table.h"
 #include "server/stored/jobs/job.h"
 #include "server/stored/reading/sculpted_ground.h"
 
@@ -24,11 +25,7 @@ wg_changeset wg_changeset_begin(wg_workspace *writer, const char *actor, wg_cloc
 /* Finds the change with this id, or else the free key for it. */
 static wg_change *look_up(const wg_changeset *set, const char *id, uint64_t *key)
 {
-    for (*key = wg_hash_text(0, id);; ++*key) {
-        wg_change *change = wg_table_get(&set->changes, *key);
-        if (!change || strcmp(change->before.feature.id, id) == 0)
-            return change;
-    }
+    return wg_id_table_find(&set->changes, offsetof(wg_change, before.feature.id), id, key);
 }
 
 static wg_change *enter(wg_changeset *set, uint64_t key, wg_edited edited)

@@ -54,11 +54,6 @@ static bool has_other_rules(wg_groundwork *work, wg_chunk_coord at)
            chunk.rules_run.digest != work->writer->setup->world->stored_rules.digest;
 }
 
-static bool block_holds(wg_chunk_block block, wg_chunk_coord at)
-{
-    return at.x >= block.first.x && at.x <= block.last.x && at.z >= block.first.z && at.z <= block.last.z;
-}
-
 static wg_chunk_block chunks_within(const wg_world *world, const wg_rect *rect, double distance)
 {
     /* A chunk also counts if only its far edge touches. */
@@ -79,7 +74,7 @@ wg_owners wg_groundwork_owners(wg_groundwork *work, const wg_rect *rect, wg_aren
     }
     for (wg_chunk_coord at = all.first; at.z <= all.last.z; at.z++)
         for (at.x = all.first.x; at.x <= all.last.x && work->error->status == WG_OK; at.x++)
-            if (block_holds(near, at) || has_other_rules(work, at))
+            if (wg_chunk_block_holds(near, at) || has_other_rules(work, at))
                 owners.items[owners.count++] = at;
     return owners;
 }
@@ -253,7 +248,7 @@ static void check_room_for_clearing(wg_groundwork *work, wg_chunk_coord at)
     double count = (double)stored.count + 1;
     for (size_t i = 0; i < work->clearings.count; i++) {
         const wg_clearing_change *change = work->clearings.items[i];
-        if (block_holds(possible_owners(work, &change->now.outline), at))
+        if (wg_chunk_block_holds(possible_owners(work, &change->now.outline), at))
             count += change->before.lifted - change->now.lifted;
     }
     wg_check_limit("the count of clearings in and around one chunk", count,

@@ -1,5 +1,6 @@
 #include "server/live/edit/revert_plan.h"
 
+#include "server/live/edit/id_table.h"
 #include "storage/journal.h"
 
 #include <string.h>
@@ -63,11 +64,7 @@ static void judge(planning *self, wg_verdict *verdict)
 /* Finds the verdict with this id, or else the free key for it. */
 static wg_verdict *look_up(const wg_revert_plan *plan, const char *id, uint64_t *key)
 {
-    for (*key = wg_hash_text(0, id);; ++*key) {
-        wg_verdict *verdict = wg_table_get(&plan->by_id, *key);
-        if (!verdict || strcmp(verdict->id, id) == 0)
-            return verdict;
-    }
+    return wg_id_table_find(&plan->by_id, offsetof(wg_verdict, id), id, key);
 }
 
 /* Whether the plan has a verdict beyond the last that may be undone. */

@@ -2,6 +2,7 @@
  * and prop remembers what stays on top of it, and so no entry is read twice. */
 #include "server/live/edit/stroke_plan.h"
 
+#include "server/live/edit/id_table.h"
 #include "storage/offset_coding.h"
 
 #include <string.h>
@@ -107,11 +108,7 @@ static void judge_part(planning *self, const wg_stroke_part *part)
 /* Finds the prop with this id, or else the free key for it. */
 static prop_cover *look_up_prop(const wg_stroke_plan *plan, const char *id, uint64_t *key)
 {
-    for (*key = wg_hash_text(0, id);; ++*key) {
-        prop_cover *prop = wg_table_get(&plan->props, *key);
-        if (!prop || strcmp(prop->id, id) == 0)
-            return prop;
-    }
+    return wg_id_table_find(&plan->props, offsetof(prop_cover, id), id, key);
 }
 
 /* Takes a prop's entries, newest first. A timer's restore is the doing of whoever set it. */

@@ -90,11 +90,6 @@ static wg_chunk_block chunks_of_building(const wg_world *world, const wg_site *s
     return wg_chunks_under(world, &yard);
 }
 
-static bool block_has(wg_chunk_block block, wg_chunk_coord at)
-{
-    return at.x >= block.first.x && at.x <= block.last.x && at.z >= block.first.z && at.z <= block.last.z;
-}
-
 static bool is_kept_whole(const wg_keeping *self, const wg_site *site)
 {
     wg_chunk_block block = chunks_of_building(self->world, site);
@@ -200,7 +195,8 @@ static void keep(wg_keeping *self, wg_chunk_coord at, wg_error *error)
 
 static void keep_if_holding(wg_keeping *self, wg_chunk_block block, wg_chunk_coord at, wg_error *error)
 {
-    for (wg_chunk_coord part = block.first; block_has(block, at) && part.z <= block.last.z; part.z++)
+    for (wg_chunk_coord part = block.first; wg_chunk_block_holds(block, at) && part.z <= block.last.z;
+         part.z++)
         for (part.x = block.first.x; part.x <= block.last.x; part.x++)
             keep(self, part, error);
 }
@@ -303,7 +299,7 @@ static wg_outlines find_yards(wg_keeping *self, wg_chunk_coord at, wg_error *err
     wg_sites sites = sites_on(self, self->old_setup.world, at, arena, error);
     for (const wg_site *site = sites.items; site < sites.items + sites.count && error->status == WG_OK;
          site++) {
-        if (!block_has(chunks_of_building(self->world, site), at) || !is_kept_whole(self, site))
+        if (!wg_chunk_block_holds(chunks_of_building(self->world, site), at) || !is_kept_whole(self, site))
             continue;
         wg_rect yard = wg_site_yard(site, self->world->sample_size);
         if ((yards.items = wg_arena_grow(arena, yards.items, yards.count, sizeof *yards.items)))

@@ -61,6 +61,11 @@ bool wg_stands_on_terrain(const char *source, wg_kind kind);
 /* Whether it is lifted with the terrain. What floats is not, since sculpting moves no water. */
 bool wg_follows_terrain(const wg_world *world, const char *source, wg_kind kind);
 
+static inline bool wg_chunk_block_holds(wg_chunk_block block, wg_chunk_coord at)
+{
+    return at.x >= block.first.x && at.x <= block.last.x && at.z >= block.first.z && at.z <= block.last.z;
+}
+
 /* The chunks of the world that a rectangle touches. */
 wg_chunk_block wg_chunks_under(const wg_world *world, const wg_rect *rect);
 
