@@ -105,7 +105,8 @@ static bool only_creeps(const wg_client_world *world, const wg_client_view *from
             return false;
     double near_radius = fmin(near_radius_of(to), to->radius);
     return !reaches_new_chunks(from->position, to->position, to->radius, world->chunk_size) &&
-           !reaches_new_chunks(from->position, to->position, near_radius, world->chunk_size);
+           (near_radius == to->radius ||
+            !reaches_new_chunks(from->position, to->position, near_radius, world->chunk_size));
 }
 
 static wg_status send_view(wg_client *client, viewer *self, claim_list claims);
@@ -259,8 +260,9 @@ wg_status wg_client_set_view(wg_client *client, const wg_client_view *view)
         return out_of_memory(client);
     wg_client_view before = self->latest;
     int64_t call_before = self->latest_call, changing_before = self->changing_call;
+    /* Once the last view has been answered, it is the one that was accepted. */
     bool creeps = self->seq > 0 && only_creeps(client->world, &self->accepted, &own) &&
-                  only_creeps(client->world, &before, &own);
+                  (self->latest_call == 0 || only_creeps(client->world, &before, &own));
     self->latest = own;
     if (own.near_radius != 0 && client->near_phase == WG_NEAR_UNUSED)
         client->near_phase = WG_NEAR_ASKED;

@@ -68,6 +68,11 @@ static bool span_holds(wg_span span, int32_t value)
     return value >= span.first && value <= span.last;
 }
 
+static bool span_covers(wg_span span, wg_span part)
+{
+    return part.first > part.last || (part.first >= span.first && part.last <= span.last);
+}
+
 /* By the same arithmetic as a walk, so that the two agree even where rounding decides. */
 bool wg_disc_holds(const wg_disc *disc, wg_chunk_coord at)
 {
@@ -90,6 +95,7 @@ wg_disc_walk wg_disc_walk_start(const wg_disc *disc, const wg_disc *except)
     wg_disc_walk walk = {.disc = *disc, .rows = disc_rows(disc), .row = empty_span, .skipped = empty_span};
     walk.except = except ? *except : (wg_disc){.radius = -1, .chunk_size = disc->chunk_size};
     walk.except_rows = disc_rows(&walk.except);
+    walk.covers = span_covers(walk.rows, walk.except_rows);
     return walk;
 }
 
@@ -117,6 +123,7 @@ void wg_disc_walk_clip(wg_disc_walk *walk, const wg_disc *clip, const wg_disc *e
     walk->except_clip = *except_clip;
     walk->rows = span_overlap(walk->rows, disc_rows(clip));
     walk->except_rows = span_overlap(walk->except_rows, disc_rows(except_clip));
+    walk->covers = span_covers(walk->rows, walk->except_rows);
 }
 
 bool wg_disc_walk_next(wg_disc_walk *walk)
@@ -138,5 +145,6 @@ bool wg_disc_walk_next(wg_disc_walk *walk)
             walk->row = span_overlap(walk->row, disc_row(&walk->clip, walk->at.z));
             walk->skipped = span_overlap(walk->skipped, disc_row(&walk->except_clip, walk->at.z));
         }
+        walk->covers &= span_covers(walk->row, walk->skipped);
     }
 }

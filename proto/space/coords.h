@@ -83,6 +83,7 @@ typedef struct wg_disc_walk {
     wg_disc clip, except_clip;
     wg_span rows, except_rows, row, skipped;
     wg_chunk_coord at;
+    bool covers; /* at the end: if true, `except` has no chunk that `disc` lacks */
 } wg_disc_walk;
 
 /* `except` may be NULL. */

@@ -11,6 +11,7 @@ typedef struct move {
     wg_stream *stream;
     const wg_viewer *from;
     wg_viewer *to;
+    bool keeps_all;                  /* that `from` keeps, as most steps do */
     wg_buffer queue;                 /* of wg_queued */
     wg_buffer dropped, dropped_near; /* of wg_chunk_coord */
 } move;
@@ -75,14 +76,16 @@ static void abandon_chunk(wg_stream *stream, wg_chunk_coord at)
         wg_chunk_supply_abandon(stream->all->supply, entry);
 }
 
-static bool keep_new_chunks(const move *m)
+static bool keep_new_chunks(move *m)
 {
-    for (wg_disc_walk w = walk(m->stream, m->to, m->from, true); wg_disc_walk_next(&w);) {
+    wg_disc_walk w = walk(m->stream, m->to, m->from, true);
+    while (wg_disc_walk_next(&w)) {
         wg_interest *interest = wg_interests_enter(&m->stream->interests, w.at);
         if (!interest)
             return false;
         interest->keeps++;
     }
+    m->keeps_all = w.covers;
     return true;
 }
 
@@ -119,14 +122,23 @@ static wg_interest *count_wants(wg_stream *stream, wg_chunk_coord at, unsigned l
     return interest;
 }
 
+static void give_up_wants(move *m, const wg_viewer *from, const wg_viewer *except)
+{
+    for (wg_disc_walk w = walk(m->stream, from, except, false); wg_disc_walk_next(&w);)
+        count_wants(m->stream, w.at, from->layers, -1);
+}
+
 static void shift_wants(move *m, const wg_viewer *from, const wg_viewer *to)
 {
     bool same_layers = from->layers == to->layers;
-    for (wg_disc_walk w = walk(m->stream, from, same_layers ? to : NULL, false); wg_disc_walk_next(&w);)
-        count_wants(m->stream, w.at, from->layers, -1);
-    for (wg_disc_walk w = walk(m->stream, to, same_layers ? from : NULL, false); wg_disc_walk_next(&w);)
+    if (!same_layers)
+        give_up_wants(m, from, NULL);
+    wg_disc_walk w = walk(m->stream, to, same_layers ? from : NULL, false);
+    while (wg_disc_walk_next(&w))
         if (wg_interest_needs(count_wants(m->stream, w.at, to->layers, 1)))
             enqueue(m, w.at);
+    if (!w.covers)
+        give_up_wants(m, from, to);
 }
 
 /* A viewer's near batches are chosen as if by a second viewer in the same place, with a smaller radius. */
@@ -170,7 +182,8 @@ static void shift_discs(move *m)
         for (wg_disc_walk w = walk(m->stream, &near_to, &near_from, true); wg_disc_walk_next(&w);)
             wg_interest_find(m->stream, w.at)->near_keeps++;
     }
-    release_old_chunks(m);
+    if (!m->keeps_all)
+        release_old_chunks(m);
     if (m->stream->splits_near)
         release_old_near(m, &near_from, &near_to);
 }

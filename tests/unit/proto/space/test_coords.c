@@ -31,19 +31,21 @@ static void discs_and_walks_agree_with_brute_force(void **state)
     (void)state;
     dice_start();
     const double places[] = {0, -1000, 1e7, -1e7}, sizes[] = {1, 7, 32};
-    size_t skipped = 0, empty = 0;
+    size_t skipped = 0, empty = 0, covering = 0;
     for (int round = 0; round < 2400; round++) {
         double x = places[round % 4], z = places[round / 4 % 4], size = sizes[round % 3];
         wg_disc disc = disc_near(x, z, size);
         wg_disc except = disc_near(x, z, size);
         wg_disc_walk walk = wg_disc_walk_start(&disc, &except);
         uint64_t count = 0;
+        bool covers = true;
         int32_t middle_x = (int32_t)(x / size), middle_z = (int32_t)(z / size);
         for (int32_t cz = middle_z - REACH; cz <= middle_z + REACH; cz++) {
             for (int32_t cx = middle_x - REACH; cx <= middle_x + REACH; cx++) {
                 bool held = holds(&disc, cx, cz);
                 assert_int_equal(wg_disc_holds(&disc, (wg_chunk_coord){cx, cz}), held);
                 count += held;
+                covers &= held || !holds(&except, cx, cz);
                 if (held && holds(&except, cx, cz))
                     skipped++;
                 else if (held)
@@ -52,9 +54,11 @@ static void discs_and_walks_agree_with_brute_force(void **state)
         }
         assert_false(wg_disc_walk_next(&walk));
         assert_int_equal(wg_disc_count(&disc), count);
+        assert_true(covers || !walk.covers);
+        covering += walk.covers && wg_disc_count(&except) > 0;
         empty += count == 0;
     }
-    assert_true(skipped > 0 && empty > 0);
+    assert_true(skipped > 0 && empty > 0 && covering > 0);
 }
 
 static void division_rounds_toward_minus_infinity(void **state)
