@@ -1,11 +1,13 @@
 """The daemon, over loopback. Its clients run on the same cores."""
 
+import itertools
+import math
 import statistics
 
 import peers
 from crowd import crowd
 from figure import Figure, Figures, row
-from kit import Bench, peak_mb, require, serving
+from kit import Bench, Client, peak_mb, require, serving
 
 
 @row
@@ -57,6 +59,38 @@ def players(bench: Bench) -> Figures:
         yield Figure(f"p99 of {name}", report[name]["p99_ms"], "ms", at_most=limit, note=note)
     note = f"before that minute; p99 {report['first_view']['p99_ms']:.0f} ms to the first ready"
     yield Figure("joining", count / report["join_seconds"], "players/s", note=note)
+
+
+def ground_made(admin: Client) -> int:
+    stats = admin.call("stats")
+    return int(stats["chunks_generated"] + stats["chunks_loaded"])
+
+
+@row
+def servers(bench: Bench) -> Figures:
+    """5,000 players who walk over cached ground, on the connections of 50 game servers."""
+    count, connections, seconds = bench.size((5000, 50, 30), (4, 2, 0.5))
+    radius, spread, speed = bench.size((256, 9000, 6), (40, 100, 100))
+    reach = spread / 2 + speed * (seconds + 1) + radius
+    # A disc of 1,024 m covers a square of 1,440.
+    views = math.ceil(2 * reach / 1440)
+    side = 2 * reach / views
+    with serving(bench.world(), "--cache-mb", 4096) as daemon:
+        for x, z in itertools.product([(i + 0.5) * side - reach for i in range(views)], repeat=2):
+            bench.probe("ready", port=daemon.port, x=x, z=z, radius=side * 0.71)
+        admin = daemon.client()
+        made = ground_made(admin)
+        walk = {"speed": speed, "radius": radius, "views": 10, "edits": 0, "spread": spread}
+        group = {"players": count, "per_connection": count // connections, "joining": 16}
+        with crowd(daemon, seconds=seconds, **group, **walk) as walkers:
+            report = walkers.report()
+        require(bench.quick or ground_made(admin) == made, "some of the ground was not cached")
+    rate, chunks = report["views"] / seconds, report["chunks"] / seconds
+    note = f"p50 {report['view']['p50_ms']:.2f} ms, the slowest {report['view']['max_ms']:.0f} ms"
+    yield Figure("p99 of view", report["view"]["p99_ms"], "ms", at_most=50, note=note)
+    note = f"{count:,} players on {connections} connections, who are sent {chunks:,.0f} chunks a second"
+    yield Figure("views", rate, "/s", at_least=count * 10 * 0.99, note=note)
+    yield Figure("processor", report["cores"], "cores", note=f"the daemon's, with {made:,} chunks cached")
 
 
 @row
