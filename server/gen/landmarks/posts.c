@@ -2,7 +2,9 @@
 
 #include "server/gen/landmarks/claims.h"
 #include "server/gen/regions/rivers.h"
+#include "server/world/definition/rivers.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct search {
@@ -14,7 +16,8 @@ typedef struct search {
 
 double wg_post_reach(const wg_rule *rule)
 {
-    /* The mitre of a way or a river also carries half its width out beyond its bounds. */
+    /* A mitre may lie a whole width beyond its line's bounds. This is the widest way; follow_rivers adds the
+     * widest river. */
     const double widths = 32;
     double beside = isnan(rule->beside) ? rule->verge + 1 : fabs(rule->beside);
     return WG_MOST_MITRE * beside + widths + (rule->join ? WG_MOST_STRETCH * rule->step : 0);
@@ -193,8 +196,9 @@ static void follow_river(search *s, const wg_stretch *river)
 
 static void follow_rivers(search *s)
 {
+    const wg_rivers *settings = s->generator->world->terrain.rivers;
     wg_stretches rivers;
-    if (!wg_rivers_in(s->generator, s->reach, &rivers))
+    if (!settings || !wg_rivers_in(s->generator, wg_rect_grown(s->reach, settings->width.max), &rivers))
         return;
     for (size_t i = 0; i < rivers.count; i++)
         follow_river(s, &rivers.items[i]);
@@ -266,18 +270,43 @@ static bool is_on_edge(const search *s, const wg_post *post, const wg_area *own,
     wg_xz just_outside =
         wg_xz_step((wg_xz){post->point.x, post->point.z}, post->across, 0.05 - beside_or(s->rule, 0));
     for (size_t i = 0; i < areas.count; i++)
-        if (areas.items[i] != own && areas.items[i]->zone == own->zone &&
-            wg_area_holds(areas.items[i], just_outside.x, just_outside.z))
+        if (areas.items[i] != own && wg_area_holds(areas.items[i], just_outside.x, just_outside.z))
             return false;
     return true;
 }
 
-static void follow_zone(search *s, const wg_zone *zone, wg_areas areas)
+/* By bounds, and then by shape. Two circles or two boxes that tie are the same; polygons go by their order in
+ * the zone. */
+static int compare_areas(const void *left, const void *right)
+{
+    const wg_area *a = *(const wg_area *const *)left, *b = *(const wg_area *const *)right;
+    const double keys[][2] = {{a->bounds.min_x, b->bounds.min_x},     {a->bounds.min_z, b->bounds.min_z},
+                              {a->bounds.max_x, b->bounds.max_x},     {a->bounds.max_z, b->bounds.max_z},
+                              {a->circle != NULL, b->circle != NULL}, {a->box != NULL, b->box != NULL}};
+    for (size_t i = 0; i < WG_COUNT(keys); i++)
+        if (keys[i][0] != keys[i][1])
+            return keys[i][0] < keys[i][1] ? -1 : 1;
+    return a->circle || a->box ? 0 : (a > b) - (a < b);
+}
+
+/* The order of posts decides their ids, and that of `all` depends on every zone in the world. */
+static wg_areas areas_in_order(const search *s, const wg_zone *zone, wg_areas all)
+{
+    wg_areas own = {WG_ARRAY(s->generator->arena, const wg_area *, all.count), 0};
+    for (size_t i = 0; own.items && i < all.count; i++)
+        if (all.items[i]->zone == zone)
+            own.items[own.count++] = all.items[i];
+    if (own.count > 1)
+        qsort(own.items, own.count, sizeof(const wg_area *), compare_areas);
+    return own;
+}
+
+static void follow_zone(search *s, wg_areas areas)
 {
     for (size_t i = 0; i < areas.count; i++) {
         const wg_area *area = areas.items[i];
         size_t first = s->found.count;
-        if (area->zone != zone || !wg_rects_meet(&area->bounds, &s->reach))
+        if (!wg_rects_meet(&area->bounds, &s->reach))
             continue;
         follow_area(s, area);
         size_t end = s->found.count;
@@ -364,7 +393,7 @@ wg_posts wg_find_posts(const wg_generator *generator, const wg_rule *rule, wg_re
         else if (line->kind == WG_PLOTS_LANDMARK)
             follow_plots(&s, line->plot);
         else
-            follow_zone(&s, line->zone, areas);
+            follow_zone(&s, areas_in_order(&s, line->zone, areas));
         if (line->settlement)
             follow_main_streets(&s, line->settlement);
     }

@@ -96,7 +96,8 @@ static void add_sites_of(search *self, const wg_place_kind *kind, wg_rect rect)
     if (kind->mode != WG_RECURRING_PLACE) {
         if (wg_places_in(self->generator, kind, rect, &places))
             for (const wg_place *place = places.items; place < places.items + places.count; place++)
-                add_site(self, (site){square_about(place, 0), .is_judged = true, .place = place});
+                add_site(self, (site){square_about(place, 0), .square.kind = kind, .is_judged = true,
+                                      .place = place});
         return;
     }
     wg_square square = {.kind = kind};
@@ -110,9 +111,18 @@ static void add_sites_of(search *self, const wg_place_kind *kind, wg_rect rect)
     }
 }
 
-static int compare_remoteness(const void *a, const void *b)
+static int compare_remoteness(const void *left, const void *right)
 {
-    double first = ((const site *)a)->remoteness, second = ((const site *)b)->remoteness;
+    const site *a = left, *b = right;
+    if (a->remoteness != b->remoteness)
+        return a->remoteness < b->remoteness ? -1 : 1;
+    if (a->square.kind != b->square.kind)
+        return a->square.kind->index < b->square.kind->index ? -1 : 1;
+    if (a->square.z != b->square.z)
+        return a->square.z < b->square.z ? -1 : 1;
+    if (a->square.x != b->square.x)
+        return a->square.x < b->square.x ? -1 : 1;
+    uint64_t first = a->place ? a->place->id : 0, second = b->place ? b->place->id : 0;
     return (first > second) - (first < second);
 }
 

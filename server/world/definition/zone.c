@@ -29,18 +29,26 @@ bool wg_area_holds(const wg_area *area, double x, double z)
     return dx * dx + dz * dz <= area->circle->radius * area->circle->radius;
 }
 
+/* Ties go by the zones' ranks and then by the file's order, so that every qsort builds the same tree. */
+static int compare_at(const wg_area *a, const wg_area *b, double a_at, double b_at)
+{
+    if (a_at != b_at)
+        return a_at < b_at ? -1 : 1;
+    if (a->zone != b->zone)
+        return a->zone->rank < b->zone->rank ? -1 : 1;
+    return (a > b) - (a < b);
+}
+
 static int compare_x(const void *left, const void *right)
 {
-    const wg_rect *a = &(*(const wg_area *const *)left)->bounds;
-    const wg_rect *b = &(*(const wg_area *const *)right)->bounds;
-    return (a->min_x + a->max_x > b->min_x + b->max_x) - (a->min_x + a->max_x < b->min_x + b->max_x);
+    const wg_area *a = *(const wg_area *const *)left, *b = *(const wg_area *const *)right;
+    return compare_at(a, b, a->bounds.min_x + a->bounds.max_x, b->bounds.min_x + b->bounds.max_x);
 }
 
 static int compare_z(const void *left, const void *right)
 {
-    const wg_rect *a = &(*(const wg_area *const *)left)->bounds;
-    const wg_rect *b = &(*(const wg_area *const *)right)->bounds;
-    return (a->min_z + a->max_z > b->min_z + b->max_z) - (a->min_z + a->max_z < b->min_z + b->max_z);
+    const wg_area *a = *(const wg_area *const *)left, *b = *(const wg_area *const *)right;
+    return compare_at(a, b, a->bounds.min_z + a->bounds.max_z, b->bounds.min_z + b->bounds.max_z);
 }
 
 static void build(wg_area_index *index, size_t first, size_t end)

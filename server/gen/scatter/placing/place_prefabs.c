@@ -1,5 +1,7 @@
 #include "server/gen/scatter/placing/place_prefabs.h"
 
+#include <assert.h>
+
 /* NULL if memory runs out. */
 static const wg_group_item *members_at(const wg_rule *rule, const wg_place *place, wg_arena *arena)
 {
@@ -19,7 +21,25 @@ static wg_places places_reaching(const wg_chunk_work *work, const wg_rule *rule,
                : (wg_places){0};
 }
 
-/* Its key has a level that the terrain lacks, so it takes no cell from any rule. */
+/* It has a level that the terrain lacks, so it takes no cell from any rule. The same member of another place
+ * may be in the cell, as its newest occupant. Then this is the next try, and tries go on in the next level.
+ */
+static uint32_t key_for(const wg_chunk_work *work, const wg_growing_batch *batch, uint32_t member,
+                        uint32_t cell)
+{
+    const wg_chunk_builder *builder = &work->builder;
+    const wg_occupant *newest = builder->cells[cell] ? &builder->occupants[builder->cells[cell] - 1] : NULL;
+    if (!newest || newest->batch != batch || batch->batch.rows[newest->row].key >> WG_MEMBER_SHIFT != member)
+        return member << WG_MEMBER_SHIFT | 1U << WG_LEVEL_SHIFT | cell;
+    uint32_t side = (uint32_t)work->around.generator->world->cells_per_side;
+    uint32_t used = batch->batch.rows[newest->row].key, place = used % WG_MAX_TRIES_PER_CHUNK;
+    if (place - cell + 2 * side * side <= WG_MAX_TRIES_PER_CHUNK)
+        return used + side * side;
+    /* Places of one kind do not overlap, so far fewer reach a cell than it has keys for. */
+    assert(wg_slot_level(used) + 1 < WG_LEVEL_COUNT);
+    return used - place + (1U << WG_LEVEL_SHIFT) + cell;
+}
+
 static void add_member(wg_chunk_work *work, const wg_rule *rule, const wg_group_item *item,
                        wg_growing_batch **batch)
 {
@@ -34,11 +54,13 @@ static void add_member(wg_chunk_work *work, const wg_rule *rule, const wg_group_
         *batch = wg_member_batch(&work->builder, type, wg_batch_owner_of(rule, rule->name), item->series);
     uint32_t cell = (uint32_t)(wg_floor(at.z / world->cell_size) * world->cells_per_side +
                                wg_floor(at.x / world->cell_size));
-    wg_placement *row = *batch ? wg_chunk_builder_add(&work->builder, *batch, cell) : NULL;
+    if (!*batch)
+        return;
+    uint32_t key = key_for(work, *batch, item->number, cell);
+    wg_placement *row = wg_chunk_builder_add(&work->builder, *batch, cell);
     if (!row)
         return;
-    *row = wg_placement_make(cell | 1U << WG_LEVEL_SHIFT | item->number << WG_MEMBER_SHIFT, at,
-                             item->rotation, item->scale);
+    *row = wg_placement_make(key, at, item->rotation, item->scale);
     if (work->trace && work->trace->rule == rule)
         work->trace->counts[WG_PASSED]++;
     if (work->observer && !work->builder.arena->failed)
@@ -48,12 +70,18 @@ static void add_member(wg_chunk_work *work, const wg_rule *rule, const wg_group_
 void wg_add_place_prefabs(wg_chunk_work *work, const wg_rule *rule)
 {
     wg_places places = places_reaching(work, rule, work->square, 0);
-    for (size_t i = 0; i < places.count; i++) {
-        const wg_group_item *items = members_at(rule, &places.items[i], work->builder.arena);
-        wg_growing_batch *batch = NULL;
-        for (size_t k = 0; items && k < wg_thing_size(&rule->thing); k++)
-            add_member(work, rule, &items[k], &batch);
-    }
+    wg_arena *arena = work->builder.arena;
+    const wg_group_item **members =
+        places.count ? WG_ARRAY(arena, const wg_group_item *, places.count) : NULL;
+    if (!members)
+        return;
+    for (size_t i = 0; i < places.count; i++)
+        members[i] = members_at(rule, &places.items[i], arena);
+    /* One member of all the places at a time, as key_for needs. */
+    wg_growing_batch *batch = NULL;
+    for (size_t k = 0; k < wg_thing_size(&rule->thing); k++)
+        for (size_t i = 0; i < places.count && !arena->failed; i++)
+            add_member(work, rule, &members[i][k], &batch);
 }
 
 wg_bodies wg_place_bodies(const wg_chunk_work *work)

@@ -93,6 +93,45 @@ static void check_mode(wg_reading *reading, const wg_node *node, const wg_place_
                   2 * wg_place_kind_reach(kind));
 }
 
+/* How far its members lie from its origin, as seen from above. */
+static double prefab_spread(const wg_prefab *prefab)
+{
+    double most = 0;
+    for (size_t i = 0; prefab && i < prefab->members.count; i++) {
+        wg_vec3 at = prefab->members.items[i].position;
+        most = wg_max(most, at.x * at.x + at.z * at.z);
+    }
+    return sqrt(most);
+}
+
+static double building_reach(const wg_style *style)
+{
+    if (!style)
+        return 0;
+    return 1 + style->kit.module / 2 *
+                   sqrt(style->width.max * style->width.max + style->depth.max * style->depth.max);
+}
+
+/* A chunk looks for prefabs and buildings only on the places whose circles meet it. */
+static void check_fit(wg_reading *reading, const wg_node *node, const wg_place_kind *kind)
+{
+    double spread = prefab_spread(kind->prefab);
+    if (kind->settlement && spread > kind->least_radius)
+        wg_reject(reading, wg_node_get(node, "prefab"),
+                  "a member lies %.6g m from its centre, beyond the settlement's least radius of %g", spread,
+                  kind->least_radius);
+    else if (spread > WG_MAX_PLACE_RADIUS)
+        wg_reject(
+            reading, wg_node_get(node, "prefab"),
+            "a member lies %.6g m from its centre, over the limit of %d for a place's radius; split the "
+            "prefab among several places",
+            spread, WG_MAX_PLACE_RADIUS);
+    if (building_reach(kind->building) > WG_MAX_PLACE_RADIUS)
+        wg_reject(reading, wg_node_get(node, "building"),
+                  "it may reach %.6g m from its centre, over the limit of %d for a place's radius",
+                  building_reach(kind->building), WG_MAX_PLACE_RADIUS);
+}
+
 static void check_load(wg_reading *reading, const wg_node *node, const wg_place_kind *kind)
 {
     if (kind->building && kind->settlement)
@@ -131,14 +170,6 @@ static double mesh_reach(const wg_mesh *mesh)
     return sqrt(x * x + z * z);
 }
 
-static double building_reach(const wg_style *style)
-{
-    if (!style)
-        return 0;
-    return 1 + style->kit.module / 2 *
-                   sqrt(style->width.max * style->width.max + style->depth.max * style->depth.max);
-}
-
 /* The radius of what stands at the centre. */
 static double load_reach(const wg_place_kind *kind)
 {
@@ -162,7 +193,8 @@ static void measure(wg_reading *reading, const wg_node *node, wg_place_kind *kin
             wg_clamp(kind->flatten, least_ease, most_ease) + WG_PAD_OVERHANG * reading->world->sample_size;
     if (!wg_node_get(node, "radius"))
         kind->radius = wg_max(load, is_spawn ? spawn_radius : least_radius);
-    kind->least_radius = kind->radius = wg_max(kind->radius, kind->flatten);
+    double spread = wg_min(ceil(prefab_spread(kind->prefab)), WG_MAX_PLACE_RADIUS);
+    kind->least_radius = kind->radius = wg_max(kind->radius, wg_max(kind->flatten, spread));
     kind->dry_radius = wg_max(kind->radius, kind->flatten + kind->ease);
     if (settlement) {
         refuse_keys(reading, node, (const char *[]){"radius", NULL}, "is given by its settlement");
@@ -201,6 +233,7 @@ static void finish_place(wg_reading *reading, const wg_node *node, void *item)
         wg_reject(reading, node, "there is no terrain to stand on; `terrain: {height: 0}` gives flat ground");
     check_mode(reading, node, kind);
     check_load(reading, node, kind);
+    check_fit(reading, node, kind);
     if (strcmp(kind->name, WG_SPAWN) == 0)
         check_spawn(reading, node, kind);
 }
@@ -289,6 +322,24 @@ static void check_neighbours(wg_reading *reading, const wg_node *node, const wg_
     }
 }
 
+/* A piece's id says only where it is, so two buildings of one style must not share any ground. Only fixed
+ * places can come so near. */
+static void check_buildings_apart(wg_reading *reading, const wg_node *node, const wg_place_kind *kind,
+                                  const wg_place_kind *other)
+{
+    if (!kind->building || kind->building != other->building || kind->mode != WG_FIXED_PLACE ||
+        other->mode != WG_FIXED_PLACE)
+        return;
+    double x = kind->at[0] - other->at[0], z = kind->at[1] - other->at[1];
+    double distance = sqrt(x * x + z * z), least = 2 * building_reach(kind->building);
+    if (distance < least)
+        wg_reject_at(
+            reading, "places", kind->name, wg_node_get_or_map(node, "at"),
+            "its building could run into that of %s, which is %.4g m away; two of this style must be "
+            "%.0f m apart",
+            other->name, distance, ceil(least));
+}
+
 void wg_rank_places(wg_reading *reading, const wg_node *node)
 {
     wg_place_kind *kinds = reading->world->places.items;
@@ -304,6 +355,8 @@ void wg_rank_places(wg_reading *reading, const wg_node *node)
             check_neighbours(reading, own, &kinds[i]);
         for (size_t k = 0; k < count; k++) {
             kinds[i].rank += comes_before(&kinds[k], &kinds[i], depths);
+            if (k < i)
+                check_buildings_apart(reading, own, &kinds[i], &kinds[k]);
             if (k < i && kinds[i].mesh && kinds[i].mesh == kinds[k].mesh)
                 wg_reject_at(reading, "places", kinds[i].name, wg_node_get(own, "mesh"),
                              "that mesh already stands at %s; name its file a second time under meshes",

@@ -2,6 +2,7 @@
  * client gets them. */
 #include "tests/unit/support/ways.h"
 
+#include "server/gen/landmarks/posts.h"
 #include "server/gen/regions/rivers.h"
 
 #define SLOPES "terrain: {height: 25, noise: {wavelength: 150, octaves: 3}}\n"
@@ -207,6 +208,24 @@ static void a_zone_has_no_edge_where_its_areas_overlap(void **state)
     scene_free(s);
 }
 
+static void ids_along_a_zone_depend_neither_on_other_zones_nor_on_the_order_of_areas(void **state)
+{
+    (void)state;
+    const char *world =
+        FLAT "zones: {yard: {areas: [%s, %s]}, %s}\nfeatures: {post: {asset: p, along: yard, step: 0.7}}";
+    const char *wide = "{box: {min: [-30, -4], max: [30, 4]}}",
+               *deep = "{box: {min: [-5, -20], max: [5, 20]}}";
+    scene *s = scene_of(world, wide, deep, "");
+    scene *others[] = {
+        scene_of(world, deep, wide, ""),
+        scene_of(world, wide, deep, "far: {areas: [{circle: {center: [-5000, 0], radius: 3}}]}")};
+    for (size_t i = 0; i < WG_COUNT(others); i++) {
+        assert_subset(around_origin(s, 1, NULL), around_origin(others[i], 1, NULL));
+        scene_free(others[i]);
+    }
+    scene_free(s);
+}
+
 static void a_ring_of_any_size_costs_a_chunk_only_its_own_part(void **state)
 {
     (void)state;
@@ -254,6 +273,23 @@ static void things_float_down_a_river_and_line_its_banks(void **state)
     }
     assert_int_equal(buoys, lround(length / 10));
     assert_true(willows > 1.5 * (double)buoys);
+    scene_free(s);
+}
+
+static void a_post_by_the_widest_river_is_found_through_any_rectangle(void **state)
+{
+    (void)state;
+    scene *s = scene_of("seed: 11\nterrain: {height: 120, noise: {wavelength: 6000, octaves: 3},"
+                        "  rivers: {spacing: 1000, width: [240, 250], density: 5}}\n"
+                        "features: {rail: {asset: rail, along: rivers, step: 8, join: true, beside: 0}}");
+    const wg_rule *rule = s->world->features.items;
+    /* Here a bank's mitre lies far beyond the bounds of its own stretch. */
+    wg_posts all = wg_find_posts(&s->generator, rule, (wg_rect){6000, -4300, 7100, -3200}, (wg_areas){0});
+    assert_true(all.count > 100);
+    for (const wg_post *post = all.items; post < all.items + all.count; post++) {
+        wg_rect spot = {post->point.x, post->point.z, post->point.x, post->point.z};
+        assert_true(wg_find_posts(&s->generator, rule, wg_rect_grown(spot, 0.01), (wg_areas){0}).count > 0);
+    }
     scene_free(s);
 }
 
@@ -416,8 +452,10 @@ int main(void)
         cmocka_unit_test(a_fence_beside_a_path_runs_unbroken_through_its_stretches),
         cmocka_unit_test(a_fence_runs_unbroken_where_the_halves_of_a_road_meet),
         cmocka_unit_test(a_zone_has_no_edge_where_its_areas_overlap),
+        cmocka_unit_test(ids_along_a_zone_depend_neither_on_other_zones_nor_on_the_order_of_areas),
         cmocka_unit_test(a_ring_of_any_size_costs_a_chunk_only_its_own_part),
         cmocka_unit_test(things_float_down_a_river_and_line_its_banks),
+        cmocka_unit_test(a_post_by_the_widest_river_is_found_through_any_rectangle),
         cmocka_unit_test(plots_are_fenced_but_for_their_gates_and_planted_in_rows),
         cmocka_unit_test(a_road_is_a_street_while_it_is_in_the_village),
         cmocka_unit_test(chunks_are_the_same_in_any_order_and_with_a_tiny_cache),

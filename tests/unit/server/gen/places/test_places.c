@@ -409,10 +409,16 @@ static void mistakes_are_named(void **state)
         {"spawn: {site_size: 500}", "players start in one spot"},
         {"spawn: {at: [0, 0], water: allow}", "players start on dry ground"},
         {"spawn: {at: [0, 0], building: hut}", "might start in a wall"},
+        {"p: {at: [0, 0], building: hut}, q: {at: [4, 0], building: hut}", "could run into that of p"},
+        {"p: {at: [0, 0], prefab: vast}", "a member lies 600 m from its centre, over the limit of 512"},
+        {"p: {at: [0, 0], prefab: wide, settlement: hamlet}", "beyond the settlement's least radius of 60"},
         {"hut: {at: [0, 0]}", "the name is taken in buildings"},
     };
     for (size_t i = 0; i < WG_COUNT(cases); i++)
-        assert_contains(problems_of(FLAT HAMLET "places: {%s}", cases[i][0]), cases[i][1]);
+        assert_contains(problems_of(FLAT HAMLET "prefabs: {wide: [{asset: a, position: [70, 0, 0]}],"
+                                                "  vast: [{asset: a, position: [0, 0, 600]}]}\nplaces: {%s}",
+                                    cases[i][0]),
+                        cases[i][1]);
     assert_contains(problems_of("places: {p: {at: [0, 0]}}"), "no terrain to stand on");
 }
 
