@@ -111,12 +111,14 @@ static void insert_batches(wg_registry *registry, int64_t number, const wg_chunk
             wg_fail_memory(error);
             return;
         }
-        wg_sql_value values[2 + ARRAY_COUNT] = {SQL_INT(number), SQL_INT(type)};
+        wg_sql_value values[2 + ARRAY_COUNT] = {SQL_INT_IF(number != WG_NEWEST_CHUNK, number), SQL_INT(type)};
         for (size_t field = 0; field < ARRAY_COUNT; field++)
             values[2 + field] = array_of(batch->rows, batch->count, field, bytes + field * size);
-        wg_query_run(wg_query_start(&registry->sql, error,
-                                    "INSERT INTO placements VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values,
-                                    WG_COUNT(values)));
+        wg_query_run(
+            wg_query_start(wg_about_chunk(&registry->sql, chunk->at), error,
+                           "INSERT INTO placements VALUES (coalesce(?, currval('stored_chunks_number_seq')), "
+                           "?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                           values, WG_COUNT(values)));
         free(bytes);
     }
 }

@@ -156,8 +156,10 @@ static wg_status end(wg_registry *registry, wg_error *error)
  * and the numbers that they give to rows rise in the order of their commits. */
 static wg_status begin(wg_registry *registry, wg_error *error)
 {
-    if (wg_pipeline_begin(&registry->sql, error) != WG_OK || !registry->sql.writes)
+    if (wg_pipeline_begin(&registry->sql, error) != WG_OK || !registry->sql.writes) {
+        wg_registry_read_expected(registry, error); /* drops the hints, which would pile up in an outage */
         return error->status;
+    }
     lock_counters(registry, error);
     return error->status == WG_OK ? WG_OK : end(registry, error);
 }

@@ -64,14 +64,13 @@ wg_status wg_registry_get_slot(wg_registry *registry, const wg_slot_id *slot, wg
     return batch->rows ? error->status : wg_fail_memory(error);
 }
 
-/* Returns its number. */
-static int64_t insert_chunk(wg_registry *registry, wg_chunk_coord at, wg_rule_set rules, wg_error *error)
+static void insert_chunk(wg_registry *registry, const wg_chunk *chunk, wg_rule_set rules, wg_error *error)
 {
     int64_t rule_set = wg_number_of_rule_set(&registry->names, rules, error);
-    wg_query_run(WG_QUERY(&registry->sql, error,
-                          "INSERT INTO stored_chunks (cx, cz, rule_set) VALUES (?, ?, ?)", SQL_INT(at.x),
-                          SQL_INT(at.z), SQL_INT(rule_set)));
-    return wg_sql_inserted_number(&registry->sql, error);
+    wg_query_run(WG_QUERY(wg_about_chunk(&registry->sql, chunk->at), error,
+                          "INSERT INTO stored_chunks (cx, cz, rule_set) VALUES (?, ?, ?)",
+                          SQL_INT(chunk->at.x), SQL_INT(chunk->at.z), SQL_INT(rule_set)));
+    registry->backend->placements->insert(registry, WG_NEWEST_CHUNK, chunk, "", error);
 }
 
 wg_status wg_registry_add_chunk(wg_registry *registry, const wg_chunk *chunk, wg_rule_set rules,
@@ -84,8 +83,7 @@ wg_status wg_registry_add_chunk(wg_registry *registry, const wg_chunk *chunk, wg
     if (!all) {
         wg_fail_memory(error);
     } else if (!stored.stored) {
-        registry->backend->placements->insert(registry, insert_chunk(registry, chunk->at, rules, error),
-                                              chunk, "", error);
+        insert_chunk(registry, chunk, rules, error);
     } else if (strcmp(all, stored.rules_run.names) != 0) {
         int64_t rule_set = wg_number_of_rule_set(&registry->names, (wg_rule_set){all, 0}, error);
         wg_query_run(WG_QUERY(&registry->sql, error, "UPDATE stored_chunks SET rule_set = ? WHERE number = ?",
@@ -104,8 +102,7 @@ wg_status wg_registry_prepare_chunk(wg_registry *registry, const wg_chunk *chunk
                           "VALUES (?, ?, ?, ?, (SELECT number + 1 FROM current_edition))",
                           SQL_INT(chunk->at.x), SQL_INT(chunk->at.z), SQL_INT(rule_set),
                           SQL_INT(chunk->rev)));
-    registry->backend->placements->insert(registry, wg_sql_inserted_number(&registry->sql, error), chunk, "",
-                                          error);
+    registry->backend->placements->insert(registry, WG_NEWEST_CHUNK, chunk, "", error);
     return error->status;
 }
 

@@ -50,13 +50,17 @@ struct wg_registry {
 /* Of a row of stored_chunks. The + keeps the planner to one search for each chunk. */
 #define IS_CURRENT " +edition IN (0, (SELECT number FROM current_edition)) "
 
+/* Stands for the number of the row that has just been added to stored_chunks, which a server need then not be
+ * asked for. */
+enum { WG_NEWEST_CHUNK = 0 };
+
 /* How generated features are kept: a row for each, or arrays. `number` is that of a row of stored_chunks. */
 typedef struct wg_placement_store {
     /* Adds all the chunk's batches to `chunk`, in any order. */
     void (*read)(wg_registry *registry, int64_t number, wg_arena *arena, wg_chunk *chunk, wg_error *error);
     /* Returns the number of the slot's batch type, or 0 if the slot is empty. */
     int64_t (*read_slot)(wg_registry *registry, const wg_slot_id *slot, wg_placement *row, wg_error *error);
-    /* Stores the WG_BATCH_NEW batches, but for those of some rules. */
+    /* Stores the WG_BATCH_NEW batches, but for those of some rules. `number` may be WG_NEWEST_CHUNK. */
     void (*insert)(wg_registry *registry, int64_t number, const wg_chunk *chunk, const char *except_rules,
                    wg_error *error);
     /* As wg_registry_lift_rows. */

@@ -76,6 +76,8 @@ static void insert_batches(wg_registry *registry, int64_t number, const wg_chunk
     enum { MOST_AT_ONCE = 128 };
     wg_numbered_batch sorted[MOST_AT_ONCE + 1];
     size_t count = 0;
+    if (number == WG_NEWEST_CHUNK)
+        number = wg_sql_inserted_number(&registry->sql, error);
     for (const wg_batch *batch = chunk->batches; batch < chunk->batches + chunk->batch_count; batch++) {
         if (batch->origin != WG_BATCH_NEW || wg_rule_set_has(except_rules, batch->type.rule))
             continue;

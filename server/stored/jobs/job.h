@@ -29,7 +29,7 @@ struct wg_job {
     /* On another thread: it touches only the job and the workspace. It is skipped if the
      * transaction has failed. */
     wg_job_run *run;
-    /* Optional, for an edit: runs on the writer ahead of its batch, and changes no result. */
+    /* Optional, for an edit or a store: runs on the writer ahead of its batch, and changes no result. */
     wg_job_run *warm;
     /* Back on the thread that made it. It frees the job, or sends it out again. */
     void (*finish)(wg_job *job);

@@ -9,6 +9,11 @@ static void run(wg_job *job, wg_workspace *writer)
                           &job->error);
 }
 
+static void warm(wg_job *job, wg_workspace *writer)
+{
+    wg_registry_expect_chunk(writer->registry, ((wg_store_job *)job)->chunk.at);
+}
+
 wg_store_job *wg_store_job_make(const wg_world *world, const wg_chunk *chunk, wg_error *error)
 {
     if (error->status != WG_OK || !wg_chunk_needs_storing(world, chunk))
@@ -30,7 +35,7 @@ wg_store_job *wg_store_job_make(const wg_world *world, const wg_chunk *chunk, wg
     wg_batch *batches = (wg_batch *)(store + 1);
     wg_placement *rows = (wg_placement *)(batches + batch_count);
     char *text = (char *)(rows + row_count);
-    *store = (wg_store_job){.job = {.lane = WG_LANE_STORE, .run = run},
+    *store = (wg_store_job){.job = {.lane = WG_LANE_STORE, .run = run, .warm = warm},
                             .chunk = {.at = chunk->at, .batches = batches, .batch_count = batch_count},
                             .features = row_count};
     /* A new batch's rule and asset are the world's, but a prefab's sources are made with the chunk. */

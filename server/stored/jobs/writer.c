@@ -30,9 +30,9 @@ static void fail_all(wg_link *jobs, const wg_error *error)
         WG_OWNER(link, wg_job, link)->error = *error;
 }
 
-static void warm_all(wg_workspace *writer, wg_link *edits)
+static void warm_all(wg_workspace *writer, wg_link *jobs)
 {
-    WG_LIST_EACH (link, edits) {
+    WG_LIST_EACH (link, jobs) {
         wg_job *job = WG_OWNER(link, wg_job, link);
         if (job->warm)
             job->warm(job, writer);
@@ -58,6 +58,7 @@ static void run_transaction(wg_workspace *writer, wg_link *edits, wg_link *store
                             const wg_edit_source *source)
 {
     warm_all(writer, edits);
+    warm_all(writer, stores);
     wg_error transaction = {0};
     wg_follower *follower = writer->follower;
     wg_registry_begin(writer->registry, &transaction);
