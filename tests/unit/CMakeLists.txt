@@ -1,5 +1,5 @@
 # Each test_*.c is a program of its own, in the folder of the source that it tests. They share support/.
-add_library(wg_test_support STATIC support/daemon.c support/scene.c support/wire.c)
+add_library(wg_test_support STATIC support/daemon.c support/road_survey.c support/scene.c support/wire.c)
 target_compile_definitions(wg_test_support PUBLIC WG_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            WG_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 target_link_libraries(wg_test_support PUBLIC wg_daemon wg_export wg_client wg_signing PkgConfig::cmocka)

@@ -45,6 +45,7 @@ typedef struct merging {
     wg_way_line line;
     wg_ways others;     /* the earlier paths' stretches, and the place's earlier halves */
     wg_ways neighbours; /* those, and the rest of its own road */
+    double level_start; /* as in a profile */
     wg_routing routing;
     const float *to_water; /* of each point, once it is needed */
 } merging;
@@ -110,7 +111,8 @@ static bool refit(merging *self, size_t kept, const wg_profile *tail, double dep
     wg_profile profile = {{WG_ARRAY(arena, wg_way_point, count), count},
                           WG_ARRAY(arena, wg_range, count),
                           laying.path->grade,
-                          .shelf = wg_shelf_of(world, laying.path->width)};
+                          .shelf = wg_shelf_of(world, laying.path->width),
+                          .level_start = self->level_start};
     self->to_water = self->to_water ? self->to_water : wg_survey_water(self->generator, &self->line);
     if (arena->failed)
         return false;
@@ -268,6 +270,8 @@ static bool add_half(const wg_region_work *work, const wg_place_link *link, wg_w
         return road != NULL;
     if (!take_half(generator, road, link->ends[0].id == self.place, &self.line))
         return false;
+    self.level_start =
+        wg_level_start_at(road->line, road->middle, wg_shelf_of(generator->world, link->path->width));
     wg_rect near = wg_way_bounds(self.line.points, self.line.count, 2 * WG_MERGING_REACH);
     if (!asked->earlier(generator, link->path, near, &self.others) ||
         !wg_find_pads(generator, link, near, &self.routing))

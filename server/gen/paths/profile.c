@@ -5,8 +5,10 @@
 static const double usable_grade = 0.85;
 static const double shared_grade = 0.9;
 
-/* In metres: how far two surfaces that meet may differ, and how long a tilt takes to die away. */
+/* In metres: how far two surfaces that meet may differ, how far the edge of a shelf may from a deck, and how
+ * long a tilt takes to die away. */
 static const double mismatch = 0.004;
+static const double deck_mismatch = 0.02;
 static const double untwisting = 24;
 
 enum { SMOOTHING_PASSES = 12 };
@@ -69,6 +71,20 @@ static bool meet_way(const wg_world *world, wg_profile *profile, size_t i, const
     return !foot.from->is_bridged || foot.along == 0 || foot.along == 1;
 }
 
+/* A deck has no tilt, so the ground at its ends may have next to none. */
+static bool meets_decks_level(wg_profile *profile)
+{
+    const wg_way_point *points = profile->line.points;
+    for (size_t i = 0; i + 1 < profile->line.count; i++) {
+        double tilt = wg_max(fabsf(points[i].tilt), fabsf(points[i + 1].tilt));
+        if (points[i].is_bridged && tilt * profile->shelf > deck_mismatch) {
+            profile->trouble = wg_way_xz(&points[i]);
+            return false;
+        }
+    }
+    return true;
+}
+
 bool wg_meet_ways(const wg_world *world, wg_profile *profile, const wg_ways *ways)
 {
     wg_way_point *points = profile->line.points;
@@ -88,7 +104,7 @@ bool wg_meet_ways(const wg_world *world, wg_profile *profile, const wg_ways *way
         untwist(profile, &points[i], &points[i - 1]);
     for (size_t i = count - 1; i > 0; i--)
         untwist(profile, &points[i - 1], &points[i]);
-    return true;
+    return meets_decks_level(profile);
 }
 
 /* The ends keep theirs, for a line that goes on from another. */
@@ -99,6 +115,15 @@ static void measure_bends(const wg_way_line *line)
         wg_xz out = wg_direction(wg_way_xz(point), wg_way_xz(point + 1));
         point->bend = (float)((in.x * out.z - in.z * out.x) / wg_max(1 + wg_xz_dot(in, out), 0.1));
     }
+}
+
+double wg_level_start_at(wg_way_line line, size_t cut, double shelf)
+{
+    double gap = shelf / 2;
+    for (size_t i = 0; i < line.count; i++)
+        if (line.points[i].is_bridged || (i > 0 && line.points[i - 1].is_bridged))
+            gap = wg_min(gap, fabs(line.points[i].distance - line.points[cut].distance));
+    return shelf / 2 - gap;
 }
 
 /* Whether a segment is a bridge, or so near to one that the same triangles touch both. */
@@ -114,7 +139,7 @@ static bool is_by_bridge(const wg_profile *profile, size_t i)
     for (size_t j = i; j > 0 && fabs(points[i].distance - points[j].distance) < profile->shelf / 2; j--)
         if (points[j - 1].is_bridged)
             return true;
-    return false;
+    return fabs(points[i].distance - points[0].distance) < profile->level_start;
 }
 
 /* The most that the line may rise or fall from a point to the next. */

@@ -15,13 +15,17 @@ typedef struct wg_profile {
     wg_way_line line; /* each `y` is the ground's height at first, and the way's in the end */
     wg_range *limits; /* for each point, the heights that it may have */
     double grade, shelf;
+    double level_start;      /* it is level for so far, since it goes on from beside a bridge */
     wg_xz trouble;           /* after a failure: where */
     WG_LIST(wg_xz) landings; /* it is level round each of these, unless it lies in another way */
 } wg_profile;
 
 /* Narrows the limits, and sets `tilt`, so that the line lies in the surface of any of these ways that it
- * shares ground with. False if it meets one on a bridge. */
+ * shares ground with. False if it meets one on a bridge, or so near to one that it is tilted there. */
 bool wg_meet_ways(const wg_world *world, wg_profile *profile, const wg_ways *ways);
+
+/* The `level_start` of either part of a line that is cut at a point. */
+double wg_level_start_at(wg_way_line line, size_t cut, double shelf);
 
 /* Gives the line heights within its limits: smooth, near the ground, level on bridges, and nowhere steeper
  * than the grade, not even on the inside of a bend. Where it crosses itself it has one height. False if no

@@ -20,7 +20,7 @@ static golden_world worlds[] = {
     {"tests/fixtures/golden.yaml", {0xea0e22eb9fd3944aU, 0x68972901a1d4c7eeU}, 0, WG_ROOF_SLOPE},
     {"tests/fixtures/golden_solids.yaml", {0x2e2ee542a2f54ee6U, 0xd54917cf064e308cU}, WG_ROOF_SLOPE, WG_DECK},
     {"tests/fixtures/golden_land.yaml", {0x4770756bbfb98d56U, 0x25ed6d003da33699U}, WG_PROP, WG_PROP + 1},
-    {"tests/fixtures/golden_places.yaml", {0x345dfee50f5a7ceaU, 0xce977a4d2a473005U}, WG_DECK, WG_KIND_COUNT},
+    {"tests/fixtures/golden_places.yaml", {0x345dfee50f5a7ceaU, 0x3230a744eaf8c567U}, WG_DECK, WG_KIND_COUNT},
 };
 
 static uint64_t hash_area(scene *world, wg_chunk_coord first, const int *order)
