@@ -339,7 +339,7 @@ static const void *build_approaches(const wg_region_work *work)
 const wg_ways *wg_approaches_to(const wg_generator *generator, const wg_path *path, const wg_place *place,
                                 wg_earlier_ways *earlier)
 {
-    static const wg_region_kind approaches = {.build = build_approaches};
+    static const wg_region_kind approaches = {.build = build_approaches, .looks_far = true};
     return wg_region_of(generator, &approaches, wg_hash_number(path->seed, place->id),
                         &(order){path, place, earlier});
 }

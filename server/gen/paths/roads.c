@@ -133,6 +133,6 @@ static const void *build_road(const wg_region_work *work)
 
 const wg_road *wg_road_of(const wg_generator *generator, const wg_place_link *link, wg_earlier_ways *earlier)
 {
-    static const wg_region_kind roads = {.build = build_road};
+    static const wg_region_kind roads = {.build = build_road, .looks_far = true};
     return wg_region_of(generator, &roads, link->id, &(order){link, earlier});
 }

@@ -51,9 +51,9 @@ static const void *build_place(const wg_region_work *work)
     return place;
 }
 
-static const wg_region_kind rosters = {.build = build_roster};
+static const wg_region_kind rosters = {.build = build_roster, .looks_far = true};
 static const wg_region_kind windows = {.build = build_window};
-static const wg_region_kind places = {.build = build_place};
+static const wg_region_kind places = {.build = build_place, .looks_far = true};
 
 const wg_roster *wg_roster_of(const wg_generator *generator, const wg_place_kind *kind)
 {

@@ -9,6 +9,9 @@
  * multiply with every level of kinds. */
 static _Thread_local wg_arena *outermost;
 
+/* How many of the builders that this thread is in look far. */
+static _Thread_local unsigned looking_far;
+
 typedef struct request {
     const wg_generator *generator;
     const void *subject;
@@ -22,8 +25,10 @@ static const void *build(const void *context, wg_memo_key key, wg_memo_entry *en
     wg_generator own = wg_generator_over(asked->generator, &scratch);
     if (!outermost)
         outermost = &scratch;
+    looking_far += kind->looks_far;
     const void *region =
         kind->build(&(wg_region_work){{key.x, key.z, key.variant}, &own, entry, asked->subject});
+    looking_far -= kind->looks_far;
     if (outermost == &scratch)
         outermost = NULL;
     bool failed = scratch.failed;
@@ -40,7 +45,7 @@ static const void *acquire(const wg_generator *generator, const wg_region_kind *
                            const void *subject)
 {
     wg_memo_key key = {kind, at.x, at.z, at.variant};
-    wg_memo_use use = kind->is_step ? WG_MEMO_STEP : WG_MEMO_RESULT;
+    wg_memo_use use = kind->is_step || looking_far ? WG_MEMO_STEP : WG_MEMO_RESULT;
     wg_memo_entry *entry =
         wg_memo_acquire(generator->world->regions, key, use, build, &(request){generator, subject});
     if (entry && wg_arena_defer(outermost ? outermost : generator->arena, release, entry))

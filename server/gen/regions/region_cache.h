@@ -25,6 +25,9 @@ typedef struct wg_region_kind {
      * other regions. It is thrown away if it is NULL or the generator's arena has failed. */
     const void *(*build)(const wg_region_work *work);
     bool is_step; /* it is needed only on the way to other regions, so a full cache drops it first */
+    /* Its builder reads the land for kilometres around, where no chunk may ever be made. Whatever it asks for
+     * counts as a step, until something else asks for that too. */
+    bool looks_far;
 } wg_region_kind;
 
 /* The region, built first if need be. Like all else, it lasts until the generator's arena is reset or freed,

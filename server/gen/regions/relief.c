@@ -10,6 +10,7 @@
 
 /* A block also has the nodes just outside it, so that a chunk needs no block but its own. */
 enum { SPACING = 8, BLOCK_NODES = 32, BLOCK_SIDE = BLOCK_NODES + 2, MOST_BLOCKS = 2 };
+enum { BLOCK_AREA = BLOCK_SIDE * BLOCK_SIDE };
 
 /* The ground is LIFT + UPLAND × the land + BUMPS × a noise. So the land keeps its fine detail on hills, and
  * loses it on the floors of valleys, where UPLAND is 0. */
@@ -20,8 +21,11 @@ typedef struct node_values {
     float *layers[LAYERS];
 } node_values;
 
+/* A layer that is the same all over, as all are at sea, keeps only one row. */
 typedef struct block {
-    float layers[LAYERS][BLOCK_SIDE * BLOCK_SIDE];
+    const float *layers[LAYERS];
+    int32_t strides[LAYERS]; /* from one row to the next */
+    float values[];
 } block;
 
 static bool make_values(wg_arena *arena, size_t count, node_values *values)
@@ -54,6 +58,14 @@ static bool work_out(const wg_generator *generator, const wg_grid *nodes, const 
     return true;
 }
 
+static bool is_all(const float *values, size_t count, float value)
+{
+    for (size_t i = 0; i < count; i++)
+        if (values[i] != value)
+            return false;
+    return true;
+}
+
 static const void *build_block(const wg_region_work *work)
 {
     wg_arena *arena = work->generator->arena;
@@ -61,11 +73,21 @@ static const void *build_block(const wg_region_work *work)
         wg_grid_positions(arena, SPACING / 2.0, work->at.x * BLOCK_NODES - 1, SPACING, BLOCK_SIDE),
         wg_grid_positions(arena, SPACING / 2.0, work->at.z * BLOCK_NODES - 1, SPACING, BLOCK_SIDE),
         BLOCK_SIDE, BLOCK_SIDE};
-    block *made = WG_REGION_ARRAY(work, block, 1);
-    if (!made)
+    node_values values;
+    if (!make_values(arena, BLOCK_AREA, &values) || !work_out(work->generator, &nodes, &values))
         return NULL;
-    node_values values = {{made->layers[LIFT], made->layers[UPLAND], made->layers[BUMPS]}};
-    return work_out(work->generator, &nodes, &values) ? made : NULL;
+    size_t counts[LAYERS], total = 0;
+    for (size_t layer = 0; layer < LAYERS; layer++) {
+        counts[layer] =
+            is_all(values.layers[layer], BLOCK_AREA, values.layers[layer][0]) ? BLOCK_SIDE : BLOCK_AREA;
+        total += counts[layer];
+    }
+    block *made = wg_region_alloc(work, 1, sizeof *made + total * sizeof(float));
+    for (size_t layer = 0, at = 0; made && layer < LAYERS; at += counts[layer++]) {
+        made->layers[layer] = memcpy(made->values + at, values.layers[layer], counts[layer] * sizeof(float));
+        made->strides[layer] = counts[layer] == BLOCK_AREA ? BLOCK_SIDE : 0;
+    }
+    return made;
 }
 
 static const wg_region_kind blocks = {.build = build_block};
@@ -96,23 +118,16 @@ static bool read_blocks(const wg_generator *generator, const wg_spline_axis *x, 
             const block *from = wg_region(generator, &blocks, at);
             if (!from)
                 return false;
-            for (size_t row = top; row < bottom; row++) {
-                int32_t line = (z->nodes[row] - at.z * BLOCK_NODES + 1) * BLOCK_SIDE + 1;
-                for (size_t column = left; column < right; column++)
-                    for (size_t layer = 0; layer < LAYERS; layer++)
+            for (size_t layer = 0; layer < LAYERS; layer++) {
+                for (size_t row = top; row < bottom; row++) {
+                    int32_t line = (z->nodes[row] - at.z * BLOCK_NODES + 1) * from->strides[layer] + 1;
+                    for (size_t column = left; column < right; column++)
                         values->layers[layer][row * x->node_count + column] =
                             from->layers[layer][line + (x->nodes[column] - at.x * BLOCK_NODES)];
+                }
             }
         }
     }
-    return true;
-}
-
-static bool is_all(const float *values, size_t count, float value)
-{
-    for (size_t i = 0; i < count; i++)
-        if (values[i] != value)
-            return false;
     return true;
 }
 

@@ -98,12 +98,12 @@ static wg_memo_entry **place_of(wg_memo *memo, wg_memo_key key)
     return place;
 }
 
-/* Steps may keep a quarter of a full memo. One result can take a hundred times its size in steps, so in one
+/* Steps may keep an eighth of a full memo. One result can take a hundred times its size in steps, so in one
  * queue a few visits to new land would drop the results that all other viewers are using. If the chosen
  * queue seems to have only held entries, the other has its turn. */
 static queue *queue_to_shorten(wg_memo *memo, size_t passed)
 {
-    bool steps_first = memo->queues[WG_MEMO_STEP].bytes > memo->most_bytes / 4;
+    bool steps_first = memo->queues[WG_MEMO_STEP].bytes > memo->most_bytes / 8;
     wg_memo_use use = steps_first == (passed < MOST_PASSED_OVER / 2) ? WG_MEMO_STEP : WG_MEMO_RESULT;
     return &memo->queues[memo->queues[use].bytes > 0 ? use : !use];
 }
@@ -138,6 +138,9 @@ static wg_memo_entry *find_or_begin(wg_memo *memo, wg_memo_key key, wg_memo_use 
     wg_memo_entry *entry = *place;
     if (entry) {
         atomic_fetch_add(&entry->holders, 1);
+        memo->queues[entry->use].bytes -= entry->bytes;
+        entry->use = use == WG_MEMO_RESULT ? use : entry->use;
+        memo->queues[entry->use].bytes += entry->bytes;
         wg_list_push(&memo->queues[entry->use].by_use, &entry->by_use);
         memo->stats.hits++;
     } else if ((entry = malloc(sizeof *entry))) {

@@ -16,7 +16,8 @@ typedef struct wg_memo_key {
     uint32_t variant;
 } wg_memo_key;
 
-/* A step is needed only to build other entries. Steps are dropped before results. */
+/* A step is needed only to build other entries. Steps are dropped before results. An entry is a result from
+ * the first time that it is acquired as one. */
 typedef enum wg_memo_use { WG_MEMO_STEP, WG_MEMO_RESULT } wg_memo_use;
 
 typedef struct wg_memo_stats {

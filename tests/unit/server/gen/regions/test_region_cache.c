@@ -45,6 +45,15 @@ static const void *build_total(const wg_region_work *work)
 
 static const wg_region_kind totals = {.build = build_total};
 
+static const void *build_survey(const wg_region_work *work)
+{
+    for (int32_t x = work->at.x; x < work->at.x + 3; x++)
+        wg_region(work->generator, &sums, (wg_region_at){.x = x});
+    return wg_region_alloc(work, 1, 1);
+}
+
+static const wg_region_kind surveys = {.build = build_survey, .looks_far = true};
+
 static scene *with_cache(size_t most_bytes)
 {
     scene *s = scene_of("seed: 1");
@@ -101,6 +110,24 @@ static void a_flood_of_steps_leaves_the_results(void **state)
             assert_int_equal(value_of(&s->generator, &sums, (wg_region_at){.x = x}), 3 * x);
     assert_int_equal(leaves_built, 90);
     assert_in_range(wg_memo_stats_of(s->world->regions).evictions, 70, 90);
+    scene_free(s);
+}
+
+static void what_a_survey_read_is_dropped_first_unless_it_was_asked_for_too(void **state)
+{
+    (void)state;
+    scene *s = with_cache(20 * (size_t)LEAF_BYTES);
+    for (int32_t x = 0; x < 1000; x += 10) {
+        assert_non_null(wg_region(&s->generator, &surveys, (wg_region_at){.x = x}));
+        wg_arena_reset(&s->arena);
+        if (x == 0)
+            assert_int_equal(value_of(&s->generator, &sums, (wg_region_at){.x = 1}), 3);
+    }
+    leaves_built = 0;
+    assert_int_equal(value_of(&s->generator, &sums, (wg_region_at){.x = 1}), 3);
+    assert_int_equal(leaves_built, 0);
+    assert_int_equal(value_of(&s->generator, &sums, (wg_region_at){.x = 11}), 33);
+    assert_int_equal(leaves_built, 3);
     scene_free(s);
 }
 
@@ -204,6 +231,7 @@ int main(void)
         cmocka_unit_test(each_kind_place_and_variant_has_its_own_region_built_once),
         cmocka_unit_test(the_least_recently_used_make_room),
         cmocka_unit_test(a_flood_of_steps_leaves_the_results),
+        cmocka_unit_test(what_a_survey_read_is_dropped_first_unless_it_was_asked_for_too),
         cmocka_unit_test(a_region_lasts_as_long_as_the_arena_even_without_room_or_a_cache),
         cmocka_unit_test(with_no_room_nothing_is_built_twice_for_one_region),
         cmocka_unit_test(what_was_built_as_memory_ran_out_is_not_kept),
