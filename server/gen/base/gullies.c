@@ -6,16 +6,28 @@
 #include "proto/base/hash.h"
 #include "proto/base/wide.h"
 
-enum { MOST_OCTAVES = 8, BAND = 64 };
+enum { MOST_OCTAVES = 8, ANCHORS = 9 };
 
 /* Metres between the finest ridges that nodes 8 m apart can show. */
 static const double finest_size = 24;
 
-/* Where some columns or rows fall on one octave's lattice. */
+/* Where a column or row falls on one octave's lattice. */
 typedef struct place {
-    wu cell;
-    wf within; /* from the cell's centre: -0.5 to 0.5 */
+    uint32_t cell;
+    float within; /* from the cell's centre: -0.5 to 0.5 */
 } place;
+
+/* One octave, under a strip of WG_LANES columns. Its rows mostly share their anchors with the row before. */
+typedef struct strip {
+    wu cell_x;
+    wf within_x;
+    place z;
+    struct anchor {
+        wf dx;      /* from it to the column */
+        wf stray_z; /* from its cell's centre */
+        wf turns;   /* its own phase */
+    } anchors[ANCHORS];
+} strip;
 
 typedef struct octave {
     double frequency, shift_x, shift_z;
@@ -50,25 +62,37 @@ static inline wf eased(wf t)
     return t * (2 - t);
 }
 
-/* `across` is a unit vector, along which there is one stripe to a cell. An anchor reaches 1.25 cells and
- * strays by up to 0.25 from its cell's centre, so nine are enough. Each has a phase of its own, or some
- * directions would be deeper. */
-static inline phase stripes(place x, place z, uint32_t seed, wf across_x, wf across_z)
+/* An anchor reaches 1.25 cells and strays by up to 0.25 from its cell's centre, so nine are enough. Each has
+ * a phase of its own, or some directions would be deeper. */
+static void find_anchors(strip *self, uint32_t seed)
 {
-    wf cosine = {0}, sine = {0}, total = {0};
+    struct anchor *anchor = self->anchors;
     for (int row = -1; row <= 1; row++) {
-        wu z_hash = (z.cell + (uint32_t)row) * 0x85ebca77U + seed;
+        uint32_t z_hash = (self->z.cell + (uint32_t)row) * 0x85ebca77U + seed;
         z_hash ^= z_hash >> 15;
-        for (int column = -1; column <= 1; column++) {
-            wu hash = (x.cell + (uint32_t)column) * 0x9e3779b1U ^ z_hash;
+        for (int column = -1; column <= 1; column++, anchor++) {
+            wu hash = (self->cell_x + (uint32_t)column) * 0x9e3779b1U ^ z_hash;
             hash = (hash ^ hash >> 15) * 0x2c1b3c6dU;
             hash = (hash ^ hash >> 13) * 0x297a2d39U;
             hash ^= hash >> 16;
-            wf dx = x.within - (float)column - wf_from((wi)hash >> 22) * 0x1p-11F;
-            wf dz = z.within - (float)row - wf_from((wi)(hash << 10) >> 22) * 0x1p-11F;
+            anchor->dx = self->within_x - (float)column - wf_from((wi)hash >> 22) * 0x1p-11F;
+            anchor->stray_z = wf_from((wi)(hash << 10) >> 22) * 0x1p-11F;
+            anchor->turns = wf_from((wi)(hash & 0xfff)) * 0x1p-12F;
+        }
+    }
+}
+
+/* `across` is a unit vector, along which there is one stripe to a cell. */
+static inline phase stripes(const strip *self, wf across_x, wf across_z)
+{
+    wf cosine = {0}, sine = {0}, total = {0};
+    const struct anchor *anchor = self->anchors;
+    for (int row = -1; row <= 1; row++) {
+        for (int column = -1; column <= 1; column++, anchor++) {
+            wf dx = anchor->dx, dz = self->z.within - (float)row - anchor->stray_z;
             wf weight = wf_max(1 - 0.64F * (dx * dx + dz * dz), wf_all(0));
             weight = weight * weight * weight;
-            wf turns = wrapped(dx * across_x + dz * across_z + wf_from((wi)(hash & 0xfff)) * 0x1p-12F);
+            wf turns = wrapped(dx * across_x + dz * across_z + anchor->turns);
             cosine += weight * sine_of(0.25F - magnitude(turns));
             sine += weight * sine_of(turns);
             total += weight;
@@ -78,8 +102,8 @@ static inline phase stripes(place x, place z, uint32_t seed, wf across_x, wf acr
     return (phase){cosine * scale, sine * scale};
 }
 
-static wf erode(const wg_gully_task *task, size_t at, const octave *octaves, size_t count, const place *xs,
-                const place *zs)
+static wf erode(const wg_gully_task *task, size_t at, const octave *octaves, size_t count,
+                const strip *strips)
 {
     wf rise_x = wf_load(task->rise_x + at), rise_z = wf_load(task->rise_z + at);
     wf around2 = wf_load(task->steepness + at);
@@ -97,7 +121,7 @@ static wf erode(const wg_gully_task *task, size_t at, const octave *octaves, siz
         wf inverse = 1 / wf_sqrt(rise_x * rise_x + rise_z * rise_z + 1e-12F);
         wf across_x = 0 - rise_z * inverse;
         wf across_z = rise_x * inverse;
-        phase wave = stripes(xs[i], zs[i], octaves[i].seed, across_x, across_z);
+        phase wave = stripes(&strips[i], across_x, across_z);
         /* Straighter flanks than a cosine's make a V of each floor and crest. */
         wf shape = wave.cosine * (1 - 0.3F * magnitude(wave.sine));
         crest += (shape - crest) * open;
@@ -130,34 +154,36 @@ static size_t lay_octaves(const wg_erosion *erosion, octave *octaves)
 }
 
 /* Doubles hold the position until it is split, so distant land loses nothing. */
-static inline void locate(double position, size_t lane, place *out)
+static inline place locate(double position)
 {
-    int32_t cell = (int32_t)position;
-    cell -= position < cell;
-    out->cell[lane] = (uint32_t)cell;
-    out->within[lane] = (float)(position - cell - 0.5);
+    int32_t cell = wg_floor(position);
+    return (place){(uint32_t)cell, (float)(position - cell - 0.5)};
 }
 
-/* Up to BAND columns, from `first`. */
-static void erode_band(const wg_gully_task *task, const octave *octaves, size_t count, size_t first)
+/* Up to WG_LANES columns, from `first`. */
+static void erode_strip(const wg_gully_task *task, const octave *octaves, size_t count, size_t first)
 {
-    size_t width = task->columns - first < BAND ? task->columns - first : BAND;
-    place xs[BAND / WG_LANES][MOST_OCTAVES], zs[MOST_OCTAVES];
-    for (size_t column = 0; column < width || column % WG_LANES != 0; column++) {
-        double x = task->xs[first + (column < width ? column : 0)];
-        for (size_t i = 0; i < count; i++)
-            locate(x * octaves[i].frequency + octaves[i].shift_x, column % WG_LANES,
-                   &xs[column / WG_LANES][i]);
+    size_t width = task->columns - first < WG_LANES ? task->columns - first : WG_LANES;
+    strip strips[MOST_OCTAVES];
+    for (size_t i = 0; i < count; i++) {
+        for (size_t lane = 0; lane < WG_LANES; lane++) {
+            place x = locate(task->xs[first + (lane < width ? lane : 0)] * octaves[i].frequency +
+                             octaves[i].shift_x);
+            strips[i].cell_x[lane] = x.cell;
+            strips[i].within_x[lane] = x.within;
+        }
     }
     for (size_t row = 0; row < task->rows; row++) {
-        for (size_t i = 0; i < count; i++)
-            for (size_t lane = 0; lane < WG_LANES; lane++)
-                locate(task->zs[row] * octaves[i].frequency + octaves[i].shift_z, lane, &zs[i]);
+        for (size_t i = 0; i < count; i++) {
+            place z = locate(task->zs[row] * octaves[i].frequency + octaves[i].shift_z);
+            bool has_moved = row == 0 || z.cell != strips[i].z.cell;
+            strips[i].z = z;
+            if (has_moved)
+                find_anchors(&strips[i], octaves[i].seed);
+        }
         size_t at = row * task->columns + first;
-        float offsets[BAND];
-        for (size_t column = 0; column < width; column += WG_LANES)
-            wf_store(offsets + column, erode(task, at + column, octaves, count, xs[column / WG_LANES], zs));
-        memcpy(task->offsets + at, offsets, width * sizeof *offsets);
+        wf offsets = erode(task, at, octaves, count, strips);
+        memcpy(task->offsets + at, &offsets, width * sizeof(float));
     }
 }
 
@@ -165,6 +191,6 @@ void WG_KERNEL(gullies)(const wg_gully_task *task)
 {
     octave octaves[MOST_OCTAVES];
     size_t count = lay_octaves(task->erosion, octaves);
-    for (size_t first = 0; first < task->columns; first += BAND)
-        erode_band(task, octaves, count, first);
+    for (size_t first = 0; first < task->columns; first += WG_LANES)
+        erode_strip(task, octaves, count, first);
 }

@@ -84,21 +84,31 @@ void wg_line_reverse(wg_way_line *line)
     }
 }
 
+/* The start of the first segment, after the one that ends at `from`, whose end is at least `walk` on. */
+static const wg_way_point *skip(const wg_way_point *from, const wg_way_point *last, double walk)
+{
+    const wg_way_point *at = from;
+    size_t stride = 1;
+    for (; stride <= (size_t)(last - at) && fabs(at[stride].distance - from->distance) < walk; stride *= 2)
+        at += stride;
+    while ((stride /= 2) > 0)
+        if (stride <= (size_t)(last - at) && fabs(at[stride].distance - from->distance) < walk)
+            at += stride;
+    return at;
+}
+
 bool wg_find_foot(const wg_way_point *points, size_t count, wg_xz to, wg_foot *foot)
 {
     bool is_nearer = false;
-    double walk = 0; /* the line cannot come nearer than the foot in less than this */
-    for (const wg_way_point *from = points; from + 1 < points + count; from++) {
-        walk -= fabs(from[1].distance - from->distance);
-        if (walk > 0)
-            continue;
+    for (const wg_way_point *from = points; from + 1 < points + count;) {
         double along;
         double distance = wg_distance_to_segment(to, wg_way_xz(from), wg_way_xz(from + 1), &along);
         if (distance < foot->distance) {
             *foot = (wg_foot){from, along, distance};
             is_nearer = true;
         }
-        walk = distance - foot->distance;
+        /* The line cannot come nearer than the foot in less than that. */
+        from = skip(from + 1, points + count - 1, distance - foot->distance);
     }
     return is_nearer;
 }

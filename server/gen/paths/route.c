@@ -14,10 +14,8 @@ static const double planned_grade = 0.78;
 static const double sharpest_turn = 1.5;
 static const double seemly_turn = 0.83;
 
-/* In metres: the deepest cut or fill that it plans, and how far it likes to keep from rivers and other ways.
- */
+/* In metres: the deepest cut or fill that it plans, and how far it likes to keep from other ways. */
 static const double planned_depth = 12;
-static const double river_margin = 30;
 static const double way_margin = 36;
 
 /* No metre costs less than 1, and few so little. Expecting more finds nearly as good a route sooner; but from
@@ -116,7 +114,7 @@ bool wg_meets_pad(const wg_routing *routing, wg_xz from, wg_xz to)
 
 static double toll_at(const wg_routing *routing, wg_xz at, const wg_survey_node *land)
 {
-    double toll = 10 * wg_max(1 - land->to_river / river_margin, 0) + 40 * land->is_at_sea;
+    double toll = 10 * wg_max(1 - (double)land->to_river / WG_RIVER_MARGIN, 0) + 40 * land->is_at_sea;
     for (size_t i = 0; i < routing->troubles.count; i++)
         toll +=
             40 * (wg_xz_distance(at, routing->troubles.items[i].middle) < routing->troubles.items[i].radius);

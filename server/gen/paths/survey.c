@@ -33,7 +33,7 @@ static const void *build_tile(const wg_region_work *work)
         xs[i] = grid.xs[i % WG_SURVEY_SIDE];
         zs[i] = grid.zs[i / WG_SURVEY_SIDE];
     }
-    if (!wg_water_distances(generator, xs, zs, NODES, to_water))
+    if (!wg_water_distances_up_to(generator, &(wg_points){xs, zs, NODES}, WG_RIVER_MARGIN, to_water))
         return NULL;
     float shore = (float)terrain->sea_level + sea_margin;
     wg_shore_reader shores = {.generator = generator};

@@ -9,9 +9,12 @@
 /* Routes are found on a square grid of nodes, so many metres apart, which is cached in tiles. */
 enum { WG_SURVEY_STEP = 32, WG_SURVEY_SIDE = 8 };
 
+/* In metres: how far a route likes to keep from rivers. */
+enum { WG_RIVER_MARGIN = 30 };
+
 typedef struct wg_survey_node {
     float height;   /* of the natural ground, or of the water over it */
-    float to_river; /* or to a lake: as wg_water_distances */
+    float to_river; /* or to a lake: at most WG_RIVER_MARGIN */
     bool is_by_lake, is_at_sea;
 } wg_survey_node;
 

@@ -173,7 +173,8 @@ wg_objection wg_judge_ground(const wg_generator *generator, const wg_place_kind 
     bool avoids_water = kind->water == WG_AVOID_WATER;
     facts known = {0};
     float *to_water = known.values[WG_GIVEN_WATER_DISTANCE];
-    if (!wg_water_distances(generator, &spot->x, &spot->z, 1, to_water) ||
+    float wanted = kind->mask ? WG_WATER_DISTANCE_MAX : (float)kind->dry_radius + 1;
+    if (!wg_water_distances_up_to(generator, &(wg_points){&spot->x, &spot->z, 1}, wanted, to_water) ||
         (avoids_water && *to_water < wg_min(kind->dry_radius, WG_WATER_DISTANCE_MAX)))
         return WG_OBJECTS_WATER;
     if (need_of(kind->mask) == NEEDS_WATER && !mask_allows(generator, kind->mask, spot, &known))

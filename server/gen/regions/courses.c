@@ -11,6 +11,7 @@ typedef struct builder {
     const wg_world *world;
     const wg_rivers *rivers;
     wg_node_reader drains;
+    wg_tracer tracer;
     wg_shore_reader shores;
     wg_courses found; /* in the scratch arena, each list with room for the most that it can have */
 } builder;
@@ -37,6 +38,16 @@ static wg_segment segment_between(const wg_river_point *from, const wg_river_poi
 static double touching(const builder *self)
 {
     return 1 + 2 * self->world->sample_size;
+}
+
+static wg_rect bounds_of_water(const wg_river_point *points, size_t count)
+{
+    wg_rect bounds = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    for (const wg_river_point *point = points; point < points + count; point++) {
+        wg_rect water = wg_rect_grown((wg_rect){point->x, point->z, point->x, point->z}, point->width / 2);
+        bounds = wg_rect_union(&bounds, &water);
+    }
+    return bounds;
 }
 
 static bool touches(const builder *self, const wg_river_point *point, const wg_water_line *line)
@@ -66,9 +77,12 @@ static void level_confluence(builder *self, course *river, wg_lattice_node junct
     size_t least = wg_river_leaves(&self->drains, junction) ? 2 : 1;
     for (size_t i = 0; count >= least && i < count; i++) {
         wg_water_line other;
-        wg_trace_river(&self->drains, others[i], &other);
+        wg_trace_river(&self->tracer, others[i], &other);
+        wg_rect near = wg_rect_grown(bounds_of_water(other.points, other.count),
+                                     wg_max(self->rivers->width.max, other.points[0].width) + touching(self));
         for (size_t at = 0; at < river->line.count; at++) {
-            if (!touches(self, &river->line.points[at], &other))
+            const wg_river_point *point = &river->line.points[at];
+            if (!wg_rect_holds(&near, point->x, point->z) || !touches(self, point, &other))
                 continue;
             if (wg_same_node(junction, river->node))
                 river->first_falling = at + 1 > river->first_falling ? at + 1 : river->first_falling;
@@ -151,8 +165,7 @@ static void add_stretch(builder *self, const course *river)
     const wg_drain *next = wg_drain_at(&self->drains, river->next);
     wg_stretch stretch = {.id = wg_node_id(river->node),
                           .points = river->line.points + river->first_kept,
-                          .count = river->last_kept - river->first_kept + 1,
-                          .bounds = {INFINITY, INFINITY, -INFINITY, -INFINITY}};
+                          .count = river->last_kept - river->first_kept + 1};
     stretch.end = next->cover == WG_IN_SEA    ? WG_INTO_SEA
                   : next->cover == WG_IN_LAKE ? WG_INTO_LAKE
                                               : WG_INTO_RIVER;
@@ -160,10 +173,7 @@ static void add_stretch(builder *self, const course *river)
     if (stretch.end == WG_INTO_LAKE ? wg_lake_exit(self->work->generator, &onward, next->level)
                                     : next->way != WG_NO_WAY)
         stretch.next = wg_node_id(onward);
-    for (const wg_river_point *point = stretch.points; point < stretch.points + stretch.count; point++) {
-        wg_rect water = wg_rect_grown((wg_rect){point->x, point->z, point->x, point->z}, point->width / 2);
-        stretch.bounds = wg_rect_union(&stretch.bounds, &water);
-    }
+    stretch.bounds = bounds_of_water(stretch.points, stretch.count);
     stretch.points = wg_region_copy(self->work, stretch.points, stretch.count, sizeof *stretch.points);
     self->found.stretches.items[self->found.stretches.count++] = stretch;
 }
@@ -193,7 +203,7 @@ static void add_river(builder *self, wg_lattice_node node)
     const wg_drain *drain = wg_drain_at(&self->drains, node);
     course river = {.node = node, .next = wg_node_beside(node, drain->way)};
     const wg_drain *next = wg_drain_at(&self->drains, river.next);
-    wg_trace_river(&self->drains, node, &river.line);
+    wg_trace_river(&self->tracer, node, &river.line);
     river.last_falling = river.last_kept = river.line.count - 1;
     level_confluence(self, &river, node);
     level_confluence(self, &river, river.next);
@@ -215,7 +225,7 @@ static void add_dry_valley(builder *self, wg_lattice_node node)
     const wg_drain *drain = wg_drain_at(&self->drains, node);
     float bottom = wg_drain_at(&self->drains, wg_node_beside(node, drain->way))->level;
     wg_water_line line;
-    wg_trace_dry_valley(&self->drains, node, &line);
+    wg_trace_dry_valley(&self->tracer, node, &line);
     for (size_t i = 0; i < line.count; i++)
         line.points[i].level = drain->level + (bottom - drain->level) * (float)i / (float)(line.count - 1);
     for (size_t i = 0; i + 1 < line.count; i++)
@@ -234,11 +244,20 @@ static void add_plain(builder *self, wg_lattice_node node)
                          .strength = 1};
 }
 
+static void add_bounds(const wg_floor_piece *pieces, size_t count, wg_rect *all)
+{
+    for (const wg_floor_piece *piece = pieces; piece < pieces + count; piece++) {
+        wg_rect bounds = wg_segment_bounds(&piece->line, piece->reach);
+        *all = wg_rect_union(all, &bounds);
+    }
+}
+
 static const void *build_courses(const wg_region_work *work)
 {
     const wg_generator *generator = work->generator;
     builder self = {work, generator->world, generator->world->terrain.rivers, wg_drain_reader(generator),
                     .shores = {.generator = generator}};
+    self.tracer.drains = &self.drains;
     wg_courses *found = &self.found;
     found->stretches.items = WG_ARRAY(generator->arena, wg_stretch, NODES);
     found->valleys.items = WG_ARRAY(generator->arena, wg_floor_piece, (size_t)NODES * PIECES_PER_RIVER);
@@ -255,6 +274,9 @@ static const void *build_courses(const wg_region_work *work)
     }
     if (generator->arena->failed)
         return NULL;
+    found->shaped = (wg_rect){INFINITY, INFINITY, -INFINITY, -INFINITY};
+    add_bounds(found->valleys.items, found->valleys.count, &found->shaped);
+    add_bounds(found->plains.items, found->plains.count, &found->shaped);
     found->stretches.items =
         wg_region_copy(work, found->stretches.items, found->stretches.count, sizeof(wg_stretch));
     found->valleys.items =

@@ -8,6 +8,7 @@
 typedef struct wg_courses {
     WG_LIST(wg_stretch) stretches;
     WG_LIST(wg_floor_piece) valleys, plains;
+    wg_rect shaped; /* all that those reach */
 } wg_courses;
 
 typedef void wg_courses_visitor(void *context, const wg_courses *courses);

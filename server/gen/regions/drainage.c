@@ -13,7 +13,8 @@ typedef struct flow {
     float waterline;
     wg_lattice_node outlet; /* of its hollow, as `waterline` is */
     uint16_t steps;         /* to that */
-    wg_lattice_way way;
+    uint8_t way;
+    uint8_t inflows; /* a bit for each way by which a node of the same tile brings it water */
     bool in_sea, in_hollow, has_lake;
 } flow;
 
@@ -56,8 +57,18 @@ static flow flow_at_node(wg_node_reader *heights, const ringed_tile *tile, wg_la
         const wg_hollow *other = hollow_at(tile, wg_node_beside(node, way));
         ways |= (unsigned)(!other || other->is_closed || other->brim < height) << way;
     }
-    found.way = wg_way_down(heights, node, ways);
+    found.way = (uint8_t)wg_way_down(heights, node, ways);
     return found;
+}
+
+/* The index in its tile of the node that one drains to, or -1 if there is none or it lies in another. */
+static int32_t index_downstream(wg_region_at tile, int32_t index, wg_lattice_way way)
+{
+    wg_lattice_node next = wg_node_beside(wg_tile_node(tile, index), way);
+    int32_t column = next.column - tile.x * WG_LATTICE_TILE;
+    int32_t row = next.row - tile.z * WG_LATTICE_TILE;
+    bool inside = column >= 0 && column < WG_LATTICE_TILE && row >= 0 && row < WG_LATTICE_TILE;
+    return inside && way != WG_NO_WAY ? row * WG_LATTICE_TILE + column : -1;
 }
 
 static const void *build_flows(const wg_region_work *work)
@@ -71,6 +82,11 @@ static const void *build_flows(const wg_region_work *work)
     flow *flows = WG_REGION_ARRAY(work, flow, WG_LATTICE_TILE_NODES);
     for (int32_t i = 0; flows && i < WG_LATTICE_TILE_NODES; i++)
         flows[i] = flow_at_node(&finder.heights, &tile, wg_tile_node(work->at, i));
+    for (int32_t i = 0; flows && i < WG_LATTICE_TILE_NODES; i++) {
+        int32_t next = index_downstream(work->at, i, flows[i].way);
+        if (next >= 0)
+            flows[next].inflows |= (uint8_t)(1U << wg_way_back(flows[i].way));
+    }
     return flows;
 }
 
@@ -85,9 +101,21 @@ static const flow *flow_at(wg_node_reader *flows, wg_lattice_node node)
     return wg_read_node(flows, node);
 }
 
-static bool brings_water(wg_node_reader *flows, wg_lattice_node node, wg_lattice_way way)
+/* A bit for each way by which a node of another tile brings water. */
+static unsigned inflows_from_outside(wg_node_reader *flows, wg_lattice_node node)
 {
-    return flow_at(flows, wg_node_beside(node, way))->way == wg_way_back(way);
+    unsigned ways = 0;
+    for (wg_lattice_way way = 1; way <= WG_WAYS && !wg_is_inside_tile(node); way++) {
+        wg_lattice_node other = wg_node_beside(node, way);
+        if (((other.column ^ node.column) | (other.row ^ node.row)) >> WG_LATTICE_TILE_BITS != 0)
+            ways |= (unsigned)(flow_at(flows, other)->way == wg_way_back(way)) << way;
+    }
+    return ways;
+}
+
+static inline unsigned inflows_at(wg_node_reader *flows, wg_lattice_node node)
+{
+    return flow_at(flows, node)->inflows | inflows_from_outside(flows, node);
 }
 
 /* Breadth first, so that a count that reaches the limit has touched few tiles. */
@@ -97,37 +125,26 @@ static uint32_t count_upstream(wg_node_reader *flows, wg_lattice_node node)
     uint32_t count = 0;
     found[count++] = node;
     for (uint32_t i = 0; i < count && count < WG_MAX_DRAINED; i++)
-        for (wg_lattice_way way = 1; way <= WG_WAYS; way++)
-            if (brings_water(flows, found[i], way))
-                found[count++] = wg_node_beside(found[i], way);
+        for (unsigned ways = inflows_at(flows, found[i]); ways != 0;)
+            found[count++] = wg_node_beside(found[i], wg_take_way(&ways));
     return count;
-}
-
-/* Its index in the tile, or -1. */
-static int32_t index_in(wg_region_at tile, wg_lattice_node node)
-{
-    int32_t column = node.column - tile.x * WG_LATTICE_TILE;
-    int32_t row = node.row - tile.z * WG_LATTICE_TILE;
-    bool inside = column >= 0 && column < WG_LATTICE_TILE && row >= 0 && row < WG_LATTICE_TILE;
-    return inside ? row * WG_LATTICE_TILE + column : -1;
 }
 
 static const void *build_areas(const wg_region_work *work)
 {
     wg_node_reader flows = flow_reader(work->generator);
+    const flow *own = flow_at(&flows, wg_tile_node(work->at, 0));
+    int32_t next[WG_LATTICE_TILE_NODES];
+    for (int32_t i = 0; i < WG_LATTICE_TILE_NODES; i++)
+        next[i] = index_downstream(work->at, i, own[i].way);
     uint16_t *areas = WG_REGION_ARRAY(work, uint16_t, WG_LATTICE_TILE_NODES);
     for (int32_t i = 0; areas && i < WG_LATTICE_TILE_NODES; i++) {
         wg_lattice_node node = wg_tile_node(work->at, i);
         uint32_t added = 1;
-        for (wg_lattice_way way = 1; way <= WG_WAYS && !flow_at(&flows, node)->in_sea; way++)
-            if (index_in(work->at, wg_node_beside(node, way)) < 0 && brings_water(&flows, node, way))
-                added += count_upstream(&flows, wg_node_beside(node, way));
-        for (int32_t at = i; at >= 0 && areas[at] < WG_MAX_DRAINED;) {
+        for (unsigned ways = own[i].in_sea ? 0 : inflows_from_outside(&flows, node); ways != 0;)
+            added += count_upstream(&flows, wg_node_beside(node, wg_take_way(&ways)));
+        for (int32_t at = i; at >= 0 && areas[at] < WG_MAX_DRAINED; at = next[at])
             areas[at] = (uint16_t)(areas[at] + added < WG_MAX_DRAINED ? areas[at] + added : WG_MAX_DRAINED);
-            wg_lattice_way way = flow_at(&flows, node)->way;
-            node = wg_node_beside(node, way);
-            at = way == WG_NO_WAY ? -1 : index_in(work->at, node);
-        }
     }
     return areas;
 }
@@ -135,9 +152,16 @@ static const void *build_areas(const wg_region_work *work)
 /* How far downstream a node looks. */
 enum { STEPS_AHEAD = 6 };
 
+enum { KNOWN_SIDE = 16 };
+
 typedef struct leveller {
     const wg_terrain *terrain;
     wg_node_reader flows, areas;
+    /* Each node is looked at from some six upstream. */
+    struct known_level {
+        uint64_t id;
+        double level;
+    } known[KNOWN_SIDE * KNOWN_SIDE];
 } leveller;
 
 static uint16_t area_at(leveller *self, wg_lattice_node node)
@@ -160,7 +184,7 @@ static double worn(const leveller *self, double height, double wear)
 }
 
 /* In a hollow, water stands at least as high as at the outlet. Silt slopes up from there. */
-static double worn_level(leveller *self, wg_lattice_node node)
+static double work_out_worn_level(leveller *self, wg_lattice_node node)
 {
     const flow *own = flow_at(&self->flows, node);
     if (own->in_sea)
@@ -172,6 +196,14 @@ static double worn_level(leveller *self, wg_lattice_node node)
     double silted = own->has_lake ? 0 : 0.6 * own->steps / (own->steps + 20);
     double outlet_wear = wear_at(self, own->outlet);
     return wg_max(level, worn(self, own->top, outlet_wear + (wear - outlet_wear) * silted));
+}
+
+static double worn_level(leveller *self, wg_lattice_node node)
+{
+    struct known_level *known = &self->known[wg_node_slot(node, KNOWN_SIDE)];
+    if (known->id != wg_node_id(node))
+        *known = (struct known_level){wg_node_id(node), work_out_worn_level(self, node)};
+    return known->level;
 }
 
 /* A river cuts back into a slope that is too steep for its size, and so a stream comes down to meet it. */
@@ -228,9 +260,10 @@ static wg_drain drain_at_node(leveller *self, wg_lattice_node node)
         drain.cover = WG_ON_SILT;
     }
     uint16_t most = 0;
-    for (wg_lattice_way way = 1; way <= WG_WAYS; way++) {
-        uint16_t area = brings_water(&self->flows, node, way) ? area_at(self, wg_node_beside(node, way)) : 0;
-        drain.source = area > most ? way : drain.source;
+    for (unsigned ways = inflows_at(&self->flows, node); ways != 0;) {
+        wg_lattice_way way = wg_take_way(&ways);
+        uint16_t area = area_at(self, wg_node_beside(node, way));
+        drain.source = area > most ? (uint8_t)way : drain.source;
         most = area > most ? area : most;
     }
     return drain;
@@ -240,9 +273,8 @@ static const void *build_drains(const wg_region_work *work)
 {
     static const wg_region_kind area_kind = {.build = build_areas, .is_step = true};
     const wg_generator *generator = work->generator;
-    leveller self = {&generator->world->terrain,
-                     flow_reader(generator),
-                     {.generator = generator, .kind = &area_kind, .item_size = sizeof(uint16_t)}};
+    leveller self = {&generator->world->terrain, flow_reader(generator),
+                     .areas = {.generator = generator, .kind = &area_kind, .item_size = sizeof(uint16_t)}};
     wg_drain *drains = WG_REGION_ARRAY(work, wg_drain, WG_LATTICE_TILE_NODES);
     for (int32_t i = 0; drains && i < WG_LATTICE_TILE_NODES; i++)
         drains[i] = drain_at_node(&self, wg_tile_node(work->at, i));

@@ -14,11 +14,11 @@ typedef struct wg_drain {
     float level;
     float
         shore; /* in a lake: the contour of the land that is its shore. A closed one may be dug below that */
-    uint16_t area;         /* the nodes that drain through it, with itself */
-    wg_lattice_way way;    /* downstream; none in the sea, or at the bottom of a closed lake */
-    wg_lattice_way source; /* to the neighbour that brings it the most water, if any does */
-    uint8_t cover;         /* a wg_node_cover. On silt, the land as it was is lower than `level` */
-    bool swings_left;      /* for meanders: nearly always the opposite of the next node downstream */
+    uint16_t area;    /* the nodes that drain through it, with itself */
+    uint8_t way;      /* downstream; none in the sea, or at the bottom of a closed lake */
+    uint8_t source;   /* to the neighbour that brings it the most water, if any does */
+    uint8_t cover;    /* a wg_node_cover. On silt, the land as it was is lower than `level` */
+    bool swings_left; /* for meanders: nearly always the opposite of the next node downstream */
 } wg_drain;
 
 /* For wg_drain_at. */

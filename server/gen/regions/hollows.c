@@ -102,8 +102,7 @@ static bool descend(wg_node_reader *heights, struct wg_known_step *steps, wg_lat
     for (wg_lattice_node start = *node; is_within_span(start, *node);) {
         struct wg_known_step own = {0}, *step = &own;
         if (steps)
-            step = &steps[(node->row & (WG_KNOWN_STEPS_SIDE - 1)) * WG_KNOWN_STEPS_SIDE +
-                          (node->column & (WG_KNOWN_STEPS_SIDE - 1))];
+            step = &steps[wg_node_slot(*node, WG_KNOWN_STEPS_SIDE)];
         if (!step->is_known || !wg_same_node(step->from, *node))
             *step = (struct wg_known_step){*node, (uint8_t)lowest_way(heights, *node), true};
         if (step->way == WG_NO_WAY)
@@ -165,13 +164,18 @@ wg_lattice_way wg_way_down(wg_node_reader *heights, wg_lattice_node node, unsign
     const wg_rivers *rivers = heights->generator->world->terrain.rivers;
     double around[WG_WAYS + 1];
     wg_heights_around(heights, node, around);
+    unsigned falling = 0;
+    for (wg_lattice_way way = 1; way <= WG_WAYS; way++)
+        falling |= (unsigned)(around[way] < around[WG_NO_WAY]) << way;
+    ways &= falling;
+    if ((ways & (ways - 1)) == 0)
+        return ways ? wg_take_way(&ways) : WG_NO_WAY;
     wg_xz position = wg_node_position(rivers, node);
     wg_lattice_way best = WG_NO_WAY;
     double best_pull = 0;
-    for (wg_lattice_way way = 1; way <= WG_WAYS; way++) {
+    while (ways != 0) {
+        wg_lattice_way way = wg_take_way(&ways);
         double fall = around[WG_NO_WAY] - around[way];
-        if (fall <= 0 || !(ways >> way & 1))
-            continue;
         double pull = fall / wg_xz_distance(position, wg_node_position(rivers, wg_node_beside(node, way))) *
                       (1 + 3 * wg_node_random(rivers, node, WG_FOR_WAYS + way));
         best = pull > best_pull ? way : best;
@@ -241,8 +245,8 @@ static void drain_node(wg_node_reader *heights, wg_hollow *hollow, wg_lattice_no
     wg_lattice_way down = wg_way_down(heights, node, ways);
     wg_lattice_way way = down != WG_NO_WAY ? down : lowest;
     const wg_hollow_node *next = wg_hollow_node_at(hollow, wg_node_beside(node, way));
-    *wg_hollow_node_at(hollow, node) =
-        (wg_hollow_node){(float)wg_node_height(heights, node), (uint16_t)(next ? next->steps + 1 : 1), way};
+    *wg_hollow_node_at(hollow, node) = (wg_hollow_node){(float)wg_node_height(heights, node),
+                                                        (uint16_t)(next ? next->steps + 1 : 1), (uint8_t)way};
 }
 
 /* Floods the hollow from its outlet. Such a flood runs down to each pit and leaves it by its lowest pass, so
@@ -329,7 +333,7 @@ const wg_hollow *wg_hollow_around(wg_hollow_finder *finder, wg_lattice_node node
     wg_lattice_node pit = node;
     if (!descend(&finder->heights, finder->steps, &pit) || generator->arena->failed)
         return NULL;
-    struct wg_known_pit *known = &finder->pits[(pit.row & 7) * 8 + (pit.column & 7)];
+    struct wg_known_pit *known = &finder->pits[wg_node_slot(pit, WG_KNOWN_PITS_SIDE)];
     if (known->id != wg_node_id(pit))
         *known = (struct wg_known_pit){wg_node_id(pit), outermost_hollow(generator, pit)};
     const wg_hollow *hollow = known->hollow;

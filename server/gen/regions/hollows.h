@@ -8,9 +8,9 @@
 #include "server/gen/regions/lattice.h"
 
 typedef struct wg_hollow_node {
-    float lowest;       /* of the land in the hollow that drains through it */
-    uint16_t steps;     /* to the outlet */
-    wg_lattice_way way; /* toward the outlet */
+    float lowest;   /* of the land in the hollow that drains through it */
+    uint16_t steps; /* to the outlet */
+    uint8_t way;    /* toward the outlet */
 } wg_hollow_node;
 
 typedef struct wg_hollow {
@@ -23,7 +23,7 @@ typedef struct wg_hollow {
     wg_hollow_node *nodes; /* of the box */
 } wg_hollow;
 
-enum { WG_KNOWN_STEPS_SIDE = 32 };
+enum { WG_KNOWN_PITS_SIDE = 8, WG_KNOWN_STEPS_SIDE = 32 };
 
 /* Starts with only `heights`. */
 typedef struct wg_hollow_finder {
@@ -31,7 +31,7 @@ typedef struct wg_hollow_finder {
     struct wg_known_pit {
         uint64_t id;
         const wg_hollow *hollow;
-    } pits[64];
+    } pits[WG_KNOWN_PITS_SIDE * WG_KNOWN_PITS_SIDE];
     struct wg_known_step {
         wg_lattice_node from;
         uint8_t way;

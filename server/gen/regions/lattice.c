@@ -1,16 +1,10 @@
 #include "server/gen/regions/lattice.h"
 
-#include "proto/base/hash.h"
 #include "server/gen/terrain/land.h"
 
 /* Both are in spacings. */
 static const double row_step = 0.8660254037844386;
 static const double jitter = 0.3;
-
-double wg_node_random(const wg_rivers *rivers, wg_lattice_node node, unsigned purpose)
-{
-    return wg_hash_unit(wg_hash_number(wg_hash_number(rivers->seed, wg_node_id(node)), purpose));
-}
 
 wg_xz wg_node_position(const wg_rivers *rivers, wg_lattice_node node)
 {
@@ -71,12 +65,14 @@ wg_node_reader wg_height_reader(const wg_generator *generator)
 
 void wg_heights_around(wg_node_reader *heights, wg_lattice_node node, double around[WG_WAYS + 1])
 {
+    if (!wg_is_inside_tile(node)) {
+        for (wg_lattice_way way = WG_NO_WAY; way <= WG_WAYS; way++)
+            around[way] = wg_node_height(heights, wg_node_beside(node, way));
+        return;
+    }
     const double *own = wg_read_node(heights, node);
-    bool is_inside =
-        ((node.column + 1) & (WG_LATTICE_TILE - 1)) > 1 && ((node.row + 1) & (WG_LATTICE_TILE - 1)) > 1;
     for (wg_lattice_way way = WG_NO_WAY; way <= WG_WAYS; way++) {
-        wg_lattice_node other = wg_node_beside(node, way);
-        around[way] = is_inside ? own[(other.row - node.row) * WG_LATTICE_TILE + (other.column - node.column)]
-                                : wg_node_height(heights, other);
+        wg_lattice_node step = wg_node_beside((wg_lattice_node){0, 0}, way);
+        around[way] = own[step.row * WG_LATTICE_TILE + step.column + (step.row & node.row & 1)];
     }
 }

@@ -2,11 +2,16 @@
 #ifndef WG_DRAINAGE_LATTICE_H
 #define WG_DRAINAGE_LATTICE_H
 
+#include "proto/base/hash.h"
 #include "server/gen/base/xz.h"
 #include "server/gen/regions/region_cache.h"
 #include "server/world/definition/rivers.h"
 
-enum { WG_LATTICE_TILE = 16, WG_LATTICE_TILE_NODES = WG_LATTICE_TILE * WG_LATTICE_TILE };
+enum {
+    WG_LATTICE_TILE_BITS = 4,
+    WG_LATTICE_TILE = 1 << WG_LATTICE_TILE_BITS,
+    WG_LATTICE_TILE_NODES = WG_LATTICE_TILE * WG_LATTICE_TILE
+};
 
 /* Odd rows are shifted half a step toward +x. */
 typedef struct wg_lattice_node {
@@ -33,6 +38,20 @@ static inline wg_lattice_node wg_node_beside(wg_lattice_node node, wg_lattice_wa
 static inline wg_lattice_way wg_way_back(wg_lattice_way way)
 {
     return way > WG_WAYS / 2 ? way - WG_WAYS / 2 : way + WG_WAYS / 2;
+}
+
+/* Takes the first way out of a set, which has a bit for each and is not empty. */
+static inline wg_lattice_way wg_take_way(unsigned *ways)
+{
+    wg_lattice_way way = (wg_lattice_way)__builtin_ctz(*ways);
+    *ways &= *ways - 1;
+    return way;
+}
+
+/* For remembering recent nodes in a square table, whose side is a power of two. */
+static inline size_t wg_node_slot(wg_lattice_node node, int32_t side)
+{
+    return (size_t)(node.row & (side - 1)) * (size_t)side + (size_t)(node.column & (side - 1));
 }
 
 static inline bool wg_same_node(wg_lattice_node a, wg_lattice_node b)
@@ -78,7 +97,10 @@ typedef enum wg_node_purpose {
 } wg_node_purpose;
 
 /* In [0, 1). */
-double wg_node_random(const wg_rivers *rivers, wg_lattice_node node, unsigned purpose);
+static inline double wg_node_random(const wg_rivers *rivers, wg_lattice_node node, unsigned purpose)
+{
+    return wg_hash_unit(wg_hash_number(wg_hash_number(rivers->seed, wg_node_id(node)), purpose));
+}
 
 wg_xz wg_node_position(const wg_rivers *rivers, wg_lattice_node node);
 
@@ -93,6 +115,12 @@ static inline wg_lattice_node wg_tile_node(wg_region_at tile, int32_t index)
 {
     return (wg_lattice_node){tile.x * WG_LATTICE_TILE + index % WG_LATTICE_TILE,
                              tile.z * WG_LATTICE_TILE + index / WG_LATTICE_TILE};
+}
+
+/* Whether all of a node's neighbours are in its own tile. */
+static inline bool wg_is_inside_tile(wg_lattice_node node)
+{
+    return ((node.column + 1) & (WG_LATTICE_TILE - 1)) > 1 && ((node.row + 1) & (WG_LATTICE_TILE - 1)) > 1;
 }
 
 enum { WG_READER_SIDE = 8, WG_NODE_ITEM_MAX = 64 };
@@ -116,8 +144,8 @@ static inline const void *wg_read_node(wg_node_reader *reader, wg_lattice_node n
 {
     int32_t column = node.column & (WG_LATTICE_TILE - 1);
     int32_t row = node.row & (WG_LATTICE_TILE - 1);
-    int32_t x = (node.column - column) / WG_LATTICE_TILE;
-    int32_t z = (node.row - row) / WG_LATTICE_TILE;
+    int32_t x = node.column >> WG_LATTICE_TILE_BITS;
+    int32_t z = node.row >> WG_LATTICE_TILE_BITS;
     struct wg_read_tile *tile =
         &reader->tiles[(z & (WG_READER_SIDE - 1)) * WG_READER_SIDE + (x & (WG_READER_SIDE - 1))];
     if (!tile->items || tile->x != x || tile->z != z)

@@ -141,13 +141,23 @@ static wg_xz place_of(wg_node_reader *drains, wg_lattice_node node)
     return is_free ? moved : mix(own, moved, 0.2 * room);
 }
 
-static knot knot_at(wg_node_reader *drains, wg_lattice_node node)
+static wg_xz known_place_of(wg_tracer *tracer, wg_lattice_node node)
 {
+    struct wg_known_pass *known = &tracer->passes[wg_node_slot(node, WG_KNOWN_PASSES_SIDE)];
+    if (known->id != wg_node_id(node))
+        *known = (struct wg_known_pass){wg_node_id(node), place_of(tracer->drains, node)};
+    return known->at;
+}
+
+static knot knot_at(wg_tracer *tracer, wg_lattice_node node)
+{
+    wg_node_reader *drains = tracer->drains;
     const wg_rivers *rivers = rivers_of(drains);
     const wg_drain *drain = wg_drain_at(drains, node);
     wg_lattice_node before = wg_node_beside(node, drain->source);
     wg_lattice_node after = wg_node_beside(node, drain->way);
-    wg_xz from = place_of(drains, before), at = place_of(drains, node), to = place_of(drains, after);
+    wg_xz from = known_place_of(tracer, before), at = known_place_of(tracer, node),
+          to = known_place_of(tracer, after);
     wg_xz leaving = heading_from(at, to);
     wg_xz mean = drain->source == WG_NO_WAY ? leaving : mix(heading_from(from, at), leaving, 0.5);
     /* There is less room to swing in a sharp corner, on a short piece, and near other rivers. */
@@ -167,11 +177,12 @@ static knot knot_at(wg_node_reader *drains, wg_lattice_node node)
                   (drain->swings_left ? -swing : swing) * freedom};
 }
 
-static void find_ends(wg_node_reader *drains, wg_lattice_node node, knot *first, knot *last)
+static void find_ends(wg_tracer *tracer, wg_lattice_node node, knot *first, knot *last)
 {
+    wg_node_reader *drains = tracer->drains;
     const wg_drain *drain = wg_drain_at(drains, node);
-    *first = knot_at(drains, node);
-    *last = knot_at(drains, wg_node_beside(node, drain->way));
+    *first = knot_at(tracer, node);
+    *last = knot_at(tracer, wg_node_beside(node, drain->way));
     wg_xz straight = heading_from(first->at, last->at);
     if (drain->cover == WG_IN_LAKE)
         *first = (knot){first->at, straight, 0};
@@ -220,13 +231,14 @@ static void vary_width(const wg_node_reader *drains, wg_lattice_node node, wg_wa
     }
 }
 
-void wg_trace_river(wg_node_reader *drains, wg_lattice_node node, wg_water_line *line)
+void wg_trace_river(wg_tracer *tracer, wg_lattice_node node, wg_water_line *line)
 {
+    wg_node_reader *drains = tracer->drains;
     const wg_rivers *rivers = rivers_of(drains);
     const wg_drain *drain = wg_drain_at(drains, node);
     wg_lattice_node next = wg_node_beside(node, drain->way);
     knot first, last;
-    find_ends(drains, node, &first, &last);
+    find_ends(tracer, node, &first, &last);
     double width = width_at(drains, node);
     double last_width = carries_on(drains, node) ? width_at(drains, next) : width;
     if (drain->cover != WG_IN_LAKE && rivers_into(drains, node) == 0)
@@ -263,10 +275,10 @@ void wg_trace_river(wg_node_reader *drains, wg_lattice_node node, wg_water_line 
     vary_width(drains, node, line);
 }
 
-void wg_trace_dry_valley(wg_node_reader *drains, wg_lattice_node node, wg_water_line *line)
+void wg_trace_dry_valley(wg_tracer *tracer, wg_lattice_node node, wg_water_line *line)
 {
     knot first, last;
-    find_ends(drains, node, &first, &last);
+    find_ends(tracer, node, &first, &last);
     const wg_xz points[] = {first.at, knot_between(&first, &last, 1.0 / 3, 0.5).at, last.at};
     for (line->count = 0; line->count < WG_COUNT(points); line->count++)
         line->points[line->count] = (wg_river_point){points[line->count].x, points[line->count].z, 0, 0};

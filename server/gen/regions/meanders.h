@@ -21,10 +21,22 @@ typedef struct wg_water_line {
 /* Whether a river leaves the node, over land or out of a lake. */
 bool wg_river_leaves(wg_node_reader *drains, wg_lattice_node node);
 
+enum { WG_KNOWN_PASSES_SIDE = 16 };
+
+/* It remembers where valleys pass recent nodes, which each of several lines needs. Starts with only `drains`.
+ */
+typedef struct wg_tracer {
+    wg_node_reader *drains;
+    struct wg_known_pass {
+        uint64_t id;
+        wg_xz at;
+    } passes[WG_KNOWN_PASSES_SIDE * WG_KNOWN_PASSES_SIDE];
+} wg_tracer;
+
 /* The node must have a way downstream. A line joins those before and after it without a kink. */
-void wg_trace_river(wg_node_reader *drains, wg_lattice_node node, wg_water_line *line);
+void wg_trace_river(wg_tracer *tracer, wg_lattice_node node, wg_water_line *line);
 
 /* The same where there is too little water for a river: three points, with no width. */
-void wg_trace_dry_valley(wg_node_reader *drains, wg_lattice_node node, wg_water_line *line);
+void wg_trace_dry_valley(wg_tracer *tracer, wg_lattice_node node, wg_water_line *line);
 
 #endif

@@ -63,11 +63,10 @@ static wg_rect bounds_of(wg_points points)
 }
 
 /* Moves to the front the pieces that may be the nearest to some point of a rectangle, and counts them. */
-static size_t shortlist(river_piece *pieces, size_t count, wg_rect rect)
+static size_t shortlist(river_piece *pieces, size_t count, wg_rect rect, double limit)
 {
     double x = (rect.min_x + rect.max_x) / 2, z = (rect.min_z + rect.max_z) / 2;
     double radius = sqrt((x - rect.min_x) * (x - rect.min_x) + (z - rect.min_z) * (z - rect.min_z));
-    double limit = WG_WATER_DISTANCE_MAX;
     for (size_t i = 0; i < count; i++)
         limit = wg_min(limit, outside_piece(&pieces[i], x, z) + fabsf(pieces[i].widening) + radius);
     size_t kept = 0;
@@ -95,9 +94,8 @@ static double gap_between(const wg_rect *a, const wg_rect *b)
 }
 
 /* Keeps the stretches that may be the nearest to some point of a rectangle, and counts their pieces. */
-static size_t keep_nearest(wg_stretches *near, const wg_rect *rect)
+static size_t keep_nearest(wg_stretches *near, const wg_rect *rect, double limit)
 {
-    double limit = WG_WATER_DISTANCE_MAX;
     for (size_t i = 0; i < near->count; i++) {
         const wg_river_point *middle = &near->items[i].points[near->items[i].count / 2];
         double x = wg_max(middle->x - rect->min_x, rect->max_x - middle->x);
@@ -116,14 +114,14 @@ static size_t keep_nearest(wg_stretches *near, const wg_rect *rect)
 }
 
 /* For points that lie close together. */
-static bool lower_to_rivers(const wg_generator *generator, wg_points points, float *distances)
+static bool lower_to_rivers(const wg_generator *generator, wg_points points, float most, float *distances)
 {
     enum { GROUP = 16 };
     wg_rect rect = bounds_of(points);
-    gathering near = {.arena = generator->arena, .rect = wg_rect_grown(rect, WG_WATER_DISTANCE_MAX + 1)};
+    gathering near = {.arena = generator->arena, .rect = wg_rect_grown(rect, most + 1)};
     if (!wg_visit_courses(generator, near.rect, NULL, 0, gather, &near))
         return false;
-    river_piece *pieces = WG_ARRAY(generator->arena, river_piece, keep_nearest(&near.found, &rect));
+    river_piece *pieces = WG_ARRAY(generator->arena, river_piece, keep_nearest(&near.found, &rect, most));
     if (!pieces)
         return false;
     size_t count = 0;
@@ -134,10 +132,10 @@ static bool lower_to_rivers(const wg_generator *generator, wg_points points, flo
                                             (at[1].width - at->width) / 2};
     }
     if (points.count > GROUP)
-        count = shortlist(pieces, count, rect);
+        count = shortlist(pieces, count, rect, most);
     for (size_t first = 0; count > 0 && first < points.count; first += GROUP) {
         wg_points group = part_of(points, first, GROUP);
-        size_t kept = group.count > 3 ? shortlist(pieces, count, bounds_of(group)) : count;
+        size_t kept = group.count > 3 ? shortlist(pieces, count, bounds_of(group), most) : count;
         for (const river_piece *piece = pieces; piece < pieces + kept; piece++) {
             for (size_t i = 0; i < group.count; i++) {
                 float outside = outside_piece(piece, group.xs[i], group.zs[i]);
@@ -148,11 +146,14 @@ static bool lower_to_rivers(const wg_generator *generator, wg_points points, flo
     return true;
 }
 
-bool wg_water_distances(const wg_generator *generator, const double *xs, const double *zs, size_t count,
-                        float *distances)
+bool wg_water_distances_up_to(const wg_generator *generator, const wg_points *points, float most,
+                              float *distances)
 {
+    const double *xs = points->xs, *zs = points->zs;
+    size_t count = points->count;
+    most = most < WG_WATER_DISTANCE_MAX ? most : WG_WATER_DISTANCE_MAX;
     for (size_t i = 0; i < count; i++)
-        distances[i] = WG_WATER_DISTANCE_MAX;
+        distances[i] = most;
     if (!generator->world->terrain.rivers)
         return true;
     for (size_t first = 0, end = 0; first < count; first = end) {
@@ -160,11 +161,18 @@ bool wg_water_distances(const wg_generator *generator, const double *xs, const d
             wg_rect_grown((wg_rect){xs[first], zs[first], xs[first], zs[first]}, 2 * WG_WATER_DISTANCE_MAX);
         for (end = first + 1; end < count && wg_rect_holds(&near, xs[end], zs[end]);)
             end++;
-        if (!lower_to_rivers(generator, (wg_points){xs + first, zs + first, end - first}, distances + first))
+        if (!lower_to_rivers(generator, (wg_points){xs + first, zs + first, end - first}, most,
+                             distances + first))
             return false;
     }
     wg_shore_reader shores = {.generator = generator};
     for (size_t i = 0; i < count && !generator->arena->failed; i++)
         distances[i] = (float)wg_max(wg_min(distances[i], wg_outside_lakes(&shores, xs[i], zs[i])), 0);
     return !generator->arena->failed;
+}
+
+bool wg_water_distances(const wg_generator *generator, const double *xs, const double *zs, size_t count,
+                        float *distances)
+{
+    return wg_water_distances_up_to(generator, &(wg_points){xs, zs, count}, WG_WATER_DISTANCE_MAX, distances);
 }

@@ -27,6 +27,10 @@ enum { WG_WATER_DISTANCE_MAX = 250 };
 bool wg_water_distances(const wg_generator *generator, const double *xs, const double *zs, size_t count,
                         float *distances);
 
+/* The same, but at most `most`, which is the quicker the less that is. */
+bool wg_water_distances_up_to(const wg_generator *generator, const wg_points *points, float most,
+                              float *distances);
+
 typedef struct wg_river_point {
     double x, z;
     float level; /* of the water */

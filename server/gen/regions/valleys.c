@@ -19,6 +19,10 @@ typedef struct shaping {
 static void add_pieces(const shaping *self, const wg_floor_piece *pieces, size_t count, const wg_floors *to)
 {
     for (const wg_floor_piece *piece = pieces; piece < pieces + count; piece++) {
+        /* Most are far off, which one axis shows sooner than their bounds. */
+        double reach = piece->reach + fabsf(piece->line.dz) + 1;
+        if (piece->line.z + reach < self->extent.min_z || piece->line.z - reach > self->extent.max_z)
+            continue;
         wg_rect bounds = wg_segment_bounds(&piece->line, piece->reach);
         wg_swath swath;
         if (wg_rects_meet(&bounds, &self->extent) && wg_swath_on(self->grid, bounds, &swath))
@@ -29,6 +33,8 @@ static void add_pieces(const shaping *self, const wg_floor_piece *pieces, size_t
 static void add_courses(void *context, const wg_courses *courses)
 {
     shaping *self = context;
+    if (!wg_rects_meet(&courses->shaped, &self->extent))
+        return;
     add_pieces(self, courses->valleys.items, courses->valleys.count, &self->valleys);
     add_pieces(self, courses->plains.items, courses->plains.count, &self->plains);
 }

@@ -153,6 +153,9 @@ double wg_distance_to_ways(const wg_ways *ways, double x, double z)
 /* The square's corners are rounded off, as feet would leave them. */
 static void paint_plot(const wg_world *world, const wg_plot *plot, const wg_grid *grid, wg_ground *ground)
 {
+    wg_rect extent = wg_grid_extent(grid);
+    if (!wg_turned_rect_nears(&plot->rect, &extent, world->sample_size))
+        return;
     double rounding = plot->kind->use == WG_SQUARE ? plot->rect.half_width / 4 : 0;
     wg_turned_rect core = plot->rect;
     core.half_width -= rounding;

@@ -29,6 +29,9 @@ static inline void shape(const wg_world *world, const wg_lot *lot, const wg_grid
                          double (*shaped)(double height, double y, double distance))
 {
     double apron = wg_terrace_apron(world);
+    wg_rect extent = wg_grid_extent(grid);
+    if (!wg_turned_rect_nears(&lot->rect, &extent, apron + WG_TERRACE_REACH))
+        return;
     wg_grid_window window =
         wg_window_on(grid, wg_rect_grown(wg_turned_rect_bounds(&lot->rect), apron + WG_TERRACE_REACH));
     for (size_t row = window.first_row; row < window.end_row; row++) {

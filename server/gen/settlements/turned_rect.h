@@ -38,4 +38,11 @@ static inline wg_rect wg_turned_rect_bounds(const wg_turned_rect *rect)
     return (wg_rect){rect->middle.x - x, rect->middle.z - z, rect->middle.x + x, rect->middle.z + z};
 }
 
+/* True at least if it is within `reach` of a rectangle. It is quicker than its bounds. */
+static inline bool wg_turned_rect_nears(const wg_turned_rect *rect, const wg_rect *other, double reach)
+{
+    wg_rect near = wg_rect_grown(*other, rect->half_width + rect->half_depth + reach);
+    return wg_rect_holds(&near, rect->middle.x, rect->middle.z);
+}
+
 #endif
