@@ -37,41 +37,50 @@ static inline __attribute__((always_inline)) wh calculate_lanes(wg_step_kind kin
 }
 
 /* wg_step_scaled in each lane. */
-static inline void store_scaled(double *to, wh values, double scale, double shift)
+static inline void store_scaled(double *to, wh values, double scale, double shift, bool may_overflow)
 {
-    values = wh_within(values * scale + shift, WG_LARGEST_VALUE);
+    values = values * scale + shift;
+    if (may_overflow)
+        values = wh_within(values, WG_LARGEST_VALUE);
     memcpy(to, &values, sizeof values);
 }
 
-/* `kind` is the step's, and a constant wherever this is inlined. */
-static inline __attribute__((always_inline)) void
-calculate(wg_step_kind kind, const wg_step *step, wg_values a, wg_values b, size_t count, double *results)
+/* `kind` is the step's. It and `may_overflow` are constants wherever this is inlined. */
+static inline __attribute__((always_inline)) void calculate(wg_step_kind kind, const wg_step *step,
+                                                            wg_values a, wg_values b, bool may_overflow,
+                                                            size_t count, double *results)
 {
     double scale = step->scale, shift = step->shift;
     if (!b.each || wg_step_operand_count(kind) == 1)
 #pragma GCC unroll 4
         for (size_t i = 0; i < count; i += WG_HALF_LANES)
-            store_scaled(results + i, calculate_lanes(kind, wh_load(a.each + i), wh_all(b.all)), scale,
-                         shift);
+            store_scaled(results + i, calculate_lanes(kind, wh_load(a.each + i), wh_all(b.all)), scale, shift,
+                         may_overflow);
     else if (!a.each)
 #pragma GCC unroll 4
         for (size_t i = 0; i < count; i += WG_HALF_LANES)
-            store_scaled(results + i, calculate_lanes(kind, wh_all(a.all), wh_load(b.each + i)), scale,
-                         shift);
+            store_scaled(results + i, calculate_lanes(kind, wh_all(a.all), wh_load(b.each + i)), scale, shift,
+                         may_overflow);
     else
 #pragma GCC unroll 4
         for (size_t i = 0; i < count; i += WG_HALF_LANES)
             store_scaled(results + i, calculate_lanes(kind, wh_load(a.each + i), wh_load(b.each + i)), scale,
-                         shift);
+                         shift, may_overflow);
 }
 
-void WG_KERNEL(calculate)(const wg_step *step, wg_values a, wg_values b, size_t count, double *results)
+void WG_KERNEL(calculate)(const wg_step *step, wg_values a, wg_values b, bool may_overflow, size_t count,
+                          double *results)
 {
     /* Unrolled, this is a copy of the loops for each kind. */
 #pragma GCC unroll 16
-    for (int each = WG_STEP_ABS; each <= WG_STEP_EQUAL; each++)
-        if (each == (int)step->kind && wg_step_is_arithmetic((wg_step_kind)each))
-            calculate((wg_step_kind)each, step, a, b, count, results);
+    for (int each = WG_STEP_ABS; each <= WG_STEP_EQUAL; each++) {
+        if (each != (int)step->kind || !wg_step_is_arithmetic((wg_step_kind)each))
+            continue;
+        if (may_overflow)
+            calculate((wg_step_kind)each, step, a, b, true, count, results);
+        else
+            calculate((wg_step_kind)each, step, a, b, false, count, results);
+    }
 }
 
 static inline double piece_at(const wg_spline_piece *piece, double value)

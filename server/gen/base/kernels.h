@@ -109,8 +109,10 @@ typedef struct wg_kernels {
     /* A pattern of cells, in 0..1. */
     void (*cells)(const wg_cell_pattern *cells, const wg_points *points, float *values);
 
-    /* A step of plain arithmetic, for each of `count` samples. One of the operands varies. */
-    void (*calculate)(const wg_step *step, wg_values a, wg_values b, size_t count, double *results);
+    /* A step of plain arithmetic, for each of `count` samples. One of the operands varies. Unless it
+     * `may_overflow`, its results are known to be within WG_LARGEST_VALUE. */
+    void (*calculate)(const wg_step *step, wg_values a, wg_values b, bool may_overflow, size_t count,
+                      double *results);
 
     void (*spline)(const wg_spline *spline, const double *values, size_t count, double *results);
 
@@ -162,7 +164,8 @@ typedef struct wg_kernels {
 wg_bounds WG_KERNEL(noise)(const wg_styled_noise *styled, const wg_grid *grid, float *values);
 void WG_KERNEL(noise_at_points)(const wg_styled_noise *styled, const wg_points *points, float *values);
 void WG_KERNEL(cells)(const wg_cell_pattern *cells, const wg_points *points, float *values);
-void WG_KERNEL(calculate)(const wg_step *step, wg_values a, wg_values b, size_t count, double *results);
+void WG_KERNEL(calculate)(const wg_step *step, wg_values a, wg_values b, bool may_overflow, size_t count,
+                          double *results);
 void WG_KERNEL(spline)(const wg_spline *spline, const double *values, size_t count, double *results);
 void WG_KERNEL(widen)(const wg_step *step, const float *values, size_t count, double *results);
 wg_bounds WG_KERNEL(narrow)(const double *values, size_t count, wg_bounds limits, float *results);

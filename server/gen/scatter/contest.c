@@ -278,8 +278,8 @@ static void list_circles(wg_entrant *e, wg_solid_circle *circles)
     }
 }
 
-/* Widens `rect` to hold the solids of all the entrant's candidates that may be judged. */
-static void cover_judged(const wg_entrant *e, wg_rect *rect)
+/* Holds the solids of all the entrant's candidates that may be judged. */
+static wg_rect rect_of_judged(const wg_entrant *e)
 {
     const wg_scatter *s = &e->scatter;
     bool judges_ring = e->contest->work->rings[e->index].placed > 0;
@@ -287,31 +287,39 @@ static void cover_judged(const wg_entrant *e, wg_rect *rect)
     for (const wg_candidate *c = s->candidates.items; c < s->candidates.items + s->candidates.count; c++)
         if (c->own || judges_ring)
             points = wg_rect_union(&points, &(wg_rect){c->point.x, c->point.z, c->point.x, c->point.z});
-    points = wg_rect_grown(points, wg_rule_solid_reach(s->rule, s->rule->scale.max));
-    *rect = wg_rect_union(rect, &points);
+    return wg_rect_grown(points, wg_rule_solid_reach(s->rule, s->rule->scale.max));
 }
 
-/* Most rules place nothing here, and matter only where they can touch the solids of those that do. Some
- * candidate is being judged, so there are such solids. */
+/* Most rules place nothing here, and matter only where they can touch the solids of those that do, and that
+ * they outrank. Without `override` those are the later ones. */
 static bool enter_solid_rules(wg_contest *contest)
 {
     const wg_chunk_work *work = contest->work;
-    wg_rect judged = {INFINITY, INFINITY, -INFINITY, -INFINITY};
-    for (size_t i = 0; i < work->rules.count; i++) {
+    size_t count = work->rules.count;
+    wg_rect *judged_from = WG_ARRAY(contest->arena, wg_rect, count + 1);
+    if (!judged_from)
+        return false;
+    judged_from[count] = (wg_rect){INFINITY, INFINITY, -INFINITY, -INFINITY};
+    for (size_t i = count; i-- > 0;) {
+        judged_from[i] = judged_from[i + 1];
         if (!work->rules.items[i]->is_solid || work->rings[i].tried == WG_NO_RING ||
             work->rings[i].placed == WG_NO_RING)
             continue;
         if (!entrant_at(contest, i))
             return false;
-        cover_judged(contest->entrants[i], &judged);
+        wg_rect own = rect_of_judged(contest->entrants[i]);
+        judged_from[i] = wg_rect_union(&judged_from[i], &own);
     }
-    for (size_t i = 0; i < work->rules.count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const wg_rule *rule = work->rules.items[i];
-        if (!rule->is_solid || work->rings[i].tried == WG_NO_RING || contest->entrants[i])
+        wg_rect judged = judged_from[rule->on_occupied == WG_OVERRIDE ? 0 : i];
+        bool is_watched = work->rings[i].watched != WG_NO_RING;
+        if (!rule->is_solid || work->rings[i].tried == WG_NO_RING || contest->entrants[i] ||
+            (!is_watched && judged.min_x > judged.max_x))
             continue;
         wg_rect wanted = wg_rect_grown(judged, wg_rule_solid_reach(rule, rule->scale.max) +
                                                    wg_rule_spacing_reach(rule) + 0.01);
-        if (!add_entrant(contest, i, work->rings[i].watched == WG_NO_RING ? &wanted : NULL))
+        if (!add_entrant(contest, i, is_watched ? NULL : &wanted))
             return false;
     }
     return true;

@@ -1,6 +1,7 @@
 #include "server/gen/terrain/evaluator.h"
 
 #include "server/gen/terrain/painted.h"
+#include "server/gen/terrain/step_range.h"
 
 #include <assert.h>
 #include <string.h>
@@ -8,8 +9,9 @@
 /* One step, in the current tile. */
 typedef struct step_state {
     wg_values values;
+    wg_range range; /* holds them all. It may be found without them */
     uint16_t uses_left;
-    bool known;
+    bool known, has_range;
 } step_state;
 
 /* The start of a buffer that is not in use. */
@@ -28,6 +30,7 @@ struct wg_evaluator {
 
     wg_point_set tile;
     size_t count;
+    bool uses_ranges; /* the tile is a grid, and large enough for them to pay */
     const wg_givens *givens;
     size_t first;
     step_state states[];
@@ -77,12 +80,13 @@ void wg_evaluator_start(wg_evaluator *self, const wg_point_set *tile, const wg_g
 {
     self->tile = *tile;
     self->count = wg_point_set_size(tile);
+    self->uses_ranges = !tile->scattered && self->count >= 128;
     self->givens = givens;
     self->first = first;
     assert(self->count > 0 && self->count <= self->capacity);
     for (size_t i = 0; i < self->formula->step_count; i++) {
         give_back(self, self->states[i].values.each);
-        self->states[i] = (step_state){.uses_left = self->formula->steps[i].uses};
+        self->states[i] = (step_state){.range = WG_ANY_VALUE, .uses_left = self->formula->steps[i].uses};
     }
 }
 
@@ -186,7 +190,8 @@ static wg_values read_input(wg_evaluator *self, const wg_step *step)
     return (wg_values){out, 0};
 }
 
-static wg_values look_up(wg_evaluator *self, const wg_step *step)
+/* For noise and cells it sets `range` too. */
+static wg_values look_up(wg_evaluator *self, const wg_step *step, wg_range *range)
 {
     wg_point_set places;
     double *out = find_places(self, step, step->kind != WG_STEP_CELLS, &places) ? take_buffer(self) : NULL;
@@ -197,7 +202,8 @@ static wg_values look_up(wg_evaluator *self, const wg_step *step)
     if (step->kind == WG_STEP_PICTURE) {
         wg_picture_values(step->picture, &places, out);
     } else if (step->kind != WG_STEP_PRESENCE) {
-        draw_pattern(self, step, &places, self->floats);
+        wg_bounds bounds = draw_pattern(self, step, &places, self->floats);
+        *range = wg_range_scaled((wg_range){bounds.min, bounds.max}, step);
         self->kernels->widen(step, self->floats, self->count, out);
     } else if (!wg_picture_presence(step->picture, &places, out)) {
         give_back(self, out);
@@ -222,20 +228,76 @@ static bool is_all(wg_values values, double number)
     return !values.each && values.all == number;
 }
 
-static wg_values calculate(wg_evaluator *self, const wg_step *step)
+static wg_range range_of_positions(const double *positions, size_t count)
 {
+    wg_range range = {positions[0], positions[0]};
+    for (size_t i = 1; i < count; i++)
+        range = (wg_range){wg_min(range.min, positions[i]), wg_max(range.max, positions[i])};
+    return range;
+}
+
+static wg_range range_of(wg_evaluator *self, size_t index);
+
+/* It draws no noise that `calculate` would not. */
+static wg_range range_of_arithmetic(wg_evaluator *self, const wg_step *step)
+{
+    wg_range a = range_of(self, step->operands[0]);
+    if (step->kind == WG_STEP_MULTIPLY && wg_range_holds(a, 0) &&
+        is_all(values_of(self, step->operands[0]), 0))
+        return (wg_range){step->shift, step->shift};
+    return wg_range_calculated(
+        step, a, wg_step_operand_count(step->kind) == 2 ? range_of(self, step->operands[1]) : a);
+}
+
+/* Across one tile a formula is often level, or has one side of a minimum throughout. Ranges show that before
+ * its arithmetic has been done for each sample. */
+static wg_range range_of(wg_evaluator *self, size_t index)
+{
+    step_state *state = &self->states[index];
+    const wg_step *step = &self->formula->steps[index];
+    const wg_grid *grid = &self->tile.grid;
+    if (state->has_range || !self->uses_ranges)
+        return state->range;
+    if (step->kind == WG_STEP_X)
+        state->range = range_of_positions(grid->xs, grid->columns);
+    else if (step->kind == WG_STEP_Z)
+        state->range = range_of_positions(grid->zs, grid->rows);
+    else if (wg_step_is_arithmetic(step->kind))
+        state->range = range_of_arithmetic(self, step);
+    else
+        values_of(self, index);
+    state->has_range = true;
+    return state->range;
+}
+
+/* One that a minimum or a maximum never takes is not worked out. */
+static wg_values operand_of(wg_evaluator *self, const wg_step *step, size_t which)
+{
+    wg_range own = self->states[step->operands[which]].range;
+    if (step->kind == WG_STEP_MIN && own.min > self->states[step->operands[!which]].range.max)
+        return (wg_values){NULL, own.min};
+    if (step->kind == WG_STEP_MAX && own.max < self->states[step->operands[!which]].range.min)
+        return (wg_values){NULL, own.max};
+    return values_of(self, step->operands[which]);
+}
+
+static wg_values calculate(wg_evaluator *self, const wg_step *step, wg_range range)
+{
+    if (range.min == range.max)
+        return (wg_values){NULL, range.min};
     bool multiplies = step->kind == WG_STEP_MULTIPLY;
-    wg_values a = values_of(self, step->operands[0]);
+    wg_values a = operand_of(self, step, 0);
     bool needs_b = wg_step_operand_count(step->kind) == 2 && !(multiplies && is_all(a, 0));
-    wg_values b = needs_b ? values_of(self, step->operands[1]) : (wg_values){0};
+    wg_values b = needs_b ? operand_of(self, step, 1) : (wg_values){0};
     if (multiplies && is_all(b, 0))
         return (wg_values){NULL, step->shift};
     if (!a.each && !b.each)
         return (wg_values){NULL,
                            wg_step_scaled(wg_calculate(step->kind, a.all, b.all), step->scale, step->shift)};
     double *out = take_buffer(self);
+    bool may_overflow = wg_max(-range.min, range.max) >= WG_LARGEST_VALUE;
     if (out)
-        self->kernels->calculate(step, a, b, self->count, out);
+        self->kernels->calculate(step, a, b, may_overflow, self->count, out);
     return (wg_values){out, 0};
 }
 
@@ -256,10 +318,12 @@ static void work_out(wg_evaluator *self, size_t index)
     const wg_step *step = &self->formula->steps[index];
     wg_values values = step->kind == WG_STEP_NUMBER             ? (wg_values){NULL, step->number}
                        : wg_step_operand_count(step->kind) == 0 ? read_input(self, step)
-                       : wg_step_is_arithmetic(step->kind)      ? calculate(self, step)
+                       : wg_step_is_arithmetic(step->kind)      ? calculate(self, step, range_of(self, index))
                        : step->kind == WG_STEP_CURVE            ? follow_curve(self, step)
-                                                                : look_up(self, step);
+                                                                : look_up(self, step, &state->range);
     state->values = wg_step_levels_off(step->kind) ? levelled(self, values) : values;
+    if (!state->values.each)
+        state->range = (wg_range){state->values.all, state->values.all};
     state->known = true;
     release_operands(self, step);
 }

@@ -42,6 +42,7 @@ static tile_climate sample_climate(const land_sampler *sampler, const wg_point_s
     return climate;
 }
 
+/* Of the squares of the distances. */
 static wg_range distance_range(const wg_climate_point *point, const tile_climate *climate)
 {
     if (point->painted)
@@ -55,7 +56,7 @@ static wg_range distance_range(const wg_climate_point *point, const tile_climate
         squared.min += nearest * nearest;
         squared.max += farthest * farthest;
     }
-    return (wg_range){sqrt(squared.min), sqrt(squared.max)};
+    return squared;
 }
 
 static wg_curve reachable_part(wg_curve curve, wg_bounds base)
@@ -73,7 +74,8 @@ static float priority_of(size_t id)
     return 1 - (float)((uint32_t)id * 0x9e3779b9U >> 8) * 0x1p-25F;
 }
 
-/* Lists the biomes that can have weight in a tile. Of many biomes, only a few come near any one tile. */
+/* Lists the biomes that can have weight in a tile. Of many biomes, only a few come near any one tile. `paint`
+ * may be NULL. */
 static size_t find_contenders(const wg_world *world, const tile_climate *climate, const wg_paint *paint,
                               wg_contender *contenders)
 {
@@ -85,13 +87,15 @@ static size_t find_contenders(const wg_world *world, const tile_climate *climate
         least[id] = distance.min;
         nearest_at_most = wg_min(nearest_at_most, distance.max);
     }
-    double reach = nearest_at_most + world->blend.width * (1 - sqrt(world->blend.threshold)) + rounding_slack;
+    double reach =
+        sqrt(nearest_at_most) + world->blend.width * (1 - sqrt(world->blend.threshold)) + rounding_slack;
     size_t count = 0;
     for (size_t id = 0; id < biome_count; id++) {
         const wg_biome *biome = &world->biomes.items[id];
-        if (least[id] <= reach || paint->shares[id])
+        const float *painted = paint ? paint->shares[id] : NULL;
+        if (least[id] <= reach * reach || painted)
             contenders[count++] = (wg_contender){&biome->climate, reachable_part(biome->curve, climate->base),
-                                                 priority_of(id), (uint8_t)id, paint->shares[id]};
+                                                 priority_of(id), (uint8_t)id, painted};
     }
     return count;
 }
@@ -114,11 +118,13 @@ static void sample_tile(const land_sampler *sampler, const wg_point_set *tile, c
     tile_climate climate = sample_climate(sampler, tile, &task);
     if (generator->arena->failed)
         return;
-    wg_paint paint = {0};
-    if (world->biome_mask)
+    wg_paint paint; /* large to zero, so only if it is needed */
+    if (world->biome_mask) {
+        paint = (wg_paint){0};
         wg_paint_biomes(world->biome_mask, tile, generator->arena, &paint);
-    task.cover = paint.cover;
-    task.contender_count = find_contenders(world, &climate, &paint, contenders);
+        task.cover = paint.cover;
+    }
+    task.contender_count = find_contenders(world, &climate, world->biome_mask ? &paint : NULL, contenders);
     generator->kernels->blend(&task);
 }
 
