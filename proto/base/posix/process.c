@@ -63,6 +63,9 @@ void wg_process_become_daemon(void)
 #ifdef M_TRIM_THRESHOLD
     mallopt(M_MMAP_THRESHOLD, 4 << 20);
     mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    /* With a heap for each thread, each worker's would grow to the largest share of the cache that it ever
+     * made. */
+    mallopt(M_ARENA_MAX, 1);
 #endif
 }
 

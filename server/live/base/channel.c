@@ -10,13 +10,18 @@
 /* Chunks wait once STREAM_MARK bytes are unsent. Requests wait only at REQUEST_MARK, so a client that is
  * behind can still move its view. */
 enum { STREAM_MARK = 256 << 10, REQUEST_MARK = 4 << 20 };
-enum { IDLE_BYTES = 8 << 10 };
+
+/* A channel with nothing to send keeps no buffer larger than IDLE_BYTES. A few such buffers wait as spares
+ * for whoever next sends a chunk: they need not grow, and are still in the processor's cache. */
+enum { IDLE_BYTES = 4 << 10, MOST_SPARES = 8, LARGEST_SPARE = 2 * STREAM_MARK };
 
 struct wg_channels {
     const wg_live_context *context;
     wg_table by_id;
     uint64_t last_id;
     wg_link needing_io, woken;
+    wg_buffer spares[MOST_SPARES];
+    size_t spare_count;
     uint64_t bytes_sent, slow_readers, refused;
 };
 
@@ -57,6 +62,8 @@ void wg_channels_free(wg_channels *channels)
         return;
     assert(channels->by_id.count == 0);
     wg_table_free(&channels->by_id);
+    for (size_t i = 0; i < channels->spare_count; i++)
+        wg_buffer_free(&channels->spares[i]);
     free(channels);
 }
 
@@ -166,6 +173,30 @@ wg_buffer *wg_channel_out(wg_channel *channel)
     return &channel->out.own;
 }
 
+/* Moves what the buffer holds into a spare one, if it is small and `size` more bytes would make it large. */
+static void take_spare(wg_channels *channels, wg_buffer *buffer, size_t size)
+{
+    if (buffer->capacity > IDLE_BYTES || buffer->size + size <= IDLE_BYTES || channels->spare_count == 0)
+        return;
+    wg_buffer spare = channels->spares[--channels->spare_count];
+    wg_buffer_join(&spare, buffer);
+    wg_buffer_free(buffer);
+    *buffer = spare;
+}
+
+static void give_up_if_large(wg_channels *channels, wg_buffer *buffer)
+{
+    assert(buffer->size == 0);
+    if (buffer->capacity <= IDLE_BYTES)
+        return;
+    if (channels->spare_count == MOST_SPARES || buffer->capacity > LARGEST_SPARE || buffer->failed) {
+        wg_buffer_free(buffer);
+        return;
+    }
+    channels->spares[channels->spare_count++] = *buffer;
+    *buffer = (wg_buffer){0};
+}
+
 static size_t most_unsent(const wg_channel *channel)
 {
     return channel->all->context->setup->limits.unsent_bytes;
@@ -186,10 +217,12 @@ static size_t stream_mark(const wg_channel *channel)
 void wg_channel_append(wg_channel *channel, wg_shared *shared, const uint8_t *bytes, size_t size,
                        bool ends_message)
 {
-    if (channel->out.mid_message || size > stream_mark(channel) / 2)
+    if (channel->out.mid_message || size > stream_mark(channel) / 2) {
         wg_output_share(&channel->out, shared, bytes, size, ends_message);
-    else
-        wg_buffer_append(&channel->out.own, bytes, size);
+        return;
+    }
+    take_spare(channel->all, &channel->out.own, size);
+    wg_buffer_append(&channel->out.own, bytes, size);
 }
 
 wg_buffer *wg_channel_late_reply(wg_channel *channel)
@@ -282,12 +315,9 @@ void wg_channel_take_output(wg_channel *channel, wg_slice *slice)
         wg_channel_fail(channel, "out of memory");
         return;
     }
-    /* The slice's buffer and the channel's are swapped and reused while there is a stream. Between streams a
-     * channel holds little. */
-    if (channel->sending == 0 && !channel->streaming &&
-        slice->bytes.capacity + channel->out.own.capacity > IDLE_BYTES) {
-        wg_buffer_free(&slice->bytes);
-        wg_output_free(&channel->out);
+    if (channel->sending == 0) {
+        give_up_if_large(channel->all, &slice->bytes);
+        give_up_if_large(channel->all, &channel->out.own);
     }
 }
 

@@ -19,9 +19,6 @@ wg_encoded_chunk *wg_stream_cached(wg_stream *stream, wg_cache_entry *entry, uns
 void wg_stream_pack_chunk(wg_stream *stream, wg_encoded_chunk *chunk, unsigned parts)
 {
     wg_buffer *out = wg_channel_out(stream->channel);
-    /* The buffer grows once, and not for each part and for the `ready` after them. */
-    enum { MOST_RESERVED = 64 << 10, AROUND_CHUNK = 512 };
-    wg_buffer_reserve(out, (chunk->size < MOST_RESERVED ? chunk->size : MOST_RESERVED) + AROUND_CHUNK);
     if (stream->encoding == WG_COMPRESSED)
         wg_pack_compressed_chunk_start(out, chunk, parts);
     else
