@@ -204,7 +204,8 @@ CREATE TABLE receipts (
 );
 
 -- The casts give both halves the same column types, without which SQLite would not push a WHERE into them.
--- The world ends 1e7 m from its middle, and only a chunk within four of that can have rows beyond it.
+-- A row is hidden by an edited one, or by lying beyond the world's edge at 1e7 m. Neither need be looked for in a
+-- chunk that has never been edited, and is four chunks short of the edge.
 CREATE VIEW features (id, rule, asset, kind, cx, cz, x, y, z, qx, qy, qz, qw, scale, state, private, rev) AS
 SELECT CAST(t.source || ':' || c.cx || ':' || c.cz || ':' || p.key AS TEXT), t.rule, t.asset, t.kind, c.cx, c.cz,
        CAST(c.cx * (SELECT chunk_size FROM definition) + p.x / 1024.0 AS REAL),
@@ -217,11 +218,11 @@ FROM stored_chunks c
 CROSS JOIN placements p ON p.chunk = c.number
 CROSS JOIN batch_types t ON t.number = p.type
 WHERE +c.edition IN (0, (SELECT number FROM current_edition))
-  AND (c.cx * c.cx + c.cz * c.cz < (SELECT (1e7 / chunk_size - 4) * (1e7 / chunk_size - 4) FROM definition)
-       OR (SELECT max(abs(c.cx * chunk_size + p.x / 1024.0), abs(c.cz * chunk_size + p.z / 1024.0)) <= 1e7
-           FROM definition))
-  AND (c.rev = 0
-       OR NOT EXISTS (SELECT 1 FROM edited e WHERE e.id = t.source || ':' || c.cx || ':' || c.cz || ':' || p.key))
+  AND ((c.rev = 0
+        AND c.cx * c.cx + c.cz * c.cz < (SELECT (1e7 / chunk_size - 4) * (1e7 / chunk_size - 4) FROM definition))
+       OR (NOT EXISTS (SELECT 1 FROM edited e WHERE e.id = t.source || ':' || c.cx || ':' || c.cz || ':' || p.key)
+           AND (SELECT max(abs(c.cx * chunk_size + p.x / 1024.0), abs(c.cz * chunk_size + p.z / 1024.0)) <= 1e7
+                FROM definition)))
   AND ((SELECT max(cx) FROM cleared_chunks) IS NULL OR t.kind NOT IN ('prop', 'light') OR NOT EXISTS (
        SELECT 1
        FROM (SELECT max(k.min_x - x, x - k.max_x, 0) AS dx, max(k.min_z - z, z - k.max_z, 0) AS dz, k.radius
