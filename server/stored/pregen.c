@@ -9,9 +9,15 @@
 /* No edit waits behind these commits, so they can be long. */
 enum { CHUNKS_PER_JOB = 64, STORES_PER_COMMIT = 2048, MOST_IN_FLIGHT = 2 * STORES_PER_COMMIT };
 
+/* Stores wait until they are worth a commit, which costs as much as a thousand features. */
+enum { CHUNKS_GATHERED = STORES_PER_COMMIT / 2, FEATURES_GATHERED = 32768 };
+
 typedef struct pregen {
     wg_lanes lanes;
     size_t in_flight; /* chunks, with the workers or the writer */
+    size_t strips;    /* with the workers */
+    wg_link gathered;
+    size_t gathered_chunks, gathered_features;
     wg_pregen_progress *progress;
     wg_error *error;
 } pregen;
@@ -71,14 +77,26 @@ static void finish_strip(wg_job *job)
         if (store) {
             store->owner = run;
             store->job.finish = finish_store;
-            wg_lanes_push(&run->lanes, &store->job);
+            wg_list_push(&run->gathered, &store->job.link);
+            run->gathered_chunks++;
+            run->gathered_features += store->features;
         } else {
             run->in_flight--;
             run->progress->skipped += job->error.status == WG_OK;
         }
     }
+    run->strips--;
     went_well(run, job);
     free(self);
+}
+
+static void release_stores(pregen *run)
+{
+    if (run->strips > 0 && run->gathered_chunks < CHUNKS_GATHERED &&
+        run->gathered_features < FEATURES_GATHERED)
+        return;
+    wg_list_splice(&run->lanes.jobs[WG_LANE_STORE], &run->gathered);
+    run->gathered_chunks = run->gathered_features = 0;
 }
 
 /* False once the disc has run out. */
@@ -98,6 +116,7 @@ static bool start_strip(pregen *run, wg_disc_walk *walk)
         return false;
     }
     run->in_flight += self->count;
+    run->strips++;
     wg_lanes_push(&run->lanes, &self->job);
     return true;
 }
@@ -118,12 +137,14 @@ wg_status wg_pregen(const wg_pregen_options *options, wg_pregen_progress *progre
 
     pregen run = {.progress = progress, .error = error};
     wg_lanes_init(&run.lanes);
+    wg_list_init(&run.gathered);
     wg_disc_walk walk = wg_disc_walk_start(&options->disc, NULL);
     for (bool more = true;;) {
         while (more && error->status == WG_OK && run.in_flight < MOST_IN_FLIGHT)
             more = start_strip(&run, &walk);
         if (run.in_flight == 0)
             break;
+        release_stores(&run);
         wg_thread_pool_submit(pool, options->writer->setup, &run.lanes);
         wg_thread_pool_collect(pool, true);
         if (options->on_progress && !options->on_progress(progress, options->context))
