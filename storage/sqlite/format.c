@@ -30,14 +30,15 @@ int wg_format_of(wg_sql *sql, wg_error *error)
 {
     int64_t application = wg_query_number(WG_QUERY_PLAIN(sql, error, "PRAGMA application_id"));
     int64_t format = wg_query_number(WG_QUERY_PLAIN(sql, error, "PRAGMA user_version"));
-    /* Before the schema is read, which may have words that this SQLite does not know. */
-    if (application == WG_APPLICATION_ID && format > WG_DATABASE_FORMAT)
-        wg_fail(error, WG_STORAGE, "database format %lld is newer than this worldgen, which reads format %d",
-                (long long)format, WG_DATABASE_FORMAT);
-    int64_t objects = wg_query_number(WG_QUERY_PLAIN(sql, error, "SELECT count(*) FROM sqlite_schema"));
-    bool is_empty = application == 0 && format == 0 && objects == 0;
+    /* Parsing the schema is most of the cost of a connection, and it may have words that this SQLite does not
+     * know. So it is left unread if the header says whose it is. */
+    bool is_empty = application == 0 && format == 0 &&
+                    !wg_query_number(WG_QUERY_PLAIN(sql, error, "SELECT count(*) FROM sqlite_schema"));
     if (!is_empty && (application != WG_APPLICATION_ID || format < 1))
         wg_fail(error, WG_STORAGE, "this SQLite database is not one of worldgen's");
+    else if (format > WG_DATABASE_FORMAT)
+        wg_fail(error, WG_STORAGE, "database format %lld is newer than this worldgen, which reads format %d",
+                (long long)format, WG_DATABASE_FORMAT);
     return error->status == WG_OK ? (int)format : 0;
 }
 
@@ -55,27 +56,49 @@ static bool is_same_statement(const char *stored, statement wanted)
     }
 }
 
-static bool has_statement(wg_sql *sql, statement wanted, wg_error *error)
+/* The statements that a database was made with. */
+typedef struct stored_schema {
+    const char **texts;
+    size_t count;
+} stored_schema;
+
+static stored_schema read_schema(wg_sql *sql, wg_arena *arena, wg_error *error)
 {
-    bool found = false;
+    stored_schema schema = {0};
     wg_query query = WG_QUERY_PLAIN(sql, error, "SELECT sql FROM sqlite_schema WHERE sql IS NOT NULL");
     while (wg_query_row(&query)) {
-        const char *stored = (const char *)sqlite3_column_text(query.statement, 0);
-        if (!stored)
-            wg_fail_memory(error);
-        found = found || (stored && is_same_statement(stored, wanted));
+        schema.texts = (const char **)wg_query_grow(&query, arena, (void *)schema.texts, schema.count,
+                                                    sizeof *schema.texts);
+        if (schema.texts)
+            schema.texts[schema.count++] = wg_query_name(&query, 0, arena);
     }
-    return found;
+    return error->status == WG_OK ? schema : (stored_schema){0};
+}
+
+/* Most are there to the letter, which is far quicker to see. */
+static bool has_statement(const stored_schema *schema, statement wanted)
+{
+    for (size_t i = 0; i < schema->count; i++)
+        if (strncmp(schema->texts[i], wanted.text, (size_t)wanted.size) == 0 &&
+            !schema->texts[i][wanted.size])
+            return true;
+    for (size_t i = 0; i < schema->count; i++)
+        if (is_same_statement(schema->texts[i], wanted))
+            return true;
+    return false;
 }
 
 wg_status wg_format_check_schema(wg_sql *sql, int format, wg_error *error)
 {
+    wg_arena arena = {0};
+    stored_schema schema = read_schema(sql, &arena, error);
     for (statement at = {0}; error->status == WG_OK && next_statement(format, "CREATE ", &at);) {
         const char *name = at.text + strlen("CREATE ");
-        if (strncmp(name, "VIEW", strlen("VIEW")) != 0 && !has_statement(sql, at, error))
+        if (strncmp(name, "VIEW", strlen("VIEW")) != 0 && !has_statement(&schema, at))
             wg_fail(error, WG_STORAGE, "the database is damaged: %.*s is missing, or has been altered",
                     (int)strcspn(name, "(") - 1, name);
     }
+    wg_arena_free(&arena);
     return error->status;
 }
 
