@@ -7,6 +7,7 @@
 
 #define FROM_PLAYERS " FROM offsets WHERE length(steps) > 0 "
 #define FROM_KEPT " FROM kept_ground WHERE edition = (SELECT ground FROM current_edition) "
+#define IN_COLUMN "AND cx = ?1 AND cz BETWEEN ?2 AND ?3 "
 
 /* Moves `*x` on to the first column of chunks that has offsets. False if there is none up to `last`. */
 static bool seek_column(wg_registry *registry, int32_t *x, int32_t last, wg_error *error)
@@ -28,19 +29,25 @@ wg_status wg_registry_list_sculpted(wg_registry *registry, wg_chunk_block block,
 {
     *chunks = NULL;
     *count = 0;
-    if (wg_registry_absences(registry, error).no_offsets)
+    wg_absences absent = wg_registry_absences(registry, error);
+    if (absent.no_sculpting && absent.no_kept_ground)
         return error->status;
-    /* Column by column, or the index would be read from one end of the world to the other. */
-    for (int32_t x = block.first.x; seek_column(registry, &x, block.last.x, error); x++) {
-        wg_query query = WG_QUERY(&registry->sql, error,
-                                  "SELECT cz" FROM_PLAYERS "AND cx = ?1 AND cz BETWEEN ?2 AND ?3 UNION "
-                                  "SELECT cz" FROM_KEPT "AND cx = ?1 AND cz BETWEEN ?2 AND ?3 ORDER BY cz",
-                                  SQL_INT(x), SQL_INT(block.first.z), SQL_INT(block.last.z));
+    const char *text = absent.no_kept_ground ? "SELECT cz" FROM_PLAYERS IN_COLUMN "ORDER BY cz"
+                                             : "SELECT cz" FROM_PLAYERS IN_COLUMN
+                                               "UNION SELECT cz" FROM_KEPT IN_COLUMN "ORDER BY cz";
+    /* Column by column, or the index would be read from one end of the world to the other. The column after
+     * one that has some is likely to have more, and is not sought. */
+    bool had_some = false;
+    for (int32_t x = block.first.x; had_some || seek_column(registry, &x, block.last.x, error); x++) {
+        size_t count_before = *count;
+        wg_query query =
+            WG_QUERY(&registry->sql, error, text, SQL_INT(x), SQL_INT(block.first.z), SQL_INT(block.last.z));
         while (wg_query_row(&query)) {
             *chunks = wg_query_grow(&query, arena, *chunks, *count, sizeof **chunks);
             if (*chunks)
                 (*chunks)[(*count)++] = (wg_chunk_coord){x, (int32_t)wg_query_int(&query, 0)};
         }
+        had_some = *count > count_before;
         if (x == block.last.x)
             break;
     }
@@ -88,6 +95,8 @@ static wg_query kept_row(wg_registry *registry, wg_chunk_coord at, wg_error *err
 wg_status wg_registry_get_kept_offsets(wg_registry *registry, wg_offsets *offsets, wg_error *error)
 {
     memset(offsets->steps, 0, count_of(offsets) * sizeof *offsets->steps);
+    if (wg_registry_absences(registry, error).no_kept_ground)
+        return error->status;
     return add_rows(kept_row(registry, offsets->at, error), 1, offsets);
 }
 

@@ -70,7 +70,7 @@ typedef struct wg_placement_store {
 
 /* What a registry is known to have none of, so that no chunk need be asked about it. */
 typedef struct wg_absences {
-    bool no_offsets, no_clearings;
+    bool no_sculpting, no_kept_ground, no_clearings;
 } wg_absences;
 
 wg_absences wg_registry_absences(wg_registry *registry, wg_error *error);

@@ -150,12 +150,13 @@ static wg_absences absences(wg_registry *registry, wg_error *error)
     if (self->knows_absences && self->absences_version == wg_sql_version(sql))
         return self->absences;
     self->absences = (wg_absences){0};
-    wg_query query = WG_QUERY_PLAIN(
-        sql, error,
-        "SELECT NOT EXISTS (SELECT 1 FROM offsets) AND NOT EXISTS (SELECT 1 FROM kept_ground), "
-        "NOT EXISTS (SELECT 1 FROM cleared_chunks)");
+    wg_query query =
+        WG_QUERY_PLAIN(sql, error,
+                       "SELECT NOT EXISTS (SELECT 1 FROM offsets), NOT EXISTS (SELECT 1 FROM kept_ground), "
+                       "NOT EXISTS (SELECT 1 FROM cleared_chunks)");
     while (wg_query_row(&query))
-        self->absences = (wg_absences){wg_query_int(&query, 0) != 0, wg_query_int(&query, 1) != 0};
+        self->absences = (wg_absences){wg_query_int(&query, 0) != 0, wg_query_int(&query, 1) != 0,
+                                       wg_query_int(&query, 2) != 0};
     self->knows_absences = error->status == WG_OK;
     self->absences_version = wg_sql_version(sql);
     return self->absences;

@@ -195,10 +195,18 @@ static void lift_block(wg_earthworks *self, const wg_grid *grid, run columns, ru
     bool sculpted = false;
     for (int32_t i = 0; i < 4; i++)
         sculpted |= wg_table_get(&self->chunks, wg_pair(columns.chunk + i % 2, rows.chunk + i / 2)) != NULL;
-    for (size_t row = rows.first; sculpted && row < rows.end; row++) {
+    if (!sculpted)
+        return;
+    /* A point on a sample needs only the block's own chunk, and most are. */
+    const wg_offsets *own = with_steps(self, wg_table_get(&self->chunks, wg_pair(columns.chunk, rows.chunk)));
+    int32_t side = self->world->quads_per_side;
+    for (size_t row = rows.first; row < rows.end; row++) {
         between z = locate(self->world, grid->zs[row]);
         for (size_t column = columns.first; column < columns.end; column++) {
-            double steps = offset_at(self, locate(self->world, grid->xs[column]), z);
+            between x = locate(self->world, grid->xs[column]);
+            int32_t index = (z.sample - rows.chunk * side) * side + (x.sample - columns.chunk * side);
+            bool is_on_sample = x.beyond == 0 && z.beyond == 0;
+            double steps = own && is_on_sample ? own->steps[index] : offset_at(self, x, z);
             float *height = &heights[row * grid->columns + column];
             if (steps != 0)
                 *height = (float)(*height + steps / WG_POSITION_STEPS);
@@ -244,7 +252,7 @@ static void lift_apron(wg_earthworks *earthworks, wg_chunk *chunk)
     for (size_t side = 0; side < WG_APRON_SIDES; side++) {
         wg_grid grid = wg_apron_side(earthworks->world, chunk->at, side, &earthworks->arena);
         if (grid.xs && grid.zs)
-            wg_earthworks_lift_grid(earthworks, &grid, chunk->apron + side * chunk->ground.columns);
+            lift_surveyed(&earthworks->sculpting, &grid, chunk->apron + side * chunk->ground.columns);
         else
             wg_fail_memory(earthworks->error);
     }
