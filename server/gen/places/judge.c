@@ -145,19 +145,27 @@ static bool mask_allows(const wg_generator *generator, const wg_formula *mask, c
 
 /* ---- The judgements ---- */
 
-wg_objection wg_judge_land(const wg_generator *generator, const wg_place_kind *kind, const wg_prospect *spot)
+bool wg_glance_at(const wg_generator *generator, const wg_points *points, wg_glance *glances)
+{
+    wg_ground land;
+    if (!wg_land_at_points(generator, points, &land))
+        return false;
+    for (size_t i = 0; i < points->count; i++)
+        glances[i] = (wg_glance){land.heights[i], land.biome_ids[i * WG_BIOMES_PER_SAMPLE]};
+    return true;
+}
+
+wg_objection wg_judge_land(const wg_generator *generator, const wg_place_kind *kind, const wg_prospect *spot,
+                           wg_glance land)
 {
     const wg_world *world = generator->world;
     const wg_rivers *rivers = world->terrain.rivers;
     bool has_relief = wg_has_relief(world);
-    wg_ground land;
-    if (!wg_land_at_points(generator, &(wg_points){&spot->x, &spot->z, 1}, &land))
-        return WG_OBJECTS_WATER;
-    double y = land.heights[0];
+    double y = land.height;
     if (kind->water == WG_AVOID_WATER && y + (has_relief ? relief_at_coast : 0) < world->terrain.sea_level)
         return WG_OBJECTS_WATER;
     bool likes_banks = rivers && rivers->biome && wg_biome_set_has(&kind->biomes, rivers->biome_id);
-    if (!likes_banks && !wg_biome_set_has(&kind->biomes, land.biome_ids[0]))
+    if (!likes_banks && !wg_biome_set_has(&kind->biomes, land.biome))
         return WG_OBJECTS_BIOMES;
     double slack = kind->flatten + (has_relief ? relief_inland : 1) + (rivers ? rivers->cut : 0);
     if (y + slack < kind->altitude.min || y - slack > kind->altitude.max)

@@ -28,8 +28,18 @@ typedef struct wg_prospect {
     double roll;    /* in [0, 1): the mask must be above it */
 } wg_prospect;
 
+/* The land at a point, before valleys and water. */
+typedef struct wg_glance {
+    float height;
+    uint8_t biome; /* the heaviest */
+} wg_glance;
+
+/* False if memory runs out. */
+bool wg_glance_at(const wg_generator *generator, const wg_points *points, wg_glance *glances);
+
 /* Judges by the land alone, in microseconds. It lets through all that valleys and water might yet change. */
-wg_objection wg_judge_land(const wg_generator *generator, const wg_place_kind *kind, const wg_prospect *spot);
+wg_objection wg_judge_land(const wg_generator *generator, const wg_place_kind *kind, const wg_prospect *spot,
+                           wg_glance land);
 
 /* The rest, for a spot that has passed that. It needs the drainage for kilometres around. */
 wg_objection wg_judge_ground(const wg_generator *generator, const wg_place_kind *kind, wg_prospect *spot);

@@ -66,8 +66,7 @@ static const wg_prospect *suitable_at(choosing *self, size_t index)
     while (index == self->suitable.count && self->tries < self->most_tries &&
            !self->scout.generator->arena->failed) {
         wg_prospect *spot = &self->suitable.items[index];
-        wg_objection objection =
-            wg_scout_propose(&self->scout, wg_hash_number(self->scout.kind->seed, self->tries++), spot);
+        wg_objection objection = wg_scout_propose(&self->scout, self->scout.kind->seed, self->tries++, spot);
         if (!objection && !may_inspect(self, spot))
             continue;
         objection = objection ? objection : wg_scout_inspect(&self->scout, spot);
@@ -151,7 +150,7 @@ static void fill_counted(const wg_generator *generator, const wg_place_kind *kin
                          wg_roster *roster)
 {
     choosing self = {
-        .scout = {generator, kind, find, wg_rect_grown((wg_rect){0}, kind->distance.max + 1), {0}},
+        .scout = {generator, kind, find, .bounds = wg_rect_grown((wg_rect){0}, kind->distance.max + 1)},
         .roster = roster,
         .wanted = (size_t)kind->count,
         .apart = wg_max(kind->apart, 2 * wg_place_kind_reach(kind)),

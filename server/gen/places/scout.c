@@ -76,31 +76,64 @@ static bool throw_beside(wg_scout *scout, wg_dice *dice, wg_prospect *spot)
     return true;
 }
 
-static wg_objection judge_position(wg_scout *scout, const wg_prospect *spot)
+/* `land` may be NULL, if it has not been looked at. */
+static wg_objection judge_position(wg_scout *scout, const wg_prospect *spot, const wg_glance *land)
 {
     const wg_place_kind *kind = scout->kind;
     if (!wg_rect_holds(&scout->bounds, spot->x, spot->z) ||
         (kind->mode == WG_COUNTED_PLACE && !is_within(kind->distance, distance_to(spot, 0, 0))))
         return WG_OBJECTS_DISTANCE;
     wg_generator generator = fresh_generator(scout);
-    return wg_judge_land(&generator, kind, spot);
+    wg_glance own;
+    if (!land && !wg_glance_at(&generator, &(wg_points){&spot->x, &spot->z, 1}, &own))
+        return WG_OBJECTS_WATER;
+    return wg_judge_land(&generator, kind, spot, land ? *land : own);
 }
 
-wg_objection wg_scout_propose(wg_scout *scout, uint64_t hash, wg_prospect *spot)
+/* False if there is no place for it to be near. */
+static bool throw_spot(wg_scout *scout, uint64_t seed, uint64_t number, wg_prospect *spot)
 {
     const wg_place_kind *kind = scout->kind;
-    wg_dice dice = {hash, 0};
+    wg_dice dice = {wg_hash_number(seed, number), 0};
     *spot = (wg_prospect){.roll = wg_hash_unit(wg_throw(&dice))};
     spot->yaw = wg_hash_unit(wg_throw(&dice));
-    if (kind->near.count > 0) {
-        if (!throw_beside(scout, &dice, spot))
-            return WG_OBJECTS_NEAR;
-    } else if (kind->mode == WG_COUNTED_PLACE) {
+    if (kind->near.count > 0)
+        return throw_beside(scout, &dice, spot);
+    if (kind->mode == WG_COUNTED_PLACE)
         throw_in_ring(&dice, 0, 0, kind->distance, spot);
-    } else {
+    else
         throw_in_rect(&dice, scout->bounds, spot);
+    return true;
+}
+
+/* The land at a spot, or NULL. The first is often taken, and one that is beside another place is dear to
+ * throw, so neither is worth looking ahead for. */
+static const wg_glance *look_ahead(wg_scout *scout, uint64_t seed, uint64_t number)
+{
+    if (number == 0 || scout->kind->near.count > 0)
+        return NULL;
+    if (number < scout->first_ahead || number >= scout->end_ahead) {
+        double xs[WG_SCOUT_AHEAD], zs[WG_SCOUT_AHEAD];
+        for (size_t i = 0; i < WG_SCOUT_AHEAD; i++) {
+            wg_prospect spot;
+            throw_spot(scout, seed, number + i, &spot);
+            xs[i] = spot.x;
+            zs[i] = spot.z;
+        }
+        wg_generator generator = fresh_generator(scout);
+        if (!wg_glance_at(&generator, &(wg_points){xs, zs, WG_SCOUT_AHEAD}, scout->ahead))
+            return NULL;
+        scout->first_ahead = number;
+        scout->end_ahead = number + WG_SCOUT_AHEAD;
     }
-    return judge_position(scout, spot);
+    return &scout->ahead[number - scout->first_ahead];
+}
+
+wg_objection wg_scout_propose(wg_scout *scout, uint64_t seed, uint64_t number, wg_prospect *spot)
+{
+    if (!throw_spot(scout, seed, number, spot))
+        return WG_OBJECTS_NEAR;
+    return judge_position(scout, spot, look_ahead(scout, seed, number));
 }
 
 static wg_objection judge_nearness(wg_scout *scout, const wg_prospect *spot,
@@ -162,7 +195,7 @@ bool wg_scout_step_aside(wg_scout *scout, const wg_prospect *from, uint64_t seed
     double out = (2 * wg_place_kind_reach(scout->kind) + farthest_step) * (step + 1) / WG_STEPS_ASIDE;
     *spot = *from;
     throw_in_ring(&dice, from->x, from->z, (wg_range){out, out}, spot);
-    return !judge_position(scout, spot) && !wg_scout_is_blocked(scout, spot) &&
+    return !judge_position(scout, spot, NULL) && !wg_scout_is_blocked(scout, spot) &&
            !wg_scout_inspect(scout, spot);
 }
 

@@ -10,6 +10,8 @@
 typedef bool wg_place_finder(const wg_generator *generator, const wg_place_kind *kind, wg_rect rect,
                              wg_places *found);
 
+enum { WG_SCOUT_AHEAD = 32 };
+
 /* Starts with its first four members, and must not move. Close it. */
 typedef struct wg_scout {
     const wg_generator *generator; /* its arena fails if memory runs out */
@@ -17,12 +19,16 @@ typedef struct wg_scout {
     wg_place_finder *find;
     wg_rect bounds; /* of the centres that it may propose */
     wg_arena scratch;
+    /* The land at the next few spots, which costs little more than that at one. */
+    wg_glance ahead[WG_SCOUT_AHEAD];
+    uint64_t first_ahead, end_ahead;
 } wg_scout;
 
 void wg_scout_close(wg_scout *scout);
 
-/* The spot that a hash stands for, and what its position and the land alone have against it. */
-wg_objection wg_scout_propose(wg_scout *scout, uint64_t hash, wg_prospect *spot);
+/* The spot with a number, and what its position and the land alone have against it. A scout keeps to one
+ * seed. */
+wg_objection wg_scout_propose(wg_scout *scout, uint64_t seed, uint64_t number, wg_prospect *spot);
 
 /* All else that is against a spot which has passed that. Other places count only for a kind that has `near`,
  * which follows them anyway. Other kinds choose as if they were alone, and then step aside, so that a new

@@ -38,12 +38,12 @@ bool wg_square_window(const wg_generator *generator, wg_square square, wg_rect *
         return false;
     if (square.kind->near.count > 0)
         return true;
-    wg_scout scout = {generator, square.kind, NULL, *window, {0}};
+    wg_scout scout = {generator, square.kind, NULL, .bounds = *window};
     uint64_t seed = wg_hash_text(seed_of(square), "window");
     wg_prospect spot;
     bool found = false;
     for (uint64_t i = 0; !found && i < WINDOW_TRIES; i++) {
-        wg_objection objection = wg_scout_propose(&scout, wg_hash_number(seed, i), &spot);
+        wg_objection objection = wg_scout_propose(&scout, seed, i, &spot);
         found = !objection;
         objections[objection] += !found;
     }
@@ -69,12 +69,12 @@ static bool make_way(wg_scout *scout, uint64_t seed, wg_prospect *spot)
 bool wg_square_choose(const wg_generator *generator, wg_square square, wg_rect window, wg_place_finder *find,
                       wg_place *place, uint32_t objections[WG_OBJECTION_COUNT])
 {
-    wg_scout scout = {generator, square.kind, find, window, {0}};
+    wg_scout scout = {generator, square.kind, find, .bounds = window};
     uint64_t seed = seed_of(square);
     wg_prospect spot;
     bool found = false;
     for (uint64_t i = 0; i < TRIES; i++) {
-        wg_objection objection = wg_scout_propose(&scout, wg_hash_number(seed, i), &spot);
+        wg_objection objection = wg_scout_propose(&scout, seed, i, &spot);
         objection = objection ? objection : wg_scout_inspect(&scout, &spot);
         if (objection) {
             objections[objection]++;

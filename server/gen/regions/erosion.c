@@ -1,27 +1,75 @@
 #include "server/gen/regions/erosion.h"
 
+#include "server/gen/regions/lattice.h"
 #include "server/gen/regions/spline.h"
 #include "server/gen/terrain/fields.h"
 #include "server/gen/terrain/land.h"
 
 /* The corners of the squares around an axis's nodes, and for each node the place of its lower one. */
 typedef struct corners {
+    int32_t *numbers;
     double *positions;
     size_t count;
     size_t *lower;
 } corners;
 
+static double spacing_of(const wg_erosion *erosion)
+{
+    return erosion->size / 2;
+}
+
 static corners corners_of(wg_arena *arena, const wg_spline_axis *axis, double spacing)
 {
-    corners out = {WG_ARRAY(arena, double, 2 * axis->node_count), 0,
+    corners out = {WG_ARRAY(arena, int32_t, 2 * axis->node_count),
+                   WG_ARRAY(arena, double, 2 * axis->node_count), 0,
                    WG_ARRAY(arena, size_t, axis->node_count)};
-    for (size_t i = 0; out.positions && out.lower && i < axis->node_count; i++) {
+    for (size_t i = 0; !arena->failed && i < axis->node_count; i++) {
         if (i == 0 || axis->nodes[i] != axis->nodes[i - 1] + 1)
-            out.positions[out.count++] = axis->nodes[i] * spacing;
+            out.numbers[out.count++] = axis->nodes[i];
         out.lower[i] = out.count - 1;
-        out.positions[out.count++] = (axis->nodes[i] + 1) * spacing;
+        out.numbers[out.count++] = axis->nodes[i] + 1;
     }
+    for (size_t i = 0; i < out.count; i++)
+        out.positions[i] = out.numbers[i] * spacing;
     return out;
+}
+
+static const void *build_corner_heights(const wg_region_work *work)
+{
+    wg_arena *arena = work->generator->arena;
+    double spacing = spacing_of(work->generator->world->terrain.erosion);
+    wg_grid grid = {wg_grid_positions(arena, 0, work->at.x * WG_LATTICE_TILE, spacing, WG_LATTICE_TILE),
+                    wg_grid_positions(arena, 0, work->at.z * WG_LATTICE_TILE, spacing, WG_LATTICE_TILE),
+                    WG_LATTICE_TILE, WG_LATTICE_TILE};
+    wg_ground land;
+    if (arena->failed || !wg_land_sample(work->generator, &grid, &land))
+        return NULL;
+    return wg_region_copy(work, land.heights, WG_LATTICE_TILE_NODES, sizeof *land.heights);
+}
+
+static bool are_few(const corners *axis)
+{
+    return axis->numbers[axis->count - 1] - axis->numbers[0] < WG_LATTICE_TILE / 2;
+}
+
+/* Sampling the land has a cost of its own, however few the points, so a few corners come from the cache. NULL
+ * if memory runs out. */
+static const float *corner_heights(const wg_generator *generator, const corners *xs, const corners *zs)
+{
+    static const wg_region_kind kind = {.build = build_corner_heights, .is_step = true};
+    wg_ground land;
+    if (!are_few(xs) || !are_few(zs))
+        return wg_land_sample(generator, &(wg_grid){xs->positions, zs->positions, xs->count, zs->count},
+                              &land)
+                   ? land.heights
+                   : NULL;
+    wg_node_reader reader = {.generator = generator, .kind = &kind, .item_size = sizeof(float)};
+    float *heights = WG_ARRAY(generator->arena, float, xs->count * zs->count);
+    for (size_t row = 0, i = 0; heights && row < zs->count; row++)
+        for (size_t column = 0; column < xs->count; column++)
+            heights[i++] = *(const float *)wg_read_node(
+                &reader, (wg_lattice_node){xs->numbers[column], zs->numbers[row]});
+    return heights;
 }
 
 /* The slope is taken over squares half of the largest gully wide. Steered by every hummock, gullies
@@ -30,7 +78,7 @@ static bool find_slopes(const wg_generator *generator, const wg_grid *grid, cons
                         wg_gully_task *task)
 {
     wg_arena *arena = generator->arena;
-    double spacing = task->erosion->size / 2;
+    double spacing = spacing_of(task->erosion);
     wg_spline_axis x, z;
     if (!wg_spline_axis_of(arena, grid->xs, grid->columns, spacing, &x) ||
         !wg_spline_axis_of(arena, grid->zs, grid->rows, spacing, &z))
@@ -41,14 +89,13 @@ static bool find_slopes(const wg_generator *generator, const wg_grid *grid, cons
     float *rise_z = WG_ARRAY(arena, float, x.node_count *z.node_count);
     float *steepness = WG_ARRAY(arena, float, x.node_count *z.node_count);
     float *mean = WG_ARRAY(arena, float, x.node_count *z.node_count);
-    wg_ground land;
-    if (arena->failed ||
-        !wg_land_sample(generator, &(wg_grid){xs.positions, zs.positions, xs.count, zs.count}, &land))
+    const float *land = arena->failed ? NULL : corner_heights(generator, &xs, &zs);
+    if (!land)
         return false;
     float scale = (float)(0.5 / spacing);
     for (size_t row = 0, i = 0; row < z.node_count; row++) {
         for (size_t column = 0; column < x.node_count; column++, i++) {
-            const float *near = land.heights + zs.lower[row] * xs.count + xs.lower[column];
+            const float *near = land + zs.lower[row] * xs.count + xs.lower[column];
             const float *far = near + xs.count;
             rise_x[i] = ((near[1] - near[0]) + (far[1] - far[0])) * scale;
             rise_z[i] = ((far[0] - near[0]) + (far[1] - near[1])) * scale;

@@ -30,15 +30,13 @@ double wg_shore_reach(const wg_rivers *rivers)
 
 /* A tile and all around it that is within reach. */
 typedef struct survey {
-    const wg_swath_kernels *kernels;
+    const wg_generator *generator;
     const wg_rivers *rivers;
     wg_node_reader drains;
     wg_node_box box; /* the nodes that bear on it */
     wg_grid grid;
     wg_grid own; /* the tile's part of that */
     size_t margin;
-    const float *land;
-    const float *bays; /* a noise */
     /* Distances to nodes and the ways between them: of this lake, not of it, and of other lakes. */
     float *to_wet, *to_dry, *to_other;
     float *above;      /* negative in the lake */
@@ -51,17 +49,22 @@ static const double node_reach = 1.4;
 /* A lake ends within this share of the way to another. */
 static const double share_of_gap = 0.7;
 
+static wg_rect overlap_of(const wg_rect *a, const wg_rect *b)
+{
+    return (wg_rect){wg_max(a->min_x, b->min_x), wg_max(a->min_z, b->min_z), wg_min(a->max_x, b->max_x),
+                     wg_min(a->max_z, b->max_z)};
+}
+
 static void lower_to_distance(const survey *self, wg_segment segment, float *distances)
 {
     wg_rect bounds = wg_segment_bounds(&segment, node_reach * self->rivers->spacing);
     const wg_rect *known = &self->near_lake;
     if (!wg_rects_meet(&bounds, known))
         return;
-    bounds = (wg_rect){wg_max(bounds.min_x, known->min_x), wg_max(bounds.min_z, known->min_z),
-                       wg_min(bounds.max_x, known->max_x), wg_min(bounds.max_z, known->max_z)};
+    bounds = overlap_of(&bounds, known);
     wg_swath swath;
     if (wg_swath_on(&self->grid, bounds, &swath))
-        self->kernels->lower_to_distance(&swath, segment, 0, distances);
+        self->generator->kernels->swaths->lower_to_distance(&swath, segment, 0, distances);
 }
 
 static bool is_in_lake(survey *self, wg_lattice_node node, float level)
@@ -70,20 +73,26 @@ static bool is_in_lake(survey *self, wg_lattice_node node, float level)
     return drain->cover == WG_IN_LAKE && drain->level == level;
 }
 
-/* Of the land above a lake's shore, but changed so that the shore has bays, and stays where it may be. */
-static float height_above(const survey *self, size_t i, float shore)
+/* The part of a survey that is near one lake, with a cell more all round. */
+typedef struct lakeside {
+    wg_grid grid;
+    const float *land;
+    const float *bays; /* a noise */
+} lakeside;
+
+/* Of the land above a lake's shore, but changed so that the shore has bays, and stays where it may be. The
+ * cell is `i` in the survey, and `own` in the lakeside. */
+static float height_above(const survey *self, size_t i, const lakeside *side, size_t own, float shore)
 {
-    size_t columns = self->grid.columns;
-    size_t inner =
-        (size_t)wg_clamp((double)i, (double)columns, (double)(columns * (self->grid.rows - 1) - 1));
-    double rise_x = self->land[inner + 1] - self->land[inner - 1];
-    double rise_z = self->land[inner + columns] - self->land[inner - columns];
+    const float *land = side->land + own;
+    double rise_x = land[1] - land[-1];
+    double rise_z = land[side->grid.columns] - *(land - side->grid.columns);
+    float bay = side->bays[own];
     double spacing = self->rivers->spacing;
     double slope = sqrt(rise_x * rise_x + rise_z * rise_z) / (2 * cell_size(self->rivers));
-    double above = self->land[i] - shore + slope * spacing * (0.6 - self->bays[i]);
+    double above = *land - shore + slope * spacing * (0.6 - bay);
     double dryness = self->to_wet[i] / wg_max(self->to_wet[i] + self->to_dry[i], 1e-3);
-    above = wg_clamp(above, (dryness - 0.42 - 0.26 * self->bays[i]) * spacing,
-                     (dryness - 0.2 - 0.15 * self->bays[i]) * spacing);
+    above = wg_clamp(above, (dryness - 0.42 - 0.26 * bay) * spacing, (dryness - 0.2 - 0.15 * bay) * spacing);
     return (float)wg_max(above, self->to_wet[i] - share_of_gap * self->to_other[i]);
 }
 
@@ -123,6 +132,28 @@ static float bound_lake(survey *self, float level)
     return shore;
 }
 
+/* Sets `above` in a window, which leaves out the grid's outermost cells. */
+static void survey_lakeside(survey *self, wg_grid_window window, float shore)
+{
+    lakeside side = {.grid = {self->grid.xs + window.first_column - 1, self->grid.zs + window.first_row - 1,
+                              window.end_column - window.first_column + 2,
+                              window.end_row - window.first_row + 2}};
+    wg_noise bays = {
+        .wavelength = 1.6 * self->rivers->spacing, .octaves = 3, .gain = 0.5, .seed = self->rivers->seed + 3};
+    wg_ground land;
+    side.bays = wg_even_noise(self->generator, &bays, &side.grid);
+    if (!side.bays || !wg_land_sample(self->generator, &side.grid, &land))
+        return;
+    side.land = land.heights;
+    double reach = water_reach(self->rivers);
+    for (size_t row = 1; row + 1 < side.grid.rows; row++) {
+        size_t i = (window.first_row + row - 1) * self->grid.columns + window.first_column;
+        for (size_t column = 1; column + 1 < side.grid.columns; column++, i++)
+            if (self->to_wet[i] < reach)
+                self->above[i] = height_above(self, i, &side, row * side.grid.columns + column, shore);
+    }
+}
+
 /* Returns the part of the grid outside which all is dry. */
 static wg_grid_window find_water(survey *self, float level)
 {
@@ -130,7 +161,9 @@ static wg_grid_window find_water(survey *self, float level)
     for (size_t i = 0; i < self->grid.columns * self->grid.rows; i++)
         self->to_wet[i] = self->to_dry[i] = self->to_other[i] = self->above[i] =
             (float)(node_reach * self->rivers->spacing);
-    wg_grid_window window = wg_window_on(&self->grid, self->near_lake);
+    /* The outermost cells are out of the tile's reach, and serve only for their neighbours' slopes. */
+    wg_rect inner = wg_rect_grown(wg_grid_extent(&self->grid), -cell_size(self->rivers) / 2);
+    wg_grid_window window = wg_window_on(&self->grid, overlap_of(&self->near_lake, &inner));
     if (wg_window_is_empty(window))
         return (wg_grid_window){0};
     for (wg_lattice_node node = self->box.first; node.row <= self->box.last.row; node.row++) {
@@ -142,12 +175,7 @@ static wg_grid_window find_water(survey *self, float level)
                 lower_to_distance(self, wg_segment_from(way.x, way.z, way.x, way.z), self->to_other);
         }
     }
-    double reach = water_reach(self->rivers);
-    for (size_t row = window.first_row; row < window.end_row; row++)
-        for (size_t i = row * self->grid.columns + window.first_column;
-             i < row * self->grid.columns + window.end_column; i++)
-            if (self->to_wet[i] < reach)
-                self->above[i] = height_above(self, i, shore);
+    survey_lakeside(self, window, shore);
     return window;
 }
 
@@ -173,7 +201,7 @@ static void measure_from_cell(const survey *self, size_t column, size_t row, flo
         wg_rect bounds = wg_segment_bounds(&piece, wg_shore_reach(self->rivers));
         wg_swath swath;
         if (wg_swath_on(&self->own, bounds, &swath))
-            self->kernels->lower_to_distance(&swath, piece, 0, outside);
+            self->generator->kernels->swaths->lower_to_distance(&swath, piece, 0, outside);
     }
 }
 
@@ -219,21 +247,15 @@ static float next_level(survey *self, wg_node_box box, float floor)
     return level;
 }
 
-static bool sample_land(const wg_generator *generator, survey *self)
+static bool make_room(survey *self)
 {
+    wg_arena *arena = self->generator->arena;
     size_t count = self->grid.columns * self->grid.rows;
-    wg_noise bays = {
-        .wavelength = 1.6 * self->rivers->spacing, .octaves = 3, .gain = 0.5, .seed = self->rivers->seed + 3};
-    self->bays = wg_even_noise(generator, &bays, &self->grid);
-    self->to_wet = wg_filled(generator->arena, count, 0);
-    self->to_dry = wg_filled(generator->arena, count, 0);
-    self->to_other = wg_filled(generator->arena, count, 0);
-    self->above = WG_ARRAY(generator->arena, float, count);
-    wg_ground land;
-    if (!wg_land_sample(generator, &self->grid, &land))
-        return false;
-    self->land = land.heights;
-    return !generator->arena->failed;
+    self->to_wet = wg_filled(arena, count, 0);
+    self->to_dry = wg_filled(arena, count, 0);
+    self->to_other = wg_filled(arena, count, 0);
+    self->above = WG_ARRAY(arena, float, count);
+    return !arena->failed;
 }
 
 static const void *build_tile(const wg_region_work *work)
@@ -243,7 +265,7 @@ static const void *build_tile(const wg_region_work *work)
     double size = cell_size(rivers);
     int32_t margin = wg_floor(wg_shore_reach(rivers) / size) + 3;
     size_t side = SIDE + 2 * (size_t)margin;
-    survey self = {.kernels = generator->kernels->swaths,
+    survey self = {.generator = generator,
                    .rivers = rivers,
                    .drains = wg_drain_reader(generator),
                    .margin = (size_t)margin};
@@ -262,7 +284,7 @@ static const void *build_tile(const wg_region_work *work)
     for (float level = -INFINITY; (level = next_level(&self, near, level)) < INFINITY;)
         count++;
     wg_shore_tile *tile = wg_arena_zeroed(generator->arena, 1, sizeof *tile + count * sizeof(lake));
-    if (!tile || (count > 0 && !sample_land(generator, &self)))
+    if (!tile || (count > 0 && !make_room(&self)))
         return NULL;
     for (float level = -INFINITY; count > 0; count--) {
         tile->lakes[tile->count].level = level = next_level(&self, near, level);
