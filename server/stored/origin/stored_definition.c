@@ -208,7 +208,8 @@ wg_status wg_stored_definition_check(wg_workspace *workspace, wg_error *error)
         wg_stored_definition_compare(workspace->setup->world, &stored, CHANGES_NAMED, &lines) > 0)
         wg_fail(error, WG_CONFLICT,
                 "the ground has changed since %s was made:\n%s`worldgen apply` brings the stored world up to "
-                "date and keeps its edits",
+                "date and keeps its edits; with --keep-edited it also keeps the ground that players have "
+                "built on",
                 database.text, wg_buffer_text(&lines));
     wg_buffer_free(&lines);
     return wg_stored_definition_complete(workspace->setup->world, workspace->registry, error);
@@ -333,8 +334,11 @@ static const char *rule_info(const wg_placer *placer, wg_arena *arena)
     json_t *info =
         rule ? json_pack("{ss ss sb}", "kind", wg_kind_names[rule->thing.light ? WG_LIGHT : WG_PROP],
                          "surface", wg_surface_names[rule->surface], "persist", rule->persist)
-             : json_pack("{ss sf sf sf sf}", "kind", placer->style ? "building" : "rooms", "module",
-                         kit->module, "storey_height", kit->storey_height, "wall_thickness",
+             : json_pack("{ss sf sf sf sf}", "kind",
+                         placer->style   ? "building"
+                         : placer->rooms ? "rooms"
+                                         : "bridge",
+                         "module", kit->module, "storey_height", kit->storey_height, "wall_thickness",
                          kit->wall_thickness, "floor_thickness", kit->floor_thickness);
     if (!rule)
         info = with_layout(info, placer);
