@@ -159,8 +159,8 @@ typedef struct wg_edited {
     wg_feature feature;
     wg_chunk_coord chunk; /* where it stands, or last stood */
     bool removed;
-    bool follows_generator; /* the slot's row says how it lies: it was removed so, or has only followed the
-                               ground */
+    bool follows_generator; /* the slot's row says how it lies: it was removed or put back so, or has only
+                               followed the ground */
     int64_t restore_at_ms;  /* on the timers' clock, or 0 */
     double ground; /* the ground's height beneath it when it was last placed; NaN if there was none */
 } wg_edited;

@@ -312,6 +312,21 @@ class KeepEdited(Keeping):
         self.assertEqual((report["kept"], report["eased"]), (0, 0))
         self.assert_verifies(older=0)
 
+    def test_nor_does_one_that_is_back_as_it_was(self):
+        client = self.serve().client()
+        client.view(0, 0, 50)
+        trees = regrown, restored, reverted = client.ids("tree")[:3]
+        before = client.get(*trees)
+        client.edit(remove(regrown, restore_after=0.001), remove(restored))
+        client.edit({"op": "restore", "id": restored})
+        client.edit(update(reverted, scale=3), remove(reverted), actor="vandal")
+        client.call("revert", actor="vandal")
+        eventually(lambda: all(client.get(*trees)), "the tree to grow back")
+        report = self.reload(client, higher(WOODS), keep_edited=True)
+        self.assertEqual((report["kept"], report["lost_ground"]), (0, []))
+        for old, new in zip(before, client.get(*trees)):
+            self.assertGreater(new["position"][1], old["position"][1] + 1)
+
     def test_what_cannot_be_kept_is_refused(self):
         client = self.serve().client()
         client.edit(add())

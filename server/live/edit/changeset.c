@@ -114,6 +114,13 @@ void wg_changeset_set(wg_changeset *set, wg_change *change, const char *op, wg_e
     wg_changeset_enter(set, change, (wg_history_entry){.op = op}, next);
 }
 
+/* In a clearing it stands only by its edit. */
+bool wg_changeset_returns_as_generated(wg_changeset *set, const wg_edited *removed)
+{
+    return removed->follows_generator && !removed->feature.state && !removed->feature.private_state &&
+           !wg_id_lookup_is_kept_out(&set->lookup, removed, set->error);
+}
+
 void wg_changeset_shift(wg_change *change, wg_edited next)
 {
     change->now = next;

@@ -48,6 +48,10 @@ void wg_changeset_set(wg_changeset *set, wg_change *change, const char *op, wg_e
 /* wg_changeset_set with a whole history entry in place of the op. It fills in the entry's id and values. */
 void wg_changeset_enter(wg_changeset *set, wg_change *change, wg_history_entry entry, wg_edited next);
 
+/* Whether a removed feature, once restored, is as if it had never been edited, and so follows the generator.
+ */
+bool wg_changeset_returns_as_generated(wg_changeset *set, const wg_edited *removed);
+
 /* Moves a feature up or down with no entry in the history. A feature that is not removed must get an entry
  * later. */
 void wg_changeset_shift(wg_change *change, wg_edited next);

@@ -84,7 +84,9 @@ static const char *alter(wg_changeset *set, const wg_op *op)
         wg_fail(set->error, WG_NOT_FOUND, "\"%s\" was removed at rev %" PRId64, id, next.feature.rev);
     next.removed = op->type == WG_OP_REMOVE;
     next.restore_at_ms = op->restore_after_ms >= 0 ? set->history.at.timer_ms + op->restore_after_ms : 0;
-    next.follows_generator &= next.removed;
+    if (!next.removed)
+        next.follows_generator =
+            op->type == WG_OP_RESTORE && wg_changeset_returns_as_generated(set, &change->now);
     assign(&next.feature, op);
     if (op->values.asset)
         change_asset(set->writer->setup->world, &next.feature, op->values.asset);

@@ -114,8 +114,8 @@ static void roll_back_clearing(wg_changeset *set, const wg_verdict *verdict, boo
                     !verdict->existed);
 }
 
-/* After an undo, a feature that ends up as it was generated follows the generator again. */
-static void roll_back(wg_changeset *set, const wg_verdict *verdict, bool is_undo)
+/* A feature that ends up as it was generated follows the generator again. */
+static void roll_back(wg_changeset *set, const wg_verdict *verdict)
 {
     /* `apply` may have taken away a prop that had only followed the ground. */
     wg_change *change = wg_changeset_find_if_any(set, verdict->id);
@@ -133,7 +133,7 @@ static void roll_back(wg_changeset *set, const wg_verdict *verdict, bool is_undo
                                    set->error);
     else if (verdict->of_sculpt && !now->feature.state && !now->feature.private_state)
         next.follows_generator = now->follows_generator || now->feature.rev == 0;
-    if (is_undo && !verdict->of_sculpt && !next.feature.state && !next.feature.private_state)
+    if (!verdict->of_sculpt && !next.feature.state && !next.feature.private_state)
         next.follows_generator = wg_id_lookup_lies_as_generated(&set->lookup, &next.feature, set->error);
     check_position(set, now->feature.position);
     check_position(set, next.feature.position);
@@ -201,7 +201,7 @@ static void run_on_writer(wg_job *job, wg_workspace *writer)
         if (verdict->earliest != 0 && wg_is_clearing_id(verdict->id))
             roll_back_clearing(&set, verdict, is_undo);
         else if (verdict->earliest != 0)
-            roll_back(&set, verdict, is_undo);
+            roll_back(&set, verdict);
     }
     enter_shifted(&set);
     /* Any editor may undo. An admin's revert puts back what was lost, even where there is no room. */

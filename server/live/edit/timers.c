@@ -5,7 +5,9 @@ enum { RESTORED_AT_ONCE = 256, RETRY_MS = 1000 };
 static void restore(wg_changeset *set, wg_change *change)
 {
     if (!wg_id_lookup_is_kept_out(&set->lookup, &change->now, set->error)) {
-        wg_changeset_set(set, change, "restore", (wg_edited){.feature = change->now.feature});
+        wg_edited next = {.feature = change->now.feature,
+                          .follows_generator = wg_changeset_returns_as_generated(set, &change->now)};
+        wg_changeset_set(set, change, "restore", next);
         return;
     }
     change->now.restore_at_ms = WG_TIMER_HELD;

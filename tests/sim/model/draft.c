@@ -238,7 +238,8 @@ static wg_status alter(draft *self, const edit_op *one)
     if (brings != next.removed)
         return brings ? WG_CONFLICT : WG_NOT_FOUND;
     next.removed = one->type == WG_OP_REMOVE;
-    next.follows &= next.removed;
+    next.follows &= next.removed || (one->type == WG_OP_RESTORE && next.is.note + next.secret == 0 &&
+                                     !model_keeps_out(self->when, &next.is));
     next.restore_by_ms = next.restore_at_ms =
         one->restore_after_ms < 0 ? 0 : self->by.at_ms + one->restore_after_ms;
     if (one->moves)

@@ -237,6 +237,9 @@ static void undo_run(draft *edit, size_t earliest, bool of_sculpt)
     version next = !altered ? now : first.before.removed ? first.after : first.before;
     next.removed = first.before.removed;
     next.follows = of_sculpt && !altered && now.is.note + now.secret == 0 && (now.follows || now.is.rev == 0);
+    thing generated;
+    if (!of_sculpt && next.is.note + next.secret == 0 && model_generated(edit->when, id, &generated))
+        next.follows = same_pose(&generated, &next.is) && generated.asset == next.is.asset;
     next.restore_at_ms = next.restore_by_ms = 0;
     draft_enter(edit, found, "revert", next);
 }
