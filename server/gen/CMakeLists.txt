@@ -7,7 +7,7 @@ endforeach()
 function(wg_kernels name lanes)
   add_library(wg_kernels_${name} OBJECT
     base/arithmetic.c base/blend.c base/cells.c base/grid_noise.c base/gullies.c base/kernels.c base/point_noise.c
-    base/swaths.c base/weave.c scatter/candidates/sweep_kernels.c scatter/placing/pose_kernel.c)
+    base/swaths.c base/weave.c scatter/candidates/land_kernel.c scatter/candidates/roll_kernel.c scatter/placing/pose_kernel.c)
   target_link_libraries(wg_kernels_${name} PRIVATE wg_world)
   target_compile_definitions(wg_kernels_${name} PRIVATE WG_KERNELS=${name} WG_LANES=${lanes})
   target_compile_options(wg_kernels_${name} PRIVATE ${wg_conversion_warnings} ${ARGN})

@@ -94,16 +94,24 @@ void wg_quad_lift(wg_patch *quad, wg_sculpting *sculpting)
         sculpting->lift(sculpting, &(wg_grid){xs, zs, 2, 2}, quad->ground.heights);
 }
 
+/* A chunk has few combinations of biomes, so it remembers the last one that it has met for each of some
+ * hashes. */
 wg_biome_set wg_ground_biomes(const wg_ground *ground)
 {
     wg_biome_set set = {{0}};
-    uint32_t last = UINT32_MAX;
-    size_t count = ground->columns * ground->rows;
-    for (size_t i = 0; i < count; i++) {
-        const uint8_t *ids = ground->biome_ids + i * WG_BIOMES_PER_SAMPLE;
-        if (memcmp(ids, &last, sizeof last) == 0)
+    uint32_t met[64];
+    memset(met, WG_NO_BIOME, sizeof met);
+    const uint8_t *ids = ground->biome_ids;
+    size_t size = ground->columns * ground->rows * WG_BIOMES_PER_SAMPLE;
+    if (memcmp(ids, ids + WG_BIOMES_PER_SAMPLE, size - WG_BIOMES_PER_SAMPLE) == 0)
+        size = WG_BIOMES_PER_SAMPLE;
+    for (const uint8_t *end = ids + size; ids < end; ids += WG_BIOMES_PER_SAMPLE) {
+        uint32_t four;
+        memcpy(&four, ids, sizeof four);
+        uint32_t *last = &met[four * 0x9e3779b1U >> 26];
+        if (__builtin_expect(*last == four, true))
             continue;
-        memcpy(&last, ids, sizeof last);
+        *last = four;
         for (size_t slot = 0; slot < WG_BIOMES_PER_SAMPLE && ids[slot] != WG_NO_BIOME; slot++)
             wg_biome_set_add(&set, ids[slot]);
     }

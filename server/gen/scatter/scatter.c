@@ -115,7 +115,7 @@ static void pose_rows(const placing *p, const wg_candidate **placed, size_t coun
                          p->work->square.min_x,
                          p->work->square.min_z,
                          .yaws = turns_alone ? wg_yaw_count(rule->rotation) : 0,
-                         .aligns = on_floor,
+                         .align = on_floor ? rule->align : 0,
                          .rows = rows};
     if (task.yaws == 0 && !(task.turns = WG_ARRAY(p->work->builder.arena, wg_quat, count + WG_MAX_LANES)))
         return;

@@ -120,25 +120,31 @@ static bool has_outer_wall(const wg_plan *plan, int heading, int column, int row
            !wg_plan_square(plan, 0, column + steps[heading][0], row + steps[heading][1]);
 }
 
+/* It starts at its leftmost square, and has no length yet. */
+static void add_facade(layout *l, wg_facade facade)
+{
+    const int *along = steps[facade.heading + 1];
+    while (has_outer_wall(l->plan, facade.heading, facade.column + facade.length * along[0],
+                          facade.row + facade.length * along[1]))
+        facade.length++;
+    size_t size = (size_t)facade.length * (size_t)l->plan->storeys;
+    if (!(facade.slots = WG_ARRAY(l->arena, uint8_t, size)))
+        return;
+    memset(facade.slots, WG_WALL, size);
+    assert(l->building->facade_count < WG_MAX_FACADES);
+    l->building->facades[l->building->facade_count++] = facade;
+}
+
 static void find_facades(layout *l)
 {
     const wg_plan *plan = l->plan;
     for (int heading = 0; heading < 4; heading++) {
         const int *along = steps[heading + 1];
-        for (int i = 0; i < plan->columns * plan->rows; i++) {
-            wg_facade facade = {.heading = heading, .column = i % plan->columns, .row = i / plan->columns};
-            if (has_outer_wall(plan, heading, facade.column - along[0], facade.row - along[1]))
-                continue;
-            while (has_outer_wall(plan, heading, facade.column + facade.length * along[0],
-                                  facade.row + facade.length * along[1]))
-                facade.length++;
-            size_t size = (size_t)facade.length * (size_t)plan->storeys;
-            if (size == 0 || !(facade.slots = WG_ARRAY(l->arena, uint8_t, size)))
-                continue;
-            memset(facade.slots, WG_WALL, size);
-            assert(l->building->facade_count < WG_MAX_FACADES);
-            l->building->facades[l->building->facade_count++] = facade;
-        }
+        for (int row = 0; row < plan->rows; row++)
+            for (int column = 0; column < plan->columns; column++)
+                if (has_outer_wall(plan, heading, column, row) &&
+                    !has_outer_wall(plan, heading, column - along[0], row - along[1]))
+                    add_facade(l, (wg_facade){.heading = heading, .column = column, .row = row});
     }
 }
 

@@ -177,9 +177,11 @@ static uint32_t places_per_side(const wg_kit *kit, double chunk_size)
 
 wg_placement wg_piece_row(const wg_piece *piece, double chunk_size, wg_chunk_coord *home)
 {
-    *home = wg_chunk_at(piece->position.x, piece->position.z, chunk_size);
-    wg_vec3 local = {piece->position.x - home->x * chunk_size, piece->position.y,
-                     piece->position.z - home->z * chunk_size};
+    /* wg_chunk_at, which costs a tenth of a piece as a call. */
+    wg_vec3 at = piece->position;
+    int32_t x = wg_floor(at.x / chunk_size), z = wg_floor(at.z / chunk_size);
+    wg_vec3 local = {at.x - x * chunk_size, at.y, at.z - z * chunk_size};
+    *home = (wg_chunk_coord){x, z};
     double step = piece->kit->module / 4;
     uint32_t side = places_per_side(piece->kit, chunk_size);
     uint32_t layer = (uint32_t)layer_of(piece);

@@ -14,9 +14,10 @@
 
 enum { WG_SLOT_LANES = WG_HALF_LANES };
 
-/* As many lanes as a `wh` has doubles: of hashes, of 32-bit integers, and of floats. */
+/* As many lanes as a `wh` has doubles: of hashes, of signed and unsigned 32-bit integers, and of floats. */
 typedef uint64_t wl __attribute__((vector_size(WG_SLOT_LANES * 8)));
 typedef int32_t wl_int __attribute__((vector_size(WG_SLOT_LANES * 4)));
+typedef uint32_t wl_word __attribute__((vector_size(WG_SLOT_LANES * 4)));
 typedef float wl_float __attribute__((vector_size(WG_SLOT_LANES * 4)));
 
 /* A vector of `type`: with WG_GATHER, of one member of the first few items, as `->slot` or `.x`; with
@@ -41,18 +42,14 @@ static inline wl wl_load(const void *from)
     return v;
 }
 
-/* wh_bits gives a bit for each lane in which a comparison holds. wl_store_chosen writes a whole vector, which
- * starts with the lanes that have a bit. */
+/* wh_bits gives a bit for each lane in which a comparison holds. wl_store_across writes each lane's four
+ * numbers together, `stride` bytes after those of the lane before. */
 
 #if WG_LANES == 1
 
 static inline unsigned wh_bits(wh_mask holds)
 {
     return holds[0] & 1;
-}
-static inline size_t wh_bit_count(unsigned bits)
-{
-    return bits;
 }
 static inline wh wh_pick(wh_mask holds, wh yes, wh no)
 {
@@ -70,10 +67,10 @@ static inline wh wh_from_floats(wl_float v)
 {
     return (wh){v[0]};
 }
-static inline void wl_store_chosen(void *to, wl v, unsigned bits)
+static inline void wl_store_across(void *to, size_t stride, const wl_int four[4])
 {
-    (void)bits;
-    memcpy(to, &v, sizeof v);
+    (void)stride;
+    memcpy(to, (int32_t[]){four[0][0], four[1][0], four[2][0], four[3][0]}, 4 * sizeof(int32_t));
 }
 
 #else
@@ -81,10 +78,6 @@ static inline void wl_store_chosen(void *to, wl v, unsigned bits)
 static inline unsigned wh_bits(wh_mask holds)
 {
     return (unsigned)_mm256_movemask_pd((wh)holds);
-}
-static inline size_t wh_bit_count(unsigned bits)
-{
-    return (size_t)__builtin_popcount(bits);
 }
 static inline wh wh_pick(wh_mask holds, wh yes, wh no)
 {
@@ -102,26 +95,14 @@ static inline wh wh_from_floats(wl_float v)
 {
     return _mm256_cvtps_pd(v);
 }
-static inline void wl_store_chosen(void *to, wl v, unsigned bits)
+static inline void wl_store_across(void *to, size_t stride, const wl_int four[4])
 {
-    /* The halves of the lanes to take, for each value of `bits`. */
-    static const wi halves[] = {{0, 1},
-                                {0, 1},
-                                {2, 3},
-                                {0, 1, 2, 3},
-                                {4, 5},
-                                {0, 1, 4, 5},
-                                {2, 3, 4, 5},
-                                {0, 1, 2, 3, 4, 5},
-                                {6, 7},
-                                {0, 1, 6, 7},
-                                {2, 3, 6, 7},
-                                {0, 1, 2, 3, 6, 7},
-                                {4, 5, 6, 7},
-                                {0, 1, 4, 5, 6, 7},
-                                {2, 3, 4, 5, 6, 7},
-                                {0, 1, 2, 3, 4, 5, 6, 7}};
-    _mm256_storeu_si256(to, _mm256_permutevar8x32_epi32((__m256i)v, (__m256i)halves[bits]));
+    __m128 a = (__m128)four[0], b = (__m128)four[1], c = (__m128)four[2], d = (__m128)four[3];
+    _MM_TRANSPOSE4_PS(a, b, c, d);
+    memcpy(to, &a, sizeof a);
+    memcpy((char *)to + stride, &b, sizeof b);
+    memcpy((char *)to + 2 * stride, &c, sizeof c);
+    memcpy((char *)to + 3 * stride, &d, sizeof d);
 }
 
 #endif

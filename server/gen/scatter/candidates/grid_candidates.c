@@ -255,6 +255,8 @@ static wg_rect doubtful_ground(const wg_scatter *s)
 /* Applies the filters that the kernel leaves out, from the candidate `first` on. */
 static void finish_landing(wg_scatter *s, size_t first, bool all_landed)
 {
+    if (first == s->candidates.count)
+        return;
     wg_rect doubtful = doubtful_ground(s);
     if (all_landed && doubtful.min_x > doubtful.max_x)
         return;

@@ -1,4 +1,4 @@
-/* What the kernels of sweep_kernels.c are given. */
+/* What the kernels in roll_kernel.c and land_kernel.c are given. */
 #ifndef WG_SWEEP_H
 #define WG_SWEEP_H
 

@@ -56,48 +56,75 @@ static inline wl_int steps_from(double corner, wh v)
                                    wl_int);
 }
 
+/* What some candidates have drawn. */
+typedef struct draws {
+    wl turn;
+    wh scale, offset;
+} draws;
+
+static inline bool is_offset(const wg_rule *rule)
+{
+    return rule->offsets.min != 0 || rule->offsets.max != 0;
+}
+
+static inline void draw(const wg_pose_task *task, size_t at, draws *drawn)
+{
+    wl slots = WG_GATHER(wl, task->candidates + at, ->slot);
+    wh scale = pick_in_range(task->rule->scale, slots, WG_DRAW_SCALE);
+    drawn->turn = wl_hash_number(slots, WG_DRAW_ROTATION);
+    drawn->scale = wh_min(wh_max(scale, wh_all(1.0 / WG_SCALE_STEPS)), wh_all(WG_LARGEST_SCALE));
+    drawn->offset = pick_in_range(task->rule->offsets, slots, WG_DRAW_OFFSET);
+}
+
+/* Unless `uses_normal`, which is a constant wherever this is inlined, the rule neither aligns nor offsets. */
+static inline __attribute__((always_inline)) void make_rows(const wg_pose_task *task, size_t at,
+                                                            const draws *drawn, bool uses_normal)
+{
+    const wg_candidate *const *c = task->candidates + at;
+    wh_vec3 point = {WG_GATHER(wh, c, ->point.x), WG_GATHER(wh, c, ->point.y), WG_GATHER(wh, c, ->point.z)};
+    wh_quat turn =
+        task->yaws > 0 ? one_of_yaws(task->world, drawn->turn, task->yaws) : load_turns(task->turns + at);
+    if (uses_normal) {
+        wh_vec3 normal = {WG_GATHER(wh, c, ->normal.x), WG_GATHER(wh, c, ->normal.y),
+                          WG_GATHER(wh, c, ->normal.z)};
+        point = (wh_vec3){point.x + normal.x * drawn->offset, point.y + normal.y * drawn->offset,
+                          point.z + normal.z * drawn->offset};
+        if (task->align != 0)
+            turn = aligned(normal, task->align, turn);
+    }
+    wl_int first[] = {(wl_int)WG_GATHER(wl_word, c, ->key), steps_from(task->corner_x, point.x),
+                      steps_from(0, point.y), steps_from(task->corner_z, point.z)};
+    wl_int second[] = {steps_in(turn.x, WG_ROTATION_STEPS), steps_in(turn.y, WG_ROTATION_STEPS),
+                       steps_in(turn.z, WG_ROTATION_STEPS), steps_in(turn.w, WG_ROTATION_STEPS)};
+    wl_int scales = steps_in(drawn->scale, WG_SCALE_STEPS);
+    wg_placement *rows = task->rows + at;
+    _Static_assert(offsetof(wg_placement, position) == 4, "the key and the position are stored together");
+    wl_store_across(rows, sizeof *rows, first);
+    wl_store_across((char *)rows + offsetof(wg_placement, rotation), sizeof *rows, second);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < WG_SLOT_LANES; i++)
+        rows[i].scale = scales[i];
+}
+
+/* Hashing has a pass of its own over each block, so that the processor can overlap the chains. */
 void WG_KERNEL(pose)(const wg_pose_task *shared)
 {
-    /* Copies that the rows cannot alias. */
+    enum { BLOCK = 64 };
+    /* A copy that the rows cannot alias. */
     const wg_pose_task task = *shared;
-    const wg_range offsets = task.rule->offsets, scales = task.rule->scale;
-    const double align = task.aligns ? task.rule->align : 0;
-    const bool is_offset = offsets.min != 0 || offsets.max != 0;
+    const bool uses_normal = task.align != 0 || is_offset(task.rule);
     for (size_t i = task.count; i % WG_SLOT_LANES != 0; i++) {
         task.candidates[i] = task.candidates[0];
         if (task.yaws == 0)
             task.turns[i] = task.turns[0];
     }
-    for (size_t at = 0; at < task.count; at += WG_SLOT_LANES) {
-        const wg_candidate *const *c = task.candidates + at;
-        wl slots = WG_GATHER(wl, c, ->slot);
-        wh_vec3 point = {WG_GATHER(wh, c, ->point.x), WG_GATHER(wh, c, ->point.y),
-                         WG_GATHER(wh, c, ->point.z)};
-        wh_quat turn = task.yaws > 0
-                           ? one_of_yaws(task.world, wl_hash_number(slots, WG_DRAW_ROTATION), task.yaws)
-                           : load_turns(task.turns + at);
-        if (is_offset || align != 0) {
-            wh_vec3 normal = {WG_GATHER(wh, c, ->normal.x), WG_GATHER(wh, c, ->normal.y),
-                              WG_GATHER(wh, c, ->normal.z)};
-            wh offset = pick_in_range(offsets, slots, WG_DRAW_OFFSET);
-            point = (wh_vec3){point.x + normal.x * offset, point.y + normal.y * offset,
-                              point.z + normal.z * offset};
-            if (align != 0)
-                turn = aligned(normal, align, turn);
-        }
-        wh scale = pick_in_range(scales, slots, WG_DRAW_SCALE);
-        scale = wh_min(wh_max(scale, wh_all(1.0 / WG_SCALE_STEPS)), wh_all(WG_LARGEST_SCALE));
-        wl_int position[] = {steps_from(task.corner_x, point.x), steps_from(0, point.y),
-                             steps_from(task.corner_z, point.z)};
-        wl_int rotation[] = {steps_in(turn.x, WG_ROTATION_STEPS), steps_in(turn.y, WG_ROTATION_STEPS),
-                             steps_in(turn.z, WG_ROTATION_STEPS), steps_in(turn.w, WG_ROTATION_STEPS)};
-        wl_int size = steps_in(scale, WG_SCALE_STEPS);
-#pragma GCC unroll 4
-        for (size_t i = 0; i < WG_SLOT_LANES; i++)
-            task.rows[at + i] =
-                (wg_placement){c[i]->key,
-                               {position[0][i], position[1][i], position[2][i]},
-                               {rotation[0][i], rotation[1][i], rotation[2][i], rotation[3][i]},
-                               size[i]};
+    for (size_t first = 0, count; first < task.count; first += count * WG_SLOT_LANES) {
+        draws drawn[BLOCK];
+        for (count = 0; count < BLOCK && first + count * WG_SLOT_LANES < task.count; count++)
+            draw(&task, first + count * WG_SLOT_LANES, &drawn[count]);
+        for (size_t i = 0; i < count && uses_normal; i++)
+            make_rows(&task, first + i * WG_SLOT_LANES, &drawn[i], true);
+        for (size_t i = 0; i < count && !uses_normal; i++)
+            make_rows(&task, first + i * WG_SLOT_LANES, &drawn[i], false);
     }
 }

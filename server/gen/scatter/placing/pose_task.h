@@ -13,7 +13,7 @@ typedef struct wg_pose_task {
     double corner_x, corner_z; /* of the chunk */
     uint32_t yaws;             /* each takes one of so many yaws; or with 0, its item of `turns` */
     wg_quat *turns;
-    bool aligns; /* the turn is in the frame of a floor, which the rule's `align` tilts */
+    double align; /* the rule's, if the turn is in the frame of a floor; or else 0 */
     wg_placement *rows;
 } wg_pose_task;
 

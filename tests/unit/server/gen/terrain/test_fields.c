@@ -276,6 +276,37 @@ static void shared_noise_is_drawn_once_and_unneeded_noise_never(void **state)
     scene_free(s);
 }
 
+/* On a large grid, steps are skipped by their ranges. At scattered points none is. */
+static void ranges_skip_nothing_that_matters(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"a", "b", "c", "d", "e"};
+    scene *s = scene_of("fields:\n  n: {noise: {wavelength: 300}}\n"
+                        "  a: min(max(x / 90, n), 2 - z / 70) + smoothstep(0.4, 0.6, n) * abs(x - 40)\n"
+                        "  b: (floor(x / 50) == floor(z / 50)) + (n < x / 200) + (x == z)\n"
+                        "  c: n / (x - 10) + sqrt(z) - 1 / (n + z)\n"
+                        "  d: (1 - smoothstep(30, 90, distance(0, 0))) * n * -z\n"
+                        "  e: x * 1e14 * z * 1e14 * x / 1e25\n");
+    enum { SIDE = 17, COUNT = SIDE * SIDE };
+    for (int i = 0; i < 81; i++) {
+        int column = i % 9 - 4, row = i / 9 - 4;
+        wg_grid grid = square(s, column * 32, row * 32, 2, SIDE);
+        double xs[COUNT], zs[COUNT];
+        for (size_t at = 0; at < COUNT; at++) {
+            xs[at] = grid.xs[at % SIDE];
+            zs[at] = grid.zs[at / SIDE];
+        }
+        for (size_t k = 0; k < WG_COUNT(names); k++) {
+            const wg_named_formula *field = WG_FIND(s->world->fields, names[k]);
+            assert_memory_equal(
+                on_grid(s, names[k], grid),
+                wg_formula_at_points(&s->generator, field->formula, &(wg_points){xs, zs, COUNT}, NULL),
+                COUNT * sizeof(float));
+        }
+    }
+    scene_free(s);
+}
+
 static void a_seed_keeps_a_pattern_through_a_change_of_name(void **state)
 {
     (void)state;
@@ -300,6 +331,7 @@ int main(void)
         cmocka_unit_test(patterns_fill_0_to_1_without_seams),
         cmocka_unit_test(stretch_runs_along_z_until_it_is_turned),
         cmocka_unit_test(shared_noise_is_drawn_once_and_unneeded_noise_never),
+        cmocka_unit_test(ranges_skip_nothing_that_matters),
         cmocka_unit_test(a_seed_keeps_a_pattern_through_a_change_of_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
