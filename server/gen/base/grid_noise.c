@@ -195,10 +195,10 @@ static void find_crossings(noise_tile *tile)
     }
 }
 
-/* ---- Noise at a few points, such as one quad. A row would leave most lanes idle, so here each lane is an
- * octave. The operations are the same, and so are the bits. ---- */
+/* ---- Noise at a few points, such as one quad or a building's site. A row would leave most lanes idle, so
+ * here each lane is an octave. The operations are the same, and so are the bits. ---- */
 
-enum { FEW_SIDE = 2 };
+enum { FEW_SIDE = 3 };
 
 typedef struct octave_lanes {
     double frequency[WG_LANES], x_phase[WG_LANES], z_phase[WG_LANES];

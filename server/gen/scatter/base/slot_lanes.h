@@ -114,12 +114,17 @@ static inline unsigned wh_first_bits(size_t count)
 }
 
 /* wg_hash_number. */
-static inline wl wl_hash_number(wl hash, uint64_t number)
+static inline wl wl_hash_numbers(wl hashes, wl numbers)
 {
-    wl x = hash + (number + 1) * 0x9e3779b97f4a7c15U;
+    wl x = hashes + (numbers + 1) * 0x9e3779b97f4a7c15U;
     x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9U;
     x = (x ^ x >> 27) * 0x94d049bb133111ebU;
     return x ^ x >> 31;
+}
+
+static inline wl wl_hash_number(wl hashes, uint64_t number)
+{
+    return wl_hash_numbers(hashes, number + (wl){0});
 }
 
 /* Numbers under 2^52, times `unit`, which is a power of two. They are set as the fraction of a double. */

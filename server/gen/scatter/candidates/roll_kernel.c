@@ -48,64 +48,83 @@ static inline void roll(wg_sweep *sweep, wg_cells cells)
 
 #else
 
+/* A band is some rows of cells, with a byte for each vector of them, and a bit for each cell that may have
+ * won. */
+enum { BAND_ROWS = 24, MOST_VECTORS = 32 };
+
+typedef struct band {
+    uint64_t rows[BAND_ROWS];  /* row_of */
+    uint64_t terms[BAND_ROWS]; /* what the upper half of that adds to the upper half of the first product */
+    uint8_t bytes[BAND_ROWS * MOST_VECTORS + sizeof(uint64_t)];
+    uint32_t row_count;
+    uint32_t row_shift; /* a row has 2 to this power of the bytes */
+} band;
+
 /* The upper half of each slot_of, too low by less than 2^18: of the product of the lower halves it takes only
  * the highest bits. With halves, a vector has twice the lanes. */
-static inline wu rough_rolls(uint64_t row, wi xs)
+static inline wu rough_rolls(const band *self, size_t row, wi xs)
 {
-    wu start = (wu)xs ^ (uint32_t)row;
+    wu start = (wu)xs ^ (uint32_t)self->rows[row];
     __m256i factor = _mm256_set1_epi32((int32_t)(uint32_t)first_factor);
     wl even = (wl)_mm256_mul_epu32((__m256i)start, factor);
     wl odd = (wl)_mm256_mul_epu32((__m256i)((wl)start >> 32), factor);
     wu low = (wu)_mm256_blend_epi32((__m256i)even, (__m256i)(odd << 32), 0xaa);
     wu high = (wu)_mm256_blend_epi32((__m256i)(even >> 32), (__m256i)odd, 0xaa) +
-              start * (uint32_t)(first_factor >> 32) + (uint32_t)((row >> 32) * first_factor);
+              start * (uint32_t)(first_factor >> 32) + (uint32_t)self->terms[row];
     low ^= high;
     wu carried = (wu)_mm256_mulhi_epu16((__m256i)low,
                                         _mm256_set1_epi32((int32_t)(uint32_t)(second_factor & 0xffff0000U)));
     return low * (uint32_t)(second_factor >> 32) + high * (uint32_t)second_factor + carried;
 }
 
-/* The cells of one vector. */
-typedef struct stretch {
-    uint64_t row;
-    wg_cell_coord first;
-} stretch;
-
-/* `bits` has a byte for each stretch. */
-static inline void roll_chosen(wg_sweep *sweep, const stretch *stretches, uint64_t bits)
+static inline void roll_band_roughly(const wg_sweep *sweep, wg_cells cells, band *self)
 {
-    for (; bits != 0; bits &= bits - 1) {
-        uint32_t bit = (uint32_t)__builtin_ctzll(bits);
-        const stretch *own = &stretches[bit / WG_LANES];
-        int32_t x = own->first.x + (int32_t)(bit % WG_LANES) * sweep->every;
-        roll_one(sweep, slot_of(own->row, x), x, own->first.z);
+    for (uint32_t i = 0; i < self->row_count; i += WG_SLOT_LANES) {
+        wl_int zs = cells.first.z + ((int32_t)i + (wl_int){0, 1, 2, 3}) * sweep->every;
+        wl rows = wl_hash_numbers(sweep->seed + (wl){0}, (wl)_mm256_cvtepu32_epi64((__m128i)zs));
+        wl terms = (wl)_mm256_mul_epu32((__m256i)(rows >> 32), (__m256i)(first_factor + (wl){0}));
+        memcpy(self->rows + i, &rows, sizeof rows);
+        memcpy(self->terms + i, &terms, sizeof terms);
+    }
+    const uint32_t slack = 1U << 18, highest = (uint32_t)(sweep->highest >> 32) + slack;
+    const size_t row_count = self->row_count, stride = (size_t)1 << self->row_shift;
+    wi xs = cells.first.x + (wi){0, 1, 2, 3, 4, 5, 6, 7} * sweep->every;
+    for (size_t vector = 0; vector < stride; vector++, xs += WG_LANES * sweep->every) {
+        unsigned within = wi_bits(xs <= cells.last.x);
+        for (size_t row = 0; row < row_count; row++)
+            self->bytes[row * stride + vector] =
+                within ? (uint8_t)(wi_bits(rough_rolls(self, row, xs) + slack <= highest) & within) : 0;
+    }
+    memset(self->bytes + row_count * stride, 0, sizeof(uint64_t));
+}
+
+/* Only those that may have won are rolled in full. */
+static inline void roll_band(wg_sweep *sweep, wg_cells cells, band *self)
+{
+    roll_band_roughly(sweep, cells, self);
+    const uint32_t shift = self->row_shift + 3;
+    for (uint32_t at = 0; at < self->row_count << self->row_shift; at += sizeof(uint64_t)) {
+        uint64_t bits;
+        memcpy(&bits, self->bytes + at, sizeof bits);
+        for (; bits != 0; bits &= bits - 1) {
+            uint32_t bit = at * 8 + (uint32_t)__builtin_ctzll(bits), row = bit >> shift;
+            int32_t x = cells.first.x + (int32_t)(bit - (row << shift)) * sweep->every;
+            roll_one(sweep, slot_of(self->rows[row], x), x, cells.first.z + (int32_t)row * sweep->every);
+        }
     }
 }
 
-/* Only those that may have won are rolled in full. They are collected 64 cells at a time, to spare branches.
- */
 static inline void roll_for_few(wg_sweep *sweep, wg_cells cells)
 {
-    const uint32_t slack = 1U << 18, highest = (uint32_t)(sweep->highest >> 32) + slack;
-    const int32_t step = WG_LANES * sweep->every;
-    const wi first_xs = cells.first.x + (wi){0, 1, 2, 3, 4, 5, 6, 7} * sweep->every;
-    stretch stretches[64 / WG_LANES];
-    size_t count = 0;
-    uint64_t bits = 0;
-    for (int32_t z = cells.first.z; z <= cells.last.z; z += sweep->every) {
-        uint64_t row = row_of(sweep, z);
-        wi xs = first_xs;
-        for (int32_t x = cells.first.x; x <= cells.last.x; x += step, xs += step) {
-            wi may_win = (rough_rolls(row, xs) + slack <= highest) & ~(xs > cells.last.x);
-            bits |= (uint64_t)wi_bits(may_win) << WG_LANES * count;
-            stretches[count++] = (stretch){row, {x, z}};
-            if (count == WG_COUNT(stretches)) {
-                roll_chosen(sweep, stretches, bits);
-                bits = count = 0;
-            }
-        }
+    band self; /* too large to zero */
+    self.row_shift = 0;
+    while ((WG_LANES * sweep->every << self.row_shift) <= cells.last.x - cells.first.x)
+        self.row_shift++;
+    for (; cells.first.z <= cells.last.z; cells.first.z += BAND_ROWS * sweep->every) {
+        int32_t left = (cells.last.z - cells.first.z) / sweep->every + 1;
+        self.row_count = (uint32_t)(left < BAND_ROWS ? left : BAND_ROWS);
+        roll_band(sweep, cells, &self);
     }
-    roll_chosen(sweep, stretches, bits);
 }
 
 /* Writes a whole vector, which starts with the lanes that have a bit. */
@@ -151,7 +170,7 @@ static inline void roll_row_for_many(wg_sweep *sweep, wg_cells cells, int32_t z)
 
 static inline void roll(wg_sweep *sweep, wg_cells cells)
 {
-    if (sweep->highest < UINT64_MAX / 5)
+    if (sweep->highest < UINT64_MAX / 5 && cells.last.x - cells.first.x < WG_LANES * MOST_VECTORS)
         roll_for_few(sweep, cells);
     else
         for (int32_t z = cells.first.z; z <= cells.last.z; z += sweep->every)
