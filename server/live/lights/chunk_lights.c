@@ -215,12 +215,12 @@ bool wg_chunk_lights_remove(wg_chunk_lights *lights, uint64_t key, int64_t rev, 
     return true;
 }
 
-bool wg_chunk_lights_out_of_reach(const wg_chunk_lights *lights, const double position[3])
+double wg_chunk_lights_clearance(const wg_chunk_lights *lights, const double position[3])
 {
     double squared = 0;
     for (size_t i = 0; i < 3; i++) {
         double gap = wg_max(wg_max(lights->min[i] - position[i], position[i] - lights->max[i]), 0);
         squared += gap * gap;
     }
-    return sqrt(squared) > lights->farthest;
+    return sqrt(squared) - lights->farthest;
 }

@@ -64,7 +64,8 @@ bool wg_chunk_lights_remove(wg_chunk_lights *lights, uint64_t key, int64_t rev, 
 /* The light's slot, or WG_NO_SLOT. Only for a chunk in which a light has been placed. */
 uint32_t wg_chunk_lights_find(const wg_chunk_lights *lights, uint64_t key);
 
-/* True only if every light is too far from this point to come on. */
-bool wg_chunk_lights_out_of_reach(const wg_chunk_lights *lights, const double position[3]);
+/* The point is at least so many metres too far from every light for it to come on. Unless that is above 0,
+ * some may be on. */
+double wg_chunk_lights_clearance(const wg_chunk_lights *lights, const double position[3]);
 
 #endif

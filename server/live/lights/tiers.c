@@ -151,8 +151,8 @@ void wg_tiers_view(wg_tiers *tiers, const wg_viewpoint *viewpoint)
         }
         wg_viewer_lights_init(&one->lights, tiers->index, &tiers->grid);
     }
-    wg_viewer_lights_move(&one->lights, viewpoint, tiers->context->setup->world->chunk_size);
-    wg_list_push_once(&tiers->stale, &one->in_stale);
+    if (wg_viewer_lights_move(&one->lights, viewpoint, tiers->context->setup->world->chunk_size))
+        wg_list_push_once(&tiers->stale, &one->in_stale);
 }
 
 static void free_viewer(viewer *one)

@@ -9,6 +9,10 @@
 /* What a sight and a change of tier cost, in lights looked at. */
 enum { SIGHT_WORK = 8, CHANGE_WORK = 8 };
 
+/* A viewer in the dark watches so many metres more than it must, and can then go as far without looking. */
+enum { MOST_LEEWAY = 16 };
+static const double least_leeway = 0.01; /* more than any rounding */
+
 /* A light that was on, and has been put into a chunk that the client holds. */
 typedef struct wanderer {
     const wg_chunk_lights *lights;
@@ -21,6 +25,7 @@ typedef struct update {
     wg_buffer changed; /* of wg_mark_ref: those whose tier may not be what was told; some more than once */
     wg_buffer wanderers;
     size_t work;
+    double leeway;
 } update;
 
 /* How far past a boundary a light keeps its tier, so that a viewer who wavers there sees no flicker. */
@@ -70,12 +75,23 @@ void wg_viewer_lights_free(wg_viewer_lights *viewer)
     wg_light_grid_leave(viewer->grid, &viewer->watch);
 }
 
-void wg_viewer_lights_move(wg_viewer_lights *viewer, const wg_viewpoint *to, double chunk_size)
+static void spend_leeway(wg_viewer_lights *viewer, const wg_viewpoint *to, double chunk_size)
 {
+    double squared = 0;
+    for (size_t i = 0; i < 3; i++)
+        squared += (to->position[i] - viewer->at.position[i]) * (to->position[i] - viewer->at.position[i]);
+    bool sees_alike = to->reach == viewer->at.reach && chunk_size == viewer->chunk_size;
+    viewer->leeway = sees_alike && wg_list_empty(&viewer->stale) ? viewer->leeway - sqrt(squared) : 0;
+}
+
+bool wg_viewer_lights_move(wg_viewer_lights *viewer, const wg_viewpoint *to, double chunk_size)
+{
+    spend_leeway(viewer, to, chunk_size);
     viewer->at = *to;
     viewer->chunk_size = chunk_size;
-    viewer->moved = true;
+    viewer->moved |= viewer->leeway <= least_leeway;
     viewer->ready = false;
+    return viewer->moved;
 }
 
 void wg_viewer_lights_note_change(wg_viewer_lights *viewer, wg_chunk_coord at)
@@ -137,8 +153,9 @@ static void note_near(void *viewer, wg_grid_watch *watch, wg_chunk_coord at)
     wg_viewer_lights_note_change(viewer, at);
 }
 
-/* After a move, every sight is stale, and only those in the new disc are near. */
-static void look_around(wg_viewer_lights *viewer)
+/* After a move, every sight is stale, and only those in the new disc are near. Returns the metres that the
+ * viewer can go before it needs another disc. */
+static double look_around(wg_viewer_lights *viewer)
 {
     wg_shadows_leave_all(&viewer->shadows);
     size_t cursor = 0;
@@ -151,9 +168,12 @@ static void look_around(wg_viewer_lights *viewer)
     wg_disc shining = {viewer->at.position[0], viewer->at.position[2], farthest + slack(farthest),
                        viewer->chunk_size};
     wg_disc near = wg_disc_of_owners(&shining);
-    near.radius = reach < 0 ? -1 : wg_min(near.radius, reach + slack(reach));
+    /* Only if no chunk of the disc can get into the fringe meanwhile. */
+    double leeway = near.radius + 2 * MOST_LEEWAY < reach ? MOST_LEEWAY : 0;
+    near.radius = reach < 0 ? -1 : wg_min(near.radius + leeway, reach + slack(reach));
     viewer->failed |= !wg_light_grid_watch(viewer->grid, &viewer->watch, &near);
     wg_light_grid_each_chunk(&viewer->watch, note_near, viewer);
+    return leeway;
 }
 
 /* ---- Choosing tiers ---- */
@@ -261,8 +281,11 @@ static void refresh_sight(update *u, wg_sight *sight)
         let_all_go(u, sight);
     bool had_near_batches = sight->has_near_batches;
     sight->has_near_batches = wg_light_grid_has_near(viewer->grid, sight->at);
-    if (lights &&
-        (sight->lit > 0 || (sight->near && !wg_chunk_lights_out_of_reach(lights, viewer->at.position)))) {
+    double clearance = sight->lit > 0          ? 0
+                       : lights && sight->near ? wg_chunk_lights_clearance(lights, viewer->at.position)
+                                               : INFINITY;
+    u->leeway = wg_min(u->leeway, clearance);
+    if (lights && clearance <= 0) {
         bool all = anew || viewer->moved;
         viewer->failed |= !make_marks(sight, lights);
         if (!viewer->failed)
@@ -348,12 +371,13 @@ size_t wg_viewer_lights_update(wg_viewer_lights *viewer, wg_tier_changes *change
 {
     if (viewer->failed)
         return 0;
-    update u = {.viewer = viewer, .out = changes};
+    update u = {.viewer = viewer, .out = changes, .leeway = viewer->leeway};
     if (viewer->moved)
-        look_around(viewer);
+        u.leeway = look_around(viewer);
     WG_LIST_EACH (link, &viewer->stale)
         refresh_sight(&u, WG_OWNER(link, wg_sight, in_stale));
     viewer->moved = false;
+    viewer->leeway = u.leeway;
     wg_shadows_settle(&viewer->shadows, viewer->at.shadow_budget, &u.changed);
     tell_changes(&u);
     tell_of_wanderers(&u);

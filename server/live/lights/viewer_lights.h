@@ -27,6 +27,7 @@ typedef struct wg_viewer_lights {
     wg_light_grid *grid;
     wg_grid_watch watch; /* where lights could be on at the last update */
     wg_viewpoint at;
+    double leeway; /* metres that it may still go before any light could come on; 0 if that is not known */
     double chunk_size;
     bool moved;      /* since the last update */
     bool ready;      /* its view has all its chunks */
@@ -39,8 +40,9 @@ typedef struct wg_viewer_lights {
 void wg_viewer_lights_init(wg_viewer_lights *viewer, const wg_light_index *index, wg_light_grid *grid);
 void wg_viewer_lights_free(wg_viewer_lights *viewer);
 
-/* This and the next two only take note, for the next update. */
-void wg_viewer_lights_move(wg_viewer_lights *viewer, const wg_viewpoint *to, double chunk_size);
+/* This and the next two only take note, for the next update. False if the move can change no tier, and needs
+ * none. */
+bool wg_viewer_lights_move(wg_viewer_lights *viewer, const wg_viewpoint *to, double chunk_size);
 
 /* These note that a watched chunk has come or its lights have changed, and that the client has lost the
  * chunk. */

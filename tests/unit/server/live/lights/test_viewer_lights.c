@@ -418,6 +418,29 @@ static void a_light_that_was_on_is_told_off_in_a_held_chunk_however_far(void **s
     stage_free(s);
 }
 
+static void a_walker_in_the_dark_seldom_looks_and_misses_no_light(void **state)
+{
+    (void)state;
+    stage *s = stage_new(1);
+    onlooker *v = s->viewers;
+    hold(s, (wg_chunk_coord){0, 0});
+    hold(s, (wg_chunk_coord){2, 0});
+    place(s, new_light(s, "torch"), (double[]){0, 0, 0});
+    light *candle = new_light(s, "candle");
+    size_t dark_steps = 0, looks = 0;
+    for (int x = -300; x <= 300; x++) {
+        if (x == 82)
+            place(s, candle, (double[]){95, 0, 14});
+        look(v, (double[]){x, 0, 0}, 300, SIZE_MAX);
+        dark_steps += abs(x) > 120;
+        looks += abs(x) > 120 && v->real.moved;
+        make_ready(s, v);
+    }
+    assert_int_equal(s->told[WG_LIGHT_OFF], 2);
+    assert_in_range(looks, 1, dark_steps / 10);
+    stage_free(s);
+}
+
 static void ignore(wg_channel *channel)
 {
     (void)channel;
@@ -476,6 +499,7 @@ int main(void)
         cmocka_unit_test(tiers_agree_with_the_model_whatever_happens),
         cmocka_unit_test(one_light_among_many_is_one_lights_work),
         cmocka_unit_test(a_light_that_was_on_is_told_off_in_a_held_chunk_however_far),
+        cmocka_unit_test(a_walker_in_the_dark_seldom_looks_and_misses_no_light),
         cmocka_unit_test(a_connection_stops_after_a_turn_and_only_near_viewers_have_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
