@@ -15,8 +15,9 @@ char **wg_process_start(char **arguments);
  * leaves neither a core nor a dialog. False if the memory cannot be limited. */
 bool wg_process_limit(size_t seconds, size_t bytes);
 
-/* A daemon goes on when a client's socket breaks, and keeps freed memory for any thread's next burst. */
-void wg_process_become_daemon(void);
+/* A daemon goes on when a client's socket breaks, and keeps freed memory for any thread's next burst.
+ * Its heap is made ready for a cache of this size. */
+void wg_process_become_daemon(size_t cache_bytes);
 
 /* Whether standard error is a terminal, which knows the usual escapes. */
 bool wg_has_terminal(void);

@@ -4,8 +4,10 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <signal.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -55,17 +57,46 @@ bool wg_process_limit(size_t seconds, size_t bytes)
     return setrlimit(RLIMIT_DATA, &memory) == 0;
 }
 
-void wg_process_become_daemon(void)
+#ifdef M_ARENA_MAX
+
+/* What one player needs lies scattered among cached chunks, so with small pages much of the loop's time goes
+ * to finding pages. This grows the heap by `bytes`, which cost nothing until they are used, and asks for huge
+ * pages there. The first part is left out, so that a small daemon stays small. */
+static void ask_for_huge_pages(size_t bytes)
 {
-    signal(SIGPIPE, SIG_IGN);
+    enum { HUGE_PAGE = 2 << 20, LEFT_OUT = 16 << 20, DEFAULT_MMAP_MAX = 65536 };
+    if (bytes <= LEFT_OUT + HUGE_PAGE || mallopt(M_MMAP_MAX, 0) != 1)
+        return;
+    char *room = malloc(bytes);
+    if (room)
+        madvise(room + LEFT_OUT - (uintptr_t)room % HUGE_PAGE, bytes - LEFT_OUT, MADV_HUGEPAGE);
+    free(room);
+    mallopt(M_MMAP_MAX, DEFAULT_MMAP_MAX);
+}
+
+static void tune_heap(size_t cache_bytes)
+{
+    enum { MOST_PREPARED = 1 << 30, KEPT_FOR_BURSTS = 32 << 20 };
+    size_t prepared = cache_bytes < MOST_PREPARED ? cache_bytes : MOST_PREPARED;
     /* Sessions free their buffers between bursts. By default glibc hands such memory straight back to the
      * kernel, and faulting it in again costs more than sending it. */
-#ifdef M_TRIM_THRESHOLD
     mallopt(M_MMAP_THRESHOLD, 4 << 20);
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, (int)prepared + KEPT_FOR_BURSTS);
     /* With a heap for each thread, each worker's would grow to the largest share of the cache that it ever
      * made. */
     mallopt(M_ARENA_MAX, 1);
+    ask_for_huge_pages(prepared);
+}
+
+#endif
+
+void wg_process_become_daemon(size_t cache_bytes)
+{
+    signal(SIGPIPE, SIG_IGN);
+#ifdef M_ARENA_MAX
+    tune_heap(cache_bytes);
+#else
+    (void)cache_bytes;
 #endif
 }
 

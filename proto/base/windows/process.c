@@ -79,8 +79,9 @@ bool wg_process_limit(size_t seconds, size_t bytes)
            AssignProcessToJobObject(job, GetCurrentProcess());
 }
 
-void wg_process_become_daemon(void)
+void wg_process_become_daemon(size_t cache_bytes)
 {
+    (void)cache_bytes;
 }
 
 bool wg_has_terminal(void)
