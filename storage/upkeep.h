@@ -7,6 +7,10 @@
 #include "proto/base/disk.h"
 #include "storage/registry.h"
 
+/* Stops SQLite counting its memory, for which all threads take one lock at each allocation. That holds for
+ * the whole process, so it is only for a program to call, before it opens any registry. */
+void wg_storage_tune_process(void);
+
 /* ---- Size ---- */
 
 typedef struct wg_registry_size {

@@ -1,6 +1,7 @@
 #include "proto/base/command.h"
 #include "proto/encoding/json_parse.h"
 #include "server/cli/shared/passwords.h"
+#include "storage/upkeep.h"
 
 #include <stdio.h>
 
@@ -30,6 +31,7 @@ int main(int argc, char **argv)
         &wg_schema_command,
         NULL,
     };
+    wg_storage_tune_process();
     if (!wg_hide_passwords(argv)) {
         fputs("worldgen: out of memory\n", stderr);
         return WG_EXIT_FAILED;

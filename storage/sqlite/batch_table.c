@@ -46,8 +46,9 @@ static int plan(sqlite3_vtab *table, sqlite3_index_info *info)
 static int open_cursor(sqlite3_vtab *table, sqlite3_vtab_cursor **opened)
 {
     (void)table;
-    *opened = calloc(1, sizeof(cursor));
-    return *opened ? SQLITE_OK : SQLITE_NOMEM;
+    cursor *self = calloc(1, sizeof *self);
+    *opened = (sqlite3_vtab_cursor *)self;
+    return self ? SQLITE_OK : SQLITE_NOMEM;
 }
 
 static int close_cursor(sqlite3_vtab_cursor *base)
