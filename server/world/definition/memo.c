@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { FEWEST_BUCKETS = 4096, MOST_BUCKETS = 1 << 22, BYTES_PER_BUCKET = 1 << 10, MOST_PASSED_OVER = 16 };
+enum { FIRST_BUCKETS = 1024, MOST_PASSED_OVER = 16 };
 
 typedef struct piece {
     struct piece *next;
@@ -32,24 +32,24 @@ typedef struct queue {
 } queue;
 
 struct wg_memo {
-    size_t most_bytes, bucket_count;
+    size_t most_bytes;
     pthread_mutex_t mutex; /* guards all below */
     pthread_cond_t build_ended;
     queue queues[2]; /* by wg_memo_use */
     wg_memo_stats stats;
-    wg_memo_entry *buckets[];
+    wg_memo_entry **buckets;
+    size_t bucket_count;
 };
 
 wg_memo *wg_memo_create(size_t most_bytes)
 {
-    size_t buckets = FEWEST_BUCKETS;
-    while (buckets < most_bytes / BYTES_PER_BUCKET && buckets < MOST_BUCKETS)
-        buckets *= 2;
-    wg_memo *memo = calloc(1, sizeof *memo + buckets * sizeof(wg_memo_entry *));
-    if (!memo)
+    wg_memo *memo = malloc(sizeof *memo);
+    wg_memo_entry **buckets = memo ? calloc(FIRST_BUCKETS, sizeof(wg_memo_entry *)) : NULL;
+    if (!buckets) {
+        free(memo);
         return NULL;
-    memo->most_bytes = most_bytes;
-    memo->bucket_count = buckets;
+    }
+    *memo = (wg_memo){.most_bytes = most_bytes, .buckets = buckets, .bucket_count = FIRST_BUCKETS};
     pthread_mutex_init(&memo->mutex, NULL);
     pthread_cond_init(&memo->build_ended, NULL);
     wg_list_init(&memo->queues[WG_MEMO_STEP].by_use);
@@ -82,6 +82,7 @@ void wg_memo_destroy(wg_memo *memo)
     release_all(&memo->queues[WG_MEMO_RESULT].by_use);
     pthread_cond_destroy(&memo->build_ended);
     pthread_mutex_destroy(&memo->mutex);
+    free(memo->buckets);
     free(memo);
 }
 
@@ -96,6 +97,24 @@ static wg_memo_entry **place_of(wg_memo *memo, wg_memo_key key)
             break;
     }
     return place;
+}
+
+/* A table that is no larger than need be stays in the processor's cache. Without memory it stays as it is. */
+static void double_buckets(wg_memo *memo)
+{
+    wg_memo_entry **old = memo->buckets, **larger = calloc(2 * memo->bucket_count, sizeof(wg_memo_entry *));
+    if (!larger)
+        return;
+    memo->buckets = larger;
+    memo->bucket_count *= 2;
+    for (size_t i = 0; i < memo->bucket_count / 2; i++) {
+        for (wg_memo_entry *entry; (entry = old[i]);) {
+            old[i] = entry->next_in_bucket;
+            entry->next_in_bucket = NULL;
+            *place_of(memo, entry->key) = entry;
+        }
+    }
+    free(old);
 }
 
 /* Steps may keep an eighth of a full memo. One result can take a hundred times its size in steps, so in one
@@ -166,6 +185,8 @@ static void end_build(wg_memo *memo, wg_memo_entry *entry, const void *value)
         memo->stats.bytes += entry->bytes;
         memo->stats.builds++;
         make_room(memo, &dropped);
+        if (memo->stats.entries > memo->bucket_count / 2)
+            double_buckets(memo);
     } else {
         *place_of(memo, entry->key) = entry->next_in_bucket;
     }
