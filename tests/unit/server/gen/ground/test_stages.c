@@ -62,10 +62,12 @@ static void distant_ground_stores_no_relief(void **state)
                         " pieces: {wall: w, window: n, door: d, floor: f, roof: r}}}");
     wg_ground ground;
     assert_true(wg_ground_map(&s->generator, 0, 0, 64, 33, 33, &ground));
-    assert_int_equal(wg_memo_stats_of(s->world->regions).builds, 0);
+    /* It spans 64 blocks, and keeps only the few heights that steer gullies. */
+    wg_memo_stats distant = wg_memo_stats_of(s->world->regions);
+    assert_in_range(distant.bytes, 0, 34 * 34 * 3 * sizeof(float) - 1);
     /* One block, and the four sites on it. */
     assert_true(wg_ground_map(&s->generator, 50, 50, 1, 90, 90, &ground));
-    assert_int_equal(wg_memo_stats_of(s->world->regions).builds, 1 + 4);
+    assert_int_equal(wg_memo_stats_of(s->world->regions).builds - distant.builds, 1 + 4);
     scene_free(s);
 }
 
