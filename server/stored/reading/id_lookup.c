@@ -196,7 +196,7 @@ wg_status wg_check_id_in_area(const wg_player_area *area, double chunk_size, con
 bool wg_id_lookup_lies_as_generated(wg_id_lookup *lookup, const wg_feature *feature, wg_error *error)
 {
     wg_edited generated;
-    if (!find_generated(lookup, feature->id, &lookup->arena, &generated, error))
+    if (error->status != WG_OK || !find_generated(lookup, feature->id, &lookup->arena, &generated, error))
         return false;
     const wg_feature *other = &generated.feature;
     bool same = feature->scale == other->scale && strcmp(feature->asset, other->asset) == 0;
