@@ -150,6 +150,7 @@ typedef struct wg_kernels {
      * WG_UNTRIED. So is any that rounding puts off the chunk's patch, and then the result is false. */
     bool (*land)(struct wg_scatter *scatter, struct wg_sweep *sweep);
 
+    /* Makes a row of each candidate. */
     void (*pose)(const struct wg_pose_task *task);
 
     const struct wg_swath_kernels *swaths; /* see swaths.h */
@@ -169,13 +170,13 @@ void WG_KERNEL(calculate)(const wg_step *step, wg_values a, wg_values b, bool ma
 void WG_KERNEL(spline)(const wg_spline *spline, const double *values, size_t count, double *results);
 void WG_KERNEL(widen)(const wg_step *step, const float *values, size_t count, double *results);
 wg_bounds WG_KERNEL(narrow)(const double *values, size_t count, wg_bounds limits, float *results);
-void WG_KERNEL(blend)(const wg_blend_task *task);
+void WG_KERNEL(blend)(const wg_blend_task *shared);
 void WG_KERNEL(gullies)(const wg_gully_task *task);
 void WG_KERNEL(weave)(const wg_spline_axis *x, const wg_spline_axis *z, const float *values, float *lines,
                       float *out);
-void WG_KERNEL(roll)(struct wg_sweep *sweep, const struct wg_cells *cells);
-bool WG_KERNEL(land)(struct wg_scatter *scatter, struct wg_sweep *sweep);
-void WG_KERNEL(pose)(const struct wg_pose_task *task);
+void WG_KERNEL(roll)(struct wg_sweep *shared, const struct wg_cells *cells);
+bool WG_KERNEL(land)(struct wg_scatter *scatter, struct wg_sweep *shared);
+void WG_KERNEL(pose)(const struct wg_pose_task *shared);
 extern const struct wg_swath_kernels WG_KERNEL(swaths);
 #endif
 

@@ -9,6 +9,7 @@
 #include "server/gen/scatter/placing/pose_task.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Turns the candidates of one target into rows. */
 typedef struct placing {
@@ -52,10 +53,24 @@ static inline void add_row(const placing *p, const wg_rule_asset *product, const
         observer->on_placed(observer->context, rule, &(*batch)->batch, c->normal);
 }
 
-/* One asset, in a pose that takes no looking at the ground around it. */
+/* Whether it does nothing but choose one of a few assets. */
+static bool only_picks(const wg_collection *collection)
+{
+    enum { FEW = 8 };
+    bool plain = collection && !collection->is_group && collection->members.count <= FEW;
+    for (size_t i = 0; plain && i < collection->members.count; i++) {
+        const wg_member *m = &collection->members.items[i];
+        plain = wg_thing_is_single(&m->thing) && wg_vec3_dot(m->offset, m->offset) == 0 && m->yaw == 0 &&
+                m->scale.min == 1 && m->scale.max == 1 && m->chance >= 1;
+    }
+    return plain;
+}
+
+/* One asset at a time, in a pose that takes no looking at the ground around it. */
 static inline bool is_plain(const wg_rule *rule)
 {
-    return wg_thing_is_single(&rule->thing) && !rule->settle && rule->tilt.max == 0 && !rule->join;
+    return (wg_thing_is_single(&rule->thing) || only_picks(rule->thing.collection)) && !rule->settle &&
+           rule->tilt.max == 0 && !rule->join;
 }
 
 static inline uint32_t cell_of(const wg_scatter *s, const wg_candidate *c)
@@ -126,6 +141,47 @@ static void pose_rows(const placing *p, const wg_candidate **placed, size_t coun
     s->around->generator->kernels->pose(&task);
 }
 
+/* Those candidates have claimed `cells`. */
+static void add_plain(const placing *p, const wg_rule_asset *product, const wg_candidate **placed,
+                      const uint32_t *cells, size_t count)
+{
+    wg_chunk_builder *builder = &p->work->builder;
+    wg_growing_batch *batch =
+        count > 0 ? wg_chunk_builder_add_batch(builder, type_of(p, product), p->owner, count + WG_MAX_LANES)
+                  : NULL;
+    wg_placement *rows = batch ? wg_chunk_builder_add_all(builder, batch, cells, count) : NULL;
+    if (rows)
+        pose_rows(p, placed, count, rows);
+}
+
+/* The same for a rule that picks, asset by asset. */
+static void add_picked(const placing *p, const wg_candidate **placed, const uint32_t *cells, size_t count)
+{
+    const wg_rule *rule = p->scatter->rule;
+    const wg_collection *pick = rule->thing.collection;
+    wg_arena *arena = p->work->builder.arena;
+    size_t *members = WG_ARRAY(arena, size_t, count);
+    const wg_candidate **own = WG_ARRAY(arena, const wg_candidate *, count + WG_MAX_LANES);
+    uint32_t *own_cells = WG_ARRAY(arena, uint32_t, count);
+    if (!members || !own || !own_cells)
+        return;
+    for (size_t i = 0; i < count; i++)
+        members[i] = wg_picked_member(pick, wg_hash_number(placed[i]->slot, WG_DRAW_MEMBERS));
+    for (const wg_rule_asset *product = rule->products.items;
+         product < rule->products.items + rule->products.count; product++) {
+        unsigned makers = 0; /* a bit for each member that is this asset */
+        for (size_t i = 0; i < pick->members.count; i++)
+            makers |= (unsigned)(strcmp(pick->members.items[i].thing.asset, product->asset) == 0) << i;
+        size_t own_count = 0;
+        for (size_t i = 0; i < count; i++) {
+            own[own_count] = placed[i];
+            own_cells[own_count] = cells[i];
+            own_count += makers >> members[i] & 1;
+        }
+        add_plain(p, product, own, own_cells, own_count);
+    }
+}
+
 /* As place_each, for a plain rule that nothing traces or observes. A rule's own rows are never in its way, so
  * all can claim their cells first, and then be posed in one tight loop. */
 static void place_plain(const placing *p, wg_candidate *first, const wg_candidate *end)
@@ -146,12 +202,10 @@ static void place_plain(const placing *p, wg_candidate *first, const wg_candidat
         cells[count] = cell;
         count += wg_chunk_builder_claim(builder, &p->owner, cell, c->key);
     }
-    wg_batch_type type = type_of(p, p->scatter->rule->products.items);
-    wg_growing_batch *batch =
-        count > 0 ? wg_chunk_builder_add_batch(builder, type, p->owner, count + WG_MAX_LANES) : NULL;
-    wg_placement *rows = batch ? wg_chunk_builder_add_all(builder, batch, cells, count) : NULL;
-    if (rows)
-        pose_rows(p, placed, count, rows);
+    if (p->scatter->rule->thing.collection)
+        add_picked(p, placed, cells, count);
+    else
+        add_plain(p, p->scatter->rule->products.items, placed, cells, count);
 }
 
 /* The candidates are in the order of their targets. */

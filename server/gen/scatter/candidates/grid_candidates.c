@@ -5,12 +5,22 @@
 #include "server/gen/scatter/candidates/sweep.h"
 #include "server/gen/structures/plan_surfaces.h"
 
+/* Most quads of a chunk with a river have no level at any corner. */
+static inline bool is_near_water(const wg_spot *spot)
+{
+    const wg_ground *ground = &spot->patch->ground;
+    if (!ground->water)
+        return false;
+    const float *near = ground->water + spot->sample, *far = near + ground->columns;
+    return near[0] != WG_NO_WATER || near[1] != WG_NO_WATER || far[0] != WG_NO_WATER || far[1] != WG_NO_WATER;
+}
+
 /* Lifts what floats to the surface. The sea is kept from the other rules by their `lowest_ground`. */
 static inline bool suits_water(const wg_scatter *s, wg_candidate *c, const wg_spot *spot)
 {
     wg_water_use use = s->rule->water;
     double level;
-    const float *levels = spot->patch->ground.water;
+    const float *levels = is_near_water(spot) ? spot->patch->ground.water : NULL;
     c->on_bank = levels && levels[wg_spot_nearest(spot)] != WG_NO_WATER;
     if (use == WG_AVOID_WATER)
         return !levels || !wg_spot_is_wet(spot, -INFINITY, &level);
@@ -231,25 +241,47 @@ static void try_each(wg_scatter *s, const wg_sweep *sweep)
 
 static const wg_rect everywhere = {-INFINITY, -INFINITY, INFINITY, INFINITY};
 
-/* Outside this, nothing but altitude and slope can keep the rule from a place on the chunk's terrain. */
+static void add_doubt(wg_rect *all, wg_rect one, double margin, const wg_rect *square)
+{
+    one = wg_rect_grown(one, margin + 0.01);
+    if (wg_rects_meet(&one, square))
+        *all = wg_rect_union(all, &one);
+}
+
+/* Outside this, nothing but altitude, slope and inland water can keep the rule from a place on the chunk's
+ * terrain. */
 static wg_rect doubtful_ground(const wg_scatter *s)
 {
     const wg_surroundings *around = s->around;
-    if (around->patch.ground.water || s->rule->water != WG_AVOID_WATER || s->rule->zone ||
-        s->rule->within.count > 0 || s->minds_landmarks)
+    const wg_rule *rule = s->rule;
+    if (rule->water != WG_AVOID_WATER || rule->zone || rule->within.count > 0 || rule->keeps_to_grounds ||
+        rule->distances.count > 0)
         return everywhere;
-    double size = around->patch.sample_size;
     wg_rect square = wg_cells_rect(s->chunk, s->world->cell_size);
     wg_rect all = {INFINITY, INFINITY, -INFINITY, -INFINITY};
-    for (size_t i = 0; i < around->sites.count + around->zones.areas.count; i++) {
-        wg_rect one = wg_rect_grown(i < around->sites.count
-                                        ? wg_site_yard(&around->sites.items[i], size)
-                                        : around->zones.areas.items[i - around->sites.count]->bounds,
-                                    0.01);
-        if (wg_rects_meet(&one, &square))
-            all = wg_rect_union(&all, &one);
-    }
+    for (size_t i = 0; i < around->sites.count; i++)
+        add_doubt(&all, wg_site_yard(&around->sites.items[i], around->patch.sample_size), 0, &square);
+    for (size_t i = 0; i < around->zones.areas.count; i++)
+        add_doubt(&all, around->zones.areas.items[i]->bounds, 0, &square);
+    if (!s->claims)
+        return all;
+    wg_claim_walk walk = wg_claim_walk_start(s->claims, wg_rect_grown(square, rule->offset + 0.01));
+    for (const wg_claim *claim; (claim = wg_claim_walk_next(&walk));)
+        add_doubt(&all, claim->bounds, rule->offset, &square);
     return all;
+}
+
+/* For one of the chunk's own. */
+static inline wg_filter finish_one(const wg_scatter *s, wg_candidate *c, const wg_rect *doubtful)
+{
+    if (c->fate == WG_UNTRIED)
+        return wg_try_terrain(s, c);
+    bool is_in_doubt = wg_rect_holds(doubtful, c->point.x, c->point.z);
+    if (!is_in_doubt && !s->around->patch.ground.water)
+        return WG_PASSED;
+    wg_spot spot;
+    wg_patch_find(&s->around->patch, c->point.x, c->point.z, &spot);
+    return is_in_doubt || is_near_water(&spot) ? filter_on_terrain(s, c, &spot) : WG_PASSED;
 }
 
 /* Applies the filters that the kernel leaves out, from the candidate `first` on. */
@@ -258,17 +290,11 @@ static void finish_landing(wg_scatter *s, size_t first, bool all_landed)
     if (first == s->candidates.count)
         return;
     wg_rect doubtful = doubtful_ground(s);
-    if (all_landed && doubtful.min_x > doubtful.max_x)
+    if (all_landed && doubtful.min_x > doubtful.max_x && !s->around->patch.ground.water)
         return;
     wg_candidate *next = s->candidates.items + first, *end = s->candidates.items + s->candidates.count;
     for (wg_candidate *c = next; c < end; c++) {
-        wg_spot spot;
-        if (c->own && c->fate == WG_UNTRIED)
-            c->fate = (uint8_t)wg_try_terrain(s, c);
-        else if (c->own && wg_rect_holds(&doubtful, c->point.x, c->point.z) &&
-                 wg_patch_find(&s->around->patch, c->point.x, c->point.z, &spot))
-            c->fate = (uint8_t)filter_on_terrain(s, c, &spot);
-        if (c->fate != WG_PASSED && c->own)
+        if (c->own && (c->fate = (uint8_t)finish_one(s, c, &doubtful)) != WG_PASSED)
             continue;
         if (next != c)
             *next = *c;

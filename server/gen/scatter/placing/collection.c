@@ -28,6 +28,11 @@ static wg_vec3 position_in(const wg_group_item *frame, wg_vec3 offset)
     return wg_vec3_add(frame->position, wg_quat_rotate(frame->rotation, wg_vec3_scale(offset, frame->scale)));
 }
 
+size_t wg_picked_member(const wg_collection *pick, uint64_t seed)
+{
+    return WG_BY_WEIGHT(pick->members, wg_hash_number(seed, DRAW_PICK));
+}
+
 /* Appends a thing's parts, in the frame that `frame` is given in. */
 static size_t expand(const wg_placeable *thing, wg_group_item frame, uint64_t seed, part *parts)
 {
@@ -38,8 +43,7 @@ static size_t expand(const wg_placeable *thing, wg_group_item frame, uint64_t se
         return 1;
     }
     size_t count = 0;
-    size_t first =
-        collection->is_group ? 0 : WG_BY_WEIGHT(collection->members, wg_hash_number(seed, DRAW_PICK));
+    size_t first = collection->is_group ? 0 : wg_picked_member(collection, seed);
     size_t end = collection->is_group ? collection->members.count : first + 1;
     for (size_t i = first; i < end; i++) {
         const wg_member *member = &collection->members.items[i];

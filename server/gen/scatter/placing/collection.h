@@ -24,4 +24,7 @@ size_t wg_collection_place(const wg_scatter *scatter, const wg_candidate *anchor
 wg_growing_batch *wg_member_batch(wg_chunk_builder *builder, wg_batch_type type, wg_batch_owner owner,
                                   uint32_t series);
 
+/* The index of the member that a pick chooses. */
+size_t wg_picked_member(const wg_collection *pick, uint64_t seed);
+
 #endif

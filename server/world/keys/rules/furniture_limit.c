@@ -202,7 +202,7 @@ void wg_check_furniture_limit(wg_reading *reading, const wg_node *root, wg_rule_
     }
     const tally *fullest;
     double total = add_up(&c, &fullest);
-    if (total > MOST_IN_CHUNK && !c.scratch.failed)
+    if (fullest && total > MOST_IN_CHUNK && !c.scratch.failed)
         wg_reject_rule(
             reading, root, fullest->greediest, fullest->greediest->per_room.max > 0 ? "per_room" : "step",
             "each chunk would be furnished with about %.0f features, over the limit of %d; this rule asks "

@@ -59,13 +59,15 @@ static void add_row(void *context, const wg_rule *rule, const wg_batch *batch, w
 static void the_kernels_place_what_the_plain_functions_do(void **state)
 {
     (void)state;
-    scene *s =
-        scene_of("chunk_size: 21\ncell_size: 1\nsample_size: 0.7\n" HOUSES TWO_BIOMES "features: {"
-                 "  a: {asset: a, chance: 0.6, per_cell: 3, biomes: damp, rotation: random_yaw, align: 0.4,"
-                 "    scale: [0.5, 2], offset: [-0.3, 0.2], slope: [2, 30], on_occupied: alongside},"
-                 "  b: {asset: b, chance: 0.5, cluster: {size: 9}, spacing: 1.2, rotation: yaw8, align: 1},"
-                 "  c: {asset: c, chance: 0.1, every: 2, biomes: dry, rotation: random, altitude: [20, 40]},"
-                 "  d: {asset: d, chance: 0.5, target: home, surface: wall, offset: 0.1}}");
+    scene *s = scene_of(
+        "chunk_size: 21\ncell_size: 1\nsample_size: 0.7\n" HOUSES TWO_BIOMES
+        "collections: {some: {pick: [x, {asset: y, weight: 2}, x]}}\n"
+        "features: {"
+        "  a: {asset: a, chance: 0.6, per_cell: 3, biomes: damp, rotation: random_yaw, align: 0.4,"
+        "    scale: [0.5, 2], offset: [-0.3, 0.2], slope: [2, 30], on_occupied: alongside},"
+        "  b: {collection: some, chance: 0.5, cluster: {size: 9}, spacing: 1.2, rotation: yaw8, align: 1},"
+        "  c: {asset: c, chance: 0.1, every: 2, biomes: dry, rotation: random, altitude: [20, 40]},"
+        "  d: {asset: d, chance: 0.5, target: home, surface: wall, offset: 0.1}}");
     for (size_t k = 0; wg_kernels_at(k); k++) {
         s->generator.kernels = wg_kernels_at(k);
         uint64_t sum = 0, observed = 0;
