@@ -3,7 +3,7 @@
 #include "proto/base/list.h"
 
 #include <assert.h>
-#include <stdlib.h>
+#include <string.h>
 
 enum { SIDE = 4, PLACES = SIDE * SIDE };
 
@@ -36,12 +36,38 @@ static block *block_of(wg_interest *interest)
     return WG_OWNER(interest - place_of(interest->at), block, places);
 }
 
+/* Squares and blocks outlast cached chunks. From malloc they would lie among those, and keep the gaps that
+ * chunks leave from joining. So they come from an arena, and are used again. */
+typedef struct wg_spare {
+    struct wg_spare *next;
+} wg_spare;
+
+/* Returns zeroed memory, or NULL if there is none. */
+static void *take(wg_interest_index *index, wg_spare **spares, size_t size)
+{
+    wg_spare *spare = *spares;
+    if (!spare)
+        return wg_arena_zeroed(&index->memory, 1, size);
+    *spares = spare->next;
+    return memset(spare, 0, size);
+}
+
+static void give_back(wg_spare **spares, void *memory)
+{
+    if (!memory)
+        return;
+    memcpy(memory, &(wg_spare){*spares}, sizeof(wg_spare));
+    *spares = memory;
+}
+
 /* ---- By chunk ---- */
 
 void wg_interest_index_free(wg_interest_index *index)
 {
     assert(index->squares.count == 0);
     wg_table_free(&index->squares);
+    wg_arena_free(&index->memory);
+    index->spare_squares = index->spare_blocks = NULL;
 }
 
 bool wg_interest_index_has(const wg_interest_index *index, wg_chunk_coord at)
@@ -79,9 +105,9 @@ static square *enter_square(wg_interest_index *index, uint64_t key)
     square *found = wg_table_get(&index->squares, key);
     if (found)
         return found;
-    square *made = calloc(1, sizeof *made);
+    square *made = take(index, &index->spare_squares, sizeof *made);
     if (!made || !wg_table_put(&index->squares, key, made)) {
-        free(made);
+        give_back(&index->spare_squares, made);
         return NULL;
     }
     wg_list_init(&made->blocks);
@@ -102,11 +128,11 @@ static block *enter_block(wg_interests *interests, uint64_t key)
     block *found = wg_table_get(&interests->blocks, key);
     if (found)
         return found;
-    block *made = calloc(1, sizeof *made);
+    block *made = take(interests->index, &interests->index->spare_blocks, sizeof *made);
     if (!made || !wg_table_put(&interests->blocks, key, made) ||
         !(made->square = enter_square(interests->index, key))) {
         wg_table_remove(&interests->blocks, key);
-        free(made);
+        give_back(&interests->index->spare_blocks, made);
         return NULL;
     }
     wg_list_push(&made->square->blocks, &made->in_square);
@@ -126,7 +152,8 @@ wg_interest *wg_interests_enter(wg_interests *interests, wg_chunk_coord at)
     return interest;
 }
 
-/* Returns whether that was the last of its block, which is then freed, but is still in the stream's table. */
+/* Returns whether that was the last of its block, which is then given back, but is still in the stream's
+ * table. */
 static bool vacate(wg_interests *interests, wg_interest *interest)
 {
     assert(interest->stream == interests->stream);
@@ -139,9 +166,9 @@ static bool vacate(wg_interests *interests, wg_interest *interest)
     wg_link_remove(&own->in_square);
     if (wg_list_empty(&own->square->blocks)) {
         wg_table_remove(&interests->index->squares, square_key(interest->at));
-        free(own->square);
+        give_back(&interests->index->spare_squares, own->square);
     }
-    free(own);
+    give_back(&interests->index->spare_blocks, own);
     return true;
 }
 
@@ -179,4 +206,6 @@ void wg_interests_free(wg_interests *interests,
     }
     assert(interests->count == 0);
     wg_table_free(&interests->blocks);
+    if (interests->index->squares.count == 0)
+        wg_interest_index_free(interests->index);
 }

@@ -40,9 +40,11 @@ static inline unsigned wg_interest_wanted(const wg_interest *interest)
 /* The interests of all streams. It starts zeroed. */
 typedef struct wg_interest_index {
     wg_table squares;
+    wg_arena memory;
+    struct wg_spare *spare_squares, *spare_blocks;
 } wg_interest_index;
 
-/* No interest may be left. */
+/* No interest may be left. It can be used again. */
 void wg_interest_index_free(wg_interest_index *index);
 
 /* Whether any stream has an interest in the chunk. */
