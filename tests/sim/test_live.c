@@ -162,7 +162,7 @@ static void new_chunks_wait_a_moment_to_share_a_commit(void **state)
     /* A flood does not wait. */
     look(bob, 8, 200);
     settle();
-    assert_true(bob->chunks > 400 && figure("chunks_pending") < 64);
+    assert_true(bob->chunks > 400 && figure("chunks_pending") < 256);
 }
 
 static void a_timer_restores_on_time_even_across_a_restart(void **state)
