@@ -89,4 +89,17 @@ static inline wg_filter wg_filter_roll(const wg_scatter *s, wg_candidate *c, dou
             : wg_ground_share(&spot->patch->ground, wg_spot_nearest(spot), &s->rule->biomes));
 }
 
+/* The same over a point of the map. Ground beyond the chunk is costly, so it is sampled only if it can
+ * matter. */
+static inline wg_filter wg_filter_roll_over(const wg_scatter *s, wg_candidate *c, double roll, double x,
+                                            double z)
+{
+    wg_spot spot;
+    bool sure = roll >= s->rule->chance || wg_biome_set_is_all(&s->rule->biomes) ||
+                (c->own && s->whole_chunk_in_biomes);
+    if (!sure && !wg_surroundings_spot(s->around, x, z, &spot))
+        return WG_NO_SURFACE;
+    return wg_filter_roll(s, c, roll, sure ? NULL : &spot);
+}
+
 #endif

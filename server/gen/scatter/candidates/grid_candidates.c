@@ -122,10 +122,9 @@ static wg_filter find_wall(const wg_scatter *s, wg_candidate *c)
 static wg_filter try_plan(const wg_scatter *s, wg_candidate *c)
 {
     wg_filter surface = s->rule->surface == WG_ON_WALL ? find_wall(s, c) : find_floor_or_ceiling(s, c);
-    wg_spot spot;
-    if (surface == WG_NO_SURFACE || !wg_surroundings_spot(s->around, c->point.x, c->point.z, &spot))
+    if (surface == WG_NO_SURFACE)
         return WG_NO_SURFACE;
-    wg_filter fate = wg_filter_roll(s, c, wg_hash_unit(c->slot), &spot);
+    wg_filter fate = wg_filter_roll_over(s, c, wg_hash_unit(c->slot), c->point.x, c->point.z);
     return fate != WG_PASSED ? fate : surface != WG_PASSED ? surface : wg_filter_place(s, c);
 }
 

@@ -72,12 +72,7 @@ static wg_filter filter_height(const wg_rule *rule, const wg_mesh *mesh, const w
 static wg_filter filter_roll(const mesh_search *s, wg_candidate *c, double roll, wg_vec3 within_cell)
 {
     const wg_scatter *scatter = s->scatter;
-    wg_spot spot;
-    bool sure = roll >= s->rule->chance || wg_biome_set_is_all(&s->rule->biomes) ||
-                (c->own && scatter->whole_chunk_in_biomes);
-    if (!sure && !wg_surroundings_spot(scatter->around, within_cell.x, within_cell.z, &spot))
-        return WG_NO_SURFACE;
-    return wg_filter_roll(scatter, c, roll, sure ? NULL : &spot);
+    return wg_filter_roll_over(scatter, c, roll, within_cell.x, within_cell.z);
 }
 
 static wg_candidate candidate_in(const mesh_search *s, wg_cell_coord cell, uint32_t face, uint32_t try)
