@@ -102,8 +102,10 @@ static void every_count_of_steps_comes_back(void **state)
     for (size_t i = 0; i < WG_COUNT(columns); i++) {
         for (int bits = 0; bits <= 26; bits++) {
             float values[RUN];
-            for (int at = 0; at < RUN; at++)
-                values[at] = (float)((at % 2 ? 1 : -1) * ((1 << bits) - at / 2)) / columns[i].steps;
+            for (int at = 0; at < RUN; at++) {
+                int count = (1 << bits) - at / 2;
+                values[at] = (float)(at % 2 ? count : -count) / columns[i].steps;
+            }
             wg_error error = {0};
             msgpack_object map;
             wg_buffer_clear(&layer);
