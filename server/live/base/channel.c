@@ -13,7 +13,7 @@ enum { STREAM_MARK = 256 << 10, REQUEST_MARK = 4 << 20 };
 
 /* A channel with nothing to send keeps no buffer larger than IDLE_BYTES. A few such buffers wait as spares
  * for whoever next sends a chunk: they need not grow, and are still in the processor's cache. */
-enum { IDLE_BYTES = 4 << 10, MOST_SPARES = 8, LARGEST_SPARE = 2 * STREAM_MARK };
+enum { IDLE_BYTES = 4 << 10, MOST_SPARES = 8, LARGEST_SPARE = 3 * STREAM_MARK };
 
 struct wg_channels {
     const wg_live_context *context;

@@ -16,6 +16,9 @@ enum { CLOCK_CHECK_MS = 10000 };
 /* Workers get new jobs once in each turn of the loop, and would stand idle through a long one. */
 enum { MOST_PER_TURN = 32, MOST_US_PER_TURN = 2000, MOST_SLICES_PER_TURN = 8 };
 
+/* Once requests have brought this much output, it is sent while it is still in the processor's cache. */
+enum { MOST_OUTPUT_PER_TURN = 256 << 10 };
+
 /* This many connections beyond the limit may linger until they have read why. Descriptors are kept free for
  * them. */
 enum { MOST_TURNED_AWAY = 8 };
@@ -247,11 +250,14 @@ void wg_connections_free(wg_connections *connections)
 void wg_connections_process(wg_connections *connections)
 {
     int64_t spent_us = 0;
+    size_t output = 0;
     wg_turn *turn;
-    for (size_t i = 0;
-         i < MOST_PER_TURN && spent_us < MOST_US_PER_TURN && (turn = wg_turns_next(&connections->active));
+    for (size_t i = 0; i < MOST_PER_TURN && spent_us < MOST_US_PER_TURN && output < MOST_OUTPUT_PER_TURN &&
+                       (turn = wg_turns_next(&connections->active));
          i++) {
         wg_connection *self = WG_OWNER(turn, wg_connection, turn);
+        wg_channel *channel = self->peer.caller.session->channel;
+        size_t unsent = wg_channel_unsent(channel);
         int64_t own_us = 0;
         int64_t expires_ms = wg_caller_expires_ms(&self->peer.caller);
         self->state = wg_peer_process(&self->peer, &connections->zone, &own_us);
@@ -259,9 +265,10 @@ void wg_connections_process(wg_connections *connections)
             on_deadline(&self->deadline);
         turn->spent_us += own_us;
         spent_us += own_us;
+        output += wg_channel_unsent(channel) - unsent;
         if (self->state == WG_PEER_HAS_MORE)
             activate(self);
-        wg_channel_needs_io(self->peer.caller.session->channel);
+        wg_channel_needs_io(channel);
     }
 }
 
