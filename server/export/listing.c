@@ -5,21 +5,21 @@
 #include <inttypes.h>
 #include <string.h>
 
-wg_listing wg_listing_start(const char *path, const char *header, wg_error *error)
+wg_listing wg_listing_open(const char *path, const char *header, wg_error *error)
 {
     wg_listing listing = {.output = wg_output_open(path, error), .as_json = !header, .empty = true};
     wg_buffer_print(&listing.line, "%s%s", header ? header : "[", header ? "\n" : "");
     return listing;
 }
 
-wg_listing wg_listing_open(const char *path, bool as_json, bool with_footings, wg_error *error)
+wg_listing wg_listing_open_features(const char *path, bool as_json, bool with_footings, wg_error *error)
 {
 #define COLUMNS "id,rule,asset,kind,x,y,z,qx,qy,qz,qw,scale,state,rev"
-    return wg_listing_start(path,
-                            as_json         ? NULL
-                            : with_footings ? COLUMNS ",surface,nx,ny,nz"
-                                            : COLUMNS,
-                            error);
+    return wg_listing_open(path,
+                           as_json         ? NULL
+                           : with_footings ? COLUMNS ",surface,nx,ny,nz"
+                                           : COLUMNS,
+                           error);
 }
 
 /* A spreadsheet runs a cell that starts like a formula, quoted or not, unless an apostrophe comes first. Some

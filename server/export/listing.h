@@ -21,13 +21,13 @@ typedef struct wg_listing {
 } wg_listing;
 
 /* Failures go to `error`, and are returned at the end. */
-wg_listing wg_listing_open(const char *path, bool as_json, bool with_footings, wg_error *error);
+wg_listing wg_listing_open_features(const char *path, bool as_json, bool with_footings, wg_error *error);
 
 /* `footing` is NULL unless the listing was opened with `with_footings`. */
 void wg_listing_add(wg_listing *listing, const wg_feature *feature, const wg_footing *footing);
 
 /* For other things. `header` has the columns of a table; with NULL it is a JSON list. */
-wg_listing wg_listing_start(const char *path, const char *header, wg_error *error);
+wg_listing wg_listing_open(const char *path, const char *header, wg_error *error);
 
 /* To a table: some texts, and then at least one number. */
 void wg_listing_add_row(wg_listing *listing, const char *const *texts, size_t text_count,

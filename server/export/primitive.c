@@ -137,8 +137,8 @@ static void add_stand_in(wg_primitive *primitive, const wg_stand_in *stand_in, w
     bool grassy = stand_in->traits.ground_color;
     wg_vec3 tint = linear(wg_rgb_of(grassy ? 0x7fae4c : 0xffffff));
     size_t count;
-    const wg_corner *corners = wg_corners_in(&stand_in->details[WG_FINE], &count);
-    for (const wg_corner *c = corners; c < corners + count; c += 3) {
+    const wg_shape_vertex *corners = wg_corners_in(&stand_in->details[WG_FINE], &count);
+    for (const wg_shape_vertex *c = corners; c < corners + count; c += 3) {
         wg_vec3 origin = vector_of(c[0].position);
         wg_vec3 normal = wg_vec3_cross(wg_vec3_sub(vector_of(c[1].position), origin),
                                        wg_vec3_sub(vector_of(c[2].position), origin));

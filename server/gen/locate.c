@@ -46,7 +46,7 @@ struct lead {
 };
 
 struct search {
-    const wg_quest *quest;
+    const wg_locate_query *query;
     wg_generator generator; /* over `scratch` */
     wg_arena scratch;       /* reset after each lead */
     wg_arena *results;
@@ -71,7 +71,7 @@ static bool precedes(const lead *a, const lead *b)
 
 static void push(search *self, const lead *added)
 {
-    if (added->distance > self->quest->max_distance || !wg_buffer_extend(&self->leads, sizeof *added))
+    if (added->distance > self->query->max_distance || !wg_buffer_extend(&self->leads, sizeof *added))
         return;
     lead *heap = (lead *)(void *)self->leads.data;
     size_t at = self->leads.size / sizeof *heap - 1;
@@ -100,7 +100,7 @@ static lead pop(search *self)
 
 static double distance_to(const search *self, wg_rect rect)
 {
-    return wg_distance_to_rect(&rect, self->quest->x, self->quest->z);
+    return wg_distance_to_rect(&rect, self->query->x, self->query->z);
 }
 
 static wg_rect rect_at(wg_vec3 point)
@@ -118,7 +118,7 @@ static wg_rect rect_of(const lead *squares)
 static bool may_be_found(const search *self, wg_vec3 at)
 {
     return fabs(at.x) <= WG_WORLD_EXTENT && fabs(at.z) <= WG_WORLD_EXTENT &&
-           wg_player_area_holds_point(&self->quest->area, at.x, at.z);
+           wg_player_area_holds_point(&self->query->area, at.x, at.z);
 }
 
 /* Adds a lead that is at `found.position`. */
@@ -137,7 +137,7 @@ static void push_squares(search *self, lead squares)
     wg_rect reach = wg_rect_grown(rect_of(&squares), squares.quarry->slack);
     squares.follow = is_one ? squares.quarry->sift : halve;
     squares.distance = distance_to(self, reach);
-    if (wg_player_area_touches(&self->quest->area, reach.min_x, reach.min_z, reach.max_x, reach.max_z))
+    if (wg_player_area_touches(&self->query->area, reach.min_x, reach.min_z, reach.max_x, reach.max_z))
         push(self, &squares);
 }
 
@@ -178,7 +178,7 @@ static void push_best_sample(search *self, const lead *square, const wg_ground *
         unsigned share = (unsigned)wg_min(ground->biome_weights[i * WG_BIOMES_PER_SAMPLE], WELL_INSIDE);
         double distance = distance_to(self, rect_at(at));
         if ((share > best_share || (share == best_share && distance < best.distance)) &&
-            distance >= square->distance && distance <= self->quest->max_distance && may_be_found(self, at)) {
+            distance >= square->distance && distance <= self->query->max_distance && may_be_found(self, at)) {
             best_share = share;
             best.distance = distance;
             best.found.position = at;
@@ -251,7 +251,7 @@ static void judge_site(search *self, const lead *from)
     wg_site site;
     charge(self, from->found.position.x, from->found.position.z, WORK_OF_JUDGING);
     if (wg_site_propose(from->quarry->style, from->first[0], from->first[1], &site) &&
-        wg_site_is_built(&self->generator, WG_PASSING, &site))
+        wg_site_is_built(&self->generator, WG_CACHE_NOTHING, &site))
         push_building(self, &site);
 }
 
@@ -333,7 +333,7 @@ static void judge_square(search *self, const lead *square)
 static void sift_square(search *self, const lead *square)
 {
     self->work += SQUARE_AREA;
-    const wg_rect *window = wg_window_of(&self->generator, square_of(square));
+    const wg_rect *window = wg_search_area_of(&self->generator, square_of(square));
     if (!window)
         return;
     lead narrowed = *square;
@@ -346,13 +346,13 @@ static void sift_square(search *self, const lead *square)
 
 static void hunt(search *self, quarry wanted)
 {
-    const wg_quest *quest = self->quest;
+    const wg_locate_query *query = self->query;
     lead all = {.quarry = wg_arena_copy(self->results, &wanted, 1, sizeof wanted)};
     if (!all.quarry)
         return;
-    double reach = quest->max_distance + wanted.slack;
+    double reach = query->max_distance + wanted.slack;
     for (int axis = 0; axis < 2; axis++) {
-        double from = axis ? quest->z : quest->x;
+        double from = axis ? query->z : query->x;
         all.first[axis] = wg_floor(wg_max(from - reach, -WG_WORLD_EXTENT) / wanted.side);
         all.last[axis] = wg_floor(wg_min(from + reach, WG_WORLD_EXTENT) / wanted.side);
     }
@@ -407,15 +407,15 @@ static void hunt_biome(search *self, size_t id)
 static void hunt_all(search *self)
 {
     const wg_world *world = self->generator.world;
-    const wg_quest *quest = self->quest;
+    const wg_locate_query *query = self->query;
     const char *name;
-    for (size_t i = 0; (name = wg_sought_name_at(world, quest->sought, i)); i++) {
+    for (size_t i = 0; (name = wg_sought_name_at(world, query->sought, i)); i++) {
         bool is_wanted = false;
-        for (size_t k = 0; k < quest->name_count; k++)
-            is_wanted |= strcmp(quest->names[k], name) == 0;
-        if (is_wanted && quest->sought == WG_SEEK_PLACE)
+        for (size_t k = 0; k < query->name_count; k++)
+            is_wanted |= strcmp(query->names[k], name) == 0;
+        if (is_wanted && query->sought == WG_SEEK_PLACE)
             hunt_places(self, &world->places.items[i], NULL);
-        else if (is_wanted && quest->sought == WG_SEEK_STRUCTURE)
+        else if (is_wanted && query->sought == WG_SEEK_STRUCTURE)
             hunt_buildings(self, &world->buildings.items[i]);
         else if (is_wanted)
             hunt_biome(self, i);
@@ -432,7 +432,7 @@ static bool is_repeat(const wg_findings *findings, const wg_located *found)
 
 static void follow_leads(search *self, wg_findings *findings)
 {
-    findings->searched = self->quest->max_distance;
+    findings->searched = self->query->max_distance;
     while (self->leads.size > 0 && !self->leads.failed && !self->scratch.failed) {
         wg_arena_reset(&self->scratch);
         lead next = pop(self);
@@ -442,23 +442,23 @@ static void follow_leads(search *self, wg_findings *findings)
         }
         if (!next.follow && !is_repeat(findings, &next.found))
             findings->items[findings->count++] = next.found;
-        if (next.follow || findings->count == self->quest->count) {
+        if (next.follow || findings->count == self->query->count) {
             findings->searched = next.distance;
             return;
         }
     }
 }
 
-wg_status wg_locate(const wg_generator *generator, const wg_quest *quest, wg_region_budget budget,
+wg_status wg_locate(const wg_generator *generator, const wg_locate_query *query, wg_region_budget budget,
                     wg_findings *findings, wg_error *error)
 {
-    for (size_t i = 0; i < quest->name_count; i++)
-        if (wg_check_sought_name(generator->world, quest->sought, quest->names[i], error) != WG_OK)
+    for (size_t i = 0; i < query->name_count; i++)
+        if (wg_check_sought_name(generator->world, query->sought, query->names[i], error) != WG_OK)
             return error->status;
-    *findings = (wg_findings){.items = WG_ARRAY(generator->arena, wg_located, quest->count)};
+    *findings = (wg_findings){.items = WG_ARRAY(generator->arena, wg_located, query->count)};
     if (!findings->items)
         return wg_fail_memory(error);
-    search self = {.quest = quest, .results = generator->arena, .budget = budget};
+    search self = {.query = query, .results = generator->arena, .budget = budget};
     self.generator = wg_generator_over(generator, &self.scratch);
     hunt_all(&self);
     follow_leads(&self, findings);

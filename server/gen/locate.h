@@ -9,14 +9,14 @@
 /* Metres. It is what the method and the command take if they are told no other. */
 enum { WG_USUAL_LOCATE_DISTANCE = 20000 };
 
-typedef struct wg_quest {
+typedef struct wg_locate_query {
     wg_sought sought;
     const char *const *names; /* any of these will do */
     size_t name_count;
     double x, z, max_distance;
     size_t count;
     wg_player_area area; /* nothing outside it is found */
-} wg_quest;
+} wg_locate_query;
 
 /* A biome has only the first three. */
 typedef struct wg_located {
@@ -43,7 +43,7 @@ typedef struct wg_region_budget {
 
 /* It fails with WG_NOT_FOUND for a name that the world lacks. To find nothing is no failure, nor is it to
  * give up, which takes the same steps on any machine. */
-wg_status wg_locate(const wg_generator *generator, const wg_quest *quest, wg_region_budget budget,
+wg_status wg_locate(const wg_generator *generator, const wg_locate_query *query, wg_region_budget budget,
                     wg_findings *findings, wg_error *error);
 
 #endif

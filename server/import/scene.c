@@ -34,7 +34,7 @@ static bool normals_disagree(const struct aiMesh *mesh, const uint32_t *indices,
     return agreement < 0;
 }
 
-static void move_vertices(const struct aiMesh *mesh, const wg_transform *to, wg_corner *corners,
+static void move_vertices(const struct aiMesh *mesh, const wg_transform *to, wg_file_vertex *corners,
                           wg_error *error)
 {
     for (size_t i = 0; i < mesh->mNumVertices; i++) {
@@ -43,7 +43,7 @@ static void move_vertices(const struct aiMesh *mesh, const wg_transform *to, wg_
             wg_fail(error, WG_INVALID, "it has a vertex at %g, %g, %g", at.x, at.y, at.z);
             return;
         }
-        corners[i] = (wg_corner){{(float)at.x, (float)at.y, (float)at.z}, 0};
+        corners[i] = (wg_file_vertex){{(float)at.x, (float)at.y, (float)at.z}, 0};
     }
 }
 
@@ -52,7 +52,7 @@ static void add_mesh(flattening *f, const struct aiMesh *mesh, const wg_transfor
     wg_buffer cut = {0};
     if (!wg_cut_faces(mesh, &cut))
         wg_fail(f->error, WG_INVALID, "a face names a vertex that does not exist");
-    wg_corner *corners = calloc(mesh->mNumVertices + 1, sizeof *corners);
+    wg_file_vertex *corners = calloc(mesh->mNumVertices + 1, sizeof *corners);
     if (!corners || cut.failed)
         wg_fail_memory(f->error);
     else
@@ -62,8 +62,8 @@ static void add_mesh(flattening *f, const struct aiMesh *mesh, const wg_transfor
     bool mirrored = wg_vec3_dot(wg_vec3_cross(to->axes[0], to->axes[1]), to->axes[2]) < 0;
     size_t reversed = mirrored != normals_disagree(mesh, indices, count);
     for (size_t i = 0; i < count && f->error->status == WG_OK; i++, indices += 3) {
-        wg_welder_add(f->welder, (wg_corner *[]){&corners[indices[0]], &corners[indices[1 + reversed]],
-                                                 &corners[indices[2 - reversed]]});
+        wg_welder_add(f->welder, (wg_file_vertex *[]){&corners[indices[0]], &corners[indices[1 + reversed]],
+                                                      &corners[indices[2 - reversed]]});
         if (f->welder->count > f->most_triangles)
             wg_fail(f->error, WG_LIMIT, "it has more triangles than the limit of %zu (mesh_triangles)",
                     f->most_triangles);

@@ -59,7 +59,7 @@ static void visit(survey *s, const struct aiNode *node, wg_chosen above, const c
     const char *name = wg_node_name(node);
     wg_chosen verdict = wg_choice_judge(s->choice, above, name);
     owner = *name ? name : owner;
-    stand_in = wg_is_stand_in(name) ? name : stand_in;
+    stand_in = wg_is_proxy(name) ? name : stand_in;
     if (node->mNumMeshes > 0) {
         s->has_meshes = true;
         s->takes_others |= verdict == WG_TAKEN && !stand_in;

@@ -33,7 +33,7 @@ static bool make_room(wg_welder *welder)
     return welder->slots != NULL;
 }
 
-static void weld(wg_welder *welder, wg_corner *corner)
+static void weld(wg_welder *welder, wg_file_vertex *corner)
 {
     if (welder->vertices.failed || !make_room(welder)) {
         welder->vertices.failed = true;
@@ -50,12 +50,12 @@ static void weld(wg_welder *welder, wg_corner *corner)
     corner->number = *slot;
 }
 
-static wg_vec3 vector_of(const wg_corner *corner)
+static wg_vec3 vector_of(const wg_file_vertex *corner)
 {
     return (wg_vec3){corner->at[0], corner->at[1], corner->at[2]};
 }
 
-void wg_welder_add(wg_welder *welder, wg_corner *const corners[3])
+void wg_welder_add(wg_welder *welder, wg_file_vertex *const corners[3])
 {
     wg_vec3 cross = wg_vec3_cross(wg_vec3_sub(vector_of(corners[1]), vector_of(corners[0])),
                                   wg_vec3_sub(vector_of(corners[2]), vector_of(corners[0])));

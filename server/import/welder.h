@@ -15,13 +15,13 @@ typedef struct wg_welder {
 
 /* A vertex of the file. `number` starts at 0; once the vertex is merged it is one more than its index,
  * which saves looking it up again. */
-typedef struct wg_corner {
+typedef struct wg_file_vertex {
     float at[3];
     uint32_t number;
-} wg_corner;
+} wg_file_vertex;
 
 /* Adds a triangle. One without area is left out, and counted in `dropped`. */
-void wg_welder_add(wg_welder *welder, wg_corner *const corners[3]);
+void wg_welder_add(wg_welder *welder, wg_file_vertex *const corners[3]);
 void wg_welder_free(wg_welder *welder);
 
 #endif

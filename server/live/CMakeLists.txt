@@ -1,7 +1,7 @@
 wg_library(wg_live
   SOURCES following.c greeting.c health.c live.c model_urls.c preloaded.c rejoining.c reload_requests.c
           session.c stats.c upkeep.c
-          base/channel.c base/context.c base/delta.c base/job_scheduler.c base/output.c base/request.c
+          base/channel.c base/context.c base/delta.c base/job_scheduler.c base/outbox.c base/request.c
           base/turns.c base/visibilities.c
           edit/brush.c edit/changeset.c edit/edit.c edit/edit_record.c edit/ground_ops.c edit/ground_patch.c
           edit/groundwork.c edit/pruner.c edit/revert.c edit/revert_plan.c edit/row_lights.c edit/stroke_plan.c

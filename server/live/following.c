@@ -65,7 +65,7 @@ static void finish_news(wg_job *job)
         self->has_gap = !publish_entry(self, &news->entries[i]);
     self->has_gap |= news->standing != WG_IN_STEP;
     self->standing = news->standing == WG_IN_STEP && self->has_gap ? WG_LEFT_BEHIND : news->standing;
-    wg_writes_set_adrift(self->writes, self->standing != WG_IN_STEP);
+    wg_writes_set_out_of_step(self->writes, self->standing != WG_IN_STEP);
     wg_news_free(news);
 }
 
@@ -206,7 +206,7 @@ void wg_following_start_at(wg_following *following, const wg_journal_place *plac
     following->base->jobs->epoch = place->lineage.epoch;
     following->standing = WG_IN_STEP;
     following->has_gap = false;
-    wg_writes_set_adrift(following->writes, false);
+    wg_writes_set_out_of_step(following->writes, false);
     note_success(following);
     wg_following_hint(following);
 }

@@ -68,7 +68,7 @@ static void pack_problems(const wg_greeting *greeting, const wg_channel *channel
 
 void wg_greeting_send_problems(const wg_greeting *greeting, wg_channel *channel)
 {
-    if (!sees_problems(channel) || !wg_channel_keeps_up(channel))
+    if (!sees_problems(channel) || !wg_channel_check_pace(channel))
         return;
     wg_buffer *out = wg_channel_out(channel);
     wg_pack_notification(out, "problems");

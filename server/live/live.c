@@ -183,7 +183,7 @@ static void update_pause(wg_live *live)
     size_t cursor = 0;
     for (wg_channel *channel; (channel = wg_channels_next(live->base.channels, &cursor));) {
         wg_channel_wake(channel);
-        wg_channel_needs_io(channel);
+        wg_channel_mark_for_io(channel);
     }
 }
 
@@ -277,7 +277,7 @@ static void send_problems(wg_live *live)
 
 static void send_reset(wg_live *live, wg_session *session)
 {
-    if (!wg_channel_keeps_up(session->channel))
+    if (!wg_channel_check_pace(session->channel))
         return;
     wg_buffer *out = wg_channel_out(session->channel);
     wg_pack_notification(out, "reset");
@@ -298,7 +298,7 @@ static void reset_session(wg_live *live, wg_session *session)
 {
     if (wg_channel_role(session->channel) == WG_ROLE_NONE)
         return;
-    wg_stream_catch_up(session->stream);
+    wg_stream_flush_backlog(session->stream);
     send_reset(live, session);
     wg_stream_restart(session->stream);
 }
@@ -392,7 +392,7 @@ bool wg_live_files_differ(const wg_live *live)
     return live->files_differ;
 }
 
-bool wg_live_catch_up(wg_live *live, wg_session *session, int64_t request, int64_t rev)
+bool wg_live_hold_until_rev(wg_live *live, wg_session *session, int64_t request, int64_t rev)
 {
     if (!live->following || rev <= wg_streams_figures(live->streams).supply.rev)
         return false;

@@ -112,7 +112,7 @@ bool wg_live_files_differ(const wg_live *live);
 
 /* For a request that names a rev. If that has not been published, this returns true, and leaves the session's
  * requests unread until all that has been committed by now is. */
-bool wg_live_catch_up(wg_live *live, wg_session *session, int64_t request, int64_t rev);
+bool wg_live_hold_until_rev(wg_live *live, wg_session *session, int64_t request, int64_t rev);
 
 /* ---- How it is going ---- */
 

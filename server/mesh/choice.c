@@ -49,7 +49,7 @@ wg_chosen wg_choice_judge(const wg_choice *choice, wg_chosen above, const char *
     return !choice->objects || !*choice->objects || any_matches(choice->objects, name) ? WG_TAKEN : above;
 }
 
-bool wg_is_stand_in(const char *name)
+bool wg_is_proxy(const char *name)
 {
     /* Unreal's, then Godot's. */
     if (any_matches("UCX_*\nUBX_*\nUCP_*\nUSP_*\n*-colonly*\n*-convcolonly*\n", name))

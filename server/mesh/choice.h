@@ -23,11 +23,11 @@ wg_chosen wg_choice_judge(const wg_choice *choice, wg_chosen above, const char *
 bool wg_pattern_matches(const char *pattern, const char *name);
 
 /* Whether, by the engines' conventions, this is the name of a lower level of detail or a collision shape. */
-bool wg_is_stand_in(const char *name);
+bool wg_is_proxy(const char *name);
 
 /* A format, for the size and the text of their names, and the keys or flags that skip and that take objects.
  */
-#define WG_STAND_INS_WARNING                                                                                 \
+#define WG_PROXIES_WARNING                                                                                   \
     "it has what seem to be levels of detail or collision shapes, and they get props too: %.*s. Leave them " \
     "out with %s, or name the right ones with %s"
 

@@ -6,7 +6,7 @@
 const char *const wg_surface_names[] = {"floor", "ceiling", "wall", NULL};
 const char *const wg_up_names[] = {"y", "z", NULL};
 
-bool wg_form_find_normals(wg_mesh_file *form)
+bool wg_mesh_file_find_normals(wg_mesh_file *form)
 {
     const wg_triangles *triangles = &form->triangles;
     if (form->normals)
@@ -27,7 +27,7 @@ bool wg_form_find_normals(wg_mesh_file *form)
     return form->normals != NULL;
 }
 
-void wg_form_free(wg_mesh_file *form)
+void wg_mesh_file_free(wg_mesh_file *form)
 {
     wg_buffer_free(&form->triangles.bytes);
     wg_bvh_free(&form->bvh);

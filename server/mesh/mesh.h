@@ -37,8 +37,8 @@ typedef struct wg_mesh_file {
 } wg_mesh_file;
 
 /* False if memory runs out. */
-bool wg_form_find_normals(wg_mesh_file *form);
-void wg_form_free(wg_mesh_file *form);
+bool wg_mesh_file_find_normals(wg_mesh_file *form);
+void wg_mesh_file_free(wg_mesh_file *form);
 
 typedef enum wg_up { WG_Y_UP, WG_Z_UP } wg_up;
 extern const char *const wg_up_names[];

@@ -218,7 +218,7 @@ void wg_method_edit(wg_rpc *rpc)
     edit.actor = wg_given(actor) && !rpc->caller->identity.is_player ? read_label(rpc, actor, WG_ACTOR_MAX)
                                                                      : caller_name(rpc);
     if (wg_params_end(rpc))
-        wg_editor_edit(rpc->caller->session->editor, wg_rpc_call(rpc), &edit);
+        wg_editor_edit(rpc->caller->session->editor, wg_rpc_incoming(rpc), &edit);
 }
 
 static bool read_time(wg_rpc *rpc, wg_value value, int64_t *unix_ms)
@@ -228,7 +228,7 @@ static bool read_time(wg_rpc *rpc, wg_value value, int64_t *unix_ms)
 
 void wg_method_revert(wg_rpc *rpc)
 {
-    wg_revert revert = {.culprit.actor = read_label(rpc, wg_param(rpc, "actor"), WG_ACTOR_MAX),
+    wg_revert revert = {.scope.actor = read_label(rpc, wg_param(rpc, "actor"), WG_ACTOR_MAX),
                         .actor = caller_name(rpc)};
     wg_value since = wg_param(rpc, "since");
     if (wg_is_text(since)) {
@@ -240,7 +240,7 @@ void wg_method_revert(wg_rpc *rpc)
     wg_value dry_run = wg_param(rpc, "dry_run");
     revert.dry_run = wg_given(dry_run) && wg_read_bool(dry_run);
     if (wg_params_end(rpc))
-        wg_editor_revert(rpc->caller->session->editor, wg_rpc_call(rpc), &revert);
+        wg_editor_revert(rpc->caller->session->editor, wg_rpc_incoming(rpc), &revert);
 }
 
 void wg_method_undo(wg_rpc *rpc)
@@ -258,9 +258,9 @@ void wg_method_undo(wg_rpc *rpc)
     if (!wg_params_end(rpc))
         return;
     qsort(revs, count, sizeof *revs, wg_compare_revs);
-    revert.culprit = (wg_culprit){revert.actor, revs, count};
+    revert.scope = (wg_undo_scope){revert.actor, revs, count};
     revert.since_rev = revs[0];
-    wg_editor_revert(rpc->caller->session->editor, wg_rpc_call(rpc), &revert);
+    wg_editor_revert(rpc->caller->session->editor, wg_rpc_incoming(rpc), &revert);
 }
 
 void wg_method_prune(wg_rpc *rpc)
@@ -271,5 +271,5 @@ void wg_method_prune(wg_rpc *rpc)
         wg_read_refuse(before, WG_ISO_TIME_EXAMPLE);
     if (wg_params_end(rpc))
         wg_pruner_ask(wg_live_pruner(rpc->caller->service->live), rpc->caller->session->channel,
-                      wg_rpc_call(rpc), before_ms);
+                      wg_rpc_incoming(rpc), before_ms);
 }

@@ -15,7 +15,7 @@ static bool is_watching(wg_rpc *rpc)
 void wg_method_handles(wg_rpc *rpc)
 {
     if (is_watching(rpc) && wg_params_end(rpc))
-        wg_query_handles(rpc->caller->session->queries, wg_rpc_call(rpc));
+        wg_query_handles(rpc->caller->session->queries, wg_rpc_incoming(rpc));
 }
 
 /* A number as it will be written. It may come as text, so that an undo brings back the old spelling. */
@@ -45,5 +45,5 @@ void wg_method_drag(wg_rpc *rpc)
         numbers[i] = read_spelling(rpc, wg_item(given, i));
     drag.numbers = numbers;
     if (wg_params_end(rpc))
-        wg_query_drag(rpc->caller->session->queries, wg_rpc_call(rpc), &drag);
+        wg_query_drag(rpc->caller->session->queries, wg_rpc_incoming(rpc), &drag);
 }

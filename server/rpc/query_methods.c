@@ -18,7 +18,7 @@ void wg_method_get_chunk(wg_rpc *rpc)
     if (!wg_player_area_holds_chunk(wg_rpc_area(rpc), at, rpc->setup->world->chunk_size))
         wg_player_area_refuse(wg_rpc_area(rpc), "the chunk", &rpc->error);
     if (wg_params_end(rpc))
-        wg_stream_get_chunk(rpc->caller->session->stream, wg_rpc_call(rpc), at, layers);
+        wg_stream_get_chunk(rpc->caller->session->stream, wg_rpc_incoming(rpc), at, layers);
 }
 
 static wg_map_query read_grid(wg_rpc *rpc)
@@ -52,7 +52,7 @@ void wg_method_biome_map(wg_rpc *rpc)
     wg_value packed = wg_param(rpc, "packed");
     query.packed = wg_given(packed) && wg_read_bool(packed);
     if (wg_params_end(rpc))
-        wg_query_biome_map(rpc->caller->session->queries, wg_rpc_call(rpc), &query);
+        wg_query_biome_map(rpc->caller->session->queries, wg_rpc_incoming(rpc), &query);
 }
 
 void wg_method_field(wg_rpc *rpc)
@@ -60,7 +60,7 @@ void wg_method_field(wg_rpc *rpc)
     wg_map_query query = read_grid(rpc);
     query.field = wg_read_text(wg_param(rpc, "name"), WG_NAME_MAX, &rpc->arena);
     if (wg_params_end(rpc))
-        wg_query_field(rpc->caller->session->queries, wg_rpc_call(rpc), &query);
+        wg_query_field(rpc->caller->session->queries, wg_rpc_incoming(rpc), &query);
 }
 
 void wg_method_paths(wg_rpc *rpc)
@@ -73,7 +73,7 @@ void wg_method_paths(wg_rpc *rpc)
     wg_value kind = wg_param(rpc, "kind");
     query.kinds = wg_given(kind) ? 1U << wg_read_choice(kind, wg_line_kind_names) : ~0U;
     if (wg_params_end(rpc))
-        wg_query_paths(rpc->caller->session->queries, wg_rpc_call(rpc), &query);
+        wg_query_paths(rpc->caller->session->queries, wg_rpc_incoming(rpc), &query);
 }
 
 void wg_method_sample(wg_rpc *rpc)
@@ -86,7 +86,7 @@ void wg_method_sample(wg_rpc *rpc)
         wg_rpc_ground_point(rpc, wg_item(list, i), &points[2 * i], &points[2 * i + 1]);
     query.points = points;
     if (wg_params_end(rpc))
-        wg_query_sample(rpc->caller->session->queries, wg_rpc_call(rpc), &query);
+        wg_query_sample(rpc->caller->session->queries, wg_rpc_incoming(rpc), &query);
 }
 
 static const char **read_texts(wg_rpc *rpc, wg_value list, size_t limit, size_t *count)
@@ -134,32 +134,32 @@ void wg_method_find(wg_rpc *rpc)
         wg_given(limit) ? (size_t)wg_read_int(limit, 1, INT32_MAX) : rpc->setup->limits.find_features;
     wg_check_limit("limit", (double)query.most, rpc->setup->limits.find_features, &rpc->error);
     if (wg_params_end(rpc))
-        wg_query_find(rpc->caller->session->queries, wg_rpc_call(rpc), &query);
+        wg_query_find(rpc->caller->session->queries, wg_rpc_incoming(rpc), &query);
 }
 
 void wg_method_locate(wg_rpc *rpc)
 {
-    wg_quest quest = {.max_distance = WG_USUAL_LOCATE_DISTANCE, .count = 1};
+    wg_locate_query query = {.max_distance = WG_USUAL_LOCATE_DISTANCE, .count = 1};
     size_t kinds = 0;
     for (wg_sought sought = 0; sought < WG_SOUGHT_COUNT; sought++) {
         wg_name_filter filter = read_filter(rpc, wg_sought_names[sought]);
         if (filter.count == 0)
             continue;
-        quest.sought = sought;
-        quest.names = filter.names;
-        quest.name_count = filter.count;
+        query.sought = sought;
+        query.names = filter.names;
+        query.name_count = filter.count;
         kinds++;
     }
-    wg_rpc_ground_point(rpc, wg_param(rpc, "from"), &quest.x, &quest.z);
+    wg_rpc_ground_point(rpc, wg_param(rpc, "from"), &query.x, &query.z);
     wg_value distance = wg_param(rpc, "max_distance"), count = wg_param(rpc, "count");
     if (wg_given(distance))
-        quest.max_distance = wg_min(wg_read_distance(distance), 3 * WG_WORLD_EXTENT);
+        query.max_distance = wg_min(wg_read_distance(distance), 3 * WG_WORLD_EXTENT);
     if (wg_given(count))
-        quest.count = (size_t)wg_read_int(count, 1, INT32_MAX);
+        query.count = (size_t)wg_read_int(count, 1, INT32_MAX);
     if (!wg_params_end(rpc))
         return;
     if (kinds == 1)
-        wg_query_locate(rpc->caller->session->queries, wg_rpc_call(rpc), &quest);
+        wg_query_locate(rpc->caller->session->queries, wg_rpc_incoming(rpc), &query);
     else
         wg_fail(&rpc->error, WG_INVALID, "give one of place, structure and biome");
 }
@@ -169,5 +169,5 @@ void wg_method_get(wg_rpc *rpc)
     wg_get_query query;
     query.ids = read_texts(rpc, wg_param(rpc, "ids"), rpc->setup->limits.find_features, &query.count);
     if (wg_params_end(rpc))
-        wg_query_get(rpc->caller->session->queries, wg_rpc_call(rpc), &query);
+        wg_query_get(rpc->caller->session->queries, wg_rpc_incoming(rpc), &query);
 }

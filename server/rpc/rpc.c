@@ -19,11 +19,11 @@ bool wg_rpc_has_definition(wg_rpc *rpc)
     return rpc->error.status == WG_OK;
 }
 
-bool wg_rpc_has_seen(wg_rpc *rpc, int64_t rev)
+bool wg_rpc_wait_for_rev(wg_rpc *rpc, int64_t rev)
 {
     wg_caller *caller = rpc->caller;
     rpc->is_put_off =
-        !caller->has_waited && wg_live_catch_up(caller->service->live, caller->session, rpc->id, rev);
+        !caller->has_waited && wg_live_hold_until_rev(caller->service->live, caller->session, rpc->id, rev);
     return !rpc->is_put_off;
 }
 

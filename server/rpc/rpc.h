@@ -33,7 +33,7 @@ static inline const wg_player_area *wg_rpc_area(const wg_rpc *rpc)
 }
 
 /* For handing the request to the live world. */
-static inline wg_incoming wg_rpc_call(wg_rpc *rpc)
+static inline wg_incoming wg_rpc_incoming(wg_rpc *rpc)
 {
     return (wg_incoming){rpc->id, &rpc->arena, &rpc->error};
 }
@@ -43,7 +43,7 @@ bool wg_rpc_has_definition(wg_rpc *rpc);
 
 /* Call it with the latest rev that the client has seen. If it is false, another daemon may have made that
  * edit: the method must return without a reply, and is called again once this one has caught up. */
-bool wg_rpc_has_seen(wg_rpc *rpc, int64_t rev);
+bool wg_rpc_wait_for_rev(wg_rpc *rpc, int64_t rev);
 
 /* Starts a reply, and returns where its result goes. */
 wg_buffer *wg_rpc_reply(wg_rpc *rpc);

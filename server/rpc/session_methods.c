@@ -57,7 +57,7 @@ void wg_method_hello(wg_rpc *rpc)
     wg_stream_set_patches(rpc->caller->session->stream, patches);
     wg_live_follow_role(rpc->caller->service->live, rpc->caller->session, role_before);
     wg_stream_follow_area(rpc->caller->session->stream);
-    if (wg_rpc_has_definition(rpc) && wg_rpc_has_seen(rpc, rev))
+    if (wg_rpc_has_definition(rpc) && wg_rpc_wait_for_rev(rpc, rev))
         wg_greeting_pack(wg_live_greeting(rpc->caller->service->live), rpc->caller->session,
                          wg_rpc_reply(rpc));
 }
@@ -96,7 +96,7 @@ void wg_method_reload(wg_rpc *rpc)
     bool keep_edited = wg_given(keep) && wg_read_bool(keep);
     if (wg_params_end(rpc))
         wg_reload_requests_add(wg_live_reload_requests(rpc->caller->service->live),
-                               rpc->caller->session->channel, wg_rpc_call(rpc), keep_edited);
+                               rpc->caller->session->channel, wg_rpc_incoming(rpc), keep_edited);
 }
 
 static void read_tile_claims(wg_rpc *rpc, wg_value tiles, wg_view *view)
@@ -130,9 +130,9 @@ static void read_have(wg_rpc *rpc, wg_value value, wg_view *view)
     wg_value tiles = wg_field(&have, "tiles");
     if (wg_given(tiles))
         read_tile_claims(rpc, tiles, view);
-    wg_claim *claims = wg_given(chunks) || !wg_given(tiles)
-                           ? wg_rpc_array(rpc, chunks, SIZE_MAX, sizeof *claims, &view->have.count)
-                           : NULL;
+    wg_claimed_chunk *claims = wg_given(chunks) || !wg_given(tiles)
+                                   ? wg_rpc_array(rpc, chunks, SIZE_MAX, sizeof *claims, &view->have.count)
+                                   : NULL;
     for (size_t i = 0; claims && i < view->have.count; i++) {
         wg_value item = wg_item(chunks, i);
         size_t size = wg_read_array(item);
@@ -175,13 +175,13 @@ void wg_method_view(wg_rpc *rpc)
     view.layers = wg_read_layers(wg_param(rpc, "layers"), 0);
     if (wg_read_map(have).count > 0)
         read_have(rpc, have, &view);
-    if (wg_params_end(rpc) && wg_rpc_has_definition(rpc) && wg_rpc_has_seen(rpc, latest_claim(&view)))
-        wg_stream_view(rpc->caller->session->stream, wg_rpc_call(rpc), &view);
+    if (wg_params_end(rpc) && wg_rpc_has_definition(rpc) && wg_rpc_wait_for_rev(rpc, latest_claim(&view)))
+        wg_stream_view(rpc->caller->session->stream, wg_rpc_incoming(rpc), &view);
 }
 
 void wg_method_unview(wg_rpc *rpc)
 {
     int64_t viewer = read_viewer(rpc);
     if (wg_params_end(rpc))
-        wg_stream_unview(rpc->caller->session->stream, wg_rpc_call(rpc), viewer);
+        wg_stream_unview(rpc->caller->session->stream, wg_rpc_incoming(rpc), viewer);
 }

@@ -43,7 +43,7 @@ void wg_method_building(wg_rpc *rpc)
     else
         read_spec(rpc, &query);
     if (wg_params_end(rpc))
-        wg_query_building(rpc->caller->session->queries, wg_rpc_call(rpc), &query);
+        wg_query_building(rpc->caller->session->queries, wg_rpc_incoming(rpc), &query);
 }
 
 void wg_method_rooms(wg_rpc *rpc)
@@ -53,7 +53,7 @@ void wg_method_rooms(wg_rpc *rpc)
     disc.radius = wg_min(wg_read_distance(wg_param(rpc, "radius")),
                          wg_player_area_farthest_edge(wg_rpc_area(rpc), disc.x, disc.z));
     if (wg_params_end(rpc))
-        wg_query_rooms(rpc->caller->session->queries, wg_rpc_call(rpc), &disc);
+        wg_query_rooms(rpc->caller->session->queries, wg_rpc_incoming(rpc), &disc);
 }
 
 void wg_method_mesh(wg_rpc *rpc)
@@ -67,7 +67,7 @@ void wg_method_mesh(wg_rpc *rpc)
     wg_value given = wg_param(rpc, "first");
     int64_t first = wg_given(given) ? wg_read_int(given, 0, (double)mesh->form->triangles.count) : 0;
     if (wg_params_end(rpc))
-        wg_query_mesh(rpc->caller->session->queries, wg_rpc_call(rpc), name, (size_t)first);
+        wg_query_mesh(rpc->caller->session->queries, wg_rpc_incoming(rpc), name, (size_t)first);
 }
 
 void wg_method_stand_in(wg_rpc *rpc)
@@ -81,7 +81,7 @@ void wg_method_stand_in(wg_rpc *rpc)
     if (wg_given(rule))
         query.rule = wg_read_text(rule, WG_SOURCE_MAX, &rpc->arena);
     if (wg_params_end(rpc))
-        wg_query_stand_in(rpc->caller->session->queries, wg_rpc_call(rpc), &query);
+        wg_query_stand_in(rpc->caller->session->queries, wg_rpc_incoming(rpc), &query);
 }
 
 void wg_method_raycast(wg_rpc *rpc)
@@ -110,7 +110,7 @@ void wg_method_raycast(wg_rpc *rpc)
         return;
     ray.reach = wg_min(ray.reach,
                        wg_player_area_exit(wg_rpc_area(rpc), o[0], o[2], ray.direction.x, ray.direction.z));
-    wg_query_raycast(rpc->caller->session->queries, wg_rpc_call(rpc), &ray);
+    wg_query_raycast(rpc->caller->session->queries, wg_rpc_incoming(rpc), &ray);
 }
 
 void wg_method_zones(wg_rpc *rpc)
@@ -122,7 +122,7 @@ void wg_method_zones(wg_rpc *rpc)
     wg_check_limit("radius", radius, rpc->setup->limits.radius, &rpc->error);
     wg_rect rect = wg_rect_grown((wg_rect){x, z, x, z}, radius);
     if (wg_params_end(rpc))
-        wg_query_zones(rpc->caller->session->queries, wg_rpc_call(rpc), &rect);
+        wg_query_zones(rpc->caller->session->queries, wg_rpc_incoming(rpc), &rect);
 }
 
 void wg_method_explain(wg_rpc *rpc)
@@ -134,5 +134,5 @@ void wg_method_explain(wg_rpc *rpc)
     area.radius = wg_min(wg_read_distance(wg_param(rpc, "radius")),
                          wg_player_area_nearest_edge(wg_rpc_area(rpc), area.x, area.z));
     if (wg_params_end(rpc))
-        wg_query_explain(rpc->caller->session->queries, wg_rpc_call(rpc), name, &area);
+        wg_query_explain(rpc->caller->session->queries, wg_rpc_incoming(rpc), name, &area);
 }

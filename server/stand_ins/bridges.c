@@ -5,7 +5,7 @@ enum { PLANKS = 0xa9855a, BEAMS = 0x6a4c33 };
 /* The roadway stands this proud of its pivot, so that it does not flicker against the road at its ends. */
 static const double proud = 0.02;
 
-static void box_of(wg_shape *s, wg_part stuff, wg_vec3 size, wg_vec3 at)
+static void box_of(wg_shape *s, wg_shape_part stuff, wg_vec3 size, wg_vec3 at)
 {
     stuff.size = size;
     stuff.at = at;
@@ -13,10 +13,10 @@ static void box_of(wg_shape *s, wg_part stuff, wg_vec3 size, wg_vec3 at)
 }
 
 /* Its solid is level with the road, so that a body meets no step. */
-static void deck(wg_shape *s, const wg_piece_size *size, const wg_part *masonry)
+static void deck(wg_shape *s, const wg_piece_size *size, const wg_shape_part *masonry)
 {
     double thick = wg_max(size->floor_thickness, proud), boards = masonry ? thick : thick / 3;
-    const wg_part *planks = PAINT(PLANKS, .pattern = {4 * size->road_width, 0.25, 0, 0.5});
+    const wg_shape_part *planks = PAINT(PLANKS, .pattern = {4 * size->road_width, 0.25, 0, 0.5});
     box_of(s, *(masonry ? masonry : planks), (wg_vec3){size->road_width, boards + proud, size->module},
            (wg_vec3){0, -boards, 0});
     EACH_SIDE (side) {
@@ -29,7 +29,7 @@ static void deck(wg_shape *s, const wg_piece_size *size, const wg_part *masonry)
 }
 
 /* It hangs from its pivot. */
-static void pier(wg_shape *s, const wg_piece_size *size, const wg_part *masonry)
+static void pier(wg_shape *s, const wg_piece_size *size, const wg_shape_part *masonry)
 {
     const double degrees_per_radian = 57.29577951308232;
     double height = size->height, across = 0.8 * size->road_width, girth = size->road_width / 14;
@@ -51,7 +51,7 @@ static void pier(wg_shape *s, const wg_piece_size *size, const wg_part *masonry)
 }
 
 /* It runs along X. */
-static void rail(wg_shape *s, const wg_piece_size *size, const wg_part *masonry)
+static void rail(wg_shape *s, const wg_piece_size *size, const wg_shape_part *masonry)
 {
     double length = size->module;
     if (masonry) {
@@ -67,7 +67,7 @@ static void rail(wg_shape *s, const wg_piece_size *size, const wg_part *masonry)
         BOX(s, BEAMS, {0.14, 1.2, 0.14}, {side * length / 4, -0.2, 0}, .solid = true);
 }
 
-void wg_draw_bridge_piece(wg_shape *s, wg_kind kind, const wg_piece_size *size, const wg_part *masonry)
+void wg_draw_bridge_piece(wg_shape *s, wg_kind kind, const wg_piece_size *size, const wg_shape_part *masonry)
 {
     (kind == WG_DECK ? deck : kind == WG_PIER ? pier : rail)(s, size, masonry);
     wg_shape_end_solid(s, WG_AS_BOX);

@@ -5,6 +5,6 @@
 #include "server/stand_ins/shape.h"
 
 /* `masonry` is what it is built of, or NULL for timber. */
-void wg_draw_bridge_piece(wg_shape *s, wg_kind kind, const wg_piece_size *size, const wg_part *masonry);
+void wg_draw_bridge_piece(wg_shape *s, wg_kind kind, const wg_piece_size *size, const wg_shape_part *masonry);
 
 #endif

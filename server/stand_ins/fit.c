@@ -11,7 +11,7 @@ static wg_vec3 point_of(const float p[3])
 static wg_bulk bounds_of(const wg_shape *shape)
 {
     size_t count;
-    const wg_corner *corners = wg_corners_in(&shape->corners, &count);
+    const wg_shape_vertex *corners = wg_corners_in(&shape->corners, &count);
     wg_vec3 min = point_of(corners[0].position), max = min;
     for (size_t i = 1; i < count; i++) {
         wg_vec3 p = point_of(corners[i].position);
@@ -38,14 +38,14 @@ static double trunk_radius(const wg_hull *trunk)
 }
 
 /* Narrows a stretch until the shape's corners are inside the cylinder too. */
-static void fit_circle(const wg_shape *shape, const wg_bulk *bulk, wg_stretch *stretch)
+static void fit_circle(const wg_shape *shape, const wg_bulk *bulk, wg_resizing *stretch)
 {
     wg_vec3 axis = wg_vec3_scale(wg_vec3_add(bulk->min, bulk->max), 0.5);
     double radius = bulk->max.x - axis.x, most = radius;
     size_t count;
-    const wg_corner *corners = wg_corners_in(&shape->corners, &count);
+    const wg_shape_vertex *corners = wg_corners_in(&shape->corners, &count);
     for (size_t i = 0; i < count; i++) {
-        wg_vec3 out = wg_vec3_sub(wg_stretched(stretch, point_of(corners[i].position)), axis);
+        wg_vec3 out = wg_vec3_sub(wg_resized(stretch, point_of(corners[i].position)), axis);
         most = wg_max(most, sqrt(out.x * out.x + out.z * out.z));
     }
     double by = radius / most;
@@ -55,14 +55,14 @@ static void fit_circle(const wg_shape *shape, const wg_bulk *bulk, wg_stretch *s
     stretch->shift.z = axis.z + (stretch->shift.z - axis.z) * by;
 }
 
-wg_stretch wg_fit(const wg_shape *shape, wg_fit_form form, const wg_bulk *bulk)
+wg_resizing wg_fit(const wg_shape *shape, wg_fit_form form, const wg_bulk *bulk)
 {
     wg_bulk drawn = bounds_of(shape);
     if (form != WG_FIT_WHOLE && bulk->min.y == 0 && drawn.min.y < 0 && -drawn.min.y < drawn.max.y)
         drawn.min.y = 0;
     if (form != WG_FIT_WHOLE && bulk->max.y == 0 && drawn.max.y > 0 && drawn.max.y < -drawn.min.y)
         drawn.max.y = 0;
-    wg_stretch stretch = {.trunk = 1};
+    wg_resizing stretch = {.trunk = 1};
     wg_vec3 *scale = &stretch.scale, *shift = &stretch.shift, size = wg_vec3_sub(bulk->max, bulk->min);
     fit_axis(drawn.min.y, drawn.max.y, bulk->min.y, bulk->max.y, &scale->y, &shift->y);
 

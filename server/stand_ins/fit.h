@@ -11,6 +11,6 @@ typedef enum wg_fit_form {
 } wg_fit_form;
 
 /* The stretch with which to draw the shape again. */
-wg_stretch wg_fit(const wg_shape *shape, wg_fit_form form, const wg_bulk *bulk);
+wg_resizing wg_fit(const wg_shape *shape, wg_fit_form form, const wg_bulk *bulk);
 
 #endif

@@ -8,7 +8,7 @@ typedef struct ring {
     double y, radius;
 } ring;
 
-static ring widest_from(double least_y, const wg_corner *corners, size_t count)
+static ring widest_from(double least_y, const wg_shape_vertex *corners, size_t count)
 {
     ring widest = {least_y, 0};
     for (size_t i = 0; i < count; i++) {
@@ -21,11 +21,11 @@ static ring widest_from(double least_y, const wg_corner *corners, size_t count)
 }
 
 /* A corner counts by how far out it is, or else a birch's white trunk would pale its crown. */
-static wg_vec3 mean_color_from(double least_y, const wg_corner *corners, size_t count)
+static wg_vec3 mean_color_from(double least_y, const wg_shape_vertex *corners, size_t count)
 {
     wg_vec3 sum = {0};
     double counted = 0;
-    for (const wg_corner *c = corners; c < corners + count; c++) {
+    for (const wg_shape_vertex *c = corners; c < corners + count; c++) {
         double weight = 1e-6 + (double)(c->position[0] * c->position[0] + c->position[2] * c->position[2]);
         if (c->position[1] >= least_y) {
             sum = wg_vec3_add(sum, wg_vec3_scale((wg_vec3){c->color[0], c->color[1], c->color[2]}, weight));
@@ -43,7 +43,7 @@ static wg_vec3 on(ring r, int side)
 wg_buffer wg_outline_of(const wg_buffer *buffer)
 {
     size_t count;
-    const wg_corner *corners = wg_corners_in(buffer, &count);
+    const wg_shape_vertex *corners = wg_corners_in(buffer, &count);
     wg_shape s = {0};
     if (count <= 3 * TRIANGLES) {
         wg_buffer_join(&s.corners, buffer);
@@ -63,8 +63,8 @@ wg_buffer wg_outline_of(const wg_buffer *buffer)
     }
 
     wg_vec3 color = mean_color_from(waist.y, corners, count);
-    for (size_t at = 0; at < s.corners.size; at += sizeof(wg_corner)) {
-        wg_corner *white = (wg_corner *)(void *)(s.corners.data + at);
+    for (size_t at = 0; at < s.corners.size; at += sizeof(wg_shape_vertex)) {
+        wg_shape_vertex *white = (wg_shape_vertex *)(void *)(s.corners.data + at);
         white->color[0] *= (float)color.x;
         white->color[1] *= (float)color.y;
         white->color[2] *= (float)color.z;

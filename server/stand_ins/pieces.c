@@ -86,7 +86,8 @@ static void block(wg_shape *s, wg_vec3 size, wg_vec3 at)
 static void stretch(wg_shape *s, const piece *p, double width, double x, double bottom, double top)
 {
     double left = x - width / 2 - 0.001, right = x + width / 2 + 0.001, z = p->wall / 2;
-    const wg_part *paint = PAINT(p->stuff.color, .pattern = p->stuff.pattern, .ceiling = p->height - p->deck);
+    const wg_shape_part *paint =
+        PAINT(p->stuff.color, .pattern = p->stuff.pattern, .ceiling = p->height - p->deck);
     FACE(s, paint, {left, bottom, z}, {right, bottom, z}, {right, top, z}, {left, top, z});
     FACE(s, paint, {right, bottom, -z}, {left, bottom, -z}, {left, top, -z}, {right, top, -z});
     FACE(s, PAINT(p->frame), {left, top, z}, {right, top, z}, {right, top, -z}, {left, top, -z});
@@ -261,7 +262,7 @@ static void pitched_roof(wg_shape *s, const wg_stand_in_spec *spec, const piece 
 static void bridge(wg_shape *s, const wg_stand_in_spec *spec, const piece *p)
 {
     bool is_masonry = wg_shape_is(s, "stone flagstone brick concrete");
-    const wg_part *masonry = PAINT(p->stuff.color, .pattern = p->stuff.pattern);
+    const wg_shape_part *masonry = PAINT(p->stuff.color, .pattern = p->stuff.pattern);
     wg_draw_bridge_piece(s, spec->kind, &spec->size, is_masonry ? masonry : NULL);
 }
 

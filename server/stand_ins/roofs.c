@@ -17,7 +17,7 @@ static double overhang_of(const wg_roofing *r)
 /* A solid whose `top` runs anticlockwise from above, and whose bottom is `depth` beneath that. `rims` has a
  * bit for each side that is in the open. The others stop short of the top, where they would show as
  * hairlines. */
-static void slab(wg_shape *s, const wg_part *paint, const wg_vec3 *top, size_t count, double depth,
+static void slab(wg_shape *s, const wg_shape_part *paint, const wg_vec3 *top, size_t count, double depth,
                  unsigned rims)
 {
     wg_vec3 bottom[4];
@@ -49,7 +49,7 @@ typedef struct heights {
 } heights;
 
 /* If it is not flat, it folds from its left back corner to its right front one. */
-static void cover(wg_shape *s, const wg_roofing *r, const wg_part *paint, patch at, heights h)
+static void cover(wg_shape *s, const wg_roofing *r, const wg_shape_part *paint, patch at, heights h)
 {
     double lift = lift_of(r), depth = lift + 0.02;
     const wg_vec3 top[] = {{at.min_x, h.left_back + lift, at.min_z},
@@ -68,7 +68,7 @@ static void cover(wg_shape *s, const wg_roofing *r, const wg_part *paint, patch 
 /* A wall without ends, like the one beneath it. `outline` runs anticlockwise from outside. */
 static void gable(wg_shape *s, const wg_roofing *r, const wg_vec3 *outline, size_t count)
 {
-    wg_part paint = r->gable;
+    wg_shape_part paint = r->gable;
     wg_vec3 front[4], back[4];
     for (size_t i = 0; i < count; i++) {
         front[i] = (wg_vec3){outline[i].x * 1.002, outline[i].y * 1.002, r->wall / 2};
@@ -99,7 +99,7 @@ static void gable_top(wg_shape *s, const wg_roofing *r, int side)
 static void ridge(wg_shape *s, const wg_roofing *r)
 {
     double half = r->tile / 2, width = 0.14 * r->tile, top = 0.05, low = top - width * r->rise / r->tile;
-    const wg_part *paint = PAINT(r->covering.color, .dim = 0.35);
+    const wg_shape_part *paint = PAINT(r->covering.color, .dim = 0.35);
     cover(s, r, paint, (patch){-half, 0, half, width, FRONT_RIM}, (heights){top, low, low, top});
     cover(s, r, paint, (patch){-half, -width, half, 0, BACK_RIM}, (heights){low, top, top, low});
 }

@@ -8,7 +8,7 @@ typedef struct wg_roofing {
     double tile, rise; /* the side of a piece, and how much it rises across that */
     double wall;       /* the thickness of a gable */
     bool eaves;
-    wg_part covering, gable; /* how each is painted */
+    wg_shape_part covering, gable; /* how each is painted */
 } wg_roofing;
 
 /* For any class of wg_is_roof but the flat one. */

@@ -35,7 +35,7 @@ wg_vec3 wg_rotated(wg_vec3 v, wg_vec3 turn)
 }
 
 /* The dice go by where the corner is, so that triangles which share it stay joined. */
-static wg_vec3 placed(const wg_part *part, wg_vec3 p)
+static wg_vec3 placed(const wg_shape_part *part, wg_vec3 p)
 {
     double shift[3];
     for (int axis = 0; axis < 3; axis++)
@@ -45,7 +45,7 @@ static wg_vec3 placed(const wg_part *part, wg_vec3 p)
                        part->at);
 }
 
-wg_vec3 wg_stretched(const wg_stretch *stretch, wg_vec3 point)
+wg_vec3 wg_resized(const wg_resizing *stretch, wg_vec3 point)
 {
     wg_vec3 by = stretch->scale;
     return wg_vec3_add((wg_vec3){point.x * by.x, point.y * by.y, point.z * by.z}, stretch->shift);
@@ -57,7 +57,7 @@ static double linear(uint32_t byte)
     return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
 }
 
-static void add_part(wg_shape *shape, const wg_part *part, const draft *d)
+static void add_part(wg_shape *shape, const wg_shape_part *part, const draft *d)
 {
     const wg_pattern *pattern = &part->pattern;
     wg_vec3 color = {linear(part->color >> 16), linear(part->color >> 8), linear(part->color)};
@@ -76,9 +76,9 @@ static void add_part(wg_shape *shape, const wg_part *part, const draft *d)
         wg_vec3 p = placed(part, d->corners[i]), c = wg_vec3_scale(color, tone);
         if (shape->stretch) {
             double girth = part->solid ? shape->stretch->trunk : 1;
-            p = wg_stretched(shape->stretch, (wg_vec3){p.x * girth, p.y, p.z * girth});
+            p = wg_resized(shape->stretch, (wg_vec3){p.x * girth, p.y, p.z * girth});
         }
-        wg_corner corner = {
+        wg_shape_vertex corner = {
             .position = {(float)p.x, (float)p.y, (float)p.z},
             .color = {(float)c.x, (float)c.y, (float)c.z},
             .finish = {(float)part->glow, (float)part->ceiling},
@@ -97,7 +97,7 @@ static wg_vec3 box_corner(wg_vec3 min, wg_vec3 max, int corner)
     return (wg_vec3){corner & 1 ? max.x : min.x, corner & 2 ? max.y : min.y, corner & 4 ? max.z : min.z};
 }
 
-void wg_shape_box(wg_shape *shape, const wg_part *part)
+void wg_shape_box(wg_shape *shape, const wg_shape_part *part)
 {
     static const int faces[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
                                     {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
@@ -117,7 +117,7 @@ static wg_vec3 on_ring(double radius, double y, int side, int sides)
     return (wg_vec3){radius * sine, y, radius * cosine};
 }
 
-void wg_shape_rod(wg_shape *shape, const wg_part *part)
+void wg_shape_rod(wg_shape *shape, const wg_shape_part *part)
 {
     double bottom = part->size.x, top = part->size.y, height = part->size.z;
     int sides = part->sides ? part->sides : 7;
@@ -140,7 +140,7 @@ void wg_shape_rod(wg_shape *shape, const wg_part *part)
 }
 
 /* An icosahedron, with each face cut into four if it is large and near. */
-void wg_shape_blob(wg_shape *shape, const wg_part *part)
+void wg_shape_blob(wg_shape *shape, const wg_shape_part *part)
 {
     static const int faces[20][3] = {{0, 11, 5}, {0, 5, 1},  {0, 1, 7},   {0, 7, 10}, {0, 10, 11},
                                      {1, 5, 9},  {5, 11, 4}, {11, 10, 2}, {10, 7, 6}, {7, 1, 8},
@@ -171,7 +171,7 @@ void wg_shape_blob(wg_shape *shape, const wg_part *part)
     add_part(shape, part, &d);
 }
 
-void wg_shape_face(wg_shape *shape, const wg_part *part, const wg_vec3 *corners, size_t count)
+void wg_shape_face(wg_shape *shape, const wg_shape_part *part, const wg_vec3 *corners, size_t count)
 {
     draft d = {0};
     for (size_t i = 2; i < count; i++) {
@@ -183,7 +183,7 @@ void wg_shape_face(wg_shape *shape, const wg_part *part, const wg_vec3 *corners,
     add_part(shape, part, &d);
 }
 
-void wg_shape_leaf(wg_shape *shape, const wg_part *part, const wg_vec3 *corners, size_t count)
+void wg_shape_leaf(wg_shape *shape, const wg_shape_part *part, const wg_vec3 *corners, size_t count)
 {
     wg_vec3 reversed[4];
     assert(count <= WG_COUNT(reversed));

@@ -6,18 +6,18 @@
 #include "server/stand_ins/spec.h"
 
 /* Three make a triangle, which runs anticlockwise from outside and is shaded flat. The last two are as in
- * wg_part. */
-typedef struct wg_corner {
+ * wg_shape_part. */
+typedef struct wg_shape_vertex {
     float position[3];
     float color[3];  /* linear, not sRGB */
     float finish[2]; /* glow and ceiling */
     float pattern[4];
-} wg_corner;
+} wg_shape_vertex;
 
-static inline const wg_corner *wg_corners_in(const wg_buffer *buffer, size_t *count)
+static inline const wg_shape_vertex *wg_corners_in(const wg_buffer *buffer, size_t *count)
 {
-    *count = buffer->size / sizeof(wg_corner);
-    return (const wg_corner *)(const void *)buffer->data;
+    *count = buffer->size / sizeof(wg_shape_vertex);
+    return (const wg_shape_vertex *)(const void *)buffer->data;
 }
 
 enum { WG_MOST_SOLIDS = 3 };
@@ -33,12 +33,12 @@ typedef struct wg_traits {
 } wg_traits;
 
 /* Stretches what is drawn along each axis, and then moves it. */
-typedef struct wg_stretch {
+typedef struct wg_resizing {
     wg_vec3 scale, shift;
     double trunk; /* multiplies the girth of the parts that are `solid` */
-} wg_stretch;
+} wg_resizing;
 
-wg_vec3 wg_stretched(const wg_stretch *stretch, wg_vec3 point);
+wg_vec3 wg_resized(const wg_resizing *stretch, wg_vec3 point);
 
 /* Running out of memory shows in `corners.failed`. */
 typedef struct wg_shape {
@@ -48,8 +48,8 @@ typedef struct wg_shape {
     wg_vec3
         size; /* that the world gives it, or 0. A recipe may choose its form by it, but need not fill it */
     bool round;
-    const wg_stretch *stretch; /* or NULL */
-    uint32_t color;            /* for what has none of its own, such as a lamp's glass */
+    const wg_resizing *stretch; /* or NULL */
+    uint32_t color;             /* for what has none of its own, such as a lamp's glass */
     wg_buffer corners;
     wg_buffer solid_points; /* of wg_vec3: those of the solid that has not been ended */
     wg_traits traits;
@@ -62,7 +62,7 @@ typedef struct wg_pattern {
     double joint;   /* how dark the joints are, from 0 to 1 */
 } wg_pattern;
 
-typedef struct wg_part {
+typedef struct wg_shape_part {
     uint32_t color; /* 0xRRGGBB */
     wg_vec3 size;
     wg_vec3 at;
@@ -75,23 +75,23 @@ typedef struct wg_part {
     wg_pattern pattern;
     int sides;  /* of a rod; or 0 for the usual number */
     bool solid; /* it is part of the next solid */
-} wg_part;
+} wg_shape_part;
 
 /* `at` is the middle of its bottom. */
-void wg_shape_box(wg_shape *shape, const wg_part *part);
+void wg_shape_box(wg_shape *shape, const wg_shape_part *part);
 
 /* A cylinder or a cone that stands on `at`. `size` is its radius at the bottom, that at the top, and its
  * height. */
-void wg_shape_rod(wg_shape *shape, const wg_part *part);
+void wg_shape_rod(wg_shape *shape, const wg_shape_part *part);
 
 /* An ellipsoid around `at`, whose radii are `size`. */
-void wg_shape_blob(wg_shape *shape, const wg_part *part);
+void wg_shape_blob(wg_shape *shape, const wg_shape_part *part);
 
 /* A polygon that fans out from its first corner, seen from where they run anticlockwise. */
-void wg_shape_face(wg_shape *shape, const wg_part *part, const wg_vec3 *corners, size_t count);
+void wg_shape_face(wg_shape *shape, const wg_shape_part *part, const wg_vec3 *corners, size_t count);
 
 /* The same, seen from both sides. */
-void wg_shape_leaf(wg_shape *shape, const wg_part *part, const wg_vec3 *corners, size_t count);
+void wg_shape_leaf(wg_shape *shape, const wg_shape_part *part, const wg_vec3 *corners, size_t count);
 
 /* Four posts, which are solid, at the corners of `span`. */
 void wg_shape_legs(wg_shape *shape, uint32_t color, wg_vec3 span, double thickness);
@@ -120,14 +120,14 @@ typedef struct wg_spoke {
 
 wg_spoke wg_spoke_of(int index, int count, double radius);
 
-/* The words of recipes. The first three take a wg_part: its colour, size and place, and then any other fields
- * by name. The next two take one, and then the corners. */
-#define BOX(shape, ...) wg_shape_box(shape, &(wg_part){.color = __VA_ARGS__})
-#define ROD(shape, ...) wg_shape_rod(shape, &(wg_part){.color = __VA_ARGS__})
-#define BLOB(shape, ...) wg_shape_blob(shape, &(wg_part){.color = __VA_ARGS__})
+/* The words of recipes. The first three take a wg_shape_part: its colour, size and place, and then any other
+ * fields by name. The next two take one, and then the corners. */
+#define BOX(shape, ...) wg_shape_box(shape, &(wg_shape_part){.color = __VA_ARGS__})
+#define ROD(shape, ...) wg_shape_rod(shape, &(wg_shape_part){.color = __VA_ARGS__})
+#define BLOB(shape, ...) wg_shape_blob(shape, &(wg_shape_part){.color = __VA_ARGS__})
 #define FACE(shape, part, ...) wg_shape_face(shape, part, WG_POINTS_OF(__VA_ARGS__))
 #define LEAF(shape, part, ...) wg_shape_leaf(shape, part, WG_POINTS_OF(__VA_ARGS__))
-#define PAINT(...) (&(wg_part){.color = __VA_ARGS__})
+#define PAINT(...) (&(wg_shape_part){.color = __VA_ARGS__})
 #define AROUND(spoke, count, radius)                                            \
     for (wg_spoke spoke = wg_spoke_of(0, count, radius); spoke.index < (count); \
          spoke = wg_spoke_of(spoke.index + 1, count, radius))

@@ -50,7 +50,7 @@ static uint32_t color_for(const wg_stand_in_spec *spec)
 }
 
 /* `recipe` is NULL for a piece. */
-static wg_shape draw(const wg_stand_in_spec *spec, const wg_recipe *recipe, const wg_stretch *stretch,
+static wg_shape draw(const wg_stand_in_spec *spec, const wg_recipe *recipe, const wg_resizing *stretch,
                      bool fine)
 {
     wg_shape shape = {
@@ -73,7 +73,7 @@ static wg_shape draw(const wg_stand_in_spec *spec, const wg_recipe *recipe, cons
     recipe->draw(&shape);
     wg_shape_end_solid(&shape, recipe->solid);
     if (stretch)
-        shape.traits.bulb = wg_stretched(stretch, shape.traits.bulb);
+        shape.traits.bulb = wg_resized(stretch, shape.traits.bulb);
     return shape;
 }
 
@@ -81,8 +81,8 @@ bool wg_stand_in_make(const wg_stand_in_spec *spec, wg_stand_in *out)
 {
     const wg_recipe *recipe = wg_is_piece(spec->kind) ? NULL : recipe_for(spec);
     wg_shape fine = draw(spec, recipe, NULL, true);
-    wg_stretch fitted;
-    const wg_stretch *stretch = NULL;
+    wg_resizing fitted;
+    const wg_resizing *stretch = NULL;
     if (recipe && wg_bulk_is_given(&spec->bulk) && !fine.corners.failed) {
         fitted = wg_fit(&fine, recipe->fit, &spec->bulk);
         stretch = &fitted;

@@ -7,7 +7,7 @@
 typedef enum wg_detail { WG_FINE, WG_COARSE, WG_OUTLINE, WG_DETAIL_COUNT } wg_detail;
 
 typedef struct wg_stand_in {
-    wg_buffer details[WG_DETAIL_COUNT]; /* of wg_corner */
+    wg_buffer details[WG_DETAIL_COUNT]; /* of wg_shape_vertex */
     wg_traits traits;
 } wg_stand_in;
 

@@ -25,7 +25,7 @@ static void poster(wg_shape *s)
 static void tent(wg_shape *s)
 {
     const double x = 1.25, y = 1.7, z = 1.3, hem = -0.15;
-    const wg_part *canvas = PAINT(0xe2894a, .foot = 0.75, .solid = true), *flap = PAINT(0xf0d9ac);
+    const wg_shape_part *canvas = PAINT(0xe2894a, .foot = 0.75, .solid = true), *flap = PAINT(0xf0d9ac);
     EACH_SIDE (side) {
         LEAF(s, canvas, {side * x, hem, -z}, {side * x, hem, z}, {0, y, z}, {0, y, -z});
         LEAF(s, flap, {side * x, hem, z}, {side * 0.5, hem, z}, {0, y, z});

@@ -37,7 +37,7 @@ static void signpost(wg_shape *s)
     ROD(s, DARK_WOOD, {0.07, 0.06, 2.7}, {0, -0.3, 0}, .sides = 5, .solid = true);
     EACH_SIDE (side) {
         double y = 1.95 + 0.15 * side, x = 0.07, tip = 0.85 * side;
-        const wg_part *board = PAINT(0xe0c898);
+        const wg_shape_part *board = PAINT(0xe0c898);
         LEAF(s, board, {x, y - 0.1, -0.15 * tip}, {x, y - 0.1, 0.8 * tip}, {x, y + 0.1, 0.8 * tip},
              {x, y + 0.1, -0.15 * tip});
         LEAF(s, board, {x, y - 0.1, 0.8 * tip}, {x, y, tip}, {x, y + 0.1, 0.8 * tip});
@@ -71,7 +71,7 @@ static void stall(wg_shape *s)
     BOX(s, WOOD, {2.3, 0.85, 0.7}, {0, 0, 0.4}, .foot = 0.6, .pattern = {3, 0.17, 0, 0.4});
     for (int i = 0; i < 7; i++) {
         double left = 0.38 * (i - 3.5), right = left + 0.38;
-        const wg_part *stripe = PAINT(i % 2 ? LINEN : cloth);
+        const wg_shape_part *stripe = PAINT(i % 2 ? LINEN : cloth);
         EACH_SIDE (side)
             LEAF(s, stripe, {left, 2.1, side}, {right, 2.1, side}, {right, 2.6, 0}, {left, 2.6, 0});
         if (s->fine)

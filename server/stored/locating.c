@@ -54,19 +54,19 @@ static json_t *describe(const wg_located *found, wg_sought sought, double chunk_
     return found->site ? wg_json_with(json, "id", id_of_building(found, chunk_size)) : json;
 }
 
-json_t *wg_workspace_locate(wg_workspace *workspace, const wg_quest *quest, wg_error *error)
+json_t *wg_workspace_locate(wg_workspace *workspace, const wg_locate_query *query, wg_error *error)
 {
     const wg_setup *setup = workspace->setup;
     wg_region_budget budget = {wg_region_work_side(setup->world), setup->limits.query_regions};
     wg_findings findings;
     wg_arena_reset(&workspace->arena);
-    if (wg_check_limit("count", (double)quest->count, setup->limits.locate_count, error) != WG_OK ||
-        wg_locate(&workspace->generator, quest, budget, &findings, error) != WG_OK)
+    if (wg_check_limit("count", (double)query->count, setup->limits.locate_count, error) != WG_OK ||
+        wg_locate(&workspace->generator, query, budget, &findings, error) != WG_OK)
         return NULL;
     json_t *list = json_array();
     for (size_t i = 0; i < findings.count; i++)
         list =
-            wg_json_with(list, NULL, describe(&findings.items[i], quest->sought, setup->world->chunk_size));
+            wg_json_with(list, NULL, describe(&findings.items[i], query->sought, setup->world->chunk_size));
     json_t *result = json_pack("{so sf}", "found", list, "searched", findings.searched);
     if (!result)
         wg_fail_memory(error);

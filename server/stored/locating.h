@@ -8,6 +8,6 @@
 #include <jansson.h>
 
 /* Searches within the setup's limits, and returns {found, searched}, which the caller releases; or NULL. */
-json_t *wg_workspace_locate(wg_workspace *workspace, const wg_quest *quest, wg_error *error);
+json_t *wg_workspace_locate(wg_workspace *workspace, const wg_locate_query *query, wg_error *error);
 
 #endif

@@ -40,7 +40,7 @@ static bool fetch(void *context, wg_input_kind kind, const char *file, wg_buffer
     (void)file;
     const wg_world *first = kind == WG_INPUT_TRIANGLES ? stage_setups[STAGE_FIRST].world : NULL;
     if (first)
-        wg_buffer_join(bytes, &first->forms.items[0]->triangles.bytes);
+        wg_buffer_join(bytes, &first->mesh_files.items[0]->triangles.bytes);
     return first && !bytes->failed;
 }
 

@@ -18,12 +18,12 @@ static const wg_option count_option = {"--count", "N", .help = "how many to find
 enum { MOST_NAMES = 256 };
 
 typedef struct locating {
-    wg_quest quest;
+    wg_locate_query query;
     const char *names[MOST_NAMES];
     bool json;
 } locating;
 
-static void print_findings(const wg_quest *quest, const json_t *result)
+static void print_findings(const wg_locate_query *query, const json_t *result)
 {
     size_t index;
     const json_t *found, *list = json_object_get(result, "found");
@@ -35,10 +35,10 @@ static void print_findings(const wg_quest *quest, const json_t *result)
                json_number_value(json_object_get(found, "distance")));
     }
     double searched = json_number_value(json_object_get(result, "searched"));
-    if (json_array_size(list) < quest->count)
+    if (json_array_size(list) < query->count)
         printf("%s within %.0f m of %.1f,%.1f%s\n", json_array_size(list) > 0 ? "no more" : "none", searched,
-               quest->x, quest->z,
-               searched < quest->max_distance ? ", where the search gave up; start another farther out" : "");
+               query->x, query->z,
+               searched < query->max_distance ? ", where the search gave up; start another farther out" : "");
 }
 
 static wg_status locate(const wg_project *project, void *context, wg_error *error)
@@ -47,12 +47,12 @@ static wg_status locate(const wg_project *project, void *context, wg_error *erro
     wg_workspace workspace;
     json_t *result = NULL;
     if (wg_project_open_view(project, NULL, &workspace, error) == WG_OK &&
-        wg_project_default_center(project, &self->quest.x, &self->quest.z, error) == WG_OK)
-        result = wg_workspace_locate(&workspace, &self->quest, error);
+        wg_project_default_center(project, &self->query.x, &self->query.z, error) == WG_OK)
+        result = wg_workspace_locate(&workspace, &self->query, error);
     if (result && self->json)
         wg_print_json(json_incref(result), error);
     else if (result)
-        print_findings(&self->quest, result);
+        print_findings(&self->query, result);
     json_decref(result);
     wg_workspace_close(&workspace);
     return error->status;
@@ -63,14 +63,14 @@ static void read_names(wg_arguments *arguments, locating *self)
     size_t kinds = 0;
     for (wg_sought sought = 0; sought < WG_SOUGHT_COUNT; sought++) {
         if (wg_argument(arguments, &name_options[sought])) {
-            self->quest.sought = sought;
+            self->query.sought = sought;
             kinds++;
         }
     }
     if (kinds != 1)
         wg_fail(&arguments->error, WG_INVALID, "give one of --place, --structure and --biome");
-    const wg_option *option = &name_options[self->quest.sought];
-    size_t *count = &self->quest.name_count;
+    const wg_option *option = &name_options[self->query.sought];
+    size_t *count = &self->query.name_count;
     for (; *count < MOST_NAMES && wg_argument_at(arguments, option, *count); ++*count)
         self->names[*count] = wg_argument_at(arguments, option, *count);
     if (wg_argument_at(arguments, option, MOST_NAMES))
@@ -80,13 +80,13 @@ static void read_names(wg_arguments *arguments, locating *self)
 static int run(wg_arguments *arguments)
 {
     locating self = {
-        .quest = {.names = self.names,
+        .query = {.names = self.names,
                   .max_distance = wg_argument_number(arguments, &distance_option, WG_USUAL_LOCATE_DISTANCE, 0,
                                                      3 * WG_WORLD_EXTENT),
                   .count = wg_argument_count(arguments, &count_option, 1, 1, INT32_MAX)},
         .json = wg_argument(arguments, &wg_json_option),
     };
-    wg_argument_center(arguments, &from_option, &self.quest.x, &self.quest.z);
+    wg_argument_center(arguments, &from_option, &self.query.x, &self.query.z);
     read_names(arguments, &self);
     return wg_project_run(arguments, locate, &self);
 }

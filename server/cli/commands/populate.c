@@ -205,7 +205,7 @@ static void place_features(populating *self, const wg_world *world, wg_error *er
                                        wg_max(rect.min_z, sphere->center.z - reach), world->chunk_size);
     wg_chunk_coord last = wg_chunk_at(wg_min(rect.max_x, sphere->center.x + reach),
                                       wg_min(rect.max_z, sphere->center.z + reach), world->chunk_size);
-    uint64_t crowded = wg_place_features(
+    uint64_t crowded = wg_generate_features(
         &(wg_placing_options){&self->setup, self->workers, first, last, add_feature, self}, error);
     if (crowded > 0)
         fprintf(stderr, "worldgen: warning: left out %" PRIu64 " feature%s where the mesh is most crowded\n",
@@ -220,7 +220,7 @@ static void write_features(populating *self, const wg_world *world, wg_error *er
     if (!wg_argument(self->arguments, &show_option)) {
         if (self->file.format == WG_AS_GLB)
             wg_scene_add_meshes(&self->file.models, &everywhere, self->file.stand_ins);
-    } else if (wg_form_find_normals(mesh->form)) {
+    } else if (wg_mesh_file_find_normals(mesh->form)) {
         wg_scene_add_normals(&self->file.glb, mesh, self->options.tolerance);
     } else {
         wg_fail_memory(error);

@@ -80,7 +80,7 @@ static void read_http(wg_arguments *arguments, serving *self)
     if (http && error->status == WG_OK && wg_address_parse(http, &self->http, error) != WG_OK)
         wg_error_prefix(error, "--http: ");
     self->hosts[0] = self->http.host;
-    read_list(arguments, &host_option, self->hosts + 1, wg_host_check);
+    read_list(arguments, &host_option, self->hosts + 1, wg_host_name_check);
     read_list(arguments, &origin_option, self->origins, wg_origin_check);
     self->options.allowed = (wg_origins){self->hosts, self->origins};
     if (!wg_credentials_ask_for_tokens(&self->options.server.credentials) &&

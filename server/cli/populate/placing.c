@@ -70,7 +70,7 @@ static void deliver(wg_thread_pool *pool, placing_job *self, const wg_placing_op
     wg_arena_free(&self->ids);
 }
 
-uint64_t wg_place_features(const wg_placing_options *options, wg_error *error)
+uint64_t wg_generate_features(const wg_placing_options *options, wg_error *error)
 {
     assert(options->workers > 0);
     size_t size = JOBS_PER_WORKER * options->workers;

@@ -20,6 +20,6 @@ typedef struct wg_placing_options {
 } wg_placing_options;
 
 /* Returns how many features were left out for crowding. */
-uint64_t wg_place_features(const wg_placing_options *options, wg_error *error);
+uint64_t wg_generate_features(const wg_placing_options *options, wg_error *error);
 
 #endif

@@ -29,7 +29,7 @@ void wg_mesh_warn_of_contents(const char *title, const wg_mesh *mesh)
 {
     const wg_triangles *triangles = &mesh->form->triangles;
     if (triangles->stand_ins)
-        fprintf(stderr, "worldgen: warning: %s: " WG_STAND_INS_WARNING "\n", title, triangles->stand_ins_size,
+        fprintf(stderr, "worldgen: warning: %s: " WG_PROXIES_WARNING "\n", title, triangles->stand_ins_size,
                 triangles->stand_ins, "--skip-objects", "--objects");
     if (triangles->is_unposed)
         fprintf(stderr, "worldgen: warning: %s: " WG_UNPOSED_WARNING "\n", title);

@@ -37,7 +37,8 @@ void wg_feature_file_open(wg_feature_file *file, const wg_setup *setup, bool wit
     file->world = setup->world;
     file->models = (wg_scene_models){.glb = &file->glb, .world = setup->world, .limits = &setup->limits};
     if (file->format != WG_AS_GLB)
-        file->listing = wg_listing_open(file->path, file->format == WG_AS_JSON, with_footings, error);
+        file->listing =
+            wg_listing_open_features(file->path, file->format == WG_AS_JSON, with_footings, error);
 }
 
 static void add_to_scene(wg_feature_file *file, const wg_feature *feature)

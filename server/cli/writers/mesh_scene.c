@@ -55,14 +55,14 @@ void wg_scene_add_meshes(wg_scene_models *models, const wg_rect *rect, bool bare
 {
     wg_glb *glb = models->glb;
     const wg_world *world = models->world;
-    shared_form *forms = WG_ZEROED(&glb->arena, shared_form, world->forms.count);
+    shared_form *forms = WG_ZEROED(&glb->arena, shared_form, world->mesh_files.count);
     for (size_t i = 0; forms && i < world->meshes.count; i++) {
         const wg_mesh *mesh = &world->meshes.items[i];
         wg_rect covered = wg_mesh_rect(mesh);
         if (!wg_rects_meet(&covered, rect))
             continue;
         shared_form *form = forms;
-        while (world->forms.items[form - forms] != mesh->form)
+        while (world->mesh_files.items[form - forms] != mesh->form)
             form++;
         if (!form->tried && !bare)
             form->model = wg_scene_model_of_mesh(models, mesh->form);

@@ -15,7 +15,7 @@ static writer open_writer(wg_feature_file *file, const char *header, wg_error *e
 {
     writer self = {.file = file};
     if (file->format != WG_AS_GLB)
-        self.listing = wg_listing_start(file->path, file->format == WG_AS_JSON ? NULL : header, error);
+        self.listing = wg_listing_open(file->path, file->format == WG_AS_JSON ? NULL : header, error);
     return self;
 }
 

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Makes room for one more item in a WG_LIST. False if memory runs out. */
-#define WG_MAKE_ROOM(arena, list, capacity)                                                             \
+#define WG_RESERVE_ONE(arena, list, capacity)                                                           \
     ((list).count < (capacity) ||                                                                       \
      ((list).items = wg_enlarged(arena, (list).items, (list).count, &(capacity), sizeof *(list).items), \
       (list).count < (capacity)))

@@ -30,7 +30,7 @@ typedef struct wg_obstacle {
 static void add_obstacle(wg_space *space, wg_volume box, unsigned stops, wg_filter filter)
 {
     wg_vec3 grow = {margin, margin, margin};
-    if (WG_MAKE_ROOM(space->arena, space->obstacles, space->obstacle_capacity))
+    if (WG_RESERVE_ONE(space->arena, space->obstacles, space->obstacle_capacity))
         space->obstacles.items[space->obstacles.count++] =
             (obstacle){{wg_vec3_sub(box.min, grow), wg_vec3_add(box.max, grow)},
                        (uint8_t)stops,
@@ -277,7 +277,7 @@ static bool leaves_walkways(wg_space *space, const wg_thing *thing, wg_anchor an
 
 static void add_part(wg_space *space, wg_part part)
 {
-    if (!WG_MAKE_ROOM(space->arena, space->parts, space->part_capacity))
+    if (!WG_RESERVE_ONE(space->arena, space->parts, space->part_capacity))
         return;
     if (part.product->solid)
         add_obstacle(space, part.box, STOPS_SOLID | STOPS_SIZELESS | STOPS_FRONT, WG_BY_SOLID);

@@ -12,7 +12,7 @@ typedef struct listing {
 static void add(const listing *l, wg_station station)
 {
     wg_stations *stations = l->stations;
-    if (WG_MAKE_ROOM(l->space->arena, stations->list, stations->capacity))
+    if (WG_RESERVE_ONE(l->space->arena, stations->list, stations->capacity))
         stations->list.items[stations->list.count++] = station;
 }
 

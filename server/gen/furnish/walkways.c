@@ -83,7 +83,7 @@ static uint32_t root_of(const obstacle *all, uint32_t index, uint64_t *crossings
 bool wg_walkways_add(wg_walkways *walkways, wg_rect rect, double width)
 {
     if (walkways->ways_in.count < 2 ||
-        !WG_MAKE_ROOM(walkways->arena, walkways->obstacles, walkways->capacity))
+        !WG_RESERVE_ONE(walkways->arena, walkways->obstacles, walkways->capacity))
         return true;
     obstacle *all = walkways->obstacles.items;
     uint32_t added = (uint32_t)walkways->obstacles.count++;

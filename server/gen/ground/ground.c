@@ -7,7 +7,7 @@
 static bool sample(const wg_generator *generator, const wg_grid *grid, const wg_sites *sites,
                    wg_ground *ground)
 {
-    if (!grid->xs || !grid->zs || !wg_unbuilt_ground(generator, grid, wg_visit_of(grid), ground))
+    if (!grid->xs || !grid->zs || !wg_unbuilt_ground(generator, grid, wg_caching_for_grid(grid), ground))
         return false;
     wg_sites plots = sites ? *sites : wg_sites_on_grid(generator, grid);
     for (size_t i = 0; i < plots.count; i++)

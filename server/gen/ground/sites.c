@@ -115,10 +115,10 @@ static bool is_out_of_the_way(const wg_generator *generator, const wg_site *site
     return true;
 }
 
-typedef bool sampler(const wg_generator *generator, const wg_grid *grid, wg_visit visit, wg_ground *ground);
+typedef bool sampler(const wg_generator *generator, const wg_grid *grid, wg_caching visit, wg_ground *ground);
 
 /* Judges the land by nine points: the footprint's corners, the middles of its sides and its centre. */
-static bool judge_shape(const wg_generator *generator, wg_visit visit, sampler *sample, wg_site *site)
+static bool judge_shape(const wg_generator *generator, wg_caching visit, sampler *sample, wg_site *site)
 {
     const wg_style *style = site->spec.style;
     const wg_rect *rect = &site->footprint;
@@ -147,9 +147,9 @@ static bool has_landmarks(const wg_world *world)
     return world->places.count + world->paths.count > 0;
 }
 
-/* Finding the roads is dear, so that comes last. Their banks and the rims of pads may then still have changed
+/* Finding the roads is slow, so that comes last. Their banks and the rims of pads may then still have changed
  * the land. */
-static bool judge_land(const wg_generator *generator, wg_visit visit, wg_site *site)
+static bool judge_land(const wg_generator *generator, wg_caching visit, wg_site *site)
 {
     return judge_shape(generator, visit, wg_natural_ground, site) &&
            (site->spec.style->water != WG_AVOID_WATER || is_dry(generator, site)) &&
@@ -167,7 +167,7 @@ static const void *build_verdict(const wg_region_work *work)
     const wg_style *style = &work->generator->world->buildings.items[work->at.variant];
     wg_site site = {0};
     bool suits = wg_site_propose(style, work->at.x, work->at.z, &site) &&
-                 judge_land(work->generator, WG_STAYING, &site);
+                 judge_land(work->generator, WG_CACHE_BLOCKS, &site);
     return wg_region_copy(work, &(verdict){suits, site.y}, 1, sizeof(verdict));
 }
 
@@ -175,10 +175,10 @@ static const wg_region_kind verdicts = {.build = build_verdict};
 
 /* Some ten chunks ask about each site. Where there is more than bare land, judging it costs far more than
  * remembering. */
-static bool land_suits(const wg_generator *generator, wg_visit visit, wg_site *site)
+static bool land_suits(const wg_generator *generator, wg_caching visit, wg_site *site)
 {
     const wg_world *world = generator->world;
-    if (visit == WG_PASSING || (!wg_has_relief(world) && !has_landmarks(world)))
+    if (visit == WG_CACHE_NOTHING || (!wg_has_relief(world) && !has_landmarks(world)))
         return judge_land(generator, visit, site);
     uint32_t style = (uint32_t)(site->spec.style - world->buildings.items);
     const verdict *found = wg_region(generator, &verdicts, (wg_region_at){site->column, site->row, style});
@@ -243,7 +243,7 @@ static bool is_forbidden(const wg_world *world, const wg_site *site)
     return false;
 }
 
-bool wg_site_is_built(const wg_generator *generator, wg_visit visit, wg_site *site)
+bool wg_site_is_built(const wg_generator *generator, wg_caching visit, wg_site *site)
 {
     if (is_forbidden(generator->world, site) || !land_suits(generator, visit, site))
         return false;
@@ -316,7 +316,7 @@ static void add_lots(const wg_generator *generator, const wg_rect *rect, wg_rect
 
 wg_sites wg_sites_near(const wg_generator *generator, const wg_rect *rect)
 {
-    wg_visit visit = wg_visit_to(rect);
+    wg_caching visit = wg_caching_for_rect(rect);
     const wg_world *world = generator->world;
     wg_sites sites = {0};
     double margin = 0;
@@ -447,7 +447,7 @@ wg_sites wg_sites_on_grid(const wg_generator *generator, const wg_grid *grid)
 {
     const wg_world *world = generator->world;
     wg_sites sites = {0};
-    wg_visit visit = wg_visit_of(grid);
+    wg_caching visit = wg_caching_for_grid(grid);
     /* A coarse grid may touch a great many sites. */
     wg_arena scratch = {0};
     wg_generator own = wg_generator_over(generator, &scratch);

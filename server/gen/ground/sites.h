@@ -43,7 +43,7 @@ wg_sites wg_sites_on_grid(const wg_generator *generator, const wg_grid *grid);
 bool wg_site_propose(const wg_style *style, int32_t column, int32_t row, wg_site *site);
 
 /* Whether a proposal suits the land and beats its rivals. If so, this sets its `y`. */
-bool wg_site_is_built(const wg_generator *generator, wg_visit visit, wg_site *site);
+bool wg_site_is_built(const wg_generator *generator, wg_caching visit, wg_site *site);
 
 /* The nearest building of this style whose margin holds a point. False if there is none. */
 bool wg_site_at(const wg_generator *generator, const wg_style *style, double x, double z, wg_site *site);

@@ -15,6 +15,7 @@
 #include "server/gen/regions/relief.h"
 
 /* The grid's coordinates may not fall. A point gets the same bits on any grid. False if memory runs out. */
-bool wg_unbuilt_ground(const wg_generator *generator, const wg_grid *grid, wg_visit visit, wg_ground *ground);
+bool wg_unbuilt_ground(const wg_generator *generator, const wg_grid *grid, wg_caching visit,
+                       wg_ground *ground);
 
 #endif

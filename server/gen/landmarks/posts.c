@@ -397,8 +397,8 @@ wg_posts wg_find_posts(const wg_generator *generator, const wg_rule *rule, wg_re
         if (line->settlement)
             follow_main_streets(&s, line->settlement);
     }
-    for (size_t i = 0; rule->lines.count == 0 && i < rule->grounds.count; i++) {
-        wg_claims grounds = wg_claims_of(generator, &rule->grounds.items[i], rect);
+    for (size_t i = 0; rule->lines.count == 0 && i < rule->targeted_landmarks.count; i++) {
+        wg_claims grounds = wg_claims_of(generator, &rule->targeted_landmarks.items[i], rect);
         for (size_t k = 0; k < grounds.count; k++)
             fill_ground(&s, &grounds.items[k]);
     }

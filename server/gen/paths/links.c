@@ -104,7 +104,7 @@ static void add_sites_of(search *self, const wg_place_kind *kind, wg_rect rect)
     double size = kind->site_size;
     for (square.z = wg_floor(rect.min_z / size); square.z <= wg_floor(rect.max_z / size); square.z++) {
         for (square.x = wg_floor(rect.min_x / size); square.x <= wg_floor(rect.max_x / size); square.x++) {
-            const wg_rect *window = wg_window_of(self->generator, square);
+            const wg_rect *window = wg_search_area_of(self->generator, square);
             if (window)
                 add_site(self, (site){*window, .square = square});
         }

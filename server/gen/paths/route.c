@@ -12,7 +12,7 @@ static const double planned_grade = 0.78;
 
 /* As 1 less the cosine: 120 degrees, and the 80 that are seemly before a place's front. */
 static const double sharpest_turn = 1.5;
-static const double seemly_turn = 0.83;
+static const double sharpest_turn_at_front = 0.83;
 
 /* In metres: the deepest cut or fill that it plans, and how far it likes to keep from other ways. */
 static const double planned_depth = 12;
@@ -206,7 +206,7 @@ static double turn_between(wg_xz heading, wg_xz next)
 
 static double cost_of_hook(double turn)
 {
-    return turn > seemly_turn ? 400 : 0;
+    return turn > sharpest_turn_at_front ? 400 : 0;
 }
 
 static void leave_start(router *self)

@@ -25,7 +25,7 @@ static const void *build_tile(const wg_region_work *work)
         WG_SURVEY_SIDE, WG_SURVEY_SIDE};
     wg_survey_node *nodes = WG_REGION_ARRAY(work, wg_survey_node, NODES);
     wg_ground ground;
-    if (generator->arena->failed || !wg_natural_ground(generator, &grid, WG_PASSING, &ground))
+    if (generator->arena->failed || !wg_natural_ground(generator, &grid, WG_CACHE_NOTHING, &ground))
         return NULL;
     double xs[NODES], zs[NODES];
     float to_water[NODES];
@@ -61,7 +61,7 @@ static bool survey_run(const wg_generator *generator, wg_way_point *points, size
     wg_grid grid = {wg_grid_positions(generator->arena, 0, left, LINE_GRID, columns),
                     wg_grid_positions(generator->arena, 0, top, LINE_GRID, rows), columns, rows};
     wg_ground ground;
-    if (!grid.xs || !grid.zs || !wg_padded_ground(generator, &grid, WG_PASSING, &ground))
+    if (!grid.xs || !grid.zs || !wg_padded_ground(generator, &grid, WG_CACHE_NOTHING, &ground))
         return false;
     for (wg_way_point *point = points; point < points + count; point++) {
         int32_t column = wg_floor(point->x / LINE_GRID), row = wg_floor(point->z / LINE_GRID);
@@ -112,7 +112,7 @@ double wg_water_level_between(const wg_generator *generator, wg_xz from, wg_xz t
                     wg_grid_positions(generator->arena, bounds.min_z, 0, step / 2, rows), columns, rows};
     double level = generator->world->terrain.sea_level;
     wg_ground ground;
-    if (!grid.xs || !grid.zs || !wg_natural_ground(generator, &grid, WG_PASSING, &ground))
+    if (!grid.xs || !grid.zs || !wg_natural_ground(generator, &grid, WG_CACHE_NOTHING, &ground))
         return level;
     for (size_t i = 0; ground.water && i < columns * rows; i++) {
         double along;

@@ -43,7 +43,7 @@ static const void *build_window(const wg_region_work *work)
 /* An empty square's place has no kind. */
 static const void *build_place(const wg_region_work *work)
 {
-    const wg_rect *rect = wg_window_of(work->generator, square_of(work));
+    const wg_rect *rect = wg_search_area_of(work->generator, square_of(work));
     wg_place *place = WG_REGION_ARRAY(work, wg_place, 1);
     if (rect && place)
         wg_square_choose(work->generator, square_of(work), *rect, wg_find_places, place,
@@ -60,7 +60,7 @@ const wg_roster *wg_roster_of(const wg_generator *generator, const wg_place_kind
     return wg_region(generator, &rosters, (wg_region_at){0, 0, kind->index});
 }
 
-const wg_rect *wg_window_of(const wg_generator *generator, wg_square square)
+const wg_rect *wg_search_area_of(const wg_generator *generator, wg_square square)
 {
     const window *found =
         wg_region(generator, &windows, (wg_region_at){square.x, square.z, square.kind->index});
@@ -125,7 +125,7 @@ bool wg_gather_places(const wg_generator *generator, const wg_place_kind *kind, 
               last = wg_square_at(kind, rect.max_x, rect.max_z);
     for (int32_t z = first.z; z <= last.z && !arena->failed; z++) {
         for (int32_t x = first.x; x <= last.x; x++) {
-            const wg_rect *possible = wg_window_of(generator, (wg_square){kind, x, z});
+            const wg_rect *possible = wg_search_area_of(generator, (wg_square){kind, x, z});
             if (possible && wg_rects_meet(possible, &centres))
                 add_if_met(arena, &rect, wg_place_of(generator, (wg_square){kind, x, z}), found);
         }

@@ -8,7 +8,7 @@
 const wg_roster *wg_roster_of(const wg_generator *generator, const wg_place_kind *kind);
 
 /* Cheap: the rectangle that a square's centre would lie in. Also NULL if it can have none. */
-const wg_rect *wg_window_of(const wg_generator *generator, wg_square square);
+const wg_rect *wg_search_area_of(const wg_generator *generator, wg_square square);
 
 /* Also NULL if it has none. */
 const wg_place *wg_place_of(const wg_generator *generator, wg_square square);

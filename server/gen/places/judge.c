@@ -34,7 +34,7 @@ static bool sample_disc(const wg_generator *generator, const wg_prospect *spot, 
         xs[i] = spot->x + offset;
         zs[i] = spot->z + offset;
     }
-    return wg_natural_ground(generator, &(wg_grid){xs, zs, SIDE, SIDE}, WG_PASSING, disc);
+    return wg_natural_ground(generator, &(wg_grid){xs, zs, SIDE, SIDE}, WG_CACHE_NOTHING, disc);
 }
 
 /* Of the river, lake or sea over a point: negative on dry ground. */

@@ -51,7 +51,7 @@ static void level_squares(const wg_generator *generator, const wg_place_kind *ki
     wg_generator own = wg_generator_over(generator, &scratch);
     for (int32_t z = INT32_MIN; (z = next_square(grid->zs, grid->rows, size, z)) != INT32_MAX;) {
         for (int32_t x = INT32_MIN; (x = next_square(grid->xs, grid->columns, size, x)) != INT32_MAX;) {
-            const wg_rect *window = wg_window_of(&own, (wg_square){kind, x, z});
+            const wg_rect *window = wg_search_area_of(&own, (wg_square){kind, x, z});
             if (!window ||
                 wg_window_is_empty(wg_window_on(grid, wg_rect_grown(*window, kind->flatten + kind->ease))))
                 continue;
@@ -82,14 +82,14 @@ static void level_far_and_wide(const wg_generator *generator, const wg_grid *gri
         level(world, &singles.items[i], grid, ground);
 }
 
-bool wg_padded_ground(const wg_generator *generator, const wg_grid *grid, wg_visit visit, wg_ground *ground)
+bool wg_padded_ground(const wg_generator *generator, const wg_grid *grid, wg_caching visit, wg_ground *ground)
 {
     if (!wg_natural_ground(generator, grid, visit, ground))
         return false;
     if (generator->world->places.count == 0 || grid->columns == 0 || grid->rows == 0)
         return true;
     wg_places near = {0};
-    if (wg_visit_of(grid) == WG_PASSING)
+    if (wg_caching_for_grid(grid) == WG_CACHE_NOTHING)
         level_far_and_wide(generator, grid, ground);
     else
         wg_places_reaching(generator, wg_grid_extent(grid), &near);

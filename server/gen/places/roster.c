@@ -2,7 +2,7 @@
 
 #include "server/gen/base/xz.h"
 
-/* What bounds the search. Drainage is the dear part, so spots are inspected in only so many districts. */
+/* What bounds the search. Drainage is the slow part, so spots are inspected in only so many districts. */
 enum {
     TRIES = 4096,
     TRIES_PER_PLACE = 64,

@@ -106,7 +106,7 @@ static bool throw_spot(wg_scout *scout, uint64_t seed, uint64_t number, wg_prosp
     return true;
 }
 
-/* The land at a spot, or NULL. The first is often taken, and one that is beside another place is dear to
+/* The land at a spot, or NULL. The first is often taken, and one that is beside another place is slow to
  * throw, so neither is worth looking ahead for. */
 static const wg_glance *look_ahead(wg_scout *scout, uint64_t seed, uint64_t number)
 {

@@ -65,11 +65,11 @@ static bool touches(const builder *self, const wg_river_point *point, const wg_w
 /* Where rivers meet they must have one level, so each is level for as long as it touches another. */
 static void level_confluence(builder *self, course *river, wg_lattice_node junction)
 {
-    wg_lattice_node others[WG_WAYS + 1];
+    wg_lattice_node others[WG_NEIGHBOURS + 1];
     size_t count = 0;
-    for (wg_lattice_way way = WG_NO_WAY; way <= WG_WAYS; way++) {
+    for (wg_lattice_heading way = WG_NO_HEADING; way <= WG_NEIGHBOURS; way++) {
         wg_lattice_node other = wg_node_beside(junction, way);
-        bool meets = way == WG_NO_WAY || wg_drain_at(&self->drains, other)->way == wg_way_back(way);
+        bool meets = way == WG_NO_HEADING || wg_drain_at(&self->drains, other)->way == wg_heading_back(way);
         if (meets && !wg_same_node(other, river->node) && wg_river_leaves(&self->drains, other))
             others[count++] = other;
     }
@@ -162,7 +162,7 @@ static void set_levels(builder *self, course *river)
 
 static void add_stretch(builder *self, const course *river)
 {
-    const wg_drain *next = wg_drain_at(&self->drains, river->next);
+    const wg_node_drainage *next = wg_drain_at(&self->drains, river->next);
     wg_stretch stretch = {.id = wg_node_id(river->node),
                           .points = river->line.points + river->first_kept,
                           .count = river->last_kept - river->first_kept + 1};
@@ -171,7 +171,7 @@ static void add_stretch(builder *self, const course *river)
                                               : WG_INTO_RIVER;
     wg_lattice_node onward = river->next;
     if (stretch.end == WG_INTO_LAKE ? wg_lake_exit(self->work->generator, &onward, next->level)
-                                    : next->way != WG_NO_WAY)
+                                    : next->way != WG_NO_HEADING)
         stretch.next = wg_node_id(onward);
     stretch.bounds = bounds_of_water(stretch.points, stretch.count);
     stretch.points = wg_region_copy(self->work, stretch.points, stretch.count, sizeof *stretch.points);
@@ -200,9 +200,9 @@ static void add_valley(builder *self, const wg_river_point *from, const wg_river
 
 static void add_river(builder *self, wg_lattice_node node)
 {
-    const wg_drain *drain = wg_drain_at(&self->drains, node);
+    const wg_node_drainage *drain = wg_drain_at(&self->drains, node);
     course river = {.node = node, .next = wg_node_beside(node, drain->way)};
-    const wg_drain *next = wg_drain_at(&self->drains, river.next);
+    const wg_node_drainage *next = wg_drain_at(&self->drains, river.next);
     wg_trace_river(&self->tracer, node, &river.line);
     river.last_falling = river.last_kept = river.line.count - 1;
     level_confluence(self, &river, node);
@@ -222,7 +222,7 @@ static void add_river(builder *self, wg_lattice_node node)
 
 static void add_dry_valley(builder *self, wg_lattice_node node)
 {
-    const wg_drain *drain = wg_drain_at(&self->drains, node);
+    const wg_node_drainage *drain = wg_drain_at(&self->drains, node);
     float bottom = wg_drain_at(&self->drains, wg_node_beside(node, drain->way))->level;
     wg_water_line line;
     wg_trace_dry_valley(&self->tracer, node, &line);
@@ -264,10 +264,11 @@ static const void *build_courses(const wg_region_work *work)
     found->plains.items = WG_ARRAY(generator->arena, wg_floor_piece, NODES);
     for (int32_t i = 0; i < NODES && !generator->arena->failed; i++) {
         wg_lattice_node node = {work->at.x * SIDE + i % SIDE, work->at.z * SIDE + i / SIDE};
-        const wg_drain *drain = wg_drain_at(&self.drains, node);
+        const wg_node_drainage *drain = wg_drain_at(&self.drains, node);
         if (wg_river_leaves(&self.drains, node))
             add_river(&self, node);
-        else if (drain->area >= LEAST_VALLEY_AREA && drain->way != WG_NO_WAY && drain->cover != WG_IN_LAKE)
+        else if (drain->area >= LEAST_VALLEY_AREA && drain->way != WG_NO_HEADING &&
+                 drain->cover != WG_IN_LAKE)
             add_dry_valley(&self, node);
         if (drain->cover == WG_ON_SILT)
             add_plain(&self, node);

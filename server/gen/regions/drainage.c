@@ -53,22 +53,22 @@ static flow flow_at_node(wg_node_reader *heights, const ringed_tile *tile, wg_la
     found.in_sea = height < heights->generator->world->terrain.sea_level;
     /* A pass must not drain back into the hollow that it drains. */
     unsigned ways = 0;
-    for (wg_lattice_way way = 1; way <= WG_WAYS && !found.in_sea; way++) {
+    for (wg_lattice_heading way = 1; way <= WG_NEIGHBOURS && !found.in_sea; way++) {
         const wg_hollow *other = hollow_at(tile, wg_node_beside(node, way));
         ways |= (unsigned)(!other || other->is_closed || other->brim < height) << way;
     }
-    found.way = (uint8_t)wg_way_down(heights, node, ways);
+    found.way = (uint8_t)wg_heading_down(heights, node, ways);
     return found;
 }
 
 /* The index in its tile of the node that one drains to, or -1 if there is none or it lies in another. */
-static int32_t index_downstream(wg_region_at tile, int32_t index, wg_lattice_way way)
+static int32_t index_downstream(wg_region_at tile, int32_t index, wg_lattice_heading way)
 {
     wg_lattice_node next = wg_node_beside(wg_tile_node(tile, index), way);
     int32_t column = next.column - tile.x * WG_LATTICE_TILE;
     int32_t row = next.row - tile.z * WG_LATTICE_TILE;
     bool inside = column >= 0 && column < WG_LATTICE_TILE && row >= 0 && row < WG_LATTICE_TILE;
-    return inside && way != WG_NO_WAY ? row * WG_LATTICE_TILE + column : -1;
+    return inside && way != WG_NO_HEADING ? row * WG_LATTICE_TILE + column : -1;
 }
 
 static const void *build_flows(const wg_region_work *work)
@@ -85,7 +85,7 @@ static const void *build_flows(const wg_region_work *work)
     for (int32_t i = 0; flows && i < WG_LATTICE_TILE_NODES; i++) {
         int32_t next = index_downstream(work->at, i, flows[i].way);
         if (next >= 0)
-            flows[next].inflows |= (uint8_t)(1U << wg_way_back(flows[i].way));
+            flows[next].inflows |= (uint8_t)(1U << wg_heading_back(flows[i].way));
     }
     return flows;
 }
@@ -105,10 +105,10 @@ static const flow *flow_at(wg_node_reader *flows, wg_lattice_node node)
 static unsigned inflows_from_outside(wg_node_reader *flows, wg_lattice_node node)
 {
     unsigned ways = 0;
-    for (wg_lattice_way way = 1; way <= WG_WAYS && !wg_is_inside_tile(node); way++) {
+    for (wg_lattice_heading way = 1; way <= WG_NEIGHBOURS && !wg_is_inside_tile(node); way++) {
         wg_lattice_node other = wg_node_beside(node, way);
         if (((other.column ^ node.column) | (other.row ^ node.row)) >> WG_LATTICE_TILE_BITS != 0)
-            ways |= (unsigned)(flow_at(flows, other)->way == wg_way_back(way)) << way;
+            ways |= (unsigned)(flow_at(flows, other)->way == wg_heading_back(way)) << way;
     }
     return ways;
 }
@@ -121,7 +121,7 @@ static inline unsigned inflows_at(wg_node_reader *flows, wg_lattice_node node)
 /* Breadth first, so that a count that reaches the limit has touched few tiles. */
 static uint32_t count_upstream(wg_node_reader *flows, wg_lattice_node node)
 {
-    wg_lattice_node found[WG_MAX_DRAINED + WG_WAYS];
+    wg_lattice_node found[WG_MAX_DRAINED + WG_NEIGHBOURS];
     uint32_t count = 0;
     found[count++] = node;
     for (uint32_t i = 0; i < count && count < WG_MAX_DRAINED; i++)
@@ -239,13 +239,13 @@ static bool is_in_lake(const flow *node, float lake_level)
     return node->has_lake && (node->height < lake_level || node->height <= node->waterline);
 }
 
-static wg_drain drain_at_node(leveller *self, wg_lattice_node node)
+static wg_node_drainage drain_at_node(leveller *self, wg_lattice_node node)
 {
     const flow *own = flow_at(&self->flows, node);
     if (own->in_sea)
-        return (wg_drain){.level = (float)self->terrain->sea_level, .cover = WG_IN_SEA};
+        return (wg_node_drainage){.level = (float)self->terrain->sea_level, .cover = WG_IN_SEA};
     double level = graded_level(self, node);
-    wg_drain drain = {.level = (float)level, .area = area_at(self, node), .way = own->way};
+    wg_node_drainage drain = {.level = (float)level, .area = area_at(self, node), .way = own->way};
     drain.swings_left = swings_left(self, node);
     if (own->has_lake) {
         /* The lake sinks with its outlet, so there is no step between them. */
@@ -261,7 +261,7 @@ static wg_drain drain_at_node(leveller *self, wg_lattice_node node)
     }
     uint16_t most = 0;
     for (unsigned ways = inflows_at(&self->flows, node); ways != 0;) {
-        wg_lattice_way way = wg_take_way(&ways);
+        wg_lattice_heading way = wg_take_way(&ways);
         uint16_t area = area_at(self, wg_node_beside(node, way));
         drain.source = area > most ? (uint8_t)way : drain.source;
         most = area > most ? area : most;
@@ -275,7 +275,7 @@ static const void *build_drains(const wg_region_work *work)
     const wg_generator *generator = work->generator;
     leveller self = {&generator->world->terrain, flow_reader(generator),
                      .areas = {.generator = generator, .kind = &area_kind, .item_size = sizeof(uint16_t)}};
-    wg_drain *drains = WG_REGION_ARRAY(work, wg_drain, WG_LATTICE_TILE_NODES);
+    wg_node_drainage *drains = WG_REGION_ARRAY(work, wg_node_drainage, WG_LATTICE_TILE_NODES);
     for (int32_t i = 0; drains && i < WG_LATTICE_TILE_NODES; i++)
         drains[i] = drain_at_node(&self, wg_tile_node(work->at, i));
     return drains;
@@ -284,13 +284,13 @@ static const void *build_drains(const wg_region_work *work)
 wg_node_reader wg_drain_reader(const wg_generator *generator)
 {
     static const wg_region_kind kind = {.build = build_drains};
-    return (wg_node_reader){.generator = generator, .kind = &kind, .item_size = sizeof(wg_drain)};
+    return (wg_node_reader){.generator = generator, .kind = &kind, .item_size = sizeof(wg_node_drainage)};
 }
 
 bool wg_lake_exit(const wg_generator *generator, wg_lattice_node *node, float level)
 {
     wg_node_reader flows = flow_reader(generator);
-    for (wg_lattice_way way = flow_at(&flows, *node)->way; way != WG_NO_WAY;
+    for (wg_lattice_heading way = flow_at(&flows, *node)->way; way != WG_NO_HEADING;
          way = flow_at(&flows, *node)->way) {
         if (!is_in_lake(flow_at(&flows, wg_node_beside(*node, way)), level))
             return true;

@@ -10,7 +10,7 @@ enum { WG_MAX_DRAINED = 2048 };
 
 typedef enum wg_node_cover { WG_ON_LAND, WG_ON_SILT, WG_IN_LAKE, WG_IN_SEA } wg_node_cover;
 
-typedef struct wg_drain {
+typedef struct wg_node_drainage {
     float level;
     float
         shore; /* in a lake: the contour of the land that is its shore. A closed one may be dug below that */
@@ -19,12 +19,12 @@ typedef struct wg_drain {
     uint8_t source;   /* to the neighbour that brings it the most water, if any does */
     uint8_t cover;    /* a wg_node_cover. On silt, the land as it was is lower than `level` */
     bool swings_left; /* for meanders: nearly always the opposite of the next node downstream */
-} wg_drain;
+} wg_node_drainage;
 
 /* For wg_drain_at. */
 wg_node_reader wg_drain_reader(const wg_generator *generator);
 
-static inline const wg_drain *wg_drain_at(wg_node_reader *drains, wg_lattice_node node)
+static inline const wg_node_drainage *wg_drain_at(wg_node_reader *drains, wg_lattice_node node)
 {
     return wg_read_node(drains, node);
 }

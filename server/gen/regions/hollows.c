@@ -79,16 +79,16 @@ static bool is_within_span(wg_lattice_node a, wg_lattice_node b)
     return abs(a.column - b.column) <= MAX_SPAN && abs(a.row - b.row) <= MAX_SPAN;
 }
 
-/* The way to a node's lowest neighbour, or WG_NO_WAY in a pit and in the sea. */
-static wg_lattice_way lowest_way(wg_node_reader *heights, wg_lattice_node node)
+/* The way to a node's lowest neighbour, or WG_NO_HEADING in a pit and in the sea. */
+static wg_lattice_heading lowest_way(wg_node_reader *heights, wg_lattice_node node)
 {
-    double around[WG_WAYS + 1];
+    double around[WG_NEIGHBOURS + 1];
     wg_heights_around(heights, node, around);
-    double height = around[WG_NO_WAY];
-    wg_lattice_way lowest = WG_NO_WAY;
+    double height = around[WG_NO_HEADING];
+    wg_lattice_heading lowest = WG_NO_HEADING;
     if (height < heights->generator->world->terrain.sea_level)
         return lowest;
-    for (wg_lattice_way way = 1; way <= WG_WAYS; way++) {
+    for (wg_lattice_heading way = 1; way <= WG_NEIGHBOURS; way++) {
         lowest = around[way] < height ? way : lowest;
         height = wg_min(around[way], height);
     }
@@ -105,7 +105,7 @@ static bool descend(wg_node_reader *heights, struct wg_known_step *steps, wg_lat
             step = &steps[wg_node_slot(*node, WG_KNOWN_STEPS_SIDE)];
         if (!step->is_known || !wg_same_node(step->from, *node))
             *step = (struct wg_known_step){*node, (uint8_t)lowest_way(heights, *node), true};
-        if (step->way == WG_NO_WAY)
+        if (step->way == WG_NO_HEADING)
             return wg_node_height(heights, *node) >= heights->generator->world->terrain.sea_level;
         *node = wg_node_beside(*node, step->way);
     }
@@ -146,7 +146,7 @@ static const void *build_spill(const wg_region_work *work)
         box = box_with(box, taken.node);
         if (!is_within_span(box.first, box.last))
             break;
-        for (wg_lattice_way way = 1; way <= WG_WAYS; way++)
+        for (wg_lattice_heading way = 1; way <= WG_NEIGHBOURS; way++)
             flood_offer(&water, wg_node_beside(taken.node, way));
     }
     closed.is_closed = true;
@@ -159,23 +159,23 @@ static const spill *spill_of(const wg_generator *generator, wg_lattice_node pit)
     return wg_region(generator, &kind, (wg_region_at){pit.column, pit.row, 0});
 }
 
-wg_lattice_way wg_way_down(wg_node_reader *heights, wg_lattice_node node, unsigned ways)
+wg_lattice_heading wg_heading_down(wg_node_reader *heights, wg_lattice_node node, unsigned ways)
 {
     const wg_rivers *rivers = heights->generator->world->terrain.rivers;
-    double around[WG_WAYS + 1];
+    double around[WG_NEIGHBOURS + 1];
     wg_heights_around(heights, node, around);
     unsigned falling = 0;
-    for (wg_lattice_way way = 1; way <= WG_WAYS; way++)
-        falling |= (unsigned)(around[way] < around[WG_NO_WAY]) << way;
+    for (wg_lattice_heading way = 1; way <= WG_NEIGHBOURS; way++)
+        falling |= (unsigned)(around[way] < around[WG_NO_HEADING]) << way;
     ways &= falling;
     if ((ways & (ways - 1)) == 0)
-        return ways ? wg_take_way(&ways) : WG_NO_WAY;
+        return ways ? wg_take_way(&ways) : WG_NO_HEADING;
     wg_xz position = wg_node_position(rivers, node);
-    wg_lattice_way best = WG_NO_WAY;
+    wg_lattice_heading best = WG_NO_HEADING;
     double best_pull = 0;
     while (ways != 0) {
-        wg_lattice_way way = wg_take_way(&ways);
-        double fall = around[WG_NO_WAY] - around[way];
+        wg_lattice_heading way = wg_take_way(&ways);
+        double fall = around[WG_NO_HEADING] - around[way];
         double pull = fall / wg_xz_distance(position, wg_node_position(rivers, wg_node_beside(node, way))) *
                       (1 + 3 * wg_node_random(rivers, node, WG_FOR_WAYS + way));
         best = pull > best_pull ? way : best;
@@ -214,7 +214,7 @@ static void mark_nodes(wg_node_reader *heights, wg_hollow *hollow, wg_lattice_no
     list[count++] = pit;
     wg_hollow_node_at(hollow, pit)->steps = UNDRAINED;
     for (size_t i = 0; i < count; i++) {
-        for (wg_lattice_way way = 1; way <= WG_WAYS; way++) {
+        for (wg_lattice_heading way = 1; way <= WG_NEIGHBOURS; way++) {
             wg_lattice_node other = wg_node_beside(list[i], way);
             wg_hollow_node *marked = wg_hollow_node_at(hollow, other);
             if (marked && !is_undrained(marked) && wg_node_height(heights, other) < hollow->brim &&
@@ -230,20 +230,20 @@ static void mark_nodes(wg_node_reader *heights, wg_hollow *hollow, wg_lattice_no
 static void drain_node(wg_node_reader *heights, wg_hollow *hollow, wg_lattice_node node)
 {
     unsigned ways = 0;
-    wg_lattice_way lowest = WG_NO_WAY;
+    wg_lattice_heading lowest = WG_NO_HEADING;
     double lowest_height = INFINITY;
-    for (wg_lattice_way way = 1; way <= WG_WAYS; way++) {
+    for (wg_lattice_heading way = 1; way <= WG_NEIGHBOURS; way++) {
         wg_lattice_node other = wg_node_beside(node, way);
         const wg_hollow_node *drained = wg_hollow_node_at(hollow, other);
-        if (!wg_same_node(other, hollow->outlet) && (!drained || drained->way == WG_NO_WAY))
+        if (!wg_same_node(other, hollow->outlet) && (!drained || drained->way == WG_NO_HEADING))
             continue;
         ways |= 1U << way;
         double height = wg_node_height(heights, other);
         lowest = height < lowest_height ? way : lowest;
         lowest_height = wg_min(height, lowest_height);
     }
-    wg_lattice_way down = wg_way_down(heights, node, ways);
-    wg_lattice_way way = down != WG_NO_WAY ? down : lowest;
+    wg_lattice_heading down = wg_heading_down(heights, node, ways);
+    wg_lattice_heading way = down != WG_NO_HEADING ? down : lowest;
     const wg_hollow_node *next = wg_hollow_node_at(hollow, wg_node_beside(node, way));
     *wg_hollow_node_at(hollow, node) = (wg_hollow_node){(float)wg_node_height(heights, node),
                                                         (uint16_t)(next ? next->steps + 1 : 1), (uint8_t)way};
@@ -266,7 +266,7 @@ static void drain(wg_node_reader *heights, wg_hollow *hollow, wg_lattice_node *o
         else if (hollow->is_closed)
             *wg_hollow_node_at(hollow, node) =
                 (wg_hollow_node){.lowest = (float)wg_node_height(heights, node)};
-        for (wg_lattice_way way = 1; way <= WG_WAYS; way++)
+        for (wg_lattice_heading way = 1; way <= WG_NEIGHBOURS; way++)
             if (is_undrained(wg_hollow_node_at(hollow, wg_node_beside(node, way))))
                 flood_offer(&water, wg_node_beside(node, way));
     }

@@ -45,7 +45,7 @@ const wg_hollow *wg_hollow_around(wg_hollow_finder *finder, wg_lattice_node node
 wg_hollow_node *wg_hollow_node_at(const wg_hollow *hollow, wg_lattice_node node);
 
 /* The way that water takes from a node, of those whose bits are set in `ways`: one of the steeper ones, as
- * the steepest would follow the lattice's axes. WG_NO_WAY if none of them leads down. */
-wg_lattice_way wg_way_down(wg_node_reader *heights, wg_lattice_node node, unsigned ways);
+ * the steepest would follow the lattice's axes. WG_NO_HEADING if none of them leads down. */
+wg_lattice_heading wg_heading_down(wg_node_reader *heights, wg_lattice_node node, unsigned ways);
 
 #endif

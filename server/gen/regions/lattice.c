@@ -63,15 +63,15 @@ wg_node_reader wg_height_reader(const wg_generator *generator)
     return (wg_node_reader){.generator = generator, .kind = &kind, .item_size = sizeof(double)};
 }
 
-void wg_heights_around(wg_node_reader *heights, wg_lattice_node node, double around[WG_WAYS + 1])
+void wg_heights_around(wg_node_reader *heights, wg_lattice_node node, double around[WG_NEIGHBOURS + 1])
 {
     if (!wg_is_inside_tile(node)) {
-        for (wg_lattice_way way = WG_NO_WAY; way <= WG_WAYS; way++)
+        for (wg_lattice_heading way = WG_NO_HEADING; way <= WG_NEIGHBOURS; way++)
             around[way] = wg_node_height(heights, wg_node_beside(node, way));
         return;
     }
     const double *own = wg_read_node(heights, node);
-    for (wg_lattice_way way = WG_NO_WAY; way <= WG_WAYS; way++) {
+    for (wg_lattice_heading way = WG_NO_HEADING; way <= WG_NEIGHBOURS; way++) {
         wg_lattice_node step = wg_node_beside((wg_lattice_node){0, 0}, way);
         around[way] = own[step.row * WG_LATTICE_TILE + step.column + (step.row & node.row & 1)];
     }

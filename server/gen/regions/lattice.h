@@ -18,32 +18,32 @@ typedef struct wg_lattice_node {
     int32_t column, row;
 } wg_lattice_node;
 
-/* From a node to a neighbour: 1 to WG_WAYS, going round. */
-typedef unsigned wg_lattice_way;
-enum { WG_NO_WAY = 0, WG_WAYS = 6 };
+/* From a node to a neighbour: 1 to WG_NEIGHBOURS, going round. */
+typedef unsigned wg_lattice_heading;
+enum { WG_NO_HEADING = 0, WG_NEIGHBOURS = 6 };
 
 /* Nodes from `first` to `last`, with both. */
 typedef struct wg_node_box {
     wg_lattice_node first, last;
 } wg_node_box;
 
-/* With WG_NO_WAY it is the node itself. */
-static inline wg_lattice_node wg_node_beside(wg_lattice_node node, wg_lattice_way way)
+/* With WG_NO_HEADING it is the node itself. */
+static inline wg_lattice_node wg_node_beside(wg_lattice_node node, wg_lattice_heading way)
 {
-    static const int32_t columns[2][WG_WAYS + 1] = {{0, 1, 0, -1, -1, -1, 0}, {0, 1, 1, 0, -1, 0, 1}};
-    static const int32_t rows[WG_WAYS + 1] = {0, 0, 1, 1, 0, -1, -1};
+    static const int32_t columns[2][WG_NEIGHBOURS + 1] = {{0, 1, 0, -1, -1, -1, 0}, {0, 1, 1, 0, -1, 0, 1}};
+    static const int32_t rows[WG_NEIGHBOURS + 1] = {0, 0, 1, 1, 0, -1, -1};
     return (wg_lattice_node){node.column + columns[node.row & 1][way], node.row + rows[way]};
 }
 
-static inline wg_lattice_way wg_way_back(wg_lattice_way way)
+static inline wg_lattice_heading wg_heading_back(wg_lattice_heading way)
 {
-    return way > WG_WAYS / 2 ? way - WG_WAYS / 2 : way + WG_WAYS / 2;
+    return way > WG_NEIGHBOURS / 2 ? way - WG_NEIGHBOURS / 2 : way + WG_NEIGHBOURS / 2;
 }
 
 /* Takes the first way out of a set, which has a bit for each and is not empty. */
-static inline wg_lattice_way wg_take_way(unsigned *ways)
+static inline wg_lattice_heading wg_take_way(unsigned *ways)
 {
-    wg_lattice_way way = (wg_lattice_way)__builtin_ctz(*ways);
+    wg_lattice_heading way = (wg_lattice_heading)__builtin_ctz(*ways);
     *ways &= *ways - 1;
     return way;
 }
@@ -162,7 +162,7 @@ static inline double wg_node_height(wg_node_reader *heights, wg_lattice_node nod
     return *(const double *)wg_read_node(heights, node);
 }
 
-/* The heights of the nodes beside one, by way, with its own for WG_NO_WAY. */
-void wg_heights_around(wg_node_reader *heights, wg_lattice_node node, double around[WG_WAYS + 1]);
+/* The heights of the nodes beside one, by way, with its own for WG_NO_HEADING. */
+void wg_heights_around(wg_node_reader *heights, wg_lattice_node node, double around[WG_NEIGHBOURS + 1]);
 
 #endif

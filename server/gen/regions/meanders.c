@@ -25,8 +25,8 @@ static double spring_area(const wg_rivers *rivers)
 
 bool wg_river_leaves(wg_node_reader *drains, wg_lattice_node node)
 {
-    const wg_drain *drain = wg_drain_at(drains, node);
-    return drain->way != WG_NO_WAY && drain->area >= spring_area(rivers_of(drains)) &&
+    const wg_node_drainage *drain = wg_drain_at(drains, node);
+    return drain->way != WG_NO_HEADING && drain->area >= spring_area(rivers_of(drains)) &&
            (drain->cover != WG_IN_LAKE ||
             wg_drain_at(drains, wg_node_beside(node, drain->way))->cover != WG_IN_LAKE);
 }
@@ -76,9 +76,9 @@ static double swing_for(double gradient, double random)
 static size_t rivers_into(wg_node_reader *drains, wg_lattice_node node)
 {
     size_t count = 0;
-    for (wg_lattice_way way = 1; way <= WG_WAYS; way++) {
+    for (wg_lattice_heading way = 1; way <= WG_NEIGHBOURS; way++) {
         wg_lattice_node other = wg_node_beside(node, way);
-        count += wg_drain_at(drains, other)->way == wg_way_back(way) && wg_river_leaves(drains, other);
+        count += wg_drain_at(drains, other)->way == wg_heading_back(way) && wg_river_leaves(drains, other);
     }
     return count;
 }
@@ -92,9 +92,9 @@ static bool is_ashore(wg_node_reader *drains, wg_lattice_node node)
 /* Whether the node's line goes on as that of the next, rather than joining it from the side or ending. */
 static bool carries_on(wg_node_reader *drains, wg_lattice_node node)
 {
-    wg_lattice_way way = wg_drain_at(drains, node)->way;
-    const wg_drain *next = wg_drain_at(drains, wg_node_beside(node, way));
-    return way != WG_NO_WAY && next->source == wg_way_back(way) && next->cover != WG_IN_LAKE;
+    wg_lattice_heading way = wg_drain_at(drains, node)->way;
+    const wg_node_drainage *next = wg_drain_at(drains, wg_node_beside(node, way));
+    return way != WG_NO_HEADING && next->source == wg_heading_back(way) && next->cover != WG_IN_LAKE;
 }
 
 /* How far a point is from the rivers that pass beside a node, as straight lines; from 0 to 1, which is ample.
@@ -102,9 +102,9 @@ static bool carries_on(wg_node_reader *drains, wg_lattice_node node)
 static double room_at(wg_node_reader *drains, wg_lattice_node node, wg_xz at)
 {
     const wg_rivers *rivers = rivers_of(drains);
-    const wg_drain *drain = wg_drain_at(drains, node);
+    const wg_node_drainage *drain = wg_drain_at(drains, node);
     double room = 1;
-    for (wg_lattice_way way = 1; way <= WG_WAYS; way++) {
+    for (wg_lattice_heading way = 1; way <= WG_NEIGHBOURS; way++) {
         wg_lattice_node other = wg_node_beside(node, way);
         if (way == drain->source || way == drain->way || !wg_river_leaves(drains, other))
             continue;
@@ -123,12 +123,12 @@ static double room_at(wg_node_reader *drains, wg_lattice_node node, wg_xz at)
 static wg_xz place_of(wg_node_reader *drains, wg_lattice_node node)
 {
     const wg_rivers *rivers = rivers_of(drains);
-    const wg_drain *drain = wg_drain_at(drains, node);
+    const wg_node_drainage *drain = wg_drain_at(drains, node);
     wg_lattice_node before = wg_node_beside(node, drain->source);
     wg_lattice_node after = wg_node_beside(node, drain->way);
     wg_xz own = wg_node_position(rivers, node);
     if (!is_ashore(drains, node) || !is_ashore(drains, before) || !is_ashore(drains, after) ||
-        drain->way == WG_NO_WAY)
+        drain->way == WG_NO_HEADING)
         return own;
     wg_xz from = wg_node_position(rivers, before);
     wg_xz to = wg_node_position(rivers, after);
@@ -153,18 +153,18 @@ static knot knot_at(wg_tracer *tracer, wg_lattice_node node)
 {
     wg_node_reader *drains = tracer->drains;
     const wg_rivers *rivers = rivers_of(drains);
-    const wg_drain *drain = wg_drain_at(drains, node);
+    const wg_node_drainage *drain = wg_drain_at(drains, node);
     wg_lattice_node before = wg_node_beside(node, drain->source);
     wg_lattice_node after = wg_node_beside(node, drain->way);
     wg_xz from = known_place_of(tracer, before), at = known_place_of(tracer, node),
           to = known_place_of(tracer, after);
     wg_xz leaving = heading_from(at, to);
-    wg_xz mean = drain->source == WG_NO_WAY ? leaving : mix(heading_from(from, at), leaving, 0.5);
+    wg_xz mean = drain->source == WG_NO_HEADING ? leaving : mix(heading_from(from, at), leaving, 0.5);
     /* There is less room to swing in a sharp corner, on a short piece, and near other rivers. */
     double room = room_at(drains, node, at);
     double width = width_at(drains, node);
     double shorter =
-        wg_min(drain->source == WG_NO_WAY ? INFINITY : wg_xz_distance(from, at), wg_xz_distance(at, to));
+        wg_min(drain->source == WG_NO_HEADING ? INFINITY : wg_xz_distance(from, at), wg_xz_distance(at, to));
     double freedom = (mean.x * mean.x + mean.z * mean.z) *
                      wg_min(1, shorter / (3.3 * width + 0.15 * rivers->spacing)) *
                      (rivers_into(drains, node) > 1 ? 0.4 : room * room);
@@ -180,7 +180,7 @@ static knot knot_at(wg_tracer *tracer, wg_lattice_node node)
 static void find_ends(wg_tracer *tracer, wg_lattice_node node, knot *first, knot *last)
 {
     wg_node_reader *drains = tracer->drains;
-    const wg_drain *drain = wg_drain_at(drains, node);
+    const wg_node_drainage *drain = wg_drain_at(drains, node);
     *first = knot_at(tracer, node);
     *last = knot_at(tracer, wg_node_beside(node, drain->way));
     wg_xz straight = heading_from(first->at, last->at);
@@ -235,7 +235,7 @@ void wg_trace_river(wg_tracer *tracer, wg_lattice_node node, wg_water_line *line
 {
     wg_node_reader *drains = tracer->drains;
     const wg_rivers *rivers = rivers_of(drains);
-    const wg_drain *drain = wg_drain_at(drains, node);
+    const wg_node_drainage *drain = wg_drain_at(drains, node);
     wg_lattice_node next = wg_node_beside(node, drain->way);
     knot first, last;
     find_ends(tracer, node, &first, &last);

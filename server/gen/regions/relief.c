@@ -176,25 +176,25 @@ bool wg_has_relief(const wg_world *world)
     return world->terrain.erosion || world->terrain.rivers;
 }
 
-wg_visit wg_visit_to(const wg_rect *rect)
+wg_caching wg_caching_for_rect(const wg_rect *rect)
 {
     double span = wg_max(rect->max_x - rect->min_x, rect->max_z - rect->min_z);
-    return span <= MOST_BLOCKS * BLOCK_NODES * SPACING ? WG_STAYING : WG_PASSING;
+    return span <= MOST_BLOCKS * BLOCK_NODES * SPACING ? WG_CACHE_BLOCKS : WG_CACHE_NOTHING;
 }
 
-wg_visit wg_visit_of(const wg_grid *grid)
+wg_caching wg_caching_for_grid(const wg_grid *grid)
 {
     if (grid->columns == 0 || grid->rows == 0)
-        return WG_PASSING;
-    return wg_visit_to(
+        return WG_CACHE_NOTHING;
+    return wg_caching_for_rect(
         &(wg_rect){grid->xs[0], grid->zs[0], grid->xs[grid->columns - 1], grid->zs[grid->rows - 1]});
 }
 
-bool wg_shape_relief(const wg_generator *generator, const wg_grid *grid, wg_visit visit, wg_ground *ground)
+bool wg_shape_relief(const wg_generator *generator, const wg_grid *grid, wg_caching visit, wg_ground *ground)
 {
     if (!wg_has_relief(generator->world) || grid->columns == 0 || grid->rows == 0)
         return true;
-    bool cached = visit == WG_STAYING;
+    bool cached = visit == WG_CACHE_BLOCKS;
     if (cached && grid->columns <= WG_TILE_SIDE && grid->rows <= WG_TILE_SIDE)
         return shape_tile(generator, grid, true, ground->heights, grid->columns);
     wg_arena scratch = {0};

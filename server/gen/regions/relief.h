@@ -10,15 +10,15 @@
 bool wg_has_relief(const wg_world *world);
 
 /* Whether the caller is likely to want more ground close by. It changes only what is cached. */
-typedef enum wg_visit { WG_STAYING, WG_PASSING } wg_visit;
+typedef enum wg_caching { WG_CACHE_BLOCKS, WG_CACHE_NOTHING } wg_caching;
 
 /* Whoever asks about more than 512 m at once, as a map or a distant tile does, is passing. */
-wg_visit wg_visit_to(const wg_rect *rect);
-wg_visit wg_visit_of(const wg_grid *grid);
+wg_caching wg_caching_for_rect(const wg_rect *rect);
+wg_caching wg_caching_for_grid(const wg_grid *grid);
 
 /* Turns the land's heights into the relief's. A point gets the same bits on any grid, whose coordinates may
  * not fall. In passing, only the nodes that the grid needs are worked out, and no block is cached. False if
  * memory runs out. */
-bool wg_shape_relief(const wg_generator *generator, const wg_grid *grid, wg_visit visit, wg_ground *ground);
+bool wg_shape_relief(const wg_generator *generator, const wg_grid *grid, wg_caching visit, wg_ground *ground);
 
 #endif

@@ -69,7 +69,7 @@ static void lower_to_distance(const survey *self, wg_segment segment, float *dis
 
 static bool is_in_lake(survey *self, wg_lattice_node node, float level)
 {
-    const wg_drain *drain = wg_drain_at(&self->drains, node);
+    const wg_node_drainage *drain = wg_drain_at(&self->drains, node);
     return drain->cover == WG_IN_LAKE && drain->level == level;
 }
 
@@ -239,7 +239,7 @@ static float next_level(survey *self, wg_node_box box, float floor)
     float level = INFINITY;
     for (int32_t row = box.first.row; row <= box.last.row; row++) {
         for (int32_t column = box.first.column; column <= box.last.column; column++) {
-            const wg_drain *drain = wg_drain_at(&self->drains, (wg_lattice_node){column, row});
+            const wg_node_drainage *drain = wg_drain_at(&self->drains, (wg_lattice_node){column, row});
             if (drain->cover == WG_IN_LAKE && drain->level > floor && drain->level < level)
                 level = drain->level;
         }

@@ -428,7 +428,7 @@ wg_entrant *wg_contest_enter(wg_chunk_work *work, size_t index)
         wg_contest contest = {
             .work = work, .arena = arena, .entrants = WG_ZEROED(arena, wg_entrant *, work->rules.count)};
         if (work->around.generator->world->places.count > 0)
-            contest.prefabs = wg_place_bodies(work);
+            contest.prefabs = wg_bodies_of_places(work);
         work->contest = contest.entrants ? wg_arena_copy(arena, &contest, 1, sizeof contest) : NULL;
     }
     return work->contest ? entrant_at(work->contest, index) : NULL;

@@ -14,19 +14,19 @@ enum { WG_DRAW_STREETS, WG_DRAW_LANES, WG_DRAW_REQUIRED, WG_DRAW_HOUSES, WG_DRAW
 #define WG_NO_STREET SIZE_MAX
 
 /* A point along a street. */
-typedef struct wg_junction {
+typedef struct wg_street_point {
     size_t street; /* or WG_NO_STREET */
     double distance;
-} wg_junction;
+} wg_street_point;
 
 typedef struct wg_street {
     wg_way_point *points; /* a few metres apart, so that the pieces between them are short */
     size_t count;
     double width;
-    int rank;               /* 0 for a road or a main street, and one more for each branching */
-    bool is_road;           /* it is there already, and is no part of the plan */
-    double needed;          /* how far along it anything depends on it. The rest is left out */
-    wg_junction start, end; /* on earlier streets */
+    int rank;                   /* 0 for a road or a main street, and one more for each branching */
+    bool is_road;               /* it is there already, and is no part of the plan */
+    double needed;              /* how far along it anything depends on it. The rest is left out */
+    wg_street_point start, end; /* on earlier streets */
 } wg_street;
 
 /* A point on the edge of a street or of the square, which a building or a field may face. */
@@ -35,7 +35,7 @@ typedef struct wg_frontage {
     double y;
     double from_middle;
     double remoteness; /* the same, but more on a lane */
-    wg_junction on;
+    wg_street_point on;
     int side; /* of the street: 0 or 1 */
 } wg_frontage;
 
@@ -72,7 +72,7 @@ static inline bool wg_draft_holds(const wg_draft *draft, const wg_turned_rect *r
 }
 
 /* Keeps a street as far as this point. */
-static inline void wg_draft_need(wg_draft *draft, wg_junction at)
+static inline void wg_draft_need(wg_draft *draft, wg_street_point at)
 {
     if (at.street != WG_NO_STREET)
         draft->streets.items[at.street].needed = wg_max(draft->streets.items[at.street].needed, at.distance);

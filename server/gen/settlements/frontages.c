@@ -45,7 +45,7 @@ static void list_street(wg_draft *draft, size_t index, wg_frontages *list)
             double t = i < 2 ? 0.25 : 0.75;
             wg_xz outward = wg_xz_step((wg_xz){0, 0}, across, i % 2 ? 1 : -1);
             wg_xz at = wg_xz_step(wg_xz_step(wg_way_xz(from), run, t), outward, street->width / 2);
-            wg_junction on = {index, from->distance + (to->distance - from->distance) * t};
+            wg_street_point on = {index, from->distance + (to->distance - from->distance) * t};
             add_frontage(
                 draft, list,
                 (wg_frontage){at, outward, from->y + (to->y - from->y) * t, .on = on, .side = i % 2});

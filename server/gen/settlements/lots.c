@@ -230,7 +230,7 @@ static double room_at(const wg_draft *draft, const wg_frontage *frontage)
     return sparse * (12 * sparse * sparse + 30 * out * out * out) * wg_throw_within(&dice, 0.2, 1.5);
 }
 
-void wg_place_houses(wg_draft *draft, const wg_frontages *frontages)
+void wg_add_houses(wg_draft *draft, const wg_frontages *frontages)
 {
     const wg_settlement *settlement = draft->settlement;
     double total = 0;

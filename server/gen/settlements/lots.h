@@ -24,6 +24,6 @@ void wg_place_required(wg_draft *draft, const wg_frontages *frontages, double re
                        wg_building_specs *waiting);
 
 /* Lines the streets with the buildings that have a weight. */
-void wg_place_houses(wg_draft *draft, const wg_frontages *frontages);
+void wg_add_houses(wg_draft *draft, const wg_frontages *frontages);
 
 #endif

@@ -38,7 +38,7 @@ static size_t fill_draft(wg_draft *draft, const wg_ways *roads, wg_effort least_
     for (int effort = (int)least_effort; effort <= WG_SET_BACK; effort++)
         wg_place_required(draft, &frontages, INFINITY, (wg_effort)effort, &waiting);
     wg_add_fields(draft, &frontages);
-    wg_place_houses(draft, &frontages);
+    wg_add_houses(draft, &frontages);
     for (size_t i = 0; i < draft->lots.count; i++)
         wg_add_gardens(draft, &draft->lots.items[i]);
     wg_trim_streets(draft);

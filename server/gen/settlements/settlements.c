@@ -53,7 +53,7 @@ static bool plans_near(const wg_generator *generator, wg_rect rect, double reach
     wg_places places = {0};
     if (generator->world->settlements.count == 0)
         return true;
-    if (grid && wg_visit_of(grid) == WG_PASSING
+    if (grid && wg_caching_for_grid(grid) == WG_CACHE_NOTHING
             ? !places_on_grid(generator, grid, reach, &places)
             : !wg_places_in(generator, NULL, wg_rect_grown(rect, reach), &places))
         return false;
@@ -185,7 +185,7 @@ static bool lay_under_roads(const wg_generator *generator, const wg_town_plan *p
            wg_grade_ways(generator, &plan->streets, grid, ground);
 }
 
-bool wg_shape_settlements(const wg_generator *generator, const wg_grid *grid, wg_ground *ground)
+bool wg_shape_ways_and_lots(const wg_generator *generator, const wg_grid *grid, wg_ground *ground)
 {
     town_plans plans = {0};
     if (grid->columns > 0 && grid->rows > 0 &&

@@ -19,6 +19,6 @@ double wg_distance_to_ways(const wg_ways *ways, double x, double z);
 
 /* The stage, for ground that has its pads. It grades and paints the roads too, since they must be laid over
  * streets and walks, and before the lots are levelled. */
-bool wg_shape_settlements(const wg_generator *generator, const wg_grid *grid, wg_ground *ground);
+bool wg_shape_ways_and_lots(const wg_generator *generator, const wg_grid *grid, wg_ground *ground);
 
 #endif

@@ -11,7 +11,7 @@ static const double step = 4, shortest = 20, deepest_cut = 1.5, water_clearance 
 /* How far smoothing may move a street from the heights that it grew with. */
 static const double leeway = 0.8;
 
-static const wg_junction nowhere = {WG_NO_STREET, 0};
+static const wg_street_point nowhere = {WG_NO_STREET, 0};
 
 static void add_street(wg_draft *draft, wg_street street)
 {
@@ -226,7 +226,7 @@ static bool join(wg_draft *draft, shoot *s, const wg_parcel *piece)
         fits = extend(draft, s, i == steps ? to : wg_xz_step(a, wg_xz_sub(b, a), t));
     }
     if (fits && fabs(tip_of(s)[-1].y - goal->y) < 0.5 && keeps_its_berth(draft, s)) {
-        s->street.end = (wg_junction){street, goal->distance};
+        s->street.end = (wg_street_point){street, goal->distance};
         return true;
     }
     s->street.count = count;

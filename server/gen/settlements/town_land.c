@@ -37,7 +37,7 @@ bool wg_town_land_sample(const wg_generator *generator, const wg_place *place, w
     wg_grid grid = {wg_grid_positions(generator->arena, place->x, -half, spacing, side),
                     wg_grid_positions(generator->arena, place->z, -half, spacing, side), side, side};
     wg_ground ground;
-    if (!grid.xs || !grid.zs || !wg_padded_ground(generator, &grid, WG_STAYING, &ground))
+    if (!grid.xs || !grid.zs || !wg_padded_ground(generator, &grid, WG_CACHE_BLOCKS, &ground))
         return false;
     *land = (wg_town_land){.corner = {grid.xs[0], grid.zs[0]},
                            .side = (int)side,

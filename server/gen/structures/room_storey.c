@@ -156,7 +156,7 @@ void wg_storey_divide(wg_storey *storey, const wg_storey_guide *guide, wg_arena 
         divide(&d, (wg_squares){0, 0, storey->side, storey->side});
 }
 
-void wg_junction_roll(wg_junction *junction, const wg_joined_rooms *joined, const wg_block_room *low,
+void wg_junction_roll(wg_shared_wall *junction, const wg_joined_rooms *joined, const wg_block_room *low,
                       const wg_block_room *high)
 {
     junction->open = low->corridor && high->corridor && low->member == high->member;
@@ -165,7 +165,7 @@ void wg_junction_roll(wg_junction *junction, const wg_joined_rooms *joined, cons
 }
 
 /* Shortens a junction by its slots that lie along a stairwell, which can only be at its ends. */
-static void keep_off_stairs(wg_junction *junction, wg_stairwells stairwells)
+static void keep_off_stairs(wg_shared_wall *junction, wg_stairwells stairwells)
 {
     bool across_x = junction->across == WG_ACROSS_X;
     int line = across_x ? junction->column : junction->row;
@@ -196,15 +196,15 @@ static void find_junctions(wg_storey *storey, wg_stairwells stairwells, int inde
     for (int from = 0, to = 0; from < length; from = to) {
         while (to < length && beyond[to * stride] == beyond[from * stride])
             to++;
-        wg_junction junction = {index,
-                                beyond[from * stride],
-                                across,
-                                column + !across_x * from,
-                                row + across_x * from,
-                                .length = to - from};
+        wg_shared_wall junction = {index,
+                                   beyond[from * stride],
+                                   across,
+                                   column + !across_x * from,
+                                   row + across_x * from,
+                                   .length = to - from};
         const wg_block_room *other = &storey->rooms.items[junction.high];
         keep_off_stairs(&junction, stairwells);
-        wg_junction *all =
+        wg_shared_wall *all =
             other->member && junction.length > 0
                 ? wg_arena_grow(arena, storey->junctions.items, storey->junctions.count, sizeof junction)
                 : NULL;
@@ -230,8 +230,8 @@ static void sort_junctions(wg_storey *storey, wg_arena *arena)
 {
     enum { BITS = 8, PILES = 1 << BITS };
     size_t count = storey->junctions.count;
-    const wg_junction *all = storey->junctions.items;
-    wg_junction *sorted = WG_ARRAY(arena, wg_junction, count);
+    const wg_shared_wall *all = storey->junctions.items;
+    wg_shared_wall *sorted = WG_ARRAY(arena, wg_shared_wall, count);
     if (!sorted)
         return;
     uint32_t starts[PILES + 1] = {0};
@@ -244,7 +244,7 @@ static void sort_junctions(wg_storey *storey, wg_arena *arena)
     for (size_t i = 1; i < count; i++) {
         if (sorted[i - 1].draw <= sorted[i].draw)
             continue;
-        wg_junction moved = sorted[i];
+        wg_shared_wall moved = sorted[i];
         size_t at = i;
         for (; at > 0 && sorted[at - 1].draw > moved.draw; at--)
             sorted[at] = sorted[at - 1];
@@ -258,7 +258,7 @@ static void join_rooms(wg_storey *storey)
 {
     wg_block_room *rooms = storey->rooms.items;
     for (int pass = 0; pass < 3; pass++) {
-        for (wg_junction *junction = storey->junctions.items;
+        for (wg_shared_wall *junction = storey->junctions.items;
              junction < storey->junctions.items + storey->junctions.count; junction++) {
             bool its_turn =
                 pass == 2 || (pass == 1 ? rooms[junction->low].corridor || rooms[junction->high].corridor

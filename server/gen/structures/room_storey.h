@@ -15,13 +15,13 @@ typedef struct wg_block_room {
 } wg_block_room;
 
 /* Where two rooms share a wall. */
-typedef struct wg_junction {
+typedef struct wg_shared_wall {
     int low, high; /* the rooms on either side */
     int across, column, row, length;
     uint64_t draw;
     bool open;  /* two corridors of one kit run into each other, with no wall */
     bool joins; /* it is open, or has a door */
-} wg_junction;
+} wg_shared_wall;
 
 typedef struct wg_storey {
     const wg_joined_rooms *joined;
@@ -32,7 +32,7 @@ typedef struct wg_storey {
     WG_LIST(wg_block_room) rooms;
     uint16_t *room_at; /* for each square */
     WG_LIST(struct wg_cut) cuts;
-    WG_LIST(wg_junction) junctions;
+    WG_LIST(wg_shared_wall) junctions;
 } wg_storey;
 
 static inline const wg_block_room *wg_storey_room(const wg_storey *storey, int column, int row)
@@ -58,7 +58,7 @@ void wg_storey_divide(wg_storey *storey, const wg_storey_guide *guide, wg_arena 
 void wg_storey_join(wg_storey *storey, wg_stairwells stairwells, wg_arena *arena);
 
 /* Fills in `open`, and `joins` as far as chance decides it. */
-void wg_junction_roll(wg_junction *junction, const wg_joined_rooms *joined, const wg_block_room *low,
+void wg_junction_roll(wg_shared_wall *junction, const wg_joined_rooms *joined, const wg_block_room *low,
                       const wg_block_room *high);
 
 #endif

@@ -66,13 +66,14 @@ static void find_sides(const border *b, int storey, int along, int *low, int *hi
 }
 
 /* The junctions on one storey of a border, with their edges counted from the high block's corner. */
-static size_t find_junctions(const border *b, int storey, wg_junction *junctions)
+static size_t find_junctions(const border *b, int storey, wg_shared_wall *junctions)
 {
     const wg_storey *low = &b->low->storeys.items[storey], *high = &b->high->storeys.items[storey];
     bool across_x = b->across == WG_ACROSS_X;
     size_t count = 0;
     for (int at = b->from; at < b->to; at++) {
-        wg_junction next = {.across = b->across, .column = !across_x * at, .row = across_x * at, .length = 1};
+        wg_shared_wall next = {
+            .across = b->across, .column = !across_x * at, .row = across_x * at, .length = 1};
         find_sides(b, storey, at, &next.low, &next.high);
         if (!low->rooms.items[next.low].member || !high->rooms.items[next.high].member)
             continue;
@@ -84,9 +85,9 @@ static size_t find_junctions(const border *b, int storey, wg_junction *junctions
         wg_junction_roll(&next, low->joined, &low->rooms.items[next.low], &high->rooms.items[next.high]);
         junctions[count++] = next;
     }
-    for (wg_junction *one = junctions; one < junctions + count; one++) {
+    for (wg_shared_wall *one = junctions; one < junctions + count; one++) {
         bool is_first = true;
-        for (const wg_junction *other = junctions; other < junctions + count; other++)
+        for (const wg_shared_wall *other = junctions; other < junctions + count; other++)
             is_first &= other->draw >= one->draw ||
                         low->rooms.items[other->low].group != low->rooms.items[one->low].group ||
                         high->rooms.items[other->high].group != high->rooms.items[one->high].group;
@@ -104,7 +105,7 @@ typedef struct construction {
 } construction;
 
 /* `owner` is WG_EDGE_FOREIGN, or 0. */
-static void build_junction(const construction *c, const wg_junction *junction, uint8_t owner)
+static void build_junction(const construction *c, const wg_shared_wall *junction, uint8_t owner)
 {
     bool across_x = junction->across == WG_ACROSS_X;
     int door = junction->joins
@@ -174,7 +175,7 @@ static void build_storey(const construction *c, const border *borders, size_t bo
         touches[storey->junctions.items[i].low] = touches[storey->junctions.items[i].high] = true;
 
     /* A wall between two rooms belongs to the one on its high side. */
-    wg_junction outer[4 * WG_MAX_BLOCK_SIDE];
+    wg_shared_wall outer[4 * WG_MAX_BLOCK_SIDE];
     uint8_t owners[4 * WG_MAX_BLOCK_SIDE];
     size_t count = 0;
     for (const border *b = borders; b < borders + border_count; b++) {

@@ -35,7 +35,7 @@ struct wg_channel {
     bool dismissed, streaming;
     wg_link in_needing_io, in_woken;
 
-    wg_output out;
+    wg_outbox out;
     bool holds_requests, holds_replies;
     wg_buffer held_replies;
     size_t sending;       /* bytes taken from `out` and not yet sent */
@@ -122,7 +122,7 @@ void wg_channel_close(wg_channel *channel)
     wg_link_remove(&channel->in_needing_io);
     wg_link_remove(&channel->in_woken);
     wg_table_remove(&channel->all->by_id, channel->id);
-    wg_output_free(&channel->out);
+    wg_outbox_free(&channel->out);
     wg_buffer_free(&channel->held_replies);
     free(channel);
 }
@@ -157,7 +157,7 @@ const wg_player_area *wg_channel_area(const wg_channel *channel)
     return &channel->area;
 }
 
-void wg_channel_needs_io(wg_channel *channel)
+void wg_channel_mark_for_io(wg_channel *channel)
 {
     wg_list_push_once(&channel->all->needing_io, &channel->in_needing_io);
 }
@@ -169,7 +169,7 @@ void wg_channel_wake(wg_channel *channel)
 
 wg_buffer *wg_channel_out(wg_channel *channel)
 {
-    wg_channel_needs_io(channel);
+    wg_channel_mark_for_io(channel);
     return &channel->out.own;
 }
 
@@ -218,7 +218,7 @@ void wg_channel_append(wg_channel *channel, wg_shared *shared, const uint8_t *by
                        bool ends_message)
 {
     if (channel->out.mid_message || size > stream_mark(channel) / 2) {
-        wg_output_share(&channel->out, shared, bytes, size, ends_message);
+        wg_outbox_share(&channel->out, shared, bytes, size, ends_message);
         return;
     }
     take_spare(channel->all, &channel->out.own, size);
@@ -244,7 +244,7 @@ void wg_channel_hold_replies(wg_channel *channel, bool held)
 void wg_channel_hold_requests(wg_channel *channel, bool held)
 {
     channel->holds_requests = held;
-    wg_channel_needs_io(channel);
+    wg_channel_mark_for_io(channel);
 }
 
 bool wg_channel_has_room(const wg_channel *channel)
@@ -253,7 +253,7 @@ bool wg_channel_has_room(const wg_channel *channel)
            wg_channel_unsent(channel) < stream_mark(channel);
 }
 
-bool wg_channel_keeps_up(wg_channel *channel)
+bool wg_channel_check_pace(wg_channel *channel)
 {
     if (channel->dismissed)
         return false;
@@ -308,7 +308,7 @@ bool wg_channel_accepts(const wg_channel *channel)
 void wg_channel_take_output(wg_channel *channel, wg_slice *slice)
 {
     assert(channel->sending == 0);
-    wg_output_take(&channel->out, stream_mark(channel), slice);
+    wg_outbox_take(&channel->out, stream_mark(channel), slice);
     channel->sending = slice->bytes.size;
     channel->taken += channel->sending;
     if (channel->out.own.failed) {
@@ -323,7 +323,7 @@ void wg_channel_take_output(wg_channel *channel, wg_slice *slice)
 
 bool wg_channel_has_output(const wg_channel *channel)
 {
-    return wg_output_size(&channel->out) > 0;
+    return wg_outbox_size(&channel->out) > 0;
 }
 
 void wg_channel_sent(wg_channel *channel)
@@ -334,19 +334,19 @@ void wg_channel_sent(wg_channel *channel)
     channel->sending = 0;
     if (wg_channel_unsent(channel) == 0)
         channel->largest_write = 0;
-    wg_channel_needs_io(channel);
+    wg_channel_mark_for_io(channel);
 }
 
 size_t wg_channel_unsent(const wg_channel *channel)
 {
-    return wg_output_size(&channel->out) + channel->held_replies.size + channel->sending;
+    return wg_outbox_size(&channel->out) + channel->held_replies.size + channel->sending;
 }
 
 void wg_channel_fail(wg_channel *channel, const char *reason)
 {
     if (!channel->failure)
         channel->failure = reason;
-    wg_channel_needs_io(channel);
+    wg_channel_mark_for_io(channel);
 }
 
 const char *wg_channel_failure(const wg_channel *channel)
@@ -359,7 +359,7 @@ void wg_channel_dismiss(wg_channel *channel, int64_t request, const wg_error *er
     if (error && !channel->dismissed)
         wg_pack_failure(&channel->out.own, request, error);
     channel->dismissed = true;
-    wg_channel_needs_io(channel);
+    wg_channel_mark_for_io(channel);
 }
 
 bool wg_channel_is_dismissed(const wg_channel *channel)

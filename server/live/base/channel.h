@@ -5,7 +5,7 @@
 #include "proto/roles.h"
 #include "proto/space/player_area.h"
 #include "server/live/base/context.h"
-#include "server/live/base/output.h"
+#include "server/live/base/outbox.h"
 
 typedef struct wg_channel wg_channel;
 
@@ -30,7 +30,7 @@ wg_channel *wg_channels_find(const wg_channels *channels, uint64_t id);
  * meanwhile. */
 wg_channel *wg_channels_next(const wg_channels *channels, size_t *cursor);
 
-/* Takes the next channel that wg_channel_needs_io has marked, or returns NULL. */
+/* Takes the next channel that wg_channel_mark_for_io has marked, or returns NULL. */
 wg_channel *wg_channels_take_needing_io(wg_channels *channels);
 
 /* Calls `visit` for each channel that has been woken. A channel that is woken again meanwhile waits for the
@@ -59,7 +59,7 @@ void wg_channel_set_area(wg_channel *channel, const wg_player_area *area);
 const wg_player_area *wg_channel_area(const wg_channel *channel);
 
 /* Marks the channel as having new output, having failed, or being able to take requests again. */
-void wg_channel_needs_io(wg_channel *channel);
+void wg_channel_mark_for_io(wg_channel *channel);
 
 /* Makes the next step of the live world look for something to stream to this channel, or a job to start for
  * it. */
@@ -90,7 +90,7 @@ bool wg_channel_has_room(const wg_channel *channel);
 
 /* Call this before writing a message that cannot wait, and write it only if the result is true. It is false
  * once the channel has been dismissed or has failed, as it does here if the client is too far behind. */
-bool wg_channel_keeps_up(wg_channel *channel);
+bool wg_channel_check_pace(wg_channel *channel);
 
 /* wg_channel_promise notes that a reply of roughly `cost` bytes is owed, and wg_channel_fulfil takes that
  * back. */

@@ -38,7 +38,7 @@ void wg_request_answer(wg_request *request)
         wg_fail_memory(&request->job.error);
     if (channel)
         wg_channel_fulfil(channel, request->cost);
-    if (channel && wg_channel_keeps_up(channel)) {
+    if (channel && wg_channel_check_pace(channel)) {
         wg_buffer *out = wg_channel_late_reply(channel);
         if (request->job.error.status == WG_OK) {
             wg_pack_reply(out, request->id);

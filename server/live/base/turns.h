@@ -1,5 +1,5 @@
 /* Turns that go by cost. In each round everyone may spend a little time, and whoever has spent more sits out
- * as many rounds as that was worth. So a cheap request never waits behind a queue of dear ones. */
+ * as many rounds as that was worth. So a cheap request never waits behind a queue of costly ones. */
 #ifndef WG_LIVE_TURNS_H
 #define WG_LIVE_TURNS_H
 

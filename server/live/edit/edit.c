@@ -102,14 +102,14 @@ static wg_status check_area(wg_changeset *set, const wg_op *op)
     if (!area->bounded)
         return set->error->status;
     if (op->type == WG_OP_SCULPT || op->type == WG_OP_CLEAR) {
-        if (!wg_area_holds_outline(area, &op->brush.outline, op->brush.falloff))
+        if (!wg_player_area_holds_outline(area, &op->brush.outline, op->brush.falloff))
             wg_player_area_refuse(area, "all the ground that it changes", set->error);
     } else if (op->values.id && wg_is_clearing_id(op->values.id)) {
         const wg_clearing_change *change = wg_groundwork_find_clearing(&set->ground, op->values.id);
         /* The refusal has the same words whether or not the feature exists. */
         if (set->error->status == WG_NOT_FOUND)
             *set->error = (wg_error){0};
-        if (!change || !wg_area_holds_outline(area, &change->now.outline, 0))
+        if (!change || !wg_player_area_holds_outline(area, &change->now.outline, 0))
             wg_player_area_refuse(area, "the clearing", set->error);
     } else if (op->values.id) {
         const wg_change *change = wg_changeset_find(set, op->values.id);

@@ -2,7 +2,7 @@
 #ifndef WG_EDITS_H
 #define WG_EDITS_H
 
-#include "server/live/edit/culprit.h"
+#include "server/live/edit/undo_scope.h"
 #include "server/live/edit/writes.h"
 
 typedef enum wg_op_type {
@@ -44,7 +44,7 @@ typedef struct wg_edit {
 } wg_edit;
 
 typedef struct wg_revert {
-    wg_culprit culprit;
+    wg_undo_scope scope;
     int64_t since_rev, since_ms; /* edits from both on are undone */
     bool dry_run;
     const char *actor; /* who reverts */

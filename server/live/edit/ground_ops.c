@@ -222,7 +222,7 @@ const char *wg_sculpt(wg_changeset *set, const wg_brush *brush, size_t index)
     return id;
 }
 
-bool wg_area_holds_outline(const wg_player_area *area, const wg_outline *outline, double margin)
+bool wg_player_area_holds_outline(const wg_player_area *area, const wg_outline *outline, double margin)
 {
     double dx = wg_max(fabs(outline->min_x - area->x), fabs(outline->max_x - area->x));
     double dz = wg_max(fabs(outline->min_z - area->z), fabs(outline->max_z - area->z));

@@ -19,6 +19,6 @@ void wg_set_clearing(wg_changeset *set, wg_clearing_change *change, wg_history_e
 void wg_undo_stroke(wg_changeset *set, const wg_stroke *stroke, const char *const *staying, size_t count);
 
 /* Whether the outline, grown by `margin` metres, lies wholly in the area. */
-bool wg_area_holds_outline(const wg_player_area *area, const wg_outline *outline, double margin);
+bool wg_player_area_holds_outline(const wg_player_area *area, const wg_outline *outline, double margin);
 
 #endif

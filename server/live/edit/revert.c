@@ -82,7 +82,7 @@ static void pack_result(revert_request *self, int64_t rev)
 
 static void check_area(wg_changeset *set, const wg_outline *outline)
 {
-    if (!wg_area_holds_outline(&set->lookup.area, outline, 0))
+    if (!wg_player_area_holds_outline(&set->lookup.area, outline, 0))
         wg_player_area_refuse(&set->lookup.area, "all that it undoes", set->error);
 }
 
@@ -166,7 +166,7 @@ static void enter_shifted(wg_changeset *set)
 static void run_on_worker(wg_job *job, wg_workspace *workspace)
 {
     revert_request *self = (revert_request *)job;
-    self->plan = (wg_revert_plan){.culprit = self->revert.culprit,
+    self->plan = (wg_revert_plan){.scope = self->revert.scope,
                                   .since_rev = self->revert.since_rev,
                                   .since_ms = self->revert.since_ms,
                                   .world = workspace->setup->world,
@@ -195,7 +195,7 @@ static void run_on_writer(wg_job *job, wg_workspace *writer)
         if (!plan->sculpts.verdicts.items[i].conflict.actor)
             undo_sculpt(&set, &plan->sculpts.verdicts.items[i]);
     size_t count = count_within_limit(plan);
-    bool is_undo = plan->culprit.rev_count > 0;
+    bool is_undo = plan->scope.rev_count > 0;
     for (size_t i = 0; i < count; i++) {
         const wg_verdict *verdict = plan->verdicts[i];
         if (verdict->earliest != 0 && wg_is_clearing_id(verdict->id))

@@ -31,7 +31,7 @@ static bool extend_run(void *context, const wg_history_row *row)
     if (next->newest == 0)
         next->newest = row->number;
     /* A timer's restore is the doing of whoever set it, so the entry beneath it decides. */
-    if (row->by_timer || !wg_culprit_made(&self->plan->culprit, row) ||
+    if (row->by_timer || !wg_undo_scope_holds(&self->plan->scope, row) ||
         (row->cause && !wg_stroke_plan_undoes(&self->plan->sculpts, row->cause))) {
         if (next->conflict.actor)
             return false;
@@ -104,11 +104,11 @@ static void ask_about(planning *self, const char *id, int64_t first, bool of_scu
 static bool add_verdict(void *context, const wg_history_row *row)
 {
     planning *self = context;
-    const wg_culprit *culprit = &self->plan->culprit;
-    if (culprit->rev_count > 0 && row->rev > culprit->revs[culprit->rev_count - 1])
+    const wg_undo_scope *scope = &self->plan->scope;
+    if (scope->rev_count > 0 && row->rev > scope->revs[scope->rev_count - 1])
         return false;
     self->plan->cursor = row->number;
-    if (!row->cause && strcmp(row->op, "sculpt") != 0 && wg_culprit_made(culprit, row))
+    if (!row->cause && strcmp(row->op, "sculpt") != 0 && wg_undo_scope_holds(scope, row))
         ask_about(self, row->id, row->number, false);
     return self->error->status == WG_OK && !is_full(self->plan);
 }
@@ -117,7 +117,7 @@ static void judge_sculpts(planning *self)
 {
     wg_revert_plan *plan = self->plan;
     wg_stroke_plan *sculpts = &plan->sculpts;
-    *sculpts = (wg_stroke_plan){.culprit = plan->culprit,
+    *sculpts = (wg_stroke_plan){.scope = plan->scope,
                                 .since_ms = plan->since_ms,
                                 .after = plan->cursor,
                                 .most = plan->limits->revert_features,
@@ -154,7 +154,7 @@ wg_status wg_revert_plan_update(wg_revert_plan *plan, wg_registry *registry, wg_
     if (plan->is_made && (now.history_removals != plan->history_removals || now.epoch != plan->epoch ||
                           wg_stroke_plan_is_outdated(&plan->sculpts, plan->newest, registry, error))) {
         wg_revert_plan_free(plan);
-        *plan = (wg_revert_plan){.culprit = plan->culprit,
+        *plan = (wg_revert_plan){.scope = plan->scope,
                                  .since_rev = plan->since_rev,
                                  .since_ms = plan->since_ms,
                                  .world = plan->world,
@@ -172,8 +172,8 @@ wg_status wg_revert_plan_update(wg_revert_plan *plan, wg_registry *registry, wg_
     wg_registry_get_rev(registry, &plan->rev, error);
     wg_registry_history_before(registry, INT64_MAX, &plan->newest, error);
     if (!is_full(plan))
-        wg_registry_walk_actor(registry, plan->culprit.actor, plan->since_ms, plan->cursor, add_verdict,
-                               &self, error);
+        wg_registry_walk_actor(registry, plan->scope.actor, plan->since_ms, plan->cursor, add_verdict, &self,
+                               error);
     if (!is_full(plan))
         plan->cursor = plan->newest;
     return error->status;

@@ -28,7 +28,7 @@ typedef struct wg_verdict {
 } wg_verdict;
 
 typedef struct wg_revert_plan {
-    wg_culprit culprit;
+    wg_undo_scope scope;
     int64_t since_rev, since_ms;
     const wg_world *world;
     const wg_limits *limits;

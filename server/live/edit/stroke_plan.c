@@ -116,7 +116,7 @@ static bool find_what_stays(void *context, const wg_history_row *row)
 {
     planning *self = context;
     bool of_spared_sculpt = row->cause && row->at_ms < self->plan->since_ms;
-    if (row->by_timer || (wg_culprit_made(&self->plan->culprit, row) && !of_spared_sculpt))
+    if (row->by_timer || (wg_undo_scope_holds(&self->plan->scope, row) && !of_spared_sculpt))
         return true;
     self->prop->number = row->number;
     self->prop->conflict = conflict_of(self, row);
@@ -206,7 +206,7 @@ static bool judge_sculpt(void *context, const wg_history_row *row)
 {
     planning *self = context;
     wg_stroke_plan *plan = self->plan;
-    if (!wg_culprit_made(&plan->culprit, row))
+    if (!wg_undo_scope_holds(&plan->scope, row))
         return true;
     wg_sculpt_verdict verdict = {.number = row->number};
     self->verdict = &verdict;
@@ -241,7 +241,7 @@ wg_status wg_stroke_plan_make(wg_stroke_plan *plan, wg_registry *registry, wg_er
     planning self = {.plan = plan, .registry = registry, .error = error, .steps.side = plan->side};
     self.steps.steps = WG_ARRAY(&plan->arena, int32_t, count_samples(&self));
     if (went_well(&self))
-        wg_registry_walk_sculpts(registry, plan->culprit.actor, plan->since_ms, plan->after, judge_sculpt,
+        wg_registry_walk_sculpts(registry, plan->scope.actor, plan->since_ms, plan->after, judge_sculpt,
                                  &self, error);
     wg_arena_free(&self.scratch);
     return error->status;
@@ -257,7 +257,7 @@ static bool check_entry(void *context, const wg_history_row *row)
     checking *self = context;
     const prop_cover *prop = look_up_prop(self->plan, row->id, &(uint64_t){0});
     self->outdated |= prop && prop->is_changed;
-    self->outdated |= strcmp(row->op, "sculpt") == 0 && wg_culprit_made(&self->plan->culprit, row);
+    self->outdated |= strcmp(row->op, "sculpt") == 0 && wg_undo_scope_holds(&self->plan->scope, row);
     return !self->outdated;
 }
 

@@ -6,7 +6,7 @@
 #define WG_STROKE_PLAN_H
 
 #include "proto/base/table.h"
-#include "server/live/edit/culprit.h"
+#include "server/live/edit/undo_scope.h"
 #include "server/world/definition/lists.h"
 #include "storage/history.h"
 
@@ -25,7 +25,7 @@ typedef struct wg_sculpt_verdict {
 } wg_sculpt_verdict;
 
 typedef struct wg_stroke_plan {
-    wg_culprit culprit;
+    wg_undo_scope scope;
     int64_t since_ms;
     int64_t after;      /* the number of the last entry that is too old */
     size_t most;        /* sculpts and props to undo, and conflicts to list */

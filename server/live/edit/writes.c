@@ -16,7 +16,7 @@ struct wg_writes {
     wg_history_turns turns;
     size_t orphaned; /* the cost of the writes that are out for clients that have gone */
     int64_t next_restore_ms;
-    bool is_adrift;
+    bool is_out_of_step;
     wg_write_figures figures;
     wg_error last_failure;
 };
@@ -243,7 +243,7 @@ static void finish_plan(wg_job *job)
 static void take_effect(wg_writes *writes, const wg_edit_record *edit, wg_arena *memory)
 {
     wg_world_clock_keep_up(writes->clock, &edit->at);
-    if (edit->delta.rev > 0 && !writes->is_adrift)
+    if (edit->delta.rev > 0 && !writes->is_out_of_step)
         wg_streams_publish(writes->streams, &edit->delta, memory);
     if (edit->next_restore_ms &&
         (!writes->next_restore_ms || edit->next_restore_ms < writes->next_restore_ms))
@@ -256,9 +256,9 @@ void wg_writes_publish_foreign(wg_writes *writes, const wg_edit_record *record, 
     take_effect(writes, record, memory);
 }
 
-void wg_writes_set_adrift(wg_writes *writes, bool is_adrift)
+void wg_writes_set_out_of_step(wg_writes *writes, bool is_out_of_step)
 {
-    writes->is_adrift = is_adrift;
+    writes->is_out_of_step = is_out_of_step;
 }
 
 void wg_write_finish(wg_job *job)
@@ -273,7 +273,7 @@ void wg_write_finish(wg_job *job)
     if (job->error.status == WG_OK)
         take_effect(writes, &(wg_edit_record){write->delta, write->at, write->next_restore_ms},
                     &write->request.arena);
-    if (wg_is_storage_failure(job->error.status) && !writes->is_adrift) {
+    if (wg_is_storage_failure(job->error.status) && !writes->is_out_of_step) {
         writes->figures.not_stored++;
         writes->figures.failing = true;
         writes->last_failure = job->error;

@@ -41,7 +41,7 @@ void wg_writes_publish_foreign(wg_writes *writes, const wg_edit_record *record, 
 
 /* While the daemon is not in step with the journal, no delta is published, and a write that fails is no sign
  * of failing storage. */
-void wg_writes_set_adrift(wg_writes *writes, bool is_adrift);
+void wg_writes_set_out_of_step(wg_writes *writes, bool is_out_of_step);
 
 /* ---- One client's ---- */
 

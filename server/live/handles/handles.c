@@ -18,10 +18,10 @@ static wg_watched_file *file_of(const wg_request *request)
 }
 
 /* In the request's arena. None after a failure. */
-static wg_shapes shapes_in(wg_request *request, const wg_buffer *text, const wg_world *served)
+static wg_handle_shapes shapes_in(wg_request *request, const wg_buffer *text, const wg_world *served)
 {
     wg_problems problems = {0};
-    wg_shapes found = {0};
+    wg_handle_shapes found = {0};
     const wg_node *root =
         wg_yaml_parse(file_of(request)->origin->file, text->data ? text->data : (const uint8_t *)"",
                       text->size, WG_YAML_MAX_NODES, &request->arena, &problems);
@@ -32,12 +32,12 @@ static wg_shapes shapes_in(wg_request *request, const wg_buffer *text, const wg_
     if (request->arena.failed)
         wg_fail_memory(&request->job.error);
     wg_problems_free(&problems);
-    return request->job.error.status == WG_OK ? found : (wg_shapes){0};
+    return request->job.error.status == WG_OK ? found : (wg_handle_shapes){0};
 }
 
 /* ---- handles ---- */
 
-static void pack_shape(wg_buffer *out, const wg_shape *shape)
+static void pack_shape(wg_buffer *out, const wg_handle_shape *shape)
 {
     wg_pack_map(out, 5);
     wg_pack_text(wg_pack_key(out, "name"), shape->name);
@@ -51,7 +51,7 @@ static void pack_shape(wg_buffer *out, const wg_shape *shape)
         wg_pack_text(out, shape->numbers.items[i].locked);
 }
 
-static void pack_handles(wg_buffer *out, const wg_buffer *text, wg_shapes found)
+static void pack_handles(wg_buffer *out, const wg_buffer *text, wg_handle_shapes found)
 {
     char version[WG_FILE_VERSION_SIZE];
     wg_pack_map(out, 3);
@@ -88,7 +88,7 @@ typedef struct drag_request {
     wg_drag drag;
 } drag_request;
 
-static const wg_shape *shape_named(wg_shapes found, const char *name, wg_error *error)
+static const wg_handle_shape *shape_named(wg_handle_shapes found, const char *name, wg_error *error)
 {
     for (size_t i = 0; i < found.shapes.count; i++)
         if (strcmp(found.shapes.items[i].name, name) == 0)
@@ -101,7 +101,7 @@ static const wg_shape *shape_named(wg_shapes found, const char *name, wg_error *
 }
 
 /* A number whose value stays keeps its spelling. Returns how many do not. */
-static size_t rewrite(drag_request *self, const wg_shape *shape, const wg_buffer *text, wg_buffer *out)
+static size_t rewrite(drag_request *self, const wg_handle_shape *shape, const wg_buffer *text, wg_buffer *out)
 {
     wg_error *error = &self->request.job.error;
     wg_number_change *changes = WG_ARRAY(&self->request.arena, wg_number_change, shape->numbers.count);
@@ -112,7 +112,7 @@ static size_t rewrite(drag_request *self, const wg_shape *shape, const wg_buffer
         wg_fail(error, WG_INVALID, "%s has %zu numbers, not %zu", shape->name, shape->numbers.count,
                 self->drag.count);
     for (size_t i = 0; changes && i < self->drag.count && error->status == WG_OK; i++) {
-        const wg_shape_number *old = &shape->numbers.items[i];
+        const wg_handle_shape_number *old = &shape->numbers.items[i];
         double value = 0;
         wg_number_parse(self->drag.numbers[i], &value);
         if (value != old->value && old->locked)
@@ -125,7 +125,7 @@ static size_t rewrite(drag_request *self, const wg_shape *shape, const wg_buffer
     return count;
 }
 
-static void pack_drag(wg_buffer *out, const wg_shape *shape, const wg_buffer *text)
+static void pack_drag(wg_buffer *out, const wg_handle_shape *shape, const wg_buffer *text)
 {
     char version[WG_FILE_VERSION_SIZE];
     wg_pack_map(out, 2);
@@ -141,7 +141,7 @@ static void run_drag(wg_job *job, wg_workspace *workspace)
     wg_request *request = &self->request;
     wg_error *error = &job->error;
     wg_buffer text = {0}, changed = {0};
-    const wg_shape *shape = NULL;
+    const wg_handle_shape *shape = NULL;
     if (wg_watched_file_read(file_of(request), &text, error) == WG_OK &&
         wg_check_file_version(&text, self->drag.version, error) == WG_OK)
         shape = shape_named(shapes_in(request, &text, workspace->setup->world), self->drag.name, error);

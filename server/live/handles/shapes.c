@@ -7,9 +7,9 @@
 typedef struct search {
     const wg_node *root;
     wg_arena *arena;
-    wg_shapes found;
-    wg_shape shape; /* the one being read */
-    bool malformed; /* so it will be left out */
+    wg_handle_shapes found;
+    wg_handle_shape shape; /* the one being read */
+    bool malformed;        /* so it will be left out */
 } search;
 
 #define APPEND(arena, list, item)                                                             \
@@ -36,7 +36,7 @@ static size_t count_entries(const wg_node *node, wg_node_kind kind)
 
 static void add_number(search *s, const wg_node *node, const char *locked)
 {
-    wg_shape_number number = {node, 0, locked};
+    wg_handle_shape_number number = {node, 0, locked};
     s->malformed |= !node || !node->text || !wg_number_parse(node->text, &number.value);
     APPEND(s->arena, s->shape.numbers, number);
 }
@@ -56,7 +56,7 @@ static void end_shape(search *s, const char *name, const char *kind, const wg_no
     s->shape.line = node->at.line;
     if (!s->malformed && s->shape.numbers.count > 0)
         APPEND(s->arena, s->found.shapes, s->shape);
-    s->shape = (wg_shape){0};
+    s->shape = (wg_handle_shape){0};
     s->malformed = false;
 }
 
@@ -193,7 +193,7 @@ static void count_uses(const wg_node *node, const wg_table *uses)
 static void lock_shared_numbers(search *s)
 {
     wg_table uses = {0};
-    wg_shape *shapes = s->found.shapes.items;
+    wg_handle_shape *shapes = s->found.shapes.items;
     for (size_t i = 0; i < s->found.shapes.count; i++) {
         size_t *counts = WG_ZEROED(s->arena, size_t, shapes[i].numbers.count);
         for (size_t j = 0; counts && j < shapes[i].numbers.count; j++)
@@ -202,7 +202,7 @@ static void lock_shared_numbers(search *s)
     count_uses(s->root, &uses);
     for (size_t i = 0; i < s->found.shapes.count && !s->arena->failed; i++) {
         for (size_t j = 0; j < shapes[i].numbers.count; j++) {
-            wg_shape_number *number = &shapes[i].numbers.items[j];
+            wg_handle_shape_number *number = &shapes[i].numbers.items[j];
             size_t count = *(size_t *)wg_table_get(&uses, (uintptr_t)number->node);
             if (count > 1 && !number->locked)
                 number->locked =
@@ -213,7 +213,7 @@ static void lock_shared_numbers(search *s)
     wg_table_free(&uses);
 }
 
-wg_shapes wg_find_shapes(const wg_node *root, const wg_world *served, wg_arena *arena)
+wg_handle_shapes wg_find_shapes(const wg_node *root, const wg_world *served, wg_arena *arena)
 {
     search s = {.root = root, .arena = arena};
     read_named(&s, "features", get(root, "features"), read_rule);

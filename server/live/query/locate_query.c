@@ -6,23 +6,23 @@
 
 typedef struct locate_request {
     wg_request request;
-    wg_quest quest;
+    wg_locate_query query;
 } locate_request;
 
 static void run(wg_job *job, wg_workspace *workspace)
 {
     locate_request *self = (locate_request *)job;
-    self->quest.area = self->request.area;
-    json_t *result = wg_workspace_locate(workspace, &self->quest, &job->error);
+    self->query.area = self->request.area;
+    json_t *result = wg_workspace_locate(workspace, &self->query, &job->error);
     if (result)
         wg_pack_json(&self->request.result, result);
     json_decref(result);
 }
 
-void wg_query_locate(wg_query_queue *queue, wg_incoming call, const wg_quest *quest)
+void wg_query_locate(wg_query_queue *queue, wg_incoming call, const wg_locate_query *query)
 {
     /* The reply is small, but the search may be long. */
     locate_request *self = wg_query_queue_add(queue, call, sizeof *self, 256 << 10, run);
     if (self)
-        self->quest = *quest;
+        self->query = *query;
 }

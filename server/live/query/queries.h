@@ -60,7 +60,7 @@ void wg_query_explain(wg_query_queue *queue, wg_incoming call, const char *rule,
 void wg_query_biome_map(wg_query_queue *queue, wg_incoming call, const wg_map_query *query);
 void wg_query_field(wg_query_queue *queue, wg_incoming call, const wg_map_query *query);
 void wg_query_paths(wg_query_queue *queue, wg_incoming call, const wg_line_query *query);
-void wg_query_locate(wg_query_queue *queue, wg_incoming call, const wg_quest *quest);
+void wg_query_locate(wg_query_queue *queue, wg_incoming call, const wg_locate_query *query);
 void wg_query_sample(wg_query_queue *queue, wg_incoming call, const wg_sample_query *query);
 void wg_query_find(wg_query_queue *queue, wg_incoming call, const wg_find_query *query);
 void wg_query_get(wg_query_queue *queue, wg_incoming call, const wg_get_query *query);

@@ -20,13 +20,13 @@ static void pack_detail(wg_buffer *out, const wg_buffer *detail)
         const char *name;
         size_t offset, floats;
     } columns[] = {
-        {"positions", offsetof(wg_corner, position), 3},
-        {"colors", offsetof(wg_corner, color), 3},
-        {"finishes", offsetof(wg_corner, finish), 2},
-        {"patterns", offsetof(wg_corner, pattern), 4},
+        {"positions", offsetof(wg_shape_vertex, position), 3},
+        {"colors", offsetof(wg_shape_vertex, color), 3},
+        {"finishes", offsetof(wg_shape_vertex, finish), 2},
+        {"patterns", offsetof(wg_shape_vertex, pattern), 4},
     };
     size_t count;
-    const wg_corner *corners = wg_corners_in(detail, &count);
+    const wg_shape_vertex *corners = wg_corners_in(detail, &count);
     wg_pack_map(out, WG_COUNT(columns));
     for (size_t column = 0; column < WG_COUNT(columns); column++) {
         size_t size = columns[column].floats * sizeof(float);

@@ -12,7 +12,7 @@ void wg_cache_init(wg_cache *cache, size_t max_bytes, wg_light_index *lights,
 
 static void free_encoded(wg_cache_entry *entry)
 {
-    for (size_t encoding = 0; encoding < WG_ENCODING_COUNT; encoding++) {
+    for (size_t encoding = 0; encoding < WG_WIRE_FORM_COUNT; encoding++) {
         wg_shared_release((wg_shared *)entry->encoded[encoding]);
         entry->encoded[encoding] = NULL;
     }
@@ -22,7 +22,7 @@ static void free_encoded(wg_cache_entry *entry)
 static size_t size_of(const wg_cache_entry *entry)
 {
     size_t size = 0;
-    for (size_t encoding = 0; encoding < WG_ENCODING_COUNT; encoding++)
+    for (size_t encoding = 0; encoding < WG_WIRE_FORM_COUNT; encoding++)
         size += entry->encoded[encoding] ? wg_encoded_chunk_size(entry->encoded[encoding]) : 0;
     return size > 0 ? size + sizeof *entry : 0;
 }
@@ -100,7 +100,7 @@ void wg_cache_drop(wg_cache *cache, wg_cache_entry *entry)
     entry->unstored = false;
 }
 
-void wg_cache_fill(wg_cache *cache, wg_cache_entry *entry, wg_encoding encoding, wg_encoded_chunk *encoded)
+void wg_cache_fill(wg_cache *cache, wg_cache_entry *entry, wg_wire_form encoding, wg_encoded_chunk *encoded)
 {
     subtract_from_totals(cache, entry);
     wg_shared_release((wg_shared *)entry->encoded[encoding]);

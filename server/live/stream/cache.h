@@ -9,12 +9,12 @@
 #include "server/live/stream/interests.h"
 
 /* A chunk is kept in those encodings that have been asked for. */
-typedef enum wg_encoding { WG_PLAIN, WG_COMPRESSED, WG_ENCODING_COUNT } wg_encoding;
+typedef enum wg_wire_form { WG_PLAIN, WG_COMPRESSED, WG_WIRE_FORM_COUNT } wg_wire_form;
 
 typedef struct wg_cache_entry {
     wg_chunk_coord at;
-    wg_encoded_chunk *encoded[WG_ENCODING_COUNT]; /* or NULL; up to date with the edits published */
-    wg_link recency;                              /* in the cache's list while `encoded` may be evicted */
+    wg_encoded_chunk *encoded[WG_WIRE_FORM_COUNT]; /* or NULL; up to date with the edits published */
+    wg_link recency;                               /* in the cache's list while `encoded` may be evicted */
     wg_link waiters;       /* for the cache's users: the entry stays while it has any */
     bool loading;          /* the entry also stays while this is set */
     int64_t rev;           /* of the last edit to touch it since this entry was made */
@@ -52,10 +52,10 @@ void wg_cache_release(wg_cache *cache, wg_cache_entry *entry);
 void wg_cache_drop(wg_cache *cache, wg_cache_entry *entry);
 
 /* Replaces the entry's bytes in one encoding, and takes ownership of them. */
-void wg_cache_fill(wg_cache *cache, wg_cache_entry *entry, wg_encoding encoding, wg_encoded_chunk *encoded);
+void wg_cache_fill(wg_cache *cache, wg_cache_entry *entry, wg_wire_form encoding, wg_encoded_chunk *encoded);
 
 /* Takes NULL. */
-static inline bool wg_cache_has(const wg_cache_entry *entry, wg_encoding encoding, unsigned parts)
+static inline bool wg_cache_has(const wg_cache_entry *entry, wg_wire_form encoding, unsigned parts)
 {
     return entry && entry->encoded[encoding] && (parts & ~entry->encoded[encoding]->parts) == 0;
 }

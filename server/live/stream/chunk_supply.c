@@ -22,7 +22,7 @@ typedef struct chunk_job {
     unsigned parts;
     bool with_features;      /* it loads them */
     wg_encoded_chunk *plain; /* cached bytes that it only has to compress; or NULL */
-    wg_encoding encoding;
+    wg_wire_form encoding;
     const wg_light_types *light_types;
     const wg_visibilities *visibilities;
     int64_t asked_at_rev; /* the last rev that had been published */
@@ -165,7 +165,7 @@ static void finish(wg_job *job)
     free(self);
 }
 
-bool wg_chunk_supply_request(wg_chunk_supply *supply, wg_cache_entry *entry, wg_encoding encoding,
+bool wg_chunk_supply_request(wg_chunk_supply *supply, wg_cache_entry *entry, wg_wire_form encoding,
                              unsigned parts, uint64_t requester)
 {
     assert(!entry->loading);

@@ -13,7 +13,7 @@ typedef struct wg_chunk_arrival {
     wg_cache_entry *entry;
     const wg_error *error;
     wg_encoded_chunk *chunk; /* or NULL */
-    wg_encoding encoding;
+    wg_wire_form encoding;
     bool outdated; /* an edit that it lacks has been published, so it is not cached, and lasts only for the
                       call */
     wg_chunk_lights **lights; /* of an outdated chunk, for whoever takes them; NULL without `features` */
@@ -22,7 +22,7 @@ typedef struct wg_chunk_arrival {
     bool is_new; /* nobody had explored the chunk */
 } wg_chunk_arrival;
 
-static inline bool wg_arrival_has(const wg_chunk_arrival *arrival, wg_encoding encoding, unsigned parts)
+static inline bool wg_arrival_has(const wg_chunk_arrival *arrival, wg_wire_form encoding, unsigned parts)
 {
     return arrival->chunk && arrival->encoding == encoding && (parts & ~arrival->chunk->parts) == 0;
 }
@@ -49,7 +49,7 @@ wg_supply_figures wg_chunk_supply_figures(const wg_chunk_supply *supply);
 
 /* Starts a job for an entry, which must not be loading. The job brings `parts`, the ground, and the parts
  * that are cached now. If they are all cached plain, it compresses those bytes. False if memory runs out. */
-bool wg_chunk_supply_request(wg_chunk_supply *supply, wg_cache_entry *entry, wg_encoding encoding,
+bool wg_chunk_supply_request(wg_chunk_supply *supply, wg_cache_entry *entry, wg_wire_form encoding,
                              unsigned parts, uint64_t requester);
 
 /* Call it when an interest or a waiter has left the entry. If nobody is left, the job is dropped unless it

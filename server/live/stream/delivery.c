@@ -261,7 +261,7 @@ unsigned wg_waiter_parts(const wg_waiter *waiter)
 }
 
 /* The parts that the entry's waiters need in one encoding. */
-static unsigned parts_for_waiters(const wg_cache_entry *entry, wg_encoding encoding)
+static unsigned parts_for_waiters(const wg_cache_entry *entry, wg_wire_form encoding)
 {
     unsigned parts = 0;
     WG_LIST_EACH (link, &entry->waiters) {

@@ -42,7 +42,7 @@ wg_published *wg_published_make(const wg_delta *delta, const wg_visibilities *vi
 void wg_stream_write_part(const wg_interest *interest, wg_published *edit, const wg_delta_chunk *chunk)
 {
     wg_stream *stream = interest->stream;
-    if (!stream->delta_begun && wg_channel_keeps_up(stream->channel)) {
+    if (!stream->delta_begun && wg_channel_check_pace(stream->channel)) {
         wg_buffer *out = wg_channel_out(stream->channel);
         wg_pack_notification(out, "delta");
         wg_pack_map(out, 2);

@@ -29,9 +29,9 @@ typedef struct wg_stream {
     wg_channel *channel;
     wg_tiers *tiers;
     wg_horizon *horizon;
-    wg_encoding encoding; /* of the chunks that it gets */
-    bool splits_near;     /* it has given a `near_radius`, so near batches travel apart from their chunks */
-    bool takes_patches;   /* it has asked for `ground` in deltas, in place of whole chunks */
+    wg_wire_form encoding; /* of the chunks that it gets */
+    bool splits_near;      /* it has given a `near_radius`, so near batches travel apart from their chunks */
+    bool takes_patches;    /* it has asked for `ground` in deltas, in place of whole chunks */
     wg_table viewers;
     wg_interests interests;
     wg_link busy_viewers; /* from a view until its `ready` */

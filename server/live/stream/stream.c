@@ -199,7 +199,7 @@ bool wg_stream_takes_patches(const wg_stream *stream)
     return stream->takes_patches;
 }
 
-void wg_stream_catch_up(wg_stream *stream)
+void wg_stream_flush_backlog(wg_stream *stream)
 {
     assert(wg_stream_context(stream)->paused);
     wg_backlog_advance(stream);

@@ -52,7 +52,7 @@ void wg_stream_set_patches(wg_stream *stream, bool takes_patches);
 bool wg_stream_takes_patches(const wg_stream *stream);
 
 /* Before a reload's `reset`: sends all that waits, which is about the old world. */
-void wg_stream_catch_up(wg_stream *stream);
+void wg_stream_flush_backlog(wg_stream *stream);
 
 /* Sends the chunks and tiers that are at hand, while the channel has room, and asks for a turn to load
  * others. */

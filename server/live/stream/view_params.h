@@ -5,11 +5,11 @@
 #include "proto/tile.h"
 #include "server/live/base/context.h"
 
-typedef struct wg_claim {
+typedef struct wg_claimed_chunk {
     wg_chunk_coord at;
     int64_t rev;
     bool near; /* the client has its near batches too */
-} wg_claim;
+} wg_claimed_chunk;
 
 /* What is not given stays as it was. */
 typedef struct wg_view {
@@ -22,7 +22,7 @@ typedef struct wg_view {
     struct {
         const char *epoch;
         unsigned layers;
-        const wg_claim *chunks;
+        const wg_claimed_chunk *chunks;
         size_t count;
         const wg_tile_claim *tiles;
         size_t tile_count;

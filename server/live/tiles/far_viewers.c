@@ -127,7 +127,7 @@ static wg_far_viewer *enter_viewer(wg_horizon *horizon, int64_t id)
 
 static bool needs_new_plan(const wg_horizon *horizon, const wg_far_viewer *viewer, const wg_far_sight *sight)
 {
-    return viewer ? !wg_plan_serves(world_of(horizon), &viewer->sight, sight)
+    return viewer ? !wg_tile_plan_serves(world_of(horizon), &viewer->sight, sight)
                   : wg_sight_needs_tiles(world_of(horizon), sight);
 }
 
@@ -138,7 +138,7 @@ wg_status wg_horizon_check(const wg_horizon *horizon, int64_t viewer_id, const w
     if (error->status != WG_OK || !needs_new_plan(horizon, viewer, sight))
         return error->status;
     size_t limit = tile_limit(horizon);
-    size_t own = wg_plan_count(world_of(horizon), sight, limit);
+    size_t own = wg_tile_plan_count(world_of(horizon), sight, limit);
     if (own > limit)
         return wg_fail(error, WG_LIMIT, "this view's tile count is over the limit of %zu", limit);
     /* A view that adds none is never refused, whatever a change of role has done to the limit. */
@@ -170,7 +170,7 @@ void wg_horizon_view(wg_horizon *horizon, int64_t viewer_id, const wg_far_sight 
     if (!viewer)
         return;
     wg_buffer plan = {0};
-    wg_plan_tiles(world_of(horizon), sight, &plan);
+    wg_tile_plan_make(world_of(horizon), sight, &plan);
     size_t count = plan.size / sizeof(wg_planned_tile);
     wg_wanted_tile *wanted = plan.failed ? NULL : malloc((count + 1) * sizeof *wanted);
     if (wanted) {

@@ -51,7 +51,7 @@ bool wg_sight_needs_tiles(const wg_world *world, const wg_far_sight *sight)
     return sees_far_features(sight) || sees_far_ground(world, sight);
 }
 
-bool wg_plan_serves(const wg_world *world, const wg_far_sight *planned, const wg_far_sight *now)
+bool wg_tile_plan_serves(const wg_world *world, const wg_far_sight *planned, const wg_far_sight *now)
 {
     if (planned->layers != now->layers || !wg_player_area_same(&planned->area, &now->area) ||
         sees_far_features(planned) != sees_far_features(now) ||
@@ -132,7 +132,7 @@ static size_t plan(const wg_world *world, const wg_far_sight *sight, size_t most
     return p.count;
 }
 
-size_t wg_plan_count(const wg_world *world, const wg_far_sight *sight, size_t most)
+size_t wg_tile_plan_count(const wg_world *world, const wg_far_sight *sight, size_t most)
 {
     return plan(world, sight, most, NULL);
 }
@@ -146,7 +146,7 @@ static int compare_tiles(const void *left, const void *right)
     return (wg_tile_key(a->at) > wg_tile_key(b->at)) - (wg_tile_key(a->at) < wg_tile_key(b->at));
 }
 
-void wg_plan_tiles(const wg_world *world, const wg_far_sight *sight, wg_buffer *tiles)
+void wg_tile_plan_make(const wg_world *world, const wg_far_sight *sight, wg_buffer *tiles)
 {
     plan(world, sight, SIZE_MAX, tiles);
     if (tiles->size > 0)

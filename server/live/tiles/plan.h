@@ -32,12 +32,12 @@ bool wg_sight_needs_tiles(const wg_world *world, const wg_far_sight *sight);
 
 /* A plan has a chunk's width to spare all round. This says whether the plan for `planned` still serves for
  * `now`: so most steps cost nothing, and pacing across a boundary sends nothing. */
-bool wg_plan_serves(const wg_world *world, const wg_far_sight *planned, const wg_far_sight *now);
+bool wg_tile_plan_serves(const wg_world *world, const wg_far_sight *planned, const wg_far_sight *now);
 
 /* How many tiles the plan has; or, if that is over `most`, some number that is. */
-size_t wg_plan_count(const wg_world *world, const wg_far_sight *sight, size_t most);
+size_t wg_tile_plan_count(const wg_world *world, const wg_far_sight *sight, size_t most);
 
 /* Appends the plan to `tiles`, as wg_planned_tile, nearest first. They do not overlap. */
-void wg_plan_tiles(const wg_world *world, const wg_far_sight *sight, wg_buffer *tiles);
+void wg_tile_plan_make(const wg_world *world, const wg_far_sight *sight, wg_buffer *tiles);
 
 #endif

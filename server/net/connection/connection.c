@@ -268,7 +268,7 @@ void wg_connections_process(wg_connections *connections)
         output += wg_channel_unsent(channel) - unsent;
         if (self->state == WG_PEER_HAS_MORE)
             activate(self);
-        wg_channel_needs_io(channel);
+        wg_channel_mark_for_io(channel);
     }
 }
 

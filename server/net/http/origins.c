@@ -38,7 +38,7 @@ static bool listed(const char *const *list, const char *text)
     return *list != NULL;
 }
 
-wg_status wg_host_check(const char *text, wg_error *error)
+wg_status wg_host_name_check(const char *text, wg_error *error)
 {
     char name[NAME_SIZE];
     if (!parse_authority(text, name) || strcmp(name, text) != 0)

@@ -12,7 +12,7 @@ typedef struct wg_origins {
 } wg_origins;
 
 /* Whether the text can be an entry of `hosts`, or of `origins`. */
-wg_status wg_host_check(const char *text, wg_error *error);
+wg_status wg_host_name_check(const char *text, wg_error *error);
 wg_status wg_origin_check(const char *text, wg_error *error);
 
 /* Judges a request by its two headers. One that it lacks is NULL. */

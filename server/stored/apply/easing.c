@@ -26,7 +26,7 @@ typedef bool sampler(const wg_generator *generator, const wg_grid *grid, wg_grou
 
 static bool unbuilt_ground(const wg_generator *generator, const wg_grid *grid, wg_ground *ground)
 {
-    return wg_unbuilt_ground(generator, grid, WG_STAYING, ground);
+    return wg_unbuilt_ground(generator, grid, WG_CACHE_BLOCKS, ground);
 }
 
 static bool compare_grounds(const wg_easing *easing, wg_chunk_coord at, sampler *sample_new, samples *out,

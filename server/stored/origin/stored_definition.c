@@ -358,12 +358,12 @@ wg_status wg_stored_definition_record(wg_workspace *writer, wg_error *error)
     const wg_world *world = writer->setup->world;
     wg_arena_reset(&writer->arena);
     wg_settings rules = {WG_ARRAY(&writer->arena, wg_setting, world->placers.count), world->placers.count};
-    wg_named_files meshes = {WG_ARRAY(&writer->arena, wg_named_bytes, world->forms.count), 0};
+    wg_named_files meshes = {WG_ARRAY(&writer->arena, wg_named_bytes, world->mesh_files.count), 0};
     wg_named_files files = {WG_ARRAY(&writer->arena, wg_named_bytes, world->inputs.count), 0};
     if (!rules.items || !meshes.items || !files.items)
         return wg_fail_memory(error);
-    for (size_t i = 0; i < world->forms.count; i++) {
-        const wg_mesh_file *form = world->forms.items[i];
+    for (size_t i = 0; i < world->mesh_files.count; i++) {
+        const wg_mesh_file *form = world->mesh_files.items[i];
         meshes.items[meshes.count++] =
             (wg_named_bytes){form->name, form->triangles.bytes.data, form->triangles.bytes.size};
     }

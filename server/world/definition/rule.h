@@ -227,11 +227,11 @@ typedef struct wg_rule {
     double clearance; /* how far it keeps from rivers and lakes, at a scale of 1 */
     uint64_t seed;
 
-    wg_landmarks lines; /* those that `along` names */
-    wg_landmarks
-        grounds; /* the places and plots of its `target`. In `targets`, the terrain stands for them */
-    bool keeps_to_grounds; /* it has no other target */
-    bool has_posts;        /* it tries points along lines, in rows or at middles, rather than in each cell */
+    wg_landmarks lines;              /* those that `along` names */
+    wg_landmarks targeted_landmarks; /* the places and plots of its `target`. In `targets`, the terrain stands
+                                        for them */
+    bool only_on_landmarks;          /* it has no other target */
+    bool has_posts; /* it tries points along lines, in rows or at middles, rather than in each cell */
     WG_LIST(wg_landmark_distance) distances;
     uint64_t places_entered;    /* a bit for each kind of place on which it may stand */
     double verge;               /* how far from the edge of a way it stands, unless it has `beside` */

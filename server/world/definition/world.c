@@ -23,8 +23,8 @@ void wg_world_free(wg_world *world)
 {
     if (!world)
         return;
-    for (size_t i = 0; i < world->forms.count; i++)
-        wg_form_free(world->forms.items[i]);
+    for (size_t i = 0; i < world->mesh_files.count; i++)
+        wg_mesh_file_free(world->mesh_files.items[i]);
     for (size_t i = 0; i < world->inputs.count; i++)
         wg_shared_release((wg_shared *)world->inputs.items[i]->held);
     if (world->no_building)

@@ -89,7 +89,7 @@ typedef struct wg_world {
     int32_t cells_per_side; /* of a chunk */
     int32_t quads_per_side; /* of a chunk: one fewer than its samples along a side */
     WG_LIST(wg_joined_rooms) joined_rooms;
-    WG_LIST(wg_mesh_file *) forms; /* one for each file of the meshes */
+    WG_LIST(wg_mesh_file *) mesh_files; /* one for each file of the meshes */
     wg_area_index fixed_areas;
     WG_LIST(const wg_area *) recurring_areas;
     WG_NAMED(wg_placer) placers;

@@ -88,22 +88,22 @@ static wg_mesh_file *find_form(wg_reading *reading, const wg_node *node, const w
     const char *suffix = suffix_of(&mesh->choice, &world->arena);
     if (!path || !suffix)
         return NULL;
-    for (size_t i = 0; i < world->forms.count; i++) {
-        wg_mesh_file *form = world->forms.items[i];
+    for (size_t i = 0; i < world->mesh_files.count; i++) {
+        wg_mesh_file *form = world->mesh_files.items[i];
         if (strcmp(form->name + strlen(form->file), suffix) == 0 &&
             (strcmp(form->path, path) == 0 ||
              (!reading->options->source_only && wg_same_file(form->path, path))))
             return form;
     }
     wg_mesh_file *form = WG_ZEROED(&world->arena, wg_mesh_file, 1);
-    wg_mesh_file **forms =
-        wg_arena_grow(&world->arena, world->forms.items, world->forms.count, sizeof(wg_mesh_file *));
+    wg_mesh_file **forms = wg_arena_grow(&world->arena, world->mesh_files.items, world->mesh_files.count,
+                                         sizeof(wg_mesh_file *));
     const char *name = wg_arena_format(&world->arena, "%s%s", mesh->file, suffix);
     if (!form || !forms || !name)
         return NULL;
     *form = (wg_mesh_file){.file = mesh->file, .path = path, .choice = mesh->choice, .name = name};
-    world->forms.items = forms;
-    forms[world->forms.count++] = form;
+    world->mesh_files.items = forms;
+    forms[world->mesh_files.count++] = form;
     load_form(reading, node, form);
     return form;
 }
@@ -142,7 +142,7 @@ static void finish_mesh(wg_reading *reading, const wg_node *node, void *item)
         return;
     const wg_triangles *triangles = &mesh->form->triangles;
     if (triangles->stand_ins)
-        wg_warn(reading, node, WG_STAND_INS_WARNING, triangles->stand_ins_size, triangles->stand_ins,
+        wg_warn(reading, node, WG_PROXIES_WARNING, triangles->stand_ins_size, triangles->stand_ins,
                 "`skip_objects`", "`objects`");
     if (triangles->is_unposed)
         wg_warn(reading, node, WG_UNPOSED_WARNING);

@@ -253,7 +253,7 @@ static wg_rect doubtful_ground(const wg_scatter *s)
 {
     const wg_surroundings *around = s->around;
     const wg_rule *rule = s->rule;
-    if (rule->water != WG_AVOID_WATER || rule->zone || rule->within.count > 0 || rule->keeps_to_grounds ||
+    if (rule->water != WG_AVOID_WATER || rule->zone || rule->within.count > 0 || rule->only_on_landmarks ||
         rule->distances.count > 0)
         return everywhere;
     wg_rect square = wg_cells_rect(s->chunk, s->world->cell_size);

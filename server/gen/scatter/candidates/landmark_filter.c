@@ -12,8 +12,9 @@ static wg_rect rect_round(wg_vec3 point, double reach)
 
 static bool is_ground_of(const wg_rule *rule, const wg_claim *claim)
 {
-    for (size_t i = 0; i < rule->grounds.count; i++)
-        if (rule->grounds.items[i].place == claim->place && rule->grounds.items[i].plot == claim->plot)
+    for (size_t i = 0; i < rule->targeted_landmarks.count; i++)
+        if (rule->targeted_landmarks.items[i].place == claim->place &&
+            rule->targeted_landmarks.items[i].plot == claim->plot)
             return true;
     return false;
 }
@@ -37,9 +38,9 @@ wg_cells wg_mind_landmarks(wg_scatter *s, const wg_claims *claims, wg_cells cell
     const wg_rule *rule = s->rule;
     const wg_generator *generator = s->around->generator;
     s->claims = claims->count > 0 ? claims : NULL;
-    s->minds_landmarks = s->claims || rule->keeps_to_grounds;
+    s->minds_landmarks = s->claims || rule->only_on_landmarks;
     wg_rect rect = wg_cells_rect(cells, s->world->cell_size);
-    if (rule->keeps_to_grounds)
+    if (rule->only_on_landmarks)
         cells = cells_near(s, cells, claims, rule, 0);
     if (rule->distances.count == 0 || !wg_has_cells(cells))
         return cells;
@@ -58,9 +59,9 @@ wg_cells wg_mind_landmarks(wg_scatter *s, const wg_claims *claims, wg_cells cell
     return cells;
 }
 
-const wg_claim *wg_ground_under(const wg_scatter *s, wg_vec3 point)
+const wg_claim *wg_targeted_claim_at(const wg_scatter *s, wg_vec3 point)
 {
-    if (!s->claims || s->rule->grounds.count == 0)
+    if (!s->claims || s->rule->targeted_landmarks.count == 0)
         return NULL;
     wg_claim_walk walk = wg_claim_walk_start(s->claims, rect_round(point, rounding));
     for (const wg_claim *claim; (claim = wg_claim_walk_next(&walk));)
@@ -98,8 +99,8 @@ static wg_filter fate_in(const wg_scatter *s, const wg_candidate *c, const wg_cl
 wg_filter wg_filter_by_claims(const wg_scatter *s, const wg_candidate *c, wg_vec3 point)
 {
     const wg_rule *rule = s->rule;
-    const wg_claim *ground = wg_ground_under(s, point);
-    if (rule->keeps_to_grounds && !ground)
+    const wg_claim *ground = wg_targeted_claim_at(s, point);
+    if (rule->only_on_landmarks && !ground)
         return WG_BY_PLACE;
     if (!s->claims)
         return WG_PASSED;
@@ -147,7 +148,7 @@ bool wg_claims_are_near(const wg_scatter *s, wg_vec3 point, double reach)
 wg_filter wg_filter_solid_by_claims(const wg_scatter *s, const wg_candidate *c, const wg_solid *solid,
                                     wg_rect bounds)
 {
-    const wg_claim *ground = wg_ground_under(s, c->point);
+    const wg_claim *ground = wg_targeted_claim_at(s, c->point);
     wg_claim_walk walk = wg_claim_walk_start(s->claims, bounds);
     for (const wg_claim *claim; (claim = wg_claim_walk_next(&walk));) {
         wg_filter fate = fate_in(s, c, claim, ground);

@@ -23,7 +23,7 @@ wg_filter wg_filter_solid_by_claims(const wg_scatter *scatter, const wg_candidat
                                     const wg_solid *solid, wg_rect bounds);
 
 /* The first of the rule's places and plots that holds a point, or NULL. Plots come before places. */
-const wg_claim *wg_ground_under(const wg_scatter *scatter, wg_vec3 point);
+const wg_claim *wg_targeted_claim_at(const wg_scatter *scatter, wg_vec3 point);
 
 /* A plot is laid out clear of every house, and so has the say where it overlaps one's yard. */
 bool wg_is_on_plot(const wg_scatter *scatter, wg_vec3 point);

@@ -15,7 +15,7 @@ static bool lacks_biomes(const wg_chunk_work *work, const wg_rule *rule)
 bool wg_may_have_candidates(const wg_chunk_work *work, const wg_rule *rule)
 {
     const wg_world *world = work->around.generator->world;
-    if (lacks_biomes(work, rule) || ((rule->place || rule->keeps_to_grounds) && work->claims.count == 0))
+    if (lacks_biomes(work, rule) || ((rule->place || rule->only_on_landmarks) && work->claims.count == 0))
         return false;
     wg_rect rect = wg_rect_grown(work->square, world->cell_size);
     for (const wg_target *target = rule->targets.items; target < rule->targets.items + rule->targets.count;

@@ -84,7 +84,7 @@ void wg_add_place_prefabs(wg_chunk_work *work, const wg_rule *rule)
             add_member(work, rule, &members[i][k], &batch);
 }
 
-wg_bodies wg_place_bodies(const wg_chunk_work *work)
+wg_bodies wg_bodies_of_places(const wg_chunk_work *work)
 {
     wg_arena *arena = work->around.generator->arena;
     wg_bodies bodies = {0};

@@ -15,6 +15,6 @@ typedef struct wg_bodies {
 } wg_bodies;
 
 /* Those of all such prefabs whose solids may reach into the chunk's surroundings. */
-wg_bodies wg_place_bodies(const wg_chunk_work *work);
+wg_bodies wg_bodies_of_places(const wg_chunk_work *work);
 
 #endif

@@ -58,7 +58,7 @@ wg_quat wg_turn_with_landmark(const wg_scatter *scatter, const wg_candidate *can
     if (rule->has_posts) {
         post = scatter->posts[candidate->post];
     } else {
-        const wg_claim *ground = wg_ground_under(scatter, wg_candidate_position(rule, candidate));
+        const wg_claim *ground = wg_targeted_claim_at(scatter, wg_candidate_position(rule, candidate));
         post.along = ground ? ground->frame.front : post.along;
         post.across = wg_xz_quarter(post.along);
     }

@@ -163,17 +163,17 @@ void wg_finish_landmarks(wg_reading *reading, const wg_node *node, wg_rule *rule
         if (rule->side > WG_OUTSIDE)
             refuse(reading, node, (const char *const[]){"side", NULL},
                    "is inside or outside, unless the rule has `along`");
-        if (rule->keeps_to_grounds)
+        if (rule->only_on_landmarks)
             finish_rows(reading, node, rule);
         else
             refuse(reading, node, (const char *const[]){"row_step", NULL},
                    "is for rules whose targets are all places or plots");
     }
     if (wg_turns_with_landmark(rule->rotation) &&
-        (!(is_along || rule->keeps_to_grounds) || rule->surface == WG_ON_WALL))
+        (!(is_along || rule->only_on_landmarks) || rule->surface == WG_ON_WALL))
         wg_reject(reading, wg_node_get_or_map(node, "rotation"),
                   "this rotation is for what stands or hangs `along` something, or on a place or a plot");
-    if (!is_along && !rule->keeps_to_grounds)
+    if (!is_along && !rule->only_on_landmarks)
         return;
     refuse(reading, node, (const char *const[]){"on_top_of", "per_room", "room", NULL},
            "is for the inside of buildings and rooms");
@@ -311,8 +311,8 @@ static uint64_t places_entered(const wg_world *world, const wg_rule *rule)
     uint64_t entered = places_of_zone(rule->zone);
     for (size_t i = 0; i < rule->lines.count; i++)
         entered |= places_of(&rule->lines.items[i]);
-    for (size_t i = 0; i < rule->grounds.count; i++)
-        entered |= places_of(&rule->grounds.items[i]);
+    for (size_t i = 0; i < rule->targeted_landmarks.count; i++)
+        entered |= places_of(&rule->targeted_landmarks.items[i]);
     for (size_t i = 0; i < rule->distances.count; i++)
         if (!rule->distances.items[i].is_avoided)
             entered |= places_of(&rule->distances.items[i].landmark);

@@ -199,7 +199,7 @@ static void finish_rule(wg_reading *reading, const wg_node *node, void *item)
     gather_products(&g, &rule->thing, NULL);
     wg_table_free(&g.seen);
     check_settling(reading, node, rule);
-    if (!wg_node_get(node, "along") && !rule->keeps_to_grounds)
+    if (!wg_node_get(node, "along") && !rule->only_on_landmarks)
         wg_finish_furnishing(reading, node, rule);
     finish_water(reading, node, rule);
 

@@ -159,14 +159,14 @@ static void check_sampling(wg_reading *reading, const wg_node *node, const wg_ru
 
 static void add_ground(wg_world *world, wg_rule *rule, wg_landmark ground)
 {
-    for (size_t i = 0; i < rule->grounds.count; i++)
-        if (rule->grounds.items[i].name == ground.name)
+    for (size_t i = 0; i < rule->targeted_landmarks.count; i++)
+        if (rule->targeted_landmarks.items[i].name == ground.name)
             return;
-    wg_landmark *items =
-        wg_arena_grow(&world->arena, rule->grounds.items, rule->grounds.count, sizeof *items);
+    wg_landmark *items = wg_arena_grow(&world->arena, rule->targeted_landmarks.items,
+                                       rule->targeted_landmarks.count, sizeof *items);
     if (items) {
-        items[rule->grounds.count++] = ground;
-        rule->grounds.items = items;
+        items[rule->targeted_landmarks.count++] = ground;
+        rule->targeted_landmarks.items = items;
     }
 }
 
@@ -205,7 +205,7 @@ static void separate_grounds(wg_reading *reading, const wg_node *node, wg_rule *
         wg_reject(reading, wg_node_get_or_map(node, "target"),
                   "places and plots go with no other target but terrain; give \"%s\" a rule of its own",
                   rule->targets.items[0].name);
-    rule->keeps_to_grounds = kept == 0;
+    rule->only_on_landmarks = kept == 0;
     rule->targets.items[rule->targets.count++] = (wg_target){.name = terrain_name};
 }
 
@@ -229,7 +229,8 @@ void wg_finish_targets(wg_reading *reading, const wg_node *node, wg_rule *rule)
         const wg_mesh *mesh = rule->targets.items[i].mesh;
         if (mesh && rule->sampling == WG_SAMPLE_RAYS && rule->surface == WG_ON_WALL)
             rule->stray = world->cell_size;
-        if (mesh && mesh->form && rule->sampling == WG_SAMPLE_VERTICES && !wg_form_find_normals(mesh->form))
+        if (mesh && mesh->form && rule->sampling == WG_SAMPLE_VERTICES &&
+            !wg_mesh_file_find_normals(mesh->form))
             world->arena.failed = true;
     }
 }

@@ -114,7 +114,7 @@ static void is_sound(const wg_stand_in_spec *spec, const wg_stand_in *made)
 {
     size_t counts[WG_DETAIL_COUNT];
     for (size_t detail = 0; detail < WG_DETAIL_COUNT; detail++) {
-        const wg_corner *c = wg_corners_in(&made->details[detail], &counts[detail]);
+        const wg_shape_vertex *c = wg_corners_in(&made->details[detail], &counts[detail]);
         EXPECT(spec, counts[detail] > 0 && counts[detail] % 3 == 0);
         for (size_t i = 0; i < counts[detail]; i += 3) {
             wg_vec3 area = area_of(c[i].position, c[i + 1].position, c[i + 2].position);
@@ -139,7 +139,7 @@ static void has_no_negative_volume(const wg_stand_in_spec *spec, const wg_stand_
 {
     for (size_t detail = 0; detail < WG_DETAIL_COUNT && !wg_bulk_is_given(&spec->bulk); detail++) {
         size_t count;
-        const wg_corner *c = wg_corners_in(&made->details[detail], &count);
+        const wg_shape_vertex *c = wg_corners_in(&made->details[detail], &count);
         double volume = 0;
         for (size_t i = 0; i < count; i += 3)
             volume += wg_vec3_dot(point(c[i].position),
@@ -152,12 +152,12 @@ static void meshes_face_outward(void **state)
 {
     (void)state;
     for_each_stand_in(has_no_negative_volume);
-    void (*const draws[])(wg_shape *, const wg_part *) = {wg_shape_box, wg_shape_rod, wg_shape_blob};
+    void (*const draws[])(wg_shape *, const wg_shape_part *) = {wg_shape_box, wg_shape_rod, wg_shape_blob};
     for (size_t way = 0; way < 2 * WG_COUNT(draws); way++) {
         wg_shape shape = {.fine = way % 2};
-        draws[way / 2](&shape, &(wg_part){.size = {1, 1, 1}, .at = {0, -0.5, 0}});
+        draws[way / 2](&shape, &(wg_shape_part){.size = {1, 1, 1}, .at = {0, -0.5, 0}});
         size_t count;
-        const wg_corner *c = wg_corners_in(&shape.corners, &count);
+        const wg_shape_vertex *c = wg_corners_in(&shape.corners, &count);
         assert_true(count >= 36);
         for (size_t i = 0; i < count; i += 3)
             assert_true(wg_vec3_dot(point(c[i].position),
@@ -181,7 +181,7 @@ static void has_good_solids(const wg_stand_in_spec *spec, const wg_stand_in *mad
 {
     double low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
     size_t count;
-    const wg_corner *c = wg_corners_in(&made->details[WG_FINE], &count);
+    const wg_shape_vertex *c = wg_corners_in(&made->details[WG_FINE], &count);
     for (size_t i = 0; i < 3 * count; i++) {
         low[i % 3] = wg_min(low[i % 3], c[i / 3].position[i % 3]);
         high[i % 3] = wg_max(high[i % 3], c[i / 3].position[i % 3]);
@@ -212,7 +212,7 @@ static wg_bulk bounds_of(const wg_stand_in *made)
 {
     wg_bulk b = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}, false};
     size_t count;
-    const wg_corner *c = wg_corners_in(&made->details[WG_FINE], &count);
+    const wg_shape_vertex *c = wg_corners_in(&made->details[WG_FINE], &count);
     for (size_t i = 0; i < count; i++) {
         wg_vec3 p = point(c[i].position);
         b.min = (wg_vec3){wg_min(b.min.x, p.x), wg_min(b.min.y, p.y), wg_min(b.min.z, p.z)};
@@ -235,7 +235,7 @@ static void stays_in_its_bulk(const wg_stand_in_spec *spec, const wg_stand_in *m
     EXPECT(spec, fabs(drawn.min.y - bulk->min.y) + fabs(drawn.max.y - bulk->max.y) < 1e-4);
     EXPECT(spec, bulk->round || (is_at(drawn.min, bulk->min) && is_at(drawn.max, bulk->max)));
     size_t count;
-    const wg_corner *c = wg_corners_in(&made->details[WG_FINE], &count);
+    const wg_shape_vertex *c = wg_corners_in(&made->details[WG_FINE], &count);
     for (size_t i = 0; i < count && bulk->round; i++)
         EXPECT(spec, hypotf(c[i].position[0], c[i].position[2]) < (float)bulk->max.x + 1e-4F);
 }

@@ -190,7 +190,7 @@ static void buildings_stand_on_the_carved_ground_and_in_water_only_if_they_ask(v
         double x = (rect->min_x + rect->max_x) / 2, z = (rect->min_z + rect->max_z) / 2;
         wg_ground land, carved;
         assert_true(wg_land_sample(&s->generator, &(wg_grid){&x, &z, 1, 1}, &land));
-        assert_true(wg_unbuilt_ground(&s->generator, &(wg_grid){&x, &z, 1, 1}, WG_STAYING, &carved));
+        assert_true(wg_unbuilt_ground(&s->generator, &(wg_grid){&x, &z, 1, 1}, WG_CACHE_BLOCKS, &carved));
         if (site->spec.style->water != WG_AVOID_WATER) {
             wet += is_wet_under(s, site);
             continue;

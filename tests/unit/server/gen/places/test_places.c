@@ -294,8 +294,8 @@ static size_t assert_water_stays(scene *s, const wg_place *place)
 {
     wg_grid grid = grid_round(s, place->x, place->z, 2, 100);
     wg_ground natural, padded;
-    assert_true(wg_natural_ground(&s->generator, &grid, WG_STAYING, &natural));
-    assert_true(wg_padded_ground(&s->generator, &grid, WG_STAYING, &padded));
+    assert_true(wg_natural_ground(&s->generator, &grid, WG_CACHE_BLOCKS, &natural));
+    assert_true(wg_padded_ground(&s->generator, &grid, WG_CACHE_BLOCKS, &padded));
     size_t wet = 0, moved = 0;
     for (size_t i = 0; i < grid.columns * grid.rows; i++) {
         double level = fmax(s->world->terrain.sea_level, natural.water ? natural.water[i] : WG_NO_WATER);

@@ -1,4 +1,4 @@
-#include "server/live/base/output.h"
+#include "server/live/base/outbox.h"
 
 #include <assert.h>
 
@@ -11,18 +11,18 @@ typedef struct shared_part {
 } shared_part;
 
 /* NULL if none is left. */
-static shared_part *next_part(const wg_output *output)
+static shared_part *next_part(const wg_outbox *output)
 {
     bool any = output->parts_taken < output->parts.size / sizeof(shared_part);
     return any ? (shared_part *)(void *)output->parts.data + output->parts_taken : NULL;
 }
 
-size_t wg_output_size(const wg_output *output)
+size_t wg_outbox_size(const wg_outbox *output)
 {
     return output->own.size - output->own_taken + output->shared_bytes;
 }
 
-void wg_output_share(wg_output *output, wg_shared *shared, const uint8_t *bytes, size_t size,
+void wg_outbox_share(wg_outbox *output, wg_shared *shared, const uint8_t *bytes, size_t size,
                      bool ends_message)
 {
     assert(size > 0);
@@ -36,7 +36,7 @@ void wg_output_share(wg_output *output, wg_shared *shared, const uint8_t *bytes,
     output->mid_message = !ends_message;
 }
 
-static void take_shared(wg_output *output, size_t most, wg_slice *slice)
+static void take_shared(wg_outbox *output, size_t most, wg_slice *slice)
 {
     for (slice->continues = true; slice->continues && most > 0;) {
         shared_part *part = next_part(output);
@@ -57,7 +57,7 @@ static void take_shared(wg_output *output, size_t most, wg_slice *slice)
 
 /* Once half of `own` has been taken the rest is moved to the front, so that a client who never quite catches
  * up holds no more than twice what it is owed. */
-static void discard_taken(wg_output *output)
+static void discard_taken(wg_outbox *output)
 {
     if (next_part(output) && output->own_taken <= output->own.size / 2)
         return;
@@ -71,7 +71,7 @@ static void discard_taken(wg_output *output)
         wg_buffer_free(&output->parts);
 }
 
-void wg_output_take(wg_output *output, size_t most, wg_slice *slice)
+void wg_outbox_take(wg_outbox *output, size_t most, wg_slice *slice)
 {
     assert(slice->bytes.size == 0 && most > 0);
     const shared_part *part = next_part(output);
@@ -97,11 +97,11 @@ void wg_output_take(wg_output *output, size_t most, wg_slice *slice)
     discard_taken(output);
 }
 
-void wg_output_free(wg_output *output)
+void wg_outbox_free(wg_outbox *output)
 {
     for (shared_part *part; (part = next_part(output)); output->parts_taken++)
         wg_shared_release(part->shared);
     wg_buffer_free(&output->own);
     wg_buffer_free(&output->parts);
-    *output = (wg_output){0};
+    *output = (wg_outbox){0};
 }
