@@ -6,11 +6,6 @@
 
 enum { OVERGROWN_LOG_BYTES = 16 << 20 };
 
-void wg_storage_tune_process(void)
-{
-    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-}
-
 static int64_t log_size(wg_registry *registry)
 {
     wg_file_info file;
