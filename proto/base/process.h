@@ -16,8 +16,8 @@ char **wg_process_start(char **arguments);
 bool wg_process_limit(size_t seconds, size_t bytes);
 
 /* A daemon goes on when a client's socket breaks, and keeps freed memory for any thread's next burst.
- * Its heap is made ready for a cache of this size. */
-void wg_process_become_daemon(size_t cache_bytes);
+ * Its heap is made ready for a cache of this size, and so many workers. */
+void wg_process_become_daemon(size_t cache_bytes, size_t workers);
 
 /* Whether standard error is a terminal, which knows the usual escapes. */
 bool wg_has_terminal(void);

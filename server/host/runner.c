@@ -66,8 +66,10 @@ static wg_status start_pool(wg_runner *self, wg_error *error)
         .most_gathered = self->options->workers * WG_JOBS_PER_WORKER / 2,
         .on_done = on_job_done,
         .context = self,
-        .niceness = 5, /* every client waits while the loop waits for a core */
-        .writer_niceness = 5,
+        /* Every client waits while the loop waits for a core. And workers who outrun the writer must stop,
+         * and then leave cores idle. */
+        .niceness = 5,
+        .writer_niceness = 1,
     };
     return wg_thread_pool_start(&options, &self->pool, error);
 }

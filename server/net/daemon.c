@@ -149,7 +149,7 @@ wg_status wg_serve(const wg_daemon_options *options, wg_error *error)
     daemon_state *self = calloc(1, sizeof *self);
     if (!self)
         return wg_fail_memory(error);
-    wg_process_become_daemon(options->server.world.cache_bytes);
+    wg_process_become_daemon(options->server.world.cache_bytes, options->server.world.workers);
     self->at_terminal = wg_has_terminal();
     self->options = *options;
     self->options.server.owns_process = true;

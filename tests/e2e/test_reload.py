@@ -212,7 +212,7 @@ class Reload(Reloading):
         ours = os.getpriority(os.PRIO_PROCESS, 0)
         nicer = {
             "wg-worker": min(ours + 5, 19),
-            "wg-writer": min(ours + 5, 19),
+            "wg-writer": min(ours + 1, 19),
             "wg-bulk": min(ours + 10, 19),
         }
         for _ in range(3):

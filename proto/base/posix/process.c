@@ -74,29 +74,29 @@ static void ask_for_huge_pages(size_t bytes)
     mallopt(M_MMAP_MAX, DEFAULT_MMAP_MAX);
 }
 
-static void tune_heap(size_t cache_bytes)
+static void tune_heap(size_t cache_bytes, size_t workers)
 {
-    enum { MOST_PREPARED = 1 << 30, KEPT_FOR_BURSTS = 32 << 20 };
+    enum { MOST_PREPARED = 1 << 30, KEPT_FOR_BURSTS = 32 << 20, WORKERS_PER_HEAP = 4 };
     size_t prepared = cache_bytes < MOST_PREPARED ? cache_bytes : MOST_PREPARED;
     /* Sessions free their buffers between bursts. By default glibc hands such memory straight back to the
      * kernel, and faulting it in again costs more than sending it. */
     mallopt(M_MMAP_THRESHOLD, 4 << 20);
     mallopt(M_TRIM_THRESHOLD, (int)prepared + KEPT_FOR_BURSTS);
     /* With a heap for each thread, each worker's would grow to the largest share of the cache that it ever
-     * made. */
-    mallopt(M_ARENA_MAX, 1);
+     * made. With one for all, many workers would queue for its lock. */
+    mallopt(M_ARENA_MAX, (int)(1 + workers / WORKERS_PER_HEAP));
     ask_for_huge_pages(prepared);
 }
 
 #endif
 
-void wg_process_become_daemon(size_t cache_bytes)
+void wg_process_become_daemon(size_t cache_bytes, size_t workers)
 {
     signal(SIGPIPE, SIG_IGN);
 #ifdef M_ARENA_MAX
-    tune_heap(cache_bytes);
+    tune_heap(cache_bytes, workers);
 #else
-    (void)cache_bytes;
+    (void)cache_bytes, (void)workers;
 #endif
 }
 

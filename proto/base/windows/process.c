@@ -79,9 +79,9 @@ bool wg_process_limit(size_t seconds, size_t bytes)
            AssignProcessToJobObject(job, GetCurrentProcess());
 }
 
-void wg_process_become_daemon(size_t cache_bytes)
+void wg_process_become_daemon(size_t cache_bytes, size_t workers)
 {
-    (void)cache_bytes;
+    (void)cache_bytes, (void)workers;
 }
 
 bool wg_has_terminal(void)
