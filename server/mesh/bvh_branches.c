@@ -1,6 +1,6 @@
 /* A ray meets a box about as often as the box's surface is large. So branches part their twigs where the
  * surfaces of the two parts, each times its number of twigs, add up to the least. */
-#include "server/mesh/bvh_build.h"
+#include "server/mesh/bvh_stages.h"
 
 enum { SLICES = 8 };
 

@@ -1,6 +1,6 @@
 /* Triangles are sorted along a Morton curve, and cut into twigs where the curve leaves a cube. That is
  * several times quicker than choosing by surface, which is left for the few branches above the twigs. */
-#include "server/mesh/bvh_build.h"
+#include "server/mesh/bvh_stages.h"
 
 #include "proto/base/system.h"
 

@@ -1,5 +1,5 @@
 /* A twig halves its triangles across their longest side until each part fits in a leaf. */
-#include "server/mesh/bvh_build.h"
+#include "server/mesh/bvh_stages.h"
 
 #include <assert.h>
 

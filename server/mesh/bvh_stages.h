@@ -1,7 +1,7 @@
 /* What the stages of building a tree share. Triangles are sorted into twigs, each twig shares its own out
  * among its leaves, and branches then join the twigs. */
-#ifndef WG_BVH_BUILD_H
-#define WG_BVH_BUILD_H
+#ifndef WG_BVH_STAGES_H
+#define WG_BVH_STAGES_H
 
 #define WG_LANES 4
 #include "server/mesh/bvh_nodes.h"
