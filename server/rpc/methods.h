@@ -10,10 +10,12 @@ void wg_method_hello(wg_rpc *rpc);
 void wg_method_ping(wg_rpc *rpc);
 void wg_method_stats(wg_rpc *rpc);
 void wg_method_address(wg_rpc *rpc);
-void wg_method_drain(wg_rpc *rpc);
 void wg_method_reload(wg_rpc *rpc);
 void wg_method_view(wg_rpc *rpc);
 void wg_method_unview(wg_rpc *rpc);
+
+/* drain_method.c */
+void wg_method_drain(wg_rpc *rpc);
 
 /* query_methods.c */
 void wg_method_get_chunk(wg_rpc *rpc);

@@ -207,7 +207,8 @@ class Streaming(TileTest):
         stats = first.call("stats")
         self.assertEqual(second.tiles, first.tiles)
         self.assertEqual(
-            [stats[f"tiles_{what}"] for what in ("generated", "sent")], [len(first.tiles), 2 * len(first.tiles)]
+            [stats[f"tiles_{what}"] for what in ("generated", "sent")],
+            [len(first.tiles), 2 * len(first.tiles)],
         )
         self.assertGreater(stats["cache_bytes"], 2 << 20)
         self.daemon.stop()
