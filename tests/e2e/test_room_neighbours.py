@@ -21,7 +21,7 @@ class RoomNeighbours(WorldTest):
         for keys, words in {
             "target: inn, on_top_of: rugs": 'on_top_of names "rugs", which has no top to stand on',
             "target: inn, on_top_of: rug": 'on_top_of names "rug", which has no top to stand on',
-            "target: inn, on_top_of: oaks": 'on_top_of names "oaks", but no other rule puts that in its rooms',
+            "target: inn, on_top_of: oaks": 'on_top_of names "oaks", but no other rule puts that in',
             "target: inn, on_top_of: desk": 'on_top_of names "desk", but no other rule',
             "target: hut, on_top_of: table": 'on_top_of names "table", but no other rule',
             "target: inn, near: {oaks: 5}": 'near names "oaks", which places nothing in its rooms',
