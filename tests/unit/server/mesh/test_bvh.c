@@ -270,12 +270,12 @@ static solid lattice(void)
     static float vertices[4 * SQUARES][3];
     static uint32_t corners[2 * SQUARES][3];
     for (uint32_t i = 0; i < SQUARES; i++) {
-        float at[] = {dice_below(7), dice_below(7), dice_below(7)};
+        float at[] = {(float)dice_below(7), (float)dice_below(7), (float)dice_below(7)};
         uint32_t u = dice_below(3), v = (u + 1 + dice_below(2)) % 3;
         for (uint32_t corner = 0; corner < 4; corner++) {
             memcpy(vertices[4 * i + corner], at, sizeof at);
-            vertices[4 * i + corner][u] += corner & 1;
-            vertices[4 * i + corner][v] += corner >> 1;
+            vertices[4 * i + corner][u] += (float)(corner & 1);
+            vertices[4 * i + corner][v] += (float)(corner >> 1);
         }
         memcpy(corners[i], (uint32_t[]){4 * i, 4 * i + 1, 4 * i + 2}, 12);
         memcpy(corners[SQUARES + i], (uint32_t[]){4 * i + 3, 4 * i + 2, 4 * i + 1}, 12);
