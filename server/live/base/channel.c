@@ -38,6 +38,7 @@ struct wg_channel {
     wg_outbox out;
     bool holds_requests, holds_replies;
     wg_buffer held_replies;
+    wg_buffer discarded;  /* what is written once it has been dismissed */
     size_t sending;       /* bytes taken from `out` and not yet sent */
     uint64_t taken;       /* all bytes ever taken from `out` */
     uint64_t checked;     /* all that had been written when it was last seen to keep up */
@@ -124,6 +125,7 @@ void wg_channel_close(wg_channel *channel)
     wg_table_remove(&channel->all->by_id, channel->id);
     wg_outbox_free(&channel->out);
     wg_buffer_free(&channel->held_replies);
+    wg_buffer_free(&channel->discarded);
     free(channel);
 }
 
@@ -170,7 +172,7 @@ void wg_channel_wake(wg_channel *channel)
 wg_buffer *wg_channel_out(wg_channel *channel)
 {
     wg_channel_mark_for_io(channel);
-    return &channel->out.own;
+    return channel->dismissed ? &channel->discarded : &channel->out.own;
 }
 
 /* Moves what the buffer holds into a spare one, if it is small and `size` more bytes would make it large. */
@@ -217,6 +219,8 @@ static size_t stream_mark(const wg_channel *channel)
 void wg_channel_append(wg_channel *channel, wg_shared *shared, const uint8_t *bytes, size_t size,
                        bool ends_message)
 {
+    if (channel->dismissed)
+        return;
     if (channel->out.mid_message || size > stream_mark(channel) / 2) {
         wg_outbox_share(&channel->out, shared, bytes, size, ends_message);
         return;
@@ -236,8 +240,7 @@ void wg_channel_hold_replies(wg_channel *channel, bool held)
     channel->holds_replies = held;
     if (held)
         return;
-    if (!channel->dismissed)
-        wg_buffer_join(wg_channel_out(channel), &channel->held_replies);
+    wg_buffer_join(wg_channel_out(channel), &channel->held_replies);
     wg_buffer_free(&channel->held_replies);
 }
 

@@ -128,7 +128,8 @@ void wg_channel_count_as_refused(wg_channel *channel);
 const char *wg_channel_failure(const wg_channel *channel);
 
 /* The connection is read no more, and closes once its output is sent. `error`, unless it is NULL, is sent
- * first, as the reply to `request` or to WG_NO_REQUEST_ID. */
+ * first, as the reply to `request` or to WG_NO_REQUEST_ID. Whatever is written afterwards is discarded:
+ * the client gets no more deltas, so a later chunk or reply could show an edit that it has missed. */
 void wg_channel_dismiss(wg_channel *channel, int64_t request, const wg_error *error);
 bool wg_channel_is_dismissed(const wg_channel *channel);
 
