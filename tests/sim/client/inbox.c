@@ -81,8 +81,9 @@ static void on_chunk(player *self, wg_value map)
         check_streamed(self, chunk);
     self->chunks++;
     require(chunk->awaits_near == (old && old->has_near && chunk->near_apart) || self->stale_claims ||
-                (old && old->standing == OFFERED),
+                (old && old->standing == OFFERED) || player_has_empty_claim(self, at),
             "chunk %d, %d is wrong about whether its near follows", at.x, at.z);
+    player_follow_claim(self, at);
     self->owed_near = chunk->awaits_near ? chunk : NULL;
     replica_keep(held, chunk);
 }
@@ -116,7 +117,9 @@ static void drop(player *self, wg_chunk_coord at)
 {
     replica *held = &self->replica;
     const held_chunk *chunk = replica_chunk(held, at);
-    require(chunk || self->stale_claims, "chunk %d, %d was dropped, and is not held", at.x, at.z);
+    require(chunk || self->stale_claims || player_has_empty_claim(self, at),
+            "chunk %d, %d was dropped, and is not held", at.x, at.z);
+    player_follow_claim(self, at);
     if (!chunk)
         return;
     if (chunk->standing != OFFERED && chunk->epoch == held->epoch &&

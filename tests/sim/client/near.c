@@ -72,7 +72,8 @@ void near_drop(player *self, wg_chunk_coord at)
 {
     replica *held = &self->replica;
     held_chunk *chunk = replica_chunk(held, at);
-    bool claimed = self->stale_claims || (chunk && chunk->standing == CLAIMED);
+    bool claimed =
+        self->stale_claims || player_has_empty_claim(self, at) || (chunk && chunk->standing == CLAIMED);
     require(held->near_apart && (claimed || (chunk && chunk->has_near)),
             "near %d, %d was dropped, and is not held", at.x, at.z);
     if (!chunk)

@@ -347,6 +347,10 @@ void player_disconnect(player *self)
     trace("%s disconnects", self->name);
     line_cut(&self->line);
     wg_table_free(&self->out_of_turn);
+    size_t cursor = 0;
+    for (size_t *claimant; (claimant = wg_table_next(&self->overtaken, &cursor));)
+        free(claimant);
+    wg_table_free(&self->overtaken);
     for (size_t i = 0; i < VIEWER_COUNT; i++) {
         if (self->greeted)
             self->last_views[i] = self->replica.viewers[i];
@@ -360,6 +364,26 @@ void player_free(player *self)
     replica_clear(&self->replica);
     free(self->requests);
     *self = (player){0};
+}
+
+bool player_has_empty_claim(const player *self, wg_chunk_coord at)
+{
+    const size_t *claimant = wg_table_get(&self->overtaken, wg_chunk_key(at));
+    return claimant && self->requests[*claimant].answered && !replica_chunk(&self->replica, at);
+}
+
+void player_follow_claim(player *self, wg_chunk_coord at)
+{
+    const held_chunk *chunk = replica_chunk(&self->replica, at);
+    size_t *claimant = wg_table_get(&self->overtaken, wg_chunk_key(at));
+    if (claimant && self->requests[*claimant].answered) {
+        wg_table_remove(&self->overtaken, wg_chunk_key(at));
+        free(claimant);
+    } else if (!claimant && chunk && chunk->standing == OFFERED) {
+        claimant = malloc(sizeof *claimant);
+        require(claimant && wg_table_put(&self->overtaken, wg_chunk_key(at), claimant), "out of memory");
+        *claimant = chunk->claimant;
+    }
 }
 
 bool player_is_owed(const player *self)

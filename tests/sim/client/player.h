@@ -58,6 +58,7 @@ typedef struct player {
     bool greeted, compressed;
     bool stale_claims;    /* a reset overtook its claims, so it may be told to drop what it has forgotten */
     wg_table out_of_turn; /* chunks that it has claimed, or lost to a sculpt, on this connection */
+    wg_table overtaken;   /* of size_t: the request whose claim was on its way when the chunk came */
     const held_chunk *owed_near; /* the next message must be its `near` */
     bool rude, dismissed;
 
@@ -93,6 +94,13 @@ void player_revert(player *self, revert_ask ask);
 void player_prune(player *self, int64_t before_unix_ms);
 void player_reload(player *self);
 void player_send_garbage(player *self);
+
+/* Whether the daemon has read a claim to a chunk that it had sent and dropped since the claim was made. It
+ * settles that claim like any other, though the player holds nothing. */
+bool player_has_empty_claim(const player *self, wg_chunk_coord at);
+
+/* Call it for each `chunk` and `drop`, before the replica changes. */
+void player_follow_claim(player *self, wg_chunk_coord at);
 
 /* Whether a reply or a `ready` has yet to come. */
 bool player_is_owed(const player *self);
