@@ -18,6 +18,10 @@ if(WORLDGEN_SANITIZE AND WORLDGEN_QUICK)
 else()
   add_test(NAME sim.seeds COMMAND sim 200)
 endif()
+# Seeds that once failed. They reach the same corners only while the simulation throws its dice as it did.
+add_test(NAME sim.corners COMMAND sh -ec [[for seed; do "$0" 1 "$seed"; done]] $<TARGET_FILE:sim>
+  4485 6061 7727 # a light has moved out of a chunk whose claim is still unchecked
+)
 add_test(NAME sim.scenes COMMAND test_live)
 add_test(NAME sim.patches COMMAND test_patches)
 
@@ -30,4 +34,4 @@ add_test(NAME sim.replay COMMAND sh -ec [[
   [ "$first" = "$again" ]
   [ "${first##* }" != "${other##* }" ]
 ]] $<TARGET_FILE:sim>)
-set_tests_properties(sim.seeds sim.scenes sim.patches sim.replay PROPERTIES TIMEOUT 300)
+set_tests_properties(sim.seeds sim.corners sim.scenes sim.patches sim.replay PROPERTIES TIMEOUT 300)

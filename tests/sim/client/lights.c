@@ -51,19 +51,30 @@ static void change_tier(const replica *self, size_t index, const held_chunk *chu
     *(now == HIGH ? &seen.light_high : now == LOW ? &seen.light_low : &seen.light_off) += 1;
 }
 
+/* A claim from before a move may still show the light where it was, even if no delta has yet shown that claim
+ * to be out of date. So a chunk that the daemon has vouched for comes first, and then the latest claim. */
+static held_chunk *chunk_of_light(const replica *self, const char *id)
+{
+    held_chunk *latest = NULL;
+    EACH_CHUNK (chunk, self) {
+        if (!chunk_thing(chunk, id) || !chunk_is_current(self, chunk))
+            continue;
+        if (chunk->standing == SURE)
+            return chunk;
+        if (!latest || chunk->rev > latest->rev)
+            latest = chunk;
+    }
+    return latest;
+}
+
 static void set_tier(replica *self, size_t index, const char *id, tier now)
 {
-    EACH_CHUNK (chunk, self) {
-        /* A claim from before a move may still show the light where it was. */
-        held_thing *light = chunk_thing(chunk, id);
-        if (!light || !chunk_is_current(self, chunk))
-            continue;
-        require(light->is.kind == name_of("light"), "%s has a tier, and is no light", id);
-        replica_confirm(self, chunk);
-        change_tier(self, index, chunk, light, now);
-        return;
-    }
-    broken("%s has a tier, and is in no chunk that is held", id);
+    held_chunk *chunk = chunk_of_light(self, id);
+    require(chunk, "%s has a tier, and is in no chunk that is held", id);
+    held_thing *light = chunk_thing(chunk, id);
+    require(light->is.kind == name_of("light"), "%s has a tier, and is no light", id);
+    replica_confirm(self, chunk);
+    change_tier(self, index, chunk, light, now);
 }
 
 void lights_apply(replica *self, wg_value message)
