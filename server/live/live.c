@@ -30,6 +30,7 @@ struct wg_live {
     wg_reload_requests reload_requests;
 
     bool is_paused_by_owner;
+    bool has_changed_pace; /* it has paused, resumed or begun to stop since the last step */
 
     wg_following *following; /* NULL unless the registry is shared */
     wg_lineage lineage;      /* of what is being served */
@@ -174,17 +175,25 @@ void wg_live_set_time(wg_live *live, wg_time now)
     live->context.now = now;
 }
 
+/* Whatever waits for a reader or for the clock must look again, since neither a pause nor a stop waits for
+ * those. That goes for held replies, and for gathered chunks, which have no channel. */
+static void note_change_of_pace(wg_live *live)
+{
+    live->has_changed_pace = true;
+    size_t cursor = 0;
+    for (wg_channel *channel; (channel = wg_channels_next(live->base.channels, &cursor));) {
+        wg_channel_wake(channel);
+        wg_channel_mark_for_io(channel);
+    }
+}
+
 static void update_pause(wg_live *live)
 {
     bool paused = live->is_paused_by_owner || live->rejoining.needs_pause;
     if (paused == live->context.paused)
         return;
     live->context.paused = paused;
-    size_t cursor = 0;
-    for (wg_channel *channel; (channel = wg_channels_next(live->base.channels, &cursor));) {
-        wg_channel_wake(channel);
-        wg_channel_mark_for_io(channel);
-    }
+    note_change_of_pace(live);
 }
 
 /* Returns the milliseconds until it is next due. */
@@ -199,6 +208,7 @@ static int64_t step_sharing(wg_live *live)
 
 int64_t wg_live_step(wg_live *live)
 {
+    live->has_changed_pace = false;
     int64_t prune_ms = wg_pruner_step(live->pruner);
     wg_streams_begin_step(live->streams);
     wg_channels_visit_woken(live->base.channels, wg_session_wake);
@@ -216,7 +226,7 @@ int64_t wg_live_step(wg_live *live)
 
 bool wg_live_needs_step(const wg_live *live)
 {
-    return wg_channels_any_woken(live->base.channels);
+    return live->has_changed_pace || wg_channels_any_woken(live->base.channels);
 }
 
 wg_lanes *wg_live_jobs(wg_live *live)
@@ -235,6 +245,7 @@ void wg_live_stop(wg_live *live)
     if (!live->context.stopping && !live->context.paused)
         wg_storing_retry(wg_streams_storing(live->streams));
     live->context.stopping = true;
+    note_change_of_pace(live);
 }
 
 bool wg_live_idle(const wg_live *live)
