@@ -21,6 +21,12 @@ static wg_chunk_coord chunk_in(sqlite3_stmt *statement)
     return (wg_chunk_coord){sqlite3_column_int(statement, 0), sqlite3_column_int(statement, 1)};
 }
 
+static void end_doubts(ledger *self)
+{
+    for (size_t i = 0; i < self->edit_count; i++)
+        self->edits[i]->in_doubt = false;
+}
+
 void ledger_open(ledger *self, const char *path, int64_t unix_ms)
 {
     require(sqlite3_open_v2(path, &self->database, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK, "no database");
@@ -28,7 +34,10 @@ void ledger_open(ledger *self, const char *path, int64_t unix_ms)
                                          "('add', 'sculpt', 'clear') FROM history "
                                          "WHERE rev > ? ORDER BY number");
     self->started_ms = true_time(unix_ms);
+    self->opening = true;
     ledger_follow(self, unix_ms);
+    self->opening = false;
+    end_doubts(self);
 }
 
 void ledger_close(ledger *self)
@@ -59,7 +68,7 @@ edit *ledger_add(ledger *self, const edit *sent)
     copy->number = self->edit_count;
     copy->sent_rev = self->model.rev;
     copy->rev = 0;
-    copy->refused = copy->idle = false;
+    copy->refused = copy->in_doubt = copy->recovered = copy->idle = false;
     copy->lost_rev = 0;
     copy->day = day_of(sent->sent_ms);
     copy->sent_ms = true_time(sent->sent_ms);
@@ -76,6 +85,13 @@ edit *ledger_add(ledger *self, const edit *sent)
 static bool may_be_committed(const edit *one)
 {
     return !one->rev && !one->refused && !one->idle && !one->revert.dry_run;
+}
+
+/* The one refusal that may not hold: an edit whose sync failed is in the log until the next write, and a
+ * restart before then finds it. */
+static bool may_be_recovered(const ledger *self, const edit *one)
+{
+    return self->opening && one->in_doubt && !one->rev;
 }
 
 /* The latest request with this actor, or NULL. */
@@ -146,6 +162,7 @@ static void note_commit(ledger *self, edit *sent, const entry *done)
         require(self->edits[i]->line != sent->line || !self->edits[i]->rev,
                 "edit %" PRId64 " came after a later one of its connection", done->rev);
     sent->rev = done->rev;
+    sent->recovered = self->opening;
     sent->day = day_of(done->by.unix_ms);
 }
 
@@ -165,7 +182,7 @@ static void commit_revert(ledger *self, const entry *done)
     model *world = &self->model;
     for (size_t i = self->edit_count; i-- > 0;) {
         edit *sent = self->edits[i];
-        if (!sent->revert.culprit || !may_be_committed(sent))
+        if (!sent->revert.culprit || !(may_be_committed(sent) || may_be_recovered(self, sent)))
             continue;
         undoing plan = undoing_of(world, &sent->revert, self->most_reverted, world->rev, world->prunings);
         if (!undoes(world, &plan, done))
@@ -185,7 +202,8 @@ static void commit_edit(ledger *self, const entry *done)
     edit *sent = latest_by(self, done->by.actor);
     require(sent && sent->count <= done->count && sent->sent_ms <= done->by.at_ms,
             "edit %" PRId64 " is not one that was sent", done->rev);
-    require(!sent->refused, "edit %" PRId64 " was refused, and yet committed", done->rev);
+    require(!sent->refused || may_be_recovered(self, sent), "edit %" PRId64 " was refused, and yet committed",
+            done->rev);
     require(!sent->rev && !holder_of_key(self, sent), "edit %" PRId64 " took effect twice", done->rev);
     for (size_t i = 0, made = 0; i < sent->count; i++) {
         if (op_makes_id(&sent->ops[i])) {
@@ -208,6 +226,8 @@ static void commit(ledger *self, const entry *done, int64_t now_ms)
     for (size_t i = 0; i < self->edit_count; i++)
         require(self->edits[i]->lost_rev != done->rev, "rev %" PRId64 " has been given twice", done->rev);
     self->last_at_ms = done->by.at_ms;
+    if (!self->opening)
+        end_doubts(self);
     if (done->by.is_timer)
         commit_timers(self, done);
     else if (done->reverts)
@@ -260,8 +280,10 @@ const edit *ledger_accepted(ledger *self, edit *answered)
 /* A refusal leaves no trace of when it was decided, so it must be right for some moment while it was out. */
 void ledger_refused(ledger *self, edit *answered, moment when, wg_status status)
 {
-    require(!answered->rev, "edit %" PRId64 " was committed, and yet refused", answered->rev);
+    require(!answered->rev || (answered->recovered && status == WG_STORAGE),
+            "edit %" PRId64 " was committed, and yet refused", answered->rev);
     answered->refused = true;
+    answered->in_doubt = status == WG_STORAGE && !answered->revert.dry_run;
     seen.edit_busy += status == WG_BUSY;
     seen.edit_failed_by_disk += status == WG_STORAGE;
     if (status == WG_BUSY || status == WG_STORAGE)

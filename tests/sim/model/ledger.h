@@ -35,6 +35,8 @@ typedef struct edit {
     size_t number;
     int64_t rev; /* once it is committed */
     bool refused;
+    bool in_doubt;    /* the disk failed it, and there has been no commit or restart since */
+    bool recovered;   /* it was not in the database until a restart */
     bool idle;        /* it was answered, and had nothing to do */
     int64_t lost_rev; /* that it had, until a backup was restored */
     int64_t day;      /* by the clock: when it was sent, and then when it was committed */
@@ -47,6 +49,7 @@ typedef struct ledger {
     int64_t last_at_ms;   /* of the latest edit */
     int64_t started_ms;   /* the daemon */
     int64_t acknowledged; /* the highest rev that any client has been answered with */
+    bool opening;         /* what is found now was recovered from the database's log */
     edit **edits;
     size_t edit_count;
     sqlite3 *database;
