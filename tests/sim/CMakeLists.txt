@@ -20,6 +20,8 @@ else()
 endif()
 # Seeds that once failed. They reach the same corners only while the simulation throws its dice as it did.
 add_test(NAME sim.corners COMMAND sh -ec [[for seed; do "$0" 1 "$seed"; done]] $<TARGET_FILE:sim>
+  1186 2902 # streaming
+  1857 2461 4076 5140 # stopping, refusing and waking
   4485 6061 7727 # a light has moved out of a chunk whose claim is still unchecked
 )
 add_test(NAME sim.scenes COMMAND test_live)
