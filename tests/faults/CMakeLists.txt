@@ -30,7 +30,7 @@ function(control kind name finding)
   set_tests_properties(faults.control_${name} PROPERTIES PASS_REGULAR_EXPRESSION "at call [1-9].*${finding}")
 endfunction()
 
-# `./dev faults` fails every call, which takes minutes.
+# `./dev faults` fails every call, which takes far longer.
 set(kinds once lasting disk power)
 set(strides 1 6 3 1)
 if(WORLDGEN_SANITIZE AND WORLDGEN_QUICK)
