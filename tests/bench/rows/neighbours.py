@@ -103,7 +103,7 @@ def greedy(bench: Bench) -> Figures:
 
     for name, request in greedy_requests(bench.size(512, 8)).items():
         for count in bench.size((20, 2), (1,)):
-            with serving(bench.world()) as daemon:
+            with serving(bench.world(), "--limit", "query_regions=4096") as daemon:
                 alone = first_view(daemon)
                 with repeating(*(pester(skimmer(daemon), request) for _ in range(count))) as times:
                     beside = first_view(daemon)
