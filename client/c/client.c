@@ -376,22 +376,35 @@ static int64_t time_to_wait(const wg_client *client, int64_t timeout_ms)
     return until_ms > now_ms ? until_ms - now_ms : 0;
 }
 
+/* Each read is handled before the next, so that the buffer stays small, and in the processor's cache. Returns
+ * whether anything came. */
+static bool exchange(wg_client *client, int timeout_ms, wg_error *error)
+{
+    enum { MOST_READS = 16, WORTH_ANOTHER = WG_READ_SIZE / 2 };
+    bool heard = false;
+    for (size_t i = 0, size = WORTH_ANOTHER;
+         i < MOST_READS && size >= WORTH_ANOTHER && error->status == WG_OK; i++) {
+        wg_error transport = {0};
+        size_t unread = client->in.size;
+        wg_transport_exchange(&client->transport, heard ? 0 : timeout_ms, &client->out, &client->in,
+                              &transport);
+        size = client->in.size - unread;
+        heard |= size > 0;
+        /* What came before a hang-up may say why, so it is read first. */
+        receive_all(client, error);
+        if (transport.status != WG_OK && error->status == WG_OK)
+            *error = transport;
+    }
+    return heard;
+}
+
 static void pump(wg_client *client, int64_t timeout_ms)
 {
     wg_error error = {0};
-    wg_error transport = {0};
     client->polling = true;
     if (client->phase == WG_PHASE_WAITING && wg_steady_ms() >= client->deadline_ms)
-        start_connecting(client, &transport);
-    size_t unread = client->in.size;
-    if (transport.status == WG_OK)
-        wg_transport_exchange(&client->transport, (int)time_to_wait(client, timeout_ms), &client->out,
-                              &client->in, &transport);
-    bool heard = client->in.size > unread;
-    /* What came before a hang-up may say why, so it is read first. */
-    receive_all(client, &error);
-    if (transport.status != WG_OK && error.status == WG_OK)
-        error = transport;
+        start_connecting(client, &error);
+    bool heard = exchange(client, (int)time_to_wait(client, timeout_ms), &error);
     if (client->phase == WG_PHASE_GREETING && wg_steady_ms() >= client->deadline_ms)
         wg_fail(&error, WG_TIMEOUT, "no answer within %d ms", client->options.timeout_ms);
     if (minds_silence(client))

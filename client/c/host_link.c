@@ -1,6 +1,6 @@
 #include "client/c/host_link.h"
 
-enum { READ_SIZE = 64 << 10, MOST_READS = 16, FULL_RETRY_MS = 1 };
+enum { FULL_RETRY_MS = 1 };
 
 wg_status wg_host_link_open(wg_host_link *link, const wg_client_options *options, wg_error *error)
 {
@@ -40,14 +40,11 @@ wg_status wg_host_link_exchange(wg_host_link *link, int timeout_ms, wg_buffer *o
     /* Nothing tells when a full pipe has room again. */
     if (out->size > 0 && timeout_ms > FULL_RETRY_MS)
         timeout_ms = FULL_RETRY_MS;
-    int64_t size = READ_SIZE;
-    for (size_t i = 0; i < MOST_READS && size == READ_SIZE; i++) {
-        uint8_t *room = wg_buffer_reserve(in, READ_SIZE);
-        if (!room)
-            return wg_fail_memory(error);
-        size = link->options->pipe_read(link->pipe, room, READ_SIZE, i == 0 ? timeout_ms : 0);
-        in->size += size > 0 ? (size_t)size : 0;
-    }
+    uint8_t *room = wg_buffer_reserve(in, WG_READ_SIZE);
+    if (!room)
+        return wg_fail_memory(error);
+    int64_t size = link->options->pipe_read(link->pipe, room, WG_READ_SIZE, timeout_ms);
+    in->size += size > 0 ? (size_t)size : 0;
     link->ended = size < 0;
     return link->ended ? wg_fail(error, WG_NETWORK, "it closed the connection") : WG_OK;
 }

@@ -5,7 +5,7 @@
 #include "proto/base/clock.h"
 #include "proto/base/hash.h"
 
-enum { READ_SIZE = 64 << 10, MOST_READS = 16, MOST_SENT = 1 << 30 };
+enum { MOST_SENT = 1 << 30 };
 
 static wg_socket socket_of(const wg_transport *transport)
 {
@@ -154,24 +154,19 @@ void wg_transport_send(wg_transport *transport, wg_buffer *out)
 
 static wg_status receive(wg_transport *transport, wg_buffer *in, wg_error *error)
 {
-    for (size_t i = 0; i < MOST_READS; i++) {
-        uint8_t *room = wg_buffer_reserve(in, READ_SIZE);
-        if (!room)
-            return wg_fail_memory(error);
-        intptr_t size = recv(socket_of(transport), (void *)room, READ_SIZE, 0);
-        if (size == 0)
-            return wg_fail(error, WG_NETWORK, "the daemon closed the connection");
-        if (size < 0) {
-            int cause = wg_socket_cause();
-            return wg_cause_is_wait(cause) ? WG_OK : fail_with(error, "the connection broke", cause);
-        }
-        if (!transport->tls)
-            in->size += (size_t)size;
-        else if (wg_tls_unseal(transport->tls, room, (size_t)size, in, error) != WG_OK)
-            return error->status;
-        if (size < READ_SIZE)
-            break;
+    uint8_t *room = wg_buffer_reserve(in, WG_READ_SIZE);
+    if (!room)
+        return wg_fail_memory(error);
+    intptr_t size = recv(socket_of(transport), (void *)room, WG_READ_SIZE, 0);
+    if (size == 0)
+        return wg_fail(error, WG_NETWORK, "the daemon closed the connection");
+    if (size < 0) {
+        int cause = wg_socket_cause();
+        return wg_cause_is_wait(cause) ? WG_OK : fail_with(error, "the connection broke", cause);
     }
+    if (transport->tls)
+        return wg_tls_unseal(transport->tls, room, (size_t)size, in, error);
+    in->size += (size_t)size;
     return WG_OK;
 }
 

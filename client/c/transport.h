@@ -30,8 +30,8 @@ wg_status wg_transport_open(wg_transport *transport, const wg_client_options *op
 void wg_transport_close(wg_transport *transport);
 void wg_transport_free(wg_transport *transport);
 
-/* Waits up to `timeout_ms` for the socket, then sends from `out` and receives into `in` what it can. While
- * closed it only waits. Bytes may have arrived even if it fails. */
+/* Waits up to `timeout_ms` for the socket, then sends what it can from `out`, and reads up to WG_READ_SIZE
+ * bytes into `in`. While closed it only waits. Bytes may have arrived even if it fails. */
 wg_status wg_transport_exchange(wg_transport *transport, int timeout_ms, wg_buffer *out, wg_buffer *in,
                                 wg_error *error);
 
