@@ -18,8 +18,8 @@ wg_library(wg_storage
           sql/history_walks.c sql/journal.c sql/lineage.c sql/names.c sql/offsets.c sql/prune.c sql/query.c
           sql/receipts.c sql/registry.c
           sqlite/backup.c sqlite/batch_table.c sqlite/cap.c sqlite/file_check.c sqlite/format.c sqlite/lock.c
-          sqlite/open_files.c sqlite/placements.c sqlite/process.c sqlite/registry.c sqlite/rescue.c sqlite/sql.c
-          sqlite/upkeep.c
+          sqlite/log_writes.c sqlite/open_files.c sqlite/placements.c sqlite/process.c sqlite/registry.c sqlite/rescue.c
+          sqlite/sql.c sqlite/upkeep.c
           ${CMAKE_CURRENT_BINARY_DIR}/scripts.c
           postgres/absent.c
   USES wg_proto

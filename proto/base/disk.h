@@ -40,6 +40,10 @@ bool wg_file_exists(const char *path);
 bool wg_file_is_writable(const char *path);
 bool wg_name_is_taken(const char *path);
 
+/* wg_file_stat, but `info` may lack the times. Once those have been read, Linux stamps the file's next write
+ * finely, and so its next sync has to write its inode too. */
+bool wg_file_stat_untimed(const char *path, wg_file_info *info);
+
 typedef enum wg_opening {
     WG_TO_READ,
     WG_TO_UPDATE,  /* to read and write one that exists */

@@ -23,7 +23,7 @@ typedef struct place {
 static void look_at(const char *path, const char *suffix, const wg_file_info *ours, place *found)
 {
     snprintf(found->path, sizeof found->path, "%s%s", path, suffix);
-    found->error_number = wg_file_stat(found->path, &found->file) ? 0 : errno;
+    found->error_number = wg_file_stat_untimed(found->path, &found->file) ? 0 : errno;
     if (found->error_number)
         found->occupant = errno == ENOENT || errno == ENOTDIR ? NOTHING : UNKNOWN;
     else
@@ -70,19 +70,26 @@ static void check_place(const place *found, wg_error *error)
                 strerror(found->error_number));
 }
 
-wg_status wg_open_files_check_names(wg_open_files *files, wg_error *error)
+static wg_status check_names(const wg_open_files *files, place found[WG_FILE_COUNT], wg_error *error)
 {
     assert(files->sql);
     if (files->lasting.status != WG_OK)
         wg_fail(error, files->lasting.status, "%s", files->lasting.message);
-    place found;
-    look_at(files->name, "", &files->open[WG_MAIN_FILE], &found);
-    check_place(&found, error);
+    if (strcmp(files->name, wg_sql_path(files->sql)) != 0) {
+        look_at(files->name, "", &files->open[WG_MAIN_FILE], found);
+        check_place(found, error);
+    }
     for (int i = 0; i < WG_FILE_COUNT; i++) {
-        look_for(files, i, &found);
-        check_place(&found, error);
+        look_for(files, i, &found[i]);
+        check_place(&found[i], error);
     }
     return error->status;
+}
+
+wg_status wg_open_files_check_names(wg_open_files *files, wg_error *error)
+{
+    place found[WG_FILE_COUNT];
+    return check_names(files, found, error);
 }
 
 /* Another program's SQLite may shorten a file too. But it changes the version before it shortens the log,
@@ -99,38 +106,44 @@ static bool was_cut_short(wg_open_files *files, int which, const place *found, w
 
 wg_status wg_open_files_check(wg_open_files *files, wg_error *error)
 {
-    if (wg_open_files_check_names(files, error) != WG_OK)
+    place found[WG_FILE_COUNT];
+    if (check_names(files, found, error) != WG_OK)
         return error->status;
     /* A backup that has been copied over the database shows by keeping no log. */
     bool has_log = wg_sql_read_header(files->sql, error).has_log;
     for (int i = WG_MAIN_FILE; i <= WG_LOG_FILE && error->status == WG_OK; i++) {
-        place found;
-        look_for(files, i, &found);
-        files->is_damaged[i] = !has_log || was_cut_short(files, i, &found, error);
+        files->is_damaged[i] = !has_log || was_cut_short(files, i, &found[i], error);
         if (files->is_damaged[i]) {
-            fail_displaced(found.path, "overwritten", &files->lasting);
+            fail_displaced(found[i].path, "overwritten", &files->lasting);
             *error = files->lasting;
         }
     }
     return error->status;
 }
 
+static void note_sizes(wg_open_files *files, const place found[WG_FILE_COUNT])
+{
+    files->version = wg_sql_version(files->sql);
+    for (int i = WG_MAIN_FILE; i <= WG_LOG_FILE; i++)
+        files->open[i].size = found[i].occupant == OURS ? found[i].file.size : 0;
+}
+
 wg_status wg_open_files_check_commit(wg_open_files *files, wg_error *error)
 {
     assert(error->status == WG_OK);
-    if (wg_open_files_check_names(files, error) != WG_OK)
+    place found[WG_FILE_COUNT];
+    if (check_names(files, found, error) != WG_OK)
         files->lasting = *error;
+    note_sizes(files, found);
     return error->status;
 }
 
 void wg_open_files_note_sizes(wg_open_files *files)
 {
-    files->version = wg_sql_version(files->sql);
-    for (int i = WG_MAIN_FILE; i <= WG_LOG_FILE; i++) {
-        place found;
-        look_for(files, i, &found);
-        files->open[i].size = found.occupant == OURS ? found.file.size : 0;
-    }
+    place found[WG_FILE_COUNT];
+    for (int i = WG_MAIN_FILE; i <= WG_LOG_FILE; i++)
+        look_for(files, i, &found[i]);
+    note_sizes(files, found);
 }
 
 /* A log that still has pages may be all that is left of some edits, so it is kept under another name. */

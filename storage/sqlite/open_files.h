@@ -22,9 +22,9 @@ typedef struct wg_open_files {
 /* Notes which files the writer has open. `sql` must have just opened `name` and its log. */
 wg_status wg_open_files_note(wg_open_files *files, wg_sql *sql, const char *name, wg_error *error);
 
-/* Both fail if the writer is displaced, and say how. wg_open_files_check_names costs four calls of stat, and
- * finds files that are gone or replaced. wg_open_files_check also finds most that were overwritten, and must
- * come before a transaction has written anything. */
+/* Both fail if the writer is displaced, and say how. wg_open_files_check_names finds files that are gone or
+ * replaced. wg_open_files_check also finds most that were overwritten, and must come before a transaction has
+ * written anything. */
 wg_status wg_open_files_check_names(wg_open_files *files, wg_error *error);
 wg_status wg_open_files_check(wg_open_files *files, wg_error *error);
 
@@ -32,7 +32,7 @@ wg_status wg_open_files_check(wg_open_files *files, wg_error *error);
  * database then holds a change that was reported as failed. */
 wg_status wg_open_files_check_commit(wg_open_files *files, wg_error *error);
 
-/* Call it after each transaction or checkpoint. */
+/* Call it after a checkpoint, or a transaction that was not committed. */
 void wg_open_files_note_sizes(wg_open_files *files);
 
 /* For a displaced writer. If its files have been parted, it moves the log's pages into their own database,

@@ -4,6 +4,7 @@
 #include "proto/base/disk.h"
 #include "storage/sqlite/file_check.h"
 #include "storage/sqlite/format.h"
+#include "storage/sqlite/log_writes.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -106,15 +107,26 @@ static wg_status begin(wg_registry *registry, wg_error *error)
     return (registry->sql.writes ? begin_writing : begin_reading)(registry, error);
 }
 
+static wg_status commit(wg_sql *sql, wg_error *error)
+{
+    if (error->status != WG_OK)
+        return wg_sql_end(sql, error);
+    wg_log_writes writes;
+    wg_log_writes_join(&writes, sql->db);
+    wg_sql_end(sql, error);
+    wg_log_writes_end(&writes);
+    return error->status;
+}
+
 /* The check before the commit keeps a change that fails out of the database. The one after it is the promise:
  * the commit is in the files that the next start will open. */
 static wg_status end_writing(wg_registry *writer, wg_error *error)
 {
     bool has_begun = !sqlite3_get_autocommit(writer->sql.db);
     wg_open_files_check_names(&wg_sqlite_of(writer)->files, error);
-    if (wg_sql_end(&writer->sql, error) == WG_OK)
+    if (commit(&writer->sql, error) == WG_OK)
         wg_open_files_check_commit(&wg_sqlite_of(writer)->files, error);
-    if (has_begun)
+    else if (has_begun)
         wg_open_files_note_sizes(&wg_sqlite_of(writer)->files);
     return error->status;
 }

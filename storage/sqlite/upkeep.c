@@ -9,7 +9,7 @@ enum { OVERGROWN_LOG_BYTES = 16 << 20 };
 static int64_t log_size(wg_registry *registry)
 {
     wg_file_info file;
-    return wg_file_stat(sqlite3_filename_wal(wg_sql_path(&registry->sql)), &file) ? file.size : 0;
+    return wg_file_stat_untimed(sqlite3_filename_wal(wg_sql_path(&registry->sql)), &file) ? file.size : 0;
 }
 
 wg_status wg_sqlite_measure(wg_registry *registry, wg_registry_size *size, wg_error *error)

@@ -20,7 +20,7 @@ foreach(file IN LISTS files)
 endforeach()
 target_link_options(test_server PRIVATE LINKER:--wrap=malloc LINKER:--wrap=calloc)
 target_link_libraries(test_host PRIVATE worldgen_host)
-foreach(name IN ITEMS cap format sql)
+foreach(name IN ITEMS cap format log_writes sql)
   target_link_libraries(test_${name} PRIVATE PkgConfig::sqlite)
 endforeach()
 

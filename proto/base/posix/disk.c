@@ -11,6 +11,7 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
+#include <sys/sysmacros.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -85,6 +86,18 @@ bool wg_file_stat(const char *path, wg_file_info *info)
     struct stat found;
     bool exists = stat(path, &found) == 0;
     *info = exists ? info_of(&found) : (wg_file_info){0};
+    return exists;
+}
+
+bool wg_file_stat_untimed(const char *path, wg_file_info *info)
+{
+    struct statx found;
+    bool exists = statx(AT_FDCWD, path, 0, STATX_TYPE | STATX_MODE | STATX_INO | STATX_SIZE, &found) == 0;
+    *info = exists ? info_of(&(struct stat){.st_mode = found.stx_mode,
+                                            .st_dev = makedev(found.stx_dev_major, found.stx_dev_minor),
+                                            .st_ino = found.stx_ino,
+                                            .st_size = (off_t)found.stx_size})
+                   : (wg_file_info){0};
     return exists;
 }
 

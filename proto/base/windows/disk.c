@@ -136,6 +136,11 @@ bool wg_file_stat(const char *path, wg_file_info *info)
     return found;
 }
 
+bool wg_file_stat_untimed(const char *path, wg_file_info *info)
+{
+    return wg_file_stat(path, info);
+}
+
 static HANDLE handle_of(int file)
 {
     return (HANDLE)_get_osfhandle(file);
