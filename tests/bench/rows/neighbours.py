@@ -69,7 +69,7 @@ def greedy_requests(side: int) -> dict[str, Callable[[int], Request]]:
     """The dearest that a viewer may send, by how many it has sent."""
     points = [[i * 977 % 9000, i * 613 % 9000] for i in range(8 * side)]
     return {
-        "maps": lambda _: ("biome_map", {"origin": [0, 0], "size": [side, side], "step": 100}),
+        "maps": lambda _: ("biome_map", {"origin": [0, 0], "size": [side, side], "step": 40}),
         "samples": lambda _: ("sample", {"points": points}),
         "buildings": lambda n: ("building", {"style": "cottage", "seed": n, "width": 60, "depth": 60}),
         "rays": lambda n: ("raycast", {"origin": [n * 50, 300, 0], "direction": [1, -0.1, 1]}),
@@ -103,7 +103,7 @@ def greedy(bench: Bench) -> Figures:
 
     for name, request in greedy_requests(bench.size(512, 8)).items():
         for count in bench.size((20, 2), (1,)):
-            with serving(bench.world(), "--limit", "query_regions=4096") as daemon:
+            with serving(bench.world()) as daemon:
                 alone = first_view(daemon)
                 with repeating(*(pester(skimmer(daemon), request) for _ in range(count))) as times:
                     beside = first_view(daemon)
