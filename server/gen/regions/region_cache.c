@@ -45,7 +45,9 @@ static const void *acquire(const wg_generator *generator, const wg_region_kind *
                            const void *subject)
 {
     wg_memo_key key = {kind, at.x, at.z, at.variant};
-    wg_memo_use use = kind->is_step || looking_far ? WG_MEMO_STEP : WG_MEMO_RESULT;
+    wg_memo_use use = kind->is_step || looking_far ? WG_MEMO_STEP
+                      : kind->is_cheap             ? WG_MEMO_CHEAP
+                                                   : WG_MEMO_RESULT;
     wg_memo_entry *entry =
         wg_memo_acquire(generator->world->regions, key, use, build, &(request){generator, subject});
     if (entry && wg_arena_defer(outermost ? outermost : generator->arena, release, entry))

@@ -90,7 +90,7 @@ static const void *build_block(const wg_region_work *work)
     return made;
 }
 
-static const wg_region_kind blocks = {.build = build_block};
+static const wg_region_kind blocks = {.build = build_block, .is_cheap = true};
 
 static int32_t block_of(int32_t node)
 {

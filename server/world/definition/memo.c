@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { FIRST_BUCKETS = 1024, MOST_PASSED_OVER = 16 };
+enum { FIRST_BUCKETS = 1024, PASSED_OVER_IN_EACH = 8 };
 
 typedef struct piece {
     struct piece *next;
@@ -35,7 +35,7 @@ struct wg_memo {
     size_t most_bytes;
     pthread_mutex_t mutex; /* guards all below */
     pthread_cond_t build_ended;
-    queue queues[2]; /* by wg_memo_use */
+    queue queues[WG_MEMO_USES];
     wg_memo_stats stats;
     wg_memo_entry **buckets;
     size_t bucket_count;
@@ -52,8 +52,8 @@ wg_memo *wg_memo_create(size_t most_bytes)
     *memo = (wg_memo){.most_bytes = most_bytes, .buckets = buckets, .bucket_count = FIRST_BUCKETS};
     pthread_mutex_init(&memo->mutex, NULL);
     pthread_cond_init(&memo->build_ended, NULL);
-    wg_list_init(&memo->queues[WG_MEMO_STEP].by_use);
-    wg_list_init(&memo->queues[WG_MEMO_RESULT].by_use);
+    for (size_t use = 0; use < WG_MEMO_USES; use++)
+        wg_list_init(&memo->queues[use].by_use);
     return memo;
 }
 
@@ -78,8 +78,8 @@ void wg_memo_destroy(wg_memo *memo)
 {
     if (!memo)
         return;
-    release_all(&memo->queues[WG_MEMO_STEP].by_use);
-    release_all(&memo->queues[WG_MEMO_RESULT].by_use);
+    for (size_t use = 0; use < WG_MEMO_USES; use++)
+        release_all(&memo->queues[use].by_use);
     pthread_cond_destroy(&memo->build_ended);
     pthread_mutex_destroy(&memo->mutex);
     free(memo->buckets);
@@ -117,21 +117,27 @@ static void double_buckets(wg_memo *memo)
     free(old);
 }
 
-/* Steps may keep an eighth of a full memo. One result can take a hundred times its size in steps, so in one
- * queue a few visits to new land would drop the results that all other viewers are using. If the chosen
- * queue seems to have only held entries, the other has its turn. */
+/* Of a full memo, steps may keep a sixteenth and cheap entries a sixth. One result can take a hundred times
+ * its size in steps, so in one queue a few visits to new land would drop the results that all other viewers
+ * are using. If the chosen queue seems to have only held entries, the next has its turn. */
 static queue *queue_to_shorten(wg_memo *memo, size_t passed)
 {
-    bool steps_first = memo->queues[WG_MEMO_STEP].bytes > memo->most_bytes / 8;
-    wg_memo_use use = steps_first == (passed < MOST_PASSED_OVER / 2) ? WG_MEMO_STEP : WG_MEMO_RESULT;
-    return &memo->queues[memo->queues[use].bytes > 0 ? use : !use];
+    static const size_t shares[] = {[WG_MEMO_STEP] = 16, [WG_MEMO_CHEAP] = 6};
+    size_t use = 0;
+    while (use < WG_MEMO_RESULT && memo->queues[use].bytes <= memo->most_bytes / shares[use])
+        use++;
+    use += passed / PASSED_OVER_IN_EACH;
+    while (memo->queues[use % WG_MEMO_USES].bytes == 0)
+        use++;
+    return &memo->queues[use % WG_MEMO_USES];
 }
 
 /* Moves entries to `dropped` until the rest fit. One that is held would free nothing, and is likely to be
  * asked for again, so it counts as just used. Where many are held, the next call goes on from there. */
 static void make_room(wg_memo *memo, wg_link *dropped)
 {
-    for (size_t passed = 0; passed < MOST_PASSED_OVER && memo->stats.bytes > memo->most_bytes;) {
+    for (size_t passed = 0;
+         passed / PASSED_OVER_IN_EACH < WG_MEMO_USES && memo->stats.bytes > memo->most_bytes;) {
         queue *from = queue_to_shorten(memo, passed);
         wg_memo_entry *entry = WG_OWNER(from->by_use.next, wg_memo_entry, by_use);
         bool held = atomic_load(&entry->holders) > 1;
@@ -158,7 +164,7 @@ static wg_memo_entry *find_or_begin(wg_memo *memo, wg_memo_key key, wg_memo_use 
     if (entry) {
         atomic_fetch_add(&entry->holders, 1);
         memo->queues[entry->use].bytes -= entry->bytes;
-        entry->use = use == WG_MEMO_RESULT ? use : entry->use;
+        entry->use = use > entry->use ? use : entry->use;
         memo->queues[entry->use].bytes += entry->bytes;
         wg_list_push(&memo->queues[entry->use].by_use, &entry->by_use);
         memo->stats.hits++;

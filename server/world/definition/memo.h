@@ -16,9 +16,13 @@ typedef struct wg_memo_key {
     uint32_t variant;
 } wg_memo_key;
 
-/* A step is needed only to build other entries. Steps are dropped before results. An entry is a result from
- * the first time that it is acquired as one. */
-typedef enum wg_memo_use { WG_MEMO_STEP, WG_MEMO_RESULT } wg_memo_use;
+/* In the order in which they are dropped. An entry has the last of those that it has been acquired for. */
+typedef enum wg_memo_use {
+    WG_MEMO_STEP,  /* needed only to build other entries */
+    WG_MEMO_CHEAP, /* quick to build again from the results */
+    WG_MEMO_RESULT,
+    WG_MEMO_USES,
+} wg_memo_use;
 
 typedef struct wg_memo_stats {
     size_t entries, bytes;

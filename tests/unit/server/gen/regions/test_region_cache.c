@@ -113,6 +113,28 @@ static void a_flood_of_steps_leaves_the_results(void **state)
     scene_free(s);
 }
 
+/* In one queue, walkers who together need a little more than the cache would each lose all they have. */
+static void cheap_regions_make_room_before_dear_ones_and_after_steps(void **state)
+{
+    (void)state;
+    static const wg_region_kind cheap = {.build = build_leaf, .is_cheap = true}, dear = {.build = build_leaf};
+    scene *s = with_cache(100 * (size_t)LEAF_BYTES);
+    for (int32_t x = 0; x < 60; x++) {
+        value_of(&s->generator, &dear, (wg_region_at){.x = x});
+        value_of(&s->generator, &cheap, (wg_region_at){.x = x});
+    }
+    for (int32_t x = 0; x < 200; x++)
+        value_of(&s->generator, &leaves, (wg_region_at){.x = x});
+    leaves_built = 0;
+    for (int32_t x = 0; x < 60; x++)
+        value_of(&s->generator, &dear, (wg_region_at){.x = x});
+    value_of(&s->generator, &cheap, (wg_region_at){.x = 50});
+    assert_int_equal(leaves_built, 0);
+    value_of(&s->generator, &cheap, (wg_region_at){.x = 0});
+    assert_int_equal(leaves_built, 1);
+    scene_free(s);
+}
+
 static void what_a_survey_read_is_dropped_first_unless_it_was_asked_for_too(void **state)
 {
     (void)state;
@@ -231,6 +253,7 @@ int main(void)
         cmocka_unit_test(each_kind_place_and_variant_has_its_own_region_built_once),
         cmocka_unit_test(the_least_recently_used_make_room),
         cmocka_unit_test(a_flood_of_steps_leaves_the_results),
+        cmocka_unit_test(cheap_regions_make_room_before_dear_ones_and_after_steps),
         cmocka_unit_test(what_a_survey_read_is_dropped_first_unless_it_was_asked_for_too),
         cmocka_unit_test(a_region_lasts_as_long_as_the_arena_even_without_room_or_a_cache),
         cmocka_unit_test(with_no_room_nothing_is_built_twice_for_one_region),
