@@ -2,7 +2,7 @@
 
 import functools
 import pathlib
-from typing import NamedTuple
+from typing import Callable, NamedTuple
 
 import release_1
 from figure import Figure, Figures, row
@@ -14,6 +14,9 @@ class Cost(NamedTuple):
 
     kb: float
     us: float
+
+
+Tours = Callable[..., list[Cost]]
 
 
 def tour(bench: Bench, daemon: Daemon, compress: bool) -> Cost:
@@ -34,13 +37,13 @@ def tours(bench: Bench, world: pathlib.Path, programs: pathlib.Path, *compress: 
         return [tour(bench, daemon, each) for each in compress]
 
 
-def beside_release_1(bench: Bench, name: str, note: str, *compress: bool) -> Figure:
-    """The time of the last tour, on release 1's demo."""
+def beside_release_1(bench: Bench, name: str, note: str, time_us: Callable[[Tours], float]) -> Figure:
+    """On release 1's demo."""
     missing = release_1.missing(bench)
     world = DEMO if missing == release_1.NO_HISTORY else release_1.DEMO
     releases = [BIN] if missing else [BIN, release_1.BIN]
-    measures = (functools.partial(tours, bench, world, programs, *compress) for programs in releases)
-    ours, *theirs = (costs[-1].us for costs in in_turns(bench.size(3, 1), lambda c: c[-1].us, *measures))
+    each = (functools.partial(tours, bench, world, programs) for programs in releases)
+    ours, *theirs = in_turns(bench.size(5, 1), float, *(functools.partial(time_us, one) for one in each))
     return Figure(
         name, ours, "us", "release 1", theirs[0] if theirs else None, at_most=0.6, note=missing or note
     )
@@ -56,5 +59,9 @@ def compression(bench: Bench) -> Figures:
     note = "the daemon's processor time for a chunk, storing included"
     yield Figure("fresh", fresh.us, "us", "plain", plain.us, note=note)
     yield Figure("cached", again.us, "us", "plain", plain_again.us, note="it is compressed only once")
-    yield beside_release_1(bench, "fresh, old demo", "generating and storing included", True)
-    yield beside_release_1(bench, "cached plain", "release 1 makes the chunk again", False, True)
+    note = "generating and storing included"
+    yield beside_release_1(bench, "fresh, old demo", note, lambda tours: tours(True)[0].us)
+    note = "what a fresh chunk costs more than a plain one"
+    yield beside_release_1(bench, "fresh, added", note, lambda tours: tours(True)[0].us - tours(False)[0].us)
+    note = "release 1 makes the chunk again"
+    yield beside_release_1(bench, "cached plain", note, lambda tours: tours(False, True)[1].us)
