@@ -41,6 +41,9 @@ wg_status wg_registry_check(wg_registry *registry, wg_error *error);
 /* False if a server is set not to sync what it commits. */
 bool wg_registry_is_durable(wg_registry *registry, wg_error *error);
 
+/* The format that the database had until this writer opened it, if that was an older one; otherwise 0. */
+int wg_registry_migrated_from(wg_registry *writer);
+
 /* Finds out whether a write of `bytes` bytes would succeed, by a transaction that changes nothing. */
 wg_status wg_registry_try_writing(wg_registry *writer, int64_t bytes, wg_error *error);
 

@@ -98,6 +98,10 @@ wg_status wg_upkeep_start(wg_upkeep *upkeep, wg_workspace *writer, wg_error *err
     if (error->status != WG_OK)
         return error->status;
     const wg_live_context *context = upkeep->base->context;
+    int old_format = wg_registry_migrated_from(writer->registry);
+    if (old_format != 0)
+        wg_live_log(context, "migrated the database from format %d; older releases can no longer open it",
+                    old_format);
     wg_lost_edits lost;
     if (wg_registry_skip_lost_revs(writer->registry, context->now.unix_ms * 1000, &lost, error) != WG_OK)
         return error->status;

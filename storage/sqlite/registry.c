@@ -40,6 +40,7 @@ static wg_status open_to_write(wg_registry *registry, const char *path, wg_error
     turn_log_on(sql, error);
     wg_format_make_current(sql, format, error);
     wg_sqlite_of(registry)->format = WG_DATABASE_FORMAT;
+    wg_sqlite_of(registry)->migrated_from = format < WG_DATABASE_FORMAT ? format : 0;
     /* A log that has just been turned on has no files until something is read. */
     wg_query_run(WG_QUERY_PLAIN(sql, error, "PRAGMA page_count"));
     return wg_open_files_note(&wg_sqlite_of(registry)->files, sql, path, error);

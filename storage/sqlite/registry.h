@@ -21,6 +21,7 @@ typedef struct wg_sqlite_registry {
 
     /* Only a writer uses these. */
     bool is_open;
+    int migrated_from; /* or 0 */
     wg_lock lock;
     wg_open_files files;
     wg_cap cap;

@@ -41,6 +41,11 @@ void wg_registry_trim_log(wg_registry *writer)
     wg_open_files_note_sizes(&wg_sqlite_of(writer)->files);
 }
 
+int wg_registry_migrated_from(wg_registry *writer)
+{
+    return wg_registry_is_shared(writer) ? 0 : wg_sqlite_of(writer)->migrated_from;
+}
+
 wg_status wg_registry_check_files(wg_registry *writer, wg_error *displaced, wg_error *error)
 {
     if (wg_registry_is_shared(writer))

@@ -56,6 +56,14 @@ class Migration(WorldTest):
             self.assertEqual(self.format(), 2)
             self.assertEqual(release.views_of(self.db)["edits"], edits)
 
+    def test_the_daemon_that_migrates_it_says_so(self):
+        for times in 1, 0:
+            daemon = self.serve()
+            daemon.stop()
+            said = daemon.log().count("migrated the database from format 1")
+            daemon.log_path.unlink()
+            self.assertEqual(said, times)
+
     def test_views_receipts_timers_and_revert_carry_on(self):
         before = release.views_of(self.db)
         daemon = self.serve("--tokens", self.world / "tokens.txt")
