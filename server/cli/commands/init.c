@@ -77,6 +77,11 @@ static size_t each_file(const char *template, const char *folder,
     return count;
 }
 
+static bool is_indoors(const char *template)
+{
+    return strcmp(template, "cave") == 0 || strcmp(template, "rooms") == 0;
+}
+
 static int run(wg_arguments *arguments)
 {
     const char *folder = arguments->operands[0];
@@ -96,9 +101,9 @@ static int run(wg_arguments *arguments)
         return wg_exit_usage(arguments);
     each_file(template, folder, write_file, &error);
     if (error.status == WG_OK)
-        printf("wrote %s/world.yaml; edit it, then try\n  worldgen map %s --center 0,0 --radius 2000 -o "
+        printf("wrote %s/world.yaml; edit it, then try\n  worldgen map %s --center 0,0 --radius %d -o "
                "map.png\n  worldgen serve %s\n",
-               folder, folder, folder);
+               folder, folder, is_indoors(template) ? 50 : 2000, folder);
     return wg_exit_with(arguments, &error);
 }
 
