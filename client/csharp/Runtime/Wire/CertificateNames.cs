@@ -20,12 +20,12 @@ namespace Worldgen
             int at = 0;
             if (!Enter(der, ref at, out int tag, out _) || tag != Sequence)
                 return false;
-            bool isAddress = IPAddress.TryParse(machine, out var address);
+            byte[]? address = IPAddress.TryParse(machine, out var parsed) ? parsed.GetAddressBytes() : null;
             for (; Enter(der, ref at, out tag, out int length); at += length)
             {
-                if (isAddress && tag == IpAddress && der.Skip(at).Take(length).SequenceEqual(address.GetAddressBytes()))
+                if (address != null && tag == IpAddress && der.Skip(at).Take(length).SequenceEqual(address))
                     return true;
-                if (!isAddress && tag == DnsName
+                if (address == null && tag == DnsName
                     && Matches(Encoding.ASCII.GetString(der, at, length), machine.TrimEnd('.')))
                     return true;
             }
