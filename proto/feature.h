@@ -79,6 +79,11 @@ struct json_t *wg_feature_json(const wg_feature *feature, wg_audience audience);
 char *wg_feature_to_json(const wg_feature *feature, wg_arena *arena);
 bool wg_feature_from_json(const char *text, wg_arena *arena, wg_feature *feature);
 
+static inline bool wg_feature_has_state(const wg_feature *feature)
+{
+    return feature->state || feature->private_state;
+}
+
 /* Points `feature` at copies of its text. False if memory runs out. */
 bool wg_feature_keep(wg_feature *feature, wg_arena *arena);
 

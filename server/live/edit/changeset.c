@@ -117,7 +117,7 @@ void wg_changeset_set(wg_changeset *set, wg_change *change, const char *op, wg_e
 /* In a clearing it stands only by its edit. */
 bool wg_changeset_returns_as_generated(wg_changeset *set, const wg_edited *removed)
 {
-    return removed->follows_generator && !removed->feature.state && !removed->feature.private_state &&
+    return removed->follows_generator && !wg_feature_has_state(&removed->feature) &&
            !wg_id_lookup_is_kept_out(&set->lookup, removed, set->error);
 }
 

@@ -131,9 +131,9 @@ static void roll_back(wg_changeset *set, const wg_verdict *verdict)
     if (verdict->altered)
         wg_registry_history_values(set->writer->registry, verdict->earliest, set->arena, &next.feature,
                                    set->error);
-    else if (verdict->of_sculpt && !now->feature.state && !now->feature.private_state)
+    else if (verdict->of_sculpt && !wg_feature_has_state(&now->feature))
         next.follows_generator = now->follows_generator || now->feature.rev == 0;
-    if (!verdict->of_sculpt && !next.feature.state && !next.feature.private_state)
+    if (!verdict->of_sculpt && !wg_feature_has_state(&next.feature))
         next.follows_generator = wg_id_lookup_lies_as_generated(&set->lookup, &next.feature, set->error);
     check_position(set, now->feature.position);
     check_position(set, next.feature.position);

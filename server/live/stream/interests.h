@@ -29,10 +29,7 @@ typedef struct wg_interest {
 /* The union of the layers that its viewers want. */
 static inline unsigned wg_interest_wanted(const wg_interest *interest)
 {
-    unsigned layers = 0;
-    for (unsigned i = 0; i < WG_VIEW_LAYER_COUNT; i++)
-        layers |= (unsigned)(interest->wants[i] > 0) << i;
-    return layers;
+    return wg_layers_counted(interest->wants, WG_VIEW_LAYER_COUNT);
 }
 
 /* ---- By chunk ---- */

@@ -56,10 +56,7 @@ typedef struct wg_far_viewer {
 
 static inline unsigned wg_tile_interest_wanted(const wg_tile_interest *interest)
 {
-    unsigned layers = 0;
-    for (unsigned i = 0; i < WG_TILE_LAYER_COUNT; i++)
-        layers |= (unsigned)(interest->wants[i] > 0) << i;
-    return layers;
+    return wg_layers_counted(interest->wants, WG_TILE_LAYER_COUNT);
 }
 
 static inline const wg_live_context *wg_horizon_context(const wg_horizon *horizon)
