@@ -11,25 +11,9 @@ import release_1
 from figure import Figure, Figures, add_row
 from kit import BIN, Bench, run
 
-# Its rows, and how many turns each release takes at them.
-TURNS = {
-    "noise": 3,
-    "ground": 3,
-    "chunks": 3,
-    "structures": 3,
-    "rays": 1,
-    "populate": 1,
-    "pregen": 3,
-    "cached": 1,
-    "ready": 3,
-    "players": 1,
-    "edits": 1,
-    "ten_stored": 1,
-    "ten_rules": 1,
-    "ten_zones": 1,
-    "ten_clients": 1,
-    "watch": 3,
-}
+ROWS = "noise ground chunks structures rays populate pregen cached ready players edits".split()
+ROWS += "ten_stored ten_rules ten_zones ten_clients watch".split()
+TURNS = 3
 # Bounds on the ratio. Every other figure must be no worse.
 TARGETS = {
     ("chunks", "one core"): 1.4,
@@ -60,7 +44,7 @@ def compare(bench: Bench, name: str) -> Figures:
         yield Figure("all", 0, "", "release 1", None, note=missing)
         return
     ours, theirs = [], []
-    for _ in range(bench.size(TURNS[name], 1)):
+    for _ in range(bench.size(TURNS, 1)):
         ours.append(measure(bench, name, BIN))
         if not missing:
             theirs.append(measure(bench, name, release_1.BIN))
@@ -76,5 +60,5 @@ def add(name: str) -> None:
     add_row(f"r1_{name}", f"Release 1's row `{name}`, on both releases.", lambda bench: compare(bench, name))
 
 
-for old_row in TURNS:
+for old_row in ROWS:
     add(old_row)
