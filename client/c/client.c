@@ -377,7 +377,7 @@ static int64_t time_to_wait(const wg_client *client, int64_t timeout_ms)
 }
 
 /* Each read is handled before the next, so that the buffer stays small, and in the processor's cache. Returns
- * whether anything came. */
+ * whether anything came. What callbacks ask for meanwhile waits for the end of the poll. */
 static bool exchange(wg_client *client, int timeout_ms, wg_error *error)
 {
     enum { MOST_READS = 16, WORTH_ANOTHER = WG_READ_SIZE / 2 };
@@ -386,8 +386,8 @@ static bool exchange(wg_client *client, int timeout_ms, wg_error *error)
          i < MOST_READS && size >= WORTH_ANOTHER && error->status == WG_OK; i++) {
         wg_error transport = {0};
         size_t unread = client->in.size;
-        wg_transport_exchange(&client->transport, heard ? 0 : timeout_ms, &client->out, &client->in,
-                              &transport);
+        wg_transport_exchange(&client->transport, heard ? 0 : timeout_ms,
+                              heard ? &(wg_buffer){0} : &client->out, &client->in, &transport);
         size = client->in.size - unread;
         heard |= size > 0;
         /* What came before a hang-up may say why, so it is read first. */

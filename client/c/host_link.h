@@ -6,10 +6,10 @@
 #include "client/c/worldgen_client.h"
 #include "proto/base/buffer.h"
 
-/* Starts zeroed. Its functions are those of transport.h. */
 /* The most that is read at once, from a pipe or a socket. */
 enum { WG_READ_SIZE = 64 << 10 };
 
+/* Starts zeroed. Its functions are those of transport.h. */
 typedef struct wg_host_link {
     const wg_client_options *options; /* NULL unless they have a host */
     struct wg_pipe *pipe;

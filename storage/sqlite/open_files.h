@@ -29,7 +29,7 @@ wg_status wg_open_files_check_names(wg_open_files *files, wg_error *error);
 wg_status wg_open_files_check(wg_open_files *files, wg_error *error);
 
 /* wg_open_files_check_names for a commit that has been made. If it fails it does so for good, since the
- * database then holds a change that was reported as failed. */
+ * database then holds a change that was reported as failed. It also notes the sizes. */
 wg_status wg_open_files_check_commit(wg_open_files *files, wg_error *error);
 
 /* Call it after a checkpoint, or a transaction that was not committed. */

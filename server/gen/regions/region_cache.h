@@ -25,7 +25,7 @@ typedef struct wg_region_kind {
      * other regions. It is thrown away if it is NULL or the generator's arena has failed. */
     const void *(*build)(const wg_region_work *work);
     bool is_step;  /* it is needed only on the way to other regions, so a full cache drops it first */
-    bool is_cheap; /* its builder needs no steps while the other regions are there, so it is dropped next */
+    bool is_cheap; /* it is quick to build again, so a full cache drops it after the steps */
     /* Its builder reads the land for kilometres around, where no chunk may ever be made. Whatever it asks for
      * counts as a step, until something else asks for that too. */
     bool looks_far;

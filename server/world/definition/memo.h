@@ -16,7 +16,7 @@ typedef struct wg_memo_key {
     uint32_t variant;
 } wg_memo_key;
 
-/* In the order in which they are dropped. An entry has the last of those that it has been acquired for. */
+/* In the order in which they are dropped. An entry keeps the highest that it was ever acquired for. */
 typedef enum wg_memo_use {
     WG_MEMO_STEP,  /* needed only to build other entries */
     WG_MEMO_CHEAP, /* quick to build again from the results */
