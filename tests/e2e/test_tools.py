@@ -20,6 +20,12 @@ class Tools(WorldTest):
         self.tool("init", expect=1)
         self.assertEqual((self.world / "world.yaml").read_text(), WOODS)
 
+    def test_the_map_that_init_suggests_shows_what_is_in_a_cave(self):
+        advice = self.run_program("worldgen", "init", self.world / "cave", "--template", "cave").stdout
+        area = advice[advice.index("--center") : advice.index(" -o ")].split()
+        drawn = self.run_program("worldgen", "map", self.world / "cave", *area, "-o", self.world / "map.png")
+        self.assertIn("stalagmite", drawn.stdout)
+
     def test_check_lists_every_error_with_its_place(self):
         self.write(
             "terrain: {height: 0}\nfeatures:\n  a: {asset: a, chance: 8}\n"
