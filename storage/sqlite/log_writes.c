@@ -74,19 +74,12 @@ void wg_log_writes_join(wg_log_writes *writes, sqlite3 *db)
     if (!writes->log)
         return;
     writes->own = log->pMethods;
-    writes->lent = (sqlite3_io_methods){.iVersion = 1, /* the later methods are for the main file */
-                                        .xRead = read_log,
-                                        .xWrite = write_log,
-                                        .xTruncate = truncate_log,
-                                        .xSync = sync_log,
-                                        .xFileSize = measure_log,
-                                        .xClose = writes->own->xClose,
-                                        .xLock = writes->own->xLock,
-                                        .xUnlock = writes->own->xUnlock,
-                                        .xCheckReservedLock = writes->own->xCheckReservedLock,
-                                        .xFileControl = writes->own->xFileControl,
-                                        .xSectorSize = writes->own->xSectorSize,
-                                        .xDeviceCharacteristics = writes->own->xDeviceCharacteristics};
+    writes->lent = *writes->own;
+    writes->lent.xRead = read_log;
+    writes->lent.xWrite = write_log;
+    writes->lent.xTruncate = truncate_log;
+    writes->lent.xSync = sync_log;
+    writes->lent.xFileSize = measure_log;
     writes->is_last_frame = false;
     writes->offset = writes->size = 0;
     log->pMethods = &writes->lent;

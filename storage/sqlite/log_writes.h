@@ -1,8 +1,8 @@
 /* Joins the writes of one commit to the write-ahead log.
  *
- * SQLite makes two system calls for each page that it commits, and those cost as much as all its own work on
- * an edit. A VFS could join them, but would have to be registered for the whole process. So the log's file is
- * lent other methods, for the length of one COMMIT. */
+ * SQLite makes two system calls for each page that it commits, and an edit changes about eight. A VFS could
+ * join them, but would have to be registered for the whole process. So the log's file is lent other methods,
+ * for the length of one COMMIT. */
 #ifndef WG_LOG_WRITES_H
 #define WG_LOG_WRITES_H
 

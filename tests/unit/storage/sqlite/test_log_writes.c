@@ -1,14 +1,13 @@
 #include "storage/sqlite/log_writes.h"
 
 #include "storage/sqlite/sql.h"
+#include "tests/unit/support/daemon.h"
 #include "tests/unit/support/scene.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 static wg_sql writer, reader;
-static char folder[64], path[96];
+static char folder[FOLDER_SIZE], path[FOLDER_SIZE + 8];
 
 /* The log's own methods, but that its writes are counted, and can fail. */
 static sqlite3_io_methods counting;
@@ -31,8 +30,8 @@ static int open_database(void **state)
 {
     (void)state;
     wg_error error = {0};
-    snprintf(folder, sizeof folder, "log-writes-XXXXXX");
-    snprintf(path, sizeof path, "%s/db", mkdtemp(folder));
+    folder_make(folder);
+    snprintf(path, sizeof path, "%s/db", folder);
     wg_sql_connect(&writer, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, &error);
     wg_sql_script(&writer, &error, "PRAGMA journal_mode = WAL; CREATE TABLE t (a)");
     wg_sql_connect(&reader, path, SQLITE_OPEN_READONLY, &error);
@@ -47,10 +46,10 @@ static int open_database(void **state)
 static int delete_database(void **state)
 {
     (void)state;
-    sqlite3_db_config(writer.db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     wg_sql_disconnect(&reader);
     wg_sql_disconnect(&writer);
-    return unlink(path) != 0 || rmdir(folder) != 0;
+    folder_remove(folder);
+    return 0;
 }
 
 /* Each row has a page to itself. `writes_made` counts the commit alone. */
